@@ -1,0 +1,70 @@
+import type { Emulator } from './terminal/emulator.ts';
+
+/** `read`: look only. `probe`: also run commands and add files. `write`: do the work. */
+export type Access = 'read' | 'probe' | 'write';
+
+export interface TurnRequest {
+  /** The name of a built-in adapter, or any name with a `command`. */
+  agent: { name: string; command?: string[] };
+  model: string | null;
+  access: Access;
+  /** The operator passed `--allow-full-access`. */
+  fullAccess: boolean;
+  cwd: string;
+  /** The whole environment, less the variables that name the turn's files and conversation. */
+  env: Record<string, string | undefined>;
+  /** New for this turn. It receives the brief, the raw result, the pane's output and the process record. */
+  folder: string;
+  brief: string;
+  /** The result's JSON Schema, when it is JSON. */
+  schema: object | null;
+  /** `id` is ours. `handle` is what the agent called the conversation in an earlier turn, to resume it. */
+  conversation: { id: string; handle: string | null };
+  limits: { turnMs: number; quietMs: number; stallMs: number };
+  /** Whether a result is good enough to end an agent that wrote it and lingers. */
+  isValid(result: string): boolean;
+  pane: Emulator;
+  onHeartbeat(): void;
+}
+
+export interface RunningTurn {
+  /** Null when the program could not be started. */
+  readonly pid: number | null;
+  /** Never rejects, and settles only when every process of the turn is gone. */
+  readonly outcome: Promise<TurnOutcome>;
+  heartbeat(): Heartbeat;
+  /** Stops every process of the turn, and its clocks. */
+  freeze(): void;
+  thaw(): void;
+  /** Ends the turn early. Unless it had already finished, its failure is `interrupted`. */
+  interrupt(): void;
+}
+
+export interface Heartbeat {
+  state: 'working' | 'quiet' | 'stalled';
+  /** Since the last sign of life. Frozen time does not count, here or below. */
+  silentMs: number;
+  elapsedMs: number;
+}
+
+export type TurnOutcome = TurnFacts & ({ result: string; failure: null } | { result: null; failure: Failure });
+
+export interface TurnFacts {
+  /** Of this turn alone. Null is unknown, never zero. */
+  usage: { inputTokens: number | null; outputTokens: number | null; costUsd: number | null };
+  /** The model that answered, where the agent reports it. */
+  servedModel: string | null;
+  /** Opaque: pass it back as `conversation.handle`. */
+  conversationHandle: string | null;
+  elapsedMs: number;
+}
+
+export interface Failure {
+  kind: 'not-started' | 'crash' | 'no-result' | 'deadline' | 'login' | 'quota' | 'rate-limit' | 'interrupted';
+  /** One sentence with the cause and, where there is one, the fix. Free of control codes. */
+  message: string;
+  /** The last that the agent printed, free of control codes. */
+  lastLines: string[];
+  /** How long the provider asks us to wait, where it says. */
+  retryAfterMs?: number;
+}

@@ -1,0 +1,107 @@
+import { z } from 'zod';
+
+/** A seat in a protocol, and who sits in it. */
+export const seatSchema = z.object({
+  role: z.string(),
+  /** Authors change the work, reviewers judge it, and advisers read the reviews. */
+  part: z.enum(['author', 'reviewer', 'adviser']),
+  /** The protocol's own word for the seat, such as a judge's type. */
+  kind: z.string(),
+  /** The seat's place in the pipeline. Seats of one stage work side by side. */
+  stage: z.string(),
+  access: z.enum(['read', 'probe', 'write']),
+  agent: z.string(),
+  model: z.string().nullable(),
+});
+export type Seat = z.infer<typeof seatSchema>;
+
+export const changedFileSchema = z.object({
+  /** From the repository's root. */
+  path: z.string(),
+  status: z.enum(['added', 'modified', 'deleted', 'renamed']),
+  renamedFrom: z.string().optional(),
+  /** Lines; null for a binary file. */
+  added: z.number().nullable(),
+  removed: z.number().nullable(),
+});
+export type ChangedFile = z.infer<typeof changedFileSchema>;
+
+export const checkResultSchema = z.object({
+  command: z.string(),
+  passed: z.boolean(),
+  /** How it ended, such as `exit 1` or `timed out after 15m`. */
+  ending: z.string(),
+  durationMs: z.number(),
+  /** Its start and its end, free of control codes. The log holds the rest. */
+  output: z.string(),
+  log: z.string(),
+});
+export type CheckResult = z.infer<typeof checkResultSchema>;
+
+export const snapshotSchema = z.object({ tree: z.string(), commit: z.string() });
+export type Snapshot = z.infer<typeof snapshotSchema>;
+
+export const candidateSchema = snapshotSchema.extend({
+  iteration: z.number(),
+  /** Against the run's base. */
+  files: z.array(changedFileSchema),
+  checks: z.array(checkResultSchema.extend({ advisory: z.boolean() })),
+  /** Paths that the checks are known to rewrite. */
+  rewritten: z.array(z.string()),
+  /** The author has changed nothing. */
+  empty: z.boolean(),
+});
+export type Candidate = z.infer<typeof candidateSchema>;
+
+export const findingSchema = z.object({
+  text: z.string(),
+  blocking: z.boolean(),
+  file: z.string().optional(),
+  line: z.number().optional(),
+  id: z.string().optional(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+/** One role's view of one candidate, in the form that every screen can draw. */
+export const reviewSchema = z.object({
+  /** Null for an adviser, who has no vote. */
+  vote: z.enum(['pass', 'fail']).nullable(),
+  score: z.number().nullable(),
+  scores: z.record(z.string(), z.number()),
+  summary: z.string(),
+  findings: z.array(findingSchema),
+});
+export type Review = z.infer<typeof reviewSchema>;
+
+/** A figure of the whole panel against its bound, such as the overall score. */
+export const measureSchema = z.object({
+  name: z.string(),
+  value: z.number(),
+  bound: z.number(),
+  wanted: z.enum(['at-least', 'at-most']),
+  met: z.boolean(),
+});
+export type Measure = z.infer<typeof measureSchema>;
+
+/** What a protocol's rules make of a candidate. */
+export const decisionSchema = z.object({
+  passed: z.boolean(),
+  /** A stable word for scripts, such as `low_score`; null on a pass. */
+  reason: z.string().nullable(),
+  /** The same for a person, with its figures: `safety 0.40 < 0.80`. */
+  explanation: z.string(),
+  /** The reviewers disagree: a break on dissent stops here. */
+  dissent: z.boolean(),
+  /** Ranks the candidates of a run, where the protocol has a score. */
+  score: z.number().nullable(),
+  measures: z.array(measureSchema),
+  warnings: z.array(z.string()),
+});
+export type Decision = z.infer<typeof decisionSchema>;
+
+/** The rows of the scoreboard. */
+export const criterionSchema = z.object({ name: z.string(), floor: z.number().nullable() });
+export type Criterion = z.infer<typeof criterionSchema>;
+
+export const outcomeSchema = z.enum(['accepted', 'overridden', 'rejected', 'stopped']);
+export type Outcome = z.infer<typeof outcomeSchema>;

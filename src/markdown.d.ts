@@ -1,0 +1,5 @@
+/** Prompts are Markdown files that the build turns into strings. */
+declare module '*.md' {
+  const text: string;
+  export default text;
+}

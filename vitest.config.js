@@ -1,0 +1,21 @@
+import { defineConfig } from 'vitest/config';
+
+/** Prompts are imported as text, as in the build. */
+const markdownAsText = {
+  name: 'markdown-as-text',
+  transform: (source, id) => (id.endsWith('.md') ? `export default ${JSON.stringify(source)};` : null),
+};
+
+export default defineConfig({
+  plugins: [markdownAsText],
+  test: {
+    // Tests wait on conditions, so these limits only end a hang.
+    testTimeout: 90_000,
+    hookTimeout: 90_000,
+    expect: { poll: { timeout: 45_000, interval: 50 } },
+    projects: [
+      { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/agents/**'] } },
+      { extends: true, test: { name: 'agents', include: ['test/agents/**/*.test.ts'] } },
+    ],
+  },
+});
