@@ -1,0 +1,42 @@
+import type { Decision, Measure } from '../../../engine/vocabulary.ts';
+import type { Judge } from '../jury.ts';
+import type { MetaReply, Verdict } from '../replies.ts';
+import type { Settings } from '../settings.ts';
+import { explain } from './explanation.ts';
+import { blockReason } from './gate.ts';
+import { type Tally, takeTally } from './tally.ts';
+import { gateWarnings } from './warnings.ts';
+
+export interface Ballot extends Judge {
+  /** Null when the operator went on without this judge: the seat counts, but neither approves nor scores. */
+  verdict: Verdict | null;
+}
+
+/** The gate's answer on one jury's ballots, in the form that the engine and the screens take. */
+export function decide(settings: Settings, ballots: Ballot[], meta: MetaReply | null): Decision {
+  const tally = takeTally({
+    rubric: settings.rubric,
+    verdicts: ballots.map(({ verdict }) => verdict),
+    meta,
+    dissent_threshold: settings.dissentThreshold,
+  });
+  const reason = blockReason(tally);
+  const passed = reason === null;
+  const votesAreSplit = tally.approvals > 0 && tally.approvals < tally.heard;
+  return {
+    passed,
+    reason,
+    explanation: explain(tally, reason),
+    dissent: !tally.dissentMet || votesAreSplit,
+    score: tally.heard > 0 ? tally.aggregated : null,
+    measures: tally.heard > 0 ? measures(tally) : [],
+    warnings: gateWarnings(tally, ballots, passed),
+  };
+}
+
+function measures({ rubric, aggregated, scoreMet, dissent, dissentThreshold, dissentMet }: Tally): Measure[] {
+  return [
+    { name: 'overall', value: aggregated, bound: rubric.score_threshold, wanted: 'at-least', met: scoreMet },
+    { name: 'dissent', value: dissent, bound: dissentThreshold, wanted: 'at-most', met: dissentMet },
+  ];
+}
