@@ -1,0 +1,45 @@
+import { copyFile, rename, rm, stat, utimes } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Git } from './git.ts';
+import { joinRecords } from './path-bytes.ts';
+import { type Store, withIndex } from './store.ts';
+
+/** Stores exactly these working files, and returns their tree. The last index spares reading unchanged ones. */
+export async function captureTree(store: Store, paths: string[]): Promise<string> {
+  const lastIndex = join(store.scratch, 'index');
+  return withIndex(store, async (git, index) => {
+    let tree: string;
+    try {
+      await copyIndex(lastIndex, index);
+      tree = await writeTree(git, paths);
+    } catch {
+      // The last index is only a cache. It may be absent or damaged, or name objects that `git gc` has pruned.
+      await rm(index, { force: true });
+      await git.text(['read-tree', '--empty']);
+      tree = await writeTree(git, paths);
+    }
+    await rename(index, lastIndex);
+    return tree;
+  });
+}
+
+async function writeTree(git: Git, paths: string[]): Promise<string> {
+  const wanted = new Set(paths);
+  const known = await git.records(['ls-files', '-z']);
+  const gone = known.filter((path) => !wanted.has(path));
+  if (gone.length > 0) {
+    await git.text(['update-index', '--force-remove', '-z', '--stdin'], { input: joinRecords(gone) });
+  }
+  await git.text(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
+    input: joinRecords(paths),
+  });
+  return git.text(['write-tree']);
+}
+
+/** Git rereads files that are as new as the index. A copy with a later date would hide a quick edit. */
+async function copyIndex(from: string, to: string): Promise<void> {
+  const { mtimeMs } = await stat(from);
+  const seconds = Math.floor(mtimeMs / 1000);
+  await copyFile(from, to);
+  await utimes(to, seconds, seconds);
+}

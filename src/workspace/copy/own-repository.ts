@@ -1,0 +1,47 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import type { Snapshot } from '../../engine/vocabulary.ts';
+import { Git } from '../git.ts';
+import { initRepository } from '../store.ts';
+import { type Layout, layOut } from './layout.ts';
+import type { Site } from './site.ts';
+
+/**
+ * Gives a swept copy a new repository, and writes the files that differ from the layout.
+ * It borrows the user's objects as an alternate, which git reads and never prunes. It has no remote.
+ */
+export async function checkOut(site: Site, base: Snapshot, layout: Layout): Promise<void> {
+  const { folder, store } = site;
+  const git = await initRepository(folder, store.objectFormat);
+  await mkdir(join(folder, '.git/hooks'));
+  await writeFile(join(folder, '.git/objects/info/alternates'), `${store.objects}\n`);
+  // The reviewer's git reads the user's global config, which may name hooks.
+  await git.text(['config', 'core.hooksPath', '.git/hooks']);
+  await git.text(['update-ref', 'HEAD', await baseCommit(site, base)]);
+
+  const files = store.git.with({ GIT_WORK_TREE: folder, GIT_INDEX_FILE: join(folder, '.git/index') }, folder);
+  await files.text(['read-tree', layout.tree]);
+  await files.text(['update-index', '-q', '--refresh']);
+  await files.text(['checkout-index', '--all', '--force', '--index']);
+}
+
+export async function ignoreInCopy(site: Site, held: string[]): Promise<void> {
+  await writeFile(join(site.folder, '.git/info/exclude'), await ignoreRules(site, held));
+}
+
+/** The user's rules that no snapshot carries, and one for each path that we brought. */
+export async function ignoreRules({ root }: Site, held: string[]): Promise<string> {
+  const user = new Git(root);
+  const globalRules = await user.setting('core.excludesFile', '--path');
+  const localRules = await user.text(['rev-parse', '--git-path', 'info/exclude']);
+  const files = globalRules === null ? [localRules] : [globalRules, localRules];
+  const rules = await Promise.all(files.map((file) => readFile(resolve(root, file), 'utf8').catch(() => '')));
+  const literals = held.map((path) => `/${path.replaceAll(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}`);
+  return `${[...rules, ...literals].join('\n')}\n`;
+}
+
+/** The base's links are redirected like the candidate's, or they would show as part of the change. */
+async function baseCommit(site: Site, base: Snapshot): Promise<string> {
+  const { tree } = await layOut(site, base);
+  return tree === base.tree ? base.commit : site.store.git.text(['commit-tree', '-m', 'Base', tree]);
+}

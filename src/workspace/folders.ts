@@ -1,0 +1,74 @@
+import { lstatSync, type Stats } from 'node:fs';
+import { chmod, mkdir, readdir, rm, rmdir, unlink } from 'node:fs/promises';
+import { hasCode } from './error.ts';
+import { decodePath, onDisk } from './path-bytes.ts';
+import { childPath } from './paths.ts';
+
+export type Entry = { path: string; name: string; stats: Stats };
+
+const OWNER_ALL = 0o700;
+
+/** Removes whatever is at the path, read-only folders included. Links are removed, never followed. */
+export async function removeFolder(path: string): Promise<void> {
+  const file = onDisk(path, '');
+  const stats = statsAt(path, '');
+  if (stats === null) return;
+  if (!stats.isDirectory()) return unlink(file);
+  await makeWritable(path, stats);
+  for (const entry of await readFolder(path, '')) {
+    await removeFolder(`${path}/${entry.name}`);
+  }
+  // Something that still runs there may have added a file meanwhile.
+  await rmdir(file).catch(() => rm(file, { recursive: true, force: true, maxRetries: 3 }));
+}
+
+/** Leaves a real, writable folder at the path, in place of a link or a file. */
+export async function ensureFolder(path: string): Promise<void> {
+  const stats = statsAt(path, '');
+  if (stats?.isDirectory()) return makeWritable(path, stats);
+  await removeFolder(path);
+  await mkdir(onDisk(path, ''), { recursive: true });
+}
+
+/** Everything below `root/folder`, parents first, with paths from the root. Links are not followed. */
+export async function* walk(
+  root: string,
+  folder: string,
+  enter: (entry: Entry) => boolean = () => true,
+): AsyncGenerator<Entry> {
+  for (const entry of await readFolder(root, folder)) {
+    yield entry;
+    if (entry.stats.isDirectory() && enter(entry)) yield* walk(root, entry.path, enter);
+  }
+}
+
+/** Null when nothing is there. Synchronous, because a promise for each file costs several times the call. */
+export function statsAt(root: string, path: string): Stats | null {
+  try {
+    return lstatSync(onDisk(root, path), { throwIfNoEntry: false }) ?? null;
+  } catch (error) {
+    if (hasCode(error, 'ENOTDIR')) return null;
+    throw error;
+  }
+}
+
+/** Git stores these two kinds, and no sockets, pipes or devices. */
+export function isFileOrLink(stats: Stats | null): boolean {
+  return stats !== null && (stats.isFile() || stats.isSymbolicLink());
+}
+
+async function readFolder(root: string, folder: string): Promise<Entry[]> {
+  const names = await readdir(onDisk(root, folder), 'buffer').catch((error: unknown) => {
+    if (hasCode(error, 'ENOENT')) return [];
+    throw error;
+  });
+  return names.map(decodePath).flatMap((name) => {
+    const path = childPath(folder, name);
+    const stats = statsAt(root, path);
+    return stats === null ? [] : [{ path, name, stats }];
+  });
+}
+
+async function makeWritable(folder: string, stats: Stats): Promise<void> {
+  if ((stats.mode & OWNER_ALL) !== OWNER_ALL) await chmod(onDisk(folder, ''), stats.mode | OWNER_ALL);
+}

@@ -1,0 +1,101 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { hasCode } from './error.ts';
+import { removeFolder } from './folders.ts';
+import { Git } from './git.ts';
+
+/** Outranks every `.gitattributes`: files keep their bytes, and no text is passed off as binary. */
+const EXACT_BYTES = '* -text -eol -filter -ident -working-tree-encoding !diff\n';
+
+const NO_USER_CONFIG = {
+  GIT_CONFIG_GLOBAL: '/dev/null',
+  GIT_CONFIG_NOSYSTEM: '1',
+  GIT_CONFIG_COUNT: '0',
+  GIT_LITERAL_PATHSPECS: '1',
+  GIT_AUTHOR_NAME: 'Enbanc',
+  GIT_AUTHOR_EMAIL: 'enbanc@localhost',
+  GIT_COMMITTER_NAME: 'Enbanc',
+  GIT_COMMITTER_EMAIL: 'enbanc@localhost',
+};
+
+const SETTINGS = [
+  'core.fileMode=true',
+  'core.symlinks=true',
+  'core.ignoreCase=false',
+  'core.protectNTFS=false',
+];
+
+export type Store = {
+  /** Works on the checkout's files and objects, with none of its config, index or refs. */
+  git: Git;
+  gitFolder: string;
+  scratch: string;
+  objects: string;
+  objectFormat: string;
+};
+
+/**
+ * A private git folder in `scratch` that shares the repository's objects and nothing else.
+ * That is what keeps the user's config from changing a result, and our commands from changing their state.
+ */
+export async function openStore(root: string, scratch: string): Promise<Store> {
+  const user = new Git(root);
+  const [objectPath, objectFormat, sharing] = await Promise.all([
+    user.text(['rev-parse', '--git-path', 'objects']),
+    user.text(['rev-parse', '--show-object-format']),
+    user.setting('core.sharedRepository'),
+  ]);
+  const objects = resolve(root, objectPath);
+  const gitFolder = resolve(scratch, 'store', '.git');
+  if (!existsSync(gitFolder)) await createStore(resolve(scratch, 'store'), objectFormat);
+  const variables = {
+    ...NO_USER_CONFIG,
+    GIT_DIR: gitFolder,
+    GIT_WORK_TREE: root,
+    GIT_OBJECT_DIRECTORY: objects,
+  };
+  const settings = sharing ? [...SETTINGS, `core.sharedRepository=${sharing}`] : SETTINGS;
+  return {
+    git: new Git(root, variables, settings),
+    gitFolder,
+    scratch: resolve(scratch),
+    objects,
+    objectFormat,
+  };
+}
+
+/** Makes an empty repository that converts no file. */
+export async function initRepository(folder: string, objectFormat: string): Promise<Git> {
+  await mkdir(join(folder, '.git/info'), { recursive: true });
+  const git = new Git(folder, NO_USER_CONFIG);
+  await git.text(['init', '--template=', '--initial-branch=main', `--object-format=${objectFormat}`]);
+  await writeFile(join(folder, '.git/info/attributes'), EXACT_BYTES);
+  return git;
+}
+
+/** Gives a job an index of its own, so that no lock, live or left by a kill, is ever in its way. */
+export async function withIndex<Result>(
+  store: Store,
+  job: (git: Git, file: string) => Promise<Result>,
+): Promise<Result> {
+  const file = join(store.scratch, `index-${randomUUID()}`);
+  try {
+    return await job(store.git.with({ GIT_INDEX_FILE: file }), file);
+  } finally {
+    await rm(file, { force: true });
+  }
+}
+
+/** Made aside and moved into place, so that nobody meets half of one. */
+async function createStore(folder: string, objectFormat: string): Promise<void> {
+  const draft = `${folder}-${randomUUID()}`;
+  await initRepository(draft, objectFormat);
+  try {
+    await rename(draft, folder);
+  } catch (error) {
+    if (!hasCode(error, 'ENOTEMPTY', 'EEXIST')) throw error;
+    await removeFolder(draft);
+  }
+}
