@@ -105,3 +105,43 @@ export type Criterion = z.infer<typeof criterionSchema>;
 
 export const outcomeSchema = z.enum(['accepted', 'overridden', 'rejected', 'stopped']);
 export type Outcome = z.infer<typeof outcomeSchema>;
+
+export const breakModeSchema = z.enum(['gate', 'dissent', 'never']);
+export type BreakMode = z.infer<typeof breakModeSchema>;
+
+export const overrideSchema = z.object({ passed: z.boolean(), reason: z.string() });
+export type Override = z.infer<typeof overrideSchema>;
+
+/** Why a turn gave no result. It is never a verdict on the work. */
+export const failureSchema = z.object({
+  kind: z.enum([
+    'not-started',
+    'crash',
+    'no-result',
+    'deadline',
+    'login',
+    'quota',
+    'rate-limit',
+    'interrupted',
+    'invalid-result',
+    'altered-candidate',
+    'blocked',
+  ]),
+  message: z.string(),
+  lastLines: z.array(z.string()),
+  retryAfterMs: z.number().optional(),
+});
+export type Failure = z.infer<typeof failureSchema>;
+
+/** What is known of a turn, however it ended. Null is unknown, never zero. */
+export const turnFactsSchema = z.object({
+  usage: z.object({
+    inputTokens: z.number().nullable(),
+    outputTokens: z.number().nullable(),
+    costUsd: z.number().nullable(),
+  }),
+  servedModel: z.string().nullable(),
+  conversationHandle: z.string().nullable(),
+  elapsedMs: z.number(),
+});
+export type TurnFacts = z.infer<typeof turnFactsSchema>;

@@ -1,0 +1,135 @@
+import type { EventBody } from '../events.ts';
+import type { Caps } from '../plan.ts';
+import { parseCount, parseDuration, parseUsd } from '../quantities.ts';
+import { authorOf, bestIteration, keysFrom, liveIterations } from '../queries.ts';
+import type { OpenQuestion } from '../questions.ts';
+import type { RunState } from '../state.ts';
+import { suggestion } from '../suggestion.ts';
+import { UsageError } from '../usage-error.ts';
+import type { Bench, CommandOf, Ruling } from './command.ts';
+import { gateToActOn, override, rewind } from './gate.ts';
+import { reassign } from './roles.ts';
+
+const EXAMPLES = {
+  text: '"your words"',
+  agent: 'AGENT[:MODEL]',
+  amount: '25',
+  duration: '2h',
+};
+
+/** Answers a question. What the choice entails is written as the events of the ordinary controls. */
+export function answer(bench: Bench, command: CommandOf<'answer'>): Ruling {
+  const question = questionToAnswer(bench.state, command.question);
+  const choice = question.choices.find(({ id }) => id === command.choice.trim().toLowerCase());
+  if (!choice) {
+    const known = question.choices.map(({ id }) => id);
+    throw new UsageError(
+      `"${command.choice}" is no answer to ${question.id}. ${suggestion(command.choice, known)}`,
+    );
+  }
+  const text = command.text?.trim() || null;
+  if (choice.needs && text === null) {
+    throw new UsageError(`"${choice.id}" needs more. Add --text ${EXAMPLES[choice.needs]}.`);
+  }
+  return {
+    events: [
+      { type: 'question.answered', id: question.id, choice: choice.id, text },
+      ...consequences(bench, question, choice.id, text ?? ''),
+    ],
+    message: `Answered ${question.id}: ${choice.id}.`,
+  };
+}
+
+function questionToAnswer({ questions }: RunState, id: string | undefined): OpenQuestion {
+  const matching = questions.filter((question) => id === undefined || question.id === id.toLowerCase());
+  const [question] = matching;
+  if (question && matching.length === 1) return question;
+  if (questions.length === 0) throw new UsageError('No question is waiting. See `enbanc status`.');
+  const ids = questions.map((open) => open.id).join(', ');
+  throw new UsageError(`Say which question you answer, with --question and one of: ${ids}.`);
+}
+
+function consequences(bench: Bench, question: OpenQuestion, choice: string, text: string): EventBody[] {
+  const { state } = bench;
+  const role = question.role ?? authorOf(state).role;
+  const note = (words: string): EventBody => ({
+    type: 'operator.noted',
+    role,
+    text: words,
+    interrupts: false,
+  });
+
+  switch (choice) {
+    case 'stop':
+      return [{ type: 'operator.stopped' }];
+    case 'reassign':
+      return reassign(bench, role, text).events;
+    case 'reply':
+      return [
+        note(`Earlier you stopped with: ${state.lastTurns.get(role)?.failure?.message}\nThe answer: ${text}`),
+      ];
+    case 'accept':
+    case 'accept-with-risks':
+      return accept(state, choice === 'accept' ? text : `Risks noted: ${text}`);
+    case 'send-back':
+      return [note(text), ...(state.gate ? sendBack(state, text) : redoWork(state, role, question))];
+    case 'more-iterations':
+      return grantIterations(state, text);
+    case 'take-best':
+      return takeBest(state);
+    case 'raise-budget':
+      return [changeCaps(state, { budgetUsd: parsed(parseUsd(text), text, 'an amount, such as 25') })];
+    case 'raise-time-limit':
+      return [changeCaps(state, { totalMs: parsed(parseDuration(text), text, 'a duration, such as 2h') })];
+    default:
+      return [];
+  }
+}
+
+function accept(state: RunState, reason: string): EventBody[] {
+  const { iteration, decision } = gateToActOn(state);
+  // Agreeing with the gate is no override.
+  if (decision.passed) return [{ type: 'operator.released-gate', iteration }];
+  return override(state, { passed: true, reason: reason || 'Accepted on escalation.' }).events;
+}
+
+/** Guidance needs an iteration to arrive in, so the last one is followed by another. */
+function sendBack(state: RunState, reason: string): EventBody[] {
+  const needed = state.iterations.length + 1;
+  const room = needed > state.caps.maxIterations ? [changeCaps(state, { maxIterations: needed })] : [];
+  return [...room, ...override(state, { passed: false, reason }).events];
+}
+
+/** Nothing has been judged, so the author's turn is taken again within the same iteration. */
+function redoWork(state: RunState, role: string, question: OpenQuestion): EventBody[] {
+  const keys = [...keysFrom(state, state.lastTurns.get(role)?.key ?? ''), question.key];
+  return [{ type: 'steps.superseded', keys, why: `the work went back to ${role}` }];
+}
+
+function grantIterations(state: RunState, text: string): EventBody[] {
+  const more = text === '' ? 1 : parsed(parseCount(text), text, 'a number of iterations, such as 2');
+  const maxIterations = Math.max(state.caps.maxIterations, state.iterations.length) + more;
+  const granted = changeCaps(state, { maxIterations });
+  const { gate } = state;
+  if (!gate) return [granted];
+  // Asking for more work is never a way to accept this work.
+  if (gate.decision.passed)
+    return [granted, ...override(state, { passed: false, reason: 'More iterations were asked for.' }).events];
+  return [granted, { type: 'operator.released-gate', iteration: gate.iteration }];
+}
+
+function takeBest(state: RunState): EventBody[] {
+  const iteration = bestIteration(liveIterations(state))?.number ?? 0;
+  const reason = 'Taken as the best candidate when the iterations ran out.';
+  const back = rewind(state, iteration).events.filter(({ type }) => type !== 'operator.changed-caps');
+  return [...back, { type: 'operator.overrode', iteration, passed: true, reason }];
+}
+
+function changeCaps(state: RunState, changes: Partial<Caps>): EventBody {
+  return { type: 'operator.changed-caps', caps: { ...state.caps, ...changes } };
+}
+
+function parsed(value: number | null, text: string, expected: string): number {
+  if (value === null) throw new UsageError(`"${text}" cannot be read. Give ${expected}.`);
+  return value;
+}

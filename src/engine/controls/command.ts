@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import type { EventBody } from '../events.ts';
+import { capsSchema } from '../plan.ts';
+import type { RunState } from '../state.ts';
+import { suggestion } from '../suggestion.ts';
+import { UsageError } from '../usage-error.ts';
+import { breakModeSchema, type Seat } from '../vocabulary.ts';
+
+function command<Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) {
+  return z.object({ name: z.literal(name), ...shape });
+}
+
+/** What the operator can ask for, by key or from another terminal. `agent` is `AGENT[:MODEL]`. */
+export const commandSchema = z.discriminatedUnion('name', [
+  command('pause', {}),
+  command('continue', {}),
+  command('freeze', {}),
+  command('thaw', {}),
+  command('step', {}),
+  command('stop', {}),
+  command('break', { mode: breakModeSchema }),
+  command('hold-next-gate', {}),
+  command('override', { passed: z.boolean(), reason: z.string(), iteration: z.number().optional() }),
+  command('decide', {}),
+  command('second-opinion', { role: z.string().optional(), agent: z.string().optional() }),
+  command('reassign', { role: z.string(), agent: z.string() }),
+  command('note', { role: z.string().optional(), text: z.string() }),
+  command('message', { role: z.string(), text: z.string() }),
+  command('retry', { role: z.string() }),
+  command('rewind', { iteration: z.number() }),
+  command('answer', { question: z.string().optional(), choice: z.string(), text: z.string().optional() }),
+  command('resume', { caps: capsSchema.partial(), agents: z.record(z.string(), z.string()) }),
+]);
+export type Command = z.infer<typeof commandSchema>;
+export type CommandOf<Name extends Command['name']> = Extract<Command, { name: Name }>;
+
+/** What a command comes to: events for the journal, and a sentence for the operator. */
+export interface Ruling {
+  events: EventBody[];
+  message: string;
+}
+
+/** What a control may consult. */
+export interface Bench {
+  state: RunState;
+  /** Reads `AGENT[:MODEL]`. Throws `UsageError` unless that agent can be started. */
+  resolveAgent(text: string): Pick<Seat, 'agent' | 'model'>;
+}
+
+export function namedSeat(state: RunState, role: string): Seat {
+  const seat = state.seats.find((candidate) => candidate.role === role.trim().toLowerCase());
+  if (seat) return seat;
+  const roles = state.seats.map((candidate) => candidate.role);
+  throw new UsageError(`This run has no role "${role}". ${suggestion(role, roles)}`);
+}
+
+export function requiredText(text: string | null | undefined, what: string): string {
+  if (text?.trim()) return text.trim();
+  throw new UsageError(`${what} is empty. Give it some text.`);
+}
+
+export function agentLabel({ agent, model }: Pick<Seat, 'agent' | 'model'>): string {
+  return model ? `${agent} ${model}` : agent;
+}

@@ -1,0 +1,117 @@
+import type { EventBody } from '../events.ts';
+import { candidateKey, keysFrom, liveIterations, seatOf, waitingGate } from '../queries.ts';
+import { escalationQuestion } from '../questions.ts';
+import type { OpenGate, RunState } from '../state.ts';
+import { isOpen, questionAsked } from '../steps/ask.ts';
+import { UsageError } from '../usage-error.ts';
+import { agentLabel, type Bench, type CommandOf, namedSeat, type Ruling, requiredText } from './command.ts';
+
+export function override(
+  state: RunState,
+  { passed, reason, iteration }: Omit<CommandOf<'override'>, 'name'>,
+): Ruling {
+  const gate = gateToActOn(state);
+  if (iteration !== undefined && iteration !== gate.iteration) {
+    throw new UsageError(
+      `The gate that waits is that of iteration ${gate.iteration}, not ${iteration}. See \`enbanc status\`.`,
+    );
+  }
+  return {
+    events: [
+      {
+        type: 'operator.overrode',
+        iteration: gate.iteration,
+        passed,
+        reason: requiredText(reason, 'The reason'),
+      },
+    ],
+    message: `Iteration ${gate.iteration} ${passed ? 'passes' : 'fails'} by your override.`,
+  };
+}
+
+export function decide(state: RunState): Ruling {
+  const gate = waitingGate(state);
+  if (!gate) {
+    return {
+      events: [{ type: 'operator.held-next-gate', escalate: true }],
+      message: 'The next gate will be yours to decide.',
+    };
+  }
+  const question = escalationQuestion(gate);
+  return {
+    events: isOpen(state, question.key) ? [] : [questionAsked(state, question)],
+    message: `Iteration ${gate.iteration} is yours to decide.`,
+  };
+}
+
+export function secondOpinion({ state, resolveAgent }: Bench, command: CommandOf<'second-opinion'>): Ruling {
+  const gate = gateToActOn(state);
+  const like = command.role
+    ? namedSeat(state, command.role)
+    : state.seats.find(({ part }) => part === 'reviewer');
+  if (like?.part !== 'reviewer')
+    throw new UsageError(`${command.role} is no judge. Name one of the judges, or none.`);
+  const seat = {
+    ...like,
+    ...(command.agent ? resolveAgent(command.agent) : {}),
+    role: unusedRole(state, like.kind),
+  };
+  return {
+    events: [
+      { type: 'operator.seated', iteration: gate.iteration, seat },
+      ...reconvene(state, gate, [], 'a second opinion was asked for'),
+    ],
+    message: `${seat.role} (${agentLabel(seat)}) joins the judges of iteration ${gate.iteration}.`,
+  };
+}
+
+/**
+ * Takes a waiting gate back to its reviews. Those of `roles` are given again, and so is all that was
+ * built on the reviews. The new gate waits, as the old one did.
+ */
+export function reconvene(state: RunState, gate: OpenGate, roles: string[], why: string): EventBody[] {
+  const stands = (key: string): boolean => {
+    const role = state.steps.get(key)?.turn?.role;
+    return role === undefined || (seatOf(state, role).part === 'reviewer' && !roles.includes(role));
+  };
+  const keys = keysFrom(state, candidateKey(gate.iteration)).filter((key) => !stands(key));
+  return [
+    { type: 'steps.superseded', keys, why },
+    { type: 'operator.held-next-gate', escalate: false },
+  ];
+}
+
+export function rewind(state: RunState, iteration: number): Ruling {
+  const judged = liveIterations(state).filter((record) => record.gate);
+  const gate = judged.find(({ number }) => number === iteration)?.gate;
+  if (!gate) {
+    const choices = judged.map(({ number }) => number).join(', ');
+    const next = choices ? `Choose one of: ${choices}.` : 'No gate has taken effect yet.';
+    throw new UsageError(`Iteration ${iteration} has no gate to go back to. ${next}`);
+  }
+  // Abandoned iterations are handed back, since their numbers cannot be used again.
+  const abandoned = liveIterations(state).filter(({ number }) => number > iteration).length;
+  const caps = { ...state.caps, maxIterations: state.caps.maxIterations + abandoned };
+  return {
+    events: [
+      { type: 'operator.rewound', iteration },
+      { type: 'steps.superseded', keys: keysFrom(state, gate.key), why: `rewound to iteration ${iteration}` },
+      ...(abandoned > 0 ? [{ type: 'operator.changed-caps', caps } as const] : []),
+      { type: 'gate.reached', key: gate.key, iteration, decision: gate.decision, hold: 'gate' },
+    ],
+    message: `Back at the gate of iteration ${iteration}. The files it replaces are kept under refs/enbanc/${state.id}/.`,
+  };
+}
+
+export function gateToActOn(state: RunState): OpenGate {
+  const gate = waitingGate(state);
+  if (gate) return gate;
+  throw new UsageError('No gate is waiting. Have the run wait at the next one with `enbanc break gate`.');
+}
+
+function unusedRole(state: RunState, kind: string): string {
+  for (let number = 2; ; number++) {
+    const role = `${kind}-${number}`;
+    if (!state.seats.some((seat) => seat.role === role)) return role;
+  }
+}

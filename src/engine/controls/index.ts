@@ -1,0 +1,88 @@
+import type { EventBody } from '../events.ts';
+import { authorOf, waitingGate } from '../queries.ts';
+import type { RunState } from '../state.ts';
+import { UsageError } from '../usage-error.ts';
+import { answer } from './answers.ts';
+import { type Bench, type Command, namedSeat, type Ruling, requiredText } from './command.ts';
+import { decide, override, rewind, secondOpinion } from './gate.ts';
+import { resume } from './resume.ts';
+import { reassign, retry } from './roles.ts';
+
+const BREAK_MESSAGES = {
+  gate: 'The run will wait at every gate.',
+  dissent: 'The run will wait at a gate when the judges disagree.',
+  never: 'Gates will take effect without waiting.',
+};
+
+/**
+ * Turns a command into events, or refuses it with a `UsageError`. Steps act only on the state that
+ * those events fold to, so a command works the same whether or not the run has a host.
+ */
+export function rule(bench: Bench, command: Command): Ruling {
+  const { state } = bench;
+  if (command.name === 'resume') return resume(bench, command);
+  if (command.name === 'rewind') return rewind(state, command.iteration);
+  if (state.outcome)
+    throw new UsageError(`Run ${state.id} has finished (${state.outcome}). ${afterFinish(state)}`);
+
+  switch (command.name) {
+    case 'pause':
+      return only({ type: 'operator.paused' }, 'Paused: running turns finish, and nothing new starts.');
+    case 'continue':
+      return only({ type: 'operator.continued' }, 'Continuing.');
+    case 'freeze':
+      return only({ type: 'operator.froze' }, 'Frozen: the agents and their clocks are stopped.');
+    case 'thaw':
+      return only({ type: 'operator.thawed' }, 'Thawed.');
+    case 'step':
+      return only({ type: 'operator.stepped' }, stepMessage(state));
+    case 'stop':
+      return only({ type: 'operator.stopped' }, 'Stopping. The files stay as they are.');
+    case 'break':
+      return only({ type: 'operator.set-break', mode: command.mode }, BREAK_MESSAGES[command.mode]);
+    case 'hold-next-gate':
+      return only(
+        { type: 'operator.held-next-gate', escalate: false },
+        'The run will wait at the next gate.',
+      );
+    case 'note':
+    case 'message':
+      return note(state, command.role, command.text, command.name === 'message');
+    case 'override':
+      return override(state, command);
+    case 'decide':
+      return decide(state);
+    case 'second-opinion':
+      return secondOpinion(bench, command);
+    case 'reassign':
+      return reassign(bench, command.role, command.agent);
+    case 'retry':
+      return retry(state, command.role);
+    case 'answer':
+      return answer(bench, command);
+  }
+}
+
+function only(event: EventBody, message: string): Ruling {
+  return { events: [event], message };
+}
+
+function afterFinish({ outcome }: RunState): string {
+  if (outcome === 'stopped') return 'Take it up again with `enbanc resume`.';
+  return 'Go back to a gate with `enbanc rewind N`, or start a new run.';
+}
+
+function stepMessage(state: RunState): string {
+  const waiting = waitingGate(state) ? ['the gate'] : [...state.controls.held.values()];
+  if (waiting.length > 0) return `Released ${waiting.join(' and ')}; the run pauses again after it.`;
+  return state.controls.paused
+    ? 'The next step will be released.'
+    : 'The run will pause before its next step.';
+}
+
+function note(state: RunState, name: string | undefined, text: string, interrupts: boolean): Ruling {
+  const { role } = name === undefined ? authorOf(state) : namedSeat(state, name);
+  const event: EventBody = { type: 'operator.noted', role, text: requiredText(text, 'The note'), interrupts };
+  const reachesItNow = interrupts && state.lastTurns.get(role)?.state === 'running';
+  return only(event, reachesItNow ? `Sent to ${role}.` : `Noted for the next brief of ${role}.`);
+}

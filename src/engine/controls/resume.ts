@@ -1,0 +1,31 @@
+import type { EventBody } from '../events.ts';
+import { CHOICES } from '../questions.ts';
+import type { Bench, CommandOf, Ruling } from './command.ts';
+import { reassign } from './roles.ts';
+
+/** Readies a run for a new host: new limits and seats, and a fresh try at whatever had failed. */
+export function resume(bench: Bench, command: CommandOf<'resume'>): Ruling {
+  const { state } = bench;
+  const caps = {
+    maxIterations: command.caps.maxIterations ?? state.caps.maxIterations,
+    budgetUsd: command.caps.budgetUsd ?? state.caps.budgetUsd,
+    totalMs: command.caps.totalMs ?? state.caps.totalMs,
+  };
+  const events: EventBody[] = [];
+
+  const hasIterationsLeft = caps.maxIterations > state.iterations.length;
+  if (state.outcome === 'stopped' || (state.outcome === 'rejected' && hasIterationsLeft)) {
+    events.push({ type: 'run.reopened' });
+  }
+  for (const { id, kind } of state.questions) {
+    const isWorthAnotherTry = kind === 'failure' || kind === 'fault';
+    if (isWorthAnotherTry)
+      events.push({ type: 'question.answered', id, choice: CHOICES.retry.id, text: null });
+  }
+  if (Object.values(command.caps).some((value) => value !== undefined)) {
+    events.push({ type: 'operator.changed-caps', caps });
+  }
+  for (const [role, agent] of Object.entries(command.agents))
+    events.push(...reassign(bench, role, agent).events);
+  return { events, message: `Resuming ${state.id}.` };
+}

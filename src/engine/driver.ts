@@ -1,0 +1,89 @@
+import { setMaxListeners } from 'node:events';
+import type { Event } from './events.ts';
+import { Pass } from './pass.ts';
+import type { Ports, WorkspacePort } from './ports.ts';
+import type { Protocol } from './protocol.ts';
+import { iterationRecord, needsPerson } from './queries.ts';
+import { CHOICES, type Question } from './questions.ts';
+import { openRun } from './run.ts';
+import type { RunLog } from './run-log.ts';
+import { questionAsked } from './steps/ask.ts';
+import { errorMessage } from './usage-error.ts';
+
+/**
+ * Calls the protocol's function, again after every supersession, until the run has an outcome or a
+ * headless run needs a person. Rejects only when the journal cannot be written.
+ */
+export async function drive(log: RunLog, protocol: Protocol, ports: Ports): Promise<void> {
+  while (log.state.outcome === null) {
+    const ending = await playPass(log, protocol, ports);
+    if (ending === 'leave') return;
+  }
+}
+
+/** Carries out the commands that need no protocol: putting files back, and stopping. */
+export async function settleCommands(log: RunLog, workspace: Pick<WorkspacePort, 'restore'>): Promise<void> {
+  const { state } = log;
+  const iteration = state.controls.restoring;
+  const candidate = iteration === null ? null : iterationRecord(state, iteration).candidate;
+  try {
+    if (!candidate) return;
+    const replaced = await workspace.restore(candidate);
+    log.record({ type: 'candidate.restored', iteration: candidate.iteration, replaced });
+  } finally {
+    if (state.controls.stopping) log.record({ type: 'run.finished', outcome: 'stopped' });
+  }
+}
+
+async function playPass(log: RunLog, protocol: Protocol, ports: Ports): Promise<'again' | 'leave'> {
+  let ending: 'again' | 'leave' = 'again';
+  const leaveIfStuck = (): void => {
+    // Waiting a moment lets a step that has just finished hand over to the next.
+    setImmediate(() => {
+      const isStuck = ports.audience() === 'headless' && !pass.isBusy && needsPerson(log.state);
+      if (!isStuck || pass.signal.aborted) return;
+      ending = 'leave';
+      pass.abort();
+    });
+  };
+  const pass = new Pass(log, ports, leaveIfStuck);
+  setMaxListeners(0, pass.signal);
+  const unsubscribe = log.subscribe((events) => (events.some(endsPass) ? pass.abort() : leaveIfStuck()));
+  leaveIfStuck();
+  let fault: Question | null = null;
+  try {
+    if (!log.state.controls.stopping) await pass.until(({ questions }) => !questions.some(isFault));
+    await pass.effect(() => settleCommands(log, ports.workspace));
+    if (log.state.outcome === null) {
+      const outcome = await protocol.play(await openRun(pass));
+      pass.record({ type: 'run.finished', outcome });
+    }
+  } catch (error) {
+    if (!pass.signal.aborted) fault = faultQuestion(error);
+  }
+  unsubscribe();
+  pass.abort();
+  await pass.settled();
+  if (fault && log.state.outcome === null) log.record(questionAsked(log.state, fault));
+  return ending;
+}
+
+function endsPass({ type }: Event): boolean {
+  return type === 'steps.superseded' || type === 'operator.stopped';
+}
+
+function isFault(question: Question): boolean {
+  return question.kind === 'fault';
+}
+
+function faultQuestion(error: unknown): Question {
+  const [text = 'Unknown error', ...detail] = errorMessage(error).split('\n');
+  return {
+    key: 'fault',
+    kind: 'fault',
+    text: `The run cannot go on: ${text}`,
+    detail: detail.join('\n'),
+    role: null,
+    choices: [CHOICES.retry, CHOICES.stop],
+  };
+}

@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { capsSchema, planSchema } from './plan.ts';
+import { questionSchema } from './questions.ts';
+import {
+  breakModeSchema,
+  candidateSchema,
+  checkResultSchema,
+  decisionSchema,
+  failureSchema,
+  outcomeSchema,
+  overrideSchema,
+  reviewSchema,
+  seatSchema,
+  snapshotSchema,
+  turnFactsSchema,
+} from './vocabulary.ts';
+
+/** The version of the journal's format. A change that old journals do not fit needs a migration. */
+export const JOURNAL_VERSION = 1;
+
+function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  return z.object({ type: z.literal(type), ...shape });
+}
+
+const key = z.string();
+const role = z.string();
+const iteration = z.number();
+const turn = z.number();
+
+const runEvents = [
+  event('run.started', { plan: planSchema }),
+  event('run.finished', { outcome: outcomeSchema }),
+  event('run.reopened', {}),
+  event('host.started', { pid: z.number() }),
+  event('warning.raised', { text: z.string() }),
+  event('step.held', { unit: key, label: z.string() }),
+  event('steps.superseded', { keys: z.array(key), why: z.string() }),
+  event('question.asked', { id: z.string(), ...questionSchema.shape }),
+  event('question.answered', { id: z.string(), choice: z.string(), text: z.string().nullable() }),
+] as const;
+
+const workEvents = [
+  event('base.taken', { snapshot: snapshotSchema }),
+  event('checks.started', { iteration }),
+  event('baseline.checked', { checks: z.array(checkResultSchema), rewritten: z.array(z.string()) }),
+  event('iteration.started', { key, iteration }),
+  event('candidate.examined', { key, candidate: candidateSchema }),
+  event('candidate.restored', { iteration, replaced: snapshotSchema }),
+  event('candidate.outdated', { iteration, paths: z.array(z.string()) }),
+  event('gate.reached', {
+    key,
+    iteration,
+    decision: decisionSchema,
+    hold: z.enum(['gate', 'dissent']).nullable(),
+  }),
+  event('gate.decided', {
+    key,
+    iteration,
+    passed: z.boolean(),
+    decision: decisionSchema,
+    override: overrideSchema.nullable(),
+  }),
+] as const;
+
+const turnEvents = [
+  event('turn.started', {
+    turn,
+    key,
+    iteration,
+    role,
+    job: z.string(),
+    agent: z.string(),
+    model: z.string().nullable(),
+    /** The notes that its brief carries. */
+    notes: z.array(z.number()),
+  }),
+  event('turn.finished', {
+    turn,
+    role,
+    result: z.unknown(),
+    review: reviewSchema.nullable(),
+    ...turnFactsSchema.shape,
+  }),
+  event('turn.failed', { turn, role, failure: failureSchema, ...turnFactsSchema.shape }),
+] as const;
+
+const operatorEvents = [
+  event('operator.paused', {}),
+  event('operator.continued', {}),
+  event('operator.froze', {}),
+  event('operator.thawed', {}),
+  event('operator.stepped', {}),
+  event('operator.stopped', {}),
+  event('operator.set-break', { mode: breakModeSchema }),
+  event('operator.held-next-gate', { escalate: z.boolean() }),
+  event('operator.released-gate', { iteration }),
+  event('operator.overrode', { iteration, ...overrideSchema.shape }),
+  event('operator.noted', { role, text: z.string(), interrupts: z.boolean() }),
+  event('operator.retried', { role }),
+  event('operator.reassigned', { role, agent: z.string(), model: z.string().nullable() }),
+  event('operator.seated', { iteration, seat: seatSchema }),
+  event('operator.changed-caps', { caps: capsSchema }),
+  event('operator.rewound', { iteration }),
+] as const;
+
+export const eventBodySchema = z.discriminatedUnion('type', [
+  ...runEvents,
+  ...workEvents,
+  ...turnEvents,
+  ...operatorEvents,
+]);
+
+export const envelopeSchema = z.object({
+  v: z.number(),
+  seq: z.number(),
+  at: z.iso.datetime(),
+  run: z.string(),
+});
+
+export type EventBody = z.infer<typeof eventBodySchema>;
+export type Event = z.infer<typeof envelopeSchema> & EventBody;
+export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;

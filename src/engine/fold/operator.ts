@@ -1,0 +1,111 @@
+import { iterationRecord } from '../queries.ts';
+import type { RunState, Turn } from '../state.ts';
+import { type Handlers, withdraw } from './handlers.ts';
+
+export const operatorHandlers = {
+  'operator.paused'({ controls }) {
+    controls.paused = true;
+    controls.stepAhead = false;
+  },
+
+  'operator.continued'(state) {
+    const { controls } = state;
+    controls.paused = false;
+    controls.frozen = false;
+    controls.stepAhead = false;
+    controls.held.clear();
+    controls.released.clear();
+    releaseGate(state);
+  },
+
+  'operator.froze'({ controls }) {
+    controls.frozen = true;
+  },
+
+  'operator.thawed'({ controls }) {
+    controls.frozen = false;
+    if (!controls.paused) controls.held.clear();
+  },
+
+  'operator.stepped'(state) {
+    const { controls } = state;
+    const releasesSomething = controls.held.size > 0 || (state.gate !== null && !state.gate.released);
+    controls.stepAhead = controls.paused && !releasesSomething;
+    controls.paused = true;
+    controls.frozen = false;
+    for (const unit of controls.held.keys()) controls.released.add(unit);
+    controls.held.clear();
+    releaseGate(state);
+  },
+
+  'operator.stopped'({ controls }) {
+    controls.stopping = true;
+  },
+
+  'operator.set-break'({ controls }, { mode }) {
+    controls.breakMode = mode;
+  },
+
+  'operator.held-next-gate'({ controls }, { escalate }) {
+    controls.nextGate = escalate ? 'escalate' : (controls.nextGate ?? 'hold');
+  },
+
+  'operator.released-gate'(state) {
+    releaseGate(state);
+  },
+
+  'operator.overrode'(state, { passed, reason }) {
+    if (state.gate) state.gate.override = { passed, reason };
+    releaseGate(state);
+  },
+
+  'operator.noted'(state, { seq, role, text, interrupts }) {
+    state.notes.push({ id: seq, role, text });
+    if (interrupts) interrupt(state, role, 'message');
+  },
+
+  'operator.retried'(state, { role }) {
+    interrupt(state, role, 'retry');
+    forgiveSetbacks(state, role);
+  },
+
+  'operator.reassigned'(state, { role, agent, model }) {
+    state.seats = state.seats.map((seat) => (seat.role === role ? { ...seat, agent, model } : seat));
+    forgiveSetbacks(state, role);
+  },
+
+  'operator.seated'(state, { iteration, seat }) {
+    const lastOfStage = state.seats.findLastIndex(({ stage }) => stage === seat.stage);
+    state.seats.splice(lastOfStage + 1, 0, seat);
+    iterationRecord(state, iteration).secondOpinions.push(seat);
+  },
+
+  'operator.changed-caps'(state, { caps }) {
+    state.caps = caps;
+    withdraw(state, ({ kind }) => kind === 'limit' || kind === 'exhausted');
+  },
+
+  'operator.rewound'(state, { iteration }) {
+    for (const later of state.iterations.slice(iteration)) later.abandoned = true;
+    iterationRecord(state, iteration).gate = null;
+    state.iteration = iteration;
+    state.controls.restoring = iteration;
+  },
+} satisfies Partial<Handlers>;
+
+function releaseGate(state: RunState): void {
+  if (state.gate) state.gate.released = true;
+  withdraw(state, ({ kind }) => kind === 'escalation');
+}
+
+function interrupt(state: RunState, role: string, why: Turn['interruption']): void {
+  const turn = state.lastTurns.get(role);
+  if (turn?.state === 'running') turn.interruption = why;
+}
+
+function forgiveSetbacks(state: RunState, role: string): void {
+  const key = state.lastTurns.get(role)?.key;
+  if (key === undefined) return;
+  state.setbacks.delete(key);
+  withdraw(state, (question) => question.key === key);
+}

@@ -1,0 +1,82 @@
+import { iterationRecord, runningTurns } from '../queries.ts';
+import { CHOICES } from '../questions.ts';
+import type { RunState } from '../state.ts';
+import type { Handlers } from './handlers.ts';
+
+export const runHandlers = {
+  'run.started'() {},
+
+  'run.finished'(state, { outcome }) {
+    state.outcome = outcome;
+    state.controls.stopping = false;
+    state.controls.frozen = false;
+    state.controls.held.clear();
+    state.questions = [];
+    dropWorkInProgress(state);
+  },
+
+  'run.reopened'(state) {
+    state.outcome = null;
+  },
+
+  'host.started'(state) {
+    dropWorkInProgress(state);
+  },
+
+  'warning.raised'(state, { text }) {
+    if (!state.warnings.includes(text)) state.warnings.push(text);
+  },
+
+  'step.held'({ controls }, { unit, label }) {
+    if (controls.stepAhead) controls.released.add(unit);
+    else controls.held.set(unit, label);
+    controls.stepAhead = false;
+  },
+
+  'steps.superseded'(state, { keys }) {
+    for (const key of keys) {
+      const turn = state.steps.get(key)?.turn;
+      const record = turn && iterationRecord(state, turn.iteration);
+      if (turn && record && !record.abandoned) record.reviews.delete(turn.role);
+      state.steps.delete(key);
+    }
+    state.outcome = null;
+    state.checking = false;
+    state.gate = null;
+    state.questions = [];
+    state.controls.held.clear();
+    state.controls.released.clear();
+  },
+
+  'question.asked'(state, { id, key, kind, text, detail, role, choices }) {
+    if (kind === 'fault') dropWorkInProgress(state);
+    state.questionsAsked++;
+    state.questions.push({ id, key, kind, text, detail, role, choices });
+  },
+
+  'question.answered'(state, { id, choice, text }) {
+    const question = state.questions.find((open) => open.id === id);
+    if (!question) return;
+    state.questions = state.questions.filter((open) => open !== question);
+    // Stopping answers nothing: a run that is resumed asks again.
+    if (choice === CHOICES.stop.id) return;
+    const failedTurn = state.setbacks.get(question.key)?.at(-1);
+    if (!failedTurn) {
+      state.steps.set(question.key, { result: { choice, text } });
+      return;
+    }
+    state.setbacks.delete(question.key);
+    if (choice !== CHOICES.skip.id) return;
+    state.steps.set(question.key, { result: null, turn: failedTurn });
+    iterationRecord(state, failedTurn.iteration).reviews.set(failedTurn.role, null);
+  },
+} satisfies Partial<Handlers>;
+
+/** What a dead host or a fault left unfinished is nobody's failure, and simply runs again. */
+function dropWorkInProgress(state: RunState): void {
+  state.checking = false;
+  for (const turn of runningTurns(state)) {
+    turn.state = 'failed';
+    turn.failure = { kind: 'interrupted', message: 'The run was cut off.', lastLines: [] };
+  }
+}

@@ -1,0 +1,52 @@
+import type { EventOf } from '../events.ts';
+import { iterationRecord } from '../queries.ts';
+import type { RunState, Turn } from '../state.ts';
+import type { Handlers } from './handlers.ts';
+
+export const turnHandlers = {
+  'turn.started'(state, { turn: number, key, iteration, role, job, agent, model, notes }) {
+    const turn: Turn = {
+      number,
+      key,
+      iteration,
+      role,
+      job,
+      agent,
+      model,
+      notes,
+      state: 'running',
+      ended: null,
+      result: null,
+      failure: null,
+      interruption: null,
+    };
+    state.turns.push(turn);
+    state.lastTurns.set(role, turn);
+  },
+
+  'turn.finished'(state, event) {
+    const turn = endTurn(state, event);
+    turn.state = 'done';
+    turn.result = event.result;
+    state.steps.set(turn.key, { result: event.result, turn });
+    state.setbacks.delete(turn.key);
+    state.notes = state.notes.filter((note) => !turn.notes.includes(note.id));
+    if (event.review) iterationRecord(state, turn.iteration).reviews.set(turn.role, event.review);
+  },
+
+  'turn.failed'(state, event) {
+    const turn = endTurn(state, event);
+    turn.state = 'failed';
+    turn.failure = event.failure;
+    if (event.failure.kind === 'interrupted') return;
+    state.setbacks.set(turn.key, [...(state.setbacks.get(turn.key) ?? []), turn]);
+  },
+} satisfies Partial<Handlers>;
+
+function endTurn(state: RunState, event: EventOf<'turn.finished' | 'turn.failed'>): Turn {
+  const turn = state.turns[event.turn - 1];
+  if (!turn) throw new Error(`Turn ${event.turn} ended without having begun.`);
+  const { usage, servedModel, conversationHandle, elapsedMs } = event;
+  turn.ended = { usage, servedModel, conversationHandle, elapsedMs, at: state.updatedAt };
+  return turn;
+}

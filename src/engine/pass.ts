@@ -1,0 +1,76 @@
+import type { EventBody } from './events.ts';
+import type { Ports } from './ports.ts';
+import type { RunLog } from './run-log.ts';
+import type { RunState } from './state.ts';
+
+/**
+ * One call of a protocol's function. When the operator supersedes steps or stops the run, the pass
+ * is aborted, and its steps throw instead of acting.
+ */
+export class Pass {
+  readonly ports: Ports;
+  readonly log: RunLog;
+  readonly #abort = new AbortController();
+  readonly #effects = new Set<Promise<unknown>>();
+  readonly #onIdle: () => void;
+
+  constructor(log: RunLog, ports: Ports, onIdle: () => void) {
+    this.log = log;
+    this.ports = ports;
+    this.#onIdle = onIdle;
+  }
+
+  get state(): RunState {
+    return this.log.state;
+  }
+
+  get signal(): AbortSignal {
+    return this.#abort.signal;
+  }
+
+  /** Whether an agent, a check or git is at work. */
+  get isBusy(): boolean {
+    return this.#effects.size > 0;
+  }
+
+  /** The result of a finished step. The journal holds what the step returned, so its type is the step's. */
+  finished<Result>(key: string): { result: Result } | undefined {
+    return this.state.steps.get(key) as { result: Result } | undefined;
+  }
+
+  record(...events: EventBody[]): void {
+    this.signal.throwIfAborted();
+    this.log.record(...events);
+  }
+
+  /** Has the protocol's function start again, after events that supersede some of its steps. */
+  restart(...events: EventBody[]): never {
+    this.record(...events);
+    throw this.signal.reason;
+  }
+
+  until(isMet: (state: RunState) => boolean): Promise<void> {
+    return this.log.until(isMet, this.signal);
+  }
+
+  /** Runs work on the world. Neither the next pass nor the host's exit comes before it has ended. */
+  async effect<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.signal.throwIfAborted();
+    const running = work();
+    this.#effects.add(running);
+    try {
+      return await running;
+    } finally {
+      this.#effects.delete(running);
+      if (!this.isBusy) this.#onIdle();
+    }
+  }
+
+  abort(): void {
+    this.#abort.abort();
+  }
+
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.#effects);
+  }
+}

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { criterionSchema, seatSchema } from './vocabulary.ts';
+
+/** The limits that the operator may raise during a run. */
+export const capsSchema = z.object({
+  maxIterations: z.number().int().positive(),
+  budgetUsd: z.number().positive().nullable(),
+  totalMs: z.number().positive().nullable(),
+});
+export type Caps = z.infer<typeof capsSchema>;
+
+/**
+ * All that a run was asked to do, frozen into its first event. Config is never read again, so an
+ * agent that edits it changes nothing in its own run.
+ */
+export const planSchema = z.object({
+  protocol: z.string(),
+  task: z.string(),
+  /** The agents are the demo's scripts. */
+  scripted: z.boolean(),
+  repository: z.object({
+    root: z.string(),
+    /** Where the roles and checks work, from the root. */
+    subfolder: z.string(),
+    mainCheckout: z.string(),
+    remoteUrl: z.string().nullable(),
+  }),
+  seats: z.array(seatSchema),
+  /** The stages of an iteration in order: those of the seats, `checks` and `gate`. */
+  pipeline: z.array(z.string()),
+  criteria: z.array(criterionSchema),
+  checks: z.array(z.string()),
+  /** The user's own agents, by name. */
+  agents: z.record(z.string(), z.object({ command: z.array(z.string()) })),
+  caps: capsSchema,
+  timeouts: z.object({ checkMs: z.number(), turnMs: z.number(), quietMs: z.number(), stallMs: z.number() }),
+  workspace: z.object({ copy: z.array(z.string()), setup: z.string().nullable() }),
+  allowEmptyChange: z.boolean(),
+  fullAccess: z.boolean(),
+  /** The protocol's own. */
+  settings: z.unknown(),
+  warnings: z.array(z.string()),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+/** Where the work is. */
+export function workFolder({ repository }: Plan): string {
+  return repository.subfolder ? `${repository.root}/${repository.subfolder}` : repository.root;
+}

@@ -1,0 +1,47 @@
+import type { Turn } from './state.ts';
+import type { ChangedFile, CheckResult, Failure, Seat, Snapshot, TurnFacts } from './vocabulary.ts';
+
+/** All that the engine can do to the world. The host supplies it. */
+export interface Ports {
+  agents: AgentsPort;
+  workspace: WorkspacePort;
+  /** `headless` leaves when it needs a person; `waiting` is headless and stays. */
+  audience(): 'attached' | 'detached' | 'waiting' | 'headless';
+}
+
+export interface AgentsPort {
+  /** Settles when every process of the turn is gone. */
+  run(job: TurnJob): Promise<TurnReport>;
+}
+
+export interface TurnJob {
+  turn: Turn;
+  seat: Seat;
+  cwd: string;
+  brief: string;
+  schema: object | null;
+  /** Carries on the conversation of this earlier turn. */
+  continues: Turn | null;
+  isValid(result: string): boolean;
+  signal: AbortSignal;
+}
+
+export type TurnReport = TurnFacts & ({ result: string; failure: null } | { result: null; failure: Failure });
+
+export interface WorkspacePort {
+  snapshot(label: string): Promise<Snapshot>;
+  currentTree(): Promise<string>;
+  changes(fromTree: string, toTree: string): Promise<ChangedFile[]>;
+  diff(fromTree: string, toTree: string): Promise<string>;
+  /** Returns a snapshot of what it replaced. */
+  restore(target: Snapshot): Promise<Snapshot>;
+  runChecks(signal: AbortSignal): Promise<CheckResult[]>;
+  /** Runs the checks in a copy, and reports which files they write. */
+  checkBaseline(base: Snapshot, signal: AbortSignal): Promise<{ checks: CheckResult[]; rewritten: string[] }>;
+  /** Starts on the reviewers' copies in the background, so that they are ready when the author is. */
+  warmCopies(): void;
+  /** Sets the seat's copy to the candidate, and returns the folder to work in. */
+  prepareCopy(seat: Seat, candidate: Snapshot): Promise<string>;
+  /** The candidate's files that differ in the seat's copy. */
+  alterations(seat: Seat, candidate: Snapshot): Promise<string[]>;
+}

@@ -1,0 +1,102 @@
+import type { IterationRecord, OpenGate, RunState, Turn } from './state.ts';
+import type { Candidate, Seat } from './vocabulary.ts';
+
+export function iterationRecord(state: RunState, number: number): IterationRecord {
+  const record = state.iterations[number - 1];
+  if (!record) throw new Error(`Iteration ${number} has not begun.`);
+  return record;
+}
+
+export function currentIteration(state: RunState): IterationRecord | undefined {
+  return state.iterations[state.iteration - 1];
+}
+
+/** The iterations that led to where the run stands. */
+export function liveIterations(state: RunState): IterationRecord[] {
+  return state.iterations.filter((record) => !record.abandoned);
+}
+
+/** The highest score wins, and the later of two equal ones. Green checks outrank any score. */
+export function bestIteration(records: IterationRecord[]): IterationRecord | undefined {
+  const green = ({ candidate }: IterationRecord): number =>
+    candidate && redChecks(candidate).length === 0 ? 1 : 0;
+  const score = ({ gate }: IterationRecord): number => gate?.decision.score ?? 0;
+  return records
+    .filter((record) => record.gate)
+    .sort((first, second) => green(first) - green(second) || score(first) - score(second))
+    .at(-1);
+}
+
+/** The failed checks that block a gate. */
+export function redChecks(candidate: Candidate): Candidate['checks'] {
+  return candidate.checks.filter((check) => !check.passed && !check.advisory);
+}
+
+export function seatOf(state: RunState, role: string): Seat {
+  const seat = state.seats.find((candidate) => candidate.role === role);
+  if (!seat) throw new Error(`No seat is called ${role}.`);
+  return seat;
+}
+
+export function authorOf(state: RunState): Seat {
+  const author = state.seats.find((seat) => seat.part === 'author');
+  if (!author) throw new Error('The protocol has no author.');
+  return author;
+}
+
+/** The seats that take part in an iteration: a second opinion sits in one only. */
+export function seatsIn(state: RunState, record: IterationRecord | undefined): Seat[] {
+  const sitting = [...state.plan.seats, ...(record?.secondOpinions ?? [])];
+  return state.seats.filter((seat) => sitting.some(({ role }) => role === seat.role));
+}
+
+export function runningTurns(state: RunState): Turn[] {
+  return [...state.lastTurns.values()].filter((turn) => turn.state === 'running');
+}
+
+export function isWorking(state: RunState): boolean {
+  return !state.controls.frozen && (state.checking || runningTurns(state).length > 0);
+}
+
+/** The gate that waits for the operator, as opposed to one that is passing through. */
+export function waitingGate({ gate, controls, questions, outcome }: RunState): OpenGate | null {
+  if (!gate || outcome) return null;
+  if (questions.length > 0) return gate;
+  const isHeld = gate.hold !== null || controls.paused || controls.frozen;
+  return isHeld && !gate.released && !gate.override ? gate : null;
+}
+
+/** Whether the run has come to something that only a person can move. */
+export function needsPerson(state: RunState): boolean {
+  if (state.outcome || state.controls.stopping) return false;
+  return state.questions.length > 0 || state.controls.held.size > 0 || waitingGate(state) !== null;
+}
+
+export interface Cost {
+  usd: number;
+  /** Ended turns whose agent reported a cost, and those whose agent did not. */
+  pricedTurns: number;
+  unpricedTurns: number;
+}
+
+export function costOf(turns: Turn[]): Cost {
+  const cost = { usd: 0, pricedTurns: 0, unpricedTurns: 0 };
+  for (const turn of turns) {
+    if (turn.state === 'running') continue;
+    const usd = turn.ended?.usage.costUsd ?? null;
+    cost.usd += usd ?? 0;
+    cost[usd === null ? 'unpricedTurns' : 'pricedTurns']++;
+  }
+  return cost;
+}
+
+/** The keys of a finished step and of all that finished after it. */
+export function keysFrom(state: RunState, firstKey: string): string[] {
+  const keys = [...state.steps.keys()];
+  const start = keys.indexOf(firstKey);
+  return start === -1 ? [] : keys.slice(start);
+}
+
+export function candidateKey(iteration: number): string {
+  return `${iteration}/candidate`;
+}

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import type { Decision } from './vocabulary.ts';
+
+const choiceSchema = z.object({
+  id: z.string(),
+  label: z.string(),
+  /** What the operator must give with the choice. */
+  needs: z.enum(['text', 'agent', 'amount', 'duration']).optional(),
+});
+export type Choice = z.infer<typeof choiceSchema>;
+
+/** Something that waits for the operator. It has no default and no timeout: silence never means yes. */
+export const questionSchema = z.object({
+  /** The step that waits for the answer. */
+  key: z.string(),
+  kind: z.enum([
+    'failure',
+    'fault',
+    'blocked',
+    'baseline',
+    'empty-change',
+    'unsettled',
+    'escalation',
+    'exhausted',
+    'limit',
+  ]),
+  text: z.string(),
+  /** The evidence: last lines, a check's output, a role's own words. */
+  detail: z.string(),
+  role: z.string().nullable(),
+  choices: z.array(choiceSchema),
+});
+export type Question = z.infer<typeof questionSchema>;
+export type OpenQuestion = Question & { id: string };
+
+export interface Answer {
+  choice: string;
+  text: string | null;
+}
+
+/** Choices that several questions offer. `controls/answers.ts` says what each does. */
+export const CHOICES = {
+  retry: { id: 'retry', label: 'Try again' },
+  reassign: { id: 'reassign', label: 'Give the role to another agent or model', needs: 'agent' },
+  skip: { id: 'skip', label: 'Go on without this seat' },
+  sendBack: { id: 'send-back', label: 'Send back with guidance', needs: 'text' },
+  moreIterations: { id: 'more-iterations', label: 'Grant more iterations' },
+  stop: { id: 'stop', label: 'Stop the run' },
+} as const satisfies Record<string, Choice>;
+
+export function escalationQuestion(gate: { key: string; iteration: number; decision: Decision }): Question {
+  const { passed, explanation } = gate.decision;
+  return {
+    key: `${gate.key}/escalation`,
+    kind: 'escalation',
+    text: `Iteration ${gate.iteration} is yours to decide. The gate would ${passed ? 'pass' : 'block'}: ${explanation}`,
+    detail: '',
+    role: null,
+    choices: [
+      { id: 'accept', label: 'Accept' },
+      { id: 'accept-with-risks', label: 'Accept, with the risks noted', needs: 'text' },
+      CHOICES.sendBack,
+      CHOICES.moreIterations,
+      CHOICES.stop,
+    ],
+  };
+}

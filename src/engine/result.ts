@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import type { Failure } from './vocabulary.ts';
+
+export type ReadResult = { result: unknown; failure: null } | { result: null; failure: Failure };
+
+/** More opening braces than any honest reply has around its answer. */
+const MAX_OBJECTS_TRIED = 200;
+
+/** Validates what an agent returned. With no schema, any text is a result. */
+export function readResult(text: string, schema: z.ZodType | null): ReadResult {
+  const [firstLine = '', ...otherLines] = text.trim().split(/\r?\n/);
+  const blocked = /^[*_#\s]*BLOCKED[*_]*:[*_]*(.*)/.exec(firstLine);
+  if (blocked) {
+    const message = blocked[1]?.trim() || 'see its message';
+    return { result: null, failure: { kind: 'blocked', message, lastLines: otherLines } };
+  }
+  const invalid = (message: string): ReadResult => ({
+    result: null,
+    failure: { kind: 'invalid-result', message, lastLines: [firstLine, ...otherLines].slice(-12).map(clip) },
+  });
+  if (firstLine === '') return invalid('The reply was empty.');
+  if (!schema) return { result: text, failure: null };
+
+  const found = findAnswer(text, z.toJSONSchema(schema, { io: 'input' }).required ?? []);
+  if ('problem' in found) return invalid(found.problem);
+  const parsed = schema.safeParse(found.json);
+  if (parsed.success) return { result: parsed.data, failure: null };
+  const problems = parsed.error.issues.map(({ path, message }) =>
+    path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message,
+  );
+  return invalid(`The reply does not fit its form. ${problems.join('; ')}`);
+}
+
+/**
+ * Finds the one JSON object that is the answer, also inside prose or a code fence. Anything else that
+ * looks like an answer, even a broken one, makes the reply ambiguous: picking could turn a quoted
+ * example into a pass.
+ */
+function findAnswer(text: string, requiredKeys: string[]): { json: unknown } | { problem: string } {
+  const resemblesAnswer = (source: string): boolean =>
+    requiredKeys.some((key) => source.includes(`"${key}":`));
+  const objects = jsonObjects(text);
+  const answers =
+    objects.length === 1 ? objects : objects.filter(({ json }) => requiredKeys.some((key) => key in json));
+  const [answer] = answers;
+  if (!answer) return { problem: 'The reply holds no complete JSON object of the form asked for.' };
+  const rest = objects.reduce((remaining, { source }) => remaining.replace(source, ''), text);
+  const isAlone = answers.every(({ json }) => JSON.stringify(json) === JSON.stringify(answer.json));
+  if (isAlone && !resemblesAnswer(rest)) return { json: answer.json };
+  return {
+    problem: 'The reply holds broken JSON, or more than one answer. Give exactly one valid JSON object.',
+  };
+}
+
+/** The outermost JSON objects in a text. */
+function jsonObjects(text: string): { source: string; json: object }[] {
+  const objects: { source: string; json: object }[] = [];
+  const opening = /\{\s*["}]/g;
+  for (let tries = 0; tries < MAX_OBJECTS_TRIED; tries++) {
+    const start = opening.exec(text)?.index;
+    if (start === undefined) break;
+    const source = text.slice(start, closingOf(text, start));
+    try {
+      objects.push({ source, json: JSON.parse(source) });
+      opening.lastIndex = start + source.length;
+    } catch {
+      // Prose may hold braces too.
+    }
+  }
+  return objects;
+}
+
+function closingOf(text: string, start: number): number {
+  let depth = 0;
+  let inString = false;
+  for (let index = start; index < text.length; index++) {
+    const character = text[index];
+    if (inString && character === '\\') index++;
+    else if (character === '"') inString = !inString;
+    else if (!inString && character === '{') depth++;
+    else if (!inString && character === '}' && --depth === 0) return index + 1;
+  }
+  return text.length;
+}
+
+function clip(line: string): string {
+  return line.length > 400 ? `${line.slice(0, 400)}…` : line;
+}

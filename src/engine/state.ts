@@ -1,0 +1,174 @@
+import type { EventOf } from './events.ts';
+import type { Caps, Plan } from './plan.ts';
+import type { OpenQuestion } from './questions.ts';
+import type {
+  BreakMode,
+  Candidate,
+  CheckResult,
+  Decision,
+  Failure,
+  Outcome,
+  Override,
+  Review,
+  Seat,
+  Snapshot,
+  TurnFacts,
+} from './vocabulary.ts';
+
+/** All that the journal says about a run. Only the fold writes to it. */
+export interface RunState {
+  id: string;
+  plan: Plan;
+  startedAt: string;
+  /** The last event's number, and its time in milliseconds. */
+  seq: number;
+  updatedAt: number;
+  /** Time in which an agent or a check was at work. Waiting for a person does not count. */
+  workedMs: number;
+  outcome: Outcome | null;
+  caps: Caps;
+  seats: Seat[];
+
+  base: Snapshot | null;
+  baseline: { checks: CheckResult[]; rewritten: string[] } | null;
+  checking: boolean;
+  /** The iteration at work; 0 before the first. After a rewind it is not the highest. */
+  iteration: number;
+  /** Every iteration that began, at index `number - 1`. */
+  iterations: IterationRecord[];
+  /** Every turn that began, at index `number - 1`. */
+  turns: Turn[];
+  /** Each role's latest turn. */
+  lastTurns: Map<string, Turn>;
+  /** The gate that has been reached and has not taken effect. */
+  gate: OpenGate | null;
+
+  /** Finished steps by key, in the order in which they finished. */
+  steps: Map<string, FinishedStep>;
+  /** The failed turns of each unfinished step, since the operator last had a say in it. */
+  setbacks: Map<string, Turn[]>;
+
+  controls: Controls;
+  questions: OpenQuestion[];
+  questionsAsked: number;
+  /** Guidance that no finished turn has carried yet. */
+  notes: Note[];
+  warnings: string[];
+}
+
+export interface Controls {
+  paused: boolean;
+  frozen: boolean;
+  stopping: boolean;
+  /** Null until the operator chooses: then it depends on whether a terminal is attached. */
+  breakMode: BreakMode | null;
+  nextGate: 'hold' | 'escalate' | null;
+  /** What a pause holds back: the label of each unit, by key. */
+  held: Map<string, string>;
+  /** Units that may run although the run is paused. */
+  released: Set<string>;
+  /** A step that came before there was anything to release. */
+  stepAhead: boolean;
+  /** The iteration whose files a rewind has yet to put back. */
+  restoring: number | null;
+}
+
+export interface IterationRecord {
+  number: number;
+  candidate: Candidate | null;
+  /** By role. Null where the operator went on without the seat. */
+  reviews: Map<string, Review | null>;
+  /** Judges that the operator added for this iteration. */
+  secondOpinions: Seat[];
+  gate: DecidedGate | null;
+  /** How often the files changed under its reviews. */
+  timesOutdated: number;
+  /** A rewind went back past it. */
+  abandoned: boolean;
+}
+
+export interface Turn {
+  number: number;
+  key: string;
+  iteration: number;
+  role: string;
+  job: string;
+  agent: string;
+  model: string | null;
+  notes: number[];
+  /** Null while it runs, and for good when its host died. */
+  ended: (TurnFacts & { at: number }) | null;
+  state: 'running' | 'done' | 'failed';
+  result: unknown;
+  failure: Failure | null;
+  /** Why the operator wants it ended. */
+  interruption: 'retry' | 'message' | null;
+}
+
+export interface OpenGate {
+  key: string;
+  iteration: number;
+  decision: Decision;
+  /** The break that stopped the run here. */
+  hold: 'gate' | 'dissent' | null;
+  released: boolean;
+  override: Override | null;
+}
+
+export interface DecidedGate {
+  key: string;
+  passed: boolean;
+  decision: Decision;
+  override: Override | null;
+}
+
+export interface FinishedStep {
+  result: unknown;
+  /** The turn that produced it, if one did. */
+  turn?: Turn;
+}
+
+export interface Note {
+  id: number;
+  role: string;
+  text: string;
+}
+
+export function initialState({ run, at, plan }: EventOf<'run.started'>): RunState {
+  return {
+    id: run,
+    plan,
+    startedAt: at,
+    seq: 0,
+    updatedAt: Date.parse(at),
+    workedMs: 0,
+    outcome: null,
+    caps: plan.caps,
+    seats: [...plan.seats],
+    base: null,
+    baseline: null,
+    checking: false,
+    iteration: 0,
+    iterations: [],
+    turns: [],
+    lastTurns: new Map(),
+    gate: null,
+    steps: new Map(),
+    setbacks: new Map(),
+    controls: {
+      paused: false,
+      frozen: false,
+      stopping: false,
+      breakMode: null,
+      nextGate: null,
+      held: new Map(),
+      released: new Set(),
+      stepAhead: false,
+      restoring: null,
+    },
+    questions: [],
+    questionsAsked: 0,
+    notes: [],
+    warnings: [...plan.warnings],
+  };
+}

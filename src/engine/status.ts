@@ -1,0 +1,134 @@
+import { workFolder } from './plan.ts';
+import { costOf, liveIterations, waitingGate } from './queries.ts';
+import type { RunState } from './state.ts';
+import { nextMove } from './steps/setbacks.ts';
+import type { Outcome } from './vocabulary.ts';
+
+export type Phase = 'running' | 'paused' | 'waiting' | 'interrupted' | 'finished';
+export type RoleState =
+  | 'idle'
+  | 'working'
+  | 'quiet'
+  | 'stalled'
+  | 'frozen'
+  | 'rate-limited'
+  | 'interrupted'
+  | 'blocked'
+  | 'failed'
+  | 'done';
+
+/** What only a live host knows about a run. */
+export interface Vitals {
+  pid: number;
+  /** By role, for the turns that are running. */
+  turns: Record<
+    string,
+    { pid: number | null; state: 'working' | 'quiet' | 'stalled'; silentMs: number; elapsedMs: number }
+  >;
+}
+
+export const EXIT = {
+  accepted: 0,
+  rejected: 1,
+  usage: 2,
+  person: 3,
+  failure: 4,
+  limit: 5,
+  stopped: 130,
+} as const;
+
+/** The answer of `enbanc status --json`. Scripts depend on these names. */
+export function statusOf(state: RunState, records: string, vitals: Vitals | null) {
+  const gate = waitingGate(state);
+  const cost = costOf(state.turns);
+  return {
+    v: 1,
+    id: state.id,
+    protocol: state.plan.protocol,
+    task: state.plan.task,
+    dir: workFolder(state.plan),
+    records,
+    pid: vitals?.pid ?? null,
+    state: phaseOf(state, vitals !== null),
+    outcome: state.outcome,
+    started_at: state.startedAt,
+    iteration: state.iteration,
+    max_iterations: state.caps.maxIterations,
+    frozen: state.controls.frozen,
+    held: [...state.controls.held.values()],
+    worked_ms: state.workedMs,
+    cost_usd: cost.pricedTurns > 0 ? cost.usd : null,
+    unpriced_turns: cost.unpricedTurns,
+    roles: state.seats.map(({ role, agent, model }) => ({
+      role,
+      agent,
+      model,
+      state: roleState(state, role, vitals),
+      pid: vitals?.turns[role]?.pid ?? null,
+    })),
+    gates: liveIterations(state).flatMap(({ number, gate: decided }) => {
+      if (!decided) return [];
+      const { passed, decision, override } = decided;
+      return {
+        iteration: number,
+        passed,
+        reason: decision.reason,
+        overridden: override !== null,
+        explanation: decision.explanation,
+      };
+    }),
+    waiting_gate: gate
+      ? {
+          iteration: gate.iteration,
+          passed: gate.decision.passed,
+          reason: gate.decision.reason,
+          explanation: gate.decision.explanation,
+        }
+      : null,
+    questions: state.questions.map(({ id, kind, role, text, detail, choices }) => ({
+      id,
+      kind,
+      role,
+      text,
+      detail,
+      choices: choices.map((choice) => choice.id),
+    })),
+    warnings: state.warnings,
+  };
+}
+
+export function phaseOf(state: RunState, hasHost: boolean): Phase {
+  if (state.outcome) return 'finished';
+  if (state.questions.length > 0) return 'waiting';
+  const { paused, frozen, held } = state.controls;
+  if (held.size > 0 || waitingGate(state)) return 'paused';
+  if (!hasHost) return 'interrupted';
+  return paused || frozen ? 'paused' : 'running';
+}
+
+export function roleState(state: RunState, role: string, vitals: Vitals | null): RoleState {
+  const turn = state.lastTurns.get(role);
+  if (!turn) return 'idle';
+  if (turn.state === 'done') return 'done';
+  if (turn.state === 'running') {
+    if (!vitals) return 'interrupted';
+    return state.controls.frozen ? 'frozen' : (vitals.turns[role]?.state ?? 'working');
+  }
+  if (nextMove(state.setbacks.get(turn.key) ?? []).kind === 'wait') return 'rate-limited';
+  const kind = turn.failure?.kind;
+  return kind === 'interrupted' || kind === 'blocked' ? kind : 'failed';
+}
+
+const OUTCOME_EXITS: Record<Outcome, number> = {
+  accepted: EXIT.accepted,
+  overridden: EXIT.accepted,
+  rejected: EXIT.rejected,
+  stopped: EXIT.stopped,
+};
+
+/** The exit code of a run that has finished, or that its host leaves to a person. */
+export function exitCodeOf({ outcome, questions }: RunState): number {
+  if (outcome) return OUTCOME_EXITS[outcome];
+  if (questions.some(({ kind }) => kind === 'failure' || kind === 'fault')) return EXIT.failure;
+  return questions.some(({ kind }) => kind === 'limit') ? EXIT.limit : EXIT.person;
+}

@@ -1,0 +1,68 @@
+import type { Pass } from '../pass.ts';
+import { authorOf, candidateKey } from '../queries.ts';
+import { CHOICES } from '../questions.ts';
+import type { Candidate } from '../vocabulary.ts';
+import { ask } from './ask.ts';
+import { baseOf, type CheckStanding } from './baseline.ts';
+
+/** Makes a candidate of the files as they are. */
+export async function examine(
+  pass: Pass,
+  iteration: number,
+  standings: CheckStanding[],
+  claim: string,
+): Promise<Candidate> {
+  const key = candidateKey(iteration);
+  const candidate =
+    pass.finished<Candidate>(key)?.result ??
+    (await pass.effect(async () => {
+      const examined = await checkAndSnapshot(pass, iteration, standings);
+      pass.record({ type: 'candidate.examined', key, candidate: examined });
+      return examined;
+    }));
+  if (candidate.empty && !pass.state.plan.allowEmptyChange) await askAboutEmptyChange(pass, key, claim);
+  return candidate;
+}
+
+async function checkAndSnapshot(
+  pass: Pass,
+  iteration: number,
+  standings: CheckStanding[],
+): Promise<Candidate> {
+  const { state } = pass;
+  const { workspace } = pass.ports;
+  const base = baseOf(state);
+  const hasChecks = standings.length > 0;
+
+  if (hasChecks) pass.record({ type: 'checks.started', iteration });
+  const treeBeforeChecks = hasChecks ? await workspace.currentTree() : null;
+  const results = await workspace.runChecks(pass.signal);
+  // Checks may rewrite files, and the judges must see what would be shipped.
+  const snapshot = await workspace.snapshot(`iteration-${iteration}`);
+  const authored = treeBeforeChecks ?? snapshot.tree;
+  const writtenNow = authored === snapshot.tree ? [] : await workspace.changes(authored, snapshot.tree);
+
+  const earlier = state.iterations.flatMap(({ candidate }) => candidate ?? []);
+  const knownRewritten = earlier.at(-1)?.rewritten ?? state.baseline?.rewritten ?? [];
+  return {
+    ...snapshot,
+    iteration,
+    files: await workspace.changes(base.tree, snapshot.tree),
+    checks: results.map((result, index) => ({ ...result, advisory: standings[index]?.advisory ?? false })),
+    rewritten: [...new Set([...knownRewritten, ...writtenNow.map(({ path }) => path)])],
+    // What the checks left behind on an empty candidate is not the author's work either.
+    empty: authored === base.tree || earlier.some(({ empty, tree }) => empty && tree === authored),
+  };
+}
+
+async function askAboutEmptyChange(pass: Pass, key: string, claim: string): Promise<void> {
+  const { role } = authorOf(pass.state);
+  await ask(pass, {
+    key: `${key}/empty`,
+    kind: 'empty-change',
+    text: `${role} changed no file.`,
+    detail: claim,
+    role,
+    choices: [CHOICES.sendBack, { id: 'allow', label: 'Have its answer judged as it is' }, CHOICES.stop],
+  });
+}
