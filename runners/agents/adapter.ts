@@ -1,0 +1,27 @@
+import type { Access } from '../contract.ts';
+import type { Decoder, Usage } from '../stream/events.ts';
+
+/** What a role may do, with `--allow-full-access` taken into account. */
+export type Grant = Access | 'full';
+
+/** A coding agent that takes its brief on stdin and prints JSON Lines. */
+export interface Adapter {
+  name: string;
+  /** Who sees the code. */
+  vendor: string;
+  program: string;
+  /** The remedies, each to follow a cause. */
+  howToInstall: string;
+  howToLogIn: string;
+  /** What each grant really allows, in at most 45 characters. */
+  powers: Record<Grant, string>;
+  /** The figures that it reports for the whole conversation, not for the turn. */
+  cumulative: (keyof Usage)[];
+  args(turn: { model: string | null; grant: Grant; resume: string | null }): string[];
+  createDecoder(): Decoder;
+}
+
+/** Full access frees the roles that run commands. One that only reads has no use for it. */
+export function grantFor(access: Access, fullAccess: boolean): Grant {
+  return fullAccess && access !== 'read' ? 'full' : access;
+}

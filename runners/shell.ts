@@ -1,0 +1,108 @@
+import { closeSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { finished } from 'node:stream/promises';
+import { execa, type Options } from 'execa';
+import { CappedLog } from './output/capped-log.ts';
+import { formatLimit } from './output/duration.ts';
+import { excerpt } from './output/excerpt.ts';
+import { openPipe } from './output/pipe.ts';
+import { plainLine } from './output/plain-text.ts';
+import { ProcessFamily } from './processes/family.ts';
+
+export interface ShellRequest {
+  command: string;
+  cwd: string;
+  /** The whole environment. `CI` is 1 unless it says otherwise. */
+  env: Record<string, string | undefined>;
+  timeoutMs: number;
+  /** It receives the log and the process record. */
+  folder: string;
+  signal?: AbortSignal;
+}
+
+export interface ShellResult {
+  passed: boolean;
+  /** How it ended, such as `exit 1` or `timed out after 15m`. */
+  ending: string;
+  durationMs: number;
+  /** Its start and its end, free of control codes. */
+  output: string;
+  /** The path of the fuller output. */
+  log: string;
+}
+
+type Ending = Pick<ShellResult, 'passed' | 'ending'>;
+
+/** How long to wait for the end of the output, should a process that got away still hold the pipe. */
+const LAST_OUTPUT_MS = 1000;
+/** A timer set any longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Runs a shell line with no stdin. Whichever way it settles, every process that it started is gone. */
+export async function runShell(request: ShellRequest): Promise<ShellResult> {
+  const { folder, signal } = request;
+  signal?.throwIfAborted();
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const path = join(folder, 'output.log');
+  const family = ProcessFamily.create(folder);
+  const { reader, writeFd } = await openPipe(folder);
+  const log = new CappedLog(path);
+  reader.on('data', (chunk) => log.write(chunk));
+
+  const startedAt = performance.now();
+  const ending = await withinLimits(execute(request, family, writeFd), request);
+  const durationMs = Math.round(performance.now() - startedAt);
+
+  closeSync(writeFd);
+  await family.end();
+  await finished(reader, { signal: AbortSignal.timeout(LAST_OUTPUT_MS) }).catch(() => reader.destroy());
+  log.close();
+  signal?.throwIfAborted();
+  return { ...ending, durationMs, output: excerpt(readFileSync(path, 'utf8')), log: path };
+}
+
+async function execute(
+  { command, cwd, env }: ShellRequest,
+  family: ProcessFamily,
+  fd: number,
+): Promise<Ending> {
+  try {
+    const shell = execa('/bin/sh', ['-c', command], {
+      cwd,
+      env: { CI: '1', ...env, ...family.marker },
+      extendEnv: false,
+      // One descriptor for both keeps their lines in order. execa's types stop at descriptor 9.
+      stdio: ['ignore', fd, fd] as Options['stdio'],
+      detached: true,
+      reject: false,
+    });
+    if (shell.pid !== undefined) family.adopt(shell.pid);
+    const { exitCode, signal, originalMessage } = await shell;
+    if (signal) return { passed: false, ending: `killed by ${signal}` };
+    if (exitCode === undefined) return notStarted(originalMessage ?? 'unknown cause');
+    return { passed: exitCode === 0, ending: `exit ${exitCode}` };
+  } catch (error) {
+    return notStarted((error as Error).message);
+  }
+}
+
+function notStarted(cause: string): Ending {
+  return { passed: false, ending: `could not start: ${plainLine(cause, 200)}` };
+}
+
+function withinLimits(running: Promise<Ending>, { timeoutMs, signal }: ShellRequest): Promise<Ending> {
+  return new Promise((resolve) => {
+    const onTimeout = () => settle({ passed: false, ending: `timed out after ${formatLimit(timeoutMs)}` });
+    const onAbort = () => settle({ passed: false, ending: 'stopped' });
+    const timer = setTimeout(onTimeout, Math.min(timeoutMs, LONGEST_TIMER_MS));
+    signal?.addEventListener('abort', onAbort);
+    if (signal?.aborted) onAbort();
+    running.then(settle);
+
+    function settle(ending: Ending): void {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', onAbort);
+      resolve(ending);
+    }
+  });
+}

@@ -1,0 +1,31 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { TurnRequest } from './contract.ts';
+
+export interface TurnFiles {
+  brief: string;
+  /** Null when the result is not JSON. */
+  schema: string | null;
+  result: string;
+  /** Exactly what went to the pane. */
+  output: string;
+  /** What a streaming agent printed. */
+  stream: string;
+}
+
+/** Makes a turn's folder, with all that its agent is to read. The paths are absolute. */
+export function createTurnFiles({ folder, brief, schema }: TurnRequest): TurnFiles {
+  const files = {
+    brief: resolve(folder, 'brief.md'),
+    schema: schema && resolve(folder, 'schema.json'),
+    result: resolve(folder, 'result'),
+    output: resolve(folder, 'output.log'),
+    stream: resolve(folder, 'stream.jsonl'),
+  };
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  // Should the folder have been used before, its old result must not pass for this turn's.
+  rmSync(files.result, { force: true, recursive: true });
+  writeFileSync(files.brief, brief);
+  if (files.schema) writeFileSync(files.schema, `${JSON.stringify(schema, null, 2)}\n`);
+  return files;
+}

@@ -1,0 +1,165 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { adapterFor } from './agents/index.ts';
+import type { Heartbeat, RunningTurn, TurnOutcome, TurnRequest } from './contract.ts';
+import { planLaunch } from './launch.ts';
+import { CappedLog } from './output/capped-log.ts';
+import { formatLimit } from './output/duration.ts';
+import { plainLine } from './output/plain-text.ts';
+import { ProcessFamily } from './processes/family.ts';
+import { type PtyProcess, spawnInPty } from './pty/spawn.ts';
+import { CommandReader } from './reading/command-reader.ts';
+import { type Conclusion, failure, type Reader } from './reading/reader.ts';
+import { RecentOutput } from './reading/recent-output.ts';
+import { StreamReader } from './reading/stream-reader.ts';
+import { UNKNOWN_USAGE } from './stream/handle.ts';
+import { createTurnFiles, type TurnFiles } from './turn-files.ts';
+import { Lingering } from './watchdog/lingering.ts';
+import { Watchdog } from './watchdog/watchdog.ts';
+
+/** Runs one agent on one brief, in a PTY behind `request.pane`. It never throws. */
+export function startTurn(request: TurnRequest): RunningTurn {
+  try {
+    return new Turn(request);
+  } catch (error) {
+    return notStarted(request, error as Error);
+  }
+}
+
+/** How long to wait for the last output of a program that has been ended. */
+const LAST_OUTPUT_MS = 1000;
+
+class Turn implements RunningTurn {
+  readonly pid: number;
+  readonly outcome: Promise<TurnOutcome>;
+  readonly #request: TurnRequest;
+  readonly #family: ProcessFamily;
+  readonly #log: CappedLog;
+  readonly #reader: Reader;
+  readonly #watchdog: Watchdog;
+  readonly #recent = new RecentOutput();
+  readonly #lingering = new Lingering<Conclusion>();
+  /** The first reason to end the turn is the one that counts. */
+  #end: (conclusion: Conclusion) => void = () => {};
+  #isEnding = false;
+
+  constructor(request: TurnRequest) {
+    const { pane, cwd, limits, folder } = request;
+    const files = createTurnFiles(request);
+    const launch = planLaunch(request, files);
+    this.#request = request;
+    this.#family = ProcessFamily.create(folder);
+    this.#log = new CappedLog(files.output);
+    this.#reader = this.#createReader(files);
+    const child = spawnInPty({
+      ...launch,
+      env: { ...launch.env, ...this.#family.marker },
+      size: pane.size,
+      onOutput: (output) => this.#receive(output),
+    });
+    this.pid = child.pid;
+    this.#family.adopt(child.pid);
+    this.#watchdog = new Watchdog({
+      cwd,
+      limits,
+      onStateChange: () => request.onHeartbeat(),
+      onTick: (heartbeat) => this.#enforceLimits(heartbeat),
+    });
+    // The terminal would echo keys into the stream of an agent whose stdin is a file.
+    const disconnect = pane.connect(launch.stdin ? { write() {}, resize: child.resize } : child);
+    this.outcome = this.#supervise(child).finally(disconnect);
+  }
+
+  heartbeat(): Heartbeat {
+    return this.#watchdog.heartbeat();
+  }
+
+  freeze(): void {
+    if (this.#isEnding) return;
+    this.#watchdog.pause();
+    this.#family.freeze();
+  }
+
+  thaw(): void {
+    if (this.#isEnding) return;
+    this.#family.thaw();
+    this.#watchdog.resume();
+  }
+
+  interrupt(): void {
+    this.#end(failure('interrupted', `${this.#request.agent.name} was interrupted.`));
+  }
+
+  async #supervise(child: PtyProcess): Promise<TurnOutcome> {
+    const conclusion = await new Promise<Conclusion>((resolve) => {
+      this.#end = resolve;
+      child.exited.then((exit) => {
+        this.#reader.close();
+        resolve(this.#reader.conclude(exit));
+      });
+    });
+    this.#isEnding = true;
+    this.#watchdog.stop();
+    await this.#family.end();
+    await Promise.race([child.exited, sleep(LAST_OUTPUT_MS, null, { ref: false })]);
+    this.#log.close();
+
+    const facts = { ...this.#reader.facts(), elapsedMs: this.heartbeat().elapsedMs };
+    if ('result' in conclusion) return { ...facts, result: conclusion.result, failure: null };
+    return { ...facts, result: null, failure: { ...conclusion.cause, lastLines: this.#recent.lines() } };
+  }
+
+  #createReader(files: TurnFiles): Reader {
+    const request = this.#request;
+    const adapter = adapterFor(request.agent);
+    const show = (output: Buffer) => this.#show(output);
+    if (!adapter) return new CommandReader({ request, files, show });
+    return new StreamReader({ request, files, show, adapter, giveUp: (conclusion) => this.#end(conclusion) });
+  }
+
+  #receive(output: Buffer): void {
+    this.#watchdog.noteSignOfLife();
+    this.#reader.receive(output);
+  }
+
+  #show(output: Buffer): void {
+    this.#log.write(output);
+    this.#recent.add(output);
+    this.#request.pane.write(output);
+  }
+
+  #enforceLimits(heartbeat: Heartbeat): void {
+    const { agent, limits } = this.#request;
+    const isPastDeadline = heartbeat.elapsedMs >= limits.turnMs;
+    const overdue = this.#lingering.overdue(this.#reader.standing(), heartbeat, isPastDeadline);
+    if (overdue) {
+      this.#end(overdue);
+    } else if (isPastDeadline) {
+      const limit = formatLimit(limits.turnMs);
+      this.#end(
+        failure(
+          'deadline',
+          `${agent.name} did not finish in ${limit}; limits.turn sets how long it may take.`,
+        ),
+      );
+    }
+  }
+}
+
+function notStarted({ agent, conversation }: TurnRequest, error: Error): RunningTurn {
+  const message = plainLine(`${agent.name} could not be started: ${error.message}.`, 500);
+  return {
+    pid: null,
+    outcome: Promise.resolve({
+      result: null,
+      failure: { kind: 'not-started', message, lastLines: [] },
+      usage: UNKNOWN_USAGE,
+      servedModel: null,
+      conversationHandle: conversation.handle,
+      elapsedMs: 0,
+    }),
+    heartbeat: () => ({ state: 'working', silentMs: 0, elapsedMs: 0 }),
+    freeze() {},
+    thaw() {},
+    interrupt() {},
+  };
+}

@@ -1,0 +1,73 @@
+import type { Heartbeat, TurnRequest } from '../contract.ts';
+import { WorkClock } from './clock.ts';
+import { watchFileActivity } from './file-activity.ts';
+
+export interface WatchdogOptions {
+  cwd: string;
+  limits: TurnRequest['limits'];
+  onStateChange(): void;
+  /** Called a few times a second, but not while paused. */
+  onTick(heartbeat: Heartbeat): void;
+}
+
+const TICK_MS = 200;
+
+/** Keeps a turn's time, and tells from signs of life whether its agent works, is quiet or has stalled. */
+export class Watchdog {
+  readonly #options: WatchdogOptions;
+  readonly #clock = new WorkClock();
+  readonly #timer = setInterval(() => this.#tick(), TICK_MS);
+  #lastSignAtMs = 0;
+  #reportedState: Heartbeat['state'] = 'working';
+  #stopWatchingFiles: (() => void) | undefined;
+
+  constructor(options: WatchdogOptions) {
+    this.#options = options;
+  }
+
+  heartbeat(): Heartbeat {
+    const { quietMs, stallMs } = this.#options.limits;
+    const elapsedMs = this.#clock.read();
+    const silentMs = elapsedMs - this.#lastSignAtMs;
+    if (silentMs >= stallMs) return { state: 'stalled', silentMs, elapsedMs };
+    return { state: silentMs >= quietMs ? 'quiet' : 'working', silentMs, elapsedMs };
+  }
+
+  noteSignOfLife(): void {
+    if (!this.#clock.isRunning) return;
+    this.#lastSignAtMs = this.#clock.read();
+    this.#report('working');
+  }
+
+  pause(): void {
+    this.#clock.pause();
+  }
+
+  resume(): void {
+    this.#clock.resume();
+  }
+
+  stop(): void {
+    this.#clock.pause();
+    clearInterval(this.#timer);
+    this.#stopWatchingFiles?.();
+  }
+
+  #tick(): void {
+    if (!this.#clock.isRunning) return;
+    const { cwd, limits, onTick } = this.#options;
+    const heartbeat = this.heartbeat();
+    // Watching a big repository is costly, and pointless while the agent talks.
+    if (heartbeat.silentMs >= limits.quietMs / 2) {
+      this.#stopWatchingFiles ??= watchFileActivity(cwd, () => this.noteSignOfLife());
+    }
+    this.#report(heartbeat.state);
+    onTick(heartbeat);
+  }
+
+  #report(state: Heartbeat['state']): void {
+    if (state === this.#reportedState) return;
+    this.#reportedState = state;
+    this.#options.onStateChange();
+  }
+}
