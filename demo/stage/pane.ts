@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { styleText } from 'node:util';
 import { operatorNote, type Turn } from './turn.ts';
 
-const BEAT_MS = 260;
+const BEAT_MS = 220;
 const USUAL_WIDTH = 40;
 
 /** Each kind of line has a mark as well as a colour. */
