@@ -1,0 +1,40 @@
+import type { Dialect } from './script.ts';
+
+const ERRORS = {
+  login: { status: 401, code: 'invalid_api_key', message: 'Invalid API key' },
+  'rate-limit': { status: 429, code: 'rate_limit_exceeded', message: 'Rate limit exceeded' },
+  quota: { status: 429, code: 'insufficient_quota', message: 'You exceeded your current quota' },
+  server: { status: 500, code: 'server_error', message: 'Internal server error' },
+};
+
+/** The Responses API, which Codex speaks. */
+export const openai: Dialect = {
+  shellCall: (cmd) => ({ name: 'exec_command', input: { cmd } }),
+
+  events({ text, tool }, model, id) {
+    const usage = { input_tokens: 100, output_tokens: 20, total_tokens: 120 };
+    const output = [];
+    if (text) {
+      output.push({
+        type: 'message',
+        id: `msg_${id}`,
+        role: 'assistant',
+        content: [{ type: 'output_text', text }],
+      });
+    }
+    if (tool) {
+      const call = { name: tool.name, arguments: JSON.stringify(tool.input) };
+      output.push({ type: 'function_call', id: `fc_${id}`, call_id: `call_${id}`, ...call });
+    }
+    return [
+      { type: 'response.created', response: { id: `resp_${id}`, model } },
+      ...output.map((item, index) => ({ type: 'response.output_item.done', output_index: index, item })),
+      { type: 'response.completed', response: { id: `resp_${id}`, model, output, usage } },
+    ];
+  },
+
+  error(kind) {
+    const { status, code, message } = ERRORS[kind];
+    return { status, body: { error: { type: code, code, message } } };
+  },
+};

@@ -1,0 +1,34 @@
+export type ApiError = 'login' | 'rate-limit' | 'quota' | 'server';
+
+export interface Answer {
+  text?: string;
+  /** Runs a command with whichever shell tool the agent has. */
+  shell?: string;
+  /** Calls any tool. */
+  tool?: { name: string; input: object };
+}
+
+/** What the model does with one request. */
+export type Step = Answer | { error: ApiError; headers?: Record<string, string> } | { hang: true };
+
+export interface ModelRequest {
+  model: string;
+  /** The names of the tools on offer. */
+  tools: string[];
+  /** The whole request as JSON, to search for what the model was told. */
+  body: string;
+}
+
+/**
+ * A list gives each request the next step, and its last step repeats. A function decides from the
+ * request, which suits several agents at once.
+ */
+export type Script = Step[] | ((request: ModelRequest) => Step);
+
+/** One vendor's wire format. */
+export interface Dialect {
+  shellCall(command: string): NonNullable<Answer['tool']>;
+  /** Server-sent events. Every answer takes 100 tokens in and 20 out. */
+  events(answer: Omit<Answer, 'shell'>, model: string, id: number): { type: string }[];
+  error(kind: ApiError): { status: number; body: object };
+}

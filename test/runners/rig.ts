@@ -1,0 +1,73 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import type { TurnRequest } from '../../runners/contract.ts';
+import { identify, type ProcessIdentity } from '../../runners/processes/identity.ts';
+import { Emulator } from '../../runners/terminal/emulator.ts';
+import { startTurn } from '../../runners/turn.ts';
+
+export const NO_LIMITS = { turnMs: 600_000, quietMs: 600_000, stallMs: 600_000 };
+
+export function fixture(name: string): string {
+  return join(import.meta.dirname, 'fixtures', name);
+}
+
+/** An empty folder that is removed after the test. */
+export function scratchFolder(): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'enbanc-runners-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Starts a turn that ends with the test at the latest. */
+export function begin(overrides: Partial<TurnRequest> & Pick<TurnRequest, 'agent'>) {
+  const request: TurnRequest = {
+    model: null,
+    access: 'write',
+    fullAccess: false,
+    cwd: scratchFolder(),
+    env: { PATH: process.env.PATH },
+    folder: join(scratchFolder(), 'turn'),
+    brief: 'Do the work.',
+    schema: null,
+    conversation: { id: 'conversation-1', handle: null },
+    limits: NO_LIMITS,
+    isValid: () => true,
+    pane: new Emulator({ cols: 100, rows: 24 }, 1000),
+    onHeartbeat() {},
+    ...overrides,
+  };
+  const turn = startTurn(request);
+  onTestFinished(async () => {
+    turn.interrupt();
+    await turn.outcome;
+  });
+  return { ...request, turn, read: (name: string) => readFileSync(join(request.folder, name), 'utf8') };
+}
+
+/** Starts a turn whose agent is a shell script. */
+export function beginScript(script: string, overrides: Partial<TurnRequest> = {}) {
+  return begin({ agent: { name: 'fake', command: ['sh', '-c', script] }, ...overrides });
+}
+
+/** Waits for a process to write its pid to `<name>.pid`. */
+export async function announced(folder: string, name: string): Promise<ProcessIdentity> {
+  const path = join(folder, `${name}.pid`);
+  const find = () => (existsSync(path) ? identify(Number(readFileSync(path, 'utf8'))) : null);
+  await expect.poll(find).not.toBeNull();
+  return find() as ProcessIdentity;
+}
+
+/** A shell line that leaves hard-to-find processes behind. `scattered` waits for them. */
+export const SCATTER = `"${process.execPath}" "${fixture('scatter.mjs')}"`;
+
+export function scattered(folder: string): Promise<ProcessIdentity[]> {
+  return Promise.all(['own-session', 'no-environment', 'plain'].map((name) => announced(folder, name)));
+}
+
+/** Whether a process is stopped, as by SIGSTOP. */
+export function isStopped({ pid }: ProcessIdentity): boolean {
+  return execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).includes('T');
+}
