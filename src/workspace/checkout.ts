@@ -67,10 +67,11 @@ export class Checkout {
     return writePatch(git, fromTree, toTree, options);
   }
 
-  async paths(tree: string): Promise<string[]> {
+  /** The id of each file's content, by path. */
+  async blobs(tree: string): Promise<Map<string, string>> {
     const { git } = await this.#open();
     const files = await listTree(git, tree);
-    return files.map(({ path }) => path);
+    return new Map(files.map(({ path, blob }) => [path, blob]));
   }
 
   async readFile(tree: string, path: string): Promise<string | null> {

@@ -37,7 +37,7 @@ export async function rebuild(
     const whole = await bring(site, original, originals);
     holdings.push(await hold(site, original.path, whole ? original.version : 'partial'));
   }
-  if (missing.some(({ path }) => isBuildName(basename(path)))) await outdateBuilds(site, layout);
+  if (missing.length > 0) await outdateBuilds(site, layout);
 
   const setup = dependencies?.setup;
   if (setup && setUpFor === null) {
