@@ -1,6 +1,6 @@
 import { type Event, type EventBody, JOURNAL_VERSION } from './events.ts';
 import { apply, fold } from './fold/index.ts';
-import { JournalWriter, readJournal } from './journal.ts';
+import { type JournalContents, JournalWriter } from './journal.ts';
 import type { Plan } from './plan.ts';
 import type { RunState } from './state.ts';
 
@@ -16,8 +16,7 @@ export class RunLog {
     writer.close();
   }
 
-  constructor(path: string) {
-    const { events, wholeBytes } = readJournal(path);
+  constructor(path: string, { events, wholeBytes }: JournalContents) {
     this.state = fold(events);
     this.#writer = new JournalWriter(path, wholeBytes);
   }

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { workFolder } from './plan.ts';
 import { costOf, liveIterations, waitingGate } from './queries.ts';
 import type { RunState } from './state.ts';
@@ -18,14 +19,20 @@ export type RoleState =
   | 'done';
 
 /** What only a live host knows about a run. */
-export interface Vitals {
-  pid: number;
+export const vitalsSchema = z.object({
+  pid: z.number(),
   /** By role, for the turns that are running. */
-  turns: Record<
-    string,
-    { pid: number | null; state: 'working' | 'quiet' | 'stalled'; silentMs: number; elapsedMs: number }
-  >;
-}
+  turns: z.record(
+    z.string(),
+    z.object({
+      pid: z.number().nullable(),
+      state: z.enum(['working', 'quiet', 'stalled']),
+      silentMs: z.number(),
+      elapsedMs: z.number(),
+    }),
+  ),
+});
+export type Vitals = z.infer<typeof vitalsSchema>;
 
 export const EXIT = {
   accepted: 0,

@@ -48,7 +48,7 @@ export interface Bench {
 }
 
 export function namedSeat(state: RunState, role: string): Seat {
-  const seat = state.seats.find((candidate) => candidate.role === role.trim().toLowerCase());
+  const seat = state.seats.find((candidate) => candidate.role.toLowerCase() === role.trim().toLowerCase());
   if (seat) return seat;
   const roles = state.seats.map((candidate) => candidate.role);
   throw new UsageError(`This run has no role "${role}". ${suggestion(role, roles)}`);

@@ -1,0 +1,79 @@
+import type { ProtocolSetup } from '../engine/protocol.ts';
+import { probablyMeant, suggestion } from '../engine/suggestion.ts';
+import { UsageError } from '../engine/usage-error.ts';
+import type { Seat } from '../engine/vocabulary.ts';
+import type { RoleTable, RoleTables } from './schema.ts';
+
+type Part = ProtocolSetup['seats'][number];
+type Player = Pick<Seat, 'agent' | 'model'>;
+
+export interface Casting {
+  /** `AGENT[:MODEL]` by role, from the command line. */
+  flags: Record<string, string>;
+  /** Tables of roles, the stronger first. */
+  tables: RoleTables[];
+  /** The built-in agents that this machine has, in order of preference. */
+  installed: string[];
+}
+
+/** Gives each seat an agent and a model. */
+export function castSeats(parts: Part[], casting: Casting): Seat[] {
+  requireKnownRoles(Object.keys(casting.flags), parts);
+  const authorPart = parts.find(({ part }) => part === 'author');
+  const author = authorPart && cast(authorPart, casting, casting.installed[0]).agent;
+  // Models go easy on their own work, so judges come from another vendor where there is one.
+  const outsider = casting.installed.find((agent) => agent !== author) ?? author;
+  return parts.map((part) => ({ ...part, ...cast(part, casting, part === authorPart ? author : outsider) }));
+}
+
+/** Reads `AGENT[:MODEL]`. A model's name may hold colons of its own. */
+export function parsePlayer(text: string): Player {
+  const [agent = '', ...model] = text.split(':');
+  return { agent: agent.trim(), model: model.join(':').trim() || null };
+}
+
+/** A role's table is fine when another protocol has that role, and suspect when it nearly names a seat. */
+export function misspeltRoles(tables: RoleTables[], parts: Part[]): string[] {
+  const known = roleNames(parts);
+  const names = new Set(tables.flatMap((table) => Object.keys(table)));
+  return [...names].flatMap((name) => {
+    const meant = known.includes(name) ? null : probablyMeant(name, known);
+    return meant ? `[roles.${name}] has no seat in this run. Did you mean "${meant}"?` : [];
+  });
+}
+
+function cast({ role }: Part, { flags, tables }: Casting, fallback: string | undefined): Player {
+  const names = [role, role.replace(/-\d+$/, ''), 'default'];
+  const flagged = names.flatMap((name) =>
+    flags[name] === undefined ? [] : asTable(parsePlayer(flags[name])),
+  );
+  const layers = [...flagged, ...names.flatMap((name) => tables.flatMap((table) => table[name] ?? []))];
+  const agentFrom = (start: number): string | undefined =>
+    layers.slice(start).find((layer) => layer.agent)?.agent ?? fallback;
+
+  const agent = agentFrom(0);
+  if (agent === undefined) {
+    throw new UsageError(
+      `No agent was found to play ${role}. Install Claude Code or Codex, or add a program of your own ` +
+        'under [agents] in enbanc.toml. `enbanc demo` needs neither.',
+    );
+  }
+  // A model belongs to the agent that it was written for.
+  const model = layers.find((layer, index) => layer.model && agentFrom(index) === agent)?.model ?? null;
+  return { agent, model };
+}
+
+function asTable({ agent, model }: Player): RoleTable {
+  return { agent, model: model ?? undefined };
+}
+
+function requireKnownRoles(names: string[], parts: Part[]): void {
+  const known = roleNames(parts);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new UsageError(`--agent: this run has no role "${unknown}". ${suggestion(unknown, known)}`);
+}
+
+function roleNames(parts: Part[]): string[] {
+  return [...parts.map(({ role }) => role), 'default'];
+}

@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { parse, TomlError } from 'smol-toml';
+import { parseInput } from '../engine/parse-input.ts';
+import { readTextFile } from '../engine/text-file.ts';
+import { errorMessage, UsageError } from '../engine/usage-error.ts';
+import { type ProtocolTable, protocolTableSchema, type Settings, settingsSchema } from './schema.ts';
+
+export const PROJECT_CONFIG = 'enbanc.toml';
+
+export interface ConfigFile {
+  path: string;
+  settings: Settings;
+  protocols: Record<string, ProtocolTable | undefined>;
+}
+
+/** The config files that exist, the weaker first. `chosen` takes the place of the project's own. */
+export function readConfigFiles(root: string, chosen: string | undefined, protocols: string[]): ConfigFile[] {
+  const configHome = process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
+  const optional = [
+    join(configHome, 'enbanc', 'config.toml'),
+    ...(chosen ? [] : [join(root, PROJECT_CONFIG)]),
+  ];
+  const paths = [...optional.filter((path) => existsSync(path)), ...(chosen ? [chosen] : [])];
+  return paths.map((path) => readConfigFile(path, protocols));
+}
+
+function readConfigFile(path: string, protocols: string[]): ConfigFile {
+  const tables = Object.fromEntries(protocols.map((name) => [name, protocolTableSchema.optional()]));
+  const contents = parseInput(settingsSchema.extend(tables), readToml(path), path);
+  return { path, settings: contents as Settings, protocols: contents as ConfigFile['protocols'] };
+}
+
+function readToml(path: string): unknown {
+  try {
+    return parse(readTextFile(path));
+  } catch (error) {
+    if (!(error instanceof TomlError)) {
+      throw new UsageError(
+        `The config ${path} cannot be read (${errorMessage(error)}). Check the path and its permissions.`,
+      );
+    }
+    const cause = error.message.split('\n', 1)[0]?.replace('Invalid TOML document: ', '');
+    throw new UsageError(
+      `${path}:${error.line}:${error.column}: ${cause}. Mend the TOML there.\n${error.codeblock.trimEnd()}`,
+    );
+  }
+}

@@ -1,0 +1,92 @@
+import { homedir } from 'node:os';
+import type { Plan } from '../engine/plan.ts';
+import type { Protocol } from '../engine/protocol.ts';
+import { castSeats, misspeltRoles } from './casting.ts';
+import { type ConfigFile, PROJECT_CONFIG } from './files.ts';
+import type { RunRequest } from './request.ts';
+import type { RoleTables, Settings } from './schema.ts';
+
+const MINUTE_MS = 60_000;
+
+export interface PlanInput {
+  request: RunRequest;
+  /** The weaker first. */
+  files: ConfigFile[];
+  protocol: Protocol;
+  repository: Plan['repository'];
+  installed: string[];
+}
+
+/** Lays the command line over the config files over the defaults. */
+export function makePlan({ request, files, protocol, repository, installed }: PlanInput): Plan {
+  const settings = mergeSettings(files);
+  const { limits = {}, workspace = {} } = settings;
+  const tables = roleTables(files, protocol.name);
+  const sources = files.filter((file) => file.protocols[protocol.name]);
+  const { roles: _, ...table } = Object.assign({}, ...sources.map((file) => file.protocols[protocol.name]));
+
+  const setup = protocol.configure({
+    table,
+    tableSource: sources.map(({ path }) => path).join(' or ') || PROJECT_CONFIG,
+    flags: { rubric: request.rubric, maxIterations: request.caps.maxIterations },
+    roles: flatten(tables),
+    root: repository.root,
+    home: homedir(),
+  });
+  return {
+    protocol: protocol.name,
+    task: request.task,
+    scripted: false,
+    repository,
+    seats: castSeats(setup.seats, { flags: request.agents, tables, installed }),
+    pipeline: setup.pipeline,
+    criteria: setup.criteria,
+    checks: request.checks.length > 0 ? request.checks : (settings.checks ?? []),
+    agents: settings.agents ?? {},
+    caps: {
+      maxIterations: setup.maxIterations,
+      budgetUsd: request.caps.budgetUsd ?? limits.budget_usd ?? null,
+      totalMs: request.caps.totalMs ?? limits.total ?? null,
+    },
+    timeouts: {
+      checkMs: limits.check ?? 15 * MINUTE_MS,
+      turnMs: limits.turn ?? 30 * MINUTE_MS,
+      quietMs: limits.quiet ?? 2 * MINUTE_MS,
+      stallMs: limits.stall ?? 10 * MINUTE_MS,
+    },
+    workspace: { copy: workspace.copy ?? [], setup: workspace.setup ?? null },
+    allowEmptyChange: settings.allow_empty_change ?? false,
+    fullAccess: request.fullAccess,
+    settings: setup.settings,
+    warnings: [...setup.warnings, ...misspeltRoles(tables, setup.seats)],
+  };
+}
+
+/** Tables merge key by key; lists and values replace. */
+export function mergeSettings(files: ConfigFile[]): Settings {
+  let merged: Settings = {};
+  for (const { settings } of files) {
+    merged = {
+      ...merged,
+      ...settings,
+      agents: { ...merged.agents, ...settings.agents },
+      workspace: { ...merged.workspace, ...settings.workspace },
+      limits: { ...merged.limits, ...settings.limits },
+    };
+  }
+  return merged;
+}
+
+/** The stronger first: the project's before the user's, and a protocol's own before the general. */
+function roleTables(files: ConfigFile[], protocol: string): RoleTables[] {
+  return files
+    .toReversed()
+    .flatMap((file) => [file.protocols[protocol]?.roles ?? {}, file.settings.roles ?? {}]);
+}
+
+function flatten(tables: RoleTables[]): RoleTables {
+  const entries = tables.flatMap((table) => Object.entries(table));
+  const roles = new Map<string, RoleTables[string]>();
+  for (const [role, table] of entries) roles.set(role, { ...table, ...roles.get(role) });
+  return Object.fromEntries(roles);
+}

@@ -1,0 +1,16 @@
+import type { Caps } from '../engine/plan.ts';
+
+/** What the command line asks of a new run. It beats every config file. */
+export interface RunRequest {
+  task: string;
+  cwd: string;
+  protocol?: string;
+  /** Empty leaves the checks to the config. */
+  checks: string[];
+  /** `AGENT[:MODEL]` by role. */
+  agents: Record<string, string>;
+  caps: Partial<Caps>;
+  rubric?: string;
+  configFile?: string;
+  fullAccess: boolean;
+}

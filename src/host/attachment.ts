@@ -1,0 +1,67 @@
+import { errorMessage } from '../engine/usage-error.ts';
+import type { LiveRun, OpenScreen, Screen, Terminal } from './screen.ts';
+import type { Channel, Reply, Request, TerminalInfo } from './wire.ts';
+
+/** A terminal that shows the run. Whatever goes wrong in its screen detaches it, and the run goes on. */
+export class Attachment {
+  readonly #channel: Channel<Request, Reply>;
+  readonly #onGone: () => void;
+  #screen: Screen | null = null;
+  #isGone = false;
+
+  constructor(channel: Channel<Request, Reply>, onGone: () => void) {
+    this.#channel = channel;
+    this.#onGone = onGone;
+    channel.socket.once('close', () => this.leave(null));
+  }
+
+  async show(loading: Promise<OpenScreen>, info: TerminalInfo, run: LiveRun): Promise<void> {
+    const channel = this.#channel;
+    const terminal: Terminal = {
+      ...info,
+      write: (output) => channel.sendBytes(Buffer.from(output)),
+      isBackedUp: () => channel.socket.writableNeedDrain,
+      onDrain: (listener) => channel.socket.once('drain', listener),
+      suspend: () => channel.send({ type: 'suspend' }),
+      // Not at once: a screen may ask to leave from inside its own rendering.
+      leave: (why) => setImmediate(() => this.leave(why)),
+    };
+    // Keys and resizes that come while the screen loads are handled after it, in their order.
+    const opened = loading.then(
+      (openScreen) => this.#guard(() => this.#open(openScreen, terminal, run)),
+      (error: unknown) => this.#fail(error),
+    );
+    channel.onBytes = (bytes) => opened.then(() => this.#guard(() => this.#screen?.input(bytes)));
+    channel.onMessage = (message) => {
+      if (message.type === 'resize') opened.then(() => this.#guard(() => this.#screen?.resize(message.size)));
+    };
+    await opened;
+  }
+
+  leave(why: string | null): void {
+    if (this.#isGone) return;
+    this.#isGone = true;
+    this.#guard(() => this.#screen?.close());
+    this.#screen = null;
+    this.#channel.send({ type: 'leave', why });
+    this.#channel.close();
+    this.#onGone();
+  }
+
+  #open(openScreen: OpenScreen, terminal: Terminal, run: LiveRun): void {
+    if (!this.#isGone) this.#screen = openScreen(terminal, run);
+  }
+
+  #guard(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  #fail(error: unknown): void {
+    console.error(error);
+    this.leave(`The screen failed: ${errorMessage(error)}`);
+  }
+}

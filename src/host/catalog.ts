@@ -1,0 +1,105 @@
+import { randomInt } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import type { EventBody } from '../engine/events.ts';
+import { fold } from '../engine/fold/index.ts';
+import { readJournal } from '../engine/journal.ts';
+import type { Plan } from '../engine/plan.ts';
+import { listed } from '../engine/quantities.ts';
+import { RunLog } from '../engine/run-log.ts';
+import type { RunState } from '../engine/state.ts';
+import { errorMessage, UsageError } from '../engine/usage-error.ts';
+import { RunRecords, recordsHome } from './records.ts';
+
+const cardSchema = z.object({ createdAt: z.number(), projects: z.array(z.string()) });
+/** No letters that read as digits. */
+const ID_ALPHABET = 'abcdefghjkmnpqrstuvwxyz23456789';
+
+/** Writes a new run's first events. `cwd` makes a demo belong to the project that it was started from. */
+export function createRun(plan: Plan, cwd: string, first: EventBody[]): RunRecords {
+  const records = new RunRecords(join(recordsHome(), 'runs', newId(plan.task)));
+  try {
+    mkdirSync(dirname(records.folder), { recursive: true, mode: 0o700 });
+    mkdirSync(records.folder, { mode: 0o700 });
+  } catch (error) {
+    throw new UsageError(
+      `Records cannot be kept in ${records.home} (${errorMessage(error)}). Point ENBANC_HOME at a folder that you can write to.`,
+    );
+  }
+  RunLog.create(records.journal, records.id, plan, first);
+  const card = { createdAt: Date.now(), projects: [plan.repository.root, projectOf(cwd)] };
+  writeFileSync(records.card, `${JSON.stringify(card)}\n`);
+  return records;
+}
+
+/** Takes back a run that was refused before it began. */
+export function discardRun(records: RunRecords): void {
+  rmSync(records.folder, { recursive: true, force: true });
+}
+
+export function readRun(records: RunRecords): RunState {
+  return fold(readJournal(records.journal).events);
+}
+
+/** The newest first. With a folder, only the runs of its project. */
+export function listRuns(cwd?: string): RunRecords[] {
+  const project = cwd === undefined ? null : projectOf(cwd);
+  return allRuns()
+    .map((records) => ({ records, ...readCard(records) }))
+    .filter(({ projects }) => project === null || projects.includes(project))
+    .sort((first, second) => second.createdAt - first.createdAt)
+    .map(({ records }) => records);
+}
+
+/** The run that an id or a unique prefix names, or else the project's latest. */
+export function findRun(name: string | undefined, cwd: string): RunRecords {
+  if (name === undefined) {
+    const [latest] = listRuns(cwd);
+    if (latest) return latest;
+    throw new UsageError(
+      'This project has no run yet. Start one with `enbanc run "your task"`, or see `enbanc list --all`.',
+    );
+  }
+  const matching = allRuns().filter(({ id }) => name !== '' && id.startsWith(name));
+  const found = matching.find(({ id }) => id === name) ?? (matching.length === 1 ? matching[0] : undefined);
+  if (found) return found;
+  if (matching.length === 0) throw new UsageError(`No run is called "${name}". See \`enbanc list --all\`.`);
+  throw new UsageError(
+    `"${name}" fits several runs: ${listed(
+      matching.map(({ id }) => id),
+      5,
+    )}. Give more of the id.`,
+  );
+}
+
+function allRuns(): RunRecords[] {
+  const folder = join(recordsHome(), 'runs');
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.map((name) => new RunRecords(join(folder, name))).filter(({ journal }) => existsSync(journal));
+}
+
+/** A run whose card is unreadable belongs to no project, and is still found by its id. */
+function readCard(records: RunRecords): z.infer<typeof cardSchema> {
+  try {
+    return cardSchema.parse(JSON.parse(readFileSync(records.card, 'utf8')));
+  } catch {
+    return { createdAt: 0, projects: [] };
+  }
+}
+
+/** The checkout around a folder, or the folder itself. Asking git would double the time of `status`. */
+function projectOf(cwd: string): string {
+  for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, '.git'))) return folder;
+  }
+  return cwd;
+}
+
+function newId(task: string): string {
+  const opening = task.slice(0, 200).normalize('NFKD').replaceAll(/\p{M}/gu, '').toLowerCase();
+  const words = (opening.match(/[a-z0-9]+/g) ?? []).filter((word) => !/^(an?|the|to|of|in|for)$/.test(word));
+  const slug = words.slice(0, 3).join('-').slice(0, 24).replace(/-$/, '') || 'run';
+  const suffix = Array.from({ length: 4 }, () => ID_ALPHABET[randomInt(ID_ALPHABET.length)]).join('');
+  return `${slug}-${suffix}`;
+}

@@ -1,0 +1,147 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command } from '../engine/controls/command.ts';
+import type { Ports } from '../engine/ports.ts';
+import type { RunState } from '../engine/state.ts';
+import { UsageError } from '../engine/usage-error.ts';
+import { Attachment } from './attachment.ts';
+import { holderOf, type Lock, tryLock } from './lock.ts';
+import type { RunRecords } from './records.ts';
+import type { LiveRun, OpenScreen } from './screen.ts';
+import { type ClientChannel, newSocketPath, serve } from './server.ts';
+import { Session } from './session.ts';
+import type { TerminalInfo } from './wire.ts';
+
+export interface HostOptions {
+  records: RunRecords;
+  /** Who is there while no terminal is attached. */
+  unattended: 'detached' | 'waiting' | 'headless';
+  /** A terminal is about to attach. The run starts when it has, so that panes open at their real size. */
+  expectsTerminal: boolean;
+  loadScreen(): Promise<OpenScreen>;
+  /** Called once the host takes commands, before any work. */
+  onReady(run: LiveRun): void;
+}
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const TERMINAL_PATIENCE_MS = 20_000;
+const LOCK_RETRY_MS = 50;
+
+/** Hosts a run in this process, until it is over and nobody is attached, or a headless run needs a person. */
+export async function hostRun(options: HostOptions): Promise<RunState> {
+  const socket = newSocketPath();
+  const lock = await lockRun(options.records, socket);
+  try {
+    const session = new Session(options.records);
+    try {
+      await new Host(session, options).live(socket);
+      return session.state;
+    } finally {
+      session.close();
+    }
+  } finally {
+    lock.release();
+  }
+}
+
+/** Waits out a process that is recording a command, and refuses to be a second host. */
+async function lockRun({ lock: folder, id }: RunRecords, socket: string): Promise<Lock> {
+  for (;;) {
+    const lock = tryLock(folder, { run: id, socket });
+    if (lock) return lock;
+    const holder = holderOf(folder);
+    if (holder?.socket)
+      throw new UsageError(`${id} already has a host (pid ${holder.pid}). Use \`enbanc attach ${id}\`.`);
+    await sleep(LOCK_RETRY_MS);
+  }
+}
+
+class Host {
+  readonly #session: Session;
+  readonly #options: HostOptions;
+  #attachment: Attachment | null = null;
+  #isExpectingTerminal: boolean;
+  #onChange: () => void = () => {};
+
+  constructor(session: Session, options: HostOptions) {
+    this.#session = session;
+    this.#options = options;
+    this.#isExpectingTerminal = options.expectsTerminal;
+    session.subscribe(() => this.#onChange());
+  }
+
+  async live(socket: string): Promise<void> {
+    const session = this.#session;
+    const stopServing = await serve(socket, {
+      vitals: () => session.vitals(),
+      command: (command) => this.#command(command),
+      attach: (channel, terminal) => this.#attach(channel, terminal),
+    });
+    const stop = (): void => this.#stopOnSignal();
+    for (const signal of STOP_SIGNALS) process.on(signal, stop);
+    const patience = setTimeout(() => this.#expectNoTerminal(), TERMINAL_PATIENCE_MS);
+    try {
+      this.#options.onReady(session);
+      await this.#until(() => !this.#isExpectingTerminal);
+      await this.#workWhileWanted();
+    } finally {
+      clearTimeout(patience);
+      for (const signal of STOP_SIGNALS) process.off(signal, stop);
+      await stopServing();
+    }
+  }
+
+  async #workWhileWanted(): Promise<void> {
+    const { state } = this.#session;
+    const audience: Ports['audience'] = () => (this.#attachment ? 'attached' : this.#options.unattended);
+    for (;;) {
+      // An attached operator can reopen a finished run, by a rewind.
+      await this.#until(() => state.outcome === null || this.#attachment === null);
+      if (state.outcome) return;
+      await this.#session.work(audience);
+      if (state.outcome === null && audience() === 'headless') return;
+    }
+  }
+
+  /** A command that stops agents or moves files is answered when that has happened. */
+  async #command(command: Command): Promise<string> {
+    const message = await this.#session.command(command);
+    this.#expectNoTerminal();
+    await this.#session.log.until(({ controls, questions }) => {
+      const hasFailed = questions.some(({ kind }) => kind === 'fault');
+      return !controls.stopping && (controls.restoring === null || hasFailed);
+    });
+    return message;
+  }
+
+  /** The newest terminal takes over. */
+  #attach(channel: ClientChannel, terminal: TerminalInfo): void {
+    const attachment = new Attachment(channel, () => {
+      if (this.#attachment === attachment) this.#attachment = null;
+      this.#expectNoTerminal();
+    });
+    const previous = this.#attachment;
+    this.#attachment = attachment;
+    previous?.leave('Another terminal has taken over.');
+    attachment.show(this.#options.loadScreen(), terminal, this.#session).then(() => this.#expectNoTerminal());
+  }
+
+  #stopOnSignal(): void {
+    const { state, log } = this.#session;
+    if (state.outcome === null && !state.controls.stopping) log.record({ type: 'operator.stopped' });
+    this.#attachment?.leave('The host was told to end.');
+    this.#expectNoTerminal();
+  }
+
+  #expectNoTerminal(): void {
+    this.#isExpectingTerminal = false;
+    this.#onChange();
+  }
+
+  async #until(isMet: () => boolean): Promise<void> {
+    while (!isMet()) {
+      await new Promise<void>((resolve) => {
+        this.#onChange = resolve;
+      });
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import type { Event } from '../engine/events.ts';
+import { readJournal } from '../engine/journal.ts';
+import { RunLog } from '../engine/run-log.ts';
+import { errorMessage } from '../engine/usage-error.ts';
+import { protocolNamed } from '../protocols/index.ts';
+import type { RunRecords } from './records.ts';
+
+/** Opens a run's journal for writing, and keeps the protocol's own record files in step with it. */
+export function openLog(records: RunRecords): RunLog {
+  const contents = readJournal(records.journal);
+  const log = new RunLog(records.journal, contents);
+  const protocol = protocolNamed(log.state.plan.protocol);
+  let record = protocol.recorder?.(records.folder);
+
+  const follow = (events: Event[]): void => {
+    try {
+      for (const event of events) record?.(event);
+    } catch (error) {
+      // The journal is the truth, so the run goes on, and the next host catches these files up.
+      record = undefined;
+      const text = `The ${protocol.name} record files are no longer kept: ${errorMessage(error)}`;
+      queueMicrotask(() => warnIfPossible(log, text));
+    }
+  };
+  follow(contents.events);
+  log.subscribe(follow);
+  return log;
+}
+
+function warnIfPossible(log: RunLog, text: string): void {
+  try {
+    log.record({ type: 'warning.raised', text });
+  } catch {
+    // A journal that cannot be written is reported by the next step, which stops the run.
+  }
+}

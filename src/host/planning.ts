@@ -1,0 +1,43 @@
+import { type ConfigFile, readConfigFiles } from '../config/files.ts';
+import { makePlan, mergeSettings } from '../config/plan.ts';
+import type { RunRequest } from '../config/request.ts';
+import type { Plan } from '../engine/plan.ts';
+import { errorMessage, UsageError } from '../engine/usage-error.ts';
+import { protocolNamed, protocols } from '../protocols/index.ts';
+import { findRepository } from '../workspace/repository.ts';
+import { requireFreeCheckout } from './checkout-lock.ts';
+import { recordsHome } from './records.ts';
+import { installedAgents, requireAgent } from './roster.ts';
+
+/**
+ * Works out what a run would do, and refuses what cannot work. It writes nothing.
+ * `files` stands in for the config files on disk.
+ */
+export async function planRun(request: RunRequest, files?: ConfigFile[]): Promise<Plan> {
+  const repository = await requireRepository(request.cwd);
+  const names = protocols.map(({ name }) => name);
+  const config = files ?? readConfigFiles(repository.root, request.configFile, names);
+  const protocol = protocolNamed(request.protocol ?? mergeSettings(config).protocol ?? 'tribunal');
+
+  const plan = makePlan({
+    request,
+    files: config,
+    protocol,
+    repository,
+    installed: installedAgents(request.cwd),
+  });
+  for (const { agent, role } of plan.seats) requireAgent(plan, agent, role);
+  requireFreeCheckout(recordsHome(), repository.root);
+  return plan;
+}
+
+export async function requireRepository(cwd: string): Promise<Plan['repository']> {
+  const repository = await findRepository(cwd).catch((error: unknown) => {
+    throw new UsageError(errorMessage(error));
+  });
+  if (repository) return repository;
+  throw new UsageError(
+    `${cwd} is not in a git repository, and Enbanc needs one to snapshot the work. ` +
+      'Run `git init` here, go to your project, or try `enbanc demo`.',
+  );
+}

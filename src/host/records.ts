@@ -1,0 +1,63 @@
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+
+/** Where Enbanc keeps its records: outside any repository. */
+export function recordsHome(): string {
+  const { ENBANC_HOME, XDG_STATE_HOME } = process.env;
+  return resolve(ENBANC_HOME || join(XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'enbanc'));
+}
+
+/** The paths of one run's records. */
+export class RunRecords {
+  readonly folder: string;
+  readonly id: string;
+
+  constructor(folder: string) {
+    this.folder = folder;
+    this.id = basename(folder);
+  }
+
+  get home(): string {
+    return dirname(dirname(this.folder));
+  }
+
+  get journal(): string {
+    return join(this.folder, 'journal.jsonl');
+  }
+
+  /** Lets runs be listed without reading their journals. */
+  get card(): string {
+    return join(this.folder, 'card.json');
+  }
+
+  get lock(): string {
+    return join(this.folder, 'lock');
+  }
+
+  get hostLog(): string {
+    return join(this.folder, 'host.log');
+  }
+
+  get turns(): string {
+    return join(this.folder, 'turns');
+  }
+
+  /** A folder for each check and set-up command that ran. */
+  get commands(): string {
+    return join(this.folder, 'commands');
+  }
+
+  /** Apart from the rest, so that a judge who looks around its copy finds no other judge's review. */
+  get copies(): string {
+    return join(this.home, 'copies', this.id);
+  }
+
+  turn({ number, role }: { number: number; role: string }): string {
+    return join(this.turns, `${String(number).padStart(3, '0')}-${role}`);
+  }
+
+  /** The bytes that a turn wrote to its pane. */
+  output(turn: { number: number; role: string }): string {
+    return join(this.turn(turn), 'output.log');
+  }
+}

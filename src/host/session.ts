@@ -1,0 +1,119 @@
+import type { Command } from '../engine/controls/command.ts';
+import { drive } from '../engine/driver.ts';
+import type { Event } from '../engine/events.ts';
+import type { Ports } from '../engine/ports.ts';
+import type { RunLog } from '../engine/run-log.ts';
+import type { RunState } from '../engine/state.ts';
+import type { Vitals } from '../engine/status.ts';
+import { protocolNamed } from '../protocols/index.ts';
+import { Agents } from './agents.ts';
+import { claimCheckout } from './checkout-lock.ts';
+import { reapRun } from './leftovers.ts';
+import type { Lock } from './lock.ts';
+import { openLog } from './open-log.ts';
+import { Panes } from './panes.ts';
+import type { RunRecords } from './records.ts';
+import type { Emulator, LiveRun } from './screen.ts';
+import { needsCheckout, submit } from './submit.ts';
+import { RunWorkspace } from './workspace.ts';
+
+/** A run that is open in this process: its journal, panes, agents and workspace, wired to the engine. */
+export class Session implements LiveRun {
+  readonly log: RunLog;
+  readonly #records: RunRecords;
+  readonly #panes: Panes;
+  readonly #agents: Agents;
+  readonly #workspace: RunWorkspace;
+  readonly #listeners = new Set<(events: Event[]) => void>();
+  #checkout: Lock | null = null;
+
+  constructor(records: RunRecords) {
+    const log = openLog(records);
+    this.log = log;
+    this.#records = records;
+    this.#panes = new Panes(records, log.state);
+    this.#workspace = new RunWorkspace(records, log.state);
+    this.#agents = new Agents({
+      records,
+      log,
+      panes: this.#panes,
+      workspace: this.#workspace,
+      onHeartbeat: () => this.#tell([]),
+    });
+    log.subscribe((events) => this.#tell(events));
+    if (this.state.outcome === null) this.#claimCheckout();
+  }
+
+  get state(): RunState {
+    return this.log.state;
+  }
+
+  /** Works until the run has an outcome, or a headless run needs a person. */
+  async work(audience: Ports['audience']): Promise<void> {
+    this.#claimCheckout();
+    this.log.record({ type: 'host.started', pid: process.pid });
+    await reapRun(this.#records);
+    try {
+      await drive(this.log, protocolNamed(this.state.plan.protocol), {
+        agents: this.#agents,
+        workspace: this.#workspace,
+        audience,
+      });
+    } finally {
+      this.#releaseCheckoutIfFinished();
+      await (this.state.outcome ? this.#workspace.removeCopies() : this.#workspace.close());
+    }
+  }
+
+  async command(command: Command): Promise<string> {
+    try {
+      if (needsCheckout(this.state, command)) this.#claimCheckout();
+      return await submit(this.log, this.#workspace, command);
+    } finally {
+      this.#releaseCheckoutIfFinished();
+    }
+  }
+
+  vitals(): Vitals {
+    return this.#agents.vitals();
+  }
+
+  pane(role: string): Emulator {
+    return this.#panes.of(role);
+  }
+
+  diff(fromTree: string, toTree: string): Promise<string> {
+    return this.#workspace.diff(fromTree, toTree);
+  }
+
+  subscribe(listener: (events: Event[]) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  close(): void {
+    this.#checkout?.release();
+    this.log.close();
+  }
+
+  /** Nothing that watches a run may break it. */
+  #tell(events: Event[]): void {
+    for (const listener of this.#listeners) {
+      try {
+        listener(events);
+      } catch (error) {
+        console.error(error);
+      }
+    }
+  }
+
+  #claimCheckout(): void {
+    this.#checkout ??= claimCheckout(this.#records, this.state.plan.repository.root);
+  }
+
+  #releaseCheckoutIfFinished(): void {
+    if (this.state.outcome === null) return;
+    this.#checkout?.release();
+    this.#checkout = null;
+  }
+}

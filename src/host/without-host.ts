@@ -1,0 +1,30 @@
+import type { Command } from '../engine/controls/command.ts';
+import { settleCommands } from '../engine/driver.ts';
+import { claimCheckout } from './checkout-lock.ts';
+import { reapRun } from './leftovers.ts';
+import type { Lock } from './lock.ts';
+import { openLog } from './open-log.ts';
+import type { RunRecords } from './records.ts';
+import { needsCheckout, submit } from './submit.ts';
+import { RunWorkspace } from './workspace.ts';
+
+/** Records a command for a run that has no host. The caller holds the run's lock. */
+export async function recordWithoutHost(records: RunRecords, command: Command): Promise<string> {
+  const log = openLog(records);
+  const { state } = log;
+  let checkout: Lock | null = null;
+  try {
+    if (needsCheckout(state, command)) checkout = claimCheckout(records, state.plan.repository.root);
+    const workspace = new RunWorkspace(records, state);
+    const message = await submit(log, workspace, command);
+    if (state.controls.stopping || state.controls.restoring !== null) {
+      await reapRun(records);
+      await settleCommands(log, workspace);
+    }
+    if (state.outcome) await workspace.removeCopies();
+    return message;
+  } finally {
+    checkout?.release();
+    log.close();
+  }
+}

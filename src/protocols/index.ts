@@ -1,0 +1,13 @@
+import type { Protocol } from '../engine/protocol.ts';
+import { suggestion } from '../engine/suggestion.ts';
+import { UsageError } from '../engine/usage-error.ts';
+import { tribunal } from './tribunal/index.ts';
+
+export const protocols: Protocol[] = [tribunal];
+
+export function protocolNamed(name: string): Protocol {
+  const protocol = protocols.find((known) => known.name === name.trim().toLowerCase());
+  if (protocol) return protocol;
+  const names = protocols.map((known) => known.name);
+  throw new UsageError(`There is no protocol "${name}". ${suggestion(name, names)}`);
+}

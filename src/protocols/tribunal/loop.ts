@@ -1,0 +1,59 @@
+import type { Iteration, Run } from '../../engine/run.ts';
+import type { Candidate, Outcome, Seat } from '../../engine/vocabulary.ts';
+import { actorBrief, judgeBrief, metaBrief, type Round } from './briefs.ts';
+import type { JudgeType } from './jury.ts';
+import { type MetaReply, metaReview, metaSchema, verdictReview, verdictSchema } from './replies.ts';
+import { type Ballot, decide } from './rules/decision.ts';
+import { type Settings, settingsSchema } from './settings.ts';
+
+/** What the reviewers of one iteration are shown. */
+interface Case {
+  task: string;
+  settings: Settings;
+  candidate: Candidate;
+  actorOutput: string;
+}
+
+/** Actor, jury, meta-judge, gate; and back to the actor with feedback until the gate passes. */
+export async function play(run: Run): Promise<Outcome> {
+  const { task, checks } = run;
+  const settings = settingsSchema.parse(run.settings);
+  let previous: Round | null = null;
+
+  for await (const iteration of run.iterations()) {
+    const brief = actorBrief({ task, settings, checks, iteration: iteration.number, previous });
+    const actorOutput = await iteration.work('actor', { job: 'work', brief });
+    const candidate = await iteration.examine(actorOutput);
+
+    const heard = { task, settings, candidate, actorOutput };
+    const ballots = await Promise.all(iteration.panel('jury').map((seat) => judge(iteration, seat, heard)));
+    const meta = await reviewJury(iteration, ballots, heard);
+
+    const { passed, decision, override } = await iteration.gate(candidate, decide(settings, ballots, meta));
+    if (passed) return override ? 'overridden' : 'accepted';
+    previous = { candidate, ballots, meta, decision, override };
+  }
+  return 'rejected';
+}
+
+async function judge(iteration: Iteration, { role, kind }: Seat, heard: Case): Promise<Ballot> {
+  const judgeType = kind as JudgeType;
+  const verdict = await iteration.review(role, heard.candidate, {
+    job: 'judge',
+    brief: (diff) => judgeBrief({ ...heard, judgeType, diff }),
+    schema: verdictSchema(heard.settings.rubric),
+    toReview: verdictReview,
+    dispensable: true,
+  });
+  return { role, judgeType, verdict };
+}
+
+function reviewJury(iteration: Iteration, ballots: Ballot[], heard: Case): Promise<MetaReply | null> {
+  return iteration.review('meta', heard.candidate, {
+    job: 'meta',
+    brief: () => metaBrief({ ...heard, ballots }),
+    schema: metaSchema,
+    toReview: metaReview,
+    dispensable: true,
+  });
+}
