@@ -6,6 +6,7 @@ import type { RunRecords } from './records.ts';
 /** For a pane that no terminal has shown yet. */
 const INITIAL_SIZE: Size = { cols: 100, rows: 30 };
 const SCROLLBACK_LINES = 2000;
+const WHOLE_TURN_LINES = 200_000;
 
 /** One terminal for each role. They live as long as the host, whether or not anybody is attached. */
 export class Panes {
@@ -32,8 +33,16 @@ export class Panes {
   }
 }
 
-/** Draws a turn again from its records. */
-export function replayTurn(pane: Emulator, records: RunRecords, turn: Turn): void {
+/** All that a turn printed, as plain text. */
+export function turnText(records: RunRecords, turn: Turn): string {
+  const pane = new Emulator(INITIAL_SIZE, WHOLE_TURN_LINES);
+  replayTurn(pane, records, turn);
+  const text = pane.text();
+  pane.dispose();
+  return text;
+}
+
+function replayTurn(pane: Emulator, records: RunRecords, turn: Turn): void {
   announceTurn(pane, turn);
   if (existsSync(records.output(turn))) pane.write(readFileSync(records.output(turn)));
   pane.restoreModes();

@@ -1,0 +1,49 @@
+import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const shared = {
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20.19',
+  // Some dependencies are CommonJS and call `require`.
+  banner: {
+    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+  },
+  logLevel: 'warning',
+};
+
+/** Ink imports React's developer tools behind a switch that is never on here. */
+const withoutDevtools = {
+  name: 'without-devtools',
+  setup(esbuild) {
+    esbuild.onResolve({ filter: /^react-devtools-core$/ }, ({ path }) => ({ path, namespace: 'unused' }));
+    esbuild.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'export default {};' }));
+  },
+};
+
+rmSync('dist', { recursive: true, force: true });
+
+// Split, so that each command loads only what it needs: `status` has no use for React or a PTY.
+await build({
+  ...shared,
+  entryPoints: { enbanc: 'ui/main.ts' },
+  outdir: 'dist',
+  splitting: true,
+  external: ['node-pty'],
+  loader: { '.md': 'text' },
+  define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
+  plugins: [withoutDevtools],
+});
+chmodSync('dist/enbanc.js', 0o755);
+
+for (const protocol of readdirSync('demo').filter((name) => existsSync(`demo/${name}/agent.ts`))) {
+  await build({
+    ...shared,
+    entryPoints: [`demo/${protocol}/agent.ts`],
+    outfile: `dist/demo/${protocol}/agent.js`,
+  });
+  for (const name of ['sample', 'task.md']) {
+    cpSync(`demo/${protocol}/${name}`, `dist/demo/${protocol}/${name}`, { recursive: true });
+  }
+}

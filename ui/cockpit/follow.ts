@@ -1,0 +1,68 @@
+import type { Event } from '../../src/engine/events.ts';
+import { authorOf, isWorking } from '../../src/engine/queries.ts';
+import { roleState } from '../../src/engine/status.ts';
+import type { Cockpit } from './cockpit.ts';
+import { openInbox } from './views.ts';
+
+const TICK_MS = 1000;
+const DEAF_MS = 600;
+
+/** Keeps the screen in step with the run, until the returned function is called. */
+export function follow(cockpit: Cockpit): () => void {
+  const { run } = cockpit;
+  const offered = new Set<string>();
+  let ticker: NodeJS.Timeout | undefined;
+
+  const refresh = (events: Event[] = []): void => {
+    cockpit.set({ vitals: run.vitals() });
+    if (events.some(isNews)) cockpit.set({ toast: null });
+    followWork(cockpit, events);
+    followQuestions(cockpit, offered);
+    // A run that only waits has no timer at all.
+    clearTimeout(ticker);
+    if (hasRunningClock(cockpit)) ticker = setTimeout(refresh, TICK_MS);
+  };
+  const unsubscribe = run.subscribe(refresh);
+  refresh();
+  return () => {
+    unsubscribe();
+    clearTimeout(ticker);
+  };
+}
+
+/** Worth more than whatever the notice line says about the last key. */
+function isNews({ type }: Event): boolean {
+  return type === 'gate.reached' || type === 'question.asked' || type === 'run.finished';
+}
+
+function hasRunningClock({ state, seats, ui }: Cockpit): boolean {
+  return isWorking(state) || seats.some(({ role }) => roleState(state, role, ui.vitals) === 'rate-limited');
+}
+
+function followWork(cockpit: Cockpit, events: Event[]): void {
+  const { state, ui, seats } = cockpit;
+  const hasSeat = seats.some(({ role }) => role === ui.focus);
+  if (!hasSeat && !ui.typing) cockpit.set({ focus: authorOf(state).role, pinned: false, topLine: null });
+
+  const isReading = ui.pinned || ui.typing || ui.topLine !== null;
+  const isAtWork = (role: string): boolean => state.lastTurns.get(role)?.state === 'running';
+  const busy = seats.find(({ role }) => isAtWork(role));
+  if (events.length > 0 && busy && !isReading && !isAtWork(ui.focus)) cockpit.set({ focus: busy.role });
+}
+
+/** A new question opens the inbox, unless the operator is in the middle of something. */
+function followQuestions(cockpit: Cockpit, offered: Set<string>): void {
+  const { questions } = cockpit.state;
+  const { view } = cockpit.ui;
+  if (view?.kind === 'inbox' && !questions.some(({ id }) => id === view.question)) {
+    cockpit.set({ view: null });
+    offered.clear();
+  }
+  const fresh = questions.find(({ id }) => !offered.has(id));
+  for (const { id } of questions) offered.add(id);
+  const { dialog, typing } = cockpit.ui;
+  if (!fresh || cockpit.ui.view || dialog || typing) return;
+  openInbox(cockpit, fresh.id);
+  cockpit.set({ deaf: true });
+  setTimeout(() => cockpit.set({ deaf: false }), DEAF_MS).unref();
+}

@@ -1,0 +1,117 @@
+import { Argument, Command, Option } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
+import { BREAK_MODES, count, withResumeFlags, withRunFlags } from './flags.ts';
+
+/** A command's work. It gets the arguments and then the flags, and returns the exit code. */
+type Handler = (...args: never[]) => Promise<number> | number;
+
+const RUN_HELP = 'an id or a unique prefix (default: this project’s latest run)';
+
+export function commandLine(): Command {
+  const program = new Command('enbanc')
+    .description(
+      'Supervises coding agents that check each other. With no command, opens this project’s home.',
+    )
+    .version(manifest.version)
+    .showSuggestionAfterError()
+    .exitOverride();
+  addRuns(program.commandsGroup('Runs:'));
+  addControls(program.commandsGroup('Controls, from another terminal:'));
+  addProtocolVerbs(program.commandsGroup('Protocols:'));
+
+  program
+    .command('home', { hidden: true })
+    .action(lazy(async () => (await import('./commands/home.ts')).home));
+  program
+    .command('host <folder>', { hidden: true })
+    .option('--expect-terminal')
+    .action(lazy(async () => (await import('./commands/host.ts')).host));
+  return program;
+}
+
+function addRuns(program: Command): void {
+  withRunFlags(program.command('run [task]').description('start a run in this repository'))
+    .option('--task-file <file>', 'read the task from a file; - is standard input')
+    .action(lazy(async () => (await import('./commands/run.ts')).run));
+  withRunFlags(
+    program.command('demo [protocol]').description('a run on a sample repository, with scripted agents'),
+  ).action(lazy(async () => (await import('./commands/demo.ts')).demo));
+  onRun(program, 'attach', 'show a run in this terminal').action(
+    lazy(async () => (await import('./commands/attach.ts')).attach),
+  );
+  withResumeFlags(onRun(program, 'resume', 'go on with a run from its last finished step')).action(
+    lazy(async () => (await import('./commands/resume.ts')).resume),
+  );
+  onRun(program, 'status', 'where a run stands')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/status.ts')).status));
+  onRun(program, 'logs', 'what has happened in a run')
+    .option('--role <role>', 'print what this role’s pane showed')
+    .option('-f, --follow', 'keep printing while the run has a host')
+    .option('--json', 'print the events as JSON Lines')
+    .action(lazy(async () => (await import('./commands/logs.ts')).logs));
+  program
+    .command('list')
+    .description('this project’s runs')
+    .option('--all', 'the runs of every project')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/list.ts')).list));
+}
+
+function addControls(program: Command): void {
+  const control = (usage: string, description: string): Command => {
+    const name = usage.split(' ')[0] as keyof typeof import('./commands/controls.ts').controls;
+    return program
+      .command(usage)
+      .description(description)
+      .option('--run <run>', RUN_HELP)
+      .option('--json', 'print JSON')
+      .action(lazy(async () => (await import('./commands/controls.ts')).controls[name]));
+  };
+  control('pause [run]', 'let running turns finish, and start nothing new');
+  control('freeze [run]', 'stop the agents and their clocks now');
+  control('continue [run]', 'go on after a pause, a freeze or a break');
+  control('step [run]', 'release one turn, jury or gate, then pause again');
+  control('stop [run]', 'end the run; the files stay as they are');
+  control('break', 'choose when gates wait for you').addArgument(new Argument('<when>').choices(BREAK_MODES));
+  control('override', 'pass or fail the waiting gate')
+    .addArgument(new Argument('<result>').choices(['pass', 'fail']))
+    .requiredOption('--reason <text>', 'why; it goes on the record')
+    .addOption(new Option('--iteration <n>', 'refuse unless this is the gate that waits').argParser(count));
+  control('escalate', 'decide yourself, get a second opinion, or reassign a role')
+    .addArgument(new Argument('<how>').choices(['decide', 'second-opinion', 'reassign']))
+    .option('--role <role>', 'the role to reassign, or the judge whose method the second opinion follows')
+    .option('--agent <agent>', '[ROLE=]AGENT[:MODEL]');
+  control('note <text>', 'guidance for a role’s next brief').option('--role <role>', 'default: the author');
+  control('retry <role>', 'end a role’s turn and start it again');
+  control('rewind', 'restore an earlier candidate, and wait at its gate').argument('<iteration>', '', count);
+  control('answer <choice>', 'answer a question')
+    .option('--text <text>', 'what the choice needs: guidance, an agent, an amount')
+    .option('--question <id>', 'needed when several questions wait');
+}
+
+function addProtocolVerbs(program: Command): void {
+  program
+    .command('tribunal')
+    .description('Tribunal’s own tools')
+    .command('gate [file]')
+    .description('decide gates from JSON Lines, for tuning a rubric')
+    .option('--json', 'the output is JSON Lines either way')
+    .action(lazy(async () => (await import('./commands/tribunal-gate.ts')).tribunalGate));
+}
+
+function onRun(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .argument('[run]', RUN_HELP)
+    .option('--run <run>', 'the same');
+}
+
+/** Loads a command only when it runs. */
+function lazy(load: () => Promise<Handler>): (...args: unknown[]) => Promise<void> {
+  return async (...args) => {
+    const handler = await load();
+    process.exitCode = await handler(...(args as never[]));
+  };
+}

@@ -1,0 +1,32 @@
+import { errorMessage, UsageError } from '../../src/engine/usage-error.ts';
+import { hostRun } from '../../src/host/host.ts';
+import { RunRecords } from '../../src/host/records.ts';
+import type { StartReport } from '../../src/host/spawn-host.ts';
+
+/** The background process behind a run. Only `spawnHost` starts it. */
+export async function host(
+  folder: string,
+  { expectTerminal = false }: { expectTerminal?: boolean },
+): Promise<number> {
+  try {
+    await hostRun({
+      records: new RunRecords(folder),
+      unattended: 'detached',
+      expectsTerminal: expectTerminal,
+      loadScreen: async () => (await import('../cockpit/open.tsx')).openCockpit,
+      onReady: () => void tellParent({ state: 'ready', message: '' }),
+    });
+    return 0;
+  } catch (error) {
+    await tellParent({
+      state: error instanceof UsageError ? 'refused' : 'failed',
+      message: errorMessage(error),
+    });
+    throw error;
+  }
+}
+
+/** The parent may have gone already, which is fine. */
+function tellParent(report: StartReport): Promise<unknown> {
+  return new Promise((resolve) => process.send?.(report, resolve) ?? resolve(null));
+}

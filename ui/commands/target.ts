@@ -1,0 +1,36 @@
+import { listed } from '../../src/engine/quantities.ts';
+import { UsageError } from '../../src/engine/usage-error.ts';
+import { findRun, listRuns, readRun } from '../../src/host/catalog.ts';
+import { hostPid } from '../../src/host/client.ts';
+import type { RunRecords } from '../../src/host/records.ts';
+
+export interface TargetFlags {
+  run?: string;
+}
+
+/** The run that a command reports on. */
+export function runToRead(argument: string | undefined, flags: TargetFlags): RunRecords {
+  return findRun(argument ?? flags.run, process.cwd());
+}
+
+/** The run that a command acts on. It is never guessed among several that are live. */
+export function runToChange(argument: string | undefined, flags: TargetFlags): RunRecords {
+  if (process.env.ENBANC_ROLE) {
+    throw new UsageError(
+      `This command is the operator’s, and you are the role ${process.env.ENBANC_ROLE}. ` +
+        'To ask the operator something, reply with a first line that starts with BLOCKED:',
+    );
+  }
+  if (argument ?? flags.run) return runToRead(argument, flags);
+  const live = listRuns(process.cwd()).filter(
+    (records) => hostPid(records) !== null && !readRun(records).outcome,
+  );
+  if (live.length > 1)
+    throw new UsageError(
+      `Several runs are live: ${listed(
+        live.map(({ id }) => id),
+        5,
+      )}. Name one with --run.`,
+    );
+  return live[0] ?? runToRead(argument, flags);
+}

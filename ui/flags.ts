@@ -1,0 +1,96 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Caps } from '../src/engine/plan.ts';
+import { parseCount, parseDuration, parseUsd } from '../src/engine/quantities.ts';
+import type { BreakMode } from '../src/engine/vocabulary.ts';
+
+export const BREAK_MODES: BreakMode[] = ['gate', 'dissent', 'never'];
+
+export interface ResumeFlags {
+  /** `AGENT[:MODEL]` by role. */
+  agent?: Record<string, string>;
+  maxIterations?: number;
+  budget?: number;
+  timeLimit?: number;
+  detach?: boolean;
+  headless?: boolean;
+  wait?: boolean;
+  json?: boolean;
+}
+
+export interface RunFlags extends ResumeFlags {
+  protocol?: string;
+  check?: string[];
+  rubric?: string;
+  config?: string;
+  step?: boolean;
+  pauseOn?: BreakMode;
+  yes?: boolean;
+  dryRun?: boolean;
+  allowFullAccess?: boolean;
+}
+
+export const count = reader(parseCount, 'a whole number from 1, such as 3');
+
+export function withRunFlags(command: Command): Command {
+  return withResumeFlags(
+    command
+      .option('--protocol <name>', 'how the agents check each other (default: tribunal)')
+      .option('--check <command>', 'a shell line that must pass; may be repeated', addCheck)
+      .option('--rubric <id>', 'what the judges score')
+      .option('--config <file>', 'read this in place of enbanc.toml')
+      .option('--step', 'start paused')
+      .addOption(new Option('--pause-on <when>', 'when gates wait for you').choices(BREAK_MODES))
+      .option('-y, --yes', 'skip the launch screen')
+      .option('--dry-run', 'show what would run, and start nothing')
+      .option('--allow-full-access', 'lift the agents’ own sandboxes and permission prompts'),
+  );
+}
+
+export function withResumeFlags(command: Command): Command {
+  return command
+    .option(
+      '--agent <role=agent[:model]>',
+      'who plays a role, or "default" for all; may be repeated',
+      addAgent,
+    )
+    .option('--max-iterations <n>', 'the cap on iterations', count)
+    .option(
+      '--budget <usd>',
+      'start no turn once this much is spent',
+      reader(parseUsd, 'an amount, such as 20'),
+    )
+    .option(
+      '--time-limit <duration>',
+      'start no turn after this much work',
+      reader(parseDuration, 'a duration, such as 90m'),
+    )
+    .addOption(new Option('--detach', 'run in the background').conflicts(['headless', 'wait']))
+    .option('--headless', 'print progress, with no cockpit')
+    .option('--wait', 'headless: stay and take commands when a person is needed')
+    .option('--json', 'headless: print events as JSON Lines');
+}
+
+export function capsFrom({ maxIterations, budget, timeLimit }: ResumeFlags): Partial<Caps> {
+  return { maxIterations, budgetUsd: budget, totalMs: timeLimit };
+}
+
+function addCheck(line: string, earlier: string[] = []): string[] {
+  // An unset variable in `--check "$TESTS"` would otherwise be a check that always passes.
+  if (line.trim() === '') throw new InvalidArgumentError('Give a shell line, such as "npm test".');
+  return [...earlier, line];
+}
+
+function addAgent(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, role, agent] = /^\s*([^=\s]+)\s*=\s*(\S.*)$/.exec(text) ?? [];
+  if (!role || !agent)
+    throw new InvalidArgumentError('Write ROLE=AGENT[:MODEL], such as actor=claude:sonnet.');
+  return { ...earlier, [role]: agent };
+}
+
+function reader(parse: (text: string) => number | null, expected: string): (text: string) => number {
+  return (text) => {
+    const value = parse(text);
+    if (value === null) throw new InvalidArgumentError(`Give ${expected}.`);
+    return value;
+  };
+}

@@ -1,0 +1,48 @@
+import type { Event } from '../../src/engine/events.ts';
+import { readJournal } from '../../src/engine/journal.ts';
+import { formatDuration } from '../../src/engine/quantities.ts';
+import { exitCodeOf } from '../../src/engine/status.ts';
+import { hostRun } from '../../src/host/host.ts';
+import type { RunRecords } from '../../src/host/records.ts';
+import type { LiveRun } from '../../src/host/screen.ts';
+import type { ResumeFlags } from '../flags.ts';
+import { printEvents } from '../text/progress.ts';
+import { summary } from '../text/summary.ts';
+import type { Presentation } from './present.ts';
+
+/** Hosts a run in the foreground, printing its progress. Returns the exit code. */
+export async function runHeadless(
+  records: RunRecords,
+  { wait, json = false }: ResumeFlags,
+  { afterSeq, onHosted }: Presentation,
+): Promise<number> {
+  const state = await hostRun({
+    records,
+    unattended: wait ? 'waiting' : 'headless',
+    expectsTerminal: false,
+    loadScreen: async () => (await import('../cockpit/open.tsx')).openCockpit,
+    onReady(run) {
+      onHosted?.();
+      printEvents(readJournal(records.journal).events.slice(afterSeq), json);
+      run.subscribe((events: Event[]) => printEvents(events, json));
+      reportSilence(run);
+    },
+  });
+  // With --json, standard output holds nothing but events.
+  const stream = json ? process.stderr : process.stdout;
+  stream.write(`\n${summary(state, records, null)}\n`);
+  return exitCodeOf(state);
+}
+
+/** Heartbeats are no events, so a role that falls silent is reported on standard error. */
+function reportSilence(run: LiveRun): void {
+  const reported = new Map<string, string>();
+  run.subscribe(() => {
+    for (const [role, { state, silentMs }] of Object.entries(run.vitals().turns)) {
+      if (state !== 'working' && reported.get(role) !== state) {
+        process.stderr.write(`${role} is ${state}: no sign of life for ${formatDuration(silentMs)}\n`);
+      }
+      reported.set(role, state);
+    }
+  });
+}

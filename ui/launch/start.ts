@@ -1,0 +1,70 @@
+import type { RunRequest } from '../../src/config/request.ts';
+import type { EventBody } from '../../src/engine/events.ts';
+import type { Plan } from '../../src/engine/plan.ts';
+import { workFolder } from '../../src/engine/plan.ts';
+import { EXIT } from '../../src/engine/status.ts';
+import { UsageError } from '../../src/engine/usage-error.ts';
+import { createRun, discardRun } from '../../src/host/catalog.ts';
+import { proposeCheck } from '../../src/workspace/test-command.ts';
+import { capsFrom, type RunFlags } from '../flags.ts';
+import { hasTerminal, withTty } from '../terminal/tty.ts';
+import { plain } from '../text/plain.ts';
+import { planLines } from '../text/plan.ts';
+import { isWatched, present } from './present.ts';
+
+/** Takes a plan through the launch screen to a run. Returns the exit code; `onAbandon` if no run began. */
+export async function start(plan: Plan, flags: RunFlags, onAbandon: () => void = () => {}): Promise<number> {
+  if (flags.dryRun) {
+    console.log(flags.json ? JSON.stringify({ v: 1, plan }) : plain(planLines(plan).join('\n')));
+    onAbandon();
+    return 0;
+  }
+  const hasOperator = isWatched(flags) || Boolean(flags.detach && !flags.json && hasTerminal());
+  if (!hasOperator) return begin(plan, flags);
+
+  const proposal = plan.checks.length === 0 ? proposeCheck(workFolder(plan)) : null;
+  const proposed = proposal ? { ...plan, checks: [proposal] } : plan;
+  if (flags.yes) return begin(proposed, flags);
+
+  const { confirmLaunch } = await import('../screens/launch.ts');
+  const confirmAndBegin = async (): Promise<number> => {
+    const confirmed = await confirmLaunch(proposed, proposal !== null);
+    if (confirmed) return begin(confirmed, flags);
+    onAbandon();
+    return EXIT.stopped;
+  };
+  // Holding the terminal from the launch screen to the cockpit avoids a flash of the shell.
+  return isWatched(flags) ? withTty(confirmAndBegin) : confirmAndBegin();
+}
+
+export function requestFrom(flags: RunFlags): Omit<RunRequest, 'task' | 'cwd'> {
+  return {
+    protocol: flags.protocol,
+    checks: flags.check ?? [],
+    agents: flags.agent ?? {},
+    caps: capsFrom(flags),
+    rubric: flags.rubric,
+    configFile: flags.config,
+    fullAccess: flags.allowFullAccess ?? false,
+  };
+}
+
+async function begin(plan: Plan, flags: RunFlags): Promise<number> {
+  const first: EventBody[] = [];
+  if (flags.step) first.push({ type: 'operator.paused' });
+  if (flags.pauseOn) first.push({ type: 'operator.set-break', mode: flags.pauseOn });
+  const records = createRun(plan, process.cwd(), first);
+  let hasBegun = false;
+  try {
+    return await present(records, flags, {
+      afterSeq: 0,
+      onHosted: () => {
+        hasBegun = true;
+      },
+    });
+  } catch (error) {
+    // Another run took the checkout while the launch screen was open.
+    if (error instanceof UsageError && !hasBegun) discardRun(records);
+    throw error;
+  }
+}

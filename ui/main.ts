@@ -1,0 +1,31 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { errorMessage, UsageError } from '../src/engine/usage-error.ts';
+import { commandLine } from './command-line.ts';
+import { plain } from './text/plain.ts';
+
+const EXIT_USAGE = 2;
+const EXIT_FAILURE = 4;
+
+// A reader that has gone, such as `head`, must not take a run down with it.
+process.stdout.on('error', () => {});
+process.stderr.on('error', () => {});
+// Node's own exit code for a crash is 1, which would read as a rejected run.
+process.on('uncaughtException', (error) => {
+  console.error(error);
+  process.exit(EXIT_FAILURE);
+});
+
+try {
+  const args = process.argv.slice(2);
+  await commandLine().parseAsync(args.length > 0 ? args : ['home'], { from: 'user' });
+} catch (error) {
+  process.exitCode = report(error);
+}
+process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_USAGE;
+  process.stderr.write(`enbanc: ${plain(errorMessage(error))}\n`);
+  return error instanceof UsageError ? EXIT_USAGE : EXIT_FAILURE;
+}

@@ -1,0 +1,159 @@
+import { errorMessage } from '../../src/engine/usage-error.ts';
+import { Emulator, type Size, type Terminal } from '../../src/host/screen.ts';
+import { difference, moveTo } from './difference.ts';
+import { Grid, type Rect } from './grid.ts';
+
+/** A part of the screen that the compositor treats specially. */
+export type Region = { rect(): Rect } & (
+  | {
+      kind: 'pane';
+      pane: Emulator /** Null follows the output. */;
+      topLine: number | null;
+      hasCursor: boolean;
+    }
+  /** Chrome that lies above the panes. */
+  | { kind: 'overlay' }
+);
+
+const FRAME_MS = 1000 / 60;
+const BEGIN_UPDATE = '\x1b[?2026h\x1b[?25l';
+const END_UPDATE = '\x1b[?2026l';
+const SHOW_CURSOR = '\x1b[?25h';
+const EMOJI = /\p{RGI_Emoji}/gv;
+const SAVE_CURSOR = '\x1b7';
+const RESTORE_CURSOR = '\x1b8';
+const TWO_RIGHT = '\x1b[2C';
+/** No wrapping, so that a line which is too long cannot push the next one down. */
+const CLEAR = '\x1b[?7l\x1b[0m\x1b[H\x1b[2J';
+
+/**
+ * The only writer to the terminal. It merges Ink's frame with the panes' cells and sends what has
+ * changed. All of it passes through an emulator first, so no control sequence in a task, a finding or a
+ * pane can reach the real terminal.
+ */
+export class Compositor {
+  readonly #terminal: Terminal;
+  readonly #chrome: Emulator;
+  readonly #regions = new Set<Region>();
+  #pendingFrame: string | null = null;
+  #shown: Grid | null = null;
+  #spare: Grid | null = null;
+  #shownCursor = '';
+  #paintedAt = 0;
+  #cancelPaint: (() => void) | null = null;
+  #isClosed = false;
+
+  constructor(terminal: Terminal) {
+    this.#terminal = terminal;
+    this.#chrome = new Emulator(terminal.size, 0);
+  }
+
+  setChrome(frame: string): void {
+    this.#pendingFrame = frame;
+    this.#schedule();
+  }
+
+  /** Shows a region until the returned function is called. */
+  add(region: Region): () => void {
+    const unwatch = region.kind === 'pane' ? region.pane.onChange(() => this.#schedule()) : null;
+    this.#regions.add(region);
+    this.#schedule();
+    return () => {
+      unwatch?.();
+      this.#regions.delete(region);
+      this.#schedule();
+    };
+  }
+
+  /** Forgets what the terminal shows, since a resize or a suspension has changed it. */
+  resize(size: Size): void {
+    this.#chrome.resize(size);
+    this.#shown = null;
+    this.#spare = null;
+    this.#schedule();
+  }
+
+  /** Has the next change painted at once, because it is probably the echo of a key. */
+  hurry(): void {
+    this.#paintedAt = 0;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#cancelPaint?.();
+    this.#chrome.dispose();
+  }
+
+  #schedule(): void {
+    if (this.#cancelPaint || this.#isClosed) return;
+    const wait = this.#paintedAt + FRAME_MS - performance.now();
+    if (wait > 0) {
+      const timer = setTimeout(() => this.#paintWhenRead(), wait);
+      this.#cancelPaint = () => clearTimeout(timer);
+    } else {
+      const immediate = setImmediate(() => this.#paintWhenRead());
+      this.#cancelPaint = () => clearImmediate(immediate);
+    }
+  }
+
+  /** A terminal that has stopped reading gets no frames, and the latest one when it reads again. */
+  #paintWhenRead(): void {
+    if (this.#isClosed) return;
+    if (this.#terminal.isBackedUp()) {
+      this.#terminal.onDrain(() => this.#paintWhenRead());
+      return;
+    }
+    try {
+      this.#paint();
+    } catch (error) {
+      this.#terminal.leave(`The screen failed: ${errorMessage(error)}`);
+    }
+    this.#paintedAt = performance.now();
+    this.#cancelPaint = null;
+  }
+
+  #paint(): void {
+    if (this.#pendingFrame !== null) this.#chrome.write(CLEAR + this.#fitted(this.#pendingFrame));
+    this.#pendingFrame = null;
+
+    const next = this.#spare ?? new Grid(this.#chrome.size);
+    const cursor = this.#compose(next);
+    const changes = difference(this.#shown, next, this.#terminal.colorDepth);
+    if (changes !== '' || cursor !== this.#shownCursor)
+      this.#terminal.write(BEGIN_UPDATE + changes + cursor + END_UPDATE);
+    this.#spare = this.#shown;
+    this.#shown = next;
+    this.#shownCursor = cursor;
+  }
+
+  #fitted(frame: string): string {
+    const lines = frame.split('\n', this.#chrome.size.rows).join('\r\n');
+    // Ink gives every emoji two columns, and the emulator does not always agree.
+    return lines.replaceAll(EMOJI, (emoji) => `${SAVE_CURSOR}${emoji}${RESTORE_CURSOR}${TWO_RIGHT}`);
+  }
+
+  /** Returns the output that places the cursor. */
+  #compose(grid: Grid): string {
+    const chromeTop = this.#chrome.lineRange.live;
+    const drawChrome = (rect: Rect): void =>
+      grid.draw(rect, (offset) => this.#chrome.row(chromeTop + rect.y + offset), rect.x);
+    let cursor = '';
+
+    drawChrome({ x: 0, y: 0, ...grid.size });
+    for (const region of this.#regions) {
+      if (region.kind !== 'pane') continue;
+      const { pane, topLine, hasCursor } = region;
+      const rect = region.rect();
+      pane.resize(rect);
+      const { oldest, live } = pane.lineRange;
+      const top = Math.min(live, Math.max(oldest, topLine ?? live));
+      grid.draw(rect, (offset) => pane.row(top + offset));
+      const { x, y, visible } = pane.cursor;
+      if (hasCursor && visible && top === live) cursor = moveTo(rect.x + x, rect.y + y) + SHOW_CURSOR;
+    }
+    for (const region of this.#regions) {
+      if (region.kind === 'overlay') drawChrome(region.rect());
+    }
+    return cursor;
+  }
+}

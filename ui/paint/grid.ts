@@ -1,0 +1,79 @@
+import {
+  BLANK_CONTENT,
+  type CellRow,
+  cellWidth,
+  codePoint,
+  isCluster,
+  type Size,
+  WORDS_PER_CELL,
+} from '../../src/host/screen.ts';
+
+export interface Rect extends Size {
+  x: number;
+  y: number;
+}
+
+const SPACE = BLANK_CONTENT | 0x20;
+
+/** A screenful of cells, in the emulator's own packing. */
+export class Grid {
+  readonly size: Size;
+  readonly words: Uint32Array;
+  /** The text of cells that hold several code points, by cell index. */
+  readonly clusters: string[] = [];
+
+  constructor(size: Size) {
+    this.size = size;
+    this.words = new Uint32Array(size.cols * size.rows * WORDS_PER_CELL);
+  }
+
+  /** Fills a rectangle. `rowAt` gets offsets from its top, and cells are read from column `fromColumn` on. */
+  draw(rect: Rect, rowAt: (offset: number) => CellRow | null, fromColumn = 0): void {
+    const cols = Math.min(rect.cols, this.size.cols - rect.x);
+    const rows = Math.min(rect.rows, this.size.rows - rect.y);
+    for (let offset = 0; offset < rows; offset++) {
+      const row = rowAt(offset);
+      const start = (rect.y + offset) * this.size.cols + rect.x;
+      for (let column = 0; column < cols; column++) this.#copyCell(start + column, row, fromColumn + column);
+      this.#mendSeam(start, rect.x);
+      this.#mendSeam(start + cols, rect.x + cols);
+    }
+  }
+
+  content(cell: number): number {
+    return this.words[cell * WORDS_PER_CELL] ?? SPACE;
+  }
+
+  text(cell: number): string {
+    const content = this.content(cell);
+    return isCluster(content) ? (this.clusters[cell] ?? ' ') : String.fromCodePoint(codePoint(content));
+  }
+
+  sameCell(other: Grid, cell: number): boolean {
+    const word = cell * WORDS_PER_CELL;
+    return (
+      this.words[word] === other.words[word] &&
+      this.words[word + 1] === other.words[word + 1] &&
+      this.words[word + 2] === other.words[word + 2] &&
+      (!isCluster(this.content(cell)) || this.clusters[cell] === other.clusters[cell])
+    );
+  }
+
+  #copyCell(cell: number, row: CellRow | null, column: number): void {
+    const from = column * WORDS_PER_CELL;
+    const to = cell * WORDS_PER_CELL;
+    const content = row?.words[from] ?? BLANK_CONTENT;
+    this.words[to] = content === BLANK_CONTENT ? SPACE : content;
+    this.words[to + 1] = row?.words[from + 1] ?? 0;
+    this.words[to + 2] = row?.words[from + 2] ?? 0;
+    if (row && isCluster(content)) this.clusters[cell] = row.cluster(column);
+  }
+
+  /** Blanks half of a wide character that the edge of a rectangle has cut. `cell` is right of that edge. */
+  #mendSeam(cell: number, column: number): void {
+    if (column > 0 && cellWidth(this.content(cell - 1)) === 2)
+      this.words[(cell - 1) * WORDS_PER_CELL] = SPACE;
+    if (column < this.size.cols && cellWidth(this.content(cell)) === 0)
+      this.words[cell * WORDS_PER_CELL] = SPACE;
+  }
+}

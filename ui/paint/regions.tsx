@@ -1,0 +1,50 @@
+import { Box, type BoxProps, type DOMElement } from 'ink';
+import { createContext, type ReactNode, useContext, useLayoutEffect, useRef } from 'react';
+import type { Emulator } from '../../src/host/screen.ts';
+import type { Compositor } from './compositor.ts';
+import type { Rect } from './grid.ts';
+
+export const CompositorContext = createContext<Compositor | null>(null);
+
+interface PaneCellsProps {
+  pane: Emulator;
+  topLine: number | null;
+  hasCursor: boolean;
+}
+
+/** An empty box that the compositor fills with a pane. Pane output never enters React. */
+export function PaneCells({ pane, topLine, hasCursor }: PaneCellsProps): ReactNode {
+  const compositor = useContext(CompositorContext);
+  const box = useRef<DOMElement>(null);
+  useLayoutEffect(
+    () => compositor?.add({ kind: 'pane', pane, topLine, hasCursor, rect: () => rectOf(box.current) }),
+    [compositor, pane, topLine, hasCursor],
+  );
+  return <Box ref={box} flexGrow={1} />;
+}
+
+/** A box that shows above the panes. */
+export function Overlay({ children, ...box }: BoxProps & { children: ReactNode }): ReactNode {
+  const compositor = useContext(CompositorContext);
+  const element = useRef<DOMElement>(null);
+  useLayoutEffect(
+    () => compositor?.add({ kind: 'overlay', rect: () => rectOf(element.current) }),
+    [compositor],
+  );
+  return (
+    <Box ref={element} position="absolute" {...box}>
+      {children}
+    </Box>
+  );
+}
+
+/** Ink measures no positions, so the offsets are summed up the tree. */
+function rectOf(element: DOMElement | null): Rect {
+  const layout = element?.yogaNode?.getComputedLayout();
+  const rect = { x: 0, y: 0, cols: layout?.width ?? 0, rows: layout?.height ?? 0 };
+  for (let node = element ?? undefined; node?.yogaNode; node = node.parentNode) {
+    rect.x += node.yogaNode.getComputedLeft();
+    rect.y += node.yogaNode.getComputedTop();
+  }
+  return rect;
+}

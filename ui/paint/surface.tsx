@@ -1,0 +1,62 @@
+import { EventEmitter } from 'node:events';
+import { PassThrough } from 'node:stream';
+import { render } from 'ink';
+import type { ReactNode } from 'react';
+import { errorMessage } from '../../src/engine/usage-error.ts';
+import type { Screen, Size, Terminal } from '../../src/host/screen.ts';
+import { type Key, KeyReader } from '../terminal/keys.ts';
+import { Compositor } from './compositor.ts';
+import { CompositorContext } from './regions.tsx';
+
+export interface App {
+  element: ReactNode;
+  /** The keys that arrived together. */
+  onKeys(keys: Key[]): void;
+  onResize(size: Size): void;
+  onClose?(): void;
+}
+
+/** Shows an Ink app on a terminal. Ink never touches that terminal: it hands whole frames to the compositor. */
+export function openSurface(terminal: Terminal, app: App): Screen {
+  const compositor = new Compositor(terminal);
+  const keys = new KeyReader();
+  const stdout = Object.assign(new EventEmitter(), {
+    columns: terminal.size.cols,
+    rows: terminal.size.rows,
+    write(frame: string, done?: () => void): boolean {
+      if (frame !== '') compositor.setChrome(frame);
+      done?.();
+      return true;
+    },
+  });
+  const ink = render(<CompositorContext value={compositor}>{app.element}</CompositorContext>, {
+    stdout: stdout as unknown as NodeJS.WriteStream,
+    stdin: new PassThrough() as unknown as NodeJS.ReadStream,
+    // In this mode Ink writes each frame whole, unthrottled and with no erase codes, also under CI=true.
+    debug: true,
+    patchConsole: false,
+    exitOnCtrlC: false,
+    isScreenReaderEnabled: false,
+  });
+  ink.waitUntilExit().catch((error: unknown) => terminal.leave(`The screen failed: ${errorMessage(error)}`));
+
+  return {
+    input(bytes) {
+      compositor.hurry();
+      app.onKeys(keys.read(bytes));
+    },
+    resize(size) {
+      stdout.columns = size.cols;
+      stdout.rows = size.rows;
+      compositor.resize(size);
+      app.onResize(size);
+      stdout.emit('resize');
+    },
+    close() {
+      app.onClose?.();
+      compositor.close();
+      ink.unmount();
+      ink.cleanup();
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import { Box } from 'ink';
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import type { Cockpit } from '../cockpit/cockpit.ts';
+import { bodySize, SMALLEST_SCREEN } from '../cockpit/layout.ts';
+import { wrap } from '../style/width.ts';
+import { DialogBox } from './dialog.tsx';
+import { footerLine, noticeLine } from './footer.ts';
+import { Lines } from './frame.tsx';
+import { headerLine, statusText } from './header.ts';
+import { PaneArea } from './panes.tsx';
+import { pipelineLine } from './pipeline.ts';
+import { ViewFrame } from './views/view.tsx';
+
+export function CockpitScreen({ cockpit }: { cockpit: Cockpit }): ReactNode {
+  const { size, view, dialog } = useStore(cockpit.store);
+  if (size.cols < SMALLEST_SCREEN.cols || size.rows < SMALLEST_SCREEN.rows) {
+    const lines = [
+      statusText(cockpit.state),
+      ...wrap('The terminal is too small for the cockpit.', size.cols),
+    ];
+    return <Lines lines={lines.slice(0, size.rows)} width={size.cols} />;
+  }
+  return (
+    <Box flexDirection="column" width={size.cols} height={size.rows}>
+      <Lines lines={[headerLine(cockpit.state, size.cols), pipelineLine(cockpit)]} width={size.cols} />
+      <Box height={bodySize(size).rows} flexShrink={0}>
+        {view ? <ViewFrame cockpit={cockpit} view={view} /> : <PaneArea cockpit={cockpit} />}
+      </Box>
+      <Lines lines={[noticeLine(cockpit), footerLine(cockpit)]} width={size.cols} />
+      {dialog && <DialogBox dialog={dialog} screen={size} />}
+    </Box>
+  );
+}

@@ -1,0 +1,58 @@
+import { Box, Text } from 'ink';
+import type { ReactNode } from 'react';
+import type { Size } from '../../src/host/screen.ts';
+import { glyph, type Tone, tone } from '../style/tone.ts';
+import { clip, exactly, widthOf } from '../style/width.ts';
+
+interface FrameProps {
+  size: Size;
+  title: string;
+  /** At the right of the top edge, and of the bottom edge. */
+  status?: string;
+  note?: string;
+  color?: Tone;
+  heavy?: boolean;
+  children: ReactNode;
+}
+
+/** A border with text in its edges, which Ink's own borders cannot hold. */
+export function Frame({
+  size,
+  title,
+  status = '',
+  note = '',
+  color = tone.faint,
+  heavy,
+  children,
+}: FrameProps): ReactNode {
+  const box = heavy ? glyph.heavyBox : glyph.box;
+  const inner = { cols: Math.max(0, size.cols - 2), rows: Math.max(0, size.rows - 2) };
+  const edge = (left: string, right: string): string => {
+    const end = right && ` ${clip(right, inner.cols - 6)} `;
+    const start = left && ` ${clip(left, inner.cols - widthOf(end) - 3)} `;
+    return start + color(box.horizontal.repeat(Math.max(0, inner.cols - widthOf(start + end)))) + end;
+  };
+  const side = <Lines lines={Array(inner.rows).fill(color(box.vertical))} width={1} />;
+  return (
+    <Box flexDirection="column" width={size.cols} height={size.rows} flexShrink={0}>
+      <Lines lines={[color(box.topLeft) + edge(title, status) + color(box.topRight)]} width={size.cols} />
+      <Box height={inner.rows}>
+        {side}
+        <Box width={inner.cols} height={inner.rows}>
+          {children}
+        </Box>
+        {side}
+      </Box>
+      <Lines lines={[color(box.bottomLeft) + edge('', note) + color(box.bottomRight)]} width={size.cols} />
+    </Box>
+  );
+}
+
+/** Lines of exactly one width, so that they never wrap and always cover what lies beneath. */
+export function Lines({ lines, width }: { lines: string[]; width: number }): ReactNode {
+  return (
+    <Box width={width} height={lines.length} flexShrink={0}>
+      <Text>{lines.map((line) => exactly(line, width)).join('\n')}</Text>
+    </Box>
+  );
+}

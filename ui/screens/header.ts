@@ -1,0 +1,51 @@
+import { formatDuration } from '../../src/engine/quantities.ts';
+import { isWorking } from '../../src/engine/queries.ts';
+import type { RunState } from '../../src/engine/state.ts';
+import { glyph, tone } from '../style/tone.ts';
+import { joinFitting, spread, widthOf } from '../style/width.ts';
+import { cost, pauseReason } from '../text/facts.ts';
+
+export function headerLine(state: RunState, width: number): string {
+  const { id, plan, iteration, caps, questions } = state;
+  const workedMs = state.workedMs + (isWorking(state) ? Date.now() - state.updatedAt : 0);
+  const needs =
+    questions.length > 0 ? tone.attention(tone.strong(`${glyph.working} ${questions.length} needs you`)) : '';
+  const spent = plan.scripted ? 'scripted agents' : cost(state);
+  const right = joinFitting(
+    [
+      { text: tone.faint(spent), rank: 0 },
+      { text: tone.faint(formatDuration(workedMs)), rank: 1 },
+      { text: needs, rank: 2 },
+    ],
+    '  ',
+    Math.max(14, width - 56),
+  );
+  const names = [
+    { text: tone.strong('enbanc'), rank: 2 },
+    { text: plan.protocol, rank: 1 },
+    { text: id, rank: 0 },
+  ];
+  const standing = joinFitting(
+    [
+      { text: iteration > 0 ? `iteration ${iteration}/${caps.maxIterations}` : '', rank: 0 },
+      { text: statusText(state), rank: 1 },
+    ],
+    '   ',
+    width - widthOf(right) - 3,
+  );
+  const room = width - widthOf(right) - widthOf(standing) - 7;
+  const left = room >= 'enbanc'.length ? `${joinFitting(names, ' · ', room)}   ${standing}` : standing;
+  return ` ${spread(left, right, width - 2)}`;
+}
+
+export function statusText(state: RunState): string {
+  const { outcome, questions, controls } = state;
+  if (outcome === 'accepted' || outcome === 'overridden')
+    return tone.good(tone.strong(`${glyph.pass} ${outcome}`));
+  if (outcome) return tone.bad(tone.strong(`${glyph.fail} ${outcome}`));
+  if (controls.stopping) return tone.attention('stopping');
+  if (controls.frozen) return tone.attention(`${glyph.frozen} frozen`);
+  if (questions.length > 0 && !isWorking(state)) return tone.attention(`${glyph.paused} waiting for you`);
+  const reason = pauseReason(state);
+  return reason ? tone.attention(`${glyph.paused} ${reason}`) : tone.accent(`${glyph.working} running`);
+}

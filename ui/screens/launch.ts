@@ -1,0 +1,76 @@
+import { type Plan, workFolder } from '../../src/engine/plan.ts';
+import { formatDuration } from '../../src/engine/quantities.ts';
+import { prompt } from '../dialogs/dialog.ts';
+import { glyph, tone } from '../style/tone.ts';
+import { wrap } from '../style/width.ts';
+import { columns } from '../text/columns.ts';
+import { oneLine, plain } from '../text/plain.ts';
+import { capsText, NO_CHECKS_NOTICE, rosterRows, SCRIPTED_NOTICE } from '../text/plan.ts';
+import { showPage } from './page.tsx';
+
+const CHECK_INTRO = 'A shell line that must pass before any work is accepted. Empty means no check.';
+
+/** Shows what a run will do before anything is spent. Null when the user cancels. */
+export function confirmLaunch(proposed: Plan, isCheckProposed: boolean): Promise<Plan | null> {
+  let plan = proposed;
+  let scroll = 0;
+  const setCheck = (line: string): void => {
+    plan = { ...plan, checks: [line, ...plan.checks.slice(1)].filter(Boolean) };
+  };
+  return showPage<Plan | null>(({ finish, open }) => ({
+    lines({ cols, rows }) {
+      const lines = launchLines(plan, isCheckProposed && plan === proposed, cols);
+      scroll = Math.max(0, Math.min(scroll, lines.length - rows));
+      const isCut = lines.length - scroll > rows;
+      return isCut
+        ? [...lines.slice(scroll, scroll + rows - 1), tone.attention('↓ more')]
+        : lines.slice(scroll);
+    },
+    hints: [
+      { key: '⏎', label: 'start', rank: 1 },
+      { key: 'c', label: 'change the check' },
+      { key: 'Esc', label: 'cancel', rank: 1 },
+    ],
+    press({ name }) {
+      if (name === 'enter') finish(plan);
+      if (name === 'escape' || name === 'q' || name === 'ctrl+c') finish(null);
+      if (name === 'c')
+        open(prompt('Check', CHECK_INTRO, setCheck, { value: plan.checks[0], mayBeEmpty: true }));
+      if (name === 'down') scroll++;
+      if (name === 'up') scroll--;
+    },
+  }));
+}
+
+function launchLines(plan: Plan, isCheckProposed: boolean, width: number): string[] {
+  const field = (name: string, text: string): string[] => wrap(text, width, tone.faint(name.padEnd(8)));
+  const warning = (text: string): string[] => wrap(plain(text), width, `${tone.attention(glyph.warning)} `);
+  const checks = plan.checks.map((check) => oneLine(check)).join('\n');
+  const proposal = isCheckProposed ? tone.faint('  (found in the project)') : '';
+  return [
+    `${tone.strong('enbanc')} · ${plan.protocol} · ready to start`,
+    ...(plan.scripted ? wrap(SCRIPTED_NOTICE, width).map(tone.attention) : []),
+    '',
+    ...field('task', oneLine(plan.task, 3 * width)),
+    ...field('folder', oneLine(workFolder(plan))),
+    '',
+    ...roster(plan, width),
+    '',
+    ...field('checks', checks ? checks + proposal : tone.attention(NO_CHECKS_NOTICE)),
+    ...field('limits', `${capsText(plan.caps)}, ${formatDuration(plan.timeouts.turnMs)} a turn`),
+    ...field('git', 'The work stays uncommitted in this folder. Judges get copies.'),
+    '',
+    ...(plan.fullAccess
+      ? warning('Full access: the agents’ own sandboxes and permission prompts are off.')
+      : []),
+    ...plan.warnings.flatMap(warning),
+  ];
+}
+
+/** What a role may use is never cut off: on a narrow screen it wraps within its column. */
+function roster(plan: Plan, width: number): string[] {
+  const rows = rosterRows(plan);
+  const leads = columns(rows.map((row) => [...row.slice(0, -1), '|'])).map((line) => line.slice(0, -1));
+  const [heading = '', ...lines] = rows.flatMap((row, index) => wrap(row.at(-1) ?? '', width, leads[index]));
+  return [tone.faint(heading), ...lines];
+}

@@ -1,0 +1,56 @@
+import { currentIteration, redChecks } from '../../src/engine/queries.ts';
+import type { RunState } from '../../src/engine/state.ts';
+import type { Cockpit } from '../cockpit/cockpit.ts';
+import { glyph, mark, tone } from '../style/tone.ts';
+import { roleStatus } from './role-status.ts';
+
+interface Stage {
+  name: string;
+  signs: string;
+  isOver: boolean;
+}
+
+/** The stages of this iteration. The one whose turn it is stands in brackets. */
+export function pipelineLine(cockpit: Cockpit): string {
+  const { state } = cockpit;
+  if (state.iteration === 0) {
+    return tone.faint(
+      state.checking ? ' Running the checks once before any work, in a copy…' : ' Getting ready…',
+    );
+  }
+  const stages = state.plan.pipeline.map((name) => stage(cockpit, name));
+  const current = state.outcome ? undefined : stages.find(({ isOver }) => !isOver);
+  const labels = stages.map((each) => {
+    const signs = each.signs && ` ${each.signs}`;
+    if (each === current) return tone.strong(`[${each.name}`) + signs + tone.strong(']');
+    return each.isOver ? each.name + signs : tone.faint(each.name);
+  });
+  return ` ${labels.join(tone.faint(' ── '))}`;
+}
+
+function stage({ state, seats, ui }: Cockpit, name: string): Stage {
+  if (name === 'checks') return { name, ...checksStage(state) };
+  if (name === 'gate') {
+    const gate = currentIteration(state)?.gate;
+    return { name, signs: gate ? mark(gate.passed) : '', isOver: Boolean(gate) };
+  }
+  const statuses = seats
+    .filter((seat) => seat.stage === name)
+    .map(({ role }) => roleStatus(state, role, ui.vitals));
+  const hasBegun = statuses.some(({ phase }) => phase !== 'ahead');
+  return {
+    name,
+    signs: hasBegun ? statuses.map(({ sign, color }) => color(sign)).join('') : '',
+    isOver: statuses.every(({ phase }) => phase === 'over'),
+  };
+}
+
+function checksStage(state: RunState): Omit<Stage, 'name'> {
+  const candidate = currentIteration(state)?.candidate;
+  if (state.checking) return { signs: tone.accent(glyph.working), isOver: false };
+  if (!candidate) return { signs: '', isOver: false };
+  return {
+    signs: candidate.checks.length === 0 ? tone.faint('none') : mark(redChecks(candidate).length === 0),
+    isOver: true,
+  };
+}

@@ -1,0 +1,85 @@
+import { formatDuration } from '../../src/engine/quantities.ts';
+import { currentIteration } from '../../src/engine/queries.ts';
+import type { RunState, Turn } from '../../src/engine/state.ts';
+import { roleState, type Vitals } from '../../src/engine/status.ts';
+import { nextMove } from '../../src/engine/steps/setbacks.ts';
+import { glyph, type Tone, tone } from '../style/tone.ts';
+import { vote } from '../text/facts.ts';
+
+/** Where a role stands in this iteration: a glyph for the pipeline, and words for its pane. */
+export interface RoleStatus {
+  sign: string;
+  words: string;
+  /** The same in fewer columns. */
+  brief: string;
+  color: Tone;
+  phase: 'ahead' | 'working' | 'stuck' | 'over';
+}
+
+export function roleStatus(state: RunState, role: string, vitals: Vitals): RoleStatus {
+  const turn = state.lastTurns.get(role);
+  const review = currentIteration(state)?.reviews.get(role);
+  if (review === null) return status('-', 'skipped', tone.faint, 'over');
+  if (review?.vote === 'pass') return status(glyph.pass, vote(review), tone.good, 'over');
+  if (review?.vote === 'fail') return status(glyph.fail, vote(review), tone.bad, 'over');
+  if (turn?.iteration !== state.iteration) {
+    const wasDone = review !== undefined || isAuthorOfCandidate(state, role);
+    return wasDone
+      ? status(glyph.pass, 'done', tone.none, 'over')
+      : status(glyph.idle, 'idle', tone.faint, 'ahead');
+  }
+  return turnStatus(state, turn, vitals);
+}
+
+function turnStatus(state: RunState, turn: Turn, vitals: Vitals): RoleStatus {
+  const { silentMs = 0, elapsedMs = 0 } = vitals.turns[turn.role] ?? {};
+  const silent = formatDuration(silentMs);
+  const current = roleState(state, turn.role, vitals);
+  switch (current) {
+    case 'working':
+      return {
+        ...status(glyph.working, `working ${formatDuration(elapsedMs)} ♥ ${silent}`, tone.accent, 'working'),
+        brief: `♥ ${silent}`,
+      };
+    case 'quiet':
+      return status(glyph.quiet, `quiet ${silent}`, tone.attention, 'working');
+    case 'stalled':
+      return status(glyph.warning, `stalled ${silent}`, tone.bad, 'working');
+    case 'frozen':
+      return status(glyph.frozen, 'frozen', tone.attention, 'working');
+    case 'rate-limited':
+      return status(glyph.quiet, `rate limit, ${countdown(state, turn)} to go`, tone.attention, 'stuck');
+    case 'done':
+      // A finished turn that has been superseded is due again.
+      if (!state.steps.has(turn.key)) return status(glyph.idle, 'idle', tone.faint, 'ahead');
+      return {
+        ...status(glyph.pass, `done ${formatDuration(turn.ended?.elapsedMs ?? 0)}`, tone.none, 'over'),
+        brief: 'done',
+      };
+    case 'failed':
+      // Never a cross: that would read as a vote.
+      return {
+        ...status(glyph.warning, `no result: ${turn.failure?.kind}`, tone.attention, 'stuck'),
+        brief: 'no result',
+      };
+    default:
+      return status(glyph.warning, current, tone.attention, 'stuck');
+  }
+}
+
+/** After a rewind, the author's latest turn is not the one that made the candidate. */
+function isAuthorOfCandidate(state: RunState, role: string): boolean {
+  return (
+    Boolean(currentIteration(state)?.candidate) &&
+    state.seats.some((seat) => seat.role === role && seat.part === 'author')
+  );
+}
+
+function countdown(state: RunState, turn: Turn): string {
+  const move = nextMove(state.setbacks.get(turn.key) ?? []);
+  return formatDuration(move.kind === 'wait' ? move.until - Date.now() : 0);
+}
+
+function status(sign: string, words: string, color: Tone, phase: RoleStatus['phase']): RoleStatus {
+  return { sign, words, brief: words, color, phase };
+}

@@ -1,0 +1,59 @@
+import { agentLabel } from '../../../src/engine/controls/command.ts';
+import { seatsIn } from '../../../src/engine/queries.ts';
+import type { IterationRecord, RunState } from '../../../src/engine/state.ts';
+import type { Seat } from '../../../src/engine/vocabulary.ts';
+import { glyph, mark, tone } from '../../style/tone.ts';
+import { sideBySide, wrap } from '../../style/width.ts';
+import { vote } from '../../text/facts.ts';
+import { oneLine, plain } from '../../text/plain.ts';
+import { findingLines } from '../scoreboard.ts';
+
+const NARROWEST_COLUMN = 24;
+/** An author's message may be of any length; the turn's records hold all of it. */
+const LONGEST_STATEMENT = 4000;
+
+/** What every role said about an iteration, in as many columns as fit. */
+export function positionColumns(state: RunState, record: IterationRecord, width: number): string[] {
+  const seats = seatsIn(state, record);
+  const separator = tone.faint(` ${glyph.box.vertical} `);
+  const most = Math.max(1, Math.floor((width + 3) / (NARROWEST_COLUMN + 3)));
+  const perRow = Math.ceil(seats.length / Math.ceil(seats.length / most));
+  const columnWidth = Math.floor((width + 3) / perRow) - 3;
+  const blocks = seats.map((seat) => positionLines(state, record, seat, columnWidth));
+
+  const lines: string[] = [];
+  while (blocks.length > 0) lines.push('', ...sideBySide(blocks.splice(0, perRow), columnWidth, separator));
+  return lines;
+}
+
+export function positionLines(state: RunState, record: IterationRecord, seat: Seat, width: number): string[] {
+  const turn = state.turns.findLast(
+    (each) => each.role === seat.role && each.iteration === record.number && each.state === 'done',
+  );
+  const review = record.reviews.get(seat.role);
+  const verdict = review?.vote ? `  ${mark(review.vote === 'pass')} ${vote(review)}` : '';
+  const heading = wrap(
+    `${tone.strong(seat.role)}${verdict}  ${tone.faint(oneLine(agentLabel(turn ?? seat)))}`,
+    width,
+  );
+  const statement = (text: string): string[] => wrap(shortened(plain(text).trim()), width);
+
+  if (review)
+    return [
+      ...heading,
+      ...statement(review.summary),
+      ...review.findings.flatMap((finding) => findingLines(finding, width)),
+    ];
+  if (seat.part === 'author' && typeof turn?.result === 'string')
+    return [...heading, ...statement(turn.result)];
+  return [
+    ...heading,
+    ...wrap(review === null ? 'Gave no review; you went on without it.' : 'No review yet.', width).map(
+      tone.faint,
+    ),
+  ];
+}
+
+function shortened(text: string): string {
+  return text.length > LONGEST_STATEMENT ? `${text.slice(0, LONGEST_STATEMENT)}…` : text;
+}

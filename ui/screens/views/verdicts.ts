@@ -1,0 +1,48 @@
+import { seatsIn } from '../../../src/engine/queries.ts';
+import type { RunState } from '../../../src/engine/state.ts';
+import type { Candidate } from '../../../src/engine/vocabulary.ts';
+import { tone } from '../../style/tone.ts';
+import { wrap } from '../../style/width.ts';
+import { plain } from '../../text/plain.ts';
+import { checkLine, gateText, warningLines } from '../scoreboard.ts';
+import { scoreTable } from '../scores.ts';
+import type { ViewPage } from './content.ts';
+import { positionLines } from './positions.ts';
+
+/** Longer lines of prose are hard to read. */
+const WIDEST_TEXT = 110;
+
+/** Why an iteration's gate decided as it did, with the dissenters first and the author's claims last. */
+export function verdictsPage(state: RunState, iteration: number, fullWidth: number): ViewPage {
+  const record = state.iterations[iteration - 1];
+  if (!record) return { title: 'Verdicts', lines: [] };
+  const width = Math.min(fullWidth, WIDEST_TEXT);
+  const order = ({ role, part }: { role: string; part: string }): number => {
+    if (part === 'author') return 2;
+    return record.reviews.get(role)?.vote === 'fail' ? 0 : 1;
+  };
+  const seats = seatsIn(state, record).sort((first, second) => order(first) - order(second));
+  const checks = record.candidate?.checks ?? [];
+  const sections = [
+    [
+      ...wrap(gateText(state, record) || 'The gate has not been reached.', width),
+      ...checks.map(checkLine),
+      ...warningLines(state, record, width),
+    ],
+    scoreTable(state, record, width),
+    ...seats.map((seat) => positionLines(state, record, seat, width)),
+    ...checks.filter(({ passed }) => !passed).map((check) => checkOutput(check, fullWidth)),
+  ];
+  return {
+    title: `Verdicts · iteration ${iteration}${record.abandoned ? ' (abandoned)' : ''}`,
+    lines: sections.flatMap((section, index) => (index === 0 ? section : ['', ...section])),
+  };
+}
+
+function checkOutput(check: Candidate['checks'][number], width: number): string[] {
+  return [
+    checkLine(check),
+    ...wrap(plain(check.output), width),
+    ...wrap(`Whole output: ${check.log}`, width).map(tone.faint),
+  ];
+}

@@ -1,0 +1,63 @@
+import cliTruncate from 'cli-truncate';
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+
+export { stringWidth as widthOf };
+
+/** A piece of a line that may be left out when room is short. The lowest rank goes first. */
+export interface Piece {
+  text: string;
+  rank: number;
+}
+
+export function clip(text: string, width: number): string {
+  return stringWidth(text) <= width ? text : cliTruncate(text, Math.max(0, width));
+}
+
+/** Exactly `width` columns, cut or padded. */
+export function exactly(text: string, width: number): string {
+  const clipped = clip(text, width);
+  return clipped + ' '.repeat(Math.max(0, width - stringWidth(clipped)));
+}
+
+export function alignRight(text: string, width: number): string {
+  return ' '.repeat(Math.max(0, width - stringWidth(text))) + text;
+}
+
+/** `left` and `right` at the two ends of a line. When both do not fit, `left` is cut. */
+export function spread(left: string, right: string, width: number, filler = ' '): string {
+  const start = clip(left, width - stringWidth(right) - 1);
+  const gap = Math.max(0, width - stringWidth(start) - stringWidth(right));
+  return clip(start + filler.repeat(gap) + right, width);
+}
+
+/** Wraps text behind a lead such as a bullet, and lines up the rest under it. */
+export function wrap(text: string, width: number, lead = ''): string[] {
+  const indent = ' '.repeat(stringWidth(lead));
+  const room = Math.max(1, width - indent.length);
+  // Short lines keep their own spacing, which matters for code.
+  const lines = text
+    .split('\n')
+    .flatMap((line) => (stringWidth(line) <= room ? line : wrapAnsi(line, room, { hard: true }).split('\n')));
+  return lines.map((line, index) => (index === 0 ? lead : indent) + line);
+}
+
+/** Joins as many pieces as fit, in their order. */
+export function joinFitting(pieces: Piece[], separator: string, width: number): string {
+  let kept = pieces.filter(({ text }) => text !== '');
+  for (;;) {
+    const line = kept.map(({ text }) => text).join(separator);
+    if (kept.length <= 1 || stringWidth(line) <= width) return clip(line, width);
+    const lowest = Math.min(...kept.map(({ rank }) => rank));
+    const dropped = kept.findLast(({ rank }) => rank === lowest);
+    kept = kept.filter((piece) => piece !== dropped);
+  }
+}
+
+/** Sets blocks of lines side by side, each `width` columns wide. */
+export function sideBySide(blocks: string[][], width: number, separator: string): string[] {
+  const height = Math.max(0, ...blocks.map((block) => block.length));
+  return Array.from({ length: height }, (_, row) =>
+    blocks.map((block) => exactly(block[row] ?? '', width)).join(separator),
+  );
+}

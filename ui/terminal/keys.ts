@@ -1,0 +1,86 @@
+import { StringDecoder } from 'node:string_decoder';
+
+export interface Key {
+  /** `enter`, `ctrl+c`, `up`, `paste`, or the character itself. Empty for a sequence we do not know. */
+  name: string;
+  /** What it would put into a text field. */
+  text: string;
+  /** As the terminal sent it. */
+  raw: string;
+}
+
+const ESC = '\x1b';
+const PASTE_START = `${ESC}[200~`;
+const PASTE_END = `${ESC}[201~`;
+const SEQUENCE = new RegExp(`^${ESC}(?:\\[[0-?]*[ -/]*[@-~]|O[A-Z])`);
+const UNFINISHED_SEQUENCE = new RegExp(`^${ESC}\\[[0-?]*[ -/]*$`);
+
+/** By what follows the escape. */
+const SEQUENCE_NAMES: Record<string, string> = {
+  '[A': 'up',
+  '[B': 'down',
+  '[C': 'right',
+  '[D': 'left',
+  '[H': 'home',
+  '[F': 'end',
+  '[Z': 'shift+tab',
+  '[1~': 'home',
+  '[3~': 'delete',
+  '[4~': 'end',
+  '[5~': 'pageup',
+  '[6~': 'pagedown',
+};
+
+const CONTROL_NAMES: Record<string, string> = {
+  '\r': 'enter',
+  '\n': 'enter',
+  '\t': 'tab',
+  '\b': 'backspace',
+  '\x7f': 'backspace',
+  [ESC]: 'escape',
+};
+
+/** Splits a terminal's bytes into keys, however they were cut up on the way. */
+export class KeyReader {
+  readonly #decoder = new StringDecoder('utf8');
+  #pending = '';
+
+  read(bytes: Buffer): Key[] {
+    const keys: Key[] = [];
+    this.#pending += this.#decoder.write(bytes);
+    for (let key = firstKey(this.#pending); key; key = firstKey(this.#pending)) {
+      keys.push(key);
+      this.#pending = this.#pending.slice(key.raw.length);
+    }
+    return keys;
+  }
+}
+
+/** A key as a program with these modes expects to read it. */
+export function encodeKey(key: Key, modes: { applicationCursor: boolean; bracketedPaste: boolean }): string {
+  if (key.name === 'paste') return modes.bracketedPaste ? key.raw : key.text;
+  const isCursorKey = /^\[[A-DHF]$/.test(key.raw.slice(1));
+  return isCursorKey && modes.applicationCursor ? key.raw.replace('[', 'O') : key.raw;
+}
+
+/** Null when more bytes are needed. */
+function firstKey(input: string): Key | null {
+  if (input === '' || UNFINISHED_SEQUENCE.test(input)) return null;
+  if (input.startsWith(PASTE_START)) {
+    const end = input.indexOf(PASTE_END);
+    if (end === -1) return null;
+    return {
+      name: 'paste',
+      text: input.slice(PASTE_START.length, end),
+      raw: input.slice(0, end + PASTE_END.length),
+    };
+  }
+  const sequence = SEQUENCE.exec(input)?.[0];
+  if (sequence) return { name: SEQUENCE_NAMES[`[${sequence.slice(2)}`] ?? '', text: '', raw: sequence };
+
+  const point = input.codePointAt(0) ?? 0;
+  const raw = String.fromCodePoint(point);
+  const control =
+    CONTROL_NAMES[raw] ?? (point < 0x20 ? `ctrl+${String.fromCharCode(point + 0x40).toLowerCase()}` : null);
+  return control ? { name: control, text: '', raw } : { name: raw, text: raw, raw };
+}

@@ -1,0 +1,54 @@
+import { EXIT, exitCodeOf } from '../../src/engine/status.ts';
+import { UsageError } from '../../src/engine/usage-error.ts';
+import { readRun } from '../../src/host/catalog.ts';
+import { connectToHost, type HostChannel } from '../../src/host/client.ts';
+import type { RunRecords } from '../../src/host/records.ts';
+import { WIRE_VERSION } from '../../src/host/wire.ts';
+import { plain } from '../text/plain.ts';
+import { summary } from '../text/summary.ts';
+import { type Tty, withTty } from './tty.ts';
+
+type Parting = { kind: 'left'; why: string | null } | { kind: 'lost' };
+
+/** Connects this terminal to a run's host until one of them leaves. Returns the exit code. */
+export async function relay(records: RunRecords): Promise<number> {
+  const { id } = records;
+  const channel = await connectToHost(records);
+  if (!channel) throw new UsageError(`${id} has no host. Start one with \`enbanc resume ${id}\`.`);
+
+  return withTty(async (tty) => {
+    const parting = await pipe(tty, channel);
+    const state = readRun(records);
+    if (parting.kind === 'left' && parting.why) tty.printAfterwards(plain(parting.why));
+    if (state.outcome) {
+      tty.printAfterwards(summary(state, records, null));
+      return exitCodeOf(state);
+    }
+    if (parting.kind === 'lost') {
+      tty.printAfterwards(
+        `The host of ${id} has died (see ${records.hostLog}). \`enbanc resume ${id}\` goes on from its last step.`,
+      );
+      return EXIT.failure;
+    }
+    tty.printAfterwards(
+      `Detached from ${id}, which goes on without you. Come back with \`enbanc attach ${id}\`.`,
+    );
+    return 0;
+  });
+}
+
+function pipe(tty: Tty, channel: HostChannel): Promise<Parting> {
+  const parted = new Promise<Parting>((resolve, reject) => {
+    channel.onBytes = (bytes) => tty.write(bytes);
+    channel.onMessage = (reply) => {
+      if (reply.type === 'suspend') tty.suspend();
+      if (reply.type === 'leave') resolve({ kind: 'left', why: reply.why });
+      if (reply.type === 'refused' || reply.type === 'failed') reject(new UsageError(reply.message));
+    };
+    channel.socket.once('close', () => resolve({ kind: 'lost' }));
+  });
+  tty.onInput = (bytes) => channel.sendBytes(bytes);
+  tty.onResize = (size) => channel.send({ type: 'resize', size });
+  channel.send({ type: 'attach', version: WIRE_VERSION, terminal: tty.info });
+  return parted.finally(() => channel.socket.destroy());
+}

@@ -1,0 +1,115 @@
+import { writeSync } from 'node:fs';
+import { constants } from 'node:os';
+import type { Size } from '../../src/host/screen.ts';
+import type { TerminalInfo } from '../../src/host/wire.ts';
+
+/** The alternate screen, no cursor, no wrapping, bracketed paste. */
+const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[2J';
+/** It starts by cancelling a sequence or an update that was cut off halfway. */
+const RESTORE = '\x18\x1b[?2026l\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
+const FATAL_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+
+let held: Tty | null = null;
+
+export function hasTerminal(): boolean {
+  return Boolean(process.stdin.isTTY && process.stdout.isTTY) && process.env.TERM !== 'dumb';
+}
+
+/** Takes over the real terminal for `work`, and restores it on every way out. Calls may nest. */
+export async function withTty<Result>(work: (tty: Tty) => Promise<Result>): Promise<Result> {
+  if (held) return work(held);
+  const tty = new Tty();
+  held = tty;
+  try {
+    return await work(tty);
+  } finally {
+    held = null;
+    tty.release();
+  }
+}
+
+export class Tty {
+  onInput: (bytes: Buffer) => void = () => {};
+  /** Also called after a suspension, when everything must be drawn again. */
+  onResize: (size: Size) => void = () => {};
+  readonly #afterwards: string[] = [];
+  readonly #undo: (() => void)[] = [];
+  #isTaken = false;
+
+  constructor() {
+    this.#listen(process, 'exit', () => this.#restore());
+    for (const signal of FATAL_SIGNALS)
+      this.#listen(process, signal, () => process.exit(128 + constants.signals[signal]));
+    this.#listen(process, 'SIGTSTP', () => this.suspend());
+    this.#listen(process.stdin, 'data', (bytes) => this.onInput(bytes));
+    this.#listen(process.stdout, 'resize', () => this.onResize(this.info.size));
+    // Either means that the terminal has gone.
+    this.#listen(process.stdin, 'end', () => process.exit(128 + constants.signals.SIGHUP));
+    this.#listen(process.stdin, 'error', () => process.exit(128 + constants.signals.SIGHUP));
+    this.#take();
+  }
+
+  get info(): TerminalInfo {
+    const { stdout, env } = process;
+    // Node assumes that a CI system has no colours, but this is a real terminal.
+    const { CI: _, ...terminalEnv } = env;
+    return {
+      size: { cols: stdout.columns || 80, rows: stdout.rows || 24 },
+      term: env.TERM ?? '',
+      colorDepth: stdout.getColorDepth(terminalEnv),
+      locale: env.LC_ALL || env.LC_CTYPE || env.LANG || '',
+    };
+  }
+
+  write(output: string | Buffer): void {
+    process.stdout.write(output);
+  }
+
+  /** Prints text once the shell has its screen back. */
+  printAfterwards(text: string): void {
+    this.#afterwards.push(text);
+  }
+
+  /** Ctrl+Z. The whole process group stops, as it would had the terminal sent the signal. */
+  suspend(): void {
+    this.#restore();
+    const handlers = process.listeners('SIGTSTP');
+    process.removeAllListeners('SIGTSTP');
+    process.kill(0, 'SIGTSTP');
+    for (const handler of handlers) process.on('SIGTSTP', handler);
+    this.#take();
+    // The terminal may have been resized meanwhile, which a stopped process is not told.
+    process.kill(process.pid, 'SIGWINCH');
+    this.onResize(this.info.size);
+  }
+
+  release(): void {
+    this.#restore();
+    for (const undo of this.#undo) undo();
+    process.stdin.pause();
+    for (const text of this.#afterwards) process.stdout.write(`${text}\n`);
+  }
+
+  #take(): void {
+    this.#isTaken = true;
+    process.stdin.setRawMode(true);
+    process.stdin.resume();
+    this.write(ENTER);
+  }
+
+  #restore(): void {
+    if (!this.#isTaken) return;
+    this.#isTaken = false;
+    try {
+      writeSync(process.stdout.fd, RESTORE);
+      process.stdin.setRawMode(false);
+    } catch {
+      // The terminal has gone, and there is nothing left to restore.
+    }
+  }
+
+  #listen(emitter: NodeJS.EventEmitter, event: string, listener: (bytes: Buffer) => void): void {
+    emitter.on(event, listener);
+    this.#undo.push(() => emitter.off(event, listener));
+  }
+}

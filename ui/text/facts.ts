@@ -1,0 +1,44 @@
+import { formatUsd } from '../../src/engine/quantities.ts';
+import { costOf, runningTurns, waitingGate } from '../../src/engine/queries.ts';
+import type { DecidedGate, RunState } from '../../src/engine/state.ts';
+import type { Finding, Review } from '../../src/engine/vocabulary.ts';
+import { oneLine } from './plain.ts';
+
+/** Two decimals, or three where a value that misses its bound would look equal to it. */
+export function score(value: number, missedBound?: number): string {
+  const rounded = value.toFixed(2);
+  return rounded === missedBound?.toFixed(2) ? value.toFixed(3) : rounded;
+}
+
+export function cost({ turns }: RunState): string {
+  const { usd, pricedTurns, unpricedTurns } = costOf(turns);
+  if (pricedTurns === 0) return 'cost unknown';
+  return unpricedTurns > 0 ? `${formatUsd(usd)} + unknown` : formatUsd(usd);
+}
+
+/** `pass 0.90`; empty for a review without a vote. */
+export function vote(review: Review): string {
+  return [review.vote, review.score === null ? null : score(review.score)].filter(Boolean).join(' ');
+}
+
+export function place({ file, line }: Finding): string {
+  if (file === undefined) return '';
+  return oneLine(line === undefined ? file : `${file}:${line}`);
+}
+
+export function gateResult({ passed, decision, override }: Omit<DecidedGate, 'key'>): string {
+  const verb = passed ? 'passed' : 'blocked';
+  if (!override) return `${verb}: ${oneLine(decision.explanation)}`;
+  return `${verb} by override: ${oneLine(override.reason)}`;
+}
+
+/** Why nothing new starts, or null while the run is free to go on. */
+export function pauseReason(state: RunState): string | null {
+  const { paused, frozen, held } = state.controls;
+  const gate = waitingGate(state);
+  if (frozen) return 'frozen';
+  if (gate) return gate.hold === 'dissent' ? 'paused: judges disagree' : 'paused at the gate';
+  if (held.size > 0) return `paused before ${[...held.values()].join(' and ')}`;
+  if (!paused) return null;
+  return runningTurns(state).length > 0 ? 'pausing after this turn' : 'pausing';
+}

@@ -1,0 +1,39 @@
+import { agentLabel } from '../../src/engine/controls/command.ts';
+import { type Caps, type Plan, workFolder } from '../../src/engine/plan.ts';
+import { counted, formatDuration, formatUsd } from '../../src/engine/quantities.ts';
+import { describeSeat } from '../../src/host/roster.ts';
+import { columns } from './columns.ts';
+import { oneLine } from './plain.ts';
+
+export const SCRIPTED_NOTICE =
+  'The demo’s agents are scripts, not models. Their edits, probes and scores are real.';
+export const NO_CHECKS_NOTICE = 'none, so only the judges decide';
+
+/** What a run will do, for a log or a dry run. */
+export function planLines(plan: Plan): string[] {
+  return [
+    ...(plan.scripted ? [SCRIPTED_NOTICE] : []),
+    `task: ${oneLine(plan.task)}`,
+    `folder: ${workFolder(plan)}`,
+    ...columns(rosterRows(plan)),
+    `checks: ${plan.checks.join('; ') || `${NO_CHECKS_NOTICE}. Add one with --check.`}`,
+    `limits: ${capsText(plan.caps)}`,
+    ...plan.warnings.map((warning) => `warning: ${warning}`),
+  ];
+}
+
+/** Who plays each role, who sees the code, and what each may do. The first row is the heading. */
+export function rosterRows(plan: Plan): string[][] {
+  const rows = plan.seats.map((seat) => {
+    const { vendor, powers } = describeSeat(plan, seat);
+    const seenBy = vendor ?? (plan.scripted ? 'nobody' : 'unknown');
+    return [seat.role, agentLabel(seat), seenBy, powers].map((cell) => oneLine(cell));
+  });
+  return [['role', 'agent', 'code goes to', 'may use'], ...rows];
+}
+
+export function capsText({ maxIterations, budgetUsd, totalMs }: Caps): string {
+  const budget = budgetUsd === null ? 'no budget' : `budget ${formatUsd(budgetUsd)}`;
+  const time = totalMs === null ? 'no time limit' : `time limit ${formatDuration(totalMs)}`;
+  return `${counted(maxIterations, 'iteration')}, ${budget}, ${time}`;
+}

@@ -1,0 +1,133 @@
+import { agentLabel } from '../../src/engine/controls/command.ts';
+import type { Event, EventOf } from '../../src/engine/events.ts';
+import { counted, formatDuration } from '../../src/engine/quantities.ts';
+import type { CheckResult } from '../../src/engine/vocabulary.ts';
+import { gateResult, place, vote } from './facts.ts';
+import { jsonLine, oneLine, plain } from './plain.ts';
+import { capsText, planLines } from './plan.ts';
+
+/** Prints events as headless runs and `enbanc logs` do. */
+export function printEvents(events: Event[], json: boolean): void {
+  for (const event of events) process.stdout.write(json ? `${jsonLine(event)}\n` : progressText(event));
+}
+
+/** Empty for an event that tells a person nothing. */
+function progressText(event: Event): string {
+  const time = new Date(event.at).toTimeString().slice(0, 8);
+  const [first, ...rest] = describe(event).map(plain);
+  if (first === undefined) return '';
+  return [
+    `${time}  ${first}`,
+    ...rest.map((line) => `${' '.repeat(time.length)}    ${line}`.trimEnd()),
+    '',
+  ].join('\n');
+}
+
+function describe(event: Event): string[] {
+  switch (event.type) {
+    case 'run.started':
+      return [`${event.run} started (${event.plan.protocol})`, ...planLines(event.plan)];
+    case 'run.finished':
+      return [`finished: ${event.outcome}`];
+    case 'run.reopened':
+      return ['reopened'];
+    case 'warning.raised':
+      return [`warning: ${event.text}`];
+    case 'step.held':
+      return [`paused before ${event.label}`];
+    case 'steps.superseded':
+      return [`going back: ${event.why}`];
+    case 'question.asked':
+      return [`${event.id} needs you: ${oneLine(event.text)}`];
+    case 'question.answered':
+      return [`operator: ${event.id} answered with ${event.choice}`];
+    case 'baseline.checked':
+      return ['checks before any work', ...event.checks.map(checkLine)];
+    case 'iteration.started':
+      return [`iteration ${event.iteration}`];
+    case 'candidate.examined': {
+      const { files, checks, tree } = event.candidate;
+      return [
+        `candidate ${tree.slice(0, 7)}: ${counted(files.length, 'file')} changed`,
+        ...checks.map(checkLine),
+      ];
+    }
+    case 'candidate.restored':
+      return [
+        `files of iteration ${event.iteration} restored; what they replaced is commit ${event.replaced.commit.slice(0, 12)}`,
+      ];
+    case 'gate.reached':
+      return gateReached(event);
+    case 'gate.decided':
+      return [`gate ${gateResult(event)}`];
+    case 'turn.started':
+      return [`${event.role} started (${agentLabel(event)})`];
+    case 'turn.finished':
+      return turnFinished(event);
+    case 'turn.failed':
+      return [`${event.role} gave no result (${event.failure.kind}): ${oneLine(event.failure.message)}`];
+    default:
+      return operatorAction(event).map((action) => `operator: ${action}`);
+  }
+}
+
+/** What the operator did, for an event that records it. */
+export function operatorAction(event: Event): string[] {
+  switch (event.type) {
+    case 'operator.paused':
+    case 'operator.continued':
+    case 'operator.froze':
+    case 'operator.thawed':
+    case 'operator.stepped':
+    case 'operator.stopped':
+      return [event.type.replace('operator.', '')];
+    case 'operator.set-break':
+      return [`set the break to ${event.mode}`];
+    case 'operator.released-gate':
+      return [`let the gate of iteration ${event.iteration} take effect`];
+    case 'operator.overrode':
+      return [
+        `overrode iteration ${event.iteration} to ${event.passed ? 'pass' : 'fail'}: ${oneLine(event.reason)}`,
+      ];
+    case 'operator.noted':
+      return [`${event.interrupts ? 'message' : 'note'} for ${event.role}: ${oneLine(event.text)}`];
+    case 'operator.retried':
+      return [`retried ${event.role}`];
+    case 'operator.reassigned':
+      return [`gave ${event.role} to ${agentLabel(event)}`];
+    case 'operator.seated':
+      return [`asked ${event.seat.role} (${agentLabel(event.seat)}) for a second opinion`];
+    case 'operator.changed-caps':
+      return [`limits are now ${capsText(event.caps)}`];
+    case 'operator.rewound':
+      return [`rewound to iteration ${event.iteration}`];
+    default:
+      return [];
+  }
+}
+
+function checkLine({ command, passed, ending }: CheckResult): string {
+  return passed ? `green: ${command}` : `red: ${command} (${ending})`;
+}
+
+function gateReached({ decision, hold }: EventOf<'gate.reached'>): string[] {
+  const warnings = decision.warnings.map((warning) => `warning: ${warning}`);
+  const heading = decision.dissent ? 'at the gate, with dissent' : 'at the gate';
+  if (hold)
+    return [
+      `paused ${heading}; it would ${decision.passed ? 'pass' : 'block'}: ${decision.explanation}`,
+      ...warnings,
+    ];
+  return decision.dissent || warnings.length > 0 ? [heading, ...warnings] : [];
+}
+
+function turnFinished({ role, review, elapsedMs }: EventOf<'turn.finished'>): string[] {
+  const done = `${role} done in ${formatDuration(elapsedMs)}`;
+  if (!review) return [done];
+  const findings = review.findings.map((finding) =>
+    [finding.blocking ? 'blocking:' : 'note:', place(finding), oneLine(finding.text)]
+      .filter(Boolean)
+      .join(' '),
+  );
+  return [`${done}: ${[vote(review), oneLine(review.summary)].filter(Boolean).join('. ')}`, ...findings];
+}

@@ -1,0 +1,98 @@
+import { workFolder } from '../../src/engine/plan.ts';
+import { counted, formatDuration } from '../../src/engine/quantities.ts';
+import { currentIteration, liveIterations, waitingGate } from '../../src/engine/queries.ts';
+import type { OpenQuestion } from '../../src/engine/questions.ts';
+import type { IterationRecord, RunState } from '../../src/engine/state.ts';
+import { phaseOf, roleState, type Vitals } from '../../src/engine/status.ts';
+import type { RunRecords } from '../../src/host/records.ts';
+import { cost, gateResult, pauseReason, score, vote } from './facts.ts';
+import { oneLine, plain } from './plain.ts';
+
+const MOST_ITERATIONS = 10;
+const MOST_DETAIL_LINES = 8;
+
+/** Where a run stands and what to do next, in about ten lines. */
+export function summary(state: RunState, records: RunRecords, vitals: Vitals | null): string {
+  const figures = [
+    `iteration ${state.iteration} of ${state.caps.maxIterations}`,
+    formatDuration(state.workedMs),
+    cost(state),
+  ];
+  const warnings = [...state.warnings, ...(currentIteration(state)?.gate?.decision.warnings ?? [])];
+  const body = [
+    ...liveIterations(state).slice(-MOST_ITERATIONS).flatMap(iterationLines),
+    ...(state.outcome
+      ? []
+      : [`roles: ${state.seats.map(({ role }) => `${role} ${roleState(state, role, vitals)}`).join(', ')}`]),
+    ...(state.plan.checks.length === 0 ? ['No checks were run, so only the judges decide.'] : []),
+    ...warnings.map((warning) => `warning: ${warning}`),
+    `work: ${workFolder(state.plan)}${changedFiles(state)}`,
+    `records: ${records.folder}`,
+  ];
+  const heading = `${state.id}: ${standing(state, vitals !== null)} (${figures.join(', ')})`;
+  return plain(
+    [heading, ...body.map((line) => `  ${line}`), ...nextSteps(state, vitals !== null)].join('\n'),
+  );
+}
+
+/** A word or a few for where a run stands. */
+export function standing(state: RunState, hasHost: boolean): string {
+  const phase = phaseOf(state, hasHost);
+  if (phase === 'waiting') return 'waiting for you';
+  return state.outcome ?? (phase === 'paused' ? pauseReason(state) : null) ?? phase;
+}
+
+function iterationLines({ number, gate, reviews }: IterationRecord): string[] {
+  if (!gate) return [];
+  const votes = [...reviews].flatMap(([role, review]) => {
+    if (!review) return `${role} gave no review`;
+    return review.vote ? `${role} ${vote(review)}` : [];
+  });
+  const measures = gate.decision.measures.map(({ name, value }) => `${name} ${score(value)}`);
+  const advice = [...reviews].flatMap(([role, review]) =>
+    review && !review.vote ? `${role}: ${oneLine(review.summary, 160)}` : [],
+  );
+  const indent = ' '.repeat(String(number).length + 2);
+  const details = [[votes.sort().join(', '), measures.join(', ')].filter(Boolean).join('; '), ...advice];
+  return [`${number}. ${gateResult(gate)}`, ...details.map((line) => indent + line)];
+}
+
+function changedFiles(state: RunState): string {
+  const candidate = currentIteration(state)?.candidate;
+  return candidate ? ` (${counted(candidate.files.length, 'file')} changed)` : '';
+}
+
+function nextSteps(state: RunState, hasHost: boolean): string[] {
+  const { id, outcome, questions } = state;
+  const resume = `\`enbanc resume ${id}\``;
+  if (outcome === 'stopped') return [`Take it up again with ${resume}.`];
+  if (outcome === 'rejected')
+    return [`Try further with \`enbanc resume ${id} --max-iterations ${state.iterations.length + 1}\`.`];
+  if (outcome) return [];
+
+  const gate = waitingGate(state);
+  const steps = questions.flatMap((question) => questionLines(question, id));
+  if (gate && questions.length === 0) {
+    steps.push(`The gate would ${gate.decision.passed ? 'pass' : 'block'}: ${gate.decision.explanation}`);
+    steps.push('Let it with `enbanc continue`, or use `enbanc override pass|fail --reason …`.');
+  } else if (phaseOf(state, hasHost) === 'paused') {
+    steps.push('Go on with `enbanc step` or `enbanc continue`.');
+  }
+  return [
+    ...steps,
+    hasHost ? `Watch it with \`enbanc attach ${id}\`.` : `It has no host: ${resume} goes on from here.`,
+  ];
+}
+
+function questionLines({ id, text, detail, choices }: OpenQuestion, run: string): string[] {
+  const evidence = detail.split('\n').filter(Boolean).slice(-MOST_DETAIL_LINES);
+  const options = choices.map(
+    (choice) => `    ${choice.id}${choice.needs ? ' --text …' : ''}: ${choice.label}`,
+  );
+  return [
+    `${id}: ${oneLine(text)}`,
+    ...evidence.map((line) => `  | ${oneLine(line, 200)}`),
+    `  Answer with \`enbanc answer CHOICE --question ${id} --run ${run}\`:`,
+    ...options,
+  ];
+}
