@@ -47,7 +47,8 @@ export interface Heartbeat {
   elapsedMs: number;
 }
 
-export type TurnOutcome = TurnFacts & ({ result: string; failure: null } | { result: null; failure: Failure });
+export type TurnOutcome = TurnFacts &
+  ({ result: string; failure: null } | { result: null; failure: Failure });
 
 export interface TurnFacts {
   /** Of this turn alone. Null is unknown, never zero. */

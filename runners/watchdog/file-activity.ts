@@ -1,17 +1,19 @@
+import type { Stats } from 'node:fs';
 import { relative, sep } from 'node:path';
 
 const IGNORED_FOLDERS = new Set(['.git', 'node_modules', '.venv', 'venv', '__pycache__', 'vendor', 'target']);
-/** Watches are a limited resource of the whole machine, and each costs memory here. */
-const MOST_WATCHED_PATHS = 5000;
+/** Every entry of a watched folder is examined, so it is the number of folders that bounds the cost. */
+const MOST_WATCHED_FOLDERS = 200;
 
 /** Reports changes under `folder` until the returned function is called. */
 export function watchFileActivity(folder: string, onChange: () => void): () => void {
   const watched = new Set<string>();
 
-  function isIgnored(path: string): boolean {
+  function isIgnored(path: string, stats?: Stats): boolean {
     const names = relative(folder, path).split(sep);
     if (names.some((name) => IGNORED_FOLDERS.has(name))) return true;
-    if (watched.size < MOST_WATCHED_PATHS) watched.add(path);
+    if (!stats?.isDirectory()) return false;
+    if (watched.size < MOST_WATCHED_FOLDERS) watched.add(path);
     return !watched.has(path);
   }
 
