@@ -10,6 +10,8 @@ export interface TurnRequest {
   access: Access;
   /** The operator passed `--allow-full-access`. */
   fullAccess: boolean;
+  /** Runs the agent's own TUI in the pane. An agent that has none here runs as it always does. */
+  interactive?: boolean;
   cwd: string;
   /** The whole environment, less the variables that name the turn's files and conversation. */
   env: Record<string, string | undefined>;
@@ -25,6 +27,17 @@ export interface TurnRequest {
   isValid(result: string): boolean;
   pane: Emulator;
   onHeartbeat(): void;
+  onWarning?(warning: Warning): void;
+  /** Called when the agent reports the model that answers, and again if that changes. */
+  onModel?(model: string): void;
+}
+
+/** The watchdog sees an agent going round in circles. */
+export interface Warning {
+  /** For the operator. */
+  text: string;
+  /** For the agent. */
+  advice: string;
 }
 
 export interface RunningTurn {
@@ -41,8 +54,10 @@ export interface RunningTurn {
 }
 
 export interface Heartbeat {
-  state: 'working' | 'quiet' | 'stalled';
-  /** Since the last sign of life. Frozen time does not count, here or below. */
+  state: 'working' | 'quiet' | 'stalled' | 'needs-you';
+  /** With `needs-you`: what the agent waits for, as a phrase to follow its name. */
+  reason?: string;
+  /** Since the last sign of life. Time spent frozen or in `needs-you` does not count, here or below. */
   silentMs: number;
   elapsedMs: number;
 }
@@ -57,11 +72,22 @@ export interface TurnFacts {
   servedModel: string | null;
   /** Opaque: pass it back as `conversation.handle`. */
   conversationHandle: string | null;
+  /** The advice of warnings that did not reach the agent, for its next brief. */
+  undeliveredAdvice: string[];
   elapsedMs: number;
 }
 
 export interface Failure {
-  kind: 'not-started' | 'crash' | 'no-result' | 'deadline' | 'login' | 'quota' | 'rate-limit' | 'interrupted';
+  kind:
+    | 'not-started'
+    | 'crash'
+    | 'no-result'
+    | 'deadline'
+    | 'login'
+    | 'quota'
+    | 'rate-limit'
+    | 'lost-conversation'
+    | 'interrupted';
   /** One sentence with the cause and, where there is one, the fix. Free of control codes. */
   message: string;
   /** The last that the agent printed, free of control codes. */

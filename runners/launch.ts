@@ -23,7 +23,8 @@ export function planLaunch(request: TurnRequest, files: TurnFiles): Launch {
   const program = findProgram(name, request.env, cwd);
   if (!program) {
     const cause = name.includes('/') ? `is not an executable file (from ${cwd})` : 'is not on the PATH';
-    throw new Error(`\`${name}\` ${cause}; ${adapter?.howToInstall ?? 'install it, or correct the command'}`);
+    const fix = adapter ? `install it (${adapter.install})` : 'install it, or correct the command';
+    throw new Error(`\`${name}\` ${cause}; ${fix}`);
   }
 
   const env = {

@@ -103,7 +103,7 @@ class Turn implements RunningTurn {
     await Promise.race([child.exited, sleep(LAST_OUTPUT_MS, null, { ref: false })]);
     this.#log.close();
 
-    const facts = { ...this.#reader.facts(), elapsedMs: this.heartbeat().elapsedMs };
+    const facts = { ...this.#reader.facts(), undeliveredAdvice: [], elapsedMs: this.heartbeat().elapsedMs };
     if ('result' in conclusion) return { ...facts, result: conclusion.result, failure: null };
     return { ...facts, result: null, failure: { ...conclusion.cause, lastLines: this.#recent.lines() } };
   }
@@ -155,6 +155,7 @@ function notStarted({ agent, conversation }: TurnRequest, error: Error): Running
       usage: UNKNOWN_USAGE,
       servedModel: null,
       conversationHandle: conversation.handle,
+      undeliveredAdvice: [],
       elapsedMs: 0,
     }),
     heartbeat: () => ({ state: 'working', silentMs: 0, elapsedMs: 0 }),

@@ -7,12 +7,19 @@ export type Grant = Access | 'full';
 /** A coding agent that takes its brief on stdin and prints JSON Lines. */
 export interface Adapter {
   name: string;
-  /** Who sees the code. */
-  vendor: string;
+  /** Who sees the code. Null when that depends on the model. */
+  vendor: string | null;
+  /** Of the models that it uses when none is named. */
+  family: string | null;
   program: string;
-  /** The remedies, each to follow a cause. */
-  howToInstall: string;
-  howToLogIn: string;
+  /** Our tests run the real program. */
+  verified: boolean;
+  /** The command that installs it, or where to find one. */
+  install: string;
+  /** What to do to sign in, as a clause. */
+  login: string;
+  /** The aliases that the program itself documents. */
+  models: string[];
   /** What each grant really allows, in at most 45 characters. */
   powers: Record<Grant, string>;
   /** The figures that it reports for the whole conversation, not for the turn. */

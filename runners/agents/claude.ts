@@ -5,9 +5,12 @@ import type { Adapter, Grant } from './adapter.ts';
 export const claude: Adapter = {
   name: 'claude',
   vendor: 'Anthropic',
+  family: 'Claude',
   program: 'claude',
-  howToInstall: 'install it with `npm install -g @anthropic-ai/claude-code`',
-  howToLogIn: 'run `claude` and log in, or set ANTHROPIC_API_KEY',
+  verified: true,
+  install: 'npm install -g @anthropic-ai/claude-code',
+  models: ['sonnet', 'opus', 'haiku'],
+  login: 'run `claude` and log in, or set ANTHROPIC_API_KEY',
   powers: {
     read: 'reads and searches; no shell',
     probe: 'edits, shell; not sandboxed',

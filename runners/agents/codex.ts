@@ -5,9 +5,12 @@ import type { Adapter, Grant } from './adapter.ts';
 export const codex: Adapter = {
   name: 'codex',
   vendor: 'OpenAI',
+  family: 'GPT',
   program: 'codex',
-  howToInstall: 'install it with `npm install -g @openai/codex`',
-  howToLogIn: 'run `codex login`',
+  verified: true,
+  install: 'npm install -g @openai/codex',
+  models: [],
+  login: 'run `codex login`',
   powers: {
     read: 'read-only shell; sandboxed, no network',
     probe: 'edits, shell; sandboxed, no network',

@@ -3,18 +3,30 @@ import { type Adapter, grantFor } from './adapter.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { COMMAND_POWERS } from './command.ts';
+import { familyOf, providerOf } from './models.ts';
 
 export { findProgram } from './find-program.ts';
+export { isSameModel } from './models.ts';
 
+/** In order of preference. */
 const adapters: Adapter[] = [claude, codex];
 
-export const builtInAgents: Pick<Adapter, 'name' | 'vendor' | 'program'>[] = adapters.map(
-  ({ name, vendor, program }) => ({ name, vendor, program }),
-);
+export interface BuiltInAgent
+  extends Pick<Adapter, 'name' | 'vendor' | 'program' | 'verified' | 'install' | 'login' | 'models'> {
+  /** It can run as its own TUI. */
+  interactive: boolean;
+}
+
+export const builtInAgents: BuiltInAgent[] = adapters.map((adapter) => {
+  const { name, vendor, program, verified, install, login, models } = adapter;
+  return { name, vendor, program, verified, install, login, models, interactive: true };
+});
 
 export interface AgentDescription {
   /** Who sees the code. Null when we cannot know. */
   vendor: string | null;
+  /** The family of its model, such as `Claude`. Null when we cannot know. */
+  family: string | null;
   /** What the agent may really do, as a short phrase. */
   powers: string;
   /** It prints events, which are drawn as a transcript, and reads no keys. */
@@ -25,10 +37,20 @@ export function describeAgent(
   agent: TurnRequest['agent'],
   access: Access,
   fullAccess: boolean,
+  { model, interactive }: { model: string | null; interactive: boolean } = {
+    model: null,
+    interactive: false,
+  },
 ): AgentDescription {
   const adapter = adapterFor(agent);
-  if (!adapter) return { vendor: null, powers: COMMAND_POWERS, streaming: false };
-  return { vendor: adapter.vendor, powers: adapter.powers[grantFor(access, fullAccess)], streaming: true };
+  const family = familyOf(model ?? '');
+  if (!adapter) return { vendor: null, family, powers: COMMAND_POWERS, streaming: false };
+  return {
+    vendor: adapter.vendor ?? providerOf(model ?? ''),
+    family: family ?? adapter.family,
+    powers: adapter.powers[grantFor(access, fullAccess)],
+    streaming: !interactive,
+  };
 }
 
 /** Null for an agent with a command of its own, even under a built-in name. */

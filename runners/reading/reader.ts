@@ -3,7 +3,7 @@ import type { Exit } from '../pty/spawn.ts';
 import type { TurnFiles } from '../turn-files.ts';
 
 export type Cause = Omit<Failure, 'lastLines'>;
-export type ReaderFacts = Omit<TurnFacts, 'elapsedMs'>;
+export type ReaderFacts = Omit<TurnFacts, 'elapsedMs' | 'undeliveredAdvice'>;
 
 /** How a turn ends. */
 export type Conclusion = { result: string } | { cause: Cause };

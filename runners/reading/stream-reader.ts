@@ -126,10 +126,10 @@ export class StreamReader implements Reader {
   }
 }
 
-function explain({ name, howToLogIn }: Adapter, event: { trouble: Trouble; message: string }): Conclusion {
+function explain({ name, login }: Adapter, event: { trouble: Trouble; message: string }): Conclusion {
   const words = plainLine(event.message, 300).replace(/\.$/, '');
   const messages: Record<Trouble, string> = {
-    login: `${name} is not logged in; ${howToLogIn}.`,
+    login: `${name} is not logged in; ${login}.`,
     quota: `${name} is out of quota (${words}); wait for more, or give the role to another agent.`,
     'rate-limit': `${name} is rate-limited (${words}).`,
     crash: `${name} failed: ${words}.`,

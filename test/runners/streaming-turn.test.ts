@@ -145,6 +145,7 @@ test("one agent is not asked to resume another's conversation", async () => {
 test('an agent is described by its vendor and by powers that fit the launch screen', () => {
   expect(describeAgent({ name: 'codex' }, 'write', false)).toEqual({
     vendor: 'OpenAI',
+    family: 'GPT',
     powers: 'edits, shell; sandboxed, no network',
     streaming: true,
   });
