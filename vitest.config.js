@@ -11,6 +11,8 @@ export default defineConfig({
   test: {
     // Tests wait on conditions, so these limits only end a hang.
     testTimeout: 90_000,
+    // Most of a test's time goes to waiting for the processes that it starts.
+    maxWorkers: 3,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 45_000, interval: 50 } },
     projects: [

@@ -14,7 +14,7 @@ export const terminalTheme: Theme = {
     warning: '!',
     pointer: '›',
     bar: ['░', '█'],
-    spark: [...'▁▂▃▄▅▆▇█'],
+    spark: [...'▁▂▃▄▅▆▇'],
     box: { topLeft: '╭', topRight: '╮', bottomLeft: '╰', bottomRight: '╯', horizontal: '─', vertical: '│' },
     heavyBox: {
       topLeft: '┏',

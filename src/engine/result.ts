@@ -38,7 +38,7 @@ export function readResult(text: string, schema: z.ZodType | null): ReadResult {
  */
 function findAnswer(text: string, requiredKeys: string[]): { json: unknown } | { problem: string } {
   const resemblesAnswer = (source: string): boolean =>
-    requiredKeys.some((key) => source.includes(`"${key}":`));
+    requiredKeys.some((key) => new RegExp(`[{,]\\s*["']?${key}["']?\\s*:`).test(source));
   const objects = jsonObjects(text);
   const answers =
     objects.length === 1 ? objects : objects.filter(({ json }) => requiredKeys.some((key) => key in json));

@@ -123,6 +123,7 @@ export const failureSchema = z.object({
     'quota',
     'rate-limit',
     'interrupted',
+    'lost-conversation',
     'invalid-result',
     'altered-candidate',
     'blocked',

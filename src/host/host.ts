@@ -102,15 +102,10 @@ class Host {
     }
   }
 
-  /** A command that stops agents or moves files is answered when that has happened. */
-  async #command(command: Command): Promise<string> {
-    const message = await this.#session.command(command);
+  #command(command: Command): Promise<string> {
+    const answer = this.#session.command(command);
     this.#expectNoTerminal();
-    await this.#session.log.until(({ controls, questions }) => {
-      const hasFailed = questions.some(({ kind }) => kind === 'fault');
-      return !controls.stopping && (controls.restoring === null || hasFailed);
-    });
-    return message;
+    return answer;
   }
 
   /** The newest terminal takes over. */

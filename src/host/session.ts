@@ -65,10 +65,16 @@ export class Session implements LiveRun {
     }
   }
 
+  /** A command that stops agents or moves files is answered when that has happened. */
   async command(command: Command): Promise<string> {
     try {
       if (needsCheckout(this.state, command)) this.#claimCheckout();
-      return await submit(this.log, this.#workspace, command);
+      const message = await submit(this.log, this.#workspace, command);
+      await this.log.until(({ controls, questions }) => {
+        const hasFailed = questions.some(({ kind }) => kind === 'fault');
+        return !controls.stopping && (controls.restoring === null || hasFailed);
+      });
+      return message;
     } finally {
       this.#releaseCheckoutIfFinished();
     }

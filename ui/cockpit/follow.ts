@@ -1,5 +1,5 @@
 import type { Event } from '../../src/engine/events.ts';
-import { authorOf, isWorking } from '../../src/engine/queries.ts';
+import { authorOf, currentIteration, isWorking, waitingGate } from '../../src/engine/queries.ts';
 import { roleState } from '../../src/engine/status.ts';
 import type { Cockpit } from './cockpit.ts';
 import { openInbox } from './views.ts';
@@ -44,10 +44,19 @@ function followWork(cockpit: Cockpit, events: Event[]): void {
   const hasSeat = seats.some(({ role }) => role === ui.focus);
   if (!hasSeat && !ui.typing) cockpit.set({ focus: authorOf(state).role, pinned: false, topLine: null });
 
-  const isReading = ui.pinned || ui.typing || ui.topLine !== null;
+  if (ui.pinned || ui.typing || ui.topLine !== null) return;
+  const role = events.length > 0 ? roleToWatch(cockpit, events) : undefined;
+  if (role) cockpit.set({ focus: role });
+}
+
+/** Whoever is at work; at a gate that waits, the judge who objects. */
+function roleToWatch({ state, seats, ui }: Cockpit, events: Event[]): string | undefined {
+  const roles = seats.map(({ role }) => role);
   const isAtWork = (role: string): boolean => state.lastTurns.get(role)?.state === 'running';
-  const busy = seats.find(({ role }) => isAtWork(role));
-  if (events.length > 0 && busy && !isReading && !isAtWork(ui.focus)) cockpit.set({ focus: busy.role });
+  if (events.some(({ type }) => type === 'gate.reached') && waitingGate(state)) {
+    return roles.find((role) => currentIteration(state)?.reviews.get(role)?.vote === 'fail');
+  }
+  return isAtWork(ui.focus) ? undefined : roles.find(isAtWork);
 }
 
 /** A new question opens the inbox, unless the operator is in the middle of something. */

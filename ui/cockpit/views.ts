@@ -58,6 +58,12 @@ function pressInInbox(cockpit: Cockpit, view: Extract<View, { kind: 'inbox' }>, 
   if (step) openInbox(cockpit, (neighbour(questions, (open) => open === question, step) ?? question).id);
   if (step || !/^(up|down|j|k|enter|\d)$/.test(key.name)) return step !== undefined;
 
+  // Elsewhere a digit chooses a pane. Pressed out of habit, it must not accept the work.
+  if (/\d/.test(key.name)) {
+    if (question.choices[Number(key.name) - 1])
+      cockpit.set({ view: { ...view, selected: Number(key.name) - 1 } });
+    return true;
+  }
   const { next, action } = pressInDialog(menu('', answerItems(cockpit, question), '', view.selected), key);
   if (next?.kind === 'menu') cockpit.set({ view: { ...view, selected: next.selected } });
   action?.();

@@ -65,6 +65,7 @@ function Pane({ cockpit, role, size }: { cockpit: Cockpit; role: string; size: S
       color={isFocus ? focusColor : tone.faint}
       heavy={isFocus}
     >
+      <Box width={1} />
       <PaneCells pane={run.pane(role)} topLine={topLine} hasCursor={isTyping} />
     </Frame>
   );

@@ -1,5 +1,6 @@
 import { currentIteration, redChecks } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
+import type { Candidate } from '../../src/engine/vocabulary.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { glyph, mark, tone } from '../style/tone.ts';
 import { roleStatus } from './role-status.ts';
@@ -49,8 +50,12 @@ function checksStage(state: RunState): Omit<Stage, 'name'> {
   const candidate = currentIteration(state)?.candidate;
   if (state.checking) return { signs: tone.accent(glyph.working), isOver: false };
   if (!candidate) return { signs: '', isOver: false };
-  return {
-    signs: candidate.checks.length === 0 ? tone.faint('none') : mark(redChecks(candidate).length === 0),
-    isOver: true,
-  };
+  return { signs: checksSign(candidate), isOver: true };
+}
+
+/** A red check that the operator made advisory blocks nothing, and still gets no tick. */
+function checksSign(candidate: Candidate): string {
+  if (candidate.checks.length === 0) return tone.faint('none');
+  if (redChecks(candidate).length > 0) return mark(false);
+  return candidate.checks.every(({ passed }) => passed) ? mark(true) : tone.attention(glyph.warning);
 }

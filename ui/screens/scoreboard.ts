@@ -4,9 +4,9 @@ import type { IterationRecord, RunState } from '../../src/engine/state.ts';
 import type { Candidate, Finding } from '../../src/engine/vocabulary.ts';
 import type { Size } from '../../src/host/screen.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
-import { glyph, mark, tone } from '../style/tone.ts';
-import { joinFitting, wrap } from '../style/width.ts';
-import { gateResult, place, score } from '../text/facts.ts';
+import { glyph, mark, type Tone, tone } from '../style/tone.ts';
+import { clip, joinFitting, wrap } from '../style/width.ts';
+import { gateVerb, place, score } from '../text/facts.ts';
 import { oneLine } from '../text/plain.ts';
 import { comparison, decisionOf, scoreTable, shownIteration } from './scores.ts';
 
@@ -22,8 +22,8 @@ export function scoreboardLines({ state }: Cockpit, { cols, rows }: Size): strin
       ...(isEarlier ? [tone.faint(`from iteration ${record.number}`)] : []),
       ...scoreTable(state, record, width),
     ],
-    record ? wrap(gateText(state, record), width).filter(Boolean) : [],
-    record?.candidate?.checks.map(checkLine) ?? [],
+    record ? gateLines(state, record, width) : [],
+    record?.candidate?.checks.map((check) => checkLine(check, width)) ?? [],
     warningLines(state, record, width),
     findingsOf(record).flatMap((finding) => findingLines(finding, width).slice(0, FINDING_LINES)),
     history(state),
@@ -39,7 +39,7 @@ export function scoreboardLines({ state }: Cockpit, { cols, rows }: Size): strin
 export function scoreStrip(state: RunState, width: number): string {
   const record = shownIteration(state);
   const decision = record && decisionOf(state, record);
-  if (!record || !decision) return ` ${liveScores(record)}`;
+  if (!record || !decision) return ` ${liveScores(record, width)}`;
   const pieces = [
     { text: record.number === state.iteration ? '' : tone.faint(`iteration ${record.number}:`), rank: 1 },
     { text: gateText(state, record), rank: 2 },
@@ -50,23 +50,37 @@ export function scoreStrip(state: RunState, width: number): string {
 
 /** Empty until the iteration's gate has been reached. */
 export function gateText(state: RunState, record: IterationRecord): string {
-  const decision = decisionOf(state, record);
-  if (!decision) return '';
-  const words = record.gate
-    ? gateResult(record.gate)
-    : `would ${decision.passed ? 'pass' : 'block'}: ${oneLine(decision.explanation)}`;
-  return `${tone.strong('GATE')} ${((record.gate ?? decision).passed ? tone.good : tone.bad)(words)}`;
+  const gate = gateWords(state, record);
+  return gate ? `${tone.strong('GATE')} ${gate.color(`${gate.verb}: ${gate.why}`)}` : '';
 }
 
-export function checkLine({
-  command,
-  passed,
-  ending,
-  durationMs,
-  advisory,
-}: Candidate['checks'][number]): string {
-  const facts = [passed ? formatDuration(durationMs) : ending, ...(advisory ? ['advisory'] : [])];
-  return `${mark(passed)} ${oneLine(command)} ${tone.faint(facts.join(', '))}`;
+/** In a narrow column each clause gets a line, so that no comparison is torn apart. */
+function gateLines(state: RunState, record: IterationRecord, width: number): string[] {
+  const gate = gateWords(state, record);
+  if (!gate) return [];
+  const clauses = gate.why.split('; ').flatMap((clause) => wrap(gate.color(clause), width));
+  return [`${tone.strong('GATE')} ${gate.color(gate.verb)}`, ...clauses];
+}
+
+function gateWords(
+  state: RunState,
+  record: IterationRecord,
+): { verb: string; why: string; color: Tone } | null {
+  const decision = decisionOf(state, record);
+  if (!decision) return null;
+  const { passed, override } = record.gate ?? { passed: decision.passed, override: null };
+  const verb = record.gate ? gateVerb(record.gate) : `would ${passed ? 'pass' : 'block'}`;
+  return {
+    verb,
+    why: oneLine(override?.reason ?? decision.explanation),
+    color: passed ? tone.good : tone.bad,
+  };
+}
+
+export function checkLine(check: Candidate['checks'][number], width: number): string {
+  const { command, passed, ending, durationMs, advisory } = check;
+  const facts = [passed ? formatDuration(durationMs) : ending, ...(advisory ? ['advisory'] : [])].join(', ');
+  return `${mark(passed)} ${clip(oneLine(command), width - facts.length - 3)} ${tone.faint(facts)}`;
 }
 
 export function findingLines(finding: Finding, width: number): string[] {
@@ -85,8 +99,10 @@ function findingsOf(record: IterationRecord | undefined): Finding[] {
   return findings.sort((first, second) => Number(second.blocking) - Number(first.blocking));
 }
 
-function liveScores(record: IterationRecord | undefined): string {
-  const red = (record?.candidate ? redChecks(record.candidate) : []).map(checkLine);
+function liveScores(record: IterationRecord | undefined, width: number): string {
+  const red = (record?.candidate ? redChecks(record.candidate) : []).map((check) =>
+    checkLine(check, width / 2),
+  );
   const votes = [...(record?.reviews ?? [])].flatMap(([role, review]) =>
     review?.vote
       ? `${role} ${mark(review.vote === 'pass')} ${review.score === null ? '' : score(review.score)}`

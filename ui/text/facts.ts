@@ -26,10 +26,12 @@ export function place({ file, line }: Finding): string {
   return oneLine(line === undefined ? file : `${file}:${line}`);
 }
 
-export function gateResult({ passed, decision, override }: Omit<DecidedGate, 'key'>): string {
-  const verb = passed ? 'passed' : 'blocked';
-  if (!override) return `${verb}: ${oneLine(decision.explanation)}`;
-  return `${verb} by override: ${oneLine(override.reason)}`;
+export function gateResult(gate: Omit<DecidedGate, 'key'>): string {
+  return `${gateVerb(gate)}: ${oneLine(gate.override?.reason ?? gate.decision.explanation)}`;
+}
+
+export function gateVerb({ passed, override }: Omit<DecidedGate, 'key'>): string {
+  return `${passed ? 'passed' : 'blocked'}${override ? ' by override' : ''}`;
 }
 
 /** Why nothing new starts, or null while the run is free to go on. */

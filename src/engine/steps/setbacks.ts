@@ -4,12 +4,13 @@ import type { Failure } from '../vocabulary.ts';
 
 export type Move = { kind: 'go' } | { kind: 'wait'; until: number } | { kind: 'ask'; turn: Turn };
 
-type Remedy = 'retry' | 'correct' | 'wait' | 'ask';
+type Remedy = 'retry' | 'afresh' | 'correct' | 'wait' | 'ask';
 
 const REMEDIES: Record<Failure['kind'], Remedy> = {
   crash: 'retry',
   deadline: 'retry',
   interrupted: 'retry',
+  'lost-conversation': 'afresh',
   'no-result': 'correct',
   'invalid-result': 'correct',
   'altered-candidate': 'correct',
@@ -21,7 +22,7 @@ const REMEDIES: Record<Failure['kind'], Remedy> = {
 };
 
 /** How often each remedy is tried before the operator is asked. */
-const TRIES: Record<Remedy, number> = { retry: 1, correct: 1, wait: 5, ask: 0 };
+const TRIES: Record<Remedy, number> = { retry: 1, afresh: 3, correct: 1, wait: 5, ask: 0 };
 const FIRST_WAIT_MS = 60_000;
 const LONGEST_WAIT_MS = 24 * 3_600_000;
 

@@ -28,7 +28,7 @@ export function viewHints({ state }: Cockpit, view: View): Hint[] {
   const back = { key: 'Esc', label: 'back' };
   if (view.kind === 'inbox') {
     const others = state.questions.length > 1 ? [{ key: '←→', label: 'other questions' }] : [];
-    return [{ key: '↑↓', label: 'move' }, { key: '⏎', label: 'answer' }, ...others, back];
+    return [{ key: '↑↓ 1-9', label: 'select' }, { key: '⏎', label: 'answer' }, ...others, back];
   }
   const others =
     'iteration' in view && state.iterations.length > 1 ? [{ key: '←→', label: 'iteration' }] : [];

@@ -14,7 +14,7 @@ const LONGEST_STATEMENT = 4000;
 
 /** What every role said about an iteration, in as many columns as fit. */
 export function positionColumns(state: RunState, record: IterationRecord, width: number): string[] {
-  const seats = seatsIn(state, record);
+  const seats = objectorsFirst(state, record);
   const separator = tone.faint(` ${glyph.box.vertical} `);
   const most = Math.max(1, Math.floor((width + 3) / (NARROWEST_COLUMN + 3)));
   const perRow = Math.ceil(seats.length / Math.ceil(seats.length / most));
@@ -24,6 +24,15 @@ export function positionColumns(state: RunState, record: IterationRecord, width:
   const lines: string[] = [];
   while (blocks.length > 0) lines.push('', ...sideBySide(blocks.splice(0, perRow), columnWidth, separator));
   return lines;
+}
+
+/** The order in which to read an iteration: who objects, the other reviewers, and the author's claims last. */
+export function objectorsFirst(state: RunState, record: IterationRecord): Seat[] {
+  const order = ({ role, part }: Seat): number => {
+    if (part === 'author') return 2;
+    return record.reviews.get(role)?.vote === 'fail' ? 0 : 1;
+  };
+  return seatsIn(state, record).sort((first, second) => order(first) - order(second));
 }
 
 export function positionLines(state: RunState, record: IterationRecord, seat: Seat, width: number): string[] {

@@ -1,4 +1,3 @@
-import { seatsIn } from '../../../src/engine/queries.ts';
 import type { RunState } from '../../../src/engine/state.ts';
 import type { Candidate } from '../../../src/engine/vocabulary.ts';
 import { tone } from '../../style/tone.ts';
@@ -7,26 +6,22 @@ import { plain } from '../../text/plain.ts';
 import { checkLine, gateText, warningLines } from '../scoreboard.ts';
 import { scoreTable } from '../scores.ts';
 import type { ViewPage } from './content.ts';
-import { positionLines } from './positions.ts';
+import { objectorsFirst, positionLines } from './positions.ts';
 
 /** Longer lines of prose are hard to read. */
 const WIDEST_TEXT = 110;
 
-/** Why an iteration's gate decided as it did, with the dissenters first and the author's claims last. */
+/** Why an iteration's gate decided as it did. */
 export function verdictsPage(state: RunState, iteration: number, fullWidth: number): ViewPage {
   const record = state.iterations[iteration - 1];
   if (!record) return { title: 'Verdicts', lines: [] };
   const width = Math.min(fullWidth, WIDEST_TEXT);
-  const order = ({ role, part }: { role: string; part: string }): number => {
-    if (part === 'author') return 2;
-    return record.reviews.get(role)?.vote === 'fail' ? 0 : 1;
-  };
-  const seats = seatsIn(state, record).sort((first, second) => order(first) - order(second));
+  const seats = objectorsFirst(state, record);
   const checks = record.candidate?.checks ?? [];
   const sections = [
     [
       ...wrap(gateText(state, record) || 'The gate has not been reached.', width),
-      ...checks.map(checkLine),
+      ...checks.map((check) => checkLine(check, width)),
       ...warningLines(state, record, width),
     ],
     scoreTable(state, record, width),
@@ -41,7 +36,7 @@ export function verdictsPage(state: RunState, iteration: number, fullWidth: numb
 
 function checkOutput(check: Candidate['checks'][number], width: number): string[] {
   return [
-    checkLine(check),
+    checkLine(check, width),
     ...wrap(plain(check.output), width),
     ...wrap(`Whole output: ${check.log}`, width).map(tone.faint),
   ];

@@ -1,0 +1,53 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+
+/** What each layer may import, beside itself. */
+const ALLOWED = {
+  ui: ['src', 'themes', 'package.json'],
+  'src/host': ['src', 'runners'],
+  'src/config': ['src/engine'],
+  'src/protocols': ['src/engine', 'src/workspace'],
+  'src/workspace': ['src/engine/vocabulary.ts'],
+  'src/engine': [],
+  runners: [],
+  themes: [],
+  demo: [],
+};
+
+function sourcesIn(folder) {
+  return readdirSync(folder, { recursive: true })
+    .filter((name) => /\.tsx?$/.test(name))
+    .map((name) => join(folder, name));
+}
+
+function importsOf(file) {
+  return [...readFileSync(file, 'utf8').matchAll(/(?:from |import\()'([^']+)'/g)].map(([, name]) => name);
+}
+
+test.each(Object.entries(ALLOWED))('%s imports only downward', (layer, allowed) => {
+  const strays = sourcesIn(layer).flatMap((file) =>
+    importsOf(file)
+      .filter((name) => name.startsWith('.'))
+      .map((name) => join(dirname(file), name))
+      .filter((target) => ![layer, ...allowed].some((root) => `${target}/`.startsWith(`${root}/`)))
+      .map((target) => `${file} imports ${target}`),
+  );
+  expect(strays).toEqual([]);
+});
+
+test('the engine knows no React and starts no process', () => {
+  const forbidden = /^(react|ink|zustand|execa|node-pty|node:child_process)$/;
+  expect(
+    sourcesIn('src/engine').filter((file) => importsOf(file).some((name) => forbidden.test(name))),
+  ).toEqual([]);
+});
+
+test('neither the engine nor a screen names a protocol', () => {
+  const protocols = readdirSync('src/protocols').filter((name) => !name.includes('.'));
+  const files = ['src/engine', 'ui/screens', 'ui/cockpit'].flatMap(sourcesIn);
+  const naming = files.filter((file) =>
+    new RegExp(`\\b(${protocols.join('|')})\\b`, 'i').test(readFileSync(file, 'utf8')),
+  );
+  expect(naming).toEqual([]);
+});

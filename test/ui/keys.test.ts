@@ -1,0 +1,49 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { encodeKey, KeyReader } from '../../ui/terminal/keys.ts';
+
+const read = (...chunks) => {
+  const reader = new KeyReader();
+  return chunks.flatMap((chunk) => reader.read(Buffer.from(chunk)));
+};
+const names = (...chunks) => read(...chunks).map(({ name }) => name);
+
+test('keys get their names, also when they arrive together or in pieces', () => {
+  expect(names('q\r\x1b[A\x1bOB\x1d\x03\x1b')).toEqual([
+    'q',
+    'enter',
+    'up',
+    'down',
+    'ctrl+]',
+    'ctrl+c',
+    'escape',
+  ]);
+  expect(names('\x1b[5', '~', [0xe6, 0x97], [0xa5])).toEqual(['pageup', '日']);
+});
+
+test('a paste is one key, so its letters are no commands', () => {
+  expect(read('\x1b[200~qs\r', 'p\x1b[201~x')).toMatchObject([
+    { name: 'paste', text: 'qs\rp' },
+    { name: 'x' },
+  ]);
+});
+
+test('keys reach a program in the form that it asked for', () => {
+  const [up, paste] = read('\x1b[A\x1b[200~hi\x1b[201~');
+  const encoded = (on) =>
+    [up, paste].map((key) => encodeKey(key, { applicationCursor: on, bracketedPaste: on }));
+  expect(encoded(false)).toEqual(['\x1b[A', 'hi']);
+  expect(encoded(true)).toEqual(['\x1bOA', '\x1b[200~hi\x1b[201~']);
+});
+
+test('no byte is lost, however the input is cut up', () => {
+  const piece = fc.constantFrom('a', '日', '\r', '\x1b', '\x1b[A', '\x1b[1;5C', '\x1b[200~x\x1b[201~');
+  fc.assert(
+    fc.property(fc.array(piece), fc.nat(), (pieces, cut) => {
+      const bytes = Buffer.from(pieces.join(''));
+      const at = cut % (bytes.length + 1);
+      const keys = read(bytes.subarray(0, at), bytes.subarray(at));
+      expect(keys.map(({ raw }) => raw).join('')).toBe(pieces.join(''));
+    }),
+  );
+});
