@@ -22,28 +22,31 @@ const withoutDevtools = {
   },
 };
 
-rmSync('dist', { recursive: true, force: true });
+/** Another folder leaves `dist` to the runs that are using it. */
+const [outdir = 'dist'] = process.argv.slice(2);
+
+rmSync(outdir, { recursive: true, force: true });
 
 // Split, so that each command loads only what it needs: `status` has no use for React or a PTY.
 await build({
   ...shared,
   entryPoints: { enbanc: 'ui/main.ts' },
-  outdir: 'dist',
+  outdir,
   splitting: true,
   external: ['node-pty'],
   loader: { '.md': 'text' },
   define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
   plugins: [withoutDevtools],
 });
-chmodSync('dist/enbanc.js', 0o755);
+chmodSync(`${outdir}/enbanc.js`, 0o755);
 
 for (const protocol of readdirSync('demo').filter((name) => existsSync(`demo/${name}/agent.ts`))) {
   await build({
     ...shared,
     entryPoints: [`demo/${protocol}/agent.ts`],
-    outfile: `dist/demo/${protocol}/agent.js`,
+    outfile: `${outdir}/demo/${protocol}/agent.js`,
   });
   for (const name of ['sample', 'task.md']) {
-    cpSync(`demo/${protocol}/${name}`, `dist/demo/${protocol}/${name}`, { recursive: true });
+    cpSync(`demo/${protocol}/${name}`, `${outdir}/demo/${protocol}/${name}`, { recursive: true });
   }
 }
