@@ -1,0 +1,46 @@
+import { readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { errorCode, errorMessage, UsageError } from '../../engine/usage-error.ts';
+
+export interface SkillRoots {
+  /** The project's root. */
+  root: string;
+  home: string;
+}
+
+const AGENT_FOLDERS = ['.agents', '.claude', '.codex', '.gemini', '.opencode'];
+
+/** The path of every `SKILL.md`, the stronger first. */
+export function findSkillFiles(roots: SkillRoots): string[] {
+  return skillLocations(roots)
+    .flatMap(pathsIn)
+    .flatMap((folder) => pathsIn(folder).find(isSkillFile) ?? []);
+}
+
+/** The folders that hold skills: the project's before the user's. */
+export function skillLocations({ root, home }: SkillRoots): string[] {
+  const project = [...AGENT_FOLDERS, '.'].map((folder) => join(root, folder, 'skills'));
+  const user = [...AGENT_FOLDERS, '.config/opencode'].map((folder) => join(home, folder, 'skills'));
+  return [...new Set([...project, ...user])];
+}
+
+export function folderName(skillFile: string): string {
+  return basename(dirname(skillFile));
+}
+
+function isSkillFile(path: string): boolean {
+  return basename(path).toLowerCase() === 'skill.md';
+}
+
+function pathsIn(folder: string): string[] {
+  try {
+    const names = readdirSync(folder).sort();
+    return names.map((name) => join(folder, name));
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(errorCode(error) ?? '')) return [];
+    // Passing over it could silently pick a weaker skill of the same name.
+    throw new UsageError(
+      `${folder} cannot be searched for skills (${errorMessage(error)}). Check its permissions.`,
+    );
+  }
+}

@@ -1,0 +1,98 @@
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { isNode, parseDocument } from 'yaml';
+import { z } from 'zod';
+import { readTextFile } from '../../engine/text-file.ts';
+import { errorMessage, UsageError } from '../../engine/usage-error.ts';
+import { folderName } from './locations.ts';
+
+export interface Skill {
+  name: string;
+  /** Empty when the file gives none. */
+  description: string;
+  /** The method itself, without the front matter. */
+  body: string;
+  /** Where the skill's other files are. */
+  folder: string;
+}
+
+/** A skill goes whole into every brief of its role. */
+const MOST_KILOBYTES = 256;
+
+const OPENING = /^\s*---[ \t]*(?=\n)/;
+const CLOSING = /^[ \t]*---[ \t]*$/m;
+
+const optionalText = z.string('must be text. Put it in quotes.').trim().optional();
+/** The other keys are for the agents that read skills themselves. */
+const frontMatterSchema = z
+  .object({ name: optionalText, description: optionalText }, 'must be lines of `key: value`.')
+  .nullable();
+
+/** Reads one `SKILL.md`. Throws `UsageError`. */
+export function readSkill(path: string): Skill {
+  const { frontMatter, body } = split(path, readSmallFile(path));
+  const declared = parseFrontMatter(path, frontMatter);
+  if (body.trim() === '') {
+    throw problemAt(path, frontMatter, 'the skill has no instructions. Write them below the front matter.');
+  }
+  return {
+    name: declared?.name || folderName(path),
+    description: declared?.description ?? '',
+    body: body.replace(/^\s*\n/, '').trimEnd(),
+    folder: dirname(path),
+  };
+}
+
+function readSmallFile(path: string): string {
+  let kilobytes: number;
+  try {
+    kilobytes = Math.ceil(statSync(path).size / 1024);
+    if (kilobytes <= MOST_KILOBYTES) return readTextFile(path);
+  } catch (error) {
+    throw new UsageError(
+      `${path} cannot be read (${errorMessage(error)}). Check the file and its permissions.`,
+    );
+  }
+  throw new UsageError(
+    `${path} has ${kilobytes} KB, and a skill may have ${MOST_KILOBYTES} KB. ` +
+      'Move reference material to other files in its folder; the agent can open them.',
+  );
+}
+
+/** The front matter keeps the lines before it, so that its line numbers are the file's. */
+function split(path: string, text: string): { frontMatter: string; body: string } {
+  const opening = OPENING.exec(text)?.[0];
+  if (opening === undefined) return { frontMatter: '', body: text };
+  const rest = text.slice(opening.length);
+  const closing = CLOSING.exec(rest);
+  if (!closing) throw problemAt(path, opening, 'the front matter never ends. Close it with a line of ---.');
+  return {
+    frontMatter: opening.replaceAll(/[^\n]/g, '') + rest.slice(0, closing.index),
+    body: rest.slice(closing.index + closing[0].length),
+  };
+}
+
+function parseFrontMatter(path: string, source: string): z.infer<typeof frontMatterSchema> {
+  // With this schema every plain value is text, as a name such as 2048 should be.
+  const document = parseDocument(source, { schema: 'failsafe', prettyErrors: false });
+  const [error] = document.errors;
+  if (error) {
+    const advice = 'Mend the YAML there; text that holds ": " needs quotes.';
+    throw problemAt(path, source.trimEnd().slice(0, error.pos[0]), `${error.message}. ${advice}`);
+  }
+  const parsed = frontMatterSchema.safeParse(document.toJS());
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  const node = document.getIn(issue?.path ?? [], true);
+  const offset = isNode(node) ? node.range?.[0] : 0;
+  throw problemAt(
+    path,
+    source.slice(0, offset),
+    `${issue?.path.join('.') || 'the front matter'} ${issue?.message}`,
+  );
+}
+
+/** `before` is the file's text up to the fault. */
+function problemAt(path: string, before: string, cause: string): UsageError {
+  return new UsageError(`${path}:${before.split('\n').length}: ${cause}`);
+}
