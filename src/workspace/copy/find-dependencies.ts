@@ -86,7 +86,7 @@ function checkedPath(path: string): string {
   const checked = repositoryPath(path);
   if (checked !== null && !checked.split('/').includes('.git')) return checked;
   throw new WorkspaceError(
-    `"${path}" cannot be brought into a review copy. ` +
+    `"${path}" cannot be brought into a review copy or worktree. ` +
       'In workspace.copy, give paths below the repository\'s root and outside .git, such as ".env".',
   );
 }

@@ -17,7 +17,7 @@ export type Layout = {
 };
 
 /** The same as the snapshot, except for links through which a write would reach the user's files. */
-export async function layOut(site: Site, snapshot: Snapshot): Promise<Layout> {
+export async function layOut(site: Site, snapshot: Pick<Snapshot, 'tree'>): Promise<Layout> {
   const { git } = site.store;
   const listing = await listTree(git, snapshot.tree);
   const files = new Map(listing.map((file) => [file.path, file]));

@@ -91,7 +91,7 @@ async function hold({ folder }: Site, path: string, version: string | null): Pro
 }
 
 /** Build tools go by dates, and would take what the user built from other sources for a build of these. */
-async function outdateBuilds({ folder }: Site, { files }: Layout): Promise<void> {
+export async function outdateBuilds({ folder }: Site, { files }: Layout): Promise<void> {
   const now = new Date();
   for (const path of files.keys()) {
     await lutimes(onDisk(folder, path), now, now);
