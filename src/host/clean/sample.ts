@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Plan } from '../../engine/plan.ts';
+import type { RunState } from '../../engine/state.ts';
+import { captureTree } from '../../workspace/capture.ts';
+import { Git } from '../../workspace/git.ts';
+import { shellWord } from '../../workspace/shell-word.ts';
+import { listWorkingFiles } from '../../workspace/working-files.ts';
+import { withScratchStore } from '../../workspace/worktree/scratch.ts';
+import { gitCommand, type Item, removableFolder } from './item.ts';
+import { otherRunIn } from './other-runs.ts';
+import { listSnapshots } from './snapshots.ts';
+
+export function isDemo({ scripted, repository }: Plan): boolean {
+  return scripted && basename(repository.mainCheckout).startsWith('enbanc-demo-');
+}
+
+/** A demo's folders. What its scripts wrote is nobody's work, but someone may have carried on there. */
+export async function surveySample(state: RunState): Promise<Item[]> {
+  const { mainCheckout: sample, root } = state.plan.repository;
+  // A worktree goes first, since it cannot be checked without the sample.
+  const folders = [...new Set([root, sample])].filter((folder) => existsSync(folder));
+  const reason = await findOwnWork(state, folders);
+  if (reason === null)
+    return folders.map((folder) => removableFolder(folder === sample ? 'sample' : 'worktree', folder));
+  const look = folders.map((folder) => gitCommand(folder, 'status'));
+  return [
+    { kind: 'sample', where: sample, reason, look, drop: `rm -rf ${folders.map(shellWord).join(' ')}` },
+  ];
+}
+
+async function findOwnWork({ id, plan }: RunState, folders: string[]): Promise<string | null> {
+  if (folders.length === 0) return null;
+  const git = new Git(plan.repository.mainCheckout);
+  if (!existsSync(join(git.folder, '.git'))) return 'its repository is gone, so its files cannot be checked';
+  const commits = await git.text([
+    'rev-list',
+    '--exclude=enbanc/*',
+    '--branches',
+    '--glob=refs/stas[h]',
+    'HEAD',
+  ]);
+  if (commits.includes('\n')) return 'it has commits that the demo did not make';
+
+  const trees = (await listSnapshots(git, id)).map(({ tree }) => tree);
+  trees.push(await git.text(['rev-parse', 'HEAD^{tree}']));
+  for (const folder of folders) {
+    const other = otherRunIn(folder, id);
+    if (other) return `the run ${other} was started in it`;
+    if (!trees.includes(await presentTree(folder))) return 'its files have changed since the demo';
+  }
+  return null;
+}
+
+function presentTree(folder: string): Promise<string> {
+  return withScratchStore(folder, async (store) => {
+    const { files } = await listWorkingFiles(store, []);
+    return captureTree(store, files);
+  });
+}

@@ -1,0 +1,85 @@
+import { existsSync, rmSync } from 'node:fs';
+import type { RunState } from '../../engine/state.ts';
+import { errorMessage } from '../../engine/usage-error.ts';
+import { removeFolder } from '../../workspace/folders.ts';
+import { Git } from '../../workspace/git.ts';
+import { shellWord } from '../../workspace/shell-word.ts';
+import { withScratchStore } from '../../workspace/worktree/scratch.ts';
+import { UserHistory } from '../../workspace/worktree/user-history.ts';
+import { readRun } from '../catalog.ts';
+import { holderOf } from '../lock.ts';
+import type { RunRecords } from '../records.ts';
+import { type Item, isKept, type Kept, type Removable, removableFolder } from './item.ts';
+import { isDemo, surveySample } from './sample.ts';
+import { surveySnapshots } from './snapshots.ts';
+import { surveyWorktree } from './worktree.ts';
+
+/** All that a run has left behind, in an order in which removing may stop at any point. It removes nothing. */
+export async function surveyRun(records: RunRecords): Promise<Item[]> {
+  return holderOf(records.lock) ? [keptLive(records)] : surveyIdleRun(records);
+}
+
+/** The same, of a run that is known to have no host. What cannot be checked is kept. */
+export async function surveyIdleRun(records: RunRecords): Promise<Item[]> {
+  try {
+    return await survey(records, readRun(records));
+  } catch (error) {
+    return [keptWhole(records, `it could not be checked: ${errorMessage(error)}`)];
+  }
+}
+
+export function keptLive(records: RunRecords): Kept {
+  return keptWhole(records, 'it is live');
+}
+
+async function survey(records: RunRecords, state: RunState): Promise<Item[]> {
+  const resumable = `\`enbanc resume ${records.id}\` goes on with it`;
+  if (state.outcome === null) return [keptWhole(records, `it is unfinished, and ${resumable}`)];
+  const copies = existsSync(records.copies) ? [removableFolder('copies', records.copies)] : [];
+  if (state.outcome === 'stopped' && !isDemo(state.plan)) {
+    return [...copies, keptWhole(records, `it was stopped, and ${resumable}`)];
+  }
+
+  const work = isDemo(state.plan) ? await surveySample(state) : await surveyRepository(records, state);
+  const ownRecords: Item = work.some(isKept)
+    ? { kind: 'records', where: records.folder, reason: 'they say where the kept work is' }
+    : removableRecords(records);
+  return [...copies, ...work, ownRecords];
+}
+
+async function surveyRepository(records: RunRecords, state: RunState): Promise<Item[]> {
+  const git = new Git(state.plan.repository.mainCheckout);
+  if (!existsSync(git.folder)) {
+    const reason = 'its repository is not there, and may only have been moved';
+    const folders = state.plan.worktree ? [state.plan.repository.root, records.folder] : [records.folder];
+    return [
+      { kind: 'snapshots', where: git.folder, reason, drop: `rm -rf ${folders.map(shellWord).join(' ')}` },
+    ];
+  }
+  return withScratchStore(git.folder, async (store) => {
+    const history = await UserHistory.read(store, new Date(state.startedAt));
+    const worktree = await surveyWorktree(git, history, state);
+    const snapshots = await surveySnapshots(git, history, state);
+    if (!worktree.some(isKept)) return [...worktree, ...snapshots];
+    const reason = 'a rewind of the kept work needs them';
+    return [
+      ...worktree,
+      ...snapshots.map((item) => (isKept(item) ? item : { kind: item.kind, where: item.where, reason })),
+    ];
+  });
+}
+
+function removableRecords({ folder, journal }: RunRecords): Removable {
+  return {
+    ...removableFolder('records', folder),
+    async remove() {
+      // The lock goes with the folder, and whoever takes it next must find no run.
+      rmSync(journal);
+      await removeFolder(folder);
+    },
+  };
+}
+
+function keptWhole({ folder }: RunRecords, reason: string): Kept {
+  return { kind: 'run', where: folder, reason };
+}

@@ -1,0 +1,133 @@
+import { existsSync } from 'node:fs';
+import type { Plan } from '../../engine/plan.ts';
+import { listed } from '../../engine/quantities.ts';
+import type { RunState } from '../../engine/state.ts';
+import type { Git } from '../../workspace/git.ts';
+import { findCommit } from '../../workspace/worktree/commits.ts';
+import {
+  checkedOutAt,
+  findRegistration,
+  openWorktree,
+  removeWorktree,
+} from '../../workspace/worktree/linked.ts';
+import { listIgnored, listUncommittable, listUncommitted } from '../../workspace/worktree/uncommitted.ts';
+import type { UserHistory } from '../../workspace/worktree/user-history.ts';
+import { gitCommand, type Item, isKept, type Kept, removableFolder } from './item.ts';
+import { otherRunIn } from './other-runs.ts';
+
+type Subject = {
+  git: Git;
+  history: UserHistory;
+  state: RunState;
+  worktree: NonNullable<Plan['worktree']>;
+  path: string;
+};
+type Objection = Pick<Kept, 'reason' | 'look'>;
+
+/** A run's worktree and its branch. Whatever keeps one of them keeps both. */
+export async function surveyWorktree(git: Git, history: UserHistory, state: RunState): Promise<Item[]> {
+  const { worktree, repository } = state.plan;
+  if (!worktree) return [];
+  const subject = { git, history, state, worktree, path: repository.root };
+  const folder = await surveyFolder(subject);
+  const branch = await surveyBranch(subject);
+  if (!folder || !branch) return [folder, branch].filter((item) => item !== null);
+
+  const kept = [folder, branch].filter(isKept);
+  if (kept.length === 0) return [folder, branch];
+  const reason = kept.map((item) => item.reason).join('; ');
+  const look = kept.flatMap((item) => item.look ?? []);
+  const drop = `${dropFolder(subject)} && ${dropBranch(subject)}`;
+  return [{ kind: 'worktree', where: subject.path, reason, look, drop }];
+}
+
+async function surveyFolder(subject: Subject): Promise<Item | null> {
+  const { git, path } = subject;
+  const isThere = existsSync(path);
+  if (!isThere && (await findRegistration(git, path)) === null) return null;
+  const objection = (await objectToRegistration(subject)) ?? (isThere ? await objectToFiles(subject) : null);
+  if (objection) return { kind: 'worktree', where: path, ...objection, drop: dropFolder(subject) };
+  return {
+    ...removableFolder('worktree', path),
+    ignored: isThere ? await listIgnored(await openWorktree(path)) : [],
+    remove: () => removeWorktree(git, path),
+  };
+}
+
+async function objectToRegistration({
+  git,
+  history,
+  state,
+  worktree,
+  path,
+}: Subject): Promise<Objection | null> {
+  const registration = await findRegistration(git, path);
+  if (registration === null) return { reason: `${git.folder} does not know it as a worktree` };
+  if (registration.isLocked) return { reason: 'it was locked with `git worktree lock`' };
+  const other = otherRunIn(path, state.id);
+  if (other) return { reason: `the run ${other} was started in it` };
+
+  const { head } = registration;
+  if (head === null || (await history.hasMerged(head))) return null;
+  // What the run's branch contains is judged with that branch.
+  const { ok: isOnBranch } = await git.attempt([
+    'merge-base',
+    '--is-ancestor',
+    head,
+    `refs/heads/${worktree.branch}`,
+  ]);
+  if (isOnBranch) return null;
+  return { reason: 'its HEAD has commits that are on no branch', look: [logOf(git, head)] };
+}
+
+async function objectToFiles({ state, worktree, path }: Subject): Promise<Objection | null> {
+  const git = await openWorktree(path);
+  const uncommitted = await listUncommitted(git, worktree.branch);
+  if (uncommitted.length > 0) {
+    return { reason: `it has uncommitted work: ${listed(uncommitted)}`, look: [gitCommand(path, 'status')] };
+  }
+  const others = await listUncommittable(git, worktree.origin, state.plan.workspace.copy);
+  return others.length > 0 ? { reason: `it has work that no commit holds: ${listed(others)}` } : null;
+}
+
+async function surveyBranch(subject: Subject): Promise<Item | null> {
+  const { git, worktree } = subject;
+  const ref = `refs/heads/${worktree.branch}`;
+  const tip = await findCommit(git, ref);
+  if (tip === null) return null;
+  const objection = await objectToBranch(subject, tip);
+  if (objection) return { kind: 'branch', where: worktree.branch, ...objection, drop: dropBranch(subject) };
+  return {
+    kind: 'branch',
+    where: worktree.branch,
+    measure: async () => 0,
+    async remove() {
+      // Naming the tip makes git refuse if a commit has just been added.
+      await git.text(['update-ref', '-d', ref, tip]);
+    },
+  };
+}
+
+async function objectToBranch(
+  { git, history, worktree, path }: Subject,
+  tip: string,
+): Promise<Objection | null> {
+  const { branch } = worktree;
+  const holder = await checkedOutAt(git, branch);
+  const own = await findRegistration(git, path);
+  if (holder !== null && holder !== own?.folder) return { reason: `${branch} is checked out in ${holder}` };
+  if (await history.hasMerged(tip)) return null;
+  return { reason: `${branch} has commits that none of your branches has`, look: [logOf(git, branch)] };
+}
+
+function logOf(git: Git, commit: string): string {
+  return gitCommand(git.folder, 'log', '--patch', commit, '--not', '--exclude=enbanc/*', '--branches');
+}
+
+function dropFolder({ git, path }: Subject): string {
+  return gitCommand(git.folder, 'worktree', 'remove', '--force', path);
+}
+
+function dropBranch({ git, worktree }: Subject): string {
+  return gitCommand(git.folder, 'branch', '-D', worktree.branch);
+}

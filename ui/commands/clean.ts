@@ -1,0 +1,124 @@
+import { createInterface } from 'node:readline/promises';
+import { listed } from '../../src/engine/quantities.ts';
+import { UsageError } from '../../src/engine/usage-error.ts';
+import { findRun, listRuns } from '../../src/host/catalog.ts';
+import type { Kept } from '../../src/host/clean/item.ts';
+import { type Listing, listLeftovers } from '../../src/host/clean/listing.ts';
+import { removeListed } from '../../src/host/clean/remove.ts';
+import type { RunRecords } from '../../src/host/records.ts';
+import { columns } from '../text/columns.ts';
+import { jsonLine, oneLine, plain } from '../text/plain.ts';
+
+export interface CleanFlags {
+  yes?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+  all?: boolean;
+  run?: string;
+}
+
+const MACHINE_FAILED = 4;
+const SIZE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
+
+export async function clean(flags: CleanFlags): Promise<number> {
+  const role = process.env.ENBANC_ROLE;
+  if (role) throw new UsageError(`This command is the operator’s, and you are the role ${role}.`);
+  const listings: Listing[] = [];
+  for (const records of runsToClean(flags)) listings.push(await listLeftovers(records));
+  if (!flags.json) console.log(plain(describe(listings).join('\n')));
+
+  if (!(await isApproved(listings, flags))) {
+    if (flags.json) console.log(jsonLine(asJson(listings, 'removable')));
+    else if (hasRemovals(listings))
+      console.log('Nothing was removed. `enbanc clean --yes` removes without asking.');
+    return 0;
+  }
+  const outcomes: Listing[] = [];
+  for (const listing of listings) outcomes.push(await removeListed(listing));
+  console.log(
+    flags.json ? jsonLine(asJson(outcomes, 'removed')) : plain(conclude(listings, outcomes).join('\n')),
+  );
+  return outcomes.some(({ failure }) => failure !== null) ? MACHINE_FAILED : 0;
+}
+
+function runsToClean({ run, all }: CleanFlags): RunRecords[] {
+  return run === undefined ? listRuns(all ? undefined : process.cwd()) : [findRun(run, process.cwd())];
+}
+
+async function isApproved(listings: Listing[], { yes, dryRun, json }: CleanFlags): Promise<boolean> {
+  if (dryRun || !hasRemovals(listings)) return false;
+  if (yes) return true;
+  if (json || !process.stdin.isTTY || !process.stdout.isTTY) return false;
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  // Ctrl+C and Ctrl+D close it without an answer.
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
+  const asked = terminal.question(`Remove ${totalSize(listings)}? [y/N] `).catch(() => '');
+  const answer = await Promise.race([asked, closed]);
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+function describe(listings: Listing[]): string[] {
+  const kept = listings.flatMap(keptLines);
+  const rows = listings.flatMap(({ records, remove }) =>
+    remove.map(({ kind, where, bytes, ignored }) => [
+      `  ${records.id}`,
+      kind,
+      bytes === null ? 'unknown' : formatSize(bytes),
+      ignored.length > 0 ? `${where}, with the ignored ${oneLine(listed(ignored, 8))}` : where,
+    ]),
+  );
+  return [
+    ...(kept.length > 0 ? ['Keeping:', ...kept, ''] : []),
+    ...(rows.length > 0 ? ['To remove:', ...columns(rows), ''] : ['Nothing to remove.']),
+  ];
+}
+
+function keptLines({ records, keep }: Listing): string[] {
+  const linesOf = ({ kind, reason, look = [], drop }: Kept): string[] => [
+    `    ${kind === 'run' ? 'the run' : kind}: ${oneLine(reason)}`,
+    ...look.map((command) => `      look: ${command}`),
+    ...(drop ? [`      drop: ${drop}`] : []),
+  ];
+  return keep.length > 0 ? [`  ${records.id}`, ...keep.flatMap(linesOf)] : [];
+}
+
+function conclude(listings: Listing[], outcomes: Listing[]): string[] {
+  const spared = outcomes
+    .filter(({ remove, failure }, place) => !failure && remove.length < (listings[place]?.remove.length ?? 0))
+    .flatMap(keptLines);
+  return [
+    ...(spared.length > 0 ? ['Changed since it was listed, and kept:', ...spared] : []),
+    ...outcomes.flatMap(({ records, failure }) =>
+      failure ? [`Removing ${records.id} stopped midway: ${failure}`] : [],
+    ),
+    hasRemovals(outcomes) ? `Removed ${totalSize(outcomes)}.` : 'Nothing was removed.',
+  ];
+}
+
+function asJson(listings: Listing[], removals: 'removable' | 'removed'): object {
+  const runs = listings.map(({ records, remove, keep, failure }) => ({
+    id: records.id,
+    removable: [],
+    removed: [],
+    [removals]: remove,
+    kept: keep,
+    error: failure,
+  }));
+  return { v: 1, runs };
+}
+
+function hasRemovals(listings: Listing[]): boolean {
+  return listings.some(({ remove }) => remove.length > 0);
+}
+
+function totalSize(listings: Listing[]): string {
+  return formatSize(
+    listings.flatMap(({ remove }) => remove).reduce((sum, { bytes }) => sum + (bytes ?? 0), 0),
+  );
+}
+
+function formatSize(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), SIZE_UNITS.length - 1);
+  return `${(bytes / 1000 ** power).toFixed(power > 1 ? 1 : 0)} ${SIZE_UNITS[power]}`;
+}
