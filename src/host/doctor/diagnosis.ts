@@ -1,0 +1,39 @@
+import { examineAgents } from './agents.ts';
+import { type CastRole, castRoles } from './lineup.ts';
+import { examineGit, examineNode, examineRecords } from './machine.ts';
+import { examineModelOverrides } from './model-override.ts';
+import { note, type Observation } from './observation.ts';
+import { NO_AGENT } from './preview.ts';
+import { examineProject } from './project.ts';
+import { examineTerminal } from './terminal.ts';
+
+export interface Diagnosis {
+  /** What keeps a run from starting. The machine comes first, since its faults can cause the config's. */
+  fault: 'machine' | 'config' | null;
+  /** The repository's root, or null outside one. */
+  root: string | null;
+  roles: CastRole[];
+  sections: Record<'machine' | 'agents' | 'project', Observation[]>;
+}
+
+/** Finds out whether a run could start in a folder. It writes nothing and calls no model. */
+export async function diagnose(cwd: string): Promise<Diagnosis> {
+  const [git, terminal] = await Promise.all([examineGit(cwd), examineTerminal()]);
+  const { root, plan, observations } = await examineProject(cwd, git.status === 'ok');
+  const sections = {
+    machine: [examineNode(), git, terminal, examineRecords()],
+    agents: [
+      ...(await examineAgents(cwd, plan)),
+      ...examineModelOverrides(root ?? cwd),
+      note('logins', 'not tested, since that would call a model'),
+    ],
+    project: observations,
+  };
+  const faults = Object.values(sections).flatMap((section) => section.map(({ fault }) => fault));
+  return {
+    fault: (['machine', 'config'] as const).find((fault) => faults.includes(fault)) ?? null,
+    root,
+    roles: plan ? castRoles(plan).filter(({ agent }) => agent !== NO_AGENT) : [],
+    sections,
+  };
+}

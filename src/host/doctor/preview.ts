@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import { type ConfigFile, PROJECT_CONFIG, readConfigFiles } from '../../config/files.ts';
+import { makePlan, mergeSettings } from '../../config/plan.ts';
+import type { RunRequest } from '../../config/request.ts';
+import type { Plan } from '../../engine/plan.ts';
+import { protocolNamed, protocols } from '../../protocols/index.ts';
+import { installedAgents } from '../roster.ts';
+
+/** Takes the seats that nothing could fill, so that the rest of the config can still be shown and mended. */
+export const NO_AGENT = '(none)';
+
+/** The plan of a run with no flags. Unlike `planRun`, it does not ask whether that run could start. */
+export function previewPlan(repository: Plan['repository'], files: ConfigFile[], protocol?: string): Plan {
+  const cwd = join(repository.root, repository.subfolder);
+  const installed = installedAgents(cwd);
+  return makePlan({
+    request: bareRequest(cwd),
+    files,
+    protocol: protocolNamed(protocol ?? mergeSettings(files).protocol ?? 'tribunal'),
+    repository,
+    installed: installed.length > 0 ? installed : [NO_AGENT],
+  });
+}
+
+export function bareRequest(cwd: string): RunRequest {
+  return { task: '', cwd, checks: [], agents: {}, caps: {}, fullAccess: false };
+}
+
+/** The config files that exist, the weaker first. `chosen` takes the place of the project's own. */
+export function configFiles(root: string, chosen?: string): ConfigFile[] {
+  const names = protocols.map(({ name }) => name);
+  return readConfigFiles(root, chosen, names);
+}
+
+export function projectConfigPath(root: string): string {
+  return join(root, PROJECT_CONFIG);
+}

@@ -1,0 +1,28 @@
+import { requireOperator } from '../../src/config/editing/operator.ts';
+import { type FirstConfig, writeFirstConfig } from '../../src/host/doctor/first-config.ts';
+import { requireRepository } from '../../src/host/planning.ts';
+import { columns } from '../text/columns.ts';
+import { jsonLine, plain } from '../text/plain.ts';
+
+export async function init({ json, force = false }: { json?: boolean; force?: boolean }): Promise<number> {
+  requireOperator();
+  const written = writeFirstConfig(await requireRepository(process.cwd()), force);
+  const { seats: roles, ...rest } = written;
+  console.log(json ? jsonLine({ v: 1, ...rest, roles }) : plain(summary(written).join('\n')));
+  return 0;
+}
+
+function summary({ path, backup, check, seats }: FirstConfig): string[] {
+  const rows = [
+    ['check', check ?? 'no test command was found; add one to `checks`'],
+    ...seats.map(({ role, agent }) => [role, agent]),
+  ];
+  return [
+    `Wrote ${path}`,
+    ...(backup ? [`The old one is kept as ${backup}`] : []),
+    ...columns(rows).map((row) => `  ${row}`),
+    seats.length > 0
+      ? 'Choose models with `enbanc models`, or start with `enbanc run "your task"`.'
+      : 'No agent was found. `enbanc doctor` says how to install one.',
+  ];
+}
