@@ -123,6 +123,16 @@ describe('a new worktree', () => {
     expect(user.read('sub/c.txt')).toBe('three\n');
   });
 
+  test('can be made beside others that are being made', async () => {
+    const { dir: root } = withWorkOfEveryKind();
+    const paths = Array.from({ length: 8 }, () => join(makeFolder(), 'run'));
+    const dependencies = { copy: [], setup: null };
+    await Promise.all(
+      paths.map((path, place) => createWorktree({ root, path, branch: `enbanc/${place}`, dependencies })),
+    );
+    for (const path of paths) expect(openFolder(path).read('a.txt')).toBe('staged\nunstaged\n');
+  });
+
   test('starts from the linked worktree that the user is in', async () => {
     const linked = openFolder(join(makeFolder(), 'linked'));
     makeRepository(FILES).git('worktree', 'add', '-b', 'feature', linked.dir);

@@ -6,6 +6,7 @@ import { captureTree } from '../../workspace/capture.ts';
 import { Git } from '../../workspace/git.ts';
 import { shellWord } from '../../workspace/shell-word.ts';
 import { listWorkingFiles } from '../../workspace/working-files.ts';
+import { findCommit } from '../../workspace/worktree/commits.ts';
 import { withScratchStore } from '../../workspace/worktree/scratch.ts';
 import { gitCommand, type Item, removableFolder } from './item.ts';
 import { otherRunIn } from './other-runs.ts';
@@ -33,14 +34,9 @@ async function findOwnWork({ id, plan }: RunState, folders: string[]): Promise<s
   if (folders.length === 0) return null;
   const git = new Git(plan.repository.mainCheckout);
   if (!existsSync(join(git.folder, '.git'))) return 'its repository is gone, so its files cannot be checked';
-  const commits = await git.text([
-    'rev-list',
-    '--exclude=enbanc/*',
-    '--branches',
-    '--glob=refs/stas[h]',
-    'HEAD',
-  ]);
-  if (commits.includes('\n')) return 'it has commits that the demo did not make';
+  const commits = await git.text(['rev-list', '--count', '--exclude=enbanc/*', '--branches', 'HEAD']);
+  if (commits !== '1' || (await findCommit(git, 'refs/stash')))
+    return 'it has commits that the demo did not make';
 
   const trees = (await listSnapshots(git, id)).map(({ tree }) => tree);
   trees.push(await git.text(['rev-parse', 'HEAD^{tree}']));
