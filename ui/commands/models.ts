@@ -62,7 +62,7 @@ function summary({ protocol, path, roles, warnings }: Lineup, changed: boolean):
   return [
     ...columns([[`${protocol} role`, 'agent', 'model', 'code goes to'], ...rows]),
     ...warnings.map((warning) => `warning: ${warning}`),
-    ...(changed ? [`Saved in ${path}. Runs that have started keep their own.`] : []),
+    ...(changed ? [`Saved in ${path}, for new runs.`] : []),
   ];
 }
 

@@ -13,6 +13,9 @@ export interface Findings {
 
 const HEADING = '# How Enbanc runs in this project. Every key is optional, and flags beat them.';
 
+const ROLES = `# Who plays each role. \`enbanc models\` changes the agents and sets their models.
+# Models go easy on their own work, so judges are best from another vendor.`;
+
 const NO_AGENT = `# No agent was found. \`enbanc doctor\` says how to install one, and any program can play a role:
 # [agents.mine]
 # command = ["node", "agent.mjs"]
@@ -47,14 +50,10 @@ function checks(check: string | null): string {
 
 function roles(seats: Findings['seats']): string {
   if (seats.length === 0) return NO_AGENT;
-  const hasOneAgent = new Set(seats.map(({ agent }) => agent)).size === 1;
-  const advice = hasOneAgent
-    ? '# Models go easy on their own work: give the judges another vendor once you have one.'
-    : '# Models go easy on their own work, so the judges use another agent than the author.';
   const tables = seats.map(
     ({ role, agent }) => `[${tomlKey(['roles', role])}]\nagent = ${tomlString(agent)}`,
   );
-  return `# Who plays each role. \`enbanc models\` changes the agents and sets their models.\n${advice}\n${tables.join('\n\n')}`;
+  return `${ROLES}\n${tables.join('\n\n')}`;
 }
 
 function freeBackupPath(path: string): string {

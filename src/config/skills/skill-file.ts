@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { isNode, parseDocument } from 'yaml';
+import { isMap, isNode, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { readTextFile } from '../../engine/text-file.ts';
 import { errorMessage, UsageError } from '../../engine/usage-error.ts';
@@ -22,11 +22,7 @@ const MOST_KILOBYTES = 256;
 const OPENING = /^\s*---[ \t]*(?=\n)/;
 const CLOSING = /^[ \t]*---[ \t]*$/m;
 
-const optionalText = z.string('must be text. Put it in quotes.').trim().optional();
-/** The other keys are for the agents that read skills themselves. */
-const frontMatterSchema = z
-  .object({ name: optionalText, description: optionalText }, 'must be lines of `key: value`.')
-  .nullable();
+const textSchema = z.string().trim().default('');
 
 /** Reads one `SKILL.md`. Throws `UsageError`. */
 export function readSkill(path: string): Skill {
@@ -36,8 +32,8 @@ export function readSkill(path: string): Skill {
     throw problemAt(path, frontMatter, 'the skill has no instructions. Write them below the front matter.');
   }
   return {
-    name: declared?.name || folderName(path),
-    description: declared?.description ?? '',
+    name: declared.name || folderName(path),
+    description: declared.description,
     body: body.replace(/^\s*\n/, '').trimEnd(),
     folder: dirname(path),
   };
@@ -72,24 +68,28 @@ function split(path: string, text: string): { frontMatter: string; body: string 
   };
 }
 
-function parseFrontMatter(path: string, source: string): z.infer<typeof frontMatterSchema> {
+/** Its other keys are for the agents that read skills themselves. */
+function parseFrontMatter(path: string, source: string): Pick<Skill, 'name' | 'description'> {
+  // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+  const yaml = source.replaceAll('\u00a0', ' ');
   // With this schema every plain value is text, as a name such as 2048 should be.
-  const document = parseDocument(source, { schema: 'failsafe', prettyErrors: false });
+  const document = parseDocument(yaml, { schema: 'failsafe', prettyErrors: false });
   const [error] = document.errors;
   if (error) {
     const advice = 'Mend the YAML there; text that holds ": " needs quotes.';
     throw problemAt(path, source.trimEnd().slice(0, error.pos[0]), `${error.message}. ${advice}`);
   }
-  const parsed = frontMatterSchema.safeParse(document.toJS());
-  if (parsed.success) return parsed.data;
-  const [issue] = parsed.error.issues;
-  const node = document.getIn(issue?.path ?? [], true);
-  const offset = isNode(node) ? node.range?.[0] : 0;
-  throw problemAt(
-    path,
-    source.slice(0, offset),
-    `${issue?.path.join('.') || 'the front matter'} ${issue?.message}`,
-  );
+  const faultAt = (node: unknown, cause: string): UsageError =>
+    problemAt(path, source.slice(0, isNode(node) ? node.range?.[0] : 0), cause);
+  if (document.contents && !isMap(document.contents)) {
+    throw faultAt(document.contents, 'the front matter must be lines of `key: value`.');
+  }
+  const textOf = (key: string): string => {
+    const parsed = textSchema.safeParse(document.get(key));
+    if (!parsed.success) throw faultAt(document.get(key, true), `${key} must be text. Put it in quotes.`);
+    return parsed.data;
+  };
+  return { name: textOf('name'), description: textOf('description') };
 }
 
 /** `before` is the file's text up to the fault. */

@@ -23,7 +23,7 @@ async function examineAgent(agent: BuiltInAgent, cwd: string, isNeeded: boolean)
   const answer = await askVersion(program);
   switch (answer.kind) {
     case 'answered':
-      return ok(name, `${answer.version}. To sign in, ${login}.`);
+      return ok(name, `${answer.version} (to sign in, ${login})`);
     case 'silent':
       return warning(name, `no answer in ${answer.seconds}s. Try \`${program} --version\` yourself.`);
     case 'failed': {

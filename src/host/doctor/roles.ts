@@ -22,25 +22,17 @@ export function examineRoles(plan: Plan): Observation[] {
   ];
 }
 
-/** Each skill that a role is given, and a line for the others. */
+/** The skills that each role is given, and those that it could be. A plan exists only if they load. */
 export function examineSkills({ seats, repository }: Plan): Observation[] {
   const roots = { root: repository.root, home: homedir() };
-  const names = new Set(seats.flatMap(({ skills }) => skills));
-  const configured = [...names].map((name) => {
-    const roles = seats.filter(({ skills }) => skills.includes(name)).map(({ role }) => role);
-    try {
-      const [skill] = loadSkills([name], roots);
-      return ok('skill', `${name}, for ${roles.join(', ')}: ${skill?.folder}`);
-    } catch (error) {
-      return problem('config', 'skill', errorMessage(error));
-    }
-  });
+  const given = seats.flatMap(({ role, skills }) =>
+    loadSkills(skills, roots).map(({ name, folder }) => ok('skill', `${name}, for ${role}: ${folder}`)),
+  );
   try {
     const usable = listSkills(roots).flatMap((skill) => (skill.problem ? [] : skill.name));
-    const given = names.size === 0 ? 'no role has one; ' : '';
-    return [...configured, note('skills', `${given}found: ${listed(usable, 8) || 'none'}`)];
+    return [...given, note('skills', usable.length > 0 ? `found: ${listed(usable, 8)}` : 'none found')];
   } catch (error) {
-    return [...configured, warning('skills', errorMessage(error))];
+    return [...given, warning('skills', errorMessage(error))];
   }
 }
 
