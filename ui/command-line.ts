@@ -17,6 +17,7 @@ export function commandLine(): Command {
     .exitOverride();
   addRuns(program.commandsGroup('Runs:'));
   addControls(program.commandsGroup('Controls, from another terminal:'));
+  addSetup(program.commandsGroup('Setting up and tidying:'));
   addProtocolVerbs(program.commandsGroup('Protocols:'));
 
   program
@@ -45,6 +46,9 @@ function addRuns(program: Command): void {
   onRun(program, 'status', 'where a run stands')
     .option('--json', 'print JSON')
     .action(lazy(async () => (await import('./commands/status.ts')).status));
+  onRun(program, 'report', 'a Markdown receipt, for a pull request')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/report.ts')).report));
   onRun(program, 'logs', 'what has happened in a run')
     .option('--role <role>', 'print what this role’s pane showed')
     .option('-f, --follow', 'keep printing while the run has a host')
@@ -84,10 +88,34 @@ function addControls(program: Command): void {
     .option('--agent <agent>', '[ROLE=]AGENT[:MODEL]');
   control('note <text>', 'guidance for a role’s next brief').option('--role <role>', 'default: the author');
   control('retry <role>', 'end a role’s turn and start it again');
+  control('waive <id>', 'stop a finding from blocking').requiredOption(
+    '--reason <text>',
+    'why; the judges are told',
+  );
   control('rewind', 'restore an earlier candidate, and wait at its gate').argument('<iteration>', '', count);
   control('answer <choice>', 'answer a question')
     .option('--text <text>', 'what the choice needs: guidance, an agent, an amount')
     .option('--question <id>', 'needed when several questions wait');
+}
+
+function addSetup(program: Command): void {
+  const reporting = (usage: string, description: string): Command =>
+    program.command(usage).description(description).option('--json', 'print JSON');
+  reporting('doctor', 'check this machine and project, and say what to fix').action(
+    lazy(async () => (await import('./commands/doctor.ts')).doctor),
+  );
+  reporting('init', 'write a short enbanc.toml from what is found here')
+    .option('--force', 'replace one that exists, and keep it beside the new one')
+    .action(lazy(async () => (await import('./commands/init.ts')).init));
+  reporting('models [role=agent:model...]', 'show and choose who plays each role')
+    .option('--protocol <name>', 'whose roles')
+    .action(lazy(async () => (await import('./commands/models.ts')).models));
+  reporting('clean', 'remove what finished runs left behind, but never unmerged work')
+    .option('--run <run>', 'only this run')
+    .option('--all', 'the runs of every project')
+    .option('--dry-run', 'only list')
+    .option('-y, --yes', 'do not ask')
+    .action(lazy(async () => (await import('./commands/clean.ts')).clean));
 }
 
 function addProtocolVerbs(program: Command): void {

@@ -22,6 +22,7 @@ export interface RunFlags extends ResumeFlags {
   check?: string[];
   rubric?: string;
   config?: string;
+  worktree?: boolean;
   step?: boolean;
   pauseOn?: BreakMode;
   yes?: boolean;
@@ -38,6 +39,7 @@ export function withRunFlags(command: Command): Command {
       .option('--check <command>', 'a shell line that must pass; may be repeated', addCheck)
       .option('--rubric <id>', 'what the judges score')
       .option('--config <file>', 'read this in place of enbanc.toml')
+      .option('--worktree', 'give the run a branch and a folder of its own')
       .option('--step', 'start paused')
       .addOption(new Option('--pause-on <when>', 'when gates wait for you').choices(BREAK_MODES))
       .option('-y, --yes', 'skip the launch screen')

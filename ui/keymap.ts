@@ -1,8 +1,10 @@
-import { waitingGate } from '../src/engine/queries.ts';
+import { openFindings } from '../src/engine/findings/ledger.ts';
+import { judgedIterations, waitingGate } from '../src/engine/queries.ts';
 import type { RunState } from '../src/engine/state.ts';
 import type { Cockpit } from './cockpit/cockpit.ts';
 import { openBreak, openEscalation, openLeave, openNote, openOverride, openRetry } from './cockpit/menus.ts';
 import { enterPane, focusNextPane, focusPane, goBack, scrollPane } from './cockpit/panes.ts';
+import { openRewind, openWaive } from './cockpit/second-thoughts.ts';
 import { toggleView } from './cockpit/views.ts';
 import { shownIteration } from './screens/scores.ts';
 
@@ -96,12 +98,31 @@ export const bindings: Binding[] = [
     press: openRetry,
   },
   {
+    keys: ['w'],
+    shown: 'w',
+    group: 'Run',
+    help: 'Waive a finding for the rest of the run',
+    footer: { label: 'waive', rank: 1 },
+    disabled: (cockpit) =>
+      onceFinished(cockpit) ?? (openFindings(cockpit.state).length === 0 ? 'No finding is open.' : null),
+    press: openWaive,
+  },
+  {
+    keys: ['u'],
+    shown: 'u',
+    group: 'Run',
+    help: 'Rewind to an earlier candidate, also when the run has finished',
+    footer: { label: 'rewind', rank: 0 },
+    disabled: ({ state }) => (judgedIterations(state).length === 0 ? 'No gate has taken effect yet.' : null),
+    press: openRewind,
+  },
+  {
     keys: ['v'],
     shown: 'v',
     group: 'Look',
-    help: 'Verdicts: the gate, the checks and every review',
+    help: 'Verdicts: the gate, checks, warnings, every review and the findings',
     footer: { label: 'verdicts', rank: 5 },
-    disabled: beforeFirstCandidate,
+    disabled: (cockpit) => (cockpit.state.warnings.length > 0 ? null : beforeFirstCandidate(cockpit)),
     press: (cockpit) => toggleView(cockpit, 'verdicts'),
   },
   {

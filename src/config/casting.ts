@@ -1,11 +1,10 @@
 import type { ProtocolSetup } from '../engine/protocol.ts';
 import { probablyMeant, suggestion } from '../engine/suggestion.ts';
 import { UsageError } from '../engine/usage-error.ts';
-import type { Seat } from '../engine/vocabulary.ts';
+import type { Player, Seat } from '../engine/vocabulary.ts';
 import type { RoleTable, RoleTables } from './schema.ts';
 
 type Part = ProtocolSetup['seats'][number];
-type Player = Pick<Seat, 'agent' | 'model'>;
 
 export interface Casting {
   /** `AGENT[:MODEL]` by role, from the command line. */
@@ -42,14 +41,14 @@ export function misspeltRoles(tables: RoleTables[], parts: Part[]): string[] {
   });
 }
 
-function cast({ role }: Part, { flags, tables }: Casting, fallback: string | undefined): Player {
+function cast({ role }: Part, { flags, tables }: Casting, usual: string | undefined): Omit<Seat, keyof Part> {
   const names = [role, role.replace(/-\d+$/, ''), 'default'];
   const flagged = names.flatMap((name) =>
     flags[name] === undefined ? [] : asTable(parsePlayer(flags[name])),
   );
   const layers = [...flagged, ...names.flatMap((name) => tables.flatMap((table) => table[name] ?? []))];
   const agentFrom = (start: number): string | undefined =>
-    layers.slice(start).find((layer) => layer.agent)?.agent ?? fallback;
+    layers.slice(start).find((layer) => layer.agent)?.agent ?? usual;
 
   const agent = agentFrom(0);
   if (agent === undefined) {
@@ -60,7 +59,17 @@ function cast({ role }: Part, { flags, tables }: Casting, fallback: string | und
   }
   // A model belongs to the agent that it was written for.
   const model = layers.find((layer, index) => layer.model && agentFrom(index) === agent)?.model ?? null;
-  return { agent, model };
+  const setting = <Key extends keyof RoleTable>(key: Key): RoleTable[Key] =>
+    layers.find((layer) => layer[key])?.[key];
+  return {
+    agent,
+    model,
+    fallback: (setting('fallback') ?? [])
+      .map(parsePlayer)
+      .filter((other) => other.agent !== agent || other.model !== model),
+    skills: setting('skills') ?? [],
+    interactive: setting('mode') === 'interactive',
+  };
 }
 
 function asTable({ agent, model }: Player): RoleTable {

@@ -1,10 +1,12 @@
 import { homedir } from 'node:os';
+import { relative, resolve } from 'node:path';
 import type { Plan } from '../engine/plan.ts';
 import type { Protocol } from '../engine/protocol.ts';
 import { castSeats, misspeltRoles } from './casting.ts';
 import { type ConfigFile, PROJECT_CONFIG } from './files.ts';
 import type { RunRequest } from './request.ts';
 import type { RoleTables, Settings } from './schema.ts';
+import { loadSkills } from './skills/load.ts';
 
 const MINUTE_MS = 60_000;
 
@@ -20,25 +22,28 @@ export interface PlanInput {
 /** Lays the command line over the config files over the defaults. */
 export function makePlan({ request, files, protocol, repository, installed }: PlanInput): Plan {
   const settings = mergeSettings(files);
-  const { limits = {}, workspace = {} } = settings;
+  const { limits = {}, workspace = {}, tampering = {} } = settings;
   const tables = roleTables(files, protocol.name);
   const sources = files.filter((file) => file.protocols[protocol.name]);
   const { roles: _, ...table } = Object.assign({}, ...sources.map((file) => file.protocols[protocol.name]));
 
+  const places = { root: repository.root, home: homedir() };
   const setup = protocol.configure({
     table,
     tableSource: sources.map(({ path }) => path).join(' or ') || PROJECT_CONFIG,
     flags: { rubric: request.rubric, maxIterations: request.caps.maxIterations },
     roles: flatten(tables),
-    root: repository.root,
-    home: homedir(),
+    ...places,
   });
+  const seats = castSeats(setup.seats, { flags: request.agents, tables, installed });
+  const skills = [...new Set(seats.flatMap((seat) => seat.skills))];
   return {
     protocol: protocol.name,
     task: request.task,
     scripted: false,
     repository,
-    seats: castSeats(setup.seats, { flags: request.agents, tables, installed }),
+    worktree: null,
+    seats,
     pipeline: setup.pipeline,
     criteria: setup.criteria,
     checks: request.checks.length > 0 ? request.checks : (settings.checks ?? []),
@@ -55,6 +60,13 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
       stallMs: limits.stall ?? 10 * MINUTE_MS,
     },
     workspace: { copy: workspace.copy ?? [], setup: workspace.setup ?? null },
+    tampering: {
+      protect: [...(tampering.protect ?? []), ...configInside(repository.root, request.configFile)],
+      exempt: tampering.exempt ?? [],
+    },
+    skills: Object.fromEntries(
+      skills.flatMap((name) => loadSkills([name], places).map((skill) => [name, skill])),
+    ),
     allowEmptyChange: settings.allow_empty_change ?? false,
     fullAccess: request.fullAccess,
     settings: setup.settings,
@@ -71,10 +83,17 @@ export function mergeSettings(files: ConfigFile[]): Settings {
       ...settings,
       agents: { ...merged.agents, ...settings.agents },
       workspace: { ...merged.workspace, ...settings.workspace },
+      tampering: { ...merged.tampering, ...settings.tampering },
       limits: { ...merged.limits, ...settings.limits },
     };
   }
   return merged;
+}
+
+/** A config under another name is guarded as `enbanc.toml` is. */
+function configInside(root: string, configFile: string | undefined): string[] {
+  const path = configFile === undefined ? '..' : relative(root, resolve(configFile));
+  return path.startsWith('..') ? [] : [path];
 }
 
 /** The stronger first: the project's before the user's, and a protocol's own before the general. */

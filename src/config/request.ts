@@ -12,5 +12,7 @@ export interface RunRequest {
   caps: Partial<Caps>;
   rubric?: string;
   configFile?: string;
+  /** The run will get a folder of its own, so the checkout need not be free. */
+  worktree?: boolean;
   fullAccess: boolean;
 }

@@ -15,6 +15,9 @@ const duration = z.unknown().transform((value, context) => {
 const roleSchema = z.strictObject({
   agent: filled.optional(),
   model: filled.optional(),
+  fallback: z.array(filled).optional(),
+  skills: z.array(filled).optional(),
+  mode: z.enum(['stream', 'interactive']).optional(),
   judge_type: filled.optional(),
 });
 export type RoleTable = z.infer<typeof roleSchema>;
@@ -32,6 +35,9 @@ export const settingsSchema = z.strictObject({
     .optional(),
   roles: rolesSchema.optional(),
   workspace: z.strictObject({ copy: z.array(filled).optional(), setup: filled.optional() }).optional(),
+  tampering: z
+    .strictObject({ protect: z.array(filled).optional(), exempt: z.array(filled).optional() })
+    .optional(),
   limits: z
     .strictObject({
       check: duration.optional(),

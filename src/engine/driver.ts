@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { Event } from './events.ts';
+import type { Event, EventBody } from './events.ts';
 import { Pass } from './pass.ts';
 import type { Ports, WorkspacePort } from './ports.ts';
 import type { Protocol } from './protocol.ts';
@@ -9,6 +9,7 @@ import { openRun } from './run.ts';
 import type { RunLog } from './run-log.ts';
 import { questionAsked } from './steps/ask.ts';
 import { errorMessage } from './usage-error.ts';
+import type { Outcome } from './vocabulary.ts';
 
 /**
  * Calls the protocol's function, again after every supersession, until the run has an outcome or a
@@ -22,7 +23,7 @@ export async function drive(log: RunLog, protocol: Protocol, ports: Ports): Prom
 }
 
 /** Carries out the commands that need no protocol: putting files back, and stopping. */
-export async function settleCommands(log: RunLog, workspace: Pick<WorkspacePort, 'restore'>): Promise<void> {
+export async function settleCommands(log: RunLog, workspace: WorkspacePort): Promise<void> {
   const { state } = log;
   const iteration = state.controls.restoring;
   const candidate = iteration === null ? null : iterationRecord(state, iteration).candidate;
@@ -31,7 +32,7 @@ export async function settleCommands(log: RunLog, workspace: Pick<WorkspacePort,
     const replaced = await workspace.restore(candidate);
     log.record({ type: 'candidate.restored', iteration: candidate.iteration, replaced });
   } finally {
-    if (state.controls.stopping) log.record({ type: 'run.finished', outcome: 'stopped' });
+    if (state.controls.stopping) log.record(...(await finishing(workspace, 'stopped')));
   }
 }
 
@@ -56,7 +57,7 @@ async function playPass(log: RunLog, protocol: Protocol, ports: Ports): Promise<
     await pass.effect(() => settleCommands(log, ports.workspace));
     if (log.state.outcome === null) {
       const outcome = await protocol.play(await openRun(pass));
-      pass.record({ type: 'run.finished', outcome });
+      await pass.effect(async () => pass.record(...(await finishing(ports.workspace, outcome))));
     }
   } catch (error) {
     if (!pass.signal.aborted) fault = faultQuestion(error);
@@ -66,6 +67,20 @@ async function playPass(log: RunLog, protocol: Protocol, ports: Ports): Promise<
   await pass.settled();
   if (fault && log.state.outcome === null) log.record(questionAsked(log.state, fault));
   return ending;
+}
+
+/** The files are safe in their folder either way, so a commit that fails changes no outcome. */
+async function finishing(workspace: WorkspacePort, outcome: Outcome): Promise<EventBody[]> {
+  const finished: EventBody = { type: 'run.finished', outcome };
+  try {
+    await workspace.deliver(outcome);
+    return [finished];
+  } catch (error) {
+    return [
+      { type: 'warning.raised', text: `The result is not on its branch: ${errorMessage(error)}` },
+      finished,
+    ];
+  }
 }
 
 function endsPass({ type }: Event): boolean {

@@ -9,7 +9,8 @@ import {
   failureSchema,
   outcomeSchema,
   overrideSchema,
-  reviewSchema,
+  playerSchema,
+  recordedReviewSchema,
   seatSchema,
   snapshotSchema,
   turnFactsSchema,
@@ -78,9 +79,10 @@ const turnEvents = [
     turn,
     role,
     result: z.unknown(),
-    review: reviewSchema.nullable(),
+    review: recordedReviewSchema.nullable(),
     ...turnFactsSchema.shape,
   }),
+  event('role.fell-back', { role, ...playerSchema.shape }),
   event('turn.failed', { turn, role, failure: failureSchema, ...turnFactsSchema.shape }),
 ] as const;
 
@@ -97,9 +99,12 @@ const operatorEvents = [
   event('operator.overrode', { iteration, ...overrideSchema.shape }),
   event('operator.noted', { role, text: z.string(), interrupts: z.boolean() }),
   event('operator.retried', { role }),
-  event('operator.reassigned', { role, agent: z.string(), model: z.string().nullable() }),
+  event('operator.reassigned', { role, ...playerSchema.shape }),
   event('operator.seated', { iteration, seat: seatSchema }),
   event('operator.changed-caps', { caps: capsSchema }),
+  event('operator.waived', { id: z.string(), reason: z.string() }),
+  event('operator.allowed', { ids: z.array(z.string()), what: z.array(z.string()) }),
+  event('operator.sent-back', { iteration, reason: z.string(), explanation: z.string() }),
   event('operator.rewound', { iteration }),
 ] as const;
 

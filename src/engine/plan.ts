@@ -25,6 +25,16 @@ export const planSchema = z.object({
     mainCheckout: z.string(),
     remoteUrl: z.string().nullable(),
   }),
+  /** Set when the run has a branch and a folder of its own, which `repository.root` then names. */
+  worktree: z
+    .object({
+      branch: z.string(),
+      origin: z.string(),
+      originCommit: z.string().nullable(),
+      startCommit: z.string(),
+      submodules: z.array(z.string()),
+    })
+    .nullable(),
   seats: z.array(seatSchema),
   /** The stages of an iteration in order: those of the seats, `checks` and `gate`. */
   pipeline: z.array(z.string()),
@@ -35,6 +45,13 @@ export const planSchema = z.object({
   caps: capsSchema,
   timeouts: z.object({ checkMs: z.number(), turnMs: z.number(), quietMs: z.number(), stallMs: z.number() }),
   workspace: z.object({ copy: z.array(z.string()), setup: z.string().nullable() }),
+  /** Globs that add to, and take from, what counts as tampering. */
+  tampering: z.object({ protect: z.array(z.string()), exempt: z.array(z.string()) }),
+  /** By the name that the config gives them. */
+  skills: z.record(
+    z.string(),
+    z.object({ name: z.string(), description: z.string(), body: z.string(), folder: z.string() }),
+  ),
   allowEmptyChange: z.boolean(),
   fullAccess: z.boolean(),
   /** The protocol's own. */

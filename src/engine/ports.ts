@@ -1,5 +1,14 @@
 import type { Turn } from './state.ts';
-import type { ChangedFile, CheckResult, Failure, Seat, Snapshot, TurnFacts } from './vocabulary.ts';
+import type {
+  ChangedFile,
+  CheckResult,
+  Failure,
+  Outcome,
+  Seat,
+  Snapshot,
+  Tampering,
+  TurnFacts,
+} from './vocabulary.ts';
 
 /** All that the engine can do to the world. The host supplies it. */
 export interface Ports {
@@ -23,6 +32,8 @@ export interface TurnJob {
   /** Carries on the conversation of this earlier turn. */
   continues: Turn | null;
   isValid(result: string): boolean;
+  /** Nobody could answer a dialog of the agent's, so one ends the turn. */
+  isUnattended(): boolean;
   signal: AbortSignal;
 }
 
@@ -33,8 +44,13 @@ export interface WorkspacePort {
   currentTree(): Promise<string>;
   changes(fromTree: string, toTree: string): Promise<ChangedFile[]>;
   diff(fromTree: string, toTree: string): Promise<string>;
+  tampering(baseTree: string, candidateTree: string): Promise<Tampering[]>;
+  /** Null when the tree has no such file. */
+  lineCount(tree: string, path: string): Promise<number | null>;
   /** Returns a snapshot of what it replaced. */
   restore(target: Snapshot): Promise<Snapshot>;
+  /** Commits the files of a run that has a branch of its own. Doing it twice is harmless. */
+  deliver(outcome: Outcome): Promise<void>;
   runChecks(signal: AbortSignal): Promise<CheckResult[]>;
   /** Runs the checks in a copy, and reports which files they write. */
   checkBaseline(base: Snapshot, signal: AbortSignal): Promise<{ checks: CheckResult[]; rewritten: string[] }>;

@@ -31,7 +31,7 @@ export interface ProtocolInput {
 }
 
 export interface ProtocolSetup extends Pick<Plan, 'pipeline' | 'settings' | 'warnings'> {
-  seats: Omit<Seat, 'agent' | 'model'>[];
+  seats: Pick<Seat, 'role' | 'part' | 'kind' | 'stage' | 'access'>[];
   criteria: Criterion[];
   maxIterations: number;
 }

@@ -1,5 +1,5 @@
-import type { IterationRecord, OpenGate, RunState, Turn } from './state.ts';
-import type { Candidate, Seat } from './vocabulary.ts';
+import type { DecidedGate, IterationRecord, OpenGate, RunState, Turn } from './state.ts';
+import type { Candidate, Decision, Seat } from './vocabulary.ts';
 
 export function iterationRecord(state: RunState, number: number): IterationRecord {
   const record = state.iterations[number - 1];
@@ -14,6 +14,23 @@ export function currentIteration(state: RunState): IterationRecord | undefined {
 /** The iterations that led to where the run stands. */
 export function liveIterations(state: RunState): IterationRecord[] {
   return state.iterations.filter((record) => !record.abandoned);
+}
+
+/** Those of them whose gate has taken effect. */
+export function judgedIterations(state: RunState): (IterationRecord & { gate: DecidedGate })[] {
+  return liveIterations(state).filter(
+    (record): record is IterationRecord & { gate: DecidedGate } => record.gate !== null,
+  );
+}
+
+/** What the rules made of an iteration, once its gate has been reached. */
+export function decisionOf(state: RunState, record: IterationRecord): Decision | undefined {
+  return record.gate?.decision ?? (state.gate?.iteration === record.number ? state.gate.decision : undefined);
+}
+
+/** The run's own warnings, after those of one iteration's gate. */
+export function warningsOf(state: RunState, record: IterationRecord | undefined): string[] {
+  return [...((record && decisionOf(state, record)?.warnings) ?? []), ...state.warnings];
 }
 
 /** The highest score wins, and the later of two equal ones. Green checks outrank any score. */

@@ -5,7 +5,7 @@ import { type CheckStanding, establishBase } from './steps/baseline.ts';
 import { examine } from './steps/candidate.ts';
 import { passGate } from './steps/gate.ts';
 import { beginIteration } from './steps/iteration.ts';
-import { type ReviewJob, takeReview, takeWork, type WorkJob } from './steps/turn.ts';
+import { type Reviewed, type ReviewJob, takeReview, takeWork, type WorkJob } from './steps/turn.ts';
 import type { Candidate, Decision, Seat } from './vocabulary.ts';
 
 /**
@@ -32,7 +32,7 @@ export interface Iteration {
   /** A stage's seats, with the second opinions that the operator asked for. */
   panel(stage: string): Seat[];
   /** A turn in a throwaway copy of the candidate. Null if the operator went on without the seat. */
-  review<Reply>(role: string, candidate: Candidate, job: ReviewJob<Reply>): Promise<Reply | null>;
+  review<Reply>(role: string, candidate: Candidate, job: ReviewJob<Reply>): Promise<Reviewed<Reply> | null>;
   /** Lets a decision take effect, once the checks, the operator and the files allow it. */
   gate(candidate: Candidate, decision: Decision): Promise<DecidedGate>;
 }

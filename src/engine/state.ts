@@ -9,7 +9,8 @@ import type {
   Failure,
   Outcome,
   Override,
-  Review,
+  RecordedFinding,
+  RecordedReview,
   Seat,
   Snapshot,
   TurnFacts,
@@ -48,6 +49,12 @@ export interface RunState {
   /** The failed turns of each unfinished step, since the operator last had a say in it. */
   setbacks: Map<string, Turn[]>;
 
+  /** Every finding as it was last raised, by id. */
+  findings: Map<string, RecordedFinding>;
+  waivers: Map<string, Waiver>;
+  /** What the operator has seen at a guard and let through. */
+  allowed: Set<string>;
+
   controls: Controls;
   questions: OpenQuestion[];
   questionsAsked: number;
@@ -77,7 +84,7 @@ export interface IterationRecord {
   number: number;
   candidate: Candidate | null;
   /** By role. Null where the operator went on without the seat. */
-  reviews: Map<string, Review | null>;
+  reviews: Map<string, RecordedReview | null>;
   /** Judges that the operator added for this iteration. */
   secondOpinions: Seat[];
   gate: DecidedGate | null;
@@ -128,6 +135,12 @@ export interface FinishedStep {
   turn?: Turn;
 }
 
+export interface Waiver {
+  finding: RecordedFinding;
+  reason: string;
+  iteration: number;
+}
+
 export interface Note {
   id: number;
   role: string;
@@ -155,6 +168,9 @@ export function initialState({ run, at, plan }: EventOf<'run.started'>): RunStat
     gate: null,
     steps: new Map(),
     setbacks: new Map(),
+    findings: new Map(),
+    waivers: new Map(),
+    allowed: new Set(),
     controls: {
       paused: false,
       frozen: false,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { findingsTrend, ledger } from './findings/ledger.ts';
 import { workFolder } from './plan.ts';
-import { costOf, liveIterations, waitingGate } from './queries.ts';
+import { costOf, currentIteration, judgedIterations, waitingGate, warningsOf } from './queries.ts';
 import type { RunState } from './state.ts';
 import { nextMove } from './steps/setbacks.ts';
 import type { Outcome } from './vocabulary.ts';
@@ -11,6 +12,7 @@ export type RoleState =
   | 'working'
   | 'quiet'
   | 'stalled'
+  | 'needs-you'
   | 'frozen'
   | 'rate-limited'
   | 'interrupted'
@@ -26,7 +28,10 @@ export const vitalsSchema = z.object({
     z.string(),
     z.object({
       pid: z.number().nullable(),
-      state: z.enum(['working', 'quiet', 'stalled']),
+      state: z.enum(['working', 'quiet', 'stalled', 'needs-you']),
+      /** What an agent that needs you waits for. */
+      reason: z.string().optional(),
+      servedModel: z.string().optional(),
       silentMs: z.number(),
       elapsedMs: z.number(),
     }),
@@ -54,9 +59,10 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
     protocol: state.plan.protocol,
     task: state.plan.task,
     dir: workFolder(state.plan),
+    branch: state.plan.worktree?.branch ?? null,
     records,
     pid: vitals?.pid ?? null,
-    state: phaseOf(state, vitals !== null),
+    state: phaseOf(state, vitals),
     outcome: state.outcome,
     started_at: state.startedAt,
     iteration: state.iteration,
@@ -73,17 +79,13 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
       state: roleState(state, role, vitals),
       pid: vitals?.turns[role]?.pid ?? null,
     })),
-    gates: liveIterations(state).flatMap(({ number, gate: decided }) => {
-      if (!decided) return [];
-      const { passed, decision, override } = decided;
-      return {
-        iteration: number,
-        passed,
-        reason: decision.reason,
-        overridden: override !== null,
-        explanation: decision.explanation,
-      };
-    }),
+    gates: judgedIterations(state).map(({ number, gate: { passed, decision, override } }) => ({
+      iteration: number,
+      passed,
+      reason: decision.reason,
+      overridden: override !== null,
+      explanation: decision.explanation,
+    })),
     waiting_gate: gate
       ? {
           iteration: gate.iteration,
@@ -100,17 +102,29 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
       detail,
       choices: choices.map((choice) => choice.id),
     })),
-    warnings: state.warnings,
+    findings: ledger(state, state.iteration).map(({ finding, status, raisedBy }) => {
+      const { id, text, blocking, file = null, line = null, unverified } = finding;
+      return { id, status, blocking, file, line, text, verified: unverified === null, raised_by: raisedBy };
+    }),
+    findings_trend: findingsTrend(state),
+    warnings: warningsOf(state, currentIteration(state)),
   };
 }
 
-export function phaseOf(state: RunState, hasHost: boolean): Phase {
+export function phaseOf(state: RunState, vitals: Vitals | null): Phase {
   if (state.outcome) return 'finished';
-  if (state.questions.length > 0) return 'waiting';
+  if (state.questions.length > 0 || rolesInDialog(vitals).length > 0) return 'waiting';
   const { paused, frozen, held } = state.controls;
   if (held.size > 0 || waitingGate(state)) return 'paused';
-  if (!hasHost) return 'interrupted';
+  if (!vitals) return 'interrupted';
   return paused || frozen ? 'paused' : 'running';
+}
+
+/** The roles whose agent shows a dialog of its own, which only the operator may answer. */
+export function rolesInDialog(vitals: Vitals | null): { role: string; reason: string }[] {
+  return Object.entries(vitals?.turns ?? {}).flatMap(([role, { state, reason = 'waits for you' }]) =>
+    state === 'needs-you' ? { role, reason } : [],
+  );
 }
 
 export function roleState(state: RunState, role: string, vitals: Vitals | null): RoleState {

@@ -1,5 +1,8 @@
 import { z } from 'zod';
 
+export const playerSchema = z.object({ agent: z.string(), model: z.string().nullable() });
+export type Player = z.infer<typeof playerSchema>;
+
 /** A seat in a protocol, and who sits in it. */
 export const seatSchema = z.object({
   role: z.string(),
@@ -10,8 +13,12 @@ export const seatSchema = z.object({
   /** The seat's place in the pipeline. Seats of one stage work side by side. */
   stage: z.string(),
   access: z.enum(['read', 'probe', 'write']),
-  agent: z.string(),
-  model: z.string().nullable(),
+  ...playerSchema.shape,
+  /** Who takes over at a rate limit, in order. */
+  fallback: z.array(playerSchema),
+  skills: z.array(z.string()),
+  /** The agent shows its own TUI, if it has one. */
+  interactive: z.boolean(),
 });
 export type Seat = z.infer<typeof seatSchema>;
 
@@ -41,6 +48,17 @@ export type CheckResult = z.infer<typeof checkResultSchema>;
 export const snapshotSchema = z.object({ tree: z.string(), commit: z.string() });
 export type Snapshot = z.infer<typeof snapshotSchema>;
 
+/** A change to what the work is judged by. */
+export const tamperingSchema = z.object({
+  /** The same for the same alteration in every iteration. */
+  id: z.string(),
+  kind: z.string(),
+  path: z.string(),
+  summary: z.string(),
+  hunk: z.string(),
+});
+export type Tampering = z.infer<typeof tamperingSchema>;
+
 export const candidateSchema = snapshotSchema.extend({
   iteration: z.number(),
   /** Against the run's base. */
@@ -48,6 +66,7 @@ export const candidateSchema = snapshotSchema.extend({
   checks: z.array(checkResultSchema.extend({ advisory: z.boolean() })),
   /** Paths that the checks are known to rewrite. */
   rewritten: z.array(z.string()),
+  tampering: z.array(tamperingSchema),
   /** The author has changed nothing. */
   empty: z.boolean(),
 });
@@ -72,6 +91,24 @@ export const reviewSchema = z.object({
   findings: z.array(findingSchema),
 });
 export type Review = z.infer<typeof reviewSchema>;
+
+export const recordedFindingSchema = findingSchema.extend({
+  /** The same whenever the finding is raised again. */
+  id: z.string(),
+  /** Why its file or line is not in the candidate. */
+  unverified: z.string().nullable(),
+  /** It had been waived when the review was given. */
+  waived: z.boolean(),
+});
+export type RecordedFinding = z.infer<typeof recordedFindingSchema>;
+
+/** A review once the engine has checked its citations and entered its findings in the ledger. */
+export const recordedReviewSchema = reviewSchema.extend({
+  findings: z.array(recordedFindingSchema),
+  /** It votes to fail over nothing but waived findings, so the vote does not count against the work. */
+  excused: z.boolean(),
+});
+export type RecordedReview = z.infer<typeof recordedReviewSchema>;
 
 /** A figure of the whole panel against its bound, such as the overall score. */
 export const measureSchema = z.object({
@@ -127,6 +164,7 @@ export const failureSchema = z.object({
     'invalid-result',
     'altered-candidate',
     'blocked',
+    'dialog',
   ]),
   message: z.string(),
   lastLines: z.array(z.string()),
@@ -143,6 +181,8 @@ export const turnFactsSchema = z.object({
   }),
   servedModel: z.string().nullable(),
   conversationHandle: z.string().nullable(),
+  /** The watchdog's advice that did not reach the agent, for its next brief. */
+  undeliveredAdvice: z.array(z.string()),
   elapsedMs: z.number(),
 });
 export type TurnFacts = z.infer<typeof turnFactsSchema>;

@@ -2,11 +2,14 @@ import { randomUUID } from 'node:crypto';
 import type { RunningTurn } from '../../runners/contract.ts';
 import { startTurn } from '../../runners/turn.ts';
 import type { AgentsPort, TurnJob, TurnReport } from '../engine/ports.ts';
+import { authorOf } from '../engine/queries.ts';
 import type { RunLog } from '../engine/run-log.ts';
 import type { Vitals } from '../engine/status.ts';
+import type { Seat } from '../engine/vocabulary.ts';
+import { warnIfPossible } from './open-log.ts';
 import { announceTurn, type Panes } from './panes.ts';
 import type { RunRecords } from './records.ts';
-import { agentSpec } from './roster.ts';
+import { agentSpec, isSameModel, kinshipWarnings } from './roster.ts';
 import type { RunWorkspace } from './workspace.ts';
 
 export interface AgentsOptions {
@@ -14,13 +17,16 @@ export interface AgentsOptions {
   log: RunLog;
   panes: Panes;
   workspace: RunWorkspace;
-  onHeartbeat(role: string): void;
+  onHeartbeat(): void;
 }
 
 /** Runs each turn in its role's pane, and knows which are running. */
 export class Agents implements AgentsPort {
   readonly #options: AgentsOptions;
   readonly #running = new Map<string, RunningTurn>();
+  readonly #servedModels = new Map<string, string>();
+  /** The dialogs that ended a turn, since nobody was there to answer them. */
+  readonly #unanswered = new Map<string, string>();
   readonly #conversations = new Map<string, string>();
 
   constructor(options: AgentsOptions) {
@@ -40,28 +46,37 @@ export class Agents implements AgentsPort {
 
   async run(job: TurnJob): Promise<TurnReport> {
     const { role } = job.seat;
+    this.#warnOfKinship(job.seat);
     const running = this.#start(job);
     const interrupt = (): void => running.interrupt();
     this.#running.set(role, running);
     if (this.#options.log.state.controls.frozen) running.freeze();
     if (job.signal.aborted) interrupt();
     job.signal.addEventListener('abort', interrupt);
-    this.#options.onHeartbeat(role);
+    this.#options.onHeartbeat();
     try {
-      return await running.outcome;
+      const outcome = await running.outcome;
+      const dialog = this.#unanswered.get(role);
+      if (dialog === undefined || outcome.failure?.kind !== 'interrupted') return outcome;
+      const message = `${job.seat.agent} ${dialog}. Resume in a terminal, and answer it in its pane.`;
+      return { ...outcome, result: null, failure: { ...outcome.failure, kind: 'dialog', message } };
     } finally {
       job.signal.removeEventListener('abort', interrupt);
-      this.#running.delete(role);
+      for (const byRole of [this.#running, this.#servedModels, this.#unanswered]) byRole.delete(role);
     }
   }
 
   vitals(): Vitals {
-    const turns = [...this.#running].map(([role, turn]) => [role, { pid: turn.pid, ...turn.heartbeat() }]);
+    const turns = [...this.#running].map(([role, turn]) => [
+      role,
+      { pid: turn.pid, servedModel: this.#servedModels.get(role), ...turn.heartbeat() },
+    ]);
     return { pid: process.pid, turns: Object.fromEntries(turns) };
   }
 
-  #start({ turn, seat, cwd, brief, schema, continues, isValid }: TurnJob): RunningTurn {
-    const { records, log, panes, workspace, onHeartbeat } = this.#options;
+  #start(job: TurnJob): RunningTurn {
+    const { turn, seat, cwd, brief, schema, continues, isValid } = job;
+    const { records, log, panes, workspace } = this.#options;
     const { id, plan } = log.state;
     const pane = panes.of(seat.role);
     announceTurn(pane, turn);
@@ -72,6 +87,7 @@ export class Agents implements AgentsPort {
       model: seat.model,
       access: seat.access,
       fullAccess: plan.fullAccess,
+      interactive: seat.interactive,
       cwd,
       env: {
         ...workspace.environmentFor(seat),
@@ -87,7 +103,41 @@ export class Agents implements AgentsPort {
       limits: plan.timeouts,
       isValid,
       pane,
-      onHeartbeat: () => onHeartbeat(seat.role),
+      onHeartbeat: () => this.#noteHeartbeat(job),
+      onModel: (model) => this.#noteModel(seat, model),
+      onWarning: ({ text }) => this.#warn(`${seat.role}, iteration ${turn.iteration}: ${text}`),
     });
+  }
+
+  #noteHeartbeat({ seat, isUnattended }: TurnJob): void {
+    const running = this.#running.get(seat.role);
+    const heartbeat = running?.heartbeat();
+    if (heartbeat?.state === 'needs-you' && isUnattended()) {
+      this.#unanswered.set(seat.role, heartbeat.reason ?? 'waits for an answer');
+      running?.interrupt();
+    }
+    this.#options.onHeartbeat();
+  }
+
+  #noteModel({ role, model }: Seat, served: string): void {
+    this.#servedModels.set(role, served);
+    if (model !== null && !isSameModel(model, served))
+      this.#warn(`${role} asked for ${model}, but ${served} answered.`);
+    this.#options.onHeartbeat();
+  }
+
+  /** A fallback, a reassignment or a second opinion can seat a judge of the author's family at any time. */
+  #warnOfKinship(seat: Seat): void {
+    const { state } = this.#options.log;
+    const author = authorOf(state);
+    const turn = state.lastTurns.get(author.role);
+    if (!turn) return;
+    const asItWorked = { ...author, agent: turn.agent, model: turn.ended?.servedModel ?? turn.model };
+    for (const text of kinshipWarnings(state.plan, [asItWorked, seat])) this.#warn(text);
+  }
+
+  #warn(text: string): void {
+    const { log } = this.#options;
+    if (!log.state.warnings.includes(text)) warnIfPossible(log, text);
   }
 }

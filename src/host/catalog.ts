@@ -2,12 +2,9 @@ import { randomInt } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import type { EventBody } from '../engine/events.ts';
 import { fold } from '../engine/fold/index.ts';
 import { readJournal } from '../engine/journal.ts';
-import type { Plan } from '../engine/plan.ts';
 import { listed } from '../engine/quantities.ts';
-import { RunLog } from '../engine/run-log.ts';
 import type { RunState } from '../engine/state.ts';
 import { errorMessage, UsageError } from '../engine/usage-error.ts';
 import { RunRecords, recordsHome } from './records.ts';
@@ -16,9 +13,9 @@ const cardSchema = z.object({ createdAt: z.number(), projects: z.array(z.string(
 /** No letters that read as digits. */
 const ID_ALPHABET = 'abcdefghjkmnpqrstuvwxyz23456789';
 
-/** Writes a new run's first events. `cwd` makes a demo belong to the project that it was started from. */
-export function createRun(plan: Plan, cwd: string, first: EventBody[]): RunRecords {
-  const records = new RunRecords(join(recordsHome(), 'runs', newId(plan.task)));
+/** Makes the folder of a new run. It is no run until it has a journal. */
+export function reserveRun(task: string): RunRecords {
+  const records = new RunRecords(join(recordsHome(), 'runs', newId(task)));
   try {
     mkdirSync(dirname(records.folder), { recursive: true, mode: 0o700 });
     mkdirSync(records.folder, { mode: 0o700 });
@@ -27,10 +24,13 @@ export function createRun(plan: Plan, cwd: string, first: EventBody[]): RunRecor
       `Records cannot be kept in ${records.home} (${errorMessage(error)}). Point ENBANC_HOME at a folder that you can write to.`,
     );
   }
-  RunLog.create(records.journal, records.id, plan, first);
-  const card = { createdAt: Date.now(), projects: [plan.repository.root, projectOf(cwd)] };
-  writeFileSync(records.card, `${JSON.stringify(card)}\n`);
   return records;
+}
+
+/** Lists a run under the projects around these folders. */
+export function fileRun(records: RunRecords, folders: string[]): void {
+  const card = { createdAt: Date.now(), projects: folders.map(projectOf) };
+  writeFileSync(records.card, `${JSON.stringify(card)}\n`);
 }
 
 /** Takes back a run that was refused before it began. */

@@ -19,7 +19,7 @@ export function requireFreeCheckout(home: string, root: string): void {
 
 function checkoutTaken(root: string, run: string): UsageError {
   return new UsageError(
-    `${run} is at work in ${root}. Watch it with \`enbanc attach ${run}\`, or end it with \`enbanc stop ${run}\`.`,
+    `${run} is at work in ${root}. Watch it with \`enbanc attach ${run}\`, end it with \`enbanc stop ${run}\`, or start yours with --worktree.`,
   );
 }
 

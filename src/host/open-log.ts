@@ -27,7 +27,7 @@ export function openLog(records: RunRecords): RunLog {
   return log;
 }
 
-function warnIfPossible(log: RunLog, text: string): void {
+export function warnIfPossible(log: RunLog, text: string): void {
   try {
     log.record({ type: 'warning.raised', text });
   } catch {

@@ -7,7 +7,7 @@ import { protocolNamed, protocols } from '../protocols/index.ts';
 import { findRepository } from '../workspace/repository.ts';
 import { requireFreeCheckout } from './checkout-lock.ts';
 import { recordsHome } from './records.ts';
-import { installedAgents, requireAgent } from './roster.ts';
+import { installedAgents, kinshipWarnings, modeWarnings, requireAgent } from './roster.ts';
 
 /**
  * Works out what a run would do, and refuses what cannot work. It writes nothing.
@@ -26,9 +26,14 @@ export async function planRun(request: RunRequest, files?: ConfigFile[]): Promis
     repository,
     installed: installedAgents(request.cwd),
   });
-  for (const { agent, role } of plan.seats) requireAgent(plan, agent, role);
-  requireFreeCheckout(recordsHome(), repository.root);
-  return plan;
+  for (const seat of plan.seats) {
+    for (const { agent } of [seat, ...seat.fallback]) requireAgent(plan, agent, seat.role);
+  }
+  if (!request.worktree) requireFreeCheckout(recordsHome(), repository.root);
+  return {
+    ...plan,
+    warnings: [...plan.warnings, ...kinshipWarnings(plan, plan.seats), ...modeWarnings(plan)],
+  };
 }
 
 export async function requireRepository(cwd: string): Promise<Plan['repository']> {

@@ -8,7 +8,9 @@ import { parsePlayer } from '../config/casting.ts';
 import { type Plan, workFolder } from '../engine/plan.ts';
 import { suggestion } from '../engine/suggestion.ts';
 import { UsageError } from '../engine/usage-error.ts';
-import type { Seat } from '../engine/vocabulary.ts';
+import type { Player, Seat } from '../engine/vocabulary.ts';
+
+export { isSameModel } from '../../runners/agents/index.ts';
 
 /** The built-in agents that this machine has. */
 export function installedAgents(cwd: string): string[] {
@@ -23,7 +25,7 @@ export function availableAgents(plan: Plan): string[] {
 }
 
 /** Reads `AGENT[:MODEL]`, and makes sure that the agent can be started. */
-export function resolveAgent(plan: Plan, text: string): Pick<Seat, 'agent' | 'model'> {
+export function resolveAgent(plan: Plan, text: string): Player {
   const player = parsePlayer(text);
   requireAgent(plan, player.agent);
   return player;
@@ -46,8 +48,31 @@ export function requireAgent(plan: Plan, name: string, role?: string): void {
   }
 }
 
-export function describeSeat(plan: Plan, { agent, access }: Seat): AgentDescription {
-  return describeAgent(agentSpec(plan, agent), access, plan.fullAccess);
+export function describeSeat(plan: Plan, { agent, model, access, interactive }: Seat): AgentDescription {
+  const hasTui = builtInAgents.some((builtIn) => builtIn.name === agent && builtIn.interactive);
+  return describeAgent(agentSpec(plan, agent), access, plan.fullAccess, {
+    model,
+    interactive: interactive && hasTui,
+  });
+}
+
+/** Models go easy on work of their own family. */
+export function kinshipWarnings(plan: Plan, seats: Seat[]): string[] {
+  const familiesOf = (part: Seat['part']): Set<string> =>
+    new Set(seats.flatMap((seat) => (seat.part === part && describeSeat(plan, seat).family) || []));
+  const judging = familiesOf('reviewer');
+  return [...familiesOf('author')]
+    .filter((family) => judging.has(family))
+    .map(
+      (family) => `The author and a judge are from one model family (${family}), and may share blind spots.`,
+    );
+}
+
+/** For roles that ask for a TUI which their agent does not have here. */
+export function modeWarnings(plan: Plan): string[] {
+  return plan.seats
+    .filter((seat) => seat.interactive && describeSeat(plan, seat).streaming)
+    .map(({ role, agent }) => `${agent} has no interactive mode here, so ${role} is shown as a transcript.`);
 }
 
 export function agentSpec({ agents }: Plan, name: string): { name: string; command?: string[] } {

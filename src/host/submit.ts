@@ -5,7 +5,7 @@ import type { WorkspacePort } from '../engine/ports.ts';
 import { currentIteration } from '../engine/queries.ts';
 import type { RunLog } from '../engine/run-log.ts';
 import type { RunState } from '../engine/state.ts';
-import { outdate } from '../engine/steps/gate.ts';
+import { outdate } from '../engine/steps/reconvene.ts';
 import { resolveAgent } from './roster.ts';
 
 /** Rules on a command and journals it. Returns what to tell the operator; throws `UsageError` on a refusal. */

@@ -1,14 +1,16 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { runShell, type ShellResult } from '../../runners/shell.ts';
 import { workFolder } from '../engine/plan.ts';
 import type { WorkspacePort } from '../engine/ports.ts';
 import type { RunState } from '../engine/state.ts';
 import { baseOf } from '../engine/steps/baseline.ts';
-import type { ChangedFile, CheckResult, Seat, Snapshot } from '../engine/vocabulary.ts';
+import type { ChangedFile, CheckResult, Outcome, Seat, Snapshot, Tampering } from '../engine/vocabulary.ts';
 import { Checkout } from '../workspace/checkout.ts';
 import { ReviewCopy, removeFolder } from '../workspace/review-copy.ts';
+import { findTampering } from '../workspace/tampering/find-tampering.ts';
+import { commitResult } from '../workspace/worktree/result.ts';
 import type { RunRecords } from './records.ts';
+import { runLine, runSetup } from './shell.ts';
 
 /** No role can have this name. */
 const BASELINE_COPY = '_baseline';
@@ -51,8 +53,29 @@ export class RunWorkspace implements WorkspacePort {
     return this.#checkout.diff(fromTree, toTree);
   }
 
+  tampering(baseTree: string, candidateTree: string): Promise<Tampering[]> {
+    const { checks, repository, tampering } = this.#state.plan;
+    return findTampering(this.#checkout, baseTree, candidateTree, {
+      checks,
+      subfolder: repository.subfolder,
+      ...tampering,
+    });
+  }
+
+  lineCount(tree: string, path: string): Promise<number | null> {
+    return this.#checkout.lineCount(tree, path);
+  }
+
   restore(target: Snapshot): Promise<Snapshot> {
     return this.#checkout.restore(target);
+  }
+
+  async deliver(outcome: Outcome): Promise<void> {
+    const { id, plan } = this.#state;
+    if (!plan.worktree) return;
+    const subject = plan.task.split('\n', 1)[0]?.slice(0, 72);
+    const message = `${subject}\n\nEnbanc run ${id}: ${outcome}.`;
+    await commitResult({ path: plan.repository.root, worktree: plan.worktree, message });
   }
 
   runChecks(signal: AbortSignal): Promise<CheckResult[]> {
@@ -123,7 +146,15 @@ export class RunWorkspace implements WorkspacePort {
     const { repository, workspace } = this.#state.plan;
     const { setup: line } = workspace;
     const setup =
-      line === null ? null : (cwd: string) => this.#setUp(line, cwd, copy.environment(process.env), signal);
+      line === null
+        ? null
+        : (cwd: string) =>
+            runSetup(this.#records, this.#state.plan, {
+              command: line,
+              cwd,
+              env: copy.environment(process.env),
+              signal,
+            });
     const copy: ReviewCopy = new ReviewCopy({
       root: repository.root,
       path: join(this.#records.copies, name),
@@ -140,23 +171,12 @@ export class RunWorkspace implements WorkspacePort {
     return folder;
   }
 
-  async #setUp(command: string, cwd: string, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<void> {
-    const { passed, ending, output } = await this.#shell(command, cwd, env, signal);
-    if (!passed) throw new Error(`workspace.setup "${command}" failed in ${cwd} (${ending}).\n${output}`);
-  }
-
   async #runChecks(cwd: string, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<CheckResult[]> {
+    const { plan } = this.#state;
     const results: CheckResult[] = [];
-    for (const command of this.#state.plan.checks)
-      results.push({ command, ...(await this.#shell(command, cwd, env, signal)) });
+    for (const command of plan.checks) {
+      results.push({ command, ...(await runLine(this.#records, plan, { command, cwd, env, signal })) });
+    }
     return results;
-  }
-
-  #shell(command: string, cwd: string, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<ShellResult> {
-    const { commands } = this.#records;
-    mkdirSync(commands, { recursive: true });
-    const folder = join(commands, String(readdirSync(commands).length + 1).padStart(3, '0'));
-    const timeoutMs = this.#state.plan.timeouts.checkMs;
-    return runShell({ command, cwd, env: { ...env, CI: '1' }, timeoutMs, folder, signal });
   }
 }

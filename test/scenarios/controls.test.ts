@@ -50,7 +50,7 @@ test('the run breaks on dissent, shows why, and takes an override with its reaso
 
   await terminal.sees('paused: judges disagree');
   await terminal.sees(/dissent +█+░+ 0\.50 > 0\.25/);
-  await terminal.sees('work.txt:1 breaks on empty input');
+  await terminal.sees(/✗ work\.txt:1 +new[\s\S]*breaks on empty input/);
   terminal.press('v');
   await terminal.sees(/adversarial +✗ fail 0\.40[\s\S]*standard +✓ pass 0\.90[\s\S]*Wrote work\.txt/);
   terminal.press('d');

@@ -1,6 +1,6 @@
 import type { Event } from '../../src/engine/events.ts';
 import { authorOf, currentIteration, isWorking, waitingGate } from '../../src/engine/queries.ts';
-import { roleState } from '../../src/engine/status.ts';
+import { roleState, rolesInDialog } from '../../src/engine/status.ts';
 import type { Cockpit } from './cockpit.ts';
 import { openInbox } from './views.ts';
 
@@ -45,7 +45,7 @@ function followWork(cockpit: Cockpit, events: Event[]): void {
   if (!hasSeat && !ui.typing) cockpit.set({ focus: authorOf(state).role, pinned: false, topLine: null });
 
   if (ui.pinned || ui.typing || ui.topLine !== null) return;
-  const role = events.length > 0 ? roleToWatch(cockpit, events) : undefined;
+  const role = roleToWatch(cockpit, events);
   if (role) cockpit.set({ focus: role });
 }
 
@@ -56,6 +56,8 @@ function roleToWatch({ state, seats, ui }: Cockpit, events: Event[]): string | u
   if (events.some(({ type }) => type === 'gate.reached') && waitingGate(state)) {
     return roles.find((role) => currentIteration(state)?.reviews.get(role)?.vote === 'fail');
   }
+  const [asking] = rolesInDialog(ui.vitals);
+  if (asking) return asking.role;
   return isAtWork(ui.focus) ? undefined : roles.find(isAtWork);
 }
 

@@ -30,6 +30,8 @@ export const controls = {
   escalate: (how: string, flags: ControlFlags) => send(escalation(how, flags), flags),
   note: (text: string, flags: ControlFlags) => send({ name: 'note', text, role: flags.role }, flags),
   retry: (role: string, flags: ControlFlags) => send({ name: 'retry', role }, flags),
+  waive: (id: string, flags: ControlFlags & { reason: string }) =>
+    send({ name: 'waive', id, reason: flags.reason }, flags),
   rewind: (iteration: number, flags: ControlFlags) => send({ name: 'rewind', iteration }, flags),
   answer: (choice: string, flags: ControlFlags) =>
     send({ name: 'answer', choice, text: flags.text, question: flags.question }, flags),

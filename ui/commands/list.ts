@@ -40,7 +40,7 @@ export function runRow(run: ListedRun): string[] {
   // Swedish happens to write dates as ISO does, and this gives them in local time.
   const started = new Date(state.startedAt).toLocaleString('sv').slice(0, 16);
   const iteration = `${state.iteration}/${state.caps.maxIterations}`;
-  return [state.id, standing(state, vitals !== null), iteration, started, oneLine(state.plan.task, 50)];
+  return [state.id, standing(state, vitals), iteration, started, oneLine(state.plan.task, 50)];
 }
 
 function asJson(run: ListedRun): object {

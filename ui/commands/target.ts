@@ -15,12 +15,7 @@ export function runToRead(argument: string | undefined, flags: TargetFlags): Run
 
 /** The run that a command acts on. It is never guessed among several that are live. */
 export function runToChange(argument: string | undefined, flags: TargetFlags): RunRecords {
-  if (process.env.ENBANC_ROLE) {
-    throw new UsageError(
-      `This command is the operator’s, and you are the role ${process.env.ENBANC_ROLE}. ` +
-        'To ask the operator something, reply with a first line that starts with BLOCKED:',
-    );
-  }
+  requireOperator();
   if (argument ?? flags.run) return runToRead(argument, flags);
   const live = listRuns(process.cwd()).filter(
     (records) => hostPid(records) !== null && !readRun(records).outcome,
@@ -33,4 +28,14 @@ export function runToChange(argument: string | undefined, flags: TargetFlags): R
       )}. Name one with --run.`,
     );
   return live[0] ?? runToRead(argument, flags);
+}
+
+/** It stops an agent's accident, not a hostile process of the same user. */
+export function requireOperator(): void {
+  if (process.env.ENBANC_ROLE) {
+    throw new UsageError(
+      `This command is the operator’s, and you are the role ${process.env.ENBANC_ROLE}. ` +
+        'To ask the operator something, reply with a first line that starts with BLOCKED:',
+    );
+  }
 }

@@ -38,9 +38,10 @@ export async function runHeadless(
 function reportSilence(run: LiveRun): void {
   const reported = new Map<string, string>();
   run.subscribe(() => {
-    for (const [role, { state, silentMs }] of Object.entries(run.vitals().turns)) {
+    for (const [role, { state, silentMs, reason }] of Object.entries(run.vitals().turns)) {
       if (state !== 'working' && reported.get(role) !== state) {
-        process.stderr.write(`${role} is ${state}: no sign of life for ${formatDuration(silentMs)}\n`);
+        const words = reason ?? `is ${state}: no sign of life for ${formatDuration(silentMs)}`;
+        process.stderr.write(`${role} ${words}\n`);
       }
       reported.set(role, state);
     }

@@ -4,18 +4,20 @@ import type { Plan } from '../../src/engine/plan.ts';
 import { workFolder } from '../../src/engine/plan.ts';
 import { EXIT } from '../../src/engine/status.ts';
 import { UsageError } from '../../src/engine/usage-error.ts';
-import { createRun, discardRun } from '../../src/host/catalog.ts';
+import { discardRun } from '../../src/host/catalog.ts';
+import { createRun } from '../../src/host/new-run.ts';
 import { proposeCheck } from '../../src/workspace/test-command.ts';
 import { capsFrom, type RunFlags } from '../flags.ts';
 import { hasTerminal, withTty } from '../terminal/tty.ts';
-import { plain } from '../text/plain.ts';
-import { planLines } from '../text/plan.ts';
+import { jsonLine, plain } from '../text/plain.ts';
+import { gitNotice, planLines } from '../text/plan.ts';
 import { isWatched, present } from './present.ts';
 
 /** Takes a plan through the launch screen to a run. Returns the exit code; `onAbandon` if no run began. */
 export async function start(plan: Plan, flags: RunFlags, onAbandon: () => void = () => {}): Promise<number> {
   if (flags.dryRun) {
-    console.log(flags.json ? JSON.stringify({ v: 1, plan }) : plain(planLines(plan).join('\n')));
+    const lines = [...planLines(plan), `git: ${gitNotice(flags.worktree ?? false)}`];
+    console.log(flags.json ? jsonLine({ v: 1, plan }) : plain(lines.join('\n')));
     onAbandon();
     return 0;
   }
@@ -28,7 +30,10 @@ export async function start(plan: Plan, flags: RunFlags, onAbandon: () => void =
 
   const { confirmLaunch } = await import('../screens/launch.ts');
   const confirmAndBegin = async (): Promise<number> => {
-    const confirmed = await confirmLaunch(proposed, proposal !== null);
+    const confirmed = await confirmLaunch(proposed, {
+      isCheckProposed: proposal !== null,
+      inWorktree: flags.worktree ?? false,
+    });
     if (confirmed) return begin(confirmed, flags);
     onAbandon();
     return EXIT.stopped;
@@ -45,6 +50,7 @@ export function requestFrom(flags: RunFlags): Omit<RunRequest, 'task' | 'cwd'> {
     caps: capsFrom(flags),
     rubric: flags.rubric,
     configFile: flags.config,
+    worktree: flags.worktree,
     fullAccess: flags.allowFullAccess ?? false,
   };
 }
@@ -53,7 +59,7 @@ async function begin(plan: Plan, flags: RunFlags): Promise<number> {
   const first: EventBody[] = [];
   if (flags.step) first.push({ type: 'operator.paused' });
   if (flags.pauseOn) first.push({ type: 'operator.set-break', mode: flags.pauseOn });
-  const records = createRun(plan, process.cwd(), first);
+  const records = await createRun({ plan, cwd: process.cwd(), inWorktree: flags.worktree ?? false, first });
   let hasBegun = false;
   try {
     return await present(records, flags, {

@@ -13,7 +13,7 @@ import { pipelineLine } from './pipeline.ts';
 import { ViewFrame } from './views/view.tsx';
 
 export function CockpitScreen({ cockpit }: { cockpit: Cockpit }): ReactNode {
-  const { size, view, dialog } = useStore(cockpit.store);
+  const { size, view, dialog, vitals } = useStore(cockpit.store);
   if (size.cols < SMALLEST_SCREEN.cols || size.rows < SMALLEST_SCREEN.rows) {
     const lines = [
       statusText(cockpit.state),
@@ -23,7 +23,10 @@ export function CockpitScreen({ cockpit }: { cockpit: Cockpit }): ReactNode {
   }
   return (
     <Box flexDirection="column" width={size.cols} height={size.rows}>
-      <Lines lines={[headerLine(cockpit.state, size.cols), pipelineLine(cockpit)]} width={size.cols} />
+      <Lines
+        lines={[headerLine(cockpit.state, vitals, size.cols), pipelineLine(cockpit)]}
+        width={size.cols}
+      />
       <Box height={bodySize(size).rows} flexShrink={0}>
         {view ? <ViewFrame cockpit={cockpit} view={view} /> : <PaneArea cockpit={cockpit} />}
       </Box>

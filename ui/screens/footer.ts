@@ -1,4 +1,5 @@
 import { waitingGate } from '../../src/engine/queries.ts';
+import { rolesInDialog } from '../../src/engine/status.ts';
 import type { Outcome } from '../../src/engine/vocabulary.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { dialogHints } from '../dialogs/dialog.ts';
@@ -9,10 +10,10 @@ import { oneLine } from '../text/plain.ts';
 import { viewHints } from './views/content.ts';
 
 const ENDINGS: Record<Outcome, string> = {
-  accepted: 'The gate passed. The work is in your folder, uncommitted.',
-  overridden: 'Accepted by your override. The work is in your folder, uncommitted.',
-  rejected: 'The iterations ran out. The last attempt is in your folder.',
-  stopped: 'Stopped. The files are as the agents left them.',
+  accepted: 'The gate passed.',
+  overridden: 'Accepted by your override.',
+  rejected: 'The iterations ran out.',
+  stopped: 'Stopped.',
 };
 
 /** The one thing most worth saying now. */
@@ -26,7 +27,11 @@ export function noticeLine({ state, ui }: Cockpit): string {
   }
   if (ui.toast)
     return ` ${ui.toast.isRefusal ? tone.attention(`${glyph.warning} ${oneLine(ui.toast.text)}`) : oneLine(ui.toast.text)}`;
-  if (state.outcome) return ` ${ENDINGS[state.outcome]}`;
+  if (state.outcome)
+    return ` ${ENDINGS[state.outcome]} The work is ${state.plan.worktree ? `on ${state.plan.worktree.branch}` : 'in your folder, uncommitted'}.`;
+  const [dialog] = rolesInDialog(ui.vitals);
+  if (dialog)
+    return ` ${tone.attention(`${dialog.role} ${oneLine(dialog.reason)}. Choose its pane, and press ⏎ to answer.`)}`;
   const [question] = state.questions;
   if (question)
     return ui.view?.kind === 'inbox'

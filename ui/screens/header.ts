@@ -1,15 +1,16 @@
 import { formatDuration } from '../../src/engine/quantities.ts';
 import { isWorking } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
+import { rolesInDialog, type Vitals } from '../../src/engine/status.ts';
 import { glyph, tone } from '../style/tone.ts';
 import { joinFitting, spread, widthOf } from '../style/width.ts';
 import { cost, pauseReason } from '../text/facts.ts';
 
-export function headerLine(state: RunState, width: number): string {
+export function headerLine(state: RunState, vitals: Vitals, width: number): string {
   const { id, plan, iteration, caps, questions } = state;
   const workedMs = state.workedMs + (isWorking(state) ? Date.now() - state.updatedAt : 0);
-  const needs =
-    questions.length > 0 ? tone.attention(tone.strong(`${glyph.working} ${questions.length} needs you`)) : '';
+  const waiting = questions.length + rolesInDialog(vitals).length;
+  const needs = waiting > 0 ? tone.attention(tone.strong(`${glyph.working} ${waiting} needs you`)) : '';
   const spent = plan.scripted ? 'scripted agents' : cost(state);
   const right = joinFitting(
     [

@@ -5,13 +5,19 @@ import { glyph, tone } from '../style/tone.ts';
 import { wrap } from '../style/width.ts';
 import { columns } from '../text/columns.ts';
 import { oneLine, plain } from '../text/plain.ts';
-import { capsText, NO_CHECKS_NOTICE, rosterRows, SCRIPTED_NOTICE } from '../text/plan.ts';
+import { capsText, gitNotice, NO_CHECKS_NOTICE, rosterRows, SCRIPTED_NOTICE } from '../text/plan.ts';
 import { showPage } from './page.tsx';
 
 const CHECK_INTRO = 'A shell line that must pass before any work is accepted. Empty means no check.';
 
+interface LaunchContext {
+  /** The check was found in the project, not given by the user. */
+  isCheckProposed: boolean;
+  inWorktree: boolean;
+}
+
 /** Shows what a run will do before anything is spent. Null when the user cancels. */
-export function confirmLaunch(proposed: Plan, isCheckProposed: boolean): Promise<Plan | null> {
+export function confirmLaunch(proposed: Plan, context: LaunchContext): Promise<Plan | null> {
   let plan = proposed;
   let scroll = 0;
   const setCheck = (line: string): void => {
@@ -19,7 +25,11 @@ export function confirmLaunch(proposed: Plan, isCheckProposed: boolean): Promise
   };
   return showPage<Plan | null>(({ finish, open }) => ({
     lines({ cols, rows }) {
-      const lines = launchLines(plan, isCheckProposed && plan === proposed, cols);
+      const lines = launchLines(
+        plan,
+        { ...context, isCheckProposed: context.isCheckProposed && plan === proposed },
+        cols,
+      );
       scroll = Math.max(0, Math.min(scroll, lines.length - rows));
       const isCut = lines.length - scroll > rows;
       return isCut
@@ -42,7 +52,7 @@ export function confirmLaunch(proposed: Plan, isCheckProposed: boolean): Promise
   }));
 }
 
-function launchLines(plan: Plan, isCheckProposed: boolean, width: number): string[] {
+function launchLines(plan: Plan, { isCheckProposed, inWorktree }: LaunchContext, width: number): string[] {
   const field = (name: string, text: string): string[] => wrap(text, width, tone.faint(name.padEnd(8)));
   const warning = (text: string): string[] => wrap(plain(text), width, `${tone.attention(glyph.warning)} `);
   const checks = plan.checks.map((check) => oneLine(check)).join('\n');
@@ -58,7 +68,7 @@ function launchLines(plan: Plan, isCheckProposed: boolean, width: number): strin
     '',
     ...field('checks', checks ? checks + proposal : tone.attention(NO_CHECKS_NOTICE)),
     ...field('limits', `${capsText(plan.caps)}, ${formatDuration(plan.timeouts.turnMs)} a turn`),
-    ...field('git', 'The work stays uncommitted in this folder. Judges get copies.'),
+    ...field('git', gitNotice(inWorktree)),
     '',
     ...(plan.fullAccess
       ? warning('Full access: the agents’ own sandboxes and permission prompts are off.')

@@ -1,18 +1,20 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import { agentLabel } from '../../src/engine/controls/command.ts';
 import { seatOf } from '../../src/engine/queries.ts';
+import { isSameModel } from '../../src/host/roster.ts';
 import type { Size } from '../../src/host/screen.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { layOut } from '../cockpit/layout.ts';
 import { PaneCells } from '../paint/regions.tsx';
-import { tone } from '../style/tone.ts';
-import { joinFitting, spread, widthOf } from '../style/width.ts';
+import { glyph, tone } from '../style/tone.ts';
+import { clip, joinFitting, spread, widthOf } from '../style/width.ts';
 import { oneLine } from '../text/plain.ts';
 import { Frame, Lines } from './frame.tsx';
 import { type RoleStatus, roleStatus } from './role-status.ts';
 import { scoreboardLines, scoreStrip } from './scoreboard.ts';
 
+/** With less room than this, a title leaves the agent out. */
+const SHORTEST_LABEL = 4;
 const CLAIM_ON_ROOM: RoleStatus['phase'][] = ['working', 'stuck', 'over'];
 
 /** The panes, with the scoreboard beside them or its strip below. */
@@ -78,15 +80,29 @@ function wantedRoles({ state, seats, ui }: Cockpit): string[] {
   return [...new Set([ui.focus, ...CLAIM_ON_ROOM.flatMap(inPhase)])];
 }
 
-function title({ state, seats }: Cockpit, role: string, width: number): string {
-  const number = seats.findIndex((seat) => seat.role === role) + 1;
+function title(cockpit: Cockpit, role: string, width: number): string {
+  const number = cockpit.seats.findIndex((seat) => seat.role === role) + 1;
+  const name = `${tone.accent(String(number))} ${tone.strong(role)}`;
+  const room = width - widthOf(name) - ' · '.length;
+  return room < SHORTEST_LABEL ? name : name + tone.faint(' · ') + playerLabel(cockpit, role, room);
+}
+
+/** The model that really answered, where the agent says; marked when it is not the one asked for. */
+function playerLabel({ state, ui }: Cockpit, role: string, width: number): string {
+  const seat = seatOf(state, role);
   const turn = state.lastTurns.get(role);
-  const player = turn?.state === 'running' ? turn : seatOf(state, role);
+  const isCurrent = turn?.state === 'running' || (turn?.agent === seat.agent && turn.model === seat.model);
+  const { agent, model: asked } = turn && isCurrent ? turn : seat;
+  const served = isCurrent ? (ui.vitals.turns[role]?.servedModel ?? turn?.ended?.servedModel) : null;
+  if (asked && served && !isSameModel(asked, served)) {
+    return tone.attention(clip(oneLine(`${glyph.warning} ${served}, not ${asked}`), width));
+  }
+  const model = oneLine(served ?? asked ?? '');
   const pieces = [
-    { text: `${tone.accent(String(number))} ${tone.strong(role)}`, rank: 1 },
-    { text: tone.faint(oneLine(agentLabel(player))), rank: 0 },
+    { text: model.startsWith(agent) ? '' : oneLine(agent), rank: 0 },
+    { text: model, rank: 1 },
   ];
-  return joinFitting(pieces, tone.faint(' · '), width);
+  return tone.faint(joinFitting(pieces, ' ', width));
 }
 
 function foldedLine(cockpit: Cockpit, role: string, width: number): string {

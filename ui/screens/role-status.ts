@@ -45,6 +45,8 @@ function turnStatus(state: RunState, turn: Turn, vitals: Vitals): RoleStatus {
       return status(glyph.quiet, `quiet ${silent}`, tone.attention, 'working');
     case 'stalled':
       return status(glyph.warning, `stalled ${silent}`, tone.bad, 'working');
+    case 'needs-you':
+      return status(glyph.warning, 'needs you', tone.attention, 'working');
     case 'frozen':
       return status(glyph.frozen, 'frozen', tone.attention, 'working');
     case 'rate-limited':

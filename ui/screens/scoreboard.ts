@@ -1,16 +1,17 @@
-import { formatDuration } from '../../src/engine/quantities.ts';
-import { liveIterations, redChecks } from '../../src/engine/queries.ts';
+import { guardAt } from '../../src/engine/guards.ts';
+import { counted, formatDuration } from '../../src/engine/quantities.ts';
+import { decisionOf, judgedIterations, redChecks, warningsOf } from '../../src/engine/queries.ts';
 import type { IterationRecord, RunState } from '../../src/engine/state.ts';
-import type { Candidate, Finding } from '../../src/engine/vocabulary.ts';
+import type { Candidate } from '../../src/engine/vocabulary.ts';
 import type { Size } from '../../src/host/screen.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { glyph, mark, type Tone, tone } from '../style/tone.ts';
-import { clip, joinFitting, wrap } from '../style/width.ts';
-import { gateVerb, place, score } from '../text/facts.ts';
+import { clip, joinFitting, spread, widthOf, wrap } from '../style/width.ts';
+import { gateVerb, score } from '../text/facts.ts';
 import { oneLine } from '../text/plain.ts';
-import { comparison, decisionOf, scoreTable, shownIteration } from './scores.ts';
+import { ledgerLines } from './findings.ts';
+import { comparison, scoreTable, shownIteration } from './scores.ts';
 
-const FINDING_LINES = 3;
 const HISTORY_LENGTH = 5;
 
 export function scoreboardLines({ state }: Cockpit, { cols, rows }: Size): string[] {
@@ -25,7 +26,7 @@ export function scoreboardLines({ state }: Cockpit, { cols, rows }: Size): strin
     record ? gateLines(state, record, width) : [],
     record?.candidate?.checks.map((check) => checkLine(check, width)) ?? [],
     warningLines(state, record, width),
-    findingsOf(record).flatMap((finding) => findingLines(finding, width).slice(0, FINDING_LINES)),
+    record ? ledgerLines(state, record, width) : [],
     history(state),
   ];
   const lines = sections
@@ -39,13 +40,15 @@ export function scoreboardLines({ state }: Cockpit, { cols, rows }: Size): strin
 export function scoreStrip(state: RunState, width: number): string {
   const record = shownIteration(state);
   const decision = record && decisionOf(state, record);
-  if (!record || !decision) return ` ${liveScores(record, width)}`;
+  if (!record || !decision)
+    return ` ${spread(liveScores(record, width), warningCount(state, record), width - 2)}`;
   const pieces = [
     { text: record.number === state.iteration ? '' : tone.faint(`iteration ${record.number}:`), rank: 1 },
     { text: gateText(state, record), rank: 2 },
     ...decision.measures.map((measure) => ({ text: `${measure.name} ${comparison(measure)}`, rank: 0 })),
   ];
-  return ` ${joinFitting(pieces, '  ', width - 1)}`;
+  const warnings = warningCount(state, record);
+  return ` ${spread(joinFitting(pieces, '  ', width - widthOf(warnings) - 3), warnings, width - 2)}`;
 }
 
 /** Empty until the iteration's gate has been reached. */
@@ -68,6 +71,8 @@ function gateWords(
 ): { verb: string; why: string; color: Tone } | null {
   const decision = decisionOf(state, record);
   if (!decision) return null;
+  const guard = record.number === state.gate?.iteration ? guardAt(state) : null;
+  if (guard) return { verb: 'held for you', why: oneLine(guard.explanation), color: tone.attention };
   const { passed, override } = record.gate ?? { passed: decision.passed, override: null };
   const verb = record.gate ? gateVerb(record.gate) : `would ${passed ? 'pass' : 'block'}`;
   return {
@@ -83,20 +88,19 @@ export function checkLine(check: Candidate['checks'][number], width: number): st
   return `${mark(passed)} ${clip(oneLine(command), width - facts.length - 3)} ${tone.faint(facts)}`;
 }
 
-export function findingLines(finding: Finding, width: number): string[] {
-  const sign = finding.blocking ? tone.bad(glyph.fail) : tone.faint(glyph.idle);
-  const where = place(finding);
-  return wrap(`${where && `${tone.accent(where)} `}${oneLine(finding.text, 2000)}`, width, `${sign} `);
-}
-
 export function warningLines(state: RunState, record: IterationRecord | undefined, width: number): string[] {
-  const warnings = [...((record && decisionOf(state, record)?.warnings) ?? []), ...state.warnings];
-  return warnings.flatMap((warning) => wrap(oneLine(warning), width, `${tone.attention(glyph.warning)} `));
+  const tampering = (record?.candidate?.tampering ?? []).map(
+    ({ id, path, summary }) => `${path}: ${summary}${state.allowed.has(id) ? ' (allowed)' : ''}`,
+  );
+  const lead = `${tone.attention(glyph.warning)} `;
+  return [...tampering, ...warningsOf(state, record)].flatMap((warning) =>
+    wrap(oneLine(warning), width, lead),
+  );
 }
 
-function findingsOf(record: IterationRecord | undefined): Finding[] {
-  const findings = [...(record?.reviews.values() ?? [])].flatMap((review) => review?.findings ?? []);
-  return findings.sort((first, second) => Number(second.blocking) - Number(first.blocking));
+function warningCount(state: RunState, record: IterationRecord | undefined): string {
+  const count = warningsOf(state, record).length + (record?.candidate?.tampering.length ?? 0);
+  return count === 0 ? '' : tone.attention(`${glyph.warning} ${counted(count, 'warning')} (v)`);
 }
 
 function liveScores(record: IterationRecord | undefined, width: number): string {
@@ -112,8 +116,7 @@ function liveScores(record: IterationRecord | undefined, width: number): string 
 }
 
 function history(state: RunState): string[] {
-  const lines = liveIterations(state).flatMap(({ number, gate }) => {
-    if (!gate) return [];
+  const lines = judgedIterations(state).map(({ number, gate }) => {
     const why = gate.override ? 'by override' : oneLine(gate.decision.explanation);
     return `${number} ${mark(gate.passed)} ${gate.decision.score === null ? '' : `${score(gate.decision.score)} `}${tone.faint(why)}`;
   });

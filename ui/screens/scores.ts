@@ -1,6 +1,6 @@
-import { currentIteration, liveIterations, seatsIn } from '../../src/engine/queries.ts';
+import { currentIteration, decisionOf, liveIterations, seatsIn } from '../../src/engine/queries.ts';
 import type { IterationRecord, RunState } from '../../src/engine/state.ts';
-import type { Criterion, Decision, Measure, Review } from '../../src/engine/vocabulary.ts';
+import type { Criterion, Measure, Review } from '../../src/engine/vocabulary.ts';
 import { glyph, mark, tone } from '../style/tone.ts';
 import { alignRight, exactly } from '../style/width.ts';
 import { score } from '../text/facts.ts';
@@ -18,11 +18,6 @@ export function shownIteration(state: RunState): IterationRecord | undefined {
   return current?.candidate
     ? current
     : (liveIterations(state).findLast(({ candidate }) => candidate) ?? current);
-}
-
-/** What the rules made of an iteration, once its gate has been reached. */
-export function decisionOf(state: RunState, record: IterationRecord): Decision | undefined {
-  return record.gate?.decision ?? (state.gate?.iteration === record.number ? state.gate.decision : undefined);
 }
 
 /** Criteria against judges, who are headed by the numbers of their panes. Then the panel's own figures. */

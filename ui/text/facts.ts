@@ -1,3 +1,4 @@
+import { placeOf } from '../../src/engine/findings/ledger.ts';
 import { formatUsd } from '../../src/engine/quantities.ts';
 import { costOf, runningTurns, waitingGate } from '../../src/engine/queries.ts';
 import type { DecidedGate, RunState } from '../../src/engine/state.ts';
@@ -10,7 +11,7 @@ export function score(value: number, missedBound?: number): string {
   return rounded === missedBound?.toFixed(2) ? value.toFixed(3) : rounded;
 }
 
-export function cost({ turns }: RunState): string {
+export function cost({ turns }: Pick<RunState, 'turns'>): string {
   const { usd, pricedTurns, unpricedTurns } = costOf(turns);
   if (pricedTurns === 0) return 'cost unknown';
   return unpricedTurns > 0 ? `${formatUsd(usd)} + unknown` : formatUsd(usd);
@@ -21,9 +22,8 @@ export function vote(review: Review): string {
   return [review.vote, review.score === null ? null : score(review.score)].filter(Boolean).join(' ');
 }
 
-export function place({ file, line }: Finding): string {
-  if (file === undefined) return '';
-  return oneLine(line === undefined ? file : `${file}:${line}`);
+export function place(finding: Finding): string {
+  return oneLine(placeOf(finding));
 }
 
 export function gateResult(gate: Omit<DecidedGate, 'key'>): string {

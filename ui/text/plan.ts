@@ -1,6 +1,7 @@
 import { agentLabel } from '../../src/engine/controls/command.ts';
 import { type Caps, type Plan, workFolder } from '../../src/engine/plan.ts';
 import { counted, formatDuration, formatUsd } from '../../src/engine/quantities.ts';
+import type { Seat } from '../../src/engine/vocabulary.ts';
 import { describeSeat } from '../../src/host/roster.ts';
 import { columns } from './columns.ts';
 import { oneLine } from './plain.ts';
@@ -24,12 +25,24 @@ export function planLines(plan: Plan): string[] {
 
 /** Who plays each role, who sees the code, and what each may do. The first row is the heading. */
 export function rosterRows(plan: Plan): string[][] {
-  const rows = plan.seats.map((seat) => {
+  const row = (label: string, seat: Seat): string[] => {
     const { vendor, powers } = describeSeat(plan, seat);
     const seenBy = vendor ?? (plan.scripted ? 'nobody' : 'unknown');
-    return [seat.role, agentLabel(seat), seenBy, powers].map((cell) => oneLine(cell));
-  });
+    const skills = seat.skills.length > 0 ? `; skills: ${seat.skills.join(', ')}` : '';
+    return [label, ...[agentLabel(seat), seenBy, powers + skills].map((cell) => oneLine(cell))];
+  };
+  const rows = plan.seats.flatMap((seat) => [
+    row(seat.role, seat),
+    // A fallback sends the code to its provider too.
+    ...seat.fallback.map((player) => row('  fallback', { ...seat, ...player })),
+  ]);
   return [['role', 'agent', 'code goes to', 'may use'], ...rows];
+}
+
+export function gitNotice(inWorktree: boolean): string {
+  return inWorktree
+    ? 'The run gets a folder and a branch of its own, and its result is committed there.'
+    : 'The work stays uncommitted in this folder. Judges get copies.';
 }
 
 export function capsText({ maxIterations, budgetUsd, totalMs }: Caps): string {

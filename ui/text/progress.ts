@@ -1,8 +1,9 @@
 import { agentLabel } from '../../src/engine/controls/command.ts';
 import type { Event, EventOf } from '../../src/engine/events.ts';
+import { citeFinding } from '../../src/engine/findings/ledger.ts';
 import { counted, formatDuration } from '../../src/engine/quantities.ts';
 import type { CheckResult } from '../../src/engine/vocabulary.ts';
-import { gateResult, place, vote } from './facts.ts';
+import { gateResult, vote } from './facts.ts';
 import { jsonLine, oneLine, plain } from './plain.ts';
 import { capsText, planLines } from './plan.ts';
 
@@ -46,10 +47,11 @@ function describe(event: Event): string[] {
     case 'iteration.started':
       return [`iteration ${event.iteration}`];
     case 'candidate.examined': {
-      const { files, checks, tree } = event.candidate;
+      const { files, checks, tree, tampering } = event.candidate;
       return [
         `candidate ${tree.slice(0, 7)}: ${counted(files.length, 'file')} changed`,
         ...checks.map(checkLine),
+        ...tampering.map(({ path, summary }) => oneLine(`possible tampering: ${path}: ${summary}`)),
       ];
     }
     case 'candidate.restored':
@@ -64,6 +66,8 @@ function describe(event: Event): string[] {
       return [`${event.role} started (${agentLabel(event)})`];
     case 'turn.finished':
       return turnFinished(event);
+    case 'role.fell-back':
+      return [`${event.role} is rate-limited, and falls back to ${agentLabel(event)}`];
     case 'turn.failed':
       return [`${event.role} gave no result (${event.failure.kind}): ${oneLine(event.failure.message)}`];
     default:
@@ -99,6 +103,12 @@ export function operatorAction(event: Event): string[] {
       return [`asked ${event.seat.role} (${agentLabel(event.seat)}) for a second opinion`];
     case 'operator.changed-caps':
       return [`limits are now ${capsText(event.caps)}`];
+    case 'operator.waived':
+      return [`waived ${event.id}: ${oneLine(event.reason)}`];
+    case 'operator.allowed':
+      return [`allowed ${oneLine(event.what.join('; '))}`];
+    case 'operator.sent-back':
+      return [`sent iteration ${event.iteration} back: ${oneLine(event.explanation)}`];
     case 'operator.rewound':
       return [`rewound to iteration ${event.iteration}`];
     default:
@@ -124,10 +134,9 @@ function gateReached({ decision, hold }: EventOf<'gate.reached'>): string[] {
 function turnFinished({ role, review, elapsedMs }: EventOf<'turn.finished'>): string[] {
   const done = `${role} done in ${formatDuration(elapsedMs)}`;
   if (!review) return [done];
-  const findings = review.findings.map((finding) =>
-    [finding.blocking ? 'blocking:' : 'note:', place(finding), oneLine(finding.text)]
-      .filter(Boolean)
-      .join(' '),
-  );
+  const findings = review.findings.map((finding) => {
+    const weight = finding.blocking ? 'blocking' : 'minor';
+    return `${finding.waived ? 'waived' : weight}: ${oneLine(citeFinding(finding))}${finding.unverified ? ` (unverified: ${finding.unverified})` : ''}`;
+  });
   return [`${done}: ${[vote(review), oneLine(review.summary)].filter(Boolean).join('. ')}`, ...findings];
 }

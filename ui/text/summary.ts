@@ -1,15 +1,18 @@
+import { citeFinding, findingsTrend, openFindings } from '../../src/engine/findings/ledger.ts';
 import { workFolder } from '../../src/engine/plan.ts';
 import { counted, formatDuration } from '../../src/engine/quantities.ts';
-import { currentIteration, liveIterations, waitingGate } from '../../src/engine/queries.ts';
+import { currentIteration, liveIterations, waitingGate, warningsOf } from '../../src/engine/queries.ts';
 import type { OpenQuestion } from '../../src/engine/questions.ts';
 import type { IterationRecord, RunState } from '../../src/engine/state.ts';
-import { phaseOf, roleState, type Vitals } from '../../src/engine/status.ts';
+import { phaseOf, roleState, rolesInDialog, type Vitals } from '../../src/engine/status.ts';
 import type { RunRecords } from '../../src/host/records.ts';
+import { takingInstructions } from '../../src/workspace/worktree/taking.ts';
 import { cost, gateResult, pauseReason, score, vote } from './facts.ts';
 import { oneLine, plain } from './plain.ts';
 
 const MOST_ITERATIONS = 10;
-const MOST_DETAIL_LINES = 8;
+const MOST_FINDINGS = 5;
+const MOST_DETAIL_LINES = 20;
 
 /** Where a run stands and what to do next, in about ten lines. */
 export function summary(state: RunState, records: RunRecords, vitals: Vitals | null): string {
@@ -18,26 +21,25 @@ export function summary(state: RunState, records: RunRecords, vitals: Vitals | n
     formatDuration(state.workedMs),
     cost(state),
   ];
-  const warnings = [...state.warnings, ...(currentIteration(state)?.gate?.decision.warnings ?? [])];
+  const warnings = warningsOf(state, currentIteration(state));
   const body = [
     ...liveIterations(state).slice(-MOST_ITERATIONS).flatMap(iterationLines),
     ...(state.outcome
       ? []
       : [`roles: ${state.seats.map(({ role }) => `${role} ${roleState(state, role, vitals)}`).join(', ')}`]),
     ...(state.plan.checks.length === 0 ? ['No checks were run, so only the judges decide.'] : []),
+    ...findingLines(state),
     ...warnings.map((warning) => `warning: ${warning}`),
     `work: ${workFolder(state.plan)}${changedFiles(state)}`,
     `records: ${records.folder}`,
   ];
-  const heading = `${state.id}: ${standing(state, vitals !== null)} (${figures.join(', ')})`;
-  return plain(
-    [heading, ...body.map((line) => `  ${line}`), ...nextSteps(state, vitals !== null)].join('\n'),
-  );
+  const heading = `${state.id}: ${standing(state, vitals)} (${figures.join(', ')})`;
+  return plain([heading, ...body.map((line) => `  ${line}`), ...nextSteps(state, vitals)].join('\n'));
 }
 
 /** A word or a few for where a run stands. */
-export function standing(state: RunState, hasHost: boolean): string {
-  const phase = phaseOf(state, hasHost);
+export function standing(state: RunState, vitals: Vitals | null): string {
+  const phase = phaseOf(state, vitals);
   if (phase === 'waiting') return 'waiting for you';
   return state.outcome ?? (phase === 'paused' ? pauseReason(state) : null) ?? phase;
 }
@@ -57,41 +59,67 @@ function iterationLines({ number, gate, reviews }: IterationRecord): string[] {
   return [`${number}. ${gateResult(gate)}`, ...details.map((line) => indent + line)];
 }
 
+function findingLines(state: RunState): string[] {
+  const open = openFindings(state);
+  const trend = findingsTrend(state);
+  if (open.length === 0) return [];
+  const lines = open
+    .slice(0, MOST_FINDINGS)
+    .map(({ finding, status }) => `  ${status}: ${oneLine(citeFinding(finding), 160)}`);
+  return [
+    `open findings: ${open.length}${trend.length > 1 ? ` (by iteration: ${trend.join(', ')})` : ''}`,
+    ...lines,
+  ];
+}
+
 function changedFiles(state: RunState): string {
   const candidate = currentIteration(state)?.candidate;
   return candidate ? ` (${counted(candidate.files.length, 'file')} changed)` : '';
 }
 
-function nextSteps(state: RunState, hasHost: boolean): string[] {
+function nextSteps(state: RunState, vitals: Vitals | null): string[] {
   const { id, outcome, questions } = state;
   const resume = `\`enbanc resume ${id}\``;
   if (outcome === 'stopped') return [`Take it up again with ${resume}.`];
   if (outcome === 'rejected')
-    return [`Try further with \`enbanc resume ${id} --max-iterations ${state.iterations.length + 1}\`.`];
-  if (outcome) return [];
+    return [
+      ...taking(state),
+      `Try further with \`enbanc resume ${id} --max-iterations ${state.iterations.length + 1}\`.`,
+    ];
+  if (outcome) return [...taking(state), `For a pull request: \`enbanc report ${id}\``];
 
   const gate = waitingGate(state);
-  const steps = questions.flatMap((question) => questionLines(question, id));
+  const steps = [
+    ...questions.flatMap((question) => questionLines(question, id)),
+    ...rolesInDialog(vitals).map(({ role, reason }) => `${role} ${reason}. Answer it in its pane.`),
+  ];
   if (gate && questions.length === 0) {
     steps.push(`The gate would ${gate.decision.passed ? 'pass' : 'block'}: ${gate.decision.explanation}`);
     steps.push('Let it with `enbanc continue`, or use `enbanc override pass|fail --reason …`.');
-  } else if (phaseOf(state, hasHost) === 'paused') {
+  } else if (phaseOf(state, vitals) === 'paused') {
     steps.push('Go on with `enbanc step` or `enbanc continue`.');
   }
   return [
     ...steps,
-    hasHost ? `Watch it with \`enbanc attach ${id}\`.` : `It has no host: ${resume} goes on from here.`,
+    vitals ? `Watch it with \`enbanc attach ${id}\`.` : `It has no host: ${resume} goes on from here.`,
   ];
 }
 
+function taking({ plan: { worktree, repository } }: RunState): string[] {
+  return worktree ? takingInstructions({ path: repository.root, worktree }) : [];
+}
+
 function questionLines({ id, text, detail, choices }: OpenQuestion, run: string): string[] {
-  const evidence = detail.split('\n').filter(Boolean).slice(-MOST_DETAIL_LINES);
+  const lines = detail.split('\n').filter(Boolean);
+  const half = MOST_DETAIL_LINES / 2;
+  const evidence =
+    lines.length > MOST_DETAIL_LINES ? [...lines.slice(0, half), '…', ...lines.slice(-half)] : lines;
   const options = choices.map(
     (choice) => `    ${choice.id}${choice.needs ? ' --text …' : ''}: ${choice.label}`,
   );
   return [
     `${id}: ${oneLine(text)}`,
-    ...evidence.map((line) => `  | ${oneLine(line, 200)}`),
+    ...evidence.map((line) => `  | ${line.slice(0, 200)}`),
     `  Answer with \`enbanc answer CHOICE --question ${id} --run ${run}\`:`,
     ...options,
   ];

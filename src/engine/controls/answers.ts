@@ -1,10 +1,13 @@
 import type { EventBody } from '../events.ts';
+import { type Guard, guardAt, isGuard } from '../guards.ts';
 import type { Caps } from '../plan.ts';
+import sentBack from '../prompts/sent-back.md';
 import { parseCount, parseDuration, parseUsd } from '../quantities.ts';
 import { authorOf, bestIteration, keysFrom, liveIterations } from '../queries.ts';
 import type { OpenQuestion } from '../questions.ts';
 import type { RunState } from '../state.ts';
 import { suggestion } from '../suggestion.ts';
+import { fill } from '../template.ts';
 import { UsageError } from '../usage-error.ts';
 import type { Bench, CommandOf, Ruling } from './command.ts';
 import { gateToActOn, override, rewind } from './gate.ts';
@@ -59,6 +62,12 @@ function consequences(bench: Bench, question: OpenQuestion, choice: string, text
     interrupts: false,
   });
 
+  const guard = isGuard(question) ? guardAt(state) : null;
+  if (guard)
+    return choice === 'allow'
+      ? allow(state, guard)
+      : uphold(state, guard, note(fill(sentBack, { ...guard, text }).trim()));
+
   switch (choice) {
     case 'stop':
       return [{ type: 'operator.stopped' }];
@@ -93,11 +102,27 @@ function accept(state: RunState, reason: string): EventBody[] {
   return override(state, { passed: true, reason: reason || 'Accepted on escalation.' }).events;
 }
 
-/** Guidance needs an iteration to arrive in, so the last one is followed by another. */
+function allow(state: RunState, { ids, lines }: Guard): EventBody[] {
+  const { iteration } = gateToActOn(state);
+  return [
+    { type: 'operator.allowed', ids, what: lines },
+    { type: 'operator.released-gate', iteration },
+  ];
+}
+
+function uphold(state: RunState, { reason, explanation }: Guard, note: EventBody): EventBody[] {
+  const { iteration } = gateToActOn(state);
+  return [note, ...roomForAnother(state), { type: 'operator.sent-back', iteration, reason, explanation }];
+}
+
 function sendBack(state: RunState, reason: string): EventBody[] {
+  return [...roomForAnother(state), ...override(state, { passed: false, reason }).events];
+}
+
+/** Work that is sent back needs an iteration to arrive in, so the last one is followed by another. */
+function roomForAnother(state: RunState): EventBody[] {
   const needed = state.iterations.length + 1;
-  const room = needed > state.caps.maxIterations ? [changeCaps(state, { maxIterations: needed })] : [];
-  return [...room, ...override(state, { passed: false, reason }).events];
+  return needed > state.caps.maxIterations ? [changeCaps(state, { maxIterations: needed })] : [];
 }
 
 /** Nothing has been judged, so the author's turn is taken again within the same iteration. */

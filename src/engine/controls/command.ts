@@ -4,7 +4,7 @@ import { capsSchema } from '../plan.ts';
 import type { RunState } from '../state.ts';
 import { suggestion } from '../suggestion.ts';
 import { UsageError } from '../usage-error.ts';
-import { breakModeSchema, type Seat } from '../vocabulary.ts';
+import { breakModeSchema, type Player, type Seat } from '../vocabulary.ts';
 
 function command<Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) {
   return z.object({ name: z.literal(name), ...shape });
@@ -27,6 +27,7 @@ export const commandSchema = z.discriminatedUnion('name', [
   command('note', { role: z.string().optional(), text: z.string() }),
   command('message', { role: z.string(), text: z.string() }),
   command('retry', { role: z.string() }),
+  command('waive', { id: z.string(), reason: z.string() }),
   command('rewind', { iteration: z.number() }),
   command('answer', { question: z.string().optional(), choice: z.string(), text: z.string().optional() }),
   command('resume', { caps: capsSchema.partial(), agents: z.record(z.string(), z.string()) }),
@@ -44,7 +45,7 @@ export interface Ruling {
 export interface Bench {
   state: RunState;
   /** Reads `AGENT[:MODEL]`. Throws `UsageError` unless that agent can be started. */
-  resolveAgent(text: string): Pick<Seat, 'agent' | 'model'>;
+  resolveAgent(text: string): Player;
 }
 
 export function namedSeat(state: RunState, role: string): Seat {
@@ -59,6 +60,6 @@ export function requiredText(text: string | null | undefined, what: string): str
   throw new UsageError(`${what} is empty. Give it some text.`);
 }
 
-export function agentLabel({ agent, model }: Pick<Seat, 'agent' | 'model'>): string {
+export function agentLabel({ agent, model }: Player): string {
   return model ? `${agent} ${model}` : agent;
 }

@@ -1,8 +1,10 @@
 import type { EventBody } from '../events.ts';
-import { candidateKey, keysFrom, liveIterations, seatOf, waitingGate } from '../queries.ts';
+import { guardAt } from '../guards.ts';
+import { judgedIterations, keysFrom, liveIterations, waitingGate } from '../queries.ts';
 import { escalationQuestion } from '../questions.ts';
 import type { OpenGate, RunState } from '../state.ts';
 import { isOpen, questionAsked } from '../steps/ask.ts';
+import { HOLD_NEXT_GATE, reconvene } from '../steps/reconvene.ts';
 import { UsageError } from '../usage-error.ts';
 import { agentLabel, type Bench, type CommandOf, namedSeat, type Ruling, requiredText } from './command.ts';
 
@@ -16,8 +18,12 @@ export function override(
       `The gate that waits is that of iteration ${gate.iteration}, not ${iteration}. See \`enbanc status\`.`,
     );
   }
+  // Passing the work with the tampering question on the table answers it.
+  const guard = passed && state.questions.some(({ kind }) => kind === 'tampering') ? guardAt(state) : null;
+  const allowed: EventBody[] = guard ? [{ type: 'operator.allowed', ids: guard.ids, what: guard.lines }] : [];
   return {
     events: [
+      ...allowed,
       {
         type: 'operator.overrode',
         iteration: gate.iteration,
@@ -59,30 +65,15 @@ export function secondOpinion({ state, resolveAgent }: Bench, command: CommandOf
   return {
     events: [
       { type: 'operator.seated', iteration: gate.iteration, seat },
-      ...reconvene(state, gate, [], 'a second opinion was asked for'),
+      reconvene(state, gate.iteration, [], 'a second opinion was asked for'),
+      HOLD_NEXT_GATE,
     ],
     message: `${seat.role} (${agentLabel(seat)}) joins the judges of iteration ${gate.iteration}.`,
   };
 }
 
-/**
- * Takes a waiting gate back to its reviews. Those of `roles` are given again, and so is all that was
- * built on the reviews. The new gate waits, as the old one did.
- */
-export function reconvene(state: RunState, gate: OpenGate, roles: string[], why: string): EventBody[] {
-  const stands = (key: string): boolean => {
-    const role = state.steps.get(key)?.turn?.role;
-    return role === undefined || (seatOf(state, role).part === 'reviewer' && !roles.includes(role));
-  };
-  const keys = keysFrom(state, candidateKey(gate.iteration)).filter((key) => !stands(key));
-  return [
-    { type: 'steps.superseded', keys, why },
-    { type: 'operator.held-next-gate', escalate: false },
-  ];
-}
-
 export function rewind(state: RunState, iteration: number): Ruling {
-  const judged = liveIterations(state).filter((record) => record.gate);
+  const judged = judgedIterations(state);
   const gate = judged.find(({ number }) => number === iteration)?.gate;
   if (!gate) {
     const choices = judged.map(({ number }) => number).join(', ');

@@ -7,6 +7,7 @@ import { type Bench, type Command, namedSeat, type Ruling, requiredText } from '
 import { decide, override, rewind, secondOpinion } from './gate.ts';
 import { resume } from './resume.ts';
 import { reassign, retry } from './roles.ts';
+import { waive } from './waive.ts';
 
 const BREAK_MESSAGES = {
   gate: 'The run will wait at every gate.',
@@ -58,6 +59,8 @@ export function rule(bench: Bench, command: Command): Ruling {
       return reassign(bench, command.role, command.agent);
     case 'retry':
       return retry(state, command.role);
+    case 'waive':
+      return waive(state, command);
     case 'answer':
       return answer(bench, command);
   }

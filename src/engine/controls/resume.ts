@@ -18,7 +18,7 @@ export function resume(bench: Bench, command: CommandOf<'resume'>): Ruling {
     events.push({ type: 'run.reopened' });
   }
   for (const { id, kind } of state.questions) {
-    const isWorthAnotherTry = kind === 'failure' || kind === 'fault';
+    const isWorthAnotherTry = kind === 'failure' || kind === 'fault' || kind === 'dialog';
     if (isWorthAnotherTry)
       events.push({ type: 'question.answered', id, choice: CHOICES.retry.id, text: null });
   }

@@ -1,8 +1,8 @@
 import { waitingGate } from '../queries.ts';
 import type { RunState } from '../state.ts';
+import { HOLD_NEXT_GATE, reconvene } from '../steps/reconvene.ts';
 import { UsageError } from '../usage-error.ts';
 import { agentLabel, type Bench, namedSeat, type Ruling } from './command.ts';
-import { reconvene } from './gate.ts';
 
 export function reassign({ state, resolveAgent }: Bench, name: string, agent: string): Ruling {
   const { role } = namedSeat(state, name);
@@ -22,8 +22,8 @@ export function retry(state: RunState, name: string): Ruling {
 
   const gate = waitingGate(state);
   if (gate && part !== 'author' && turn?.iteration === gate.iteration) {
-    const again = reconvene(state, gate, [role], `${role} was asked to review again`);
-    return { events: [{ type: 'operator.retried', role }, ...again], message };
+    const again = reconvene(state, gate.iteration, [role], `${role} was asked to review again`);
+    return { events: [{ type: 'operator.retried', role }, again, HOLD_NEXT_GATE], message };
   }
   throw new UsageError(`${role} has no turn to retry: it is not at work, and has not failed.`);
 }

@@ -1,6 +1,7 @@
+import { isGuard } from '../guards.ts';
 import { iterationRecord } from '../queries.ts';
 import type { RunState, Turn } from '../state.ts';
-import { type Handlers, withdraw } from './handlers.ts';
+import { forgiveSetbacks, type Handlers, reseat, withdraw } from './handlers.ts';
 
 export const operatorHandlers = {
   'operator.paused'({ controls }) {
@@ -57,6 +58,23 @@ export const operatorHandlers = {
   'operator.overrode'(state, { passed, reason }) {
     if (state.gate) state.gate.override = { passed, reason };
     releaseGate(state);
+    withdraw(state, isGuard);
+  },
+
+  'operator.allowed'(state, { ids }) {
+    for (const id of ids) state.allowed.add(id);
+  },
+
+  'operator.sent-back'(state, { reason, explanation }) {
+    if (!state.gate) return;
+    state.gate.decision = { ...state.gate.decision, passed: false, reason, explanation };
+    state.gate.override = null;
+    releaseGate(state);
+  },
+
+  'operator.waived'(state, { id, reason }) {
+    const finding = state.findings.get(id);
+    if (finding) state.waivers.set(id, { finding, reason, iteration: state.iteration });
   },
 
   'operator.noted'(state, { seq, role, text, interrupts }) {
@@ -70,8 +88,7 @@ export const operatorHandlers = {
   },
 
   'operator.reassigned'(state, { role, agent, model }) {
-    state.seats = state.seats.map((seat) => (seat.role === role ? { ...seat, agent, model } : seat));
-    forgiveSetbacks(state, role);
+    reseat(state, role, { agent, model });
   },
 
   'operator.seated'(state, { iteration, seat }) {
@@ -101,11 +118,4 @@ function releaseGate(state: RunState): void {
 function interrupt(state: RunState, role: string, why: Turn['interruption']): void {
   const turn = state.lastTurns.get(role);
   if (turn?.state === 'running') turn.interruption = why;
-}
-
-function forgiveSetbacks(state: RunState, role: string): void {
-  const key = state.lastTurns.get(role)?.key;
-  if (key === undefined) return;
-  state.setbacks.delete(key);
-  withdraw(state, (question) => question.key === key);
 }

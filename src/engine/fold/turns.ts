@@ -1,7 +1,8 @@
 import type { EventOf } from '../events.ts';
-import { iterationRecord } from '../queries.ts';
+import { iterationRecord, seatOf } from '../queries.ts';
 import type { RunState, Turn } from '../state.ts';
-import type { Handlers } from './handlers.ts';
+import { turnFactsSchema } from '../vocabulary.ts';
+import { type Handlers, reseat } from './handlers.ts';
 
 export const turnHandlers = {
   'turn.started'(state, { turn: number, key, iteration, role, job, agent, model, notes }) {
@@ -31,7 +32,13 @@ export const turnHandlers = {
     state.steps.set(turn.key, { result: event.result, turn });
     state.setbacks.delete(turn.key);
     state.notes = state.notes.filter((note) => !turn.notes.includes(note.id));
-    if (event.review) iterationRecord(state, turn.iteration).reviews.set(turn.role, event.review);
+    if (!event.review) return;
+    iterationRecord(state, turn.iteration).reviews.set(turn.role, event.review);
+    for (const finding of event.review.findings) state.findings.set(finding.id, finding);
+  },
+
+  'role.fell-back'(state, { role, agent, model }) {
+    reseat(state, role, { agent, model, fallback: seatOf(state, role).fallback.slice(1) });
   },
 
   'turn.failed'(state, event) {
@@ -46,7 +53,6 @@ export const turnHandlers = {
 function endTurn(state: RunState, event: EventOf<'turn.finished' | 'turn.failed'>): Turn {
   const turn = state.turns[event.turn - 1];
   if (!turn) throw new Error(`Turn ${event.turn} ended without having begun.`);
-  const { usage, servedModel, conversationHandle, elapsedMs } = event;
-  turn.ended = { usage, servedModel, conversationHandle, elapsedMs, at: state.updatedAt };
+  turn.ended = { ...turnFactsSchema.parse(event), at: state.updatedAt };
   return turn;
 }

@@ -1,17 +1,17 @@
 import { z } from 'zod';
+import { enter, verifyCitations } from '../findings/record.ts';
 import type { Pass } from '../pass.ts';
 import { workFolder } from '../plan.ts';
 import type { TurnJob, TurnReport } from '../ports.ts';
+import { preface } from '../preface.ts';
 import messagePrompt from '../prompts/message.md';
-import prefacePrompt from '../prompts/preface.md';
 import { listed } from '../quantities.ts';
 import { seatOf } from '../queries.ts';
 import { readResult } from '../result.ts';
 import type { Turn } from '../state.ts';
 import { fill } from '../template.ts';
-import type { Candidate, Failure, Review, Seat } from '../vocabulary.ts';
+import { type Candidate, type Failure, type Review, type Seat, turnFactsSchema } from '../vocabulary.ts';
 import type { Unit } from './clearance.ts';
-import { correctionFor } from './setbacks.ts';
 
 export interface Assignment {
   key: string;
@@ -29,22 +29,35 @@ export interface Assignment {
   } | null;
 }
 
+type Job = Omit<TurnJob, 'signal'>;
+
 /** Runs one turn, and journals its validated result or its failure. */
 export async function attempt(pass: Pass, assignment: Assignment): Promise<void> {
-  const { state, log } = pass;
-  const { workspace } = pass.ports;
-  const { key, iteration, role, job, review } = assignment;
-
-  if (!review) workspace.warmCopies();
+  const { state, ports } = pass;
+  const { role, review } = assignment;
+  if (!review) ports.workspace.warmCopies();
   const cwd = review
-    ? await workspace.prepareCopy(seatOf(state, role), review.candidate)
+    ? await ports.workspace.prepareCopy(seatOf(state, role), review.candidate)
     : workFolder(state.plan);
-  const brief = await assignment.brief();
 
+  const job = begin(pass, assignment, cwd, await assignment.brief());
+  await conclude(pass, assignment, job, await runAgent(pass, job));
+}
+
+/** Takes the seat and the notes as they are at this moment, and journals the start. */
+function begin(
+  pass: Pass,
+  { key, iteration, role, job, review }: Assignment,
+  cwd: string,
+  brief: string,
+): Job {
+  const { state } = pass;
   const seat = seatOf(state, role);
   const notes = state.notes.filter((note) => note.role === role);
   const continues = interruptedByMessage(state.lastTurns.get(role), key, seat);
-  const correction = correctionFor(state.setbacks.get(key) ?? []);
+  const opening = preface(state, { seat, key, notes, candidate: review?.candidate ?? null });
+  const schema = review?.schema ?? null;
+
   const number = state.turns.length + 1;
   const { agent, model } = seat;
   pass.record({
@@ -58,35 +71,49 @@ export async function attempt(pass: Pass, assignment: Assignment): Promise<void>
     model,
     notes: notes.map(({ id }) => id),
   });
-
-  const schema = review?.schema ?? null;
-  const report = await runAgent(pass, {
+  return {
     turn: state.turns[number - 1] as Turn,
     seat,
     cwd,
-    brief: continues ? fill(messagePrompt, { notes }) : fill(prefacePrompt, { notes, correction }) + brief,
+    brief: continues ? fill(messagePrompt, { notes }) : opening + brief,
     schema: schema && z.toJSONSchema(schema, { io: 'input' }),
     continues,
     isValid: (text) => readResult(text, schema).failure?.kind !== 'invalid-result',
-  });
+    isUnattended: () => pass.ports.audience() === 'headless',
+  };
+}
 
-  // These go to the journal even if the pass was aborted meanwhile: the turn has been paid for.
-  const { usage, servedModel, conversationHandle, elapsedMs } = report;
-  const ended = { turn: number, role, usage, servedModel, conversationHandle, elapsedMs };
-  const read = report.failure ? report : readResult(report.result, schema);
-  const failure = read.failure ?? (await voided(pass, seat, assignment)) ?? overtaken(pass);
-  if (failure) log.record({ type: 'turn.failed', ...ended, failure });
-  else
-    log.record({
-      type: 'turn.finished',
-      ...ended,
-      result: read.result,
-      review: review?.toReview(read.result) ?? null,
-    });
+/** The ending goes to the journal even if the pass was aborted meanwhile: the turn has been paid for. */
+async function conclude(
+  pass: Pass,
+  assignment: Assignment,
+  { turn, seat, cwd }: Job,
+  report: TurnReport,
+): Promise<void> {
+  const { review } = assignment;
+  const ended = { turn: turn.number, role: seat.role, ...turnFactsSchema.parse(report) };
+  const read = report.failure ? report : readResult(report.result, review?.schema ?? null);
+  const fault = read.failure ?? (await voided(pass, seat, assignment));
+  const checked =
+    review && !fault
+      ? await verifyCitations(pass, review.toReview(read.result), review.candidate, cwd)
+      : null;
+
+  const failure = fault ?? overtaken(pass);
+  if (failure) {
+    pass.log.record({ type: 'turn.failed', ...ended, failure });
+    return;
+  }
+  pass.log.record({
+    type: 'turn.finished',
+    ...ended,
+    result: read.result,
+    review: checked && enter(checked, pass.state),
+  });
 }
 
 /** Ends the agent early when the pass is aborted or the operator interrupts the turn. */
-async function runAgent(pass: Pass, job: Omit<TurnJob, 'signal'>): Promise<TurnReport> {
+async function runAgent(pass: Pass, job: Job): Promise<TurnReport> {
   const interruption = new AbortController();
   const unsubscribe = pass.log.subscribe(() => {
     if (job.turn.interruption) interruption.abort();

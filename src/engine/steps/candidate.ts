@@ -50,6 +50,7 @@ async function checkAndSnapshot(
     files: await workspace.changes(base.tree, snapshot.tree),
     checks: results.map((result, index) => ({ ...result, advisory: standings[index]?.advisory ?? false })),
     rewritten: [...new Set([...knownRewritten, ...writtenNow.map(({ path }) => path)])],
+    tampering: await workspace.tampering(base.tree, snapshot.tree),
     // What the checks left behind on an empty candidate is not the author's work either.
     empty: authored === base.tree || earlier.some(({ empty, tree }) => empty && tree === authored),
   };

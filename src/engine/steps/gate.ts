@@ -1,11 +1,15 @@
 import type { EventBody } from '../events.ts';
+import { unawareOfWaivers } from '../findings/ledger.ts';
+import { guardAt } from '../guards.ts';
 import type { Pass } from '../pass.ts';
 import { listed } from '../quantities.ts';
-import { candidateKey, iterationRecord, keysFrom, redChecks, waitingGate } from '../queries.ts';
+import { candidateKey, iterationRecord, redChecks, waitingGate } from '../queries.ts';
 import { CHOICES, escalationQuestion } from '../questions.ts';
-import type { DecidedGate, OpenGate, RunState } from '../state.ts';
+import type { DecidedGate, OpenGate } from '../state.ts';
 import type { Candidate, Decision } from '../vocabulary.ts';
-import { ask, questionAsked } from './ask.ts';
+import { iterationWarnings } from '../warnings.ts';
+import { ask, questionAsked, raise } from './ask.ts';
+import { HOLD_NEXT_GATE, outdate, reconvene } from './reconvene.ts';
 
 /** Files that change under the reviews this often are being written by something that will not stop. */
 const MAX_TIMES_OUTDATED = 3;
@@ -17,27 +21,25 @@ export async function passGate(pass: Pass, candidate: Candidate, proposed: Decis
   const decided = pass.finished<DecidedGate>(key);
   if (decided) return decided.result;
 
-  if (state.gate?.key !== key) reachGate(pass, key, iteration, underChecks(proposed, candidate));
+  const unaware = unawareOfWaivers(state, iterationRecord(state, iteration));
+  if (unaware.length > 0 && state.gate?.key !== key) {
+    pass.restart(reconvene(state, iteration, unaware, 'a finding was waived after its review'));
+  }
+  if (state.gate?.key !== key) reachGate(pass, key, candidate, underChecks(proposed, candidate));
   for (;;) {
-    await pass.until((now) => waitingGate(now) === null);
+    const guard = guardAt(state);
+    if (guard) await raise(pass, guard.question);
+    await pass.until((now) => waitingGate(now) === null || guardAt(now) !== null);
+    if (guardAt(state)) continue;
     const tree = await pass.effect(() => pass.ports.workspace.currentTree());
     if (tree !== candidate.tree) await reviewAgain(pass, candidate, tree);
     // The operator may have paused while git was at work.
-    if (!state.gate || waitingGate(state)) continue;
+    if (!state.gate || waitingGate(state) || guardAt(state)) continue;
     const { decision, override } = state.gate;
     const gate = { key, passed: override?.passed ?? decision.passed, decision, override };
     pass.record({ type: 'gate.decided', iteration, ...gate });
     return gate;
   }
-}
-
-/** The events that set aside a candidate's checks, reviews and gate, because its files have changed. */
-export function outdate(state: RunState, iteration: number, paths: string[]): EventBody[] {
-  const keys = keysFrom(state, candidateKey(iteration));
-  return [
-    { type: 'candidate.outdated', iteration, paths },
-    { type: 'steps.superseded', keys, why: `${listed(paths)} changed after the review` },
-  ];
 }
 
 /** Checks outrank judges. */
@@ -47,8 +49,10 @@ function underChecks(decision: Decision, candidate: Candidate): Decision {
   return { ...decision, passed: false, reason: 'checks_failed', explanation: red.join('; ') };
 }
 
-function reachGate(pass: Pass, key: string, iteration: number, decision: Decision): void {
+function reachGate(pass: Pass, key: string, candidate: Candidate, ruled: Decision): void {
   const { state } = pass;
+  const { iteration } = candidate;
+  const decision = { ...ruled, warnings: [...ruled.warnings, ...iterationWarnings(state, candidate, ruled)] };
   const events: EventBody[] = [
     { type: 'gate.reached', key, iteration, decision, hold: breakAt(pass, decision) },
   ];
@@ -79,8 +83,6 @@ async function reviewAgain(pass: Pass, candidate: Candidate, tree: string): Prom
     });
   }
   // An override was given for the files as they were, so the operator gets to see the new gate.
-  const holdAgain: EventBody[] = state.gate?.override
-    ? [{ type: 'operator.held-next-gate', escalate: false }]
-    : [];
+  const holdAgain = state.gate?.override ? [HOLD_NEXT_GATE] : [];
   return pass.restart(...outdate(state, candidate.iteration, paths), ...holdAgain);
 }

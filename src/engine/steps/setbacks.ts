@@ -19,6 +19,7 @@ const REMEDIES: Record<Failure['kind'], Remedy> = {
   login: 'ask',
   quota: 'ask',
   blocked: 'ask',
+  dialog: 'ask',
 };
 
 /** How often each remedy is tried before the operator is asked. */
@@ -60,7 +61,7 @@ export function failureQuestion({ key, role, failure }: Turn, dispensable: boole
   }
   return {
     key,
-    kind: 'failure',
+    kind: failure?.kind === 'dialog' ? 'dialog' : 'failure',
     text: `${role} gave no result: ${failure?.message}`,
     detail: failure?.lastLines.join('\n') ?? '',
     role,

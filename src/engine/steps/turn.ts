@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Pass } from '../pass.ts';
-import { seatOf } from '../queries.ts';
+import { iterationRecord, seatOf } from '../queries.ts';
 import type { Candidate, Review } from '../vocabulary.ts';
 import { raise } from './ask.ts';
 import { type Assignment, attempt } from './attempt.ts';
@@ -24,6 +24,12 @@ export interface ReviewJob<Reply> {
   dispensable: boolean;
 }
 
+export interface Reviewed<Reply> {
+  reply: Reply;
+  /** It objects to nothing but waived findings, so its vote must not count against the work. */
+  excused: boolean;
+}
+
 export function takeWork(
   pass: Pass,
   iteration: number,
@@ -42,16 +48,16 @@ export function takeWork(
   });
 }
 
-export function takeReview<Reply>(
+export async function takeReview<Reply>(
   pass: Pass,
   role: string,
   candidate: Candidate,
   { job, brief, ...review }: ReviewJob<Reply>,
-): Promise<Reply | null> {
+): Promise<Reviewed<Reply> | null> {
   const { iteration, tree } = candidate;
   const { stage } = seatOf(pass.state, role);
   const scope = `${iteration}/${tree.slice(0, 12)}`;
-  return takeTurn(pass, {
+  const reply = await takeTurn<Reply | null>(pass, {
     key: `${scope}/${role}/${job}`,
     unit: { key: `${scope}/${stage}`, label: stage },
     iteration,
@@ -60,6 +66,8 @@ export function takeReview<Reply>(
     brief: async () => brief(await pass.ports.workspace.diff(baseOf(pass.state).tree, tree)),
     review: { ...review, candidate },
   });
+  const recorded = iterationRecord(pass.state, iteration).reviews.get(role);
+  return reply === null ? null : { reply, excused: recorded?.excused ?? false };
 }
 
 /** Every round reads the state afresh, so a resumed run picks up exactly where the last host was. */
@@ -70,6 +78,11 @@ async function takeTurn<Result>(pass: Pass, assignment: Assignment): Promise<Res
     if (finished) return finished.result;
 
     const setbacks = state.setbacks.get(assignment.key) ?? [];
+    const [fallback] = seatOf(state, assignment.role).fallback;
+    if (fallback && setbacks.at(-1)?.failure?.kind === 'rate-limit') {
+      pass.record({ type: 'role.fell-back', role: assignment.role, ...fallback });
+      continue;
+    }
     const move = nextMove(setbacks);
     if (move.kind === 'ask') {
       await raise(pass, failureQuestion(move.turn, assignment.review?.dispensable ?? false));

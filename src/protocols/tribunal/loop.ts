@@ -38,22 +38,25 @@ export async function play(run: Run): Promise<Outcome> {
 
 async function judge(iteration: Iteration, { role, kind }: Seat, heard: Case): Promise<Ballot> {
   const judgeType = kind as JudgeType;
-  const verdict = await iteration.review(role, heard.candidate, {
+  const reviewed = await iteration.review(role, heard.candidate, {
     job: 'judge',
     brief: (diff) => judgeBrief({ ...heard, judgeType, diff }),
     schema: verdictSchema(heard.settings.rubric),
     toReview: verdictReview,
     dispensable: true,
   });
-  return { role, judgeType, verdict };
+  if (!reviewed?.excused) return { role, judgeType, verdict: reviewed?.reply ?? null };
+  const findings = reviewed.reply.findings?.filter(({ blocking }) => !blocking);
+  return { role, judgeType, verdict: { ...reviewed.reply, passed: true, findings } };
 }
 
-function reviewJury(iteration: Iteration, ballots: Ballot[], heard: Case): Promise<MetaReply | null> {
-  return iteration.review('meta', heard.candidate, {
+async function reviewJury(iteration: Iteration, ballots: Ballot[], heard: Case): Promise<MetaReply | null> {
+  const reviewed = await iteration.review('meta', heard.candidate, {
     job: 'meta',
     brief: () => metaBrief({ ...heard, ballots }),
     schema: metaSchema,
     toReview: metaReview,
     dispensable: true,
   });
+  return reviewed?.reply ?? null;
 }

@@ -13,10 +13,10 @@ export function diffPage(state: RunState, iteration: number, patch: string[] | n
     files.reduce((sum, file) => sum + (file[side] ?? 0), 0);
   const title = `Diff · iteration ${iteration} · ${counted(files.length, 'file')}, +${total('added')} -${total('removed')}`;
   if (files.length === 0) return { title, lines: ['No file has changed.'] };
-  return { title, lines: patch ?? ['Reading…'], style };
+  return { title, lines: patch ?? ['Reading…'], style: styleDiffLine };
 }
 
-function style(raw: string): string {
+export function styleDiffLine(raw: string): string {
   const line = plain(raw.slice(0, LONGEST_LINE));
   if (line.startsWith('diff ')) return tone.strong(line);
   if (/^(index |--- (a\/|\/dev|")|\+\+\+ (b\/|\/dev|"))/.test(line)) return tone.faint(line);

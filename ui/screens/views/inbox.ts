@@ -1,4 +1,5 @@
 import { currentIteration } from '../../../src/engine/queries.ts';
+import type { OpenQuestion } from '../../../src/engine/questions.ts';
 import { answerItems } from '../../cockpit/answering.ts';
 import type { Cockpit } from '../../cockpit/cockpit.ts';
 import { menuLines } from '../../dialogs/lines.ts';
@@ -7,6 +8,7 @@ import { tone } from '../../style/tone.ts';
 import { wrap } from '../../style/width.ts';
 import { oneLine, plain } from '../../text/plain.ts';
 import type { ViewPage } from './content.ts';
+import { styleDiffLine } from './diff.ts';
 import { positionColumns } from './positions.ts';
 
 const LONGEST_DETAIL = 20_000;
@@ -23,10 +25,7 @@ export function inboxPage(
   if (!question) return { title: 'Inbox', lines: ['Nothing waits for you.'] };
 
   const record = currentIteration(state);
-  const detail =
-    question.detail === ''
-      ? []
-      : ['', ...wrap(plain(question.detail.slice(0, LONGEST_DETAIL)).trim(), width)];
+  const detail = question.detail === '' ? [] : ['', ...detailLines(question, width)];
   const positions = question.kind === 'escalation' && record ? positionColumns(state, record, width) : [];
   const choices = menuLines(
     { items: answerItems(cockpit, question), selected: view.selected },
@@ -39,4 +38,10 @@ export function inboxPage(
     lines: [...wrap(oneLine(question.text, 2000), width).map(tone.strong), ...detail, ...positions],
     pinned: ['', ...choices],
   };
+}
+
+function detailLines({ kind, detail }: OpenQuestion, width: number): string[] {
+  const lines = plain(detail.slice(0, LONGEST_DETAIL)).trim().split('\n');
+  const cut = detail.length > LONGEST_DETAIL ? ['… `enbanc status --json` has the rest.'] : [];
+  return [...lines, ...cut].flatMap((line) => wrap(kind === 'tampering' ? styleDiffLine(line) : line, width));
 }

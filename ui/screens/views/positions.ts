@@ -6,7 +6,7 @@ import { glyph, mark, tone } from '../../style/tone.ts';
 import { sideBySide, wrap } from '../../style/width.ts';
 import { vote } from '../../text/facts.ts';
 import { oneLine, plain } from '../../text/plain.ts';
-import { findingLines } from '../scoreboard.ts';
+import { findingLines } from '../findings.ts';
 
 const NARROWEST_COLUMN = 24;
 /** An author's message may be of any length; the turn's records hold all of it. */
@@ -51,7 +51,7 @@ export function positionLines(state: RunState, record: IterationRecord, seat: Se
     return [
       ...heading,
       ...statement(review.summary),
-      ...review.findings.flatMap((finding) => findingLines(finding, width)),
+      ...review.findings.flatMap((finding) => findingLines(finding, state.waivers.has(finding.id), width)),
     ];
   if (seat.part === 'author' && typeof turn?.result === 'string')
     return [...heading, ...statement(turn.result)];

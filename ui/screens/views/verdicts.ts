@@ -3,6 +3,7 @@ import type { Candidate } from '../../../src/engine/vocabulary.ts';
 import { tone } from '../../style/tone.ts';
 import { wrap } from '../../style/width.ts';
 import { plain } from '../../text/plain.ts';
+import { ledgerLines } from '../findings.ts';
 import { checkLine, gateText, warningLines } from '../scoreboard.ts';
 import { scoreTable } from '../scores.ts';
 import type { ViewPage } from './content.ts';
@@ -14,7 +15,7 @@ const WIDEST_TEXT = 110;
 /** Why an iteration's gate decided as it did. */
 export function verdictsPage(state: RunState, iteration: number, fullWidth: number): ViewPage {
   const record = state.iterations[iteration - 1];
-  if (!record) return { title: 'Verdicts', lines: [] };
+  if (!record) return { title: 'Verdicts', lines: warningLines(state, record, fullWidth) };
   const width = Math.min(fullWidth, WIDEST_TEXT);
   const seats = objectorsFirst(state, record);
   const checks = record.candidate?.checks ?? [];
@@ -26,11 +27,14 @@ export function verdictsPage(state: RunState, iteration: number, fullWidth: numb
     ],
     scoreTable(state, record, width),
     ...seats.map((seat) => positionLines(state, record, seat, width)),
+    ledgerLines(state, record, width),
     ...checks.filter(({ passed }) => !passed).map((check) => checkOutput(check, fullWidth)),
   ];
   return {
     title: `Verdicts · iteration ${iteration}${record.abandoned ? ' (abandoned)' : ''}`,
-    lines: sections.flatMap((section, index) => (index === 0 ? section : ['', ...section])),
+    lines: sections
+      .filter((section) => section.length > 0)
+      .flatMap((section, index) => (index === 0 ? section : ['', ...section])),
   };
 }
 

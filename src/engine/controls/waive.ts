@@ -1,0 +1,30 @@
+import type { EventBody } from '../events.ts';
+import { raisedIn } from '../findings/ledger.ts';
+import { listed } from '../quantities.ts';
+import { iterationRecord, waitingGate } from '../queries.ts';
+import type { RunState } from '../state.ts';
+import { reconvene } from '../steps/reconvene.ts';
+import { suggestion } from '../suggestion.ts';
+import { UsageError } from '../usage-error.ts';
+import { type CommandOf, type Ruling, requiredText } from './command.ts';
+
+/** A finding stops blocking for the rest of the run. No score is edited: its judges score again. */
+export function waive(state: RunState, { id, reason }: CommandOf<'waive'>): Ruling {
+  if (!state.findings.has(id)) {
+    const next =
+      state.findings.size > 0 ? suggestion(id, [...state.findings.keys()]) : 'No judge has raised any yet.';
+    throw new UsageError(`No finding has the id "${id}". ${next}`);
+  }
+  if (state.waivers.has(id)) throw new UsageError(`${id} has been waived already.`);
+  const waived: EventBody = { type: 'operator.waived', id, reason: requiredText(reason, 'The reason') };
+
+  const gate = waitingGate(state);
+  const raised = gate ? raisedIn(iterationRecord(state, gate.iteration)) : [];
+  const roles = raised.filter(({ finding }) => finding.id === id).map(({ role }) => role);
+  if (!gate || roles.length === 0)
+    return { events: [waived], message: `Waived ${id}. The judges will be told.` };
+  return {
+    events: [waived, reconvene(state, gate.iteration, roles, `${id} was waived`)],
+    message: `Waived ${id}. ${listed(roles)} will review again.`,
+  };
+}

@@ -1,0 +1,80 @@
+import { citeFinding, standingIn } from './findings/ledger.ts';
+import { counted, listed } from './quantities.ts';
+import { iterationRecord } from './queries.ts';
+import type { Choice, Question } from './questions.ts';
+import type { OpenGate, RunState } from './state.ts';
+
+/** Something that a person must see before work may pass, whatever its scores. */
+export interface Guard {
+  question: Question;
+  /** What `allow` allows, so that the same thing is never asked twice. */
+  ids: string[];
+  /** The gate's reason and explanation if the work is sent back. */
+  reason: string;
+  explanation: string;
+  /** One line for each thing, for the author. */
+  lines: string[];
+}
+
+const CHOICES: Choice[] = [
+  { id: 'allow', label: 'Allow it, and let the gate pass' },
+  { id: 'send-back', label: 'Send the work back' },
+];
+
+/** What holds the open gate, if it would otherwise pass. */
+export function guardAt(state: RunState): Guard | null {
+  const { gate } = state;
+  if (!gate || !(gate.override?.passed ?? gate.decision.passed)) return null;
+  // An override has overruled the judges already, but its author may not have seen the tampering.
+  return tampering(state, gate) ?? (gate.override ? null : outvoted(state, gate));
+}
+
+export function isGuard({ kind }: Question): boolean {
+  return kind === 'tampering' || kind === 'outvoted';
+}
+
+function tampering(state: RunState, { key, iteration }: OpenGate): Guard | null {
+  const all = iterationRecord(state, iteration).candidate?.tampering ?? [];
+  const found = all.filter(({ id }) => !state.allowed.has(id));
+  if (found.length === 0) return null;
+  const paths = listed([...new Set(found.map(({ path }) => path))]);
+  return {
+    question: {
+      key: `${key}/tampering`,
+      kind: 'tampering',
+      text: `The work would pass, but it changes what it is judged by: ${paths}.`,
+      detail: found.map(({ path, summary, hunk }) => `${path}: ${summary}\n${hunk.trimEnd()}`).join('\n\n'),
+      role: null,
+      choices: CHOICES,
+    },
+    ids: found.map(({ id }) => id),
+    reason: 'tampering',
+    explanation: `tampering with ${paths}`,
+    lines: found.map(({ path, summary }) => `${path}: ${summary}`),
+  };
+}
+
+function outvoted(state: RunState, { key, iteration }: OpenGate): Guard | null {
+  // Allowing a finding holds for this gate only. Waiving it holds for the run.
+  const allowance = (id: string): string => `${key}/${id}`;
+  const found = standingIn(state, iterationRecord(state, iteration)).filter(
+    ({ finding }) => finding.blocking && !state.allowed.has(allowance(finding.id)),
+  );
+  if (found.length === 0) return null;
+  const lines = found.map(({ role, finding }) => `${role}: ${citeFinding(finding)}`);
+  const findings = counted(found.length, 'blocking finding');
+  return {
+    question: {
+      key: `${key}/outvoted`,
+      kind: 'outvoted',
+      text: `The work would pass, over ${findings} that the other judges outvoted.`,
+      detail: lines.join('\n'),
+      role: null,
+      choices: CHOICES,
+    },
+    ids: found.map(({ finding }) => allowance(finding.id)),
+    reason: 'outvoted_finding',
+    explanation: `${findings} outvoted`,
+    lines,
+  };
+}

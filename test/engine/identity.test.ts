@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { identify } from '../../src/engine/findings/identity.ts';
+
+const EARLIER = { id: 'F1', file: 'a.js', text: 'The parser crashes on empty input at line 12' };
+
+function idOf(finding, { waived = false, earlier = EARLIER } = {}) {
+  const known = {
+    findings: new Map([[earlier.id, earlier]]),
+    waivers: new Map(waived ? [[earlier.id, {}]] : []),
+  };
+  return identify([{ file: 'a.js', ...finding }], known)[0].id;
+}
+
+test('a finding keeps its id when it is reworded a little or its line moves', () => {
+  expect(idOf({ text: 'the parser still crashes on empty input at line 40' })).toBe('F1');
+  expect(idOf({ text: EARLIER.text, file: 'b.js' })).not.toBe('F1');
+});
+
+test('a serial number alone does not make two findings one, and a name does', () => {
+  expect(idOf({ id: 'F1', text: 'Passwords are logged' }, { waived: true })).not.toBe('F1');
+  expect(
+    idOf(
+      { id: 'empty-input', text: 'Nothing in, crash out' },
+      { earlier: { ...EARLIER, id: 'empty-input' } },
+    ),
+  ).toBe('empty-input');
+});
+
+test('a waiver does not spread to a finding that is merely alike', () => {
+  const alike = { text: 'The parser crashes on huge input' };
+  expect(idOf(alike)).toBe('F1');
+  expect(idOf(alike, { waived: true })).not.toBe('F1');
+});
+
+test('two findings of one review never share an id', () => {
+  const twice = [{ text: 'same', id: 'x' }, { text: 'same', id: 'x' }, { text: 'same' }];
+  expect(new Set(identify(twice, { findings: new Map(), waivers: new Map() }).map(({ id }) => id)).size).toBe(
+    3,
+  );
+});
