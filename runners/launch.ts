@@ -1,25 +1,29 @@
 import { existsSync } from 'node:fs';
-import { grantFor } from './agents/adapter.ts';
+import { dirname } from 'node:path';
+import { type Adapter, grantFor } from './agents/adapter.ts';
+import { fitsInArgument } from './agents/arguments.ts';
 import { fillCommand } from './agents/command.ts';
 import { adapterFor, builtInAgents, findProgram } from './agents/index.ts';
 import type { TurnRequest } from './contract.ts';
+import briefInFile from './prompts/brief-in-file.md';
+import { fill } from './prompts/fill.ts';
 import type { PtyOptions } from './pty/spawn.ts';
 import { readHandle } from './stream/handle.ts';
 import type { TurnFiles } from './turn-files.ts';
 
 export type Launch = Pick<PtyOptions, 'program' | 'args' | 'stdin' | 'cwd' | 'env'>;
 
+/** No model takes in more at once, and some agents would cut it short without a word. */
+const LONGEST_PROMPT_BYTES = 3 * 1024 * 1024;
+
 /** How to start a turn's agent. Throws, with the cause and the fix, when it cannot be started. */
 export function planLaunch(request: TurnRequest, files: TurnFiles): Launch {
   const { cwd } = request;
   const adapter = adapterFor(request.agent);
-  const [name, ...args] = commandLine(request, files);
-  if (!name) {
-    const known = builtInAgents.map((agent) => agent.name).join(', ');
-    throw new Error(`it has no command and is not built in (${known}); give it one under [agents]`);
-  }
+  const launch = adapter ? launchBuiltIn(adapter, request, files) : launchCommand(request, files);
   if (!existsSync(cwd)) throw new Error(`its folder ${cwd} does not exist`);
 
+  const name = launch.program;
   const program = findProgram(name, request.env, cwd);
   if (!program) {
     const cause = name.includes('/') ? `is not an executable file (from ${cwd})` : 'is not on the PATH';
@@ -29,22 +33,45 @@ export function planLaunch(request: TurnRequest, files: TurnFiles): Launch {
 
   const env = {
     ...request.env,
+    ...launch.env,
     ENBANC_PROMPT_FILE: files.brief,
     ENBANC_RESULT_FILE: files.result,
     ENBANC_SCHEMA_FILE: files.schema ?? undefined,
     ENBANC_CONVERSATION: request.conversation.id,
   };
-  // As an argument, a long brief would be too long for the system.
-  return { program, args, stdin: adapter ? files.brief : null, cwd, env };
+  return { ...launch, program, env };
 }
 
-function commandLine(request: TurnRequest, files: TurnFiles): string[] {
-  const { agent, model, access, fullAccess, conversation } = request;
-  const adapter = adapterFor(agent);
-  if (!adapter) {
-    const values = { prompt_file: files.brief, result_file: files.result, model: model ?? '' };
-    return fillCommand(agent.command ?? [], values);
-  }
-  const resume = readHandle(conversation.handle, adapter.name)?.id ?? null;
-  return [adapter.program, ...adapter.args({ model, grant: grantFor(access, fullAccess), resume })];
+function launchCommand({ agent, model, cwd }: TurnRequest, files: TurnFiles): Launch {
+  const values = { prompt_file: files.brief, result_file: files.result, model: model ?? '' };
+  const [program, ...args] = fillCommand(agent.command ?? [], values);
+  if (program) return { program, args, stdin: null, cwd, env: {} };
+  const known = builtInAgents.map(({ name }) => name).join(', ');
+  throw new Error(`it has no command and is not built in (${known}); give it one under [agents]`);
+}
+
+function launchBuiltIn(adapter: Adapter, request: TurnRequest, files: TurnFiles): Launch {
+  const { brief, cwd } = request;
+  const mode = (request.interactive && adapter.tui) || adapter;
+  const fits = adapter.promptIsArgument
+    ? fitsInArgument(brief)
+    : Buffer.byteLength(brief) <= LONGEST_PROMPT_BYTES;
+  const { args, stdin, env } = mode.invoke({
+    model: request.model,
+    grant: grantFor(request.access, request.fullAccess),
+    resume: readHandle(request.conversation.handle, adapter.name)?.id ?? null,
+    prompt: fits ? brief : fill(briefInFile, { path: files.brief }),
+    briefFile: files.brief,
+    briefFolder: fits ? null : dirname(files.brief),
+    env: request.env,
+    write: files.write,
+  });
+  const fileWith = (text: string): string => (text === brief ? files.brief : files.write('stdin', text));
+  return {
+    program: adapter.program,
+    args,
+    stdin: stdin === null ? null : fileWith(stdin),
+    cwd,
+    env: env ?? {},
+  };
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { TurnRequest } from './contract.ts';
+import { ADVICE_FOLDER, HOOK_LOG } from './hooks/script.ts';
 
 export interface TurnFiles {
   brief: string;
@@ -11,6 +12,8 @@ export interface TurnFiles {
   output: string;
   /** What a streaming agent printed. */
   stream: string;
+  /** Adds a file, and returns its path. */
+  write(name: string, text: string): string;
 }
 
 /** Makes a turn's folder, with all that its agent is to read. The paths are absolute. */
@@ -21,10 +24,16 @@ export function createTurnFiles({ folder, brief, schema }: TurnRequest): TurnFil
     result: resolve(folder, 'result'),
     output: resolve(folder, 'output.log'),
     stream: resolve(folder, 'stream.jsonl'),
+    write(name: string, text: string): string {
+      writeFileSync(resolve(folder, name), text);
+      return resolve(folder, name);
+    },
   };
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  // Should the folder have been used before, its old result must not pass for this turn's.
-  rmSync(files.result, { force: true, recursive: true });
+  // Should the folder have been used before, what was said then must not pass for this turn's.
+  for (const name of [files.result, HOOK_LOG, ADVICE_FOLDER]) {
+    rmSync(resolve(folder, name), { force: true, recursive: true });
+  }
   writeFileSync(files.brief, brief);
   if (files.schema) writeFileSync(files.schema, `${JSON.stringify(schema, null, 2)}\n`);
   return files;

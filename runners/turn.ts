@@ -1,27 +1,30 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { adapterFor } from './agents/index.ts';
 import type { Heartbeat, RunningTurn, TurnOutcome, TurnRequest } from './contract.ts';
+import { lostConversation } from './failures/explain.ts';
 import { planLaunch } from './launch.ts';
 import { CappedLog } from './output/capped-log.ts';
 import { formatLimit } from './output/duration.ts';
 import { plainLine } from './output/plain-text.ts';
 import { ProcessFamily } from './processes/family.ts';
 import { type PtyProcess, spawnInPty } from './pty/spawn.ts';
-import { CommandReader } from './reading/command-reader.ts';
-import { type Conclusion, failure, type Reader } from './reading/reader.ts';
+import { chooseReader } from './reading/choose-reader.ts';
+import { type Cause, type Conclusion, failure, NO_FACTS, type Reader } from './reading/reader.ts';
 import { RecentOutput } from './reading/recent-output.ts';
-import { StreamReader } from './reading/stream-reader.ts';
-import { UNKNOWN_USAGE } from './stream/handle.ts';
-import { createTurnFiles, type TurnFiles } from './turn-files.ts';
+import { readHandle } from './stream/handle.ts';
+import { createTurnFiles } from './turn-files.ts';
 import { Lingering } from './watchdog/lingering.ts';
 import { Watchdog } from './watchdog/watchdog.ts';
 
 /** Runs one agent on one brief, in a PTY behind `request.pane`. It never throws. */
 export function startTurn(request: TurnRequest): RunningTurn {
+  const { agent, conversation } = request;
+  if (isLostBeforehand(request)) return neverStarted(lostConversation(agent.name).cause, null);
   try {
     return new Turn(request);
   } catch (error) {
-    return notStarted(request, error as Error);
+    const message = plainLine(`${agent.name} could not be started: ${(error as Error).message}.`, 500);
+    return neverStarted({ kind: 'not-started', message }, conversation.handle);
   }
 }
 
@@ -49,7 +52,13 @@ class Turn implements RunningTurn {
     this.#request = request;
     this.#family = ProcessFamily.create(folder);
     this.#log = new CappedLog(files.output);
-    this.#reader = this.#createReader(files);
+    this.#reader = chooseReader({
+      request,
+      files,
+      show: (output) => this.#show(output),
+      end: (conclusion) => this.#end(conclusion),
+      waitForOperator: (reason) => this.#watchdog.waitForOperator(reason),
+    });
     const child = spawnInPty({
       ...launch,
       env: { ...launch.env, ...this.#family.marker },
@@ -62,10 +71,12 @@ class Turn implements RunningTurn {
       cwd,
       limits,
       onStateChange: () => request.onHeartbeat(),
-      onTick: (heartbeat) => this.#enforceLimits(heartbeat),
+      onTick: (heartbeat) => {
+        this.#reader.tick?.(heartbeat);
+        this.#enforceLimits(heartbeat);
+      },
     });
-    // The terminal would echo keys into the stream of an agent whose stdin is a file.
-    const disconnect = pane.connect(launch.stdin ? { write() {}, resize: child.resize } : child);
+    const disconnect = pane.connect({ write: (keys) => this.#type(keys, child), resize: child.resize });
     this.outcome = this.#supervise(child).finally(disconnect);
   }
 
@@ -99,21 +110,28 @@ class Turn implements RunningTurn {
     });
     this.#isEnding = true;
     this.#watchdog.stop();
+    // A TUI clears its screen as it leaves.
+    const lastScreen = this.#reader.lastLines?.();
     await this.#family.end();
     await Promise.race([child.exited, sleep(LAST_OUTPUT_MS, null, { ref: false })]);
     this.#log.close();
 
-    const facts = { ...this.#reader.facts(), undeliveredAdvice: [], elapsedMs: this.heartbeat().elapsedMs };
+    const facts = { ...this.#reader.facts(), elapsedMs: this.heartbeat().elapsedMs };
     if ('result' in conclusion) return { ...facts, result: conclusion.result, failure: null };
-    return { ...facts, result: null, failure: { ...conclusion.cause, lastLines: this.#recent.lines() } };
+    const { cause } = conclusion;
+    return {
+      ...facts,
+      conversationHandle: cause.kind === 'lost-conversation' ? null : facts.conversationHandle,
+      result: null,
+      failure: { ...cause, lastLines: lastScreen ?? this.#recent.lines() },
+    };
   }
 
-  #createReader(files: TurnFiles): Reader {
-    const request = this.#request;
-    const adapter = adapterFor(request.agent);
-    const show = (output: Buffer) => this.#show(output);
-    if (!adapter) return new CommandReader({ request, files, show });
-    return new StreamReader({ request, files, show, adapter, giveUp: (conclusion) => this.#end(conclusion) });
+  #type(keys: string, child: PtyProcess): void {
+    // The terminal would echo keys into the stream of an agent that does not read them.
+    if (!this.#reader.noteKeys) return;
+    this.#reader.noteKeys(keys);
+    child.write(keys);
   }
 
   #receive(output: Buffer): void {
@@ -145,19 +163,17 @@ class Turn implements RunningTurn {
   }
 }
 
-function notStarted({ agent, conversation }: TurnRequest, error: Error): RunningTurn {
-  const message = plainLine(`${agent.name} could not be started: ${error.message}.`, 500);
+/** An agent that would hang on its conversation is not started on it. */
+function isLostBeforehand({ agent, conversation, cwd }: TurnRequest): boolean {
+  const begunIn = readHandle(conversation.handle, agent.name)?.cwd ?? cwd;
+  return begunIn !== cwd && adapterFor(agent)?.resumesOnlyInPlace === true;
+}
+
+function neverStarted(cause: Cause, conversationHandle: string | null): RunningTurn {
+  const facts = { ...NO_FACTS, conversationHandle, elapsedMs: 0 };
   return {
     pid: null,
-    outcome: Promise.resolve({
-      result: null,
-      failure: { kind: 'not-started', message, lastLines: [] },
-      usage: UNKNOWN_USAGE,
-      servedModel: null,
-      conversationHandle: conversation.handle,
-      undeliveredAdvice: [],
-      elapsedMs: 0,
-    }),
+    outcome: Promise.resolve({ ...facts, result: null, failure: { ...cause, lastLines: [] } }),
     heartbeat: () => ({ state: 'working', silentMs: 0, elapsedMs: 0 }),
     freeze() {},
     thaw() {},

@@ -4,8 +4,8 @@ import type { Decoder, Usage } from '../stream/events.ts';
 /** What a role may do, with `--allow-full-access` taken into account. */
 export type Grant = Access | 'full';
 
-/** A coding agent that takes its brief on stdin and prints JSON Lines. */
-export interface Adapter {
+/** A coding agent that runs without a person and prints JSON Lines. */
+export interface Adapter extends Mode {
   name: string;
   /** Who sees the code. Null when that depends on the model. */
   vendor: string | null;
@@ -24,8 +24,43 @@ export interface Adapter {
   powers: Record<Grant, string>;
   /** The figures that it reports for the whole conversation, not for the turn. */
   cumulative: (keyof Usage)[];
-  args(turn: { model: string | null; grant: Grant; resume: string | null }): string[];
+  /** What it says when it is asked to resume a conversation that it does not know. */
+  unknownConversation: RegExp;
+  /** It hangs when it is asked to resume a conversation that began in another folder. */
+  resumesOnlyInPlace?: boolean;
+  /** How many retries in a row it is left to make, where its own would take minutes. */
+  mostRetries?: number;
+  /** It takes its prompt only as an argument, so a long one has to stay in its file. */
+  promptIsArgument?: boolean;
+  /** Its own TUI. That decoder reads the transcript that the agent keeps. */
+  tui?: Mode;
+}
+
+/** One way to run an agent. */
+export interface Mode {
+  invoke(setup: TurnSetup): Invocation;
   createDecoder(): Decoder;
+}
+
+export interface TurnSetup {
+  model: string | null;
+  grant: Grant;
+  resume: string | null;
+  /** The brief, or for one that is too long, the request to read it in `briefFile`. */
+  prompt: string;
+  briefFile: string;
+  /** The folder of `briefFile`, when the agent must be able to read it. */
+  briefFolder: string | null;
+  env: Record<string, string | undefined>;
+  /** Puts a file in the turn's folder, and returns its path. */
+  write(name: string, text: string): string;
+}
+
+export interface Invocation {
+  args: string[];
+  /** The text on stdin. Null leaves it to the terminal. */
+  stdin: string | null;
+  env?: Record<string, string>;
 }
 
 /** Full access frees the roles that run commands. One that only reads has no use for it. */

@@ -1,15 +1,19 @@
 import type { Access, TurnRequest } from '../contract.ts';
 import { type Adapter, grantFor } from './adapter.ts';
-import { claude } from './claude.ts';
-import { codex } from './codex.ts';
+import { antigravity } from './antigravity/adapter.ts';
+import { claude } from './claude/adapter.ts';
+import { codex } from './codex/adapter.ts';
 import { COMMAND_POWERS } from './command.ts';
+import { gemini } from './gemini/adapter.ts';
+import { kimi } from './kimi/adapter.ts';
 import { familyOf, providerOf } from './models.ts';
+import { opencode } from './opencode/adapter.ts';
 
 export { findProgram } from './find-program.ts';
 export { isSameModel } from './models.ts';
 
 /** In order of preference. */
-const adapters: Adapter[] = [claude, codex];
+const adapters: Adapter[] = [claude, codex, gemini, opencode, kimi, antigravity];
 
 export interface BuiltInAgent
   extends Pick<Adapter, 'name' | 'vendor' | 'program' | 'verified' | 'install' | 'login' | 'models'> {
@@ -19,7 +23,7 @@ export interface BuiltInAgent
 
 export const builtInAgents: BuiltInAgent[] = adapters.map((adapter) => {
   const { name, vendor, program, verified, install, login, models } = adapter;
-  return { name, vendor, program, verified, install, login, models, interactive: true };
+  return { name, vendor, program, verified, install, login, models, interactive: adapter.tui !== undefined };
 });
 
 export interface AgentDescription {
@@ -49,7 +53,7 @@ export function describeAgent(
     vendor: adapter.vendor ?? providerOf(model ?? ''),
     family: family ?? adapter.family,
     powers: adapter.powers[grantFor(access, fullAccess)],
-    streaming: !interactive,
+    streaming: !(interactive && adapter.tui),
   };
 }
 

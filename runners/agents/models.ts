@@ -1,5 +1,5 @@
 const FAMILIES: Record<string, RegExp> = {
-  Claude: /claude|\b(sonnet|opus|haiku)/,
+  Claude: /claude|\b(sonnet|opus|haiku|fable)/,
   GPT: /\bgpt|codex|^o\d\b/,
   Gemini: /gemini/,
   Kimi: /kimi|moonshot/,
@@ -28,7 +28,8 @@ const VENDORS = new Map([
 /** These leave the choice to the agent, so no model is the wrong one. */
 const OPEN_CHOICE = /^(auto(-.*)?|default|best|opusplan)$/;
 /** What marks a release of a model, and not another model. */
-const RELEASE = /([-@](\d{8}|\d{4}-\d\d-\d\d|\d\d-\d\d|00\d|v\d+(:\d+)?|latest|preview)|\[\w+\])+$/;
+const RELEASE =
+  /([-@](\d{8}|\d{4}-\d\d-\d\d|\d\d-\d\d|00\d|v\d+(:\d+)?|latest|preview|customtools)|\[\w+\])+$/;
 
 /** Whether the model that answered is the one that was asked for, by whatever name. */
 export function isSameModel(asked: string, served: string): boolean {

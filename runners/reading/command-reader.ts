@@ -1,9 +1,10 @@
+import { reportedFailure } from '../failures/reported.ts';
 import type { Exit } from '../pty/spawn.ts';
-import { UNKNOWN_USAGE } from '../stream/handle.ts';
 import {
   type Conclusion,
   crashOf,
   failure,
+  NO_FACTS,
   type Reader,
   type ReaderFacts,
   type ReaderOptions,
@@ -14,7 +15,8 @@ import { readResultFile, resultFileVersion } from './result-file.ts';
 export class CommandReader implements Reader {
   readonly #options: ReaderOptions;
   #version = '';
-  #valid: { result: string } | null = null;
+  #text: string | null = null;
+  #standing: Conclusion | null = null;
 
   constructor(options: ReaderOptions) {
     this.#options = options;
@@ -24,6 +26,10 @@ export class CommandReader implements Reader {
     this.#options.show(output);
   }
 
+  noteKeys(): void {
+    // They are the program's own business.
+  }
+
   close(): void {
     // Nothing is held back.
   }
@@ -31,23 +37,30 @@ export class CommandReader implements Reader {
   standing(): Conclusion | null {
     const { request, files } = this.#options;
     const version = resultFileVersion(files.result);
-    if (version === this.#version) return this.#valid;
+    if (version === this.#version) return this.#standing;
     this.#version = version;
     const file = readResultFile(files.result);
-    if ('fault' in file || !request.isValid(file.text)) this.#valid = null;
-    else if (file.text !== this.#valid?.result) this.#valid = { result: file.text };
-    return this.#valid;
+    const text = 'text' in file ? file.text : null;
+    if (text === this.#text) return this.#standing;
+    this.#text = text;
+    this.#standing =
+      text === null ? null : (reportedFailure(request.agent.name, text) ?? this.#ifValid(text));
+    return this.#standing;
   }
 
   conclude(exit: Exit): Conclusion {
     const { name } = this.#options.request.agent;
-    const crash = crashOf(name, exit);
-    if (crash) return crash;
     const file = readResultFile(this.#options.files.result);
-    return 'fault' in file ? failure('no-result', `${name} ${file.fault}.`) : { result: file.text };
+    if ('fault' in file) return crashOf(name, exit) ?? failure('no-result', `${name} ${file.fault}.`);
+    // The agent's own account of a failure says more than its exit code.
+    return reportedFailure(name, file.text) ?? crashOf(name, exit) ?? { result: file.text };
   }
 
   facts(): ReaderFacts {
-    return { usage: UNKNOWN_USAGE, servedModel: null, conversationHandle: null };
+    return NO_FACTS;
+  }
+
+  #ifValid(result: string): Conclusion | null {
+    return this.#options.request.isValid(result) ? { result } : null;
   }
 }

@@ -1,13 +1,16 @@
 import type { Adapter } from '../agents/adapter.ts';
+import { explain, lostConversation } from '../failures/explain.ts';
+import { Patience } from '../failures/patience.ts';
 import { CappedLog } from '../output/capped-log.ts';
-import { plainLine } from '../output/plain-text.ts';
+import { plainText } from '../output/plain-text.ts';
 import type { Exit } from '../pty/spawn.ts';
-import type { AgentEvent, Decoder, Trouble, Usage } from '../stream/events.ts';
-import { type Conversation, readHandle, UNKNOWN_USAGE, usageSince, writeHandle } from '../stream/handle.ts';
+import type { AgentEvent, Decoder } from '../stream/events.ts';
 import { parseJson } from '../stream/json.ts';
 import { LineSplitter } from '../stream/lines.ts';
-import { transcriptLines } from '../stream/transcript.ts';
+import { transcriptLines, warningLine } from '../stream/transcript.ts';
+import { Ledger } from './ledger.ts';
 import {
+  answerOf,
   type Conclusion,
   crashOf,
   failure,
@@ -17,38 +20,39 @@ import {
 } from './reader.ts';
 import { keepResultFile } from './result-file.ts';
 
-export interface StreamReaderOptions extends ReaderOptions {
-  adapter: Adapter;
-  /** The agent has met a failure that none of its retries will mend. */
-  giveUp(conclusion: Conclusion): void;
-}
-
 /** For an agent that prints events: they are drawn as a transcript, and the last holds the result. */
 export class StreamReader implements Reader {
-  readonly #options: StreamReaderOptions;
-  readonly #decode: Decoder;
+  readonly #adapter: Adapter;
+  readonly #options: ReaderOptions;
+  readonly #decoder: Decoder;
   readonly #rawLog: CappedLog;
+  readonly #ledger: Ledger;
+  readonly #patience: Patience;
   readonly #lines = new LineSplitter();
-  #conversation: Conversation | null;
-  #reported: Usage | null = null;
-  #servedModel: string | null = null;
   #conclusion: Conclusion | null = null;
-  #wasJustRefused = false;
+  #hasAnswered = false;
 
-  constructor(options: StreamReaderOptions) {
+  constructor(adapter: Adapter, options: ReaderOptions) {
+    this.#adapter = adapter;
     this.#options = options;
-    this.#decode = options.adapter.createDecoder();
+    this.#decoder = adapter.createDecoder();
     this.#rawLog = new CappedLog(options.files.stream);
-    this.#conversation = readHandle(options.request.conversation.handle, options.adapter.name);
+    this.#ledger = new Ledger({
+      request: options.request,
+      adapter,
+      draw: ({ text }) => this.#draw([warningLine(text)]),
+    });
+    this.#patience = new Patience(adapter.mostRetries);
   }
 
   receive(output: Buffer): void {
     this.#rawLog.write(output);
-    for (const line of this.#lines.push(output)) this.#read(line);
+    for (const line of this.#lines.push(output)) this.#take(this.#decode(line));
   }
 
   close(): void {
-    for (const line of this.#lines.flush()) this.#read(line);
+    for (const line of this.#lines.flush()) this.#take(this.#decode(line));
+    this.#take(this.#decoder.end?.() ?? []);
     this.#rawLog.close();
   }
 
@@ -57,7 +61,7 @@ export class StreamReader implements Reader {
   }
 
   conclude(exit: Exit): Conclusion {
-    const { name } = this.#options.adapter;
+    const { name } = this.#adapter;
     // The agent's own account of a failure says more than its exit code.
     if (this.#conclusion && 'cause' in this.#conclusion) return this.#conclusion;
     return (
@@ -66,73 +70,58 @@ export class StreamReader implements Reader {
   }
 
   facts(): ReaderFacts {
-    const conversation = this.#conversation;
-    // After a turn that reported nothing, the next one's totals are measured from the last report.
-    const earlier = conversation?.reported ?? UNKNOWN_USAGE;
-    return {
-      usage: usageSince(earlier, this.#reported ?? UNKNOWN_USAGE, this.#options.adapter.cumulative),
-      servedModel: this.#servedModel,
-      conversationHandle:
-        conversation && writeHandle({ ...conversation, reported: this.#reported ?? earlier }),
-    };
+    return this.#ledger.facts();
   }
 
-  #read(line: string): void {
+  #decode(line: string): AgentEvent[] {
     const json = parseJson(line);
-    const events: AgentEvent[] = json ? this.#decode(json) : [{ type: 'log', text: line }];
+    if (json) return this.#decoder.json(json);
+    const text = plainText(line);
+    return this.#decoder.text?.(text) ?? [{ type: 'log', text }];
+  }
+
+  #take(events: AgentEvent[]): void {
     for (const event of events) {
-      const lines = transcriptLines(event, this.#options.request.cwd);
-      if (lines.length > 0) this.#options.show(Buffer.from(`${lines.join('\r\n')}\r\n`));
-      this.#note(event);
+      this.#draw(transcriptLines(event, this.#options.request.cwd));
+      this.#ledger.note(event);
+      this.#judge(event);
     }
   }
 
-  #note(event: AgentEvent): void {
-    const { adapter, files, giveUp } = this.#options;
+  #draw(lines: string[]): void {
+    if (lines.length > 0) this.#options.show(Buffer.from(`${lines.join('\r\n')}\r\n`));
+  }
+
+  #judge(event: AgentEvent): void {
+    const { files, end } = this.#options;
     switch (event.type) {
-      case 'conversation':
-        if (event.id === this.#conversation?.id) break;
-        this.#conversation = { agent: adapter.name, id: event.id, reported: UNKNOWN_USAGE };
-        break;
-      case 'model':
-        this.#servedModel = plainLine(event.name, 80);
-        break;
-      case 'usage':
-        this.#reported = event.usage;
-        break;
       case 'text':
       case 'command':
       case 'tool':
-        this.#wasJustRefused = false;
+        this.#hasAnswered = true;
+        this.#patience.renew();
         break;
-      case 'retry': {
-        // The first refusal may be an expired token, which the agent renews by itself.
-        const isRefused = event.trouble === 'login';
-        if (event.trouble === 'quota' || (isRefused && this.#wasJustRefused)) giveUp(explain(adapter, event));
-        this.#wasJustRefused = isRefused;
+      case 'log':
+        this.#endIfLost(event.text);
         break;
-      }
+      case 'retry':
+        if (!this.#patience.allows(event)) end(explain(this.#adapter, event));
+        break;
       case 'failed':
-        this.#conclusion = explain(adapter, event);
-        if (event.trouble === 'login' || event.trouble === 'quota') giveUp(this.#conclusion);
+        this.#endIfLost(event.message);
+        this.#conclusion = explain(this.#adapter, event);
+        if (event.trouble !== 'crash') end(this.#conclusion);
         break;
       case 'succeeded':
         keepResultFile(files.result, event.result);
-        this.#conclusion = event.result.trim()
-          ? { result: event.result }
-          : failure('no-result', `${adapter.name} finished with an empty answer.`);
+        this.#conclusion = answerOf(this.#adapter.name, event.result);
         break;
     }
   }
-}
 
-function explain({ name, login }: Adapter, event: { trouble: Trouble; message: string }): Conclusion {
-  const words = plainLine(event.message, 300).replace(/\.$/, '');
-  const messages: Record<Trouble, string> = {
-    login: `${name} is not logged in; ${login}.`,
-    quota: `${name} is out of quota (${words}); wait for more, or give the role to another agent.`,
-    'rate-limit': `${name} is rate-limited (${words}).`,
-    crash: `${name} failed: ${words}.`,
-  };
-  return failure(event.trouble, messages[event.trouble]);
+  #endIfLost(words: string): void {
+    const { name, unknownConversation } = this.#adapter;
+    const isStartingToResume = this.#ledger.isResuming && !this.#hasAnswered;
+    if (isStartingToResume && unknownConversation.test(words)) this.#options.end(lostConversation(name));
+  }
 }

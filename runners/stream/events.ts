@@ -1,9 +1,7 @@
-import type { Failure, TurnFacts } from '../contract.ts';
+import type { TurnFacts } from '../contract.ts';
+import type { Diagnosis } from '../failures/diagnose.ts';
 
 export type Usage = TurnFacts['usage'];
-
-/** Why a provider did not answer. `crash` stands for every cause without a remedy of its own. */
-export type Trouble = Extract<Failure['kind'], 'login' | 'quota' | 'rate-limit' | 'crash'>;
 
 /** What every agent's stream is translated into. Its strings are as the agent gave them. */
 export type AgentEvent =
@@ -14,11 +12,21 @@ export type AgentEvent =
   | { type: 'tool'; name: string; subject: string }
   /** When it failed, its first line says how. */
   | { type: 'output'; text: string; failed: boolean }
+  /** A command or a tool is over. Those of sub-agents are left out. */
+  | { type: 'called'; isRead: boolean; failed: boolean }
   | { type: 'log'; text: string }
-  | { type: 'retry'; trouble: Trouble; message: string }
+  | ({ type: 'retry' } & Diagnosis)
+  /** All so far: it replaces the report before it. */
   | { type: 'usage'; usage: Usage }
   | { type: 'succeeded'; result: string }
-  | { type: 'failed'; trouble: Trouble; message: string };
+  | ({ type: 'failed' } & Diagnosis);
 
-/** Translates one JSON line of one turn. A line that it does not know gives no events. */
-export type Decoder = (line: unknown) => AgentEvent[];
+/** Translates the lines of one turn. */
+export interface Decoder {
+  /** A line that it does not know gives no events. */
+  json(line: object): AgentEvent[];
+  /** For the lines that are not JSON. Without this they are a log. */
+  text?(line: string): AgentEvent[];
+  /** What was held back, once the output has ended. */
+  end?(): AgentEvent[];
+}

@@ -34,6 +34,10 @@ export function transcriptLines(event: AgentEvent, cwd: string): string[] {
   }
 }
 
+export function warningLine(text: string): string {
+  return style.yellow(`! ${text}`);
+}
+
 function textLines(text: string): string[] {
   // Made plain last, since JSON can spell control codes as escapes.
   const plain = plainText(outlineJson(text.trim()));

@@ -138,6 +138,15 @@ export class Emulator {
     return () => this.#listeners.delete(listener);
   }
 
+  /** Hears the OSC sequences of one number, until the returned function is called. */
+  onOsc(code: number, listener: (data: string) => void): () => void {
+    const handler = this.#terminal.parser.registerOscHandler(code, (data) => {
+      listener(data);
+      return true;
+    });
+    return () => handler.dispose();
+  }
+
   dispose(): void {
     this.#listeners.clear();
     this.#terminal.dispose();

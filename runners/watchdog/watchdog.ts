@@ -6,7 +6,7 @@ export interface WatchdogOptions {
   cwd: string;
   limits: TurnRequest['limits'];
   onStateChange(): void;
-  /** Called a few times a second, but not while paused. */
+  /** Called a few times a second, but not while frozen. */
   onTick(heartbeat: Heartbeat): void;
 }
 
@@ -18,6 +18,9 @@ export class Watchdog {
   readonly #clock = new WorkClock();
   readonly #timer = setInterval(() => this.#tick(), TICK_MS);
   #lastSignAtMs = 0;
+  #isFrozen = false;
+  /** What the agent needs a person for. */
+  #need: string | null = null;
   #reportedState: Heartbeat['state'] = 'working';
   #stopWatchingFiles: (() => void) | undefined;
 
@@ -29,6 +32,7 @@ export class Watchdog {
     const { quietMs, stallMs } = this.#options.limits;
     const elapsedMs = this.#clock.read();
     const silentMs = elapsedMs - this.#lastSignAtMs;
+    if (this.#need !== null) return { state: 'needs-you', reason: this.#need, silentMs, elapsedMs };
     if (silentMs >= stallMs) return { state: 'stalled', silentMs, elapsedMs };
     return { state: silentMs >= quietMs ? 'quiet' : 'working', silentMs, elapsedMs };
   }
@@ -39,12 +43,24 @@ export class Watchdog {
     this.#report('working');
   }
 
+  /** The clocks stand still until this is called with null. */
+  waitForOperator(reason: string | null): void {
+    if (reason === this.#need) return;
+    this.#need = reason;
+    this.#lastSignAtMs = this.#clock.read();
+    this.#setClock();
+    this.#reportedState = this.heartbeat().state;
+    this.#options.onStateChange();
+  }
+
   pause(): void {
-    this.#clock.pause();
+    this.#isFrozen = true;
+    this.#setClock();
   }
 
   resume(): void {
-    this.#clock.resume();
+    this.#isFrozen = false;
+    this.#setClock();
   }
 
   stop(): void {
@@ -53,8 +69,13 @@ export class Watchdog {
     this.#stopWatchingFiles?.();
   }
 
+  #setClock(): void {
+    if (this.#isFrozen || this.#need !== null) this.#clock.pause();
+    else this.#clock.resume();
+  }
+
   #tick(): void {
-    if (!this.#clock.isRunning) return;
+    if (this.#isFrozen) return;
     const { cwd, limits, onTick } = this.#options;
     const heartbeat = this.heartbeat();
     // Watching a big repository is costly, and pointless while the agent talks.

@@ -125,7 +125,7 @@ async function startHost(cwd: string, folder: string, script: string) {
   const outfile = join(cwd, 'host.mjs');
   symlinkSync(resolve(import.meta.dirname, '../../node_modules'), join(cwd, 'node_modules'));
   const bundling = { bundle: true, platform: 'node', format: 'esm', packages: 'external' } as const;
-  await build({ entryPoints: [fixture('host.ts')], outfile, ...bundling });
+  await build({ entryPoints: [fixture('host.ts')], outfile, loader: { '.md': 'text' }, ...bundling });
   const request = {
     agent: { name: 'fake', command: ['sh', '-c', script] },
     cwd,

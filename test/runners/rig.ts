@@ -1,10 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import type { TurnRequest } from '../../runners/contract.ts';
+import { builtInAgents } from '../../runners/agents/index.ts';
+import type { TurnOutcome, TurnRequest } from '../../runners/contract.ts';
 import { identify, type ProcessIdentity } from '../../runners/processes/identity.ts';
+import { writeHandle } from '../../runners/stream/handle.ts';
+import { UNKNOWN_USAGE } from '../../runners/stream/usage.ts';
 import { Emulator } from '../../runners/terminal/emulator.ts';
 import { startTurn } from '../../runners/turn.ts';
 
@@ -70,4 +73,31 @@ export function scattered(folder: string): Promise<ProcessIdentity[]> {
 /** Whether a process is stopped, as by SIGSTOP. */
 export function isStopped({ pid }: ProcessIdentity): boolean {
   return execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).includes('T');
+}
+
+/** The part of a request that carries on the conversation of an earlier turn. */
+export function resuming({ conversationHandle }: TurnOutcome) {
+  return { conversation: { id: 'c', handle: conversationHandle } };
+}
+
+/** The part of a request that resumes a conversation which no agent knows. */
+export function resumingUnknown(agent: string) {
+  const id = agent === 'opencode' ? 'ses_d53133e47ffe9gtn5OTbUNpwbs' : '11111111-1111-4111-8111-111111111111';
+  const handle = writeHandle({ agent, id, reported: UNKNOWN_USAGE, toolFailures: 0 });
+  return { conversation: { id: 'c', handle } };
+}
+
+/** Just over 2 MB, with all that a shell or a parser of options would trip on. */
+export const HUGE_BRIEF = `--${'"quoted" `ticks` $(id) 漢字\n'.repeat(70_000)}end`;
+
+/**
+ * Runs a stand-in for a built-in agent, which does what the shell line `act` says. There,
+ * `$S-ok.jsonl` and the like are the agent's streams in `fixtures/streams`.
+ */
+export function play(name: string, act: string, overrides: Partial<TurnRequest> = {}) {
+  const bin = scratchFolder();
+  symlinkSync(fixture('stand-in.sh'), join(bin, builtInAgents.find((agent) => agent.name === name).program));
+  const env = { PATH: [bin, process.env.PATH].join(delimiter), ACT: act, S: fixture(`streams/${name}`) };
+  const running = begin({ agent: { name }, env, ...overrides });
+  return { ...running, received: (what: string) => readFileSync(join(running.cwd, what), 'utf8') };
 }

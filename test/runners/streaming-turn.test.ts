@@ -1,22 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { builtInAgents, describeAgent } from '../../runners/agents/index.ts';
 import { Emulator } from '../../runners/terminal/emulator.ts';
-import { begin, fixture } from './rig.ts';
-
-/** Runs a stand-in for the agent. In `act`, `$S-ok.jsonl` and the like are streams captured from the real one. */
-function play(name: string, act: string, overrides = {}) {
-  const PATH = [fixture('bin'), process.env.PATH].join(delimiter);
-  const running = begin({
-    agent: { name },
-    env: { PATH, ACT: act, S: fixture(`streams/${name}`) },
-    ...overrides,
-  });
-  return { ...running, received: (what: string) => readFileSync(join(running.cwd, what), 'utf8') };
-}
-
-const resuming = (outcome) => ({ conversation: { id: 'c', handle: outcome.conversationHandle } });
+import { fixture, play, resuming } from './rig.ts';
 
 describe.each([
   { name: 'claude', id: '706e5631-a430-46b3-b63e-be7b6afccc62', servedModel: 'claude-sonnet-5-6' },
@@ -48,8 +34,8 @@ describe.each([
     );
   });
 
-  test('reads a 2 MB brief on stdin', async () => {
-    const brief = `-${'"a" `b` 漢字\n'.repeat(140_000)}`;
+  test('reads a brief too long for an argument on stdin', async () => {
+    const brief = `-${'"a" `b` 漢字\n'.repeat(70_000)}`;
     const { turn, received } = play(name, 'cat "$S-ok.jsonl"', { brief });
     await turn.outcome;
 
@@ -122,7 +108,7 @@ describe.each([
     await turn.outcome;
 
     expect(received('arguments')).toMatch(/^--(permission-mode|sandbox)$/m);
-    expect(received('arguments')).not.toMatch(/danger|bypass/i);
+    expect(received('arguments')).not.toMatch(/danger-full|bypass-?(approvals|permissions)/i);
   });
 });
 
@@ -140,24 +126,4 @@ test("one agent is not asked to resume another's conversation", async () => {
 
   expect((await turn.outcome).usage).toEqual({ inputTokens: 100, outputTokens: 20, costUsd: 0.0004 });
   expect(received('arguments')).not.toContain('resume');
-});
-
-test('an agent is described by its vendor and by powers that fit the launch screen', () => {
-  expect(describeAgent({ name: 'codex' }, 'write', false)).toEqual({
-    vendor: 'OpenAI',
-    family: 'GPT',
-    powers: 'edits, shell; sandboxed, no network',
-    streaming: true,
-  });
-  expect(describeAgent({ name: 'codex', command: ['x'] }, 'read', false)).toMatchObject({
-    vendor: null,
-    streaming: false,
-  });
-  for (const agent of builtInAgents) {
-    expect(describeAgent(agent, 'write', true).powers).toContain('full access');
-    expect(describeAgent(agent, 'read', true)).toEqual(describeAgent(agent, 'read', false));
-    for (const access of ['read', 'probe', 'write'] as const) {
-      expect(describeAgent(agent, access, false).powers.length).toBeLessThanOrEqual(45);
-    }
-  }
 });

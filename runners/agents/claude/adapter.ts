@@ -1,0 +1,72 @@
+import { advising, type Hook, installHookScript, recording } from '../../hooks/script.ts';
+import type { Adapter, Grant, Invocation, TurnSetup } from '../adapter.ts';
+import { option } from '../arguments.ts';
+import { DENIED_GIT } from '../denied-git.ts';
+import { ClaudeStream } from './stream.ts';
+import { ClaudeTranscript } from './transcript.ts';
+
+const ADVICE = ['PostToolUse', 'PostToolUseFailure'].map(advising);
+const PROGRESS = ['SessionStart', 'UserPromptSubmit', 'Stop', 'StopFailure'].map(recording);
+/** Its own ten take three minutes, and only after the last does it say what a 429 was about. */
+const RETRIES = '5';
+
+export const claude: Adapter = {
+  name: 'claude',
+  vendor: 'Anthropic',
+  family: 'Claude',
+  program: 'claude',
+  verified: true,
+  install: 'npm install -g @anthropic-ai/claude-code',
+  login: 'run `claude` and log in, or set ANTHROPIC_API_KEY',
+  models: ['sonnet', 'opus', 'fable'],
+  powers: {
+    read: 'reads and searches; no shell',
+    probe: 'edits, shell; not sandboxed',
+    write: 'edits, shell; not sandboxed',
+    full: 'full access: any file, shell, network',
+  },
+  cumulative: ['costUsd'],
+  unknownConversation: /^No conversation found with session ID/,
+  invoke: (setup) => invoke(setup, ['-p', '--output-format', 'stream-json', '--verbose'], ADVICE),
+  createDecoder: () => new ClaudeStream(),
+  tui: {
+    // The TUI too takes its first prompt from stdin, and then turns to the terminal for keys.
+    invoke: (setup) => invoke(setup, [], [...ADVICE, ...PROGRESS]),
+    createDecoder: () => new ClaudeTranscript(),
+  },
+};
+
+function invoke(setup: TurnSetup, modeArgs: string[], hooks: Hook[]): Invocation {
+  const entries = hooks.map(({ event, command }) => [event, [{ hooks: [{ type: 'command', command }] }]]);
+  return {
+    args: [
+      ...modeArgs,
+      ...option('--model', setup.model),
+      ...option('--resume', setup.resume),
+      ...option('--add-dir', setup.briefFolder),
+      ...option('--settings', JSON.stringify({ hooks: Object.fromEntries(entries) })),
+      ...permissions(setup.grant),
+    ],
+    stdin: setup.prompt,
+    env: { ...installHookScript(setup), CLAUDE_CODE_MAX_RETRIES: RETRIES },
+  };
+}
+
+function permissions(grant: Grant): string[] {
+  const editsAndShell = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'];
+  const gitGuard = ['--disallowedTools', ...DENIED_GIT.map((pattern) => `Bash(${pattern})`)];
+  switch (grant) {
+    case 'read':
+      // `--tools` does not cover the tools of the user's MCP servers.
+      return ['--permission-mode', 'dontAsk', '--tools', 'Read,Grep,Glob', '--strict-mcp-config'];
+    case 'probe':
+      return editsAndShell;
+    case 'write':
+      return [...editsAndShell, ...gitGuard];
+    case 'full':
+      // Claude Code refuses to bypass its permissions as root, so there the tools are allowed by name.
+      return process.getuid?.() === 0
+        ? [...editsAndShell, 'Read', 'Edit', 'Write', 'WebFetch', 'WebSearch']
+        : ['--permission-mode', 'bypassPermissions'];
+  }
+}

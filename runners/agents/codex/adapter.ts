@@ -1,0 +1,97 @@
+import { advising, attaching, type Hook, installHookScript, recording } from '../../hooks/script.ts';
+import briefInContext from '../../prompts/brief-in-context.md';
+import { fill } from '../../prompts/fill.ts';
+import type { Adapter, Grant, Invocation, TurnSetup } from '../adapter.ts';
+import { fitsInArgument, option } from '../arguments.ts';
+import { CodexStream } from './stream.ts';
+import { CodexTranscript } from './transcript.ts';
+
+export const codex: Adapter = {
+  name: 'codex',
+  vendor: 'OpenAI',
+  family: 'GPT',
+  program: 'codex',
+  verified: true,
+  install: 'npm install -g @openai/codex',
+  login: 'run `codex login`',
+  models: [],
+  powers: {
+    read: 'read-only shell, no network; trusts hooks',
+    probe: 'sandboxed shell, no network; trusts hooks',
+    write: 'sandboxed shell, no network; trusts hooks',
+    full: 'full access, no sandbox; trusts hooks',
+  },
+  cumulative: ['inputTokens', 'outputTokens'],
+  unknownConversation: /no rollout found for thread|No saved session found with ID/,
+  invoke: invokeExec,
+  createDecoder: () => new CodexStream(),
+  tui: { invoke: invokeTui, createDecoder: () => new CodexTranscript() },
+};
+
+/** In characters. Codex refuses a longer message. */
+const LONGEST_MESSAGE = 1024 * 1024;
+const PROGRESS = ['SessionStart', 'UserPromptSubmit', 'Stop'].map(recording);
+
+/** The network is named so that the user's own config cannot make the launch screen untrue. */
+const WORKSPACE = ['--sandbox', 'workspace-write', '-c', 'sandbox_workspace_write.network_access=false'];
+
+const SANDBOX: Record<Grant, string[]> = {
+  read: ['--sandbox', 'read-only'],
+  probe: WORKSPACE,
+  write: WORKSPACE,
+  full: ['--sandbox', 'danger-full-access'],
+};
+
+function invokeExec(setup: TurnSetup): Invocation {
+  const { message, hooks } = deliver(setup, setup.prompt.length <= LONGEST_MESSAGE);
+  const resume = setup.resume ? ['resume', setup.resume] : [];
+  return {
+    args: ['exec', '--json', '--skip-git-repo-check', ...flags(setup, hooks), ...resume, '-'],
+    stdin: message,
+    env: installHookScript(setup),
+  };
+}
+
+function invokeTui(setup: TurnSetup): Invocation {
+  const { message, hooks } = deliver(setup, fitsInArgument(setup.prompt));
+  // The daemon would outlive the turn.
+  const options = ['--no-daemon', ...flags(setup, [...PROGRESS, ...hooks]), '--'];
+  return {
+    args: setup.resume ? ['resume', ...options, setup.resume, message] : [...options, message],
+    stdin: null,
+    env: installHookScript(setup),
+  };
+}
+
+/** A prompt that does not fit in the message is attached to it by a hook, which has no limit. */
+function deliver(setup: TurnSetup, fits: boolean): { message: string; hooks: Hook[] } {
+  if (fits) return { message: setup.prompt, hooks: [] };
+  return {
+    message: fill(briefInContext, { path: setup.briefFile }),
+    hooks: [attaching('UserPromptSubmit', setup.prompt, setup)],
+  };
+}
+
+function flags({ model, grant }: TurnSetup, hooks: Hook[]): string[] {
+  return [
+    ...option('--model', model),
+    ...SANDBOX[grant],
+    ...['-c', 'approval_policy="never"'],
+    // Else it waits for ever for a provider that cannot be reached.
+    ...['-c', 'features.unbounded_connection_retries=false'],
+    // Codex skips a hook that its settings do not list as trusted, and those are not ours to edit.
+    '--dangerously-bypass-hook-trust',
+    ...hookSettings([advising('PostToolUse'), ...hooks]),
+  ];
+}
+
+function hookSettings(hooks: Hook[]): string[] {
+  return [...new Set(hooks.map(({ event }) => event))].flatMap((event) => {
+    // A limit of 0 is none. Only the events that can add context take the setting.
+    const limit = event === 'UserPromptSubmit' ? ',additionalContextLimit=0' : '';
+    const handlers = hooks
+      .filter((hook) => hook.event === event)
+      .map(({ command }) => `{type="command",command=${JSON.stringify(command)}${limit}}`);
+    return ['-c', `hooks.${event}=[{hooks=[${handlers.join(',')}]}]`];
+  });
+}

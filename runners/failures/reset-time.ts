@@ -1,0 +1,45 @@
+const MINUTE_MS = 60_000;
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: MINUTE_MS, h: 3_600_000, d: 86_400_000 };
+const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+
+const LEAD = '(?:try again|retry|resets?)';
+const AMOUNT = String.raw`(\d+(?:\.\d+)?) ?(ms|[smhd])[a-z]*`;
+/** As in "try again in 1.5s" and "resets after 2 hours 5 minutes". */
+const DURATION = new RegExp(`${LEAD} (?:in|after) ((?:${AMOUNT},? ?)+)`, 'i');
+const DAY = String.raw`(?<month>${MONTHS.join('|')})[a-z]* (?<day>\d+)[a-z]*,? (?:(?<year>\d{4}) |at )?`;
+/** As in "resets 3pm" and "try again at Dec 27th, 2026 10:35 PM". */
+const CLOCK = new RegExp(
+  String.raw`${LEAD} (?:at )?(?:${DAY})?(?<hour>\d+)(?::(?<minute>\d\d))?\s?(?<half>[ap])m`,
+  'i',
+);
+
+/** How long a message about a limit says to wait. Agents give times of day in the machine's time zone. */
+export function waitNamedIn(message: string, now = new Date()): number | undefined {
+  const duration = message.match(DURATION)?.[1];
+  if (duration) return durationMs(duration);
+  const clock = message.match(CLOCK)?.groups;
+  return clock && Math.max(0, nextTime(clock, now).getTime() - now.getTime());
+}
+
+function durationMs(text: string): number {
+  const parts = [...text.toLowerCase().matchAll(new RegExp(AMOUNT, 'g'))];
+  return Math.ceil(
+    parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0), 0),
+  );
+}
+
+function nextTime(
+  { year, month, day, hour, minute, half }: Record<string, string | undefined>,
+  now: Date,
+): Date {
+  const time = new Date(now);
+  if (month)
+    time.setFullYear(Number(year ?? now.getFullYear()), MONTHS.indexOf(month.toLowerCase()), Number(day));
+  // The seconds are left out of the message, so only the end of that minute is safe.
+  time.setHours((Number(hour) % 12) + (half?.toLowerCase() === 'p' ? 12 : 0), Number(minute ?? 0) + 1, 0, 0);
+  // A time that has only just passed is a clock that runs ahead, and not tomorrow.
+  if (year || now.getTime() - time.getTime() < 5 * MINUTE_MS) return time;
+  if (month) time.setFullYear(time.getFullYear() + 1);
+  else time.setDate(time.getDate() + 1);
+  return time;
+}

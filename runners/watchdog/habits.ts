@@ -1,0 +1,48 @@
+import type { Access, Warning } from '../contract.ts';
+import failuresInARow from '../prompts/failures-in-a-row.md';
+import { fill } from '../prompts/fill.ts';
+import manyFailures from '../prompts/many-failures.md';
+import manyReads from '../prompts/many-reads.md';
+
+const READS_IN_A_ROW = 8;
+const FAILURES_IN_A_ROW = 5;
+const FAILURES_IN_ALL = 10;
+
+/** Watches an agent's tool calls for signs that it is stuck. Each streak gives one warning. */
+export class Habits {
+  readonly #isAuthor: boolean;
+  #readsInARow = 0;
+  #failuresInARow = 0;
+  #failures: number;
+
+  constructor(access: Access, earlierFailures: number) {
+    this.#isAuthor = access === 'write';
+    this.#failures = earlierFailures;
+  }
+
+  /** In the whole conversation. */
+  get failures(): number {
+    return this.#failures;
+  }
+
+  note({ isRead, failed }: { isRead: boolean; failed: boolean }): Warning | null {
+    this.#readsInARow = isRead ? this.#readsInARow + 1 : 0;
+    this.#failuresInARow = failed ? this.#failuresInARow + 1 : 0;
+    if (failed) this.#failures++;
+
+    if (this.#failuresInARow === FAILURES_IN_A_ROW) {
+      return warning(FAILURES_IN_A_ROW, 'tool calls in a row have failed', failuresInARow);
+    }
+    if (failed && this.#failures === FAILURES_IN_ALL) {
+      return warning(FAILURES_IN_ALL, 'tool calls have failed in this conversation', manyFailures);
+    }
+    if (this.#isAuthor && this.#readsInARow === READS_IN_A_ROW) {
+      return warning(READS_IN_A_ROW, 'reads in a row with no write', manyReads);
+    }
+    return null;
+  }
+}
+
+function warning(count: number, what: string, template: string): Warning {
+  return { text: `${count} ${what}`, advice: fill(template, { count }) };
+}
