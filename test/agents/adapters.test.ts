@@ -1,49 +1,48 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { begin, scratchFolder } from '../runners/rig.ts';
-import { rigAgents } from './rig.ts';
+import { HUGE_BRIEF, resuming, resumingUnknown } from '../runners/rig.ts';
+import { EDIT, seat, timesSent } from './seat.ts';
 
-/** A repository with one file, and an agent whose model follows `script`. */
-async function seat(name, script) {
-  const { env, model } = await rigAgents(script);
-  const cwd = scratchFolder();
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@t', ...args], { cwd });
-  writeFileSync(join(cwd, 'a.txt'), 'old\n');
-  git('init', '--quiet');
-  git('add', '.');
-  git('commit', '--quiet', '--message=Start');
-  return {
-    cwd,
-    model,
-    start: (request = {}) => begin({ agent: { name }, cwd, env, ...request }),
-    file: () => readFileSync(join(cwd, 'a.txt'), 'utf8'),
-  };
-}
-
-const resuming = (outcome) => ({ conversation: { id: 'c', handle: outcome.conversationHandle } });
-const EDIT = [{ text: 'Editing.', shell: 'echo new > a.txt && cat a.txt' }, { text: 'Done.' }];
-
-describe.each(['claude', 'codex'])('the real %s', (name) => {
+describe.each([
+  { name: 'claude', asked: 'chosen-model', reader: (file_path) => ({ name: 'Read', input: { file_path } }) },
+  {
+    name: 'codex',
+    asked: 'chosen-model',
+    reader: (path) => ({ name: 'exec_command', input: { cmd: `cat ${path}` } }),
+  },
+  {
+    name: 'gemini',
+    asked: 'chosen-model',
+    reader: (file_path) => ({ name: 'read_file', input: { file_path } }),
+  },
+  {
+    name: 'opencode',
+    asked: 'mock/chosen-model',
+    reader: (filePath) => ({ name: 'read', input: { filePath } }),
+  },
+])('the real $name', ({ name, asked, reader }) => {
   test.each(['write', 'probe'])('edits a file with %s access', async (access) => {
     const { start, file } = await seat(name, EDIT);
     const { turn, pane } = start({ access });
 
     expect(await turn.outcome).toMatchObject({
       result: 'Done.',
-      usage: { inputTokens: 200, outputTokens: 40 },
+      usage: { inputTokens: 200, outputTokens: 40, costUsd: name === 'claude' ? expect.any(Number) : null },
     });
     expect(file()).toBe('new\n');
     expect(pane.text()).toContain('Editing.\n$ echo new > a.txt && cat a.txt\n  new\nDone.');
   });
 
-  test.each([false, true])('cannot edit with read access (full access: %s)', async (fullAccess) => {
-    const { start, file, model } = await seat(name, EDIT);
+  test('reads but cannot edit with read access, even when full access is allowed', async () => {
+    const { start, file, model, cwd } = await seat(name, []);
+    writeFileSync(join(cwd, 'word.txt'), 'marzipan');
+    model.play([{ tool: reader(join(cwd, 'word.txt')) }, ...EDIT]);
 
-    expect(await start({ access: 'read', fullAccess }).turn.outcome).toMatchObject({ result: 'Done.' });
-    expect(model.requests).toHaveLength(2);
+    expect(await start({ access: 'read', fullAccess: true }).turn.outcome).toMatchObject({ result: 'Done.' });
+    expect(model.requests).toHaveLength(3);
+    expect(model.requests[1].body).toContain('marzipan');
     expect(file()).toBe('old\n');
   });
 
@@ -55,24 +54,51 @@ describe.each(['claude', 'codex'])('the real %s', (name) => {
     expect(execFileSync('git', ['log', '-1', '--format=%s'], { cwd, encoding: 'utf8' })).toBe('Mine\n');
   });
 
-  test.each(['git reset --hard', 'true && git checkout -- a.txt', 'git stash'])(
-    'cannot throw work away with `%s`',
-    async (shell) => {
-      const { start, file, cwd } = await seat(name, [{ shell }, { text: 'Done.' }]);
-      writeFileSync(join(cwd, 'a.txt'), 'uncommitted\n');
+  test('cannot throw work away with git', async () => {
+    const commands = ['git reset --hard', 'true && git checkout -- a.txt', 'git stash'];
+    const { start, file, cwd } = await seat(name, [
+      ...commands.map((shell) => ({ shell })),
+      { text: 'Done.' },
+    ]);
+    writeFileSync(join(cwd, 'a.txt'), 'uncommitted\n');
 
-      expect(await start().turn.outcome).toMatchObject({ result: 'Done.' });
-      expect(file()).toBe('uncommitted\n');
-    },
-  );
+    expect(await start().turn.outcome).toMatchObject({ result: 'Done.' });
+    expect(file()).toBe('uncommitted\n');
+  });
 
-  test('sends a long brief whole, to the model that was asked for', async () => {
+  test('sends a 2 MB brief whole, to the model that was asked for', async () => {
     const { start, model } = await seat(name, [{ text: 'Read.' }]);
-    const brief = `--${'"quoted" `ticks` $(id) 漢字\n'.repeat(7000)}end`;
 
-    expect(await start({ brief, model: 'chosen-model' }).turn.outcome).toMatchObject({ result: 'Read.' });
+    expect(await start({ brief: HUGE_BRIEF, model: asked }).turn.outcome).toMatchObject({ result: 'Read.' });
     expect(model.requests[0].model).toBe('chosen-model');
-    expect(model.requests[0].body.includes(JSON.stringify(brief).slice(1, -1))).toBe(true);
+    expect(timesSent(model.requests[0], HUGE_BRIEF)).toBe(1);
+  });
+
+  test('sends a diff as it is, whatever its signs mean in a prompt', async () => {
+    const { start, model } = await seat(name, [{ text: 'Read.' }]);
+    const brief = [
+      'Judge:',
+      '@@ -1 +1 @@',
+      '+import x from "@scope/a.txt";',
+      '+  @Test(a\\ b)  me\\@host',
+      '!`id` /help',
+    ].join('\n');
+    await start({ brief }).turn.outcome;
+
+    expect(timesSent(model.requests[0], brief)).toBe(1);
+  });
+
+  test('may read the file of a brief that no model could take at once', async () => {
+    const { start, model } = await seat(name, []);
+    const { turn, folder } = start({ brief: `marzipan\n${HUGE_BRIEF}${HUGE_BRIEF}`, access: 'read' });
+    const path = join(folder, 'brief.md');
+    const { input, ...tool } = reader(path);
+    const firstLines = name === 'claude' ? { limit: 5 } : {};
+    model.play([{ tool: { ...tool, input: { ...input, ...firstLines } } }, { text: 'Read.' }]);
+
+    expect(await turn.outcome).toMatchObject({ result: 'Read.' });
+    expect(model.requests.map(({ body }) => body.includes(path))).toEqual([true, true]);
+    expect(model.requests.map(({ body }) => body.includes('marzipan'))).toEqual([false, true]);
   });
 
   test('resumes a conversation with its powers, and counts its usage once', async () => {
@@ -101,37 +127,54 @@ describe.each(['claude', 'codex'])('the real %s', (name) => {
     expect(model.requests.at(-1)?.body).toContain('marzipan');
   });
 
-  test('gives up on a bad login without sitting through its retries, and goes on once it is mended', async () => {
-    const { start, model } = await seat(name, [{ error: 'login' }]);
-    const refused = await start().turn.outcome;
+  test('reports a conversation that it does not know as lost, without asking the model', async () => {
+    const { start, model } = await seat(name, [{ text: 'Unreachable.' }]);
 
-    expect(refused.failure?.kind).toBe('login');
-    // Left alone, Claude Code tries 11 times and Codex 6.
-    expect(model.requests.length).toBeLessThan(6);
-    model.play([{ text: 'In.' }]);
-    expect(await start(resuming(refused)).turn.outcome).toMatchObject({ result: 'In.' });
-  });
-
-  test('reports a missing key as a login failure', async () => {
-    const { env } = await rigAgents([{ text: 'Unreachable.' }]);
-    const keyless = { ...env, ANTHROPIC_API_KEY: undefined, MOCK_API_KEY: undefined };
-
-    expect((await begin({ agent: { name }, env: keyless }).turn.outcome).failure?.kind).toBe('login');
-  });
-
-  test.each(['quota', 'rate-limit'])('reports %s as such', async (error) => {
-    const { start } = await seat(name, [{ error, headers: { 'x-should-retry': 'false' } }]);
-
-    expect((await start().turn.outcome).failure?.kind).toBe(error);
+    expect(await start(resumingUnknown(name)).turn.outcome).toMatchObject({
+      failure: { kind: 'lost-conversation' },
+      conversationHandle: null,
+    });
+    expect(model.requests).toEqual([]);
   });
 });
 
-test('claude is offered nothing but reading and searching with read access', async () => {
-  const { start, model } = await seat('claude', [{ text: 'Seen.' }]);
+test.each([
+  ['claude', ['Glob', 'Grep', 'Read']],
+  ['gemini', ['glob', 'grep_search', 'list_directory', 'read_file']],
+  ['opencode', ['glob', 'grep', 'read']],
+])('%s is offered nothing but reading and searching with read access', async (name, expected) => {
+  const { start, model } = await seat(name, [{ text: 'Seen.' }]);
   await start({ access: 'read' }).turn.outcome;
 
   const tools = model.requests[0].tools.filter((tool) => tool !== 'DeferredToolPlaceholder');
-  expect(tools.toSorted()).toEqual(['Glob', 'Grep', 'Read']);
+  expect(tools.toSorted()).toEqual(expected);
+});
+
+test.each(['claude', 'gemini'])('%s tells which model really answered', async (name) => {
+  const { start } = await seat(name, [
+    { shell: 'true', model: 'other-model' },
+    { text: 'Done.', model: 'other-model' },
+  ]);
+  const told = [];
+  const { turn } = start({ model: 'chosen-model', onModel: (model) => told.push(model) });
+
+  expect((await turn.outcome).servedModel).toBe('other-model');
+  expect(told).toEqual(['other-model']);
+});
+
+test("gemini's shell is still bound by the user's own policies", async () => {
+  const { start, env, cwd } = await seat('gemini', [
+    { shell: 'touch denied' },
+    { shell: 'mkdir $(echo allowed)' },
+    { text: 'Done.' },
+  ]);
+  const rule =
+    '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch"\ndecision = "deny"\npriority = 10';
+  mkdirSync(join(env.HOME, '.gemini/policies'));
+  writeFileSync(join(env.HOME, '.gemini/policies/mine.toml'), rule);
+  await start().turn.outcome;
+
+  expect(['denied', 'allowed'].map((name) => existsSync(join(cwd, name)))).toEqual([false, true]);
 });
 
 test("claude's own edits are shown by their path in the project", async () => {

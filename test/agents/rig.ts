@@ -1,17 +1,20 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { networkInterfaces, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { stringify } from 'smol-toml';
 import { onTestFinished } from 'vitest';
 import { findProgram } from '../../runners/agents/index.ts';
+import { environmentFor, writeSettings } from './home.ts';
 import type { Script } from './mock-model/script.ts';
 import { startMockModel } from './mock-model/server.ts';
+
+export const REAL_AGENTS = ['claude', 'codex', 'gemini', 'opencode'];
 
 const INSTALLED = resolve(import.meta.dirname, '../../.agents-under-test/node_modules/.bin');
 
 /**
- * Points the real `claude` and `codex` at one mock model, for the length of a test. `env` is a whole
- * environment. Each request names its model, so a script can tell roles apart by giving each its own.
+ * Points the real agents at one mock model, for the length of a test. `env` is a whole environment.
+ * Each request names its model, so a script can tell roles apart by giving each its own. OpenCode
+ * takes only those of `OPENCODE_MODELS`, as `mock/NAME`.
  */
 export async function rigAgents(script: Script) {
   refuseUnlessIsolated();
@@ -24,38 +27,14 @@ export async function rigAgents(script: Script) {
 
   const home = join(root, 'home');
   const temporary = join(root, 'tmp');
-  mkdirSync(join(home, '.codex'), { recursive: true });
   mkdirSync(temporary);
-  writeFileSync(join(home, '.codex/config.toml'), stringify(codexConfig(model.url)));
+  writeSettings(home, model.url, []);
 
-  const env = {
-    HOME: home,
-    TMPDIR: temporary,
-    PATH: process.env.PATH,
-    LANG: 'C.UTF-8',
-    SHELL: '/bin/bash',
-    MOCK_API_KEY: 'dummy',
-    ANTHROPIC_API_KEY: 'dummy',
-    ANTHROPIC_BASE_URL: model.url,
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-    DISABLE_AUTOUPDATER: '1',
-    DISABLE_TELEMETRY: '1',
-  };
-  return { env, model };
-}
-
-function codexConfig(url: string) {
   return {
-    // A model that Codex does not know gets the plain shell tool, which the mock calls.
-    model: 'mock-model',
-    model_provider: 'mock',
-    model_providers: {
-      mock: { name: 'mock', base_url: `${url}/v1`, env_key: 'MOCK_API_KEY', wire_api: 'responses' },
-    },
-    check_for_update_on_startup: false,
-    analytics: { enabled: false },
-    feedback: { enabled: false },
-    features: { plugins: false, apps: false },
+    env: { HOME: home, TMPDIR: temporary, ...environmentFor(model.url) },
+    model,
+    /** Spares the TUIs their question about these folders, as if the user had answered it before. */
+    trust: (...folders: string[]) => writeSettings(home, model.url, folders),
   };
 }
 
@@ -63,6 +42,6 @@ function codexConfig(url: string) {
 function refuseUnlessIsolated() {
   const addresses = Object.values(networkInterfaces()).flat();
   const isOurs = (name) => findProgram(name, process.env, '/') === join(INSTALLED, name);
-  if (addresses.every((address) => address?.internal) && ['claude', 'codex'].every(isOurs)) return;
+  if (addresses.every((address) => address?.internal) && REAL_AGENTS.every(isOurs)) return;
   throw new Error('These tests run real agents, and only in isolation: use `npm run test:agents`.');
 }

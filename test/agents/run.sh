@@ -3,7 +3,12 @@
 # of this machine's. Arguments go to vitest.
 set -euo pipefail
 
-PACKAGES=(@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3)
+PACKAGES=(
+  @anthropic-ai/claude-code@2.1.358
+  @openai/codex@0.177.3
+  @google/gemini-cli@0.72.0
+  opencode-ai@1.19.5
+)
 
 cd "$(dirname "$0")/../.."
 agents=$PWD/.agents-under-test
@@ -29,8 +34,9 @@ main() {
 install_agents() {
   [[ -f $agents/installed && $(<"$agents/installed") == "${PACKAGES[*]}" ]] && return
   mkdir -p "$agents"
-  # Claude Code links its binary in an install script.
-  echo '{"private": true, "allowScripts": {"@anthropic-ai/claude-code": true}}' >"$agents/package.json"
+  # Claude Code and OpenCode link their binaries in an install script.
+  echo '{"private": true, "allowScripts": {"@anthropic-ai/claude-code": true, "opencode-ai": true}}' \
+    >"$agents/package.json"
   npm install --prefix "$agents" --no-audit --no-fund --save-exact "${PACKAGES[@]}"
   echo "${PACKAGES[*]}" >"$agents/installed"
 }

@@ -6,10 +6,21 @@ export interface Answer {
   shell?: string;
   /** Calls any tool. */
   tool?: { name: string; input: object };
+  /** The model that claims to answer, when it is not the one asked for. */
+  model?: string;
+  /** Holds the answer back until this settles. */
+  after?: Promise<unknown>;
+}
+
+export interface Refusal {
+  error: ApiError;
+  /** Replaces the vendor's usual body. */
+  body?: object;
+  headers?: Record<string, string>;
 }
 
 /** What the model does with one request. */
-export type Step = Answer | { error: ApiError; headers?: Record<string, string> } | { hang: true };
+export type Step = Answer | Refusal | { hang: true };
 
 export interface ModelRequest {
   model: string;
@@ -29,6 +40,6 @@ export type Script = Step[] | ((request: ModelRequest) => Step);
 export interface Dialect {
   shellCall(command: string): NonNullable<Answer['tool']>;
   /** Server-sent events. Every answer takes 100 tokens in and 20 out. */
-  events(answer: Omit<Answer, 'shell'>, model: string, id: number): { type: string }[];
+  events(answer: Pick<Answer, 'text' | 'tool'>, model: string, id: number): object[];
   error(kind: ApiError): { status: number; body: object };
 }

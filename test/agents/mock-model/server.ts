@@ -3,10 +3,17 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import { anthropic } from './anthropic.ts';
+import { google } from './google.ts';
 import { openai } from './openai.ts';
+import { openaiChat } from './openai-chat.ts';
 import type { Dialect, ModelRequest, Script, Step } from './script.ts';
 
-const DIALECTS: Record<string, Dialect> = { '/v1/messages': anthropic, '/v1/responses': openai };
+const DIALECTS: Record<string, Dialect> = {
+  messages: anthropic,
+  responses: openai,
+  completions: openaiChat,
+  streamGenerateContent: google,
+};
 
 export interface MockModel {
   url: string;
@@ -24,9 +31,10 @@ export async function startMockModel(script: Script): Promise<MockModel> {
   let answers = 0;
 
   async function serve(incoming: IncomingMessage, response: ServerResponse) {
-    const dialect = DIALECTS[incoming.url?.split('?')[0] ?? ''];
+    const path = incoming.url?.split('?')[0] ?? '';
+    const dialect = DIALECTS[path.split(/[/:]/).at(-1) ?? ''];
     if (!dialect || incoming.method !== 'POST') return sendJson(response, 404, { error: 'not mocked' });
-    const request = parseRequest(await readText(incoming));
+    const request = parseRequest(path, await readText(incoming));
     // A request without tools is the agent's own business, such as finding a title.
     const isAside = request.tools.length === 0;
     if (!isAside) requests.push(request);
@@ -35,12 +43,13 @@ export async function startMockModel(script: Script): Promise<MockModel> {
     if ('hang' in step) return;
     if ('error' in step) {
       const { status, body } = dialect.error(step.error);
-      return sendJson(response, status, body, step.headers);
+      return sendJson(response, status, step.body ?? body, step.headers);
     }
+    await step.after;
     const tool = step.shell ? dialect.shellCall(step.shell) : step.tool;
-    const events = dialect.events({ text: step.text, tool }, request.model, ++answers);
+    const events = dialect.events({ text: step.text, tool }, step.model ?? request.model, ++answers);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
+    response.end(events.map(serverSentEvent).join(''));
   }
 
   const server = createServer((incoming, response) => {
@@ -70,9 +79,15 @@ function player(script: Script): (request: ModelRequest) => Step {
   return () => script[Math.min(played++, script.length - 1)];
 }
 
-function parseRequest(body: string): ModelRequest {
-  const { model, tools = [] } = JSON.parse(body);
-  return { model, tools: tools.map((tool) => tool.name ?? tool.type), body };
+function parseRequest(path: string, body: string): ModelRequest {
+  const { model = path.match(/models\/(.+):/)?.[1], tools = [] } = JSON.parse(body);
+  const offered = tools.flatMap((tool) => tool.functionDeclarations ?? tool.function ?? tool);
+  return { model, tools: offered.map((tool) => tool.name ?? tool.type), body };
+}
+
+function serverSentEvent(event: { type?: string }): string {
+  const name = event.type ? `event: ${event.type}\n` : '';
+  return `${name}data: ${JSON.stringify(event)}\n\n`;
 }
 
 function sendJson(response: ServerResponse, status: number, body: object, headers = {}): void {

@@ -1,0 +1,23 @@
+import { openai } from './openai.ts';
+import type { Dialect } from './script.ts';
+
+/** The Chat Completions API, which OpenCode speaks to a provider that is compatible with OpenAI. */
+export const openaiChat: Dialect = {
+  shellCall: (command) => ({ name: 'bash', input: { command, description: 'A command' } }),
+
+  events({ text, tool }, model, id) {
+    const chunk = { id: `chatcmpl_${id}`, object: 'chat.completion.chunk', created: 1, model };
+    const call = tool && { name: tool.name, arguments: JSON.stringify(tool.input) };
+    const tool_calls = call && [{ index: 0, id: `call_${id}`, type: 'function', function: call }];
+    return [
+      { ...chunk, choices: [{ index: 0, delta: { role: 'assistant', content: text, tool_calls } }] },
+      {
+        ...chunk,
+        choices: [{ index: 0, delta: {}, finish_reason: tool ? 'tool_calls' : 'stop' }],
+        usage: { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120 },
+      },
+    ];
+  },
+
+  error: openai.error,
+};
