@@ -108,7 +108,7 @@ function addSetup(program: Command): void {
     .option('--force', 'replace one that exists, and keep it beside the new one')
     .action(lazy(async () => (await import('./commands/init.ts')).init));
   reporting('models [role=agent:model...]', 'show and choose who plays each role')
-    .option('--protocol <name>', 'whose roles')
+    .option('--protocol <name>', 'show this protocol’s roles, and change only its own tables')
     .action(lazy(async () => (await import('./commands/models.ts')).models));
   reporting('clean', 'remove what finished runs left behind, but never unmerged work')
     .option('--run <run>', 'only this run')

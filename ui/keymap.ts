@@ -135,6 +135,15 @@ export const bindings: Binding[] = [
     press: (cockpit) => toggleView(cockpit, 'diff'),
   },
   {
+    keys: ['t'],
+    shown: 't',
+    group: 'Look',
+    help: 'Reports, for a protocol that writes them',
+    footer: { label: 'reports', rank: 5 },
+    disabled: ({ state }) => (state.reports.size === 0 ? 'There is no report.' : null),
+    press: (cockpit) => toggleView(cockpit, 'reports'),
+  },
+  {
     keys: ['i'],
     shown: 'i',
     group: 'Look',

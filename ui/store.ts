@@ -24,7 +24,7 @@ export interface UiState {
 
 /** What is shown in place of the panes. */
 export type View = { scroll: number } & (
-  | { kind: 'help' }
+  | { kind: 'help' | 'reports' }
   | { kind: 'verdicts'; iteration: number }
   | { kind: 'diff'; iteration: number /** Null while git is at work. */; lines: string[] | null }
   | { kind: 'inbox'; question: string; selected: number }

@@ -1,10 +1,8 @@
-import type { ProtocolSetup } from '../engine/protocol.ts';
+import type { Part } from '../engine/protocol.ts';
 import { probablyMeant, suggestion } from '../engine/suggestion.ts';
 import { UsageError } from '../engine/usage-error.ts';
 import type { Player, Seat } from '../engine/vocabulary.ts';
 import type { RoleTable, RoleTables } from './schema.ts';
-
-type Part = ProtocolSetup['seats'][number];
 
 export interface Casting {
   /** `AGENT[:MODEL]` by role, from the command line. */
@@ -22,7 +20,11 @@ export function castSeats(parts: Part[], casting: Casting): Seat[] {
   const author = authorPart && cast(authorPart, casting, casting.installed[0]).agent;
   // Models go easy on their own work, so judges come from another vendor where there is one.
   const outsider = casting.installed.find((agent) => agent !== author) ?? author;
-  return parts.map((part) => ({ ...part, ...cast(part, casting, part === authorPart ? author : outsider) }));
+  return parts.map((part) => ({
+    remembers: false,
+    ...part,
+    ...cast(part, casting, part === authorPart ? author : outsider),
+  }));
 }
 
 /** Reads `AGENT[:MODEL]`. A model's name may hold colons of its own. */

@@ -6,7 +6,7 @@ import { castSeats, misspeltRoles } from './casting.ts';
 import { type ConfigFile, PROJECT_CONFIG } from './files.ts';
 import type { RunRequest } from './request.ts';
 import type { RoleTables, Settings } from './schema.ts';
-import { loadSkills } from './skills/load.ts';
+import { listSkills, loadSkills } from './skills/load.ts';
 
 const MINUTE_MS = 60_000;
 
@@ -29,23 +29,30 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
 
   const places = { root: repository.root, home: homedir() };
   const setup = protocol.configure({
+    task: request.task,
+    options: request.options ?? {},
     table,
     tableSource: sources.map(({ path }) => path).join(' or ') || PROJECT_CONFIG,
-    flags: { rubric: request.rubric, maxIterations: request.caps.maxIterations },
+    flags: { rubric: request.rubric, maxIterations: request.caps.maxIterations ?? undefined },
     roles: flatten(tables),
     ...places,
   });
   const seats = castSeats(setup.seats, { flags: request.agents, tables, installed });
-  const skills = [...new Set(seats.flatMap((seat) => seat.skills))];
+  const usable = setup.choosesSkills ? listSkills(places).filter(({ problem }) => problem === null) : [];
+  const skills = [...new Set([...seats.flatMap((seat) => seat.skills), ...usable.map(({ name }) => name)])];
   return {
     protocol: protocol.name,
-    task: request.task,
+    task: setup.task ?? request.task,
     scripted: false,
     repository,
     worktree: null,
     seats,
     pipeline: setup.pipeline,
     criteria: setup.criteria,
+    scale: setup.scale ?? 1,
+    board: setup.board ?? 'judges',
+    recordPaths: setup.recordPaths ?? [],
+    conversations: setup.conversations ?? {},
     checks: request.checks.length > 0 ? request.checks : (settings.checks ?? []),
     agents: settings.agents ?? {},
     caps: {

@@ -10,6 +10,8 @@ export interface RunRequest {
   /** `AGENT[:MODEL]` by role. */
   agents: Record<string, string>;
   caps: Partial<Caps>;
+  /** What a protocol's own verb asks of it. */
+  options?: Record<string, string>;
   rubric?: string;
   configFile?: string;
   /** The run will get a folder of its own, so the checkout need not be free. */

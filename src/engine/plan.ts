@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { criterionSchema, seatSchema } from './vocabulary.ts';
+import { conversationSchema, criterionSchema, seatSchema } from './vocabulary.ts';
 
 /** The limits that the operator may raise during a run. */
 export const capsSchema = z.object({
-  maxIterations: z.number().int().positive(),
+  /** Null where the protocol keeps caps of its own. */
+  maxIterations: z.number().int().positive().nullable(),
   budgetUsd: z.number().positive().nullable(),
   totalMs: z.number().positive().nullable(),
 });
@@ -39,6 +40,14 @@ export const planSchema = z.object({
   /** The stages of an iteration in order: those of the seats, `checks` and `gate`. */
   pipeline: z.array(z.string()),
   criteria: z.array(criterionSchema),
+  /** The highest score. */
+  scale: z.number(),
+  /** What the scoreboard sets the criteria against. */
+  board: z.enum(['judges', 'iterations']),
+  /** The protocol's own folders in the checkout, which never count as a change. */
+  recordPaths: z.array(z.string()),
+  /** Carried on from an earlier run, by role. */
+  conversations: z.record(z.string(), conversationSchema),
   checks: z.array(z.string()),
   /** The user's own agents, by name. */
   agents: z.record(z.string(), z.object({ command: z.array(z.string()) })),

@@ -2,6 +2,7 @@ import type { Turn } from './state.ts';
 import type {
   ChangedFile,
   CheckResult,
+  Conversation,
   Failure,
   Outcome,
   Seat,
@@ -29,8 +30,7 @@ export interface TurnJob {
   cwd: string;
   brief: string;
   schema: object | null;
-  /** Carries on the conversation of this earlier turn. */
-  continues: Turn | null;
+  conversation: Conversation;
   isValid(result: string): boolean;
   /** Nobody could answer a dialog of the agent's, so one ends the turn. */
   isUnattended(): boolean;
@@ -51,6 +51,8 @@ export interface WorkspacePort {
   restore(target: Snapshot): Promise<Snapshot>;
   /** Commits the files of a run that has a branch of its own. Doing it twice is harmless. */
   deliver(outcome: Outcome): Promise<void>;
+  /** Writes a protocol's own files, by path from the root. Null removes one. */
+  writeRecords(files: Record<string, string | null>): Promise<void>;
   runChecks(signal: AbortSignal): Promise<CheckResult[]>;
   /** Runs the checks in a copy, and reports which files they write. */
   checkBaseline(base: Snapshot, signal: AbortSignal): Promise<{ checks: CheckResult[]; rewritten: string[] }>;

@@ -15,18 +15,21 @@ export interface PrefaceInput {
   seat: Seat;
   key: string;
   notes: Note[];
+  skills: string[];
   /** What a reviewer is to judge. */
   candidate: Candidate | null;
 }
 
 /** What the supervisor puts before every protocol's brief. It is empty when there is nothing to say. */
-export function preface(state: RunState, { seat, key, notes, candidate }: PrefaceInput): string {
+export function preface(state: RunState, { seat, key, notes, skills, candidate }: PrefaceInput): string {
   const waivers = [...state.waivers.values()].map(({ finding, reason }) => ({
     finding: citeFinding(finding),
     reason,
   }));
   const general = fill(prefacePrompt, {
-    skills: seat.skills.flatMap((name) => state.plan.skills[name] ?? []),
+    skills: Object.entries(state.plan.skills).flatMap(([name, skill]) =>
+      skills.includes(name) ? skill : [],
+    ),
     notes,
     correction: correctionFor(state.setbacks.get(key) ?? []),
     advice: state.lastTurns.get(seat.role)?.ended?.undeliveredAdvice ?? [],

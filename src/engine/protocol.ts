@@ -1,7 +1,7 @@
 import type { Event } from './events.ts';
 import type { Plan } from './plan.ts';
 import type { Run } from './run.ts';
-import type { Criterion, Outcome, Seat } from './vocabulary.ts';
+import type { Outcome, Seat } from './vocabulary.ts';
 
 /** A way for agents to check each other. A new one is a folder and a line in `protocols/index.ts`. */
 export interface Protocol {
@@ -20,6 +20,9 @@ export interface Protocol {
 }
 
 export interface ProtocolInput {
+  task: string;
+  /** What the protocol's own verb asks for. Empty for `enbanc run`. */
+  options: Record<string, string>;
   /** The protocol's table of the config, and the files that it came from. */
   table: Record<string, unknown>;
   tableSource: string;
@@ -30,8 +33,15 @@ export interface ProtocolInput {
   home: string;
 }
 
-export interface ProtocolSetup extends Pick<Plan, 'pipeline' | 'settings' | 'warnings'> {
-  seats: Pick<Seat, 'role' | 'part' | 'kind' | 'stage' | 'access'>[];
-  criteria: Criterion[];
-  maxIterations: number;
+export type Part = Pick<Seat, 'role' | 'part' | 'kind' | 'stage' | 'access'> &
+  Partial<Pick<Seat, 'remembers'>>;
+
+export interface ProtocolSetup
+  extends Pick<Plan, 'pipeline' | 'criteria' | 'settings' | 'warnings'>,
+    Partial<Pick<Plan, 'task' | 'scale' | 'board' | 'recordPaths' | 'conversations'>> {
+  seats: Part[];
+  /** Null when the protocol keeps caps of its own. */
+  maxIterations: number | null;
+  /** Its roles pick among all the skills that can be found. */
+  choosesSkills?: boolean;
 }

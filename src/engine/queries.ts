@@ -49,6 +49,10 @@ export function redChecks(candidate: Candidate): Candidate['checks'] {
   return candidate.checks.filter((check) => !check.passed && !check.advisory);
 }
 
+export function hasIterationsLeft({ caps, iterations }: Pick<RunState, 'caps' | 'iterations'>): boolean {
+  return iterations.length < (caps.maxIterations ?? Infinity);
+}
+
 export function seatOf(state: RunState, role: string): Seat {
   const seat = state.seats.find((candidate) => candidate.role === role);
   if (!seat) throw new Error(`No seat is called ${role}.`);

@@ -23,10 +23,13 @@ export const questionSchema = z.object({
     'baseline',
     'empty-change',
     'unsettled',
+    'stray-write',
     'escalation',
     'exhausted',
     'limit',
   ]),
+  /** The protocol acts on the answer, and the engine only on `stop`. */
+  byProtocol: z.boolean().optional(),
   text: z.string(),
   /** The evidence: last lines, a check's output, a role's own words. */
   detail: z.string(),
@@ -67,4 +70,9 @@ export function escalationQuestion(gate: { key: string; iteration: number; decis
       CHOICES.stop,
     ],
   };
+}
+
+/** The operator asked to decide a gate, so any other way of moving that gate takes the question back. */
+export function isOwnEscalation({ kind, byProtocol }: Question): boolean {
+  return kind === 'escalation' && !byProtocol;
 }

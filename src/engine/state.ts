@@ -5,8 +5,10 @@ import type {
   BreakMode,
   Candidate,
   CheckResult,
+  Conversation,
   Decision,
   Failure,
+  Label,
   Outcome,
   Override,
   RecordedFinding,
@@ -41,6 +43,8 @@ export interface RunState {
   turns: Turn[];
   /** Each role's latest turn. */
   lastTurns: Map<string, Turn>;
+  /** Of the roles that remember. */
+  conversations: Map<string, Conversation>;
   /** The gate that has been reached and has not taken effect. */
   gate: OpenGate | null;
 
@@ -61,6 +65,8 @@ export interface RunState {
   /** Guidance that no finished turn has carried yet. */
   notes: Note[];
   warnings: string[];
+  /** What the protocol has announced, in Markdown, by key. */
+  reports: Map<string, string>;
 }
 
 export interface Controls {
@@ -82,6 +88,7 @@ export interface Controls {
 
 export interface IterationRecord {
   number: number;
+  label: Label | null;
   candidate: Candidate | null;
   /** By role. Null where the operator went on without the seat. */
   reviews: Map<string, RecordedReview | null>;
@@ -102,6 +109,7 @@ export interface Turn {
   job: string;
   agent: string;
   model: string | null;
+  conversation: string;
   notes: number[];
   /** Null while it runs, and for good when its host died. */
   ended: (TurnFacts & { at: number }) | null;
@@ -165,6 +173,7 @@ export function initialState({ run, at, plan }: EventOf<'run.started'>): RunStat
     iterations: [],
     turns: [],
     lastTurns: new Map(),
+    conversations: new Map(Object.entries(plan.conversations)),
     gate: null,
     steps: new Map(),
     setbacks: new Map(),
@@ -186,5 +195,6 @@ export function initialState({ run, at, plan }: EventOf<'run.started'>): RunStat
     questionsAsked: 0,
     notes: [],
     warnings: [...plan.warnings],
+    reports: new Map(),
   };
 }

@@ -17,10 +17,24 @@ export const seatSchema = z.object({
   /** Who takes over at a rate limit, in order. */
   fallback: z.array(playerSchema),
   skills: z.array(z.string()),
+  /** It keeps one conversation across its turns. */
+  remembers: z.boolean(),
   /** The agent shows its own TUI, if it has one. */
   interactive: z.boolean(),
 });
 export type Seat = z.infer<typeof seatSchema>;
+
+/** An agent's memory across turns. `handle` is the agent's own name for it, where it has one. */
+export const conversationSchema = z.object({
+  id: z.string(),
+  agent: z.string(),
+  handle: z.string().nullable(),
+});
+export type Conversation = z.infer<typeof conversationSchema>;
+
+/** What a protocol calls an iteration: `design v2`, and `v2` above a column. */
+export const labelSchema = z.object({ name: z.string(), short: z.string() });
+export type Label = z.infer<typeof labelSchema>;
 
 export const changedFileSchema = z.object({
   /** From the repository's root. */
@@ -80,6 +94,7 @@ export const findingSchema = z.object({
   id: z.string().optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
+export type Citation = Pick<Finding, 'file' | 'line'>;
 
 /** One role's view of one candidate, in the form that every screen can draw. */
 export const reviewSchema = z.object({
@@ -132,6 +147,8 @@ export const decisionSchema = z.object({
   /** Ranks the candidates of a run, where the protocol has a score. */
   score: z.number().nullable(),
   measures: z.array(measureSchema),
+  /** Such as strikes used, against their limit where they have one. */
+  counts: z.array(z.object({ name: z.string(), value: z.number(), limit: z.number().nullable() })).optional(),
   warnings: z.array(z.string()),
 });
 export type Decision = z.infer<typeof decisionSchema>;

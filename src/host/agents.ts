@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { RunningTurn } from '../../runners/contract.ts';
 import { startTurn } from '../../runners/turn.ts';
 import type { AgentsPort, TurnJob, TurnReport } from '../engine/ports.ts';
@@ -27,7 +26,6 @@ export class Agents implements AgentsPort {
   readonly #servedModels = new Map<string, string>();
   /** The dialogs that ended a turn, since nobody was there to answer them. */
   readonly #unanswered = new Map<string, string>();
-  readonly #conversations = new Map<string, string>();
 
   constructor(options: AgentsOptions) {
     this.#options = options;
@@ -75,13 +73,11 @@ export class Agents implements AgentsPort {
   }
 
   #start(job: TurnJob): RunningTurn {
-    const { turn, seat, cwd, brief, schema, continues, isValid } = job;
+    const { turn, seat, cwd, brief, schema, conversation, isValid } = job;
     const { records, log, panes, workspace } = this.#options;
     const { id, plan } = log.state;
     const pane = panes.of(seat.role);
     announceTurn(pane, turn);
-    const conversation = (continues && this.#conversations.get(seat.role)) ?? randomUUID();
-    this.#conversations.set(seat.role, conversation);
     return startTurn({
       agent: agentSpec(plan, seat.agent),
       model: seat.model,
@@ -99,7 +95,7 @@ export class Agents implements AgentsPort {
       folder: records.turn(turn),
       brief,
       schema,
-      conversation: { id: conversation, handle: continues?.ended?.conversationHandle ?? null },
+      conversation,
       limits: plan.timeouts,
       isValid,
       pane,

@@ -17,7 +17,7 @@ const DEMOS = join(import.meta.dirname, 'demo');
  * `paced` has them take their time, for a person who is watching.
  */
 export async function planDemo(request: Omit<RunRequest, 'task' | 'cwd'>, paced: boolean): Promise<Plan> {
-  const protocol = protocolNamed(request.protocol ?? 'tribunal');
+  const protocol = protocolNamed(request.protocol);
   const source = join(DEMOS, protocol.name);
   const command = [
     'env',

@@ -1,21 +1,20 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import type { RunState } from '../engine/state.ts';
-import { Checkout } from '../workspace/checkout.ts';
+import { openCheckout } from './checkout.ts';
 import type { RunRecords } from './records.ts';
 
 /** The paths that differ between a judged tree and the files as they are. Null when they cannot be compared. */
 export async function changesSince(
   records: RunRecords,
-  { id, plan }: RunState,
+  { plan }: RunState,
   tree: string,
 ): Promise<string[] | null> {
-  const { root } = plan.repository;
   // An index of its own, since a live host may be using the run's.
   const scratch = await mkdtemp(join(tmpdir(), 'enbanc-'));
   try {
-    const checkout = new Checkout({ root, runId: id, scratch, exclude: [relative(root, records.home)] });
+    const checkout = openCheckout(records, plan, scratch);
     const changes = await checkout.changes(tree, await checkout.currentTree());
     return changes.map(({ path }) => path);
   } catch {

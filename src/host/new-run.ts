@@ -4,6 +4,7 @@ import type { EventBody } from '../engine/events.ts';
 import { type Plan, workFolder } from '../engine/plan.ts';
 import { RunLog } from '../engine/run-log.ts';
 import { errorMessage, UsageError } from '../engine/usage-error.ts';
+import { copyEnvironment } from '../workspace/copy/environment.ts';
 import { createWorktree } from '../workspace/worktree/create.ts';
 import { discardRun, fileRun, reserveRun } from './catalog.ts';
 import type { RunRecords } from './records.ts';
@@ -38,7 +39,13 @@ async function moveToWorktree(plan: Plan, records: RunRecords): Promise<Plan> {
   const setup =
     line === null
       ? null
-      : (cwd: string) => runSetup(records, plan, { command: line, cwd, env: process.env, signal });
+      : (cwd: string) =>
+          runSetup(records, plan, {
+            command: line,
+            cwd,
+            env: copyEnvironment(process.env, plan.repository.root, cwd),
+            signal,
+          });
   const path = join(realpathSync(records.home), 'worktrees', records.id);
   const worktree = await createWorktree({
     root: plan.repository.root,

@@ -17,7 +17,7 @@ export async function planRun(request: RunRequest, files?: ConfigFile[]): Promis
   const repository = await requireRepository(request.cwd);
   const names = protocols.map(({ name }) => name);
   const config = files ?? readConfigFiles(repository.root, request.configFile, names);
-  const protocol = protocolNamed(request.protocol ?? mergeSettings(config).protocol ?? 'tribunal');
+  const protocol = protocolNamed(request.protocol ?? mergeSettings(config).protocol);
 
   const plan = makePlan({
     request,

@@ -1,14 +1,16 @@
 import { mkdirSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { workFolder } from '../engine/plan.ts';
 import type { WorkspacePort } from '../engine/ports.ts';
 import type { RunState } from '../engine/state.ts';
 import { baseOf } from '../engine/steps/baseline.ts';
 import type { ChangedFile, CheckResult, Outcome, Seat, Snapshot, Tampering } from '../engine/vocabulary.ts';
-import { Checkout } from '../workspace/checkout.ts';
+import type { Checkout } from '../workspace/checkout.ts';
+import { writeRecordFiles } from '../workspace/record-files.ts';
 import { ReviewCopy, removeFolder } from '../workspace/review-copy.ts';
 import { findTampering } from '../workspace/tampering/find-tampering.ts';
 import { commitResult } from '../workspace/worktree/result.ts';
+import { checkoutEnvironment, openCheckout } from './checkout.ts';
 import type { RunRecords } from './records.ts';
 import { runLine, runSetup } from './shell.ts';
 
@@ -25,16 +27,9 @@ export class RunWorkspace implements WorkspacePort {
   #copiesInUse = new AbortController();
 
   constructor(records: RunRecords, state: RunState) {
-    const { root } = state.plan.repository;
     this.#records = records;
     this.#state = state;
-    this.#checkout = new Checkout({
-      root,
-      runId: state.id,
-      scratch: join(records.folder, 'scratch'),
-      // It matters only where the records were put inside the repository.
-      exclude: [relative(root, records.home)],
-    });
+    this.#checkout = openCheckout(records, state.plan, join(records.folder, 'scratch'));
   }
 
   snapshot(label: string): Promise<Snapshot> {
@@ -78,8 +73,13 @@ export class RunWorkspace implements WorkspacePort {
     await commitResult({ path: plan.repository.root, worktree: plan.worktree, message });
   }
 
+  writeRecords(files: Record<string, string | null>): Promise<void> {
+    const { repository, recordPaths } = this.#state.plan;
+    return writeRecordFiles(repository.root, recordPaths, files);
+  }
+
   runChecks(signal: AbortSignal): Promise<CheckResult[]> {
-    return this.#runChecks(workFolder(this.#state.plan), process.env, signal);
+    return this.#runChecks(workFolder(this.#state.plan), this.#environment(), signal);
   }
 
   async checkBaseline(
@@ -88,7 +88,7 @@ export class RunWorkspace implements WorkspacePort {
   ): Promise<{ checks: CheckResult[]; rewritten: string[] }> {
     const copy = this.#newCopy(BASELINE_COPY, true, signal);
     await copy.prepare(base);
-    const checks = await this.#runChecks(this.#folderIn(copy), copy.environment(process.env), signal);
+    const checks = await this.#runChecks(this.#folderIn(copy), copy.environment(this.#environment()), signal);
     const rewritten = await copy.written(base);
     await copy.remove();
     return { checks, rewritten };
@@ -120,7 +120,7 @@ export class RunWorkspace implements WorkspacePort {
 
   /** The user's environment; for a seat that works in a copy, without what leads back to the checkout. */
   environmentFor(seat: Seat): NodeJS.ProcessEnv {
-    return this.#copies.get(seat.role)?.environment(process.env) ?? process.env;
+    return this.#copies.get(seat.role)?.environment(this.#environment()) ?? this.#environment();
   }
 
   /** Ends set-up commands that are still running. */
@@ -134,6 +134,10 @@ export class RunWorkspace implements WorkspacePort {
   async removeCopies(): Promise<void> {
     await this.close();
     await removeFolder(this.#records.copies);
+  }
+
+  #environment(): NodeJS.ProcessEnv {
+    return checkoutEnvironment(this.#state.plan);
   }
 
   #copyOf({ role, part }: Seat): ReviewCopy {
@@ -152,7 +156,7 @@ export class RunWorkspace implements WorkspacePort {
             runSetup(this.#records, this.#state.plan, {
               command: line,
               cwd,
-              env: copy.environment(process.env),
+              env: copy.environment(this.#environment()),
               signal,
             });
     const copy: ReviewCopy = new ReviewCopy({

@@ -5,7 +5,7 @@ import { tribunal } from './tribunal/index.ts';
 
 export const protocols: Protocol[] = [tribunal];
 
-export function protocolNamed(name: string): Protocol {
+export function protocolNamed(name = tribunal.name): Protocol {
   const protocol = protocols.find((known) => known.name === name.trim().toLowerCase());
   if (protocol) return protocol;
   const names = protocols.map((known) => known.name);

@@ -41,7 +41,7 @@ test('stepping releases one turn, the whole jury, the meta-judge and the gate in
 
   terminal.press('q');
   expect((await terminal.exited).code).toBe(0);
-  expect(terminal.text()).toMatch(/accepted \(iteration 1 of 3/);
+  expect(terminal.text()).toMatch(/accepted \(iteration 1\/3/);
 });
 
 test('the run breaks on dissent, shows why, and takes an override with its reason', async () => {

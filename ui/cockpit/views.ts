@@ -22,7 +22,7 @@ export function toggleView(cockpit: Cockpit, kind: View['kind']): void {
   const iteration =
     ui.view && 'iteration' in ui.view ? ui.view.iteration : (shownIteration(state)?.number ?? 0);
   if (ui.view?.kind === kind) cockpit.set({ view: null });
-  else if (kind === 'help') cockpit.set({ view: { kind, scroll: 0 } });
+  else if (kind === 'help' || kind === 'reports') cockpit.set({ view: { kind, scroll: 0 } });
   else if (kind === 'inbox') openInbox(cockpit, state.questions[0]?.id ?? '');
   else openIteration(cockpit, kind, iteration);
 }

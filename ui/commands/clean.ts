@@ -1,10 +1,10 @@
 import { createInterface } from 'node:readline/promises';
 import { listed } from '../../src/engine/quantities.ts';
-import { UsageError } from '../../src/engine/usage-error.ts';
 import { findRun, listRuns } from '../../src/host/catalog.ts';
 import type { Kept } from '../../src/host/clean/item.ts';
 import { type Listing, listLeftovers } from '../../src/host/clean/listing.ts';
 import { removeListed } from '../../src/host/clean/remove.ts';
+import { requireOperator } from '../../src/host/operator.ts';
 import type { RunRecords } from '../../src/host/records.ts';
 import { columns } from '../text/columns.ts';
 import { jsonLine, oneLine, plain } from '../text/plain.ts';
@@ -21,8 +21,7 @@ const MACHINE_FAILED = 4;
 const SIZE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 
 export async function clean(flags: CleanFlags): Promise<number> {
-  const role = process.env.ENBANC_ROLE;
-  if (role) throw new UsageError(`This command is the operator’s, and you are the role ${role}.`);
+  requireOperator();
   const listings: Listing[] = [];
   for (const records of runsToClean(flags)) listings.push(await listLeftovers(records));
   if (!flags.json) console.log(plain(describe(listings).join('\n')));

@@ -1,5 +1,5 @@
-import { requireOperator } from '../../src/config/editing/operator.ts';
 import { type FirstConfig, writeFirstConfig } from '../../src/host/doctor/first-config.ts';
+import { requireOperator } from '../../src/host/operator.ts';
 import { requireRepository } from '../../src/host/planning.ts';
 import { columns } from '../text/columns.ts';
 import { jsonLine, plain } from '../text/plain.ts';

@@ -6,6 +6,7 @@ import { listRuns, readRun } from '../../src/host/catalog.ts';
 import { fetchVitals } from '../../src/host/client.ts';
 import type { RunRecords } from '../../src/host/records.ts';
 import { columns } from '../text/columns.ts';
+import { iterationText } from '../text/facts.ts';
 import { jsonLine, oneLine } from '../text/plain.ts';
 import { standing } from '../text/summary.ts';
 
@@ -39,7 +40,7 @@ export function runRow(run: ListedRun): string[] {
   const { state, vitals } = run;
   // Swedish happens to write dates as ISO does, and this gives them in local time.
   const started = new Date(state.startedAt).toLocaleString('sv').slice(0, 16);
-  const iteration = `${state.iteration}/${state.caps.maxIterations}`;
+  const iteration = iterationText(state).replace('iteration ', '');
   return [state.id, standing(state, vitals), iteration, started, oneLine(state.plan.task, 50)];
 }
 

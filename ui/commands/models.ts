@@ -1,9 +1,9 @@
 import { parsePlayer } from '../../src/config/casting.ts';
 import type { Assignments } from '../../src/config/editing/assignments.ts';
-import { requireOperator } from '../../src/config/editing/operator.ts';
 import { UsageError } from '../../src/engine/usage-error.ts';
 import { assignRoles, type Lineup, readLineup } from '../../src/host/doctor/lineup.ts';
 import { NO_AGENT } from '../../src/host/doctor/preview.ts';
+import { requireOperator } from '../../src/host/operator.ts';
 import { requireRepository } from '../../src/host/planning.ts';
 import { hasTerminal } from '../terminal/tty.ts';
 import { columns } from '../text/columns.ts';

@@ -2,6 +2,7 @@ import { listed } from '../../src/engine/quantities.ts';
 import { UsageError } from '../../src/engine/usage-error.ts';
 import { findRun, listRuns, readRun } from '../../src/host/catalog.ts';
 import { hostPid } from '../../src/host/client.ts';
+import { requireOperator } from '../../src/host/operator.ts';
 import type { RunRecords } from '../../src/host/records.ts';
 
 export interface TargetFlags {
@@ -28,14 +29,4 @@ export function runToChange(argument: string | undefined, flags: TargetFlags): R
       )}. Name one with --run.`,
     );
   return live[0] ?? runToRead(argument, flags);
-}
-
-/** It stops an agent's accident, not a hostile process of the same user. */
-export function requireOperator(): void {
-  if (process.env.ENBANC_ROLE) {
-    throw new UsageError(
-      `This command is the operator’s, and you are the role ${process.env.ENBANC_ROLE}. ` +
-        'To ask the operator something, reply with a first line that starts with BLOCKED:',
-    );
-  }
 }

@@ -4,10 +4,10 @@ import type { RunState } from '../../src/engine/state.ts';
 import { rolesInDialog, type Vitals } from '../../src/engine/status.ts';
 import { glyph, tone } from '../style/tone.ts';
 import { joinFitting, spread, widthOf } from '../style/width.ts';
-import { cost, pauseReason } from '../text/facts.ts';
+import { cost, iterationText, pauseReason } from '../text/facts.ts';
 
 export function headerLine(state: RunState, vitals: Vitals, width: number): string {
-  const { id, plan, iteration, caps, questions } = state;
+  const { id, plan, iteration, questions } = state;
   const workedMs = state.workedMs + (isWorking(state) ? Date.now() - state.updatedAt : 0);
   const waiting = questions.length + rolesInDialog(vitals).length;
   const needs = waiting > 0 ? tone.attention(tone.strong(`${glyph.working} ${waiting} needs you`)) : '';
@@ -28,7 +28,7 @@ export function headerLine(state: RunState, vitals: Vitals, width: number): stri
   ];
   const standing = joinFitting(
     [
-      { text: iteration > 0 ? `iteration ${iteration}/${caps.maxIterations}` : '', rank: 0 },
+      { text: iteration > 0 ? iterationText(state) : '', rank: 0 },
       { text: statusText(state), rank: 1 },
     ],
     '   ',

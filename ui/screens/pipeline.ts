@@ -20,11 +20,15 @@ export function pipelineLine(cockpit: Cockpit): string {
     );
   }
   const stages = state.plan.pipeline.map((name) => stage(cockpit, name));
-  const current = state.outcome ? undefined : stages.find(({ isOver }) => !isOver);
+  // A protocol may leave a stage out, so the turn is with the last one that has begun, or the next.
+  const lastBegun = state.gate ? stages.length - 1 : stages.findLastIndex(({ signs }) => signs !== '');
+  const current = state.outcome
+    ? undefined
+    : stages.slice(Math.max(0, lastBegun)).find(({ isOver }) => !isOver);
   const labels = stages.map((each) => {
     const signs = each.signs && ` ${each.signs}`;
     if (each === current) return tone.strong(`[${each.name}`) + signs + tone.strong(']');
-    return each.isOver ? each.name + signs : tone.faint(each.name);
+    return each.signs ? each.name + signs : tone.faint(each.name);
   });
   return ` ${labels.join(tone.faint(' ── '))}`;
 }

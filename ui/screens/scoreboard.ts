@@ -1,16 +1,22 @@
 import { guardAt } from '../../src/engine/guards.ts';
 import { counted, formatDuration } from '../../src/engine/quantities.ts';
-import { decisionOf, judgedIterations, redChecks, warningsOf } from '../../src/engine/queries.ts';
+import {
+  decisionOf,
+  judgedIterations,
+  liveIterations,
+  redChecks,
+  warningsOf,
+} from '../../src/engine/queries.ts';
 import type { IterationRecord, RunState } from '../../src/engine/state.ts';
 import type { Candidate } from '../../src/engine/vocabulary.ts';
 import type { Size } from '../../src/host/screen.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { glyph, mark, type Tone, tone } from '../style/tone.ts';
 import { clip, joinFitting, spread, widthOf, wrap } from '../style/width.ts';
-import { gateVerb, score } from '../text/facts.ts';
+import { gateVerb, nameOf, score } from '../text/facts.ts';
 import { oneLine } from '../text/plain.ts';
 import { ledgerLines } from './findings.ts';
-import { comparison, scoreTable, shownIteration } from './scores.ts';
+import { comparison, countTexts, scoreTable, shownIteration } from './scores.ts';
 
 const HISTORY_LENGTH = 5;
 
@@ -19,14 +25,12 @@ export function scoreboardLines({ state }: Cockpit, { cols, rows }: Size): strin
   const record = shownIteration(state);
   const isEarlier = record !== undefined && record.number !== state.iteration;
   const sections = [
-    [
-      ...(isEarlier ? [tone.faint(`from iteration ${record.number}`)] : []),
-      ...scoreTable(state, record, width),
-    ],
+    [...(isEarlier ? [tone.faint(`from ${nameOf(record)}`)] : []), ...scoreTable(state, record, width)],
     record ? gateLines(state, record, width) : [],
     record?.candidate?.checks.map((check) => checkLine(check, width)) ?? [],
     warningLines(state, record, width),
     record ? ledgerLines(state, record, width) : [],
+    splitVotes(state, width),
     history(state),
   ];
   const lines = sections
@@ -43,8 +47,9 @@ export function scoreStrip(state: RunState, width: number): string {
   if (!record || !decision)
     return ` ${spread(liveScores(record, width), warningCount(state, record), width - 2)}`;
   const pieces = [
-    { text: record.number === state.iteration ? '' : tone.faint(`iteration ${record.number}:`), rank: 1 },
+    { text: record.number === state.iteration ? '' : tone.faint(`${nameOf(record)}:`), rank: 1 },
     { text: gateText(state, record), rank: 2 },
+    ...countTexts(decision).map((text) => ({ text, rank: 1 })),
     ...decision.measures.map((measure) => ({ text: `${measure.name} ${comparison(measure)}`, rank: 0 })),
   ];
   const warnings = warningCount(state, record);
@@ -115,10 +120,22 @@ function liveScores(record: IterationRecord | undefined, width: number): string 
   return [...red, ...votes].join('  ') || tone.faint('No scores yet.');
 }
 
+/** Where the table has no dissent figure, each iteration in which the reviewers voted against each other. */
+function splitVotes(state: RunState, width: number): string[] {
+  if (state.plan.board === 'judges') return [];
+  const lines = liveIterations(state).flatMap(({ number, label, reviews }) => {
+    const voters = (vote: string): string =>
+      [...reviews].flatMap(([role, review]) => (review?.vote === vote ? role : [])).join(', ');
+    const [pass, fail] = [voters('pass'), voters('fail')];
+    return pass && fail ? [wrap(`${fail} against ${pass}`, width, `${label?.short ?? number} `)] : [];
+  });
+  return lines.length > 0 ? [tone.strong('DISSENT'), ...lines.slice(-HISTORY_LENGTH).flat()] : [];
+}
+
 function history(state: RunState): string[] {
-  const lines = judgedIterations(state).map(({ number, gate }) => {
+  const lines = judgedIterations(state).map(({ number, label, gate }) => {
     const why = gate.override ? 'by override' : oneLine(gate.decision.explanation);
-    return `${number} ${mark(gate.passed)} ${gate.decision.score === null ? '' : `${score(gate.decision.score)} `}${tone.faint(why)}`;
+    return `${label?.short ?? number} ${mark(gate.passed)} ${gate.decision.score === null ? '' : `${score(gate.decision.score)} `}${tone.faint(why)}`;
   });
   return lines.length > 0 ? [tone.strong('ITERATIONS'), ...lines.slice(-HISTORY_LENGTH)] : [];
 }

@@ -1,6 +1,6 @@
 import { currentIteration, decisionOf, liveIterations, seatsIn } from '../../src/engine/queries.ts';
 import type { IterationRecord, RunState } from '../../src/engine/state.ts';
-import type { Criterion, Measure, Review } from '../../src/engine/vocabulary.ts';
+import type { Criterion, Decision, Measure, Review } from '../../src/engine/vocabulary.ts';
 import { glyph, mark, tone } from '../style/tone.ts';
 import { alignRight, exactly } from '../style/width.ts';
 import { score } from '../text/facts.ts';
@@ -12,6 +12,12 @@ const TREND_CELL = 6;
 const BAR_CELLS = 10;
 const NAME_WIDTHS = { least: 8, most: 18 };
 
+/** A column of the table: a judge, or an iteration. */
+interface Column {
+  heading: string;
+  scoreOf(criterion: string): number | undefined;
+}
+
 /** The iteration whose scores are worth showing: while the author works, the one before. */
 export function shownIteration(state: RunState): IterationRecord | undefined {
   const current = currentIteration(state);
@@ -20,47 +26,50 @@ export function shownIteration(state: RunState): IterationRecord | undefined {
     : (liveIterations(state).findLast(({ candidate }) => candidate) ?? current);
 }
 
-/** Criteria against judges, who are headed by the numbers of their panes. Then the panel's own figures. */
+/** Criteria against judges or against iterations, then the votes, then the panel's own figures. */
 export function scoreTable(state: RunState, record: IterationRecord | undefined, width: number): string[] {
-  const { criteria } = state.plan;
-  const judges = seatsIn(state, record).flatMap(({ role, part }, index) =>
-    part === 'reviewer' ? { number: index + 1, review: record?.reviews.get(role) } : [],
+  const { criteria, board } = state.plan;
+  const judges = seatsIn(state, record).filter(({ part }) => part === 'reviewer');
+  const names = [
+    ...criteria.map(({ name }) => name),
+    ...(board === 'iterations' ? judges.map(({ role }) => role) : []),
+  ];
+  const longest = Math.min(
+    NAME_WIDTHS.most,
+    Math.max(NAME_WIDTHS.least, ...names.map(({ length }) => length)),
   );
-  const longest = Math.max(NAME_WIDTHS.least, ...criteria.map(({ name }) => name.length));
-  const nameWidth = Math.max(
-    4,
-    Math.min(longest, NAME_WIDTHS.most, width - judges.length * CELL - FLOOR_CELL),
-  );
-  const hasTrend = nameWidth + judges.length * CELL + FLOOR_CELL + TREND_CELL <= width;
-  const row = (name: string, cells: string[], floor = '', trend = ''): string =>
-    exactly(name, nameWidth) +
-    cells.map((cell) => alignRight(cell, CELL)).join('') +
-    alignRight(floor, FLOOR_CELL) +
-    (hasTrend ? ` ${trend}` : '');
+  const records = upTo(state, record);
+  const { columns, votes } =
+    board === 'judges'
+      ? byJudge(state, record)
+      : byIteration(state, records.slice(-Math.max(1, Math.floor((width - longest - FLOOR_CELL) / CELL))));
 
-  const criterionRow = (criterion: Criterion): string =>
+  const nameWidth = Math.max(4, Math.min(longest, width - columns.length * CELL - FLOOR_CELL));
+  const hasTrend = board === 'judges' && nameWidth + columns.length * CELL + FLOOR_CELL + TREND_CELL <= width;
+  const row = (name: string, cells: string[], floor = '', trend = ''): string =>
+    [
+      exactly(name, nameWidth),
+      ...cells.map((cell) => alignRight(cell, CELL)),
+      alignRight(floor, FLOOR_CELL),
+      hasTrend ? ` ${trend}` : '',
+    ].join('');
+  const criterionRow = ({ name, floor }: Criterion): string =>
     row(
-      oneLine(criterion.name),
-      judges.map(({ review }) => scoreCell(review?.scores[criterion.name], criterion.floor)),
-      tone.faint(criterion.floor === null ? '' : short(criterion.floor)),
-      trend(state, criterion.name, record?.number ?? 0),
+      oneLine(name),
+      columns.map(({ scoreOf }) => scoreCell(scoreOf(name), floor, state.plan.scale)),
+      tone.faint(floor === null ? '' : short(floor, state.plan.scale)),
+      trend(records, name, state.plan.scale),
     );
-  const measures = (record && decisionOf(state, record)?.measures) ?? [];
   return [
     row(
       tone.strong('SCORES'),
-      judges.map(({ number }) => tone.accent(String(number))),
+      columns.map(({ heading }) => tone.accent(heading)),
       tone.faint('floor'),
       tone.faint('trend'),
     ),
     ...criteria.map(criterionRow),
-    row(
-      'vote',
-      judges.map(({ review }) => voteCell(review)),
-    ),
-    ...measures.map(
-      (measure) => `${exactly(measure.name, nameWidth)} ${bar(measure)} ${comparison(measure)}`,
-    ),
+    ...votes.map(({ name, cells }) => row(name, cells)),
+    ...figureLines(record && decisionOf(state, record), nameWidth, state.plan.scale),
   ];
 }
 
@@ -71,35 +80,90 @@ export function comparison({ value, bound, wanted, met }: Measure): string {
   return met ? text : tone.bad(text);
 }
 
-function scoreCell(value: number | undefined, floor: number | null): string {
+/** `strikes 1 of 3`. */
+export function countTexts(decision: Decision | undefined): string[] {
+  return (
+    decision?.counts?.map(
+      ({ name, value, limit }) => `${name} ${value}${limit === null ? '' : ` of ${limit}`}`,
+    ) ?? []
+  );
+}
+
+interface Grid {
+  columns: Column[];
+  votes: { name: string; cells: string[] }[];
+}
+
+/** Judges are headed by the numbers of their panes. */
+function byJudge(state: RunState, record: IterationRecord | undefined): Grid {
+  const judges = seatsIn(state, record).flatMap(({ role, part }, index) =>
+    part === 'reviewer' ? { heading: String(index + 1), review: record?.reviews.get(role) } : [],
+  );
+  return {
+    columns: judges.map(({ heading, review }) => ({ heading, scoreOf: (name) => review?.scores[name] })),
+    votes: [{ name: 'vote', cells: judges.map(({ review }) => voteCell(review, state.plan.scale)) }],
+  };
+}
+
+function byIteration(state: RunState, records: IterationRecord[]): Grid {
+  const judges = seatsIn(state, records.at(-1)).filter(({ part }) => part === 'reviewer');
+  return {
+    columns: records.map((record) => ({
+      heading: record.label?.short ?? String(record.number),
+      scoreOf: (name) => lowestScore(record, name),
+    })),
+    votes: judges.map(({ role }) => ({
+      name: role,
+      cells: records.map(({ reviews }) => voteCell(reviews.get(role), state.plan.scale)),
+    })),
+  };
+}
+
+function upTo(state: RunState, record: IterationRecord | undefined): IterationRecord[] {
+  return record ? [...liveIterations(state).filter(({ number }) => number < record.number), record] : [];
+}
+
+function figureLines(decision: Decision | undefined, nameWidth: number, scale: number): string[] {
+  const measures = decision?.measures.map(
+    (measure) => `${exactly(measure.name, nameWidth)} ${bar(measure, scale)} ${comparison(measure)}`,
+  );
+  const counts = countTexts(decision).join(' · ');
+  return [...(measures ?? []), ...(counts ? [counts] : [])];
+}
+
+/** The one that a floor is held against. */
+function lowestScore({ reviews }: IterationRecord, criterion: string): number | undefined {
+  const scores = [...reviews.values()].flatMap((review) => review?.scores[criterion] ?? []);
+  return scores.length === 0 ? undefined : Math.min(...scores);
+}
+
+function scoreCell(value: number | undefined, floor: number | null, scale: number): string {
   if (value === undefined) return tone.faint(glyph.idle);
-  return floor !== null && value < floor ? tone.bad(glyph.fail + short(value, floor)) : short(value);
+  return floor !== null && value < floor
+    ? tone.bad(glyph.fail + short(value, scale, floor))
+    : short(value, scale);
 }
 
-function voteCell(review: Review | null | undefined): string {
+function voteCell(review: Review | null | undefined, scale: number): string {
   if (!review?.vote) return tone.faint(review === null ? '-' : glyph.idle);
-  return mark(review.vote === 'pass') + (review.score === null ? '' : short(review.score));
+  return mark(review.vote === 'pass') + (review.score === null ? '' : short(review.score, scale));
 }
 
-/** The lowest score of each iteration, since that is the one a floor is held against. */
-function trend(state: RunState, criterion: string, upTo: number): string {
-  const records = liveIterations(state).filter(({ number }) => number <= upTo);
-  const levels = records.slice(1 - TREND_CELL).flatMap(({ reviews }) => {
-    const scores = [...reviews.values()].flatMap((review) => review?.scores[criterion] ?? []);
-    return scores.length === 0 ? [] : Math.round(Math.min(1, ...scores) * (glyph.spark.length - 1));
-  });
-  return levels.map((level) => glyph.spark[level]).join('');
+function trend(records: IterationRecord[], criterion: string, scale: number): string {
+  const scores = records.slice(1 - TREND_CELL).flatMap((record) => lowestScore(record, criterion) ?? []);
+  return scores.map((value) => glyph.spark[Math.round((value / scale) * (glyph.spark.length - 1))]).join('');
 }
 
-function bar({ value, met }: Measure): string {
+function bar({ value, met }: Measure, scale: number): string {
   const [empty, full] = glyph.bar;
-  const filled = Math.round(Math.min(1, value) * BAR_CELLS);
+  const filled = Math.round(Math.min(1, value / scale) * BAR_CELLS);
   return (met ? tone.good : tone.bad)(full.repeat(filled)) + tone.faint(empty.repeat(BAR_CELLS - filled));
 }
 
-/** `.85`, `1.0`. */
-function short(value: number, missedBound?: number): string {
+/** `.85` and `1.0` out of one; `9` out of more. */
+function short(value: number, scale: number, missedBound?: number): string {
+  if (scale > 1) return String(Number(score(value, missedBound)));
   return score(value, missedBound)
     .replace(/^0\./, '.')
-    .replace(/^(\d+\.\d)0$/, '$1');
+    .replace(/^1\.00$/, '1.0');
 }

@@ -1,7 +1,7 @@
 import { placeOf } from '../../src/engine/findings/ledger.ts';
 import { formatUsd } from '../../src/engine/quantities.ts';
-import { costOf, runningTurns, waitingGate } from '../../src/engine/queries.ts';
-import type { DecidedGate, RunState } from '../../src/engine/state.ts';
+import { costOf, currentIteration, runningTurns, waitingGate } from '../../src/engine/queries.ts';
+import type { DecidedGate, IterationRecord, RunState } from '../../src/engine/state.ts';
 import type { Finding, Review } from '../../src/engine/vocabulary.ts';
 import { oneLine } from './plain.ts';
 
@@ -32,6 +32,19 @@ export function gateResult(gate: Omit<DecidedGate, 'key'>): string {
 
 export function gateVerb({ passed, override }: Omit<DecidedGate, 'key'>): string {
   return `${passed ? 'passed' : 'blocked'}${override ? ' by override' : ''}`;
+}
+
+export function nameOf({ number, label }: IterationRecord): string {
+  return label?.name ?? `iteration ${number}`;
+}
+
+/** `iteration 2/3`, or what the protocol calls it. */
+export function iterationText(state: RunState): string {
+  const { maxIterations } = state.caps;
+  return (
+    currentIteration(state)?.label?.name ??
+    `iteration ${state.iteration}${maxIterations === null ? '' : `/${maxIterations}`}`
+  );
 }
 
 /** Why nothing new starts, or null while the run is free to go on. */

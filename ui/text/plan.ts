@@ -48,5 +48,6 @@ export function gitNotice(inWorktree: boolean): string {
 export function capsText({ maxIterations, budgetUsd, totalMs }: Caps): string {
   const budget = budgetUsd === null ? 'no budget' : `budget ${formatUsd(budgetUsd)}`;
   const time = totalMs === null ? 'no time limit' : `time limit ${formatDuration(totalMs)}`;
-  return `${counted(maxIterations, 'iteration')}, ${budget}, ${time}`;
+  const iterations = maxIterations === null ? 'the protocol’s own caps' : counted(maxIterations, 'iteration');
+  return `${iterations}, ${budget}, ${time}`;
 }

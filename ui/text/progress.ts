@@ -45,7 +45,7 @@ function describe(event: Event): string[] {
     case 'baseline.checked':
       return ['checks before any work', ...event.checks.map(checkLine)];
     case 'iteration.started':
-      return [`iteration ${event.iteration}`];
+      return [`iteration ${event.iteration}${event.label ? `: ${event.label.name}` : ''}`];
     case 'candidate.examined': {
       const { files, checks, tree, tampering } = event.candidate;
       return [

@@ -7,7 +7,7 @@ import type { IterationRecord, RunState } from '../../src/engine/state.ts';
 import { phaseOf, roleState, rolesInDialog, type Vitals } from '../../src/engine/status.ts';
 import type { RunRecords } from '../../src/host/records.ts';
 import { takingInstructions } from '../../src/workspace/worktree/taking.ts';
-import { cost, gateResult, pauseReason, score, vote } from './facts.ts';
+import { cost, gateResult, iterationText, pauseReason, score, vote } from './facts.ts';
 import { oneLine, plain } from './plain.ts';
 
 const MOST_ITERATIONS = 10;
@@ -16,11 +16,7 @@ const MOST_DETAIL_LINES = 20;
 
 /** Where a run stands and what to do next, in about ten lines. */
 export function summary(state: RunState, records: RunRecords, vitals: Vitals | null): string {
-  const figures = [
-    `iteration ${state.iteration} of ${state.caps.maxIterations}`,
-    formatDuration(state.workedMs),
-    cost(state),
-  ];
+  const figures = [iterationText(state), formatDuration(state.workedMs), cost(state)];
   const warnings = warningsOf(state, currentIteration(state));
   const body = [
     ...liveIterations(state).slice(-MOST_ITERATIONS).flatMap(iterationLines),
@@ -34,7 +30,10 @@ export function summary(state: RunState, records: RunRecords, vitals: Vitals | n
     `records: ${records.folder}`,
   ];
   const heading = `${state.id}: ${standing(state, vitals)} (${figures.join(', ')})`;
-  return plain([heading, ...body.map((line) => `  ${line}`), ...nextSteps(state, vitals)].join('\n'));
+  const reports = [...state.reports.values()].flatMap((report) => [report.trim(), '']);
+  return plain(
+    [...reports, heading, ...body.map((line) => `  ${line}`), ...nextSteps(state, vitals)].join('\n'),
+  );
 }
 
 /** A word or a few for where a run stands. */
@@ -44,7 +43,7 @@ export function standing(state: RunState, vitals: Vitals | null): string {
   return state.outcome ?? (phase === 'paused' ? pauseReason(state) : null) ?? phase;
 }
 
-function iterationLines({ number, gate, reviews }: IterationRecord): string[] {
+function iterationLines({ number, label, gate, reviews }: IterationRecord): string[] {
   if (!gate) return [];
   const votes = [...reviews].flatMap(([role, review]) => {
     if (!review) return `${role} gave no review`;
@@ -56,7 +55,10 @@ function iterationLines({ number, gate, reviews }: IterationRecord): string[] {
   );
   const indent = ' '.repeat(String(number).length + 2);
   const details = [[votes.sort().join(', '), measures.join(', ')].filter(Boolean).join('; '), ...advice];
-  return [`${number}. ${gateResult(gate)}`, ...details.map((line) => indent + line)];
+  return [
+    `${number}. ${label ? `${label.name} ` : ''}${gateResult(gate)}`,
+    ...details.map((line) => indent + line),
+  ];
 }
 
 function findingLines(state: RunState): string[] {
@@ -81,7 +83,7 @@ function nextSteps(state: RunState, vitals: Vitals | null): string[] {
   const { id, outcome, questions } = state;
   const resume = `\`enbanc resume ${id}\``;
   if (outcome === 'stopped') return [`Take it up again with ${resume}.`];
-  if (outcome === 'rejected')
+  if (outcome === 'rejected' && state.caps.maxIterations !== null)
     return [
       ...taking(state),
       `Try further with \`enbanc resume ${id} --max-iterations ${state.iterations.length + 1}\`.`,

@@ -3,8 +3,8 @@ import { type Guard, guardAt, isGuard } from '../guards.ts';
 import type { Caps } from '../plan.ts';
 import sentBack from '../prompts/sent-back.md';
 import { parseCount, parseDuration, parseUsd } from '../quantities.ts';
-import { authorOf, bestIteration, keysFrom, liveIterations } from '../queries.ts';
-import type { OpenQuestion } from '../questions.ts';
+import { authorOf, bestIteration, hasIterationsLeft, keysFrom, liveIterations } from '../queries.ts';
+import { CHOICES, type OpenQuestion } from '../questions.ts';
 import type { RunState } from '../state.ts';
 import { suggestion } from '../suggestion.ts';
 import { fill } from '../template.ts';
@@ -62,6 +62,7 @@ function consequences(bench: Bench, question: OpenQuestion, choice: string, text
     interrupts: false,
   });
 
+  if (question.byProtocol && choice !== CHOICES.stop.id) return [];
   const guard = isGuard(question) ? guardAt(state) : null;
   if (guard)
     return choice === 'allow'
@@ -121,8 +122,7 @@ function sendBack(state: RunState, reason: string): EventBody[] {
 
 /** Work that is sent back needs an iteration to arrive in, so the last one is followed by another. */
 function roomForAnother(state: RunState): EventBody[] {
-  const needed = state.iterations.length + 1;
-  return needed > state.caps.maxIterations ? [changeCaps(state, { maxIterations: needed })] : [];
+  return hasIterationsLeft(state) ? [] : [changeCaps(state, { maxIterations: state.iterations.length + 1 })];
 }
 
 /** Nothing has been judged, so the author's turn is taken again within the same iteration. */
@@ -133,7 +133,8 @@ function redoWork(state: RunState, role: string, question: OpenQuestion): EventB
 
 function grantIterations(state: RunState, text: string): EventBody[] {
   const more = text === '' ? 1 : parsed(parseCount(text), text, 'a number of iterations, such as 2');
-  const maxIterations = Math.max(state.caps.maxIterations, state.iterations.length) + more;
+  const cap = state.caps.maxIterations;
+  const maxIterations = cap === null ? null : Math.max(cap, state.iterations.length) + more;
   const granted = changeCaps(state, { maxIterations });
   const { gate } = state;
   if (!gate) return [granted];

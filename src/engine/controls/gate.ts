@@ -6,6 +6,7 @@ import type { OpenGate, RunState } from '../state.ts';
 import { isOpen, questionAsked } from '../steps/ask.ts';
 import { HOLD_NEXT_GATE, reconvene } from '../steps/reconvene.ts';
 import { UsageError } from '../usage-error.ts';
+import type { Seat } from '../vocabulary.ts';
 import { agentLabel, type Bench, type CommandOf, namedSeat, type Ruling, requiredText } from './command.ts';
 
 export function override(
@@ -52,11 +53,9 @@ export function decide(state: RunState): Ruling {
 
 export function secondOpinion({ state, resolveAgent }: Bench, command: CommandOf<'second-opinion'>): Ruling {
   const gate = gateToActOn(state);
-  const like = command.role
-    ? namedSeat(state, command.role)
-    : state.seats.find(({ part }) => part === 'reviewer');
-  if (like?.part !== 'reviewer')
-    throw new UsageError(`${command.role} is no judge. Name one of the judges, or none.`);
+  const like = command.role ? namedSeat(state, command.role) : state.seats.find(isFreshJudge);
+  if (!like || !isFreshJudge(like))
+    throw new UsageError(`${command.role} is no judge that starts afresh. Name one that does, or none.`);
   const seat = {
     ...like,
     ...(command.agent ? resolveAgent(command.agent) : {}),
@@ -82,12 +81,13 @@ export function rewind(state: RunState, iteration: number): Ruling {
   }
   // Abandoned iterations are handed back, since their numbers cannot be used again.
   const abandoned = liveIterations(state).filter(({ number }) => number > iteration).length;
-  const caps = { ...state.caps, maxIterations: state.caps.maxIterations + abandoned };
+  const cap = state.caps.maxIterations;
+  const caps = { ...state.caps, maxIterations: cap === null ? null : cap + abandoned };
   return {
     events: [
       { type: 'operator.rewound', iteration },
       { type: 'steps.superseded', keys: keysFrom(state, gate.key), why: `rewound to iteration ${iteration}` },
-      ...(abandoned > 0 ? [{ type: 'operator.changed-caps', caps } as const] : []),
+      ...(caps.maxIterations !== cap ? [{ type: 'operator.changed-caps', caps } as const] : []),
       { type: 'gate.reached', key: gate.key, iteration, decision: gate.decision, hold: 'gate' },
     ],
     message: `Back at the gate of iteration ${iteration}. The files it replaces are kept under refs/enbanc/${state.id}/.`,
@@ -98,6 +98,10 @@ export function gateToActOn(state: RunState): OpenGate {
   const gate = waitingGate(state);
   if (gate) return gate;
   throw new UsageError('No gate is waiting. Have the run wait at the next one with `enbanc break gate`.');
+}
+
+function isFreshJudge({ part, remembers }: Seat): boolean {
+  return part === 'reviewer' && !remembers;
 }
 
 function unusedRole(state: RunState, kind: string): string {

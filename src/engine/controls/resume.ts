@@ -1,11 +1,18 @@
 import type { EventBody } from '../events.ts';
+import { hasIterationsLeft } from '../queries.ts';
 import { CHOICES } from '../questions.ts';
+import { UsageError } from '../usage-error.ts';
 import type { Bench, CommandOf, Ruling } from './command.ts';
 import { reassign } from './roles.ts';
 
 /** Readies a run for a new host: new limits and seats, and a fresh try at whatever had failed. */
 export function resume(bench: Bench, command: CommandOf<'resume'>): Ruling {
   const { state } = bench;
+  if (command.caps.maxIterations && state.caps.maxIterations === null) {
+    throw new UsageError(
+      `${state.plan.protocol} keeps its own caps, and asks you when it reaches one. Leave out --max-iterations.`,
+    );
+  }
   const caps = {
     maxIterations: command.caps.maxIterations ?? state.caps.maxIterations,
     budgetUsd: command.caps.budgetUsd ?? state.caps.budgetUsd,
@@ -13,8 +20,8 @@ export function resume(bench: Bench, command: CommandOf<'resume'>): Ruling {
   };
   const events: EventBody[] = [];
 
-  const hasIterationsLeft = caps.maxIterations > state.iterations.length;
-  if (state.outcome === 'stopped' || (state.outcome === 'rejected' && hasIterationsLeft)) {
+  const canTryFurther = caps.maxIterations !== null && hasIterationsLeft({ ...state, caps });
+  if (state.outcome === 'stopped' || (state.outcome === 'rejected' && canTryFurther)) {
     events.push({ type: 'run.reopened' });
   }
   for (const { id, kind } of state.questions) {

@@ -1,7 +1,7 @@
 import { isAbsolute, posix } from 'node:path';
 import type { WorkspacePort } from '../ports.ts';
 import { counted } from '../quantities.ts';
-import type { Candidate, Finding } from '../vocabulary.ts';
+import type { Candidate, Citation, Finding } from '../vocabulary.ts';
 
 /** Where the reviewer stood, which is what its paths are relative to. */
 export interface Standpoint {
@@ -12,12 +12,12 @@ export interface Standpoint {
 export type CheckedFinding = Finding & { unverified: string | null };
 
 /** Checks that a finding's place exists in the candidate, and writes its path from the repository's root. */
-export async function verifyCitation(
-  finding: Finding,
+export async function verifyCitation<Cited extends Citation>(
+  finding: Cited,
   candidate: Candidate,
   standpoint: Standpoint,
   workspace: Pick<WorkspacePort, 'lineCount'>,
-): Promise<CheckedFinding> {
+): Promise<Cited & { unverified: string | null }> {
   if (!finding.file?.trim()) return { ...finding, file: undefined, line: undefined, unverified: null };
   const [, written = '', lineInPath] = /^(.*?)(?::(\d+)(?:[-:]\d+)?)?$/s.exec(finding.file.trim()) ?? [];
   const line = finding.line ?? (lineInPath === undefined ? undefined : Number(lineInPath));

@@ -1,5 +1,6 @@
 import { isGuard } from '../guards.ts';
 import { iterationRecord } from '../queries.ts';
+import { isOwnEscalation } from '../questions.ts';
 import type { RunState, Turn } from '../state.ts';
 import { forgiveSetbacks, type Handlers, reseat, withdraw } from './handlers.ts';
 
@@ -106,13 +107,15 @@ export const operatorHandlers = {
     for (const later of state.iterations.slice(iteration)) later.abandoned = true;
     iterationRecord(state, iteration).gate = null;
     state.iteration = iteration;
+    // They remember work that is gone.
+    state.conversations.clear();
     state.controls.restoring = iteration;
   },
 } satisfies Partial<Handlers>;
 
 function releaseGate(state: RunState): void {
   if (state.gate) state.gate.released = true;
-  withdraw(state, ({ kind }) => kind === 'escalation');
+  withdraw(state, isOwnEscalation);
 }
 
 function interrupt(state: RunState, role: string, why: Turn['interruption']): void {

@@ -27,6 +27,15 @@ export const runHandlers = {
     if (!state.warnings.includes(text)) state.warnings.push(text);
   },
 
+  'step.finished'(state, { key, result }) {
+    state.steps.set(key, { result });
+  },
+
+  'report.given'(state, { key, markdown }) {
+    state.steps.set(key, { result: null });
+    state.reports.set(key, markdown);
+  },
+
   'step.held'({ controls }, { unit, label }) {
     if (controls.stepAhead) controls.released.add(unit);
     else controls.held.set(unit, label);
@@ -39,6 +48,7 @@ export const runHandlers = {
       const record = turn && iterationRecord(state, turn.iteration);
       if (turn && record && !record.abandoned) record.reviews.delete(turn.role);
       state.steps.delete(key);
+      state.reports.delete(key);
     }
     state.outcome = null;
     state.checking = false;
@@ -48,10 +58,10 @@ export const runHandlers = {
     state.controls.released.clear();
   },
 
-  'question.asked'(state, { id, key, kind, text, detail, role, choices }) {
+  'question.asked'(state, { id, key, kind, byProtocol, text, detail, role, choices }) {
     if (kind === 'fault') dropWorkInProgress(state);
     state.questionsAsked++;
-    state.questions.push({ id, key, kind, text, detail, role, choices });
+    state.questions.push({ id, key, kind, byProtocol, text, detail, role, choices });
   },
 
   'question.answered'(state, { id, choice, text }) {

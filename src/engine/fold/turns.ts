@@ -5,7 +5,7 @@ import { turnFactsSchema } from '../vocabulary.ts';
 import { type Handlers, reseat } from './handlers.ts';
 
 export const turnHandlers = {
-  'turn.started'(state, { turn: number, key, iteration, role, job, agent, model, notes }) {
+  'turn.started'(state, { turn: number, key, iteration, role, job, agent, model, conversation, notes }) {
     const turn: Turn = {
       number,
       key,
@@ -14,6 +14,7 @@ export const turnHandlers = {
       job,
       agent,
       model,
+      conversation,
       notes,
       state: 'running',
       ended: null,
@@ -27,6 +28,7 @@ export const turnHandlers = {
 
   'turn.finished'(state, event) {
     const turn = endTurn(state, event);
+    remember(state, turn);
     turn.state = 'done';
     turn.result = event.result;
     state.steps.set(turn.key, { result: event.result, turn });
@@ -45,10 +47,19 @@ export const turnHandlers = {
     const turn = endTurn(state, event);
     turn.state = 'failed';
     turn.failure = event.failure;
+    if (event.failure.kind === 'lost-conversation') state.conversations.delete(turn.role);
+    // A conversation begins with a finished turn. A later failure still moves it on.
+    if (state.conversations.get(turn.role)?.id === turn.conversation && event.conversationHandle)
+      remember(state, turn);
     if (event.failure.kind === 'interrupted') return;
     state.setbacks.set(turn.key, [...(state.setbacks.get(turn.key) ?? []), turn]);
   },
 } satisfies Partial<Handlers>;
+
+function remember(state: RunState, { role, agent, conversation: id, ended }: Turn): void {
+  if (seatOf(state, role).remembers)
+    state.conversations.set(role, { id, agent, handle: ended?.conversationHandle ?? null });
+}
 
 function endTurn(state: RunState, event: EventOf<'turn.finished' | 'turn.failed'>): Turn {
   const turn = state.turns[event.turn - 1];

@@ -1,4 +1,5 @@
 import { iterationRecord } from '../queries.ts';
+import { isOwnEscalation } from '../questions.ts';
 import { type Handlers, withdraw } from './handlers.ts';
 
 export const workHandlers = {
@@ -15,10 +16,11 @@ export const workHandlers = {
     state.baseline = { checks, rewritten };
   },
 
-  'iteration.started'(state, { key, iteration }) {
+  'iteration.started'(state, { key, iteration, label }) {
     state.iteration = iteration;
     state.iterations.push({
       number: iteration,
+      label,
       candidate: null,
       reviews: new Map(),
       secondOpinions: [],
@@ -60,6 +62,6 @@ export const workHandlers = {
     iterationRecord(state, iteration).gate = gate;
     state.steps.set(key, { result: gate });
     state.gate = null;
-    withdraw(state, (question) => question.kind === 'escalation');
+    withdraw(state, isOwnEscalation);
   },
 } satisfies Partial<Handlers>;

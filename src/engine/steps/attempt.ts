@@ -1,17 +1,32 @@
 import { z } from 'zod';
+import { threadFor } from '../conversations.ts';
 import { enter, verifyCitations } from '../findings/record.ts';
 import type { Pass } from '../pass.ts';
 import { workFolder } from '../plan.ts';
 import type { TurnJob, TurnReport } from '../ports.ts';
 import { preface } from '../preface.ts';
 import messagePrompt from '../prompts/message.md';
-import { listed } from '../quantities.ts';
 import { seatOf } from '../queries.ts';
 import { readResult } from '../result.ts';
 import type { Turn } from '../state.ts';
 import { fill } from '../template.ts';
-import { type Candidate, type Failure, type Review, type Seat, turnFactsSchema } from '../vocabulary.ts';
+import {
+  type Candidate,
+  type Citation,
+  type Failure,
+  type Review,
+  type Seat,
+  turnFactsSchema,
+} from '../vocabulary.ts';
+import { baseOf } from './baseline.ts';
 import type { Unit } from './clearance.ts';
+import { reviewFault } from './review-faults.ts';
+
+/**
+ * `isFresh`: the role has no conversation to continue, so the brief must carry all that it should know.
+ * `diff`: the candidate against the run's base, for a turn in a copy.
+ */
+export type Brief = string | ((context: { isFresh: boolean; diff: string }) => string);
 
 export interface Assignment {
   key: string;
@@ -19,47 +34,48 @@ export interface Assignment {
   iteration: number;
   role: string;
   job: string;
-  brief(): Promise<string>;
-  /** Null for a turn in the checkout that ends in text. */
-  review: {
-    candidate: Candidate;
-    schema: z.ZodType;
-    toReview(reply: unknown): Review;
-    dispensable: boolean;
-  } | null;
+  brief: Brief;
+  skills: string[];
+  /** Narrower than the seat's own. */
+  access?: Seat['access'];
+  /** The candidate in whose copy the turn runs. Null runs it in the checkout. */
+  copyOf: Candidate | null;
+  /** Null for a result that is text. */
+  schema: z.ZodType | null;
+  review?: { toReview(reply: unknown): Review; citations?(reply: unknown): Citation[] };
+  whenFailed: 'ask' | 'offer-to-skip' | 'skip';
 }
 
 type Job = Omit<TurnJob, 'signal'>;
 
 /** Runs one turn, and journals its validated result or its failure. */
 export async function attempt(pass: Pass, assignment: Assignment): Promise<void> {
-  const { state, ports } = pass;
-  const { role, review } = assignment;
-  if (!review) ports.workspace.warmCopies();
-  const cwd = review
-    ? await ports.workspace.prepareCopy(seatOf(state, role), review.candidate)
-    : workFolder(state.plan);
+  const { state } = pass;
+  const { workspace } = pass.ports;
+  const { role, copyOf } = assignment;
+  if (!copyOf) workspace.warmCopies();
+  const cwd = copyOf ? await workspace.prepareCopy(seatOf(state, role), copyOf) : workFolder(state.plan);
+  const diff = copyOf ? await workspace.diff(baseOf(state).tree, copyOf.tree) : '';
 
-  const job = begin(pass, assignment, cwd, await assignment.brief());
+  const job = begin(pass, assignment, cwd, diff);
   await conclude(pass, assignment, job, await runAgent(pass, job));
 }
 
 /** Takes the seat and the notes as they are at this moment, and journals the start. */
-function begin(
-  pass: Pass,
-  { key, iteration, role, job, review }: Assignment,
-  cwd: string,
-  brief: string,
-): Job {
+function begin(pass: Pass, assignment: Assignment, cwd: string, diff: string): Job {
   const { state } = pass;
-  const seat = seatOf(state, role);
+  const { key, iteration, role, job, brief, schema } = assignment;
+  const planned = seatOf(state, role);
+  const seat = { ...planned, access: assignment.access ?? planned.access };
   const notes = state.notes.filter((note) => note.role === role);
-  const continues = interruptedByMessage(state.lastTurns.get(role), key, seat);
-  const opening = preface(state, { seat, key, notes, candidate: review?.candidate ?? null });
-  const schema = review?.schema ?? null;
+  const { conversation, entry } = threadFor(state, seat, key);
+  const isFresh = entry === 'fresh';
+  const skills = isFresh ? [...seat.skills, ...assignment.skills] : [];
+  const wholeBrief =
+    preface(state, { seat, key, notes, skills, candidate: assignment.copyOf }) +
+    (typeof brief === 'string' ? brief : brief({ isFresh, diff }));
 
   const number = state.turns.length + 1;
-  const { agent, model } = seat;
   pass.record({
     type: 'turn.started',
     turn: number,
@@ -67,49 +83,21 @@ function begin(
     iteration,
     role,
     job,
-    agent,
-    model,
+    agent: seat.agent,
+    model: seat.model,
+    conversation: conversation.id,
     notes: notes.map(({ id }) => id),
   });
   return {
     turn: state.turns[number - 1] as Turn,
     seat,
     cwd,
-    brief: continues ? fill(messagePrompt, { notes }) : opening + brief,
+    brief: entry === 'message' ? fill(messagePrompt, { notes }) : wholeBrief,
     schema: schema && z.toJSONSchema(schema, { io: 'input' }),
-    continues,
+    conversation,
     isValid: (text) => readResult(text, schema).failure?.kind !== 'invalid-result',
     isUnattended: () => pass.ports.audience() === 'headless',
   };
-}
-
-/** The ending goes to the journal even if the pass was aborted meanwhile: the turn has been paid for. */
-async function conclude(
-  pass: Pass,
-  assignment: Assignment,
-  { turn, seat, cwd }: Job,
-  report: TurnReport,
-): Promise<void> {
-  const { review } = assignment;
-  const ended = { turn: turn.number, role: seat.role, ...turnFactsSchema.parse(report) };
-  const read = report.failure ? report : readResult(report.result, review?.schema ?? null);
-  const fault = read.failure ?? (await voided(pass, seat, assignment));
-  const checked =
-    review && !fault
-      ? await verifyCitations(pass, review.toReview(read.result), review.candidate, cwd)
-      : null;
-
-  const failure = fault ?? overtaken(pass);
-  if (failure) {
-    pass.log.record({ type: 'turn.failed', ...ended, failure });
-    return;
-  }
-  pass.log.record({
-    type: 'turn.finished',
-    ...ended,
-    result: read.result,
-    review: checked && enter(checked, pass.state),
-  });
 }
 
 /** Ends the agent early when the pass is aborted or the operator interrupts the turn. */
@@ -128,20 +116,31 @@ async function runAgent(pass: Pass, job: Job): Promise<TurnReport> {
   }
 }
 
-function interruptedByMessage(last: Turn | undefined, key: string, seat: Seat): Turn | null {
-  if (last?.key !== key || last.agent !== seat.agent) return null;
-  const canResume = last.failure?.kind === 'interrupted' && last.ended?.conversationHandle;
-  return canResume && last.interruption === 'message' ? last : null;
-}
+/** The ending goes to the journal even if the pass was aborted meanwhile: the turn has been paid for. */
+async function conclude(
+  pass: Pass,
+  { schema, copyOf, review }: Assignment,
+  { turn, seat, cwd }: Job,
+  report: TurnReport,
+): Promise<void> {
+  const ended = { turn: turn.number, role: seat.role, ...turnFactsSchema.parse(report) };
+  const { result, failure: unusable } = report.failure ? report : readResult(report.result, schema);
+  const hearing = review && copyOf && !unusable ? { seat, cwd, candidate: copyOf } : null;
+  const fault = hearing && (await reviewFault(pass, hearing, review?.citations?.(result)));
+  const checked =
+    hearing && review && !fault
+      ? await verifyCitations(pass, review.toReview(result), hearing.candidate, cwd)
+      : null;
 
-/** A review of files that the reviewer changed is not a review of the candidate. */
-async function voided(pass: Pass, seat: Seat, { review }: Assignment): Promise<Failure | null> {
-  if (!review) return null;
-  const altered = await pass.ports.workspace.alterations(seat, review.candidate);
-  const paths = altered.filter((path) => !review.candidate.rewritten.includes(path));
-  if (paths.length === 0) return null;
-  const message = `The review is void, because it changed or removed files under review: ${listed(paths)}.`;
-  return { kind: 'altered-candidate', message, lastLines: [] };
+  const failure = unusable ?? fault ?? overtaken(pass);
+  if (failure) pass.log.record({ type: 'turn.failed', ...ended, failure });
+  else
+    pass.log.record({
+      type: 'turn.finished',
+      ...ended,
+      result,
+      review: checked && enter(checked, pass.state),
+    });
 }
 
 /** A result that arrives after a rewind belongs to work that has been set aside. */

@@ -12,16 +12,25 @@ export async function examine(
   standings: CheckStanding[],
   claim: string,
 ): Promise<Candidate> {
-  const key = candidateKey(iteration);
-  const candidate =
-    pass.finished<Candidate>(key)?.result ??
-    (await pass.effect(async () => {
-      const examined = await checkAndSnapshot(pass, iteration, standings);
-      pass.record({ type: 'candidate.examined', key, candidate: examined });
-      return examined;
-    }));
-  if (candidate.empty && !pass.state.plan.allowEmptyChange) await askAboutEmptyChange(pass, key, claim);
+  const candidate = await candidateOf(pass, iteration, standings);
+  if (candidate.empty && !pass.state.plan.allowEmptyChange)
+    await askAboutEmptyChange(pass, candidateKey(iteration), claim);
   return candidate;
+}
+
+export function snapshot(pass: Pass, iteration: number): Promise<Candidate> {
+  return candidateOf(pass, iteration, []);
+}
+
+async function candidateOf(pass: Pass, iteration: number, standings: CheckStanding[]): Promise<Candidate> {
+  const key = candidateKey(iteration);
+  const finished = pass.finished<Candidate>(key);
+  if (finished) return finished.result;
+  return pass.effect(async () => {
+    const candidate = await checkAndSnapshot(pass, iteration, standings);
+    pass.record({ type: 'candidate.examined', key, candidate });
+    return candidate;
+  });
 }
 
 async function checkAndSnapshot(
@@ -36,21 +45,21 @@ async function checkAndSnapshot(
 
   if (hasChecks) pass.record({ type: 'checks.started', iteration });
   const treeBeforeChecks = hasChecks ? await workspace.currentTree() : null;
-  const results = await workspace.runChecks(pass.signal);
+  const results = hasChecks ? await workspace.runChecks(pass.signal) : [];
   // Checks may rewrite files, and the judges must see what would be shipped.
-  const snapshot = await workspace.snapshot(`iteration-${iteration}`);
-  const authored = treeBeforeChecks ?? snapshot.tree;
-  const writtenNow = authored === snapshot.tree ? [] : await workspace.changes(authored, snapshot.tree);
+  const taken = await workspace.snapshot(`iteration-${iteration}`);
+  const authored = treeBeforeChecks ?? taken.tree;
+  const writtenNow = authored === taken.tree ? [] : await workspace.changes(authored, taken.tree);
 
   const earlier = state.iterations.flatMap(({ candidate }) => candidate ?? []);
   const knownRewritten = earlier.at(-1)?.rewritten ?? state.baseline?.rewritten ?? [];
   return {
-    ...snapshot,
+    ...taken,
     iteration,
-    files: await workspace.changes(base.tree, snapshot.tree),
+    files: await workspace.changes(base.tree, taken.tree),
     checks: results.map((result, index) => ({ ...result, advisory: standings[index]?.advisory ?? false })),
     rewritten: [...new Set([...knownRewritten, ...writtenNow.map(({ path }) => path)])],
-    tampering: await workspace.tampering(base.tree, snapshot.tree),
+    tampering: await workspace.tampering(base.tree, taken.tree),
     // What the checks left behind on an empty candidate is not the author's work either.
     empty: authored === base.tree || earlier.some(({ empty, tree }) => empty && tree === authored),
   };

@@ -6,7 +6,7 @@ import { listed } from '../quantities.ts';
 import { candidateKey, iterationRecord, redChecks, waitingGate } from '../queries.ts';
 import { CHOICES, escalationQuestion } from '../questions.ts';
 import type { DecidedGate, OpenGate } from '../state.ts';
-import type { Candidate, Decision } from '../vocabulary.ts';
+import type { Candidate, Decision, Override } from '../vocabulary.ts';
 import { iterationWarnings } from '../warnings.ts';
 import { ask, questionAsked, raise } from './ask.ts';
 import { HOLD_NEXT_GATE, outdate, reconvene } from './reconvene.ts';
@@ -14,7 +14,17 @@ import { HOLD_NEXT_GATE, outdate, reconvene } from './reconvene.ts';
 /** Files that change under the reviews this often are being written by something that will not stop. */
 const MAX_TIMES_OUTDATED = 3;
 
-export async function passGate(pass: Pass, candidate: Candidate, proposed: Decision): Promise<DecidedGate> {
+/** What the operator has said about a gate before it was reached, which is why no break stops there. */
+interface Ruled {
+  override: Override | null;
+}
+
+export async function passGate(
+  pass: Pass,
+  candidate: Candidate,
+  proposed: Decision,
+  ruled?: Ruled,
+): Promise<DecidedGate> {
   const { state } = pass;
   const { iteration } = candidate;
   const key = `${iteration}/${candidate.tree.slice(0, 12)}/gate`;
@@ -25,7 +35,7 @@ export async function passGate(pass: Pass, candidate: Candidate, proposed: Decis
   if (unaware.length > 0 && state.gate?.key !== key) {
     pass.restart(reconvene(state, iteration, unaware, 'a finding was waived after its review'));
   }
-  if (state.gate?.key !== key) reachGate(pass, key, candidate, underChecks(proposed, candidate));
+  if (state.gate?.key !== key) reachGate(pass, key, candidate, underChecks(proposed, candidate), ruled);
   for (;;) {
     const guard = guardAt(state);
     if (guard) await raise(pass, guard.question);
@@ -49,14 +59,19 @@ function underChecks(decision: Decision, candidate: Candidate): Decision {
   return { ...decision, passed: false, reason: 'checks_failed', explanation: red.join('; ') };
 }
 
-function reachGate(pass: Pass, key: string, candidate: Candidate, ruled: Decision): void {
+function reachGate(pass: Pass, key: string, candidate: Candidate, checked: Decision, ruled?: Ruled): void {
   const { state } = pass;
   const { iteration } = candidate;
-  const decision = { ...ruled, warnings: [...ruled.warnings, ...iterationWarnings(state, candidate, ruled)] };
+  const decision = {
+    ...checked,
+    warnings: [...checked.warnings, ...iterationWarnings(state, candidate, checked)],
+  };
   const events: EventBody[] = [
-    { type: 'gate.reached', key, iteration, decision, hold: breakAt(pass, decision) },
+    { type: 'gate.reached', key, iteration, decision, hold: ruled ? null : breakAt(pass, decision) },
   ];
-  if (state.controls.nextGate === 'escalate') {
+  if (ruled?.override) events.push({ type: 'operator.overrode', iteration, ...ruled.override });
+  if (ruled && !ruled.override) events.push({ type: 'operator.released-gate', iteration });
+  if (!ruled && state.controls.nextGate === 'escalate') {
     events.push(questionAsked(state, escalationQuestion({ key, iteration, decision })));
   }
   pass.record(...events);

@@ -1,28 +1,34 @@
 import type { Pass } from '../pass.ts';
-import { bestIteration, liveIterations } from '../queries.ts';
+import { bestIteration, hasIterationsLeft, liveIterations } from '../queries.ts';
 import { type Answer, CHOICES, type Question } from '../questions.ts';
 import type { RunState } from '../state.ts';
+import type { Label } from '../vocabulary.ts';
 import { isOpen, raise } from './ask.ts';
 
 /**
- * Begins the iteration at a position of the protocol's loop, and returns its number: null when the
- * iterations have run out. Numbers are never reused, so after a rewind they run ahead of positions.
+ * Begins the iteration at a position of the protocol's loop, and returns its number. Numbers are never
+ * reused, so after a rewind they run ahead of positions.
  */
-export async function beginIteration(pass: Pass, position: number): Promise<number | null> {
-  const { state } = pass;
+export function beginIteration(pass: Pass, position: number, label: Label | null): number {
   const key = `iteration/${position}`;
   const begun = pass.finished<number>(key);
   if (begun) return begun.result;
+  const iteration = pass.state.iterations.length + 1;
+  pass.record({ type: 'iteration.started', key, iteration, label });
+  return iteration;
+}
 
-  while (state.iterations.length >= state.caps.maxIterations) {
+/** At the cap, an attached operator is asked. With nobody there, the iterations have run out. */
+export async function mayBeginAnother(pass: Pass, position: number): Promise<boolean> {
+  const { state } = pass;
+  if (pass.finished(`iteration/${position}`)) return true;
+  while (!hasIterationsLeft(state)) {
     const question = exhaustedQuestion(state);
-    if (pass.finished<Answer>(question.key)?.result.choice === 'reject') return null;
-    if (pass.ports.audience() !== 'attached' && !isOpen(state, question.key)) return null;
+    if (pass.finished<Answer>(question.key)?.result.choice === 'reject') return false;
+    if (pass.ports.audience() !== 'attached' && !isOpen(state, question.key)) return false;
     await raise(pass, question);
   }
-  const iteration = state.iterations.length + 1;
-  pass.record({ type: 'iteration.started', key, iteration });
-  return iteration;
+  return true;
 }
 
 function exhaustedQuestion(state: RunState): Question {

@@ -16,7 +16,7 @@ export function previewPlan(repository: Plan['repository'], files: ConfigFile[],
   return makePlan({
     request: bareRequest(cwd),
     files,
-    protocol: protocolNamed(protocol ?? mergeSettings(files).protocol ?? 'tribunal'),
+    protocol: protocolNamed(protocol ?? mergeSettings(files).protocol),
     repository,
     installed: installed.length > 0 ? installed : [NO_AGENT],
   });

@@ -1,4 +1,4 @@
-import type { Protocol, ProtocolInput, ProtocolSetup } from '../../engine/protocol.ts';
+import type { Part, Protocol, ProtocolInput, ProtocolSetup } from '../../engine/protocol.ts';
 import type { Judge } from './jury.ts';
 import { play } from './loop.ts';
 import { recorder } from './records/recorder.ts';
@@ -28,7 +28,7 @@ function configure(input: ProtocolInput): ProtocolSetup {
   };
 }
 
-function jurySeat({ role, judgeType }: Judge): ProtocolSetup['seats'][number] {
+function jurySeat({ role, judgeType }: Judge): Part {
   // Only the judge whose job is to break the work needs to run it.
   const access = judgeType === 'adversarial' ? 'probe' : 'read';
   return { role, kind: judgeType, part: 'reviewer', stage: 'jury', access };

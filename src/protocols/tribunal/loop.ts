@@ -40,7 +40,7 @@ async function judge(iteration: Iteration, { role, kind }: Seat, heard: Case): P
   const judgeType = kind as JudgeType;
   const reviewed = await iteration.review(role, heard.candidate, {
     job: 'judge',
-    brief: (diff) => judgeBrief({ ...heard, judgeType, diff }),
+    brief: ({ diff }) => judgeBrief({ ...heard, judgeType, diff }),
     schema: verdictSchema(heard.settings.rubric),
     toReview: verdictReview,
     dispensable: true,

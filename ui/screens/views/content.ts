@@ -5,6 +5,7 @@ import type { Hint } from '../../style/hints.ts';
 import { diffPage } from './diff.ts';
 import { helpPage } from './help.ts';
 import { inboxPage } from './inbox.ts';
+import { reportsPage } from './reports.ts';
 import { verdictsPage } from './verdicts.ts';
 
 export interface ViewPage {
@@ -39,6 +40,8 @@ function pageOf(cockpit: Cockpit, view: View, width: number, height: number): Vi
   switch (view.kind) {
     case 'help':
       return helpPage(width);
+    case 'reports':
+      return reportsPage(cockpit.state, width);
     case 'verdicts':
       return verdictsPage(cockpit.state, view.iteration, width);
     case 'diff':

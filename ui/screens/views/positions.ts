@@ -1,3 +1,4 @@
+import { stringify } from 'yaml';
 import { agentLabel } from '../../../src/engine/controls/command.ts';
 import { seatsIn } from '../../../src/engine/queries.ts';
 import type { IterationRecord, RunState } from '../../../src/engine/state.ts';
@@ -47,19 +48,18 @@ export function positionLines(state: RunState, record: IterationRecord, seat: Se
   );
   const statement = (text: string): string[] => wrap(shortened(plain(text).trim()), width);
 
-  if (review)
-    return [
-      ...heading,
-      ...statement(review.summary),
-      ...review.findings.flatMap((finding) => findingLines(finding, state.waivers.has(finding.id), width)),
-    ];
-  if (seat.part === 'author' && typeof turn?.result === 'string')
-    return [...heading, ...statement(turn.result)];
+  // Text is an author's account of its work, or the position that a role was asked for.
+  const words = typeof turn?.result === 'string' ? turn.result : review?.summary;
+  const findings =
+    review?.findings.flatMap((finding) => findingLines(finding, state.waivers.has(finding.id), width)) ?? [];
+  if (words !== undefined) return [...heading, ...statement(words), ...findings];
+  if (turn) return [...heading, ...statement(stringify(turn.result))];
   return [
     ...heading,
-    ...wrap(review === null ? 'Gave no review; you went on without it.' : 'No review yet.', width).map(
-      tone.faint,
-    ),
+    ...wrap(
+      review === null ? 'Gave no review; you went on without it.' : 'Has not spoken in this iteration.',
+      width,
+    ).map(tone.faint),
   ];
 }
 

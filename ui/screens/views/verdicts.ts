@@ -31,7 +31,7 @@ export function verdictsPage(state: RunState, iteration: number, fullWidth: numb
     ...checks.filter(({ passed }) => !passed).map((check) => checkOutput(check, fullWidth)),
   ];
   return {
-    title: `Verdicts · iteration ${iteration}${record.abandoned ? ' (abandoned)' : ''}`,
+    title: `Verdicts · iteration ${iteration}${record.label ? `, ${record.label.name}` : ''}${record.abandoned ? ' (abandoned)' : ''}`,
     lines: sections
       .filter((section) => section.length > 0)
       .flatMap((section, index) => (index === 0 ? section : ['', ...section])),

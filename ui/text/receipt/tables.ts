@@ -40,7 +40,7 @@ export function iterationsTable(state: RunState): string {
     ...new Set(records.flatMap(({ gate }) => gate?.decision.measures.map(({ name }) => name) ?? [])),
   ];
   const rows = records.map((record) => [
-    `${record.number}${record.abandoned ? ' (abandoned)' : ''}`,
+    `${record.number}${record.label ? `: ${record.label.name}` : ''}${record.abandoned ? ' (abandoned)' : ''}`,
     record.candidate?.commit.slice(0, 12) ?? '',
     checksCell(record.candidate),
     ...judges.map((role) => voteCell(record, role)),

@@ -1,4 +1,4 @@
-import { seatOf, seatsIn } from '../../../engine/queries.ts';
+import { hasIterationsLeft, seatOf, seatsIn } from '../../../engine/queries.ts';
 import type { DecidedGate, IterationRecord, RunState } from '../../../engine/state.ts';
 import type { Seat } from '../../../engine/vocabulary.ts';
 import type { MetaReply, Verdict } from '../replies.ts';
@@ -113,7 +113,7 @@ export class IterationEntries {
     }
     const failed_criterion = this.#tally().breach?.criterion.name;
     const block = { reason: decision.reason ?? 'overridden', failed_criterion, ...overridden };
-    const will_retry = this.#state.iterations.length < this.#state.caps.maxIterations;
+    const will_retry = hasIterationsLeft(this.#state);
     const retry = { will_retry, retry_iteration_number: will_retry ? number : undefined };
     const entry = this.#entry('gate.blocked', { ...this.#numbered(), final_score, ...block, ...retry });
     return this.#saving(entry, 'gate.json', { passed, ...block });

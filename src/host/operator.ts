@@ -1,6 +1,6 @@
-import { UsageError } from '../../engine/usage-error.ts';
+import { UsageError } from '../engine/usage-error.ts';
 
-/** The config decides who judges the work, so it is not for an agent to change. */
+/** For commands that decide what passes or who judges. It stops an agent's accident, not a hostile process. */
 export function requireOperator(): void {
   if (!process.env.ENBANC_ROLE) return;
   throw new UsageError(

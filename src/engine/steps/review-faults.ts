@@ -1,0 +1,46 @@
+import { verifyCitation } from '../findings/citations.ts';
+import { placeOf } from '../findings/ledger.ts';
+import type { Pass } from '../pass.ts';
+import { listed } from '../quantities.ts';
+import type { Candidate, Citation, Failure, Seat } from '../vocabulary.ts';
+
+interface Hearing {
+  seat: Seat;
+  cwd: string;
+  candidate: Candidate;
+}
+
+/** What makes a well-formed review unusable. `citations` are given where the protocol demands one. */
+export async function reviewFault(
+  pass: Pass,
+  hearing: Hearing,
+  citations: Citation[] | undefined,
+): Promise<Failure | null> {
+  return (await alteration(pass, hearing)) ?? (citations ? await ungrounded(pass, hearing, citations) : null);
+}
+
+/** A review of files that the reviewer changed is not a review of the candidate. */
+async function alteration({ ports }: Pass, { seat, candidate }: Hearing): Promise<Failure | null> {
+  const altered = await ports.workspace.alterations(seat, candidate);
+  const paths = altered.filter((path) => !candidate.rewritten.includes(path));
+  if (paths.length === 0) return null;
+  const message = `The review is void, because it changed or removed files under review: ${listed(paths)}.`;
+  return { kind: 'altered-candidate', message, lastLines: [] };
+}
+
+async function ungrounded(
+  { state, ports }: Pass,
+  { cwd, candidate }: Hearing,
+  citations: Citation[],
+): Promise<Failure | null> {
+  const standpoint = { cwd, subfolder: state.plan.repository.subfolder };
+  const misses: string[] = [];
+  for (const citation of citations) {
+    const { file, unverified } = await verifyCitation(citation, candidate, standpoint, ports.workspace);
+    if (file !== undefined && unverified === null) return null;
+    misses.push(`${placeOf(citation)} (${unverified ?? 'no file'})`);
+  }
+  const found = misses.length > 0 ? `: ${listed(misses)}` : '';
+  const message = `The review has no valid citation${found}. Open the files, and cite a file and line that you read.`;
+  return { kind: 'invalid-result', message, lastLines: [] };
+}

@@ -1,0 +1,14 @@
+import type { RunState } from '../../../src/engine/state.ts';
+import { tone } from '../../style/tone.ts';
+import { wrap } from '../../style/width.ts';
+import { plain } from '../../text/plain.ts';
+import type { ViewPage } from './content.ts';
+
+/** What the protocol has announced, the latest first. */
+export function reportsPage({ reports }: RunState, width: number): ViewPage {
+  const lines = plain([...reports.values()].reverse().join('\n\n')).split('\n');
+  return {
+    title: 'Reports',
+    lines: lines.flatMap((line) => wrap(/^#+ /.test(line) ? tone.strong(line) : line, width)),
+  };
+}
