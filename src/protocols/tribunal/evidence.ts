@@ -1,39 +1,10 @@
 import { fenced, fill } from '../../engine/template.ts';
-import type { Candidate, ChangedFile } from '../../engine/vocabulary.ts';
+import type { Candidate } from '../../engine/vocabulary.ts';
 import account from './prompts/account.md';
 
 /** In characters. Together they leave a model with a small context room to read the files. */
 const LONGEST_DIFF = 80_000;
 const LONGEST_ACCOUNT = 60_000;
-const MOST_FILES = 200;
-
-export interface CheckView {
-  command: string;
-  passed: boolean;
-  advisory: boolean;
-  ending: string;
-  /** Fenced, and only for a check that failed. */
-  output: string | null;
-}
-
-export function checkViews({ checks }: Candidate): CheckView[] {
-  return checks.map(({ command, passed, advisory, ending, output }) => ({
-    command,
-    passed,
-    advisory,
-    ending,
-    output: passed || output.trim() === '' ? null : fenced(output),
-  }));
-}
-
-export function fileList(files: ChangedFile[]): string {
-  const lines = files.slice(0, MOST_FILES).map(({ path, status, renamedFrom, added, removed }) => {
-    const size = added === null ? 'binary' : `+${added} -${removed}`;
-    return `- ${path} (${status}${renamedFrom ? ` from ${renamedFrom}` : ''}, ${size})`;
-  });
-  if (files.length > MOST_FILES) lines.push(`- and ${files.length - MOST_FILES} more`);
-  return lines.join('\n');
-}
 
 export function diffView(diff: string): { text: string; omitted: number } | null {
   if (diff.trim() === '') return null;

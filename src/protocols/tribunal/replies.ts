@@ -1,28 +1,27 @@
 import { z } from 'zod';
 import type { Review } from '../../engine/vocabulary.ts';
-import { canonicalName, type Rubric, withoutNulls } from './rubric.ts';
+import {
+  aside,
+  findingShape,
+  flagSchema,
+  isObject,
+  replyObject,
+  textSchema,
+  withoutNulls,
+} from '../reply-parts.ts';
+import { canonicalName, type Rubric } from './rubric.ts';
 import { recommendationSchema } from './rules/tally.ts';
 import { missedBound } from './rules/warnings.ts';
 
 // A reply that fails goes back to the model with these messages, so each says what to send.
 const scoreSchema = z.number({ error: 'must be a JSON number from 0 to 1, such as 0.85' }).min(0).max(1);
-const flagSchema = z.boolean({ error: 'must be true or false, without quotes' });
-const textSchema = z.string({ error: 'must be a string' });
-
-const findingSchema = replyObject({
-  text: z.string({ error: 'must be a string that says what is wrong' }).trim().min(1),
-  blocking: flagSchema,
-  file: textSchema.optional(),
-  line: z.int({ error: 'must be one line number, such as 12, or be left out' }).min(1).optional(),
-  id: aside(z.string()),
-});
 
 const verdictShape = {
   score: scoreSchema,
   passed: flagSchema,
   criterion_scores: z.record(z.string(), scoreSchema),
   feedback_summary: textSchema.default(''),
-  findings: z.array(findingSchema, { error: 'must be an array of findings' }).optional(),
+  findings: z.array(replyObject(findingShape), { error: 'must be an array of findings' }).optional(),
   criteria_evaluated: aside(z.array(z.string())),
   strengths_count: aside(z.int().min(0)),
   weaknesses_count: aside(z.int().min(0)),
@@ -112,19 +111,6 @@ function criterionScoresSchema({ criteria }: Rubric): z.ZodType<Record<string, n
   );
 }
 
-/** Drops unknown fields, and takes null for a field left out. */
-function replyObject<Shape extends z.ZodRawShape>(shape: Shape) {
-  const fields = z.object(shape, {
-    error: `must be a JSON object with the fields ${Object.keys(shape).join(', ')}`,
-  });
-  return z.preprocess((value) => (isObject(value) ? withoutNulls(value) : value), fields);
-}
-
-/** A field that is not worth another turn: when it is malformed it counts as left out. */
-function aside<Schema extends z.ZodType>(schema: Schema) {
-  return schema.optional().catch(undefined).optional();
-}
-
 function asKeyword(value: unknown): unknown {
   return typeof value === 'string' ? canonicalName(value) : value;
 }
@@ -134,8 +120,4 @@ function knownBiases(value: unknown): unknown {
     .flat()
     .map(asKeyword)
     .filter((word) => biasSchema.safeParse(word).success);
-}
-
-function isObject(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

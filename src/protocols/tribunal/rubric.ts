@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { parseInput } from '../../engine/parse-input.ts';
 import { UsageError } from '../../engine/usage-error.ts';
+import { withoutNulls } from '../reply-parts.ts';
 import { isBelow } from './rules/figures.ts';
 
 const outOfRange = {
@@ -96,10 +97,6 @@ export function parseRubric(value: unknown, where: string): WrittenRubric {
 /** Names that differ only in letter case or spacing are one name. */
 export function canonicalName(name: string): string {
   return name.trim().replaceAll(/\s+/g, ' ').toLowerCase();
-}
-
-export function withoutNulls(fields: object): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value != null));
 }
 
 function parseCriteria(value: unknown, where: string): RubricCriterion[] {
