@@ -92,7 +92,9 @@ function addControls(program: Command): void {
     '--reason <text>',
     'why; the judges are told',
   );
-  control('rewind', 'restore an earlier candidate, and wait at its gate').argument('<iteration>', '', count);
+  control('rewind', 'restore an earlier candidate, and wait at its gate')
+    .argument('<iteration>', '', count)
+    .option('--force', 'also when HEAD has moved since the run');
   control('answer <choice>', 'answer a question')
     .option('--text <text>', 'what the choice needs: guidance, an agent, an amount')
     .option('--question <id>', 'needed when several questions wait');

@@ -41,9 +41,12 @@ function readToml(path: string): unknown {
         `The config ${path} cannot be read (${errorMessage(error)}). Check the path and its permissions.`,
       );
     }
+    const hint = error.codeblock.includes('\u00a0')
+      ? 'Replace the no-break space there with a plain one.'
+      : 'Mend the TOML there.';
     const cause = error.message.split('\n', 1)[0]?.replace('Invalid TOML document: ', '');
     throw new UsageError(
-      `${path}:${error.line}:${error.column}: ${cause}. Mend the TOML there.\n${error.codeblock.trimEnd()}`,
+      `${path}:${error.line}:${error.column}: ${cause}. ${hint}\n${error.codeblock.trimEnd()}`,
     );
   }
 }

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { relative, resolve } from 'node:path';
 import type { Plan } from '../engine/plan.ts';
 import type { Protocol } from '../engine/protocol.ts';
+import { UsageError } from '../engine/usage-error.ts';
 import { castSeats, misspeltRoles } from './casting.ts';
 import { type ConfigFile, PROJECT_CONFIG } from './files.ts';
 import type { RunRequest } from './request.ts';
@@ -9,6 +10,8 @@ import type { RoleTables, Settings } from './schema.ts';
 import { listSkills, loadSkills } from './skills/load.ts';
 
 const MINUTE_MS = 60_000;
+const NO_COMMAND_POLICY =
+  'command_policy has no effect: this version does not gate the agents’ shell commands.';
 
 export interface PlanInput {
   request: RunRequest;
@@ -22,6 +25,9 @@ export interface PlanInput {
 /** Lays the command line over the config files over the defaults. */
 export function makePlan({ request, files, protocol, repository, installed }: PlanInput): Plan {
   const settings = mergeSettings(files);
+  // Going on would run the very commands that the user wants to be asked about.
+  if (settings.command_policy === 'ask')
+    throw new UsageError(`${NO_COMMAND_POLICY} Remove it from the config to run anyway.`);
   const { limits = {}, workspace = {}, tampering = {} } = settings;
   const tables = roleTables(files, protocol.name);
   const sources = files.filter((file) => file.protocols[protocol.name]);
@@ -77,7 +83,11 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     allowEmptyChange: settings.allow_empty_change ?? false,
     fullAccess: request.fullAccess,
     settings: setup.settings,
-    warnings: [...setup.warnings, ...misspeltRoles(tables, setup.seats)],
+    warnings: [
+      ...setup.warnings,
+      ...misspeltRoles(tables, setup.seats),
+      ...(settings.command_policy ? [NO_COMMAND_POLICY] : []),
+    ],
   };
 }
 

@@ -29,6 +29,7 @@ export type RoleTables = z.infer<typeof rolesSchema>;
 export const settingsSchema = z.strictObject({
   protocol: filled.optional(),
   checks: z.array(filled).optional(),
+  command_policy: z.enum(['guard', 'ask']).optional(),
   allow_empty_change: z.boolean().optional(),
   agents: z
     .record(z.string(), z.strictObject({ command: z.array(z.string()).min(1, 'is empty. Name a program.') }))

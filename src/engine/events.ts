@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { capsSchema, planSchema } from './plan.ts';
 import { questionSchema } from './questions.ts';
 import {
+  baseSchema,
   breakModeSchema,
   candidateSchema,
   checkResultSchema,
@@ -44,7 +45,7 @@ const runEvents = [
 ] as const;
 
 const workEvents = [
-  event('base.taken', { snapshot: snapshotSchema }),
+  event('base.taken', { base: baseSchema }),
   event('checks.started', { iteration }),
   event('baseline.checked', { checks: z.array(checkResultSchema), rewritten: z.array(z.string()) }),
   event('iteration.started', { key, iteration, label: labelSchema.nullable() }),

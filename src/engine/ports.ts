@@ -4,6 +4,7 @@ import type {
   CheckResult,
   Conversation,
   Failure,
+  GitPosition,
   Outcome,
   Seat,
   Snapshot,
@@ -41,6 +42,7 @@ export type TurnReport = TurnFacts & ({ result: string; failure: null } | { resu
 
 export interface WorkspacePort {
   snapshot(label: string): Promise<Snapshot>;
+  position(): Promise<GitPosition>;
   currentTree(): Promise<string>;
   changes(fromTree: string, toTree: string): Promise<ChangedFile[]>;
   diff(fromTree: string, toTree: string): Promise<string>;

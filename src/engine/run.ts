@@ -4,7 +4,7 @@ import type { Answer } from './questions.ts';
 import type { DecidedGate } from './state.ts';
 import type { Brief } from './steps/attempt.ts';
 import { type CheckStanding, establishBase } from './steps/baseline.ts';
-import { examine, snapshot } from './steps/candidate.ts';
+import { examine, takeUnchecked } from './steps/candidate.ts';
 import { type Escalation, escalate } from './steps/escalation.ts';
 import { passGate } from './steps/gate.ts';
 import { beginIteration, mayBeginAnother } from './steps/iteration.ts';
@@ -110,7 +110,7 @@ function openIteration(pass: Pass, number: number, checks: CheckStanding[]): Ite
     work: (role, job) => takeWork(pass, number, role, job),
     produce: (role, job) => takeProduction(pass, number, role, job),
     examine: (claim) => examine(pass, number, checks, claim),
-    snapshot: () => snapshot(pass, number),
+    snapshot: () => takeUnchecked(pass, number),
     panel(stage) {
       const { secondOpinions } = iterationRecord(pass.state, number);
       return [...pass.state.plan.seats, ...secondOpinions].filter((seat) => seat.stage === stage);

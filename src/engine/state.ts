@@ -2,6 +2,7 @@ import type { EventOf } from './events.ts';
 import type { Caps, Plan } from './plan.ts';
 import type { OpenQuestion } from './questions.ts';
 import type {
+  Base,
   BreakMode,
   Candidate,
   CheckResult,
@@ -32,7 +33,9 @@ export interface RunState {
   caps: Caps;
   seats: Seat[];
 
-  base: Snapshot | null;
+  base: Base | null;
+  /** The files that the last rewind replaced. */
+  replaced: Snapshot | null;
   baseline: { checks: CheckResult[]; rewritten: string[] } | null;
   checking: boolean;
   /** The iteration at work; 0 before the first. After a rewind it is not the highest. */
@@ -115,6 +118,8 @@ export interface Turn {
   ended: (TurnFacts & { at: number }) | null;
   state: 'running' | 'done' | 'failed';
   result: unknown;
+  /** It stays here when it is superseded, so that no review ever vanishes from the record. */
+  review: RecordedReview | null;
   failure: Failure | null;
   /** Why the operator wants it ended. */
   interruption: 'retry' | 'message' | null;
@@ -167,6 +172,7 @@ export function initialState({ run, at, plan }: EventOf<'run.started'>): RunStat
     caps: plan.caps,
     seats: [...plan.seats],
     base: null,
+    replaced: null,
     baseline: null,
     checking: false,
     iteration: 0,

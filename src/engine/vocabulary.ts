@@ -73,7 +73,18 @@ export const tamperingSchema = z.object({
 });
 export type Tampering = z.infer<typeof tamperingSchema>;
 
-export const candidateSchema = snapshotSchema.extend({
+export const gitPositionSchema = z.object({
+  head: z.string().nullable(),
+  branch: z.string().nullable(),
+  stash: z.string().nullable(),
+});
+export type GitPosition = z.infer<typeof gitPositionSchema>;
+
+/** The files, and where the user's repository stood beside them. */
+export const baseSchema = snapshotSchema.extend({ position: gitPositionSchema });
+export type Base = z.infer<typeof baseSchema>;
+
+export const candidateSchema = baseSchema.extend({
   iteration: z.number(),
   /** Against the run's base. */
   files: z.array(changedFileSchema),
@@ -81,6 +92,8 @@ export const candidateSchema = snapshotSchema.extend({
   /** Paths that the checks are known to rewrite. */
   rewritten: z.array(z.string()),
   tampering: z.array(tamperingSchema),
+  /** What has happened beside the change, such as uncommitted work that is gone. */
+  warnings: z.array(z.string()),
   /** The author has changed nothing. */
   empty: z.boolean(),
 });

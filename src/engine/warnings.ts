@@ -1,6 +1,6 @@
 import { bestIteration, iterationRecord, liveIterations, redChecks } from './queries.ts';
 import type { RunState } from './state.ts';
-import type { Candidate, Decision } from './vocabulary.ts';
+import type { Candidate, Decision, Review } from './vocabulary.ts';
 
 /** Smaller differences vanish when a score is shown. */
 const NOTICEABLE = 0.005;
@@ -8,13 +8,39 @@ const NOTICEABLE = 0.005;
 /** What the operator should know about an iteration, beside its scores. */
 export function iterationWarnings(state: RunState, candidate: Candidate, decision: Decision): string[] {
   const reviews = [...iterationRecord(state, candidate.iteration).reviews];
-  const excused = reviews.filter(([, review]) => review?.excused).map(([role]) => role);
+  const aboutVotes = reviews.flatMap(([role, review]) => {
+    if (review?.excused)
+      return `${role} objects only to waived findings, so its vote is not held against the work.`;
+    return decision.passed && review?.vote === 'fail'
+      ? `${role} refused, and was outvoted: ${review.summary}`
+      : [];
+  });
   return [
-    ...excused.map(
-      (role) => `${role} objects only to waived findings, so its vote is not held against the work.`,
-    ),
+    ...candidate.warnings,
+    ...aboutVotes,
+    ...changesOfMind(state, candidate),
     ...progressWarnings(state, candidate, decision),
   ];
+}
+
+/** Asking a judge again until it approves must leave a trace. */
+function changesOfMind({ turns, steps, waivers }: RunState, { iteration }: Candidate): string[] {
+  if ([...waivers.values()].some((waiver) => waiver.iteration === iteration)) return [];
+  const given = turns.filter((turn) => turn.iteration === iteration && turn.review?.vote);
+  return given.flatMap(({ key, role, review }) => {
+    const standing = steps.get(key)?.turn?.review;
+    if (!review || !standing) return [];
+    const isKinder =
+      (review.vote === 'fail' && standing.vote === 'pass') ||
+      (standing.score ?? 0) > (review.score ?? 0) + NOTICEABLE;
+    return isKinder
+      ? `${role} went from ${stance(review)} to ${stance(standing)} on unchanged files, when asked again.`
+      : [];
+  });
+}
+
+function stance({ vote, score }: Review): string {
+  return score === null ? `${vote}` : `${vote} ${score.toFixed(2)}`;
 }
 
 /** What an iteration's result looks like beside the earlier ones. */

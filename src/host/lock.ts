@@ -14,6 +14,8 @@ const holderSchema = z.object({
 export type Holder = z.infer<typeof holderSchema>;
 
 export interface Lock {
+  /** The run whose process died holding this lock, if it was taken over from one. */
+  inheritedFrom: string | null;
   release(): void;
 }
 
@@ -39,8 +41,9 @@ export function tryLock(folder: string, claim: Pick<Holder, 'run' | 'socket'>): 
     rmSync(draft);
   }
   if (highestClaim(folder) !== previous + 1) return null;
+  const inheritedFrom = readClaim(folder, previous)?.run ?? null;
   rmSync(join(folder, String(previous)), { force: true });
-  return { release: () => releaseClaim(path) };
+  return { inheritedFrom, release: () => releaseClaim(path) };
 }
 
 export function holderOf(folder: string): Holder | null {
@@ -65,9 +68,13 @@ function highestClaim(folder: string): number {
 }
 
 function liveHolder(folder: string, claim: number): Holder | null {
+  const holder = readClaim(folder, claim);
+  return holder && isAlive(holder) ? holder : null;
+}
+
+function readClaim(folder: string, claim: number): Holder | null {
   try {
-    const holder = holderSchema.parse(JSON.parse(readFileSync(join(folder, String(claim)), 'utf8')));
-    return isAlive(holder) ? holder : null;
+    return holderSchema.parse(JSON.parse(readFileSync(join(folder, String(claim)), 'utf8')));
   } catch {
     // Released, or superseded since the folder was read.
     return null;

@@ -5,6 +5,7 @@ import type { Plan } from '../engine/plan.ts';
 import { errorMessage, UsageError } from '../engine/usage-error.ts';
 import { protocolNamed, protocols } from '../protocols/index.ts';
 import { findRepository } from '../workspace/repository.ts';
+import { listRuns, readRun } from './catalog.ts';
 import { requireFreeCheckout } from './checkout-lock.ts';
 import { recordsHome } from './records.ts';
 import { installedAgents, kinshipWarnings, modeWarnings, requireAgent } from './roster.ts';
@@ -32,8 +33,28 @@ export async function planRun(request: RunRequest, files?: ConfigFile[]): Promis
   if (!request.worktree) requireFreeCheckout(recordsHome(), repository.root);
   return {
     ...plan,
-    warnings: [...plan.warnings, ...kinshipWarnings(plan, plan.seats), ...modeWarnings(plan)],
+    warnings: [
+      ...plan.warnings,
+      ...kinshipWarnings(plan, plan.seats),
+      ...modeWarnings(plan),
+      ...(request.worktree ? [] : unfinishedRunWarnings(repository.root)),
+    ],
   };
+}
+
+/** The checkout's lock goes with a host, but a run that waits without one still has its work in the files. */
+function unfinishedRunWarnings(root: string): string[] {
+  const [latest] = listRuns(root);
+  try {
+    const state = latest && readRun(latest);
+    if (!state || state.outcome || state.plan.repository.root !== root) return [];
+    return [
+      `${state.id} is unfinished in this folder. If you resume it later, it will take this run’s changes for its own.`,
+    ];
+  } catch {
+    // A damaged run cannot be resumed either.
+    return [];
+  }
 }
 
 export async function requireRepository(cwd: string): Promise<Plan['repository']> {

@@ -14,7 +14,7 @@ import { openLog } from './open-log.ts';
 import { Panes } from './panes.ts';
 import type { RunRecords } from './records.ts';
 import type { Emulator, LiveRun } from './screen.ts';
-import { needsCheckout, submit } from './submit.ts';
+import { needsCheckout, recoveryHint, submit } from './submit.ts';
 import { RunWorkspace } from './workspace.ts';
 
 /** A run that is open in this process: its journal, panes, agents and workspace, wired to the engine. */
@@ -52,7 +52,7 @@ export class Session implements LiveRun {
   async work(audience: Ports['audience']): Promise<void> {
     this.#claimCheckout();
     this.log.record({ type: 'host.started', pid: process.pid });
-    await reapRun(this.#records);
+    await reapRun(this.#records, this.#checkout);
     try {
       await drive(this.log, protocolNamed(this.state.plan.protocol), {
         agents: this.#agents,
@@ -74,7 +74,7 @@ export class Session implements LiveRun {
         const hasFailed = questions.some(({ kind }) => kind === 'fault');
         return !controls.stopping && (controls.restoring === null || hasFailed);
       });
-      return message;
+      return message + recoveryHint(this.state, command);
     } finally {
       this.#releaseCheckoutIfFinished();
     }

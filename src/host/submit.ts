@@ -5,12 +5,14 @@ import type { WorkspacePort } from '../engine/ports.ts';
 import { currentIteration } from '../engine/queries.ts';
 import type { RunLog } from '../engine/run-log.ts';
 import type { RunState } from '../engine/state.ts';
-import { outdate } from '../engine/steps/reconvene.ts';
+import { HOLD_NEXT_GATE, outdate } from '../engine/steps/reconvene.ts';
+import { UsageError } from '../engine/usage-error.ts';
 import { resolveAgent } from './roster.ts';
 
 /** Rules on a command and journals it. Returns what to tell the operator; throws `UsageError` on a refusal. */
 export async function submit(log: RunLog, workspace: WorkspacePort, command: Command): Promise<string> {
   const { state } = log;
+  if (command.name === 'rewind' && !command.force) await requireSameHead(state, workspace);
   const outdated = command.name === 'resume' ? await changesSinceOutcome(state, workspace) : [];
   const { events, message } = rule(
     { state, resolveAgent: (text) => resolveAgent(state.plan, text) },
@@ -26,6 +28,18 @@ export function needsCheckout(state: RunState, command: Command): boolean {
   return command.name === 'rewind' || command.name === 'resume' || takesBest;
 }
 
+/** After a commit or a change of branch, the files that a rewind would replace are no longer the run's. */
+async function requireSameHead({ iterations, plan, id }: RunState, workspace: WorkspacePort): Promise<void> {
+  const last = iterations.findLast(({ candidate }) => candidate)?.candidate?.position;
+  const now = await workspace.position();
+  // In a worktree, it is the run's own result that moves HEAD.
+  if (!last || plan.worktree || (now.head === last.head && now.branch === last.branch)) return;
+  throw new UsageError(
+    `HEAD has moved since ${id} last looked, so a rewind would replace newer work (a snapshot would keep it). ` +
+      'If you mean that, use `enbanc rewind N --force`.',
+  );
+}
+
 /** An outcome belongs to the files that were judged. If they have changed since, they are judged again. */
 async function changesSinceOutcome(state: RunState, workspace: WorkspacePort): Promise<EventBody[]> {
   const candidate = currentIteration(state)?.candidate;
@@ -33,5 +47,15 @@ async function changesSinceOutcome(state: RunState, workspace: WorkspacePort): P
   const tree = await workspace.currentTree();
   if (tree === candidate.tree) return [];
   const paths = (await workspace.changes(candidate.tree, tree)).map(({ path }) => path);
-  return outdate(state, candidate.iteration, paths);
+  // The override was for the old files, so the new gate is the operator's again.
+  return [
+    ...outdate(state, candidate.iteration, paths),
+    ...(state.outcome === 'overridden' ? [HOLD_NEXT_GATE] : []),
+  ];
+}
+
+/** Once a command has been carried out: how to get back the files that it replaced, if it did. */
+export function recoveryHint({ replaced }: RunState, command: Command): string {
+  if (command.name !== 'rewind' || !replaced) return '';
+  return ` Get a replaced file back with: git restore --source=${replaced.commit.slice(0, 12)} -- PATH`;
 }

@@ -5,7 +5,7 @@ import { reapRun } from './leftovers.ts';
 import type { Lock } from './lock.ts';
 import { openLog } from './open-log.ts';
 import type { RunRecords } from './records.ts';
-import { needsCheckout, submit } from './submit.ts';
+import { needsCheckout, recoveryHint, submit } from './submit.ts';
 import { RunWorkspace } from './workspace.ts';
 
 /** Records a command for a run that has no host. The caller holds the run's lock. */
@@ -17,12 +17,12 @@ export async function recordWithoutHost(records: RunRecords, command: Command): 
     if (needsCheckout(state, command)) checkout = claimCheckout(records, state.plan.repository.root);
     const workspace = new RunWorkspace(records, state);
     const message = await submit(log, workspace, command);
-    if (state.controls.stopping || state.controls.restoring !== null) {
-      await reapRun(records);
+    if (checkout || state.controls.stopping) {
+      await reapRun(records, checkout);
       await settleCommands(log, workspace);
     }
     if (state.outcome) await workspace.removeCopies();
-    return message;
+    return message + recoveryHint(state, command);
   } finally {
     checkout?.release();
     log.close();

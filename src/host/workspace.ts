@@ -4,8 +4,17 @@ import { workFolder } from '../engine/plan.ts';
 import type { WorkspacePort } from '../engine/ports.ts';
 import type { RunState } from '../engine/state.ts';
 import { baseOf } from '../engine/steps/baseline.ts';
-import type { ChangedFile, CheckResult, Outcome, Seat, Snapshot, Tampering } from '../engine/vocabulary.ts';
+import type {
+  ChangedFile,
+  CheckResult,
+  GitPosition,
+  Outcome,
+  Seat,
+  Snapshot,
+  Tampering,
+} from '../engine/vocabulary.ts';
 import type { Checkout } from '../workspace/checkout.ts';
+import { readPosition } from '../workspace/position.ts';
 import { writeRecordFiles } from '../workspace/record-files.ts';
 import { ReviewCopy, removeFolder } from '../workspace/review-copy.ts';
 import { findTampering } from '../workspace/tampering/find-tampering.ts';
@@ -34,6 +43,10 @@ export class RunWorkspace implements WorkspacePort {
 
   snapshot(label: string): Promise<Snapshot> {
     return this.#checkout.snapshot(label);
+  }
+
+  position(): Promise<GitPosition> {
+    return readPosition(this.#state.plan.repository.root);
   }
 
   currentTree(): Promise<string> {

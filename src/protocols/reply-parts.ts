@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 // A reply that fails goes back to the model with these messages, so each says what to send.
 export const flagSchema = z.boolean({ error: 'must be true or false, without quotes' });
-export const textSchema = z.string({ error: 'must be a string' };
+export const textSchema = z.string({ error: 'must be a string' });
 
 export const findingShape = {
   text: z.string({ error: 'must be a string that says what is wrong' }).trim().min(1),

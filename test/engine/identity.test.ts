@@ -6,7 +6,7 @@ const EARLIER = { id: 'F1', file: 'a.js', text: 'The parser crashes on empty inp
 function idOf(finding, { waived = false, earlier = EARLIER } = {}) {
   const known = {
     findings: new Map([[earlier.id, earlier]]),
-    waivers: new Map(waived ? [[earlier.id, {}]] : []),
+    waivers: new Map(waived ? [[earlier.id, { finding: earlier }]] : []),
   };
   return identify([{ file: 'a.js', ...finding }], known)[0].id;
 }
@@ -30,6 +30,16 @@ test('a waiver does not spread to a finding that is merely alike', () => {
   const alike = { text: 'The parser crashes on huge input' };
   expect(idOf(alike)).toBe('F1');
   expect(idOf(alike, { waived: true })).not.toBe('F1');
+});
+
+test('a waived name does not cover a different fault', () => {
+  const earlier = { ...EARLIER, id: 'parser' };
+  expect(idOf({ id: 'parser', text: 'It deletes the whole database' }, { earlier, waived: true })).not.toBe(
+    'parser',
+  );
+  expect(
+    idOf({ id: 'parser', text: 'The parser crashes on input that is empty' }, { earlier, waived: true }),
+  ).toBe('parser');
 });
 
 test('two findings of one review never share an id', () => {

@@ -47,7 +47,7 @@ test('a finished run is rewound by key, and the abandoned iteration stays readab
   terminal.press('u');
   await terminal.sees('Iteration 1 0.60 (best)');
   terminal.press(KEY.enter, KEY.enter);
-  await terminal.sees(/paused at the gate[\s\S]*Back at the gate of iteration 1/);
+  await terminal.sees(/paused at the gate[\s\S]*Back at the gate of iteration 1.*git restore/);
   expect(project.read('work.txt')).toBe('iteration 1\n');
   terminal.press('v', '\x1b[C');
   await terminal.sees(/iteration 2 \(abandoned\)[\s\S]*standard gives 0\.3/);

@@ -1,5 +1,5 @@
 import { agentLabel, type Command } from '../../src/engine/controls/command.ts';
-import { authorOf, seatOf, waitingGate } from '../../src/engine/queries.ts';
+import { authorOf, hasIterationsLeft, seatOf, waitingGate } from '../../src/engine/queries.ts';
 import type { BreakMode } from '../../src/engine/vocabulary.ts';
 import { availableAgents } from '../../src/host/roster.ts';
 import { type MenuItem, menu, prompt } from '../dialogs/dialog.ts';
@@ -29,8 +29,14 @@ export function openOverride(cockpit: Cockpit): void {
     });
   };
   const items = [
-    { key: 'p', label: 'Pass it: the run ends as overridden', choose: () => askReason(true) },
-    { key: 'f', label: 'Fail it: the work goes back', choose: () => askReason(false) },
+    { key: 'p', label: 'Pass it: the outcome will read overridden', choose: () => askReason(true) },
+    {
+      key: 'f',
+      label: hasIterationsLeft(cockpit.state)
+        ? 'Fail it: the work goes back'
+        : 'Fail it: this is the last iteration',
+      choose: () => askReason(false),
+    },
   ];
   const intro = `The gate would ${decision.passed ? 'pass' : 'block'}: ${decision.explanation}`;
   cockpit.set({ dialog: menu(`Override iteration ${iteration}`, items, intro, decision.passed ? 1 : 0) });

@@ -32,7 +32,8 @@ export const controls = {
   retry: (role: string, flags: ControlFlags) => send({ name: 'retry', role }, flags),
   waive: (id: string, flags: ControlFlags & { reason: string }) =>
     send({ name: 'waive', id, reason: flags.reason }, flags),
-  rewind: (iteration: number, flags: ControlFlags) => send({ name: 'rewind', iteration }, flags),
+  rewind: (iteration: number, flags: ControlFlags & { force?: boolean }) =>
+    send({ name: 'rewind', iteration, force: flags.force }, flags),
   answer: (choice: string, flags: ControlFlags) =>
     send({ name: 'answer', choice, text: flags.text, question: flags.question }, flags),
 };

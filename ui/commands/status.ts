@@ -1,8 +1,11 @@
+import { listed } from '../../src/engine/quantities.ts';
+import { currentIteration } from '../../src/engine/queries.ts';
+import type { RunState } from '../../src/engine/state.ts';
 import { statusOf } from '../../src/engine/status.ts';
 import { readRun } from '../../src/host/catalog.ts';
 import { fetchVitals } from '../../src/host/client.ts';
 import type { RunRecords } from '../../src/host/records.ts';
-import { jsonLine } from '../text/plain.ts';
+import { jsonLine, plain } from '../text/plain.ts';
 import { summary } from '../text/summary.ts';
 import { runToRead, type TargetFlags } from './target.ts';
 
@@ -18,5 +21,21 @@ export async function printStatus(records: RunRecords, json: boolean): Promise<v
   // In this order, a run that finishes between the two is never taken for one that was interrupted.
   const vitals = await fetchVitals(records);
   const state = readRun(records);
-  console.log(json ? jsonLine(statusOf(state, records.folder, vitals)) : summary(state, records, vitals));
+  const changed = await changesSincePass(records, state);
+  if (json) {
+    console.log(jsonLine({ ...statusOf(state, records.folder, vitals), stale: changed.length > 0 }));
+    return;
+  }
+  console.log(summary(state, records, vitals));
+  if (changed.length > 0)
+    console.log(
+      plain(`The pass is stale: ${listed(changed)} changed since. \`enbanc resume\` judges the files again.`),
+    );
+}
+
+async function changesSincePass(records: RunRecords, state: RunState): Promise<string[]> {
+  const { candidate, gate } = currentIteration(state) ?? {};
+  if (!state.outcome || !candidate || !gate?.passed) return [];
+  const { changesSince } = await import('../../src/host/drift.ts');
+  return (await changesSince(records, state, candidate.tree)) ?? [];
 }

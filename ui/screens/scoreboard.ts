@@ -50,7 +50,9 @@ export function scoreStrip(state: RunState, width: number): string {
     { text: record.number === state.iteration ? '' : tone.faint(`${nameOf(record)}:`), rank: 1 },
     { text: gateText(state, record), rank: 2 },
     ...countTexts(decision).map((text) => ({ text, rank: 1 })),
-    ...decision.measures.map((measure) => ({ text: `${measure.name} ${comparison(measure)}`, rank: 0 })),
+    ...decision.measures
+      .filter(({ value }) => !decision.explanation.includes(score(value)))
+      .map((measure) => ({ text: `${measure.name} ${comparison(measure)}`, rank: 0 })),
   ];
   const warnings = warningCount(state, record);
   return ` ${spread(joinFitting(pieces, '  ', width - widthOf(warnings) - 3), warnings, width - 2)}`;

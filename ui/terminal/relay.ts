@@ -1,3 +1,4 @@
+import { needsPerson } from '../../src/engine/queries.ts';
 import { EXIT, exitCodeOf } from '../../src/engine/status.ts';
 import { UsageError } from '../../src/engine/usage-error.ts';
 import { readRun } from '../../src/host/catalog.ts';
@@ -24,6 +25,7 @@ export async function relay(records: RunRecords): Promise<number> {
       tty.printAfterwards(summary(state, records, null));
       return exitCodeOf(state);
     }
+    const isHalted = needsPerson(state) || state.controls.paused || state.controls.frozen;
     if (parting.kind === 'lost') {
       tty.printAfterwards(
         `The host of ${id} has died (see ${records.hostLog}). \`enbanc resume ${id}\` goes on from its last step.`,
@@ -31,7 +33,7 @@ export async function relay(records: RunRecords): Promise<number> {
       return EXIT.failure;
     }
     tty.printAfterwards(
-      `Detached from ${id}, which goes on without you. Come back with \`enbanc attach ${id}\`.`,
+      `Detached from ${id}, which ${isHalted ? 'waits for you' : 'goes on without you'}. Come back with \`enbanc attach ${id}\`.`,
     );
     return 0;
   });

@@ -95,9 +95,14 @@ function nextSteps(state: RunState, vitals: Vitals | null): string[] {
     ...questions.flatMap((question) => questionLines(question, id)),
     ...rolesInDialog(vitals).map(({ role, reason }) => `${role} ${reason}. Answer it in its pane.`),
   ];
+  const pending = state.gate?.override;
+  if (pending)
+    steps.push(
+      `Your override to ${pending.passed ? 'pass' : 'fail'} has not taken effect yet: ${oneLine(pending.reason)}`,
+    );
   if (gate && questions.length === 0) {
     steps.push(`The gate would ${gate.decision.passed ? 'pass' : 'block'}: ${gate.decision.explanation}`);
-    steps.push('Let it with `enbanc continue`, or use `enbanc override pass|fail --reason …`.');
+    steps.push('Agree with `enbanc continue`, or use `enbanc override pass|fail --reason …`.');
   } else if (phaseOf(state, vitals) === 'paused') {
     steps.push('Go on with `enbanc step` or `enbanc continue`.');
   }
@@ -107,8 +112,10 @@ function nextSteps(state: RunState, vitals: Vitals | null): string[] {
   ];
 }
 
-function taking({ plan: { worktree, repository } }: RunState): string[] {
-  return worktree ? takingInstructions({ path: repository.root, worktree }) : [];
+function taking(state: RunState): string[] {
+  const { worktree, repository } = state.plan;
+  const hasResult = currentIteration(state)?.candidate?.empty === false;
+  return worktree && hasResult ? takingInstructions({ path: repository.root, worktree }) : [];
 }
 
 function questionLines({ id, text, detail, choices }: OpenQuestion, run: string): string[] {

@@ -28,7 +28,7 @@ export const commandSchema = z.discriminatedUnion('name', [
   command('message', { role: z.string(), text: z.string() }),
   command('retry', { role: z.string() }),
   command('waive', { id: z.string(), reason: z.string() }),
-  command('rewind', { iteration: z.number() }),
+  command('rewind', { iteration: z.number(), force: z.boolean().optional() }),
   command('answer', { question: z.string().optional(), choice: z.string(), text: z.string().optional() }),
   command('resume', { caps: capsSchema.partial(), agents: z.record(z.string(), z.string()) }),
 ]);

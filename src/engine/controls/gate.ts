@@ -74,9 +74,17 @@ export function secondOpinion({ state, resolveAgent }: Bench, command: CommandOf
 export function rewind(state: RunState, iteration: number): Ruling {
   const judged = judgedIterations(state);
   const gate = judged.find(({ number }) => number === iteration)?.gate;
+  const abandonedCandidate =
+    state.iterations[iteration - 1]?.abandoned && state.iterations[iteration - 1]?.candidate;
+  if (abandonedCandidate) {
+    const recovery = `git restore --source=${abandonedCandidate.commit.slice(0, 12)} -- PATH`;
+    throw new UsageError(
+      `Iteration ${iteration} was abandoned by a rewind. Get its files back with: ${recovery}`,
+    );
+  }
   if (!gate) {
     const choices = judged.map(({ number }) => number).join(', ');
-    const next = choices ? `Choose one of: ${choices}.` : 'No gate has taken effect yet.';
+    const next = choices ? `Choose one of: ${choices}.` : 'See `enbanc status`.';
     throw new UsageError(`Iteration ${iteration} has no gate to go back to. ${next}`);
   }
   // Abandoned iterations are handed back, since their numbers cannot be used again.
@@ -90,12 +98,13 @@ export function rewind(state: RunState, iteration: number): Ruling {
       ...(caps.maxIterations !== cap ? [{ type: 'operator.changed-caps', caps } as const] : []),
       { type: 'gate.reached', key: gate.key, iteration, decision: gate.decision, hold: 'gate' },
     ],
-    message: `Back at the gate of iteration ${iteration}. The files it replaces are kept under refs/enbanc/${state.id}/.`,
+    message: `Back at the gate of iteration ${iteration}.`,
   };
 }
 
 export function gateToActOn(state: RunState): OpenGate {
-  const gate = waitingGate(state);
+  // An override that has not taken effect yet can still be corrected.
+  const gate = state.gate?.override ? state.gate : waitingGate(state);
   if (gate) return gate;
   throw new UsageError('No gate is waiting. Have the run wait at the next one with `enbanc break gate`.');
 }

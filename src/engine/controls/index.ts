@@ -1,5 +1,6 @@
 import type { EventBody } from '../events.ts';
 import { authorOf, waitingGate } from '../queries.ts';
+import { isOwnEscalation } from '../questions.ts';
 import type { RunState } from '../state.ts';
 import { UsageError } from '../usage-error.ts';
 import { answer } from './answers.ts';
@@ -25,6 +26,13 @@ export function rule(bench: Bench, command: Command): Ruling {
   if (command.name === 'rewind') return rewind(state, command.iteration);
   if (state.outcome)
     throw new UsageError(`Run ${state.id} has finished (${state.outcome}). ${afterFinish(state)}`);
+
+  const wouldAccept = state.gate?.decision.passed && state.questions.some(isOwnEscalation);
+  if (wouldAccept && (command.name === 'continue' || command.name === 'step')) {
+    throw new UsageError(
+      'That would accept the work, and you asked to decide. Answer the question in the inbox.',
+    );
+  }
 
   switch (command.name) {
     case 'pause':

@@ -5,17 +5,17 @@ import type { Finding, RecordedFinding } from '../vocabulary.ts';
 const SAME_FINDING = 0.6;
 /** Higher for a waived finding, since a wrong match would wave a new fault through. */
 const SAME_AS_WAIVED = 0.85;
-/** Enough when the reviewer also gave both the same serial number. */
-const SAME_NUMBERED = 0.3;
+/** Enough when the reviewer also gave both the same id. */
+const SAME_NAMED = 0.3;
 
-/** An id such as `2` or `F1` is a place in one reply's list, and names nothing. */
-const SERIAL_NUMBER = /^[a-z]{0,8}[-_]?\d{1,3}$/i;
+/** An id such as `F1` or `safety-2` is a place in one reply's list, and names nothing. */
+const SERIAL_NUMBER = /\d$/;
 const USABLE_ID = /^\w[\w.-]{0,39}$/;
 
 export interface KnownFindings {
   /** Each as it was last raised, by id. */
   findings: Map<string, RecordedFinding>;
-  waivers: Map<string, unknown>;
+  waivers: Map<string, { finding: Finding }>;
 }
 
 /** Gives each finding of a review the id that it had before, or a new one. */
@@ -38,10 +38,16 @@ function earlierId(
 ): string | undefined {
   const inSameFile = [...findings.values()].filter(({ id, file }) => !taken.has(id) && file === finding.file);
   const named = inSameFile.find(({ id }) => id === finding.id);
-  if (named && (!SERIAL_NUMBER.test(named.id) || likeness(named, finding) >= SAME_NUMBERED)) return named.id;
+  const waived = named && waivers.get(named.id)?.finding;
+  // A name is taken on trust, unless it is a mere number or would bring the finding under a waiver.
+  const isTrusted = named && !waived && !SERIAL_NUMBER.test(named.id);
+  if (named && (isTrusted || sharedWords(waived ?? named, finding) >= SAME_NAMED)) return named.id;
 
   const alike = inSameFile
-    .map((earlier) => ({ id: earlier.id, share: likeness(earlier, finding) }))
+    .map((earlier) => ({
+      id: earlier.id,
+      share: likeness(waivers.get(earlier.id)?.finding ?? earlier, finding),
+    }))
     .filter(({ id, share }) => share >= (waivers.has(id) ? SAME_AS_WAIVED : SAME_FINDING));
   return alike.sort((first, second) => second.share - first.share)[0]?.id;
 }
@@ -52,19 +58,28 @@ function newId({ id, file, text }: Finding, { findings }: KnownFindings, taken: 
   for (let salt = 0; ; salt++) {
     const digest = createHash('sha256').update(`${file}\n${text}\n${salt}`).digest('hex');
     const derived = `f-${digest.slice(0, 4)}`;
-    if (isFree(derived) && !SERIAL_NUMBER.test(derived)) return derived;
+    if (isFree(derived)) return derived;
   }
 }
 
-/** The share of words in common. Findings about different numbers differ, but lines move. */
+/** Findings about different numbers are different findings, however alike their words. */
 function likeness(first: Finding, second: Finding): number {
-  const [left, right] = [wordsOf(first), wordsOf(second)];
-  const all = new Set([...left, ...right]);
-  const unshared = [...all].filter((word) => !left.has(word) || !right.has(word));
-  if (unshared.some((word) => /\d/.test(word))) return 0;
-  return all.size === 0 ? Number(first.text === second.text) : 1 - unshared.length / all.size;
+  const numbersOf = (finding: Finding): string =>
+    [...wordsOf(finding)]
+      .filter((word) => /\d/.test(word))
+      .sort()
+      .join();
+  return numbersOf(first) === numbersOf(second) ? sharedWords(first, second) : 0;
 }
 
+function sharedWords(first: Finding, second: Finding): number {
+  const [left, right] = [wordsOf(first), wordsOf(second)];
+  const all = new Set([...left, ...right]);
+  const shared = [...left].filter((word) => right.has(word));
+  return all.size === 0 ? Number(first.text === second.text) : shared.length / all.size;
+}
+
+/** Less line numbers, which move. */
 function wordsOf({ text }: Finding): Set<string> {
   const withoutLines = text.toLowerCase().replaceAll(/(\blines? |:)\d+(-\d+)?/g, ' ');
   return new Set(withoutLines.match(/[\p{L}\p{N}]+/gu));

@@ -1,5 +1,5 @@
 import { iterationRecord, runningTurns } from '../queries.ts';
-import { CHOICES } from '../questions.ts';
+import { CHOICES, isOwnEscalation } from '../questions.ts';
 import type { RunState } from '../state.ts';
 import type { Handlers } from './handlers.ts';
 
@@ -50,6 +50,8 @@ export const runHandlers = {
       state.steps.delete(key);
       state.reports.delete(key);
     }
+    // The operator asked to decide this iteration, and that holds for its next gate too.
+    if (state.questions.some(isOwnEscalation)) state.controls.nextGate = 'escalate';
     state.outcome = null;
     state.checking = false;
     state.gate = null;
@@ -68,7 +70,7 @@ export const runHandlers = {
     const question = state.questions.find((open) => open.id === id);
     if (!question) return;
     state.questions = state.questions.filter((open) => open !== question);
-    // Stopping answers nothing: a run that is resumed asks again.
+    // Stopping answers nothing: a step that still needs the answer asks again on resume.
     if (choice === CHOICES.stop.id) return;
     const failedTurn = state.setbacks.get(question.key)?.at(-1);
     if (!failedTurn) {

@@ -19,6 +19,7 @@ export const turnHandlers = {
       state: 'running',
       ended: null,
       result: null,
+      review: null,
       failure: null,
       interruption: null,
     };
@@ -31,6 +32,7 @@ export const turnHandlers = {
     remember(state, turn);
     turn.state = 'done';
     turn.result = event.result;
+    turn.review = event.review;
     state.steps.set(turn.key, { result: event.result, turn });
     state.setbacks.delete(turn.key);
     state.notes = state.notes.filter((note) => !turn.notes.includes(note.id));

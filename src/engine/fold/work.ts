@@ -3,8 +3,8 @@ import { isOwnEscalation } from '../questions.ts';
 import { type Handlers, withdraw } from './handlers.ts';
 
 export const workHandlers = {
-  'base.taken'(state, { snapshot }) {
-    state.base = snapshot;
+  'base.taken'(state, { base }) {
+    state.base = base;
   },
 
   'checks.started'(state) {
@@ -37,7 +37,8 @@ export const workHandlers = {
     state.steps.set(key, { result: candidate });
   },
 
-  'candidate.restored'(state) {
+  'candidate.restored'(state, { replaced }) {
+    state.replaced = replaced;
     state.controls.restoring = null;
   },
 

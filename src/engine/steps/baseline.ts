@@ -1,7 +1,7 @@
 import type { Pass } from '../pass.ts';
 import { CHOICES } from '../questions.ts';
 import type { RunState } from '../state.ts';
-import type { CheckResult, Snapshot } from '../vocabulary.ts';
+import type { Base, CheckResult } from '../vocabulary.ts';
 import { ask } from './ask.ts';
 
 export interface CheckStanding {
@@ -16,7 +16,10 @@ export interface CheckStanding {
 export async function establishBase(pass: Pass): Promise<CheckStanding[]> {
   const { state, ports } = pass;
   await pass.effect(async () => {
-    if (!state.base) pass.record({ type: 'base.taken', snapshot: await ports.workspace.snapshot('base') });
+    if (!state.base) {
+      const snapshot = await ports.workspace.snapshot('base');
+      pass.record({ type: 'base.taken', base: { ...snapshot, position: await ports.workspace.position() } });
+    }
     if (state.baseline || state.plan.checks.length === 0) return;
     pass.record({ type: 'checks.started', iteration: 0 });
     pass.record({
@@ -32,7 +35,7 @@ export async function establishBase(pass: Pass): Promise<CheckStanding[]> {
   return standings;
 }
 
-export function baseOf(state: RunState): Snapshot {
+export function baseOf(state: RunState): Base {
   if (!state.base) throw new Error('The run has no base yet.');
   return state.base;
 }

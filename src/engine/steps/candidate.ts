@@ -4,6 +4,8 @@ import { CHOICES } from '../questions.ts';
 import type { Candidate } from '../vocabulary.ts';
 import { ask } from './ask.ts';
 import { baseOf, type CheckStanding } from './baseline.ts';
+import { type Checked, checkUntilSettled } from './checks.ts';
+import { findMishaps } from './mishaps.ts';
 
 /** Makes a candidate of the files as they are. */
 export async function examine(
@@ -18,7 +20,7 @@ export async function examine(
   return candidate;
 }
 
-export function snapshot(pass: Pass, iteration: number): Promise<Candidate> {
+export function takeUnchecked(pass: Pass, iteration: number): Promise<Candidate> {
   return candidateOf(pass, iteration, []);
 }
 
@@ -27,42 +29,50 @@ async function candidateOf(pass: Pass, iteration: number, standings: CheckStandi
   const finished = pass.finished<Candidate>(key);
   if (finished) return finished.result;
   return pass.effect(async () => {
-    const candidate = await checkAndSnapshot(pass, iteration, standings);
+    const candidate = await makeCandidate(pass, iteration, standings);
     pass.record({ type: 'candidate.examined', key, candidate });
     return candidate;
   });
 }
 
-async function checkAndSnapshot(
-  pass: Pass,
-  iteration: number,
-  standings: CheckStanding[],
-): Promise<Candidate> {
+async function makeCandidate(pass: Pass, iteration: number, standings: CheckStanding[]): Promise<Candidate> {
   const { state } = pass;
   const { workspace } = pass.ports;
   const base = baseOf(state);
-  const hasChecks = standings.length > 0;
-
-  if (hasChecks) pass.record({ type: 'checks.started', iteration });
-  const treeBeforeChecks = hasChecks ? await workspace.currentTree() : null;
-  const results = hasChecks ? await workspace.runChecks(pass.signal) : [];
-  // Checks may rewrite files, and the judges must see what would be shipped.
-  const taken = await workspace.snapshot(`iteration-${iteration}`);
-  const authored = treeBeforeChecks ?? taken.tree;
-  const writtenNow = authored === taken.tree ? [] : await workspace.changes(authored, taken.tree);
-
   const earlier = state.iterations.flatMap(({ candidate }) => candidate ?? []);
-  const knownRewritten = earlier.at(-1)?.rewritten ?? state.baseline?.rewritten ?? [];
+  const known = earlier.at(-1)?.rewritten ?? state.baseline?.rewritten ?? [];
+  const { results, snapshot, authoredTree, generated } = await check(pass, iteration, standings, known);
+
+  const files = await workspace.changes(base.tree, snapshot.tree);
+  const position = await workspace.position();
+  // What the checks left behind is not the author's work.
+  const isUntouched =
+    authoredTree === base.tree || earlier.some(({ empty, tree }) => empty && tree === authoredTree);
   return {
-    ...taken,
+    ...snapshot,
+    position,
     iteration,
-    files: await workspace.changes(base.tree, taken.tree),
+    files,
     checks: results.map((result, index) => ({ ...result, advisory: standings[index]?.advisory ?? false })),
-    rewritten: [...new Set([...knownRewritten, ...writtenNow.map(({ path }) => path)])],
-    tampering: await workspace.tampering(base.tree, taken.tree),
-    // What the checks left behind on an empty candidate is not the author's work either.
-    empty: authored === base.tree || earlier.some(({ empty, tree }) => empty && tree === authored),
+    rewritten: generated,
+    tampering: await workspace.tampering(base.tree, snapshot.tree),
+    warnings: await findMishaps(pass, snapshot.tree, files, position),
+    empty: isUntouched || files.every(({ path, status }) => status === 'added' && generated.includes(path)),
   };
+}
+
+async function check(
+  pass: Pass,
+  iteration: number,
+  standings: CheckStanding[],
+  known: string[],
+): Promise<Checked> {
+  if (standings.length > 0) {
+    pass.record({ type: 'checks.started', iteration });
+    return checkUntilSettled(pass, iteration, known);
+  }
+  const snapshot = await pass.ports.workspace.snapshot(`iteration-${iteration}`);
+  return { results: [], snapshot, authoredTree: snapshot.tree, generated: known };
 }
 
 async function askAboutEmptyChange(pass: Pass, key: string, claim: string): Promise<void> {

@@ -47,7 +47,7 @@ async function judge(iteration: Iteration, { role, kind }: Seat, heard: Case): P
   });
   if (!reviewed?.excused) return { role, judgeType, verdict: reviewed?.reply ?? null };
   const findings = reviewed.reply.findings?.filter(({ blocking }) => !blocking);
-  return { role, judgeType, verdict: { ...reviewed.reply, passed: true, findings } };
+  return { role, judgeType, verdict: { ...reviewed.reply, passed: true, findings }, excused: true };
 }
 
 async function reviewJury(iteration: Iteration, ballots: Ballot[], heard: Case): Promise<MetaReply | null> {

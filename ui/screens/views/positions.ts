@@ -9,7 +9,7 @@ import { vote } from '../../text/facts.ts';
 import { oneLine, plain } from '../../text/plain.ts';
 import { findingLines } from '../findings.ts';
 
-const NARROWEST_COLUMN = 24;
+const NARROWEST_COLUMN = 22;
 /** An author's message may be of any length; the turn's records hold all of it. */
 const LONGEST_STATEMENT = 4000;
 

@@ -17,6 +17,7 @@ import {
   iterationsTable,
   rolesTable,
   scoresTable,
+  supersededTable,
 } from './tables.ts';
 
 export interface ReceiptInput {
@@ -47,6 +48,7 @@ export function receipt(input: ReceiptInput): string {
     section('Iterations', iterationsTable(state)),
     section(`Scores in iteration ${candidate?.iteration}`, scoresTable(state, candidate)),
     section('Findings', findingsTable(state)),
+    section('Reviews that were given again', supersededTable(state)),
     section('Changes to what the work is judged by', bullets(tampering(state, candidate))),
     section('Warnings', bullets(warnings(state))),
     section('Operator', actionsTable(events)),
@@ -77,7 +79,7 @@ function approval(state: RunState): string {
   const votes = `Approved by ${voters('pass')}; refused by ${voters('fail')}.`;
   if (!gate.override) return `The gate passed iteration ${record.number}. ${votes}`;
   const ruling = `The gate ${gate.decision.passed ? 'would have passed it too' : 'would have blocked it'}: ${literal(gate.decision.explanation)}.`;
-  return `The operator passed iteration ${record.number} by override: ${literal(gate.override.reason)}. ${ruling} ${votes}`;
+  return `The operator passed iteration ${record.number} by override: ${literal(gate.override.reason.replace(/\.$/, ''))}. ${ruling} ${votes}`;
 }
 
 function task({ plan }: RunState): string {

@@ -63,6 +63,16 @@ export function scoresTable(state: RunState, candidate: Candidate | null): strin
   return judges.length === 0 ? '' : literalTable(['Criterion', ...judges, 'Floor'], rows);
 }
 
+/** Reviews that a retry, a waiver or changed files replaced. A rewind's are in the table of iterations. */
+export function supersededTable({ turns, iterations }: RunState): string {
+  const rows = turns.flatMap(({ iteration, role, review }) => {
+    if (!review?.vote || iterations[iteration - 1]?.reviews.get(role) === review) return [];
+    const blocking = review.findings.filter((finding) => finding.blocking).map(({ text }) => text);
+    return [[String(iteration), role, vote(review), [review.summary, ...blocking].join(' ')]];
+  });
+  return literalTable(['Iteration', 'Judge', 'Vote', 'Said'], rows);
+}
+
 export function findingsTable(state: RunState): string {
   const rows = ledger(state, state.iteration).map(({ finding, status, raisedBy, first, last }) => [
     finding.id,

@@ -10,6 +10,8 @@ import { gateWarnings } from './warnings.ts';
 export interface Ballot extends Judge {
   /** Null when the operator went on without this judge: the seat counts, but neither approves nor scores. */
   verdict: Verdict | null;
+  /** The judge refused over waived findings only, so its verdict reads as an approval. */
+  excused?: boolean;
 }
 
 /** The gate's answer on one jury's ballots, in the form that the engine and the screens take. */

@@ -39,7 +39,8 @@ function unscoredWarnings({ rubric, panel, heard }: Tally): string[] {
   return [unchecked, 'overall is a plain mean: weights need every criterion scored'];
 }
 
-function ballotWarnings(rubric: Rubric, { role, verdict }: Ballot): string[] {
+function ballotWarnings(rubric: Rubric, { role, verdict, excused }: Ballot): string[] {
+  if (excused) return [];
   if (!verdict) return [`${role} gave no verdict: its seat does not approve`];
   const missed = missedBound(rubric, verdict);
   if (verdict.passed && missed) return [`${role} votes pass despite its own ${missed}`];
