@@ -1,5 +1,5 @@
 import type { DecidedGate, IterationRecord, OpenGate, RunState, Turn } from './state.ts';
-import type { Candidate, Decision, Seat } from './vocabulary.ts';
+import type { Candidate, Decision, Player, Seat } from './vocabulary.ts';
 
 export function iterationRecord(state: RunState, number: number): IterationRecord {
   const record = state.iterations[number - 1];
@@ -57,6 +57,16 @@ export function seatOf(state: RunState, role: string): Seat {
   const seat = state.seats.find((candidate) => candidate.role === role);
   if (!seat) throw new Error(`No seat is called ${role}.`);
   return seat;
+}
+
+/** A role that has had no turn yet is given as it is seated. */
+export function playersOf({ seats, lastTurns }: RunState): Record<string, Player> {
+  const players = seats.map((seat) => {
+    const turn = lastTurns.get(seat.role);
+    const { agent, model } = turn ?? seat;
+    return [seat.role, { agent, model: turn?.ended?.servedModel ?? model }];
+  });
+  return Object.fromEntries(players);
 }
 
 export function authorOf(state: RunState): Seat {

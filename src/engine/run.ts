@@ -1,5 +1,5 @@
 import type { Pass } from './pass.ts';
-import { iterationRecord } from './queries.ts';
+import { iterationRecord, playersOf } from './queries.ts';
 import type { Answer } from './questions.ts';
 import type { DecidedGate } from './state.ts';
 import type { Brief } from './steps/attempt.ts';
@@ -19,7 +19,7 @@ import {
   type WorkJob,
 } from './steps/jobs.ts';
 import { step } from './steps/step.ts';
-import type { Candidate, Conversation, Decision, Label, Seat } from './vocabulary.ts';
+import type { Candidate, Conversation, Decision, Label, Player, Seat } from './vocabulary.ts';
 
 /**
  * What a protocol is written against. Each method is a step: its result is journalled, so on resume
@@ -32,7 +32,7 @@ export interface Run {
   settings: unknown;
   checks: CheckStanding[];
   /** The skills that a job may name. */
-  skills: { name: string; description: string }[];
+  skills: { name: string; description: string; folder: string }[];
   /** The seats of a stage, as planned. */
   seats(stage: string): Seat[];
   /** Yields iterations until the cap. An attached operator may then grant more. */
@@ -41,6 +41,8 @@ export interface Run {
   begin(label: Label): Promise<Iteration>;
   /** Those of the roles that remember, for a later run to carry on. */
   conversations(key: string): Promise<Record<string, Conversation>>;
+  /** Who took each role's last turn, with the model that was served where the agent tells. */
+  players(key: string): Promise<Record<string, Player>>;
   /** The local date, as `YYYY-MM-DD`. */
   today(key: string): Promise<string>;
   /** Writes the protocol's own files in the checkout, by path from its root. Null removes one. */
@@ -87,13 +89,18 @@ export async function openRun(pass: Pass): Promise<Run> {
     task: plan.task,
     settings: plan.settings,
     checks,
-    skills: Object.entries(plan.skills).map(([name, { description }]) => ({ name, description })),
+    skills: Object.entries(plan.skills).map(([name, { description, folder }]) => ({
+      name,
+      description,
+      folder,
+    })),
     seats: (stage) => plan.seats.filter((seat) => seat.stage === stage),
     async *iterations() {
       while (await mayBeginAnother(pass, position + 1)) yield begin(null);
     },
     begin: async (label) => begin(label),
     conversations: (key) => step(pass, `protocol/${key}`, () => Object.fromEntries(pass.state.conversations)),
+    players: (key) => step(pass, `protocol/${key}`, () => playersOf(pass.state)),
     today: (key) => step(pass, `protocol/${key}`, () => new Date().toLocaleDateString('sv')),
     writeRecords: (key, files) =>
       step(pass, `protocol/${key}`, () => pass.ports.workspace.writeRecords(files)),
