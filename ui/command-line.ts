@@ -1,9 +1,8 @@
 import { Argument, Command, Option } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { addTrident } from './commands/trident/verbs.ts';
 import { BREAK_MODES, count, withResumeFlags, withRunFlags } from './flags.ts';
-
-/** A command's work. It gets the arguments and then the flags, and returns the exit code. */
-type Handler = (...args: never[]) => Promise<number> | number;
+import { lazy } from './lazy.ts';
 
 const RUN_HELP = 'an id or a unique prefix (default: this project’s latest run)';
 
@@ -128,6 +127,7 @@ function addProtocolVerbs(program: Command): void {
     .description('decide gates from JSON Lines, for tuning a rubric')
     .option('--json', 'the output is JSON Lines either way')
     .action(lazy(async () => (await import('./commands/tribunal-gate.ts')).tribunalGate));
+  addTrident(program);
 }
 
 function onRun(program: Command, name: string, description: string): Command {
@@ -136,12 +136,4 @@ function onRun(program: Command, name: string, description: string): Command {
     .description(description)
     .argument('[run]', RUN_HELP)
     .option('--run <run>', 'the same');
-}
-
-/** Loads a command only when it runs. */
-function lazy(load: () => Promise<Handler>): (...args: unknown[]) => Promise<void> {
-  return async (...args) => {
-    const handler = await load();
-    process.exitCode = await handler(...(args as never[]));
-  };
 }

@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises';
 import { listed } from '../../src/engine/quantities.ts';
 import { findRun, listRuns } from '../../src/host/catalog.ts';
 import type { Kept } from '../../src/host/clean/item.ts';
@@ -6,6 +5,7 @@ import { type Listing, listLeftovers } from '../../src/host/clean/listing.ts';
 import { removeListed } from '../../src/host/clean/remove.ts';
 import { requireOperator } from '../../src/host/operator.ts';
 import type { RunRecords } from '../../src/host/records.ts';
+import { confirm } from '../terminal/ask.ts';
 import { columns } from '../text/columns.ts';
 import { jsonLine, oneLine, plain } from '../text/plain.ts';
 
@@ -47,14 +47,7 @@ function runsToClean({ run, all }: CleanFlags): RunRecords[] {
 async function isApproved(listings: Listing[], { yes, dryRun, json }: CleanFlags): Promise<boolean> {
   if (dryRun || !hasRemovals(listings)) return false;
   if (yes) return true;
-  if (json || !process.stdin.isTTY || !process.stdout.isTTY) return false;
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  // Ctrl+C and Ctrl+D close it without an answer.
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
-  const asked = terminal.question(`Remove ${totalSize(listings)}? [y/N] `).catch(() => '');
-  const answer = await Promise.race([asked, closed]);
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
+  return !json && confirm(`Remove ${totalSize(listings)}?`);
 }
 
 function describe(listings: Listing[]): string[] {

@@ -16,7 +16,7 @@ export async function run(
   return start(await planRun({ ...requestFrom(flags), task, cwd: process.cwd() }), flags);
 }
 
-function readTask(argument: string | undefined, file: string | undefined): string {
+export function readTask(argument: string | undefined, file: string | undefined): string {
   if (file === undefined) return argument ?? '';
   if (argument !== undefined)
     throw new UsageError('There is a task and a --task-file. Give only one of them.');

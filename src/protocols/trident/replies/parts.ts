@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import type { Review } from '../../../engine/vocabulary.ts';
+import { aside, findingShape, isObject, replyObject, withoutNulls } from '../../reply-parts.ts';
+import { applicable, dimensionNamed, type Scores, scored } from '../rules/dimensions.ts';
+import type { Verdict } from '../rules/verdict.ts';
+
+export type Phase = 'design' | 'code';
+
+export const scoreSchema = z.number({ error: 'must be a JSON number from 1 to 10' }).min(1).max(10);
+
+export const levelSchema = z.literal([1, 2, 3], {
+  error: 'must be 1 (you ran it), 2 (you inspected logs of a run) or 3 (you only read it)',
+});
+
+export const issuesSchema = z.array(replyObject({ ...findingShape, dimension: aside(z.string()) }), {
+  error: 'must be an array of findings, or []',
+});
+
+/** A list of sentences. Models also send a bare one, or an object for each. */
+export const sentencesSchema = z.preprocess(
+  (value) => (value === undefined ? value : [value].flat().map(asSentence).filter(Boolean)),
+  z.array(z.string(), { error: 'must be an array of strings, or []' }),
+);
+
+/** Scores by key or by full name. Any other name is dropped, and so are visual scores that do not apply. */
+export function replyScoresSchema(visual: boolean): z.ZodType<Scores> {
+  const shape = Object.fromEntries(
+    applicable(visual).map((dimension) => [dimension, scoreSchema.optional()]),
+  );
+  const byKey = (value: object): object =>
+    Object.fromEntries(
+      Object.entries(withoutNulls(value))
+        .filter(([, score]) => score !== 'N/A')
+        .map(([name, score]) => [dimensionNamed(name) ?? name, score]),
+    );
+  return z.preprocess(
+    (value) => (isObject(value) ? byKey(value) : value),
+    z.object(shape, { error: `must be an object with the scores ${Object.keys(shape).join(', ')}` }),
+  );
+}
+
+/** Whether a verdict word, where one is given, is anything but an approval. */
+export function isRefusal(word: string | undefined): boolean {
+  return /^\W*(iterate|fail|reject|reset)/i.test(word ?? '');
+}
+
+/** The verdict as screens and reports show it. */
+export function reviewOf({ passed, scores, summary, issues, objections }: Verdict): Review {
+  const rows = scored(scores);
+  return {
+    vote: passed ? 'pass' : 'fail',
+    score: rows.length > 0 ? Math.min(...rows.map(({ score }) => score)) : null,
+    scores: Object.fromEntries(rows.map(({ name, score }) => [name, score])),
+    summary: summary || objections.map(({ text }) => text).join('; '),
+    findings: issues.map(({ dimension: _, ...finding }) => finding),
+  };
+}
+
+function asSentence(value: unknown): string {
+  if (!isObject(value)) return String(value ?? '').trim();
+  return Object.entries(value)
+    .map(([key, part]) => `${key}: ${typeof part === 'string' ? part : JSON.stringify(part)}`)
+    .join('; ');
+}

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { aside, flagSchema, replyObject, textSchema } from '../../reply-parts.ts';
+import type { Testimony } from '../rules/verdict.ts';
+import {
+  isRefusal,
+  issuesSchema,
+  levelSchema,
+  type Phase,
+  replyScoresSchema,
+  scoreSchema,
+  sentencesSchema,
+} from './parts.ts';
+
+function rulingShape(visual: boolean) {
+  return {
+    passed: flagSchema,
+    summary: textSchema,
+    findings: issuesSchema,
+    scores: replyScoresSchema(visual).optional(),
+    verification_level: levelSchema.optional(),
+    audit: aside(sentencesSchema),
+    process_quality: aside(scoreSchema),
+    recommendation: aside(z.string()),
+  };
+}
+export type Ruling = z.infer<z.ZodObject<ReturnType<typeof rulingShape>>>;
+
+/** An Arbiter's reply. A refusal that gives no ground leaves the Generator nothing to fix, and goes back. */
+export function rulingSchema(visual: boolean): z.ZodType<Ruling> {
+  return replyObject(rulingShape(visual)).refine(
+    ({ passed, summary, findings }) => passed || summary.trim() !== '' || findings.length > 0,
+    { path: ['passed'], error: 'is false, yet no reason is given. Say what must change in findings' },
+  );
+}
+
+export function rulingTestimony(reply: Ruling, phase: Phase): Testimony {
+  return {
+    scores: reply.scores ?? {},
+    issues: reply.findings,
+    approves: reply.passed && !isRefusal(reply.recommendation),
+    level: phase === 'code' ? (reply.verification_level ?? null) : null,
+    summary: [reply.summary, ...(reply.audit ?? [])].join('\n').trim(),
+  };
+}

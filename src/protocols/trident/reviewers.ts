@@ -1,0 +1,68 @@
+import type { Brief } from '../../engine/steps/attempt.ts';
+import type { Sitting } from './proceeding.ts';
+import { type Assessment, assessmentSchema, assessmentTestimony, type Terms } from './replies/assessment.ts';
+import { type Phase, reviewOf } from './replies/parts.ts';
+import { rulingSchema, rulingTestimony } from './replies/ruling.ts';
+import type { Opinion } from './rules/decision.ts';
+import { excuse, type Testimony, type Verdict, verdictOn } from './rules/verdict.ts';
+
+/** The Discriminator's review, in the conversation that it keeps. */
+export async function assess(
+  { task, iteration, candidate }: Sitting,
+  terms: Terms,
+  brief: Brief,
+): Promise<{ assessment: Verdict; reply: Assessment }> {
+  const reviewed = await iteration.review('discriminator', candidate, {
+    job: `review-${terms.phase}`,
+    brief,
+    skills: task.design.skills,
+    schema: assessmentSchema(terms),
+    toReview: (reply) => reviewOf(verdictOn(assessmentTestimony(reply, terms))),
+    citations: (reply) => reply.citations,
+    dispensable: false,
+  });
+  if (!reviewed) throw new Error('A review of the Discriminator’s cannot be skipped.');
+  const { reply, excused } = reviewed;
+  return { reply, assessment: afterWaivers(assessmentTestimony(reply, terms), excused) };
+}
+
+interface Call {
+  phase: Phase;
+  /** Whether a trigger calls the Arbiter. A second opinion that the operator asked for is heard either way. */
+  isCalled: boolean;
+  brief: string;
+}
+
+/** The reviews of a fresh Arbiter and of any second opinions. */
+export async function consult(sitting: Sitting, call: Call): Promise<Opinion[]> {
+  const seats = sitting.iteration.panel('arbiter').slice(call.isCalled ? 0 : 1);
+  const opinions = await Promise.all(seats.map(({ role }) => opinionOf(role, sitting, call)));
+  return opinions.filter((opinion) => opinion !== null);
+}
+
+async function opinionOf(
+  role: string,
+  { task, iteration, candidate }: Sitting,
+  { phase, brief }: Call,
+): Promise<Opinion | null> {
+  const reviewed = await iteration.review(role, candidate, {
+    job: `review-${phase}`,
+    brief,
+    skills: task.design.skills,
+    schema: rulingSchema(task.design.visual),
+    toReview: (reply) => reviewOf(verdictOn(rulingTestimony(reply, phase))),
+    dispensable: role !== 'arbiter',
+  });
+  if (!reviewed) return null;
+  const { reply, excused } = reviewed;
+  return {
+    ...afterWaivers(rulingTestimony(reply, phase), excused),
+    role,
+    processQuality: reply.process_quality ?? null,
+    asksForReset: /^\W*reset/i.test(reply.recommendation ?? ''),
+  };
+}
+
+function afterWaivers(testimony: Testimony, isExcused: boolean): Verdict {
+  return verdictOn(isExcused ? excuse(testimony) : testimony);
+}
