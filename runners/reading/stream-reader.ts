@@ -81,8 +81,9 @@ export class StreamReader implements Reader {
   }
 
   #take(events: AgentEvent[]): void {
+    const { cwd, pane } = this.#options.request;
     for (const event of events) {
-      this.#draw(transcriptLines(event, this.#options.request.cwd));
+      this.#draw(transcriptLines(event, cwd, pane.size.cols));
       this.#ledger.note(event);
       this.#judge(event);
     }

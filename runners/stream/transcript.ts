@@ -1,4 +1,5 @@
 import { Chalk } from 'chalk';
+import wrapAnsi from 'wrap-ansi';
 import { clip, plainLine, plainLines, plainText } from '../output/plain-text.ts';
 import type { AgentEvent } from './events.ts';
 import { outlineJson } from './outline.ts';
@@ -7,14 +8,16 @@ import { outlineJson } from './outline.ts';
 const style = new Chalk({ level: 1 });
 
 const LONGEST_LINE = 300;
+const LONGEST_PARAGRAPH = 5000;
+const NARROWEST_TEXT = 16;
 const COMMAND_LINES = 3;
 const OUTPUT_LINES = 4;
 
-/** The lines that show an event in a pane. The pane wraps them, so they follow it when it is resized. */
-export function transcriptLines(event: AgentEvent, cwd: string): string[] {
+/** The lines that show an event in a pane. Prose is broken between words at `width`; the pane wraps the rest. */
+export function transcriptLines(event: AgentEvent, cwd: string, width = Infinity): string[] {
   switch (event.type) {
     case 'text':
-      return textLines(event.text);
+      return textLines(event.text).flatMap((line) => wrapWords(line, width));
     case 'command':
       return commandLines(event.command);
     case 'tool': {
@@ -42,6 +45,17 @@ function textLines(text: string): string[] {
   // Made plain last, since JSON can spell control codes as escapes.
   const plain = plainText(outlineJson(text.trim()));
   return plain === '' ? [] : plain.split('\n');
+}
+
+/** What follows a break keeps the line's indent. */
+function wrapWords(line: string, width: number): string[] {
+  const words = line.trimStart();
+  const indent = line.slice(0, line.length - words.length);
+  const room = width - indent.length;
+  if (line.length <= width || line.length > LONGEST_PARAGRAPH || room < NARROWEST_TEXT) return [line];
+  return wrapAnsi(words, room)
+    .split('\n')
+    .map((part) => indent + part);
 }
 
 function commandLines(command: string): string[] {

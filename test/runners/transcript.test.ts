@@ -54,3 +54,13 @@ test('a long command shows its start', () => {
 test('a file is named by its path in the project', () => {
   expect(draw({ type: 'tool', name: 'Edit', subject: '/repo/src/x.js' })).toEqual(['● Edit src/x.js']);
 });
+
+test('prose breaks between words, under its own indent', () => {
+  const text = 'Findings:\n  the retry loop never gives up on a dead server';
+  expect(transcriptLines({ type: 'text', text }, '/', 26)).toEqual([
+    'Findings:',
+    '  the retry loop never',
+    '  gives up on a dead',
+    '  server',
+  ]);
+});

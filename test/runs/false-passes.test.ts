@@ -135,3 +135,26 @@ test('a new run ends what a killed host left in its checkout, and warns of that 
   expect((await project.run()).stdout).toContain('is unfinished in this folder');
   expect(isRunning(orphan)).toBe(false);
 });
+
+test('a result given out of turn, twice, or for the last round moves nothing, and the attempts are on record', async () => {
+  const project = makeProject({
+    cast: {
+      judge: (turn) => {
+        const old = `${turn.stage}/result-of-${turn.role}`;
+        if (turn.iteration === 1) {
+          turn.write(old, process.env.ENBANC_RESULT_FILE);
+          return turn.verdict(0.3);
+        }
+        turn.write(turn.read(old), JSON.stringify(turn.verdict(1)));
+        process.exit(0);
+      },
+    },
+  });
+
+  expect((await project.run()).exitCode).toBe(4);
+  expect(await project.status()).toMatchObject({ outcome: null, iteration: 2, gates: [{ passed: false }] });
+  expect(new Set(project.events('turn.failed').map(({ failure }) => failure.kind))).toEqual(
+    new Set(['no-result']),
+  );
+  expect((await project.enbanc('report')).stdout).not.toContain('pass 1.00');
+});

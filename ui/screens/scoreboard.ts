@@ -29,7 +29,7 @@ export function scoreboardLines({ state }: Cockpit, { cols, rows }: Size): strin
     record ? gateLines(state, record, width) : [],
     record?.candidate?.checks.map((check) => checkLine(check, width)) ?? [],
     warningLines(state, record, width),
-    record ? ledgerLines(state, record, width) : [],
+    record ? ledgerLines(state, record, width - 1) : [],
     splitVotes(state, width),
     history(state),
   ];
