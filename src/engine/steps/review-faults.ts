@@ -4,6 +4,12 @@ import type { Pass } from '../pass.ts';
 import { listed } from '../quantities.ts';
 import type { Candidate, Citation, Failure, Seat } from '../vocabulary.ts';
 
+/** Git's names for the tree with no files, under SHA-1 and SHA-256. There is nothing in it to cite. */
+const EMPTY_TREES = [
+  '4b825dc642cb6eb9a060e54bf8d69288fbee4904',
+  '6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321',
+];
+
 interface Hearing {
   seat: Seat;
   cwd: string;
@@ -33,6 +39,7 @@ async function ungrounded(
   { cwd, candidate }: Hearing,
   citations: Citation[],
 ): Promise<Failure | null> {
+  if (EMPTY_TREES.includes(candidate.tree)) return null;
   const standpoint = { cwd, subfolder: state.plan.repository.subfolder };
   const misses: string[] = [];
   for (const citation of citations) {
