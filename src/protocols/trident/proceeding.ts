@@ -26,9 +26,9 @@ export async function save({ run, task }: Proceeding, key: string): Promise<void
   await run.writeRecords(`${key}/files`, filesOf(task, conversations));
 }
 
-/** A step's key within a sitting. Files that were changed by hand are heard again, under other keys. */
+/** A step's key within a sitting. It is heard again under other keys if its files change, or a judge joins. */
 export function keyIn({ iteration, candidate }: Sitting, name: string): string {
-  return `${iteration.number}/${candidate.tree.slice(0, 12)}/${name}`;
+  return `${iteration.number}/${candidate.tree.slice(0, 12)}/${iteration.panel('arbiter').length}/${name}`;
 }
 
 /** Notes which models were launched, whatever they call themselves, and the date. */

@@ -36,6 +36,7 @@ export function generatorFile({ slug, design }: Task): string {
 export function parseGeneratorFile(text: string, path: string): Design {
   const damaged = (fault: string): UsageError =>
     new UsageError(`${path} is damaged: ${fault}. Mend or restore it, or remove its folder and start again.`);
+  if (/^<{7} .*\n[\s\S]*^={7}$/m.test(text)) throw damaged('it holds a merge conflict');
   const { lead, sections } = outline(text, 2);
   const [request, metaBody, context, history] = ['User Request', META, CONTEXT, HISTORY].map((title) =>
     sections.find((found) => found.title.toLowerCase().startsWith(title.toLowerCase())),

@@ -27,12 +27,12 @@ export function bodyOf(text: string, depth: number, title: string): string {
   return sections.find((found) => found.title.toLowerCase().startsWith(title.toLowerCase()))?.body ?? '';
 }
 
-/** Fits an agent's Markdown under a heading, so that its own headings and fences cannot reshape the file. */
+/** Fits an agent's Markdown under a heading, so that its headings, fences and conflict markers cannot reshape the file. */
 export function nested(text: string, under: number): string {
   const { lines, openFence } = scan(text.replaceAll(/\r\n?/g, '\n'));
   const marks = '#'.repeat(under + 1);
   const demoted = lines.map(({ line, heading }) =>
-    heading && heading.depth <= under ? `${marks} ${heading.title}` : line,
+    heading && heading.depth <= under ? `${marks} ${heading.title}` : line.replace(/^<{7}/, ' $&'),
   );
   return trimmed([...demoted, openFence ?? ''].join('\n'));
 }
