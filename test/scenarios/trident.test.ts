@@ -18,14 +18,8 @@ test('the third strike shows all three positions, and the operator accepts with 
     await terminal.sees(`The view of the ${role}.`);
   expect(project.record('generator.md')).toContain('- Status: implementing');
 
-  // A question that opens by itself ignores keys for a moment.
-  await expect
-    .poll(() => {
-      terminal.press('2');
-      return terminal.text();
-    })
-    .toMatch(/\S +2 {2}Accept, with the risks(?<=[^│ ] +2 {2}Accept, with the risks)/);
-  terminal.press(KEY.enter);
+  await terminal.sees('⏎ answer');
+  terminal.press('2', KEY.enter);
   terminal.press('empty input cannot occur', KEY.enter);
   await terminal.sees('✓ overridden');
   terminal.press('q');

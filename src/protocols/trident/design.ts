@@ -1,6 +1,6 @@
 import type { Iteration } from '../../engine/run.ts';
 import { designBrief } from './briefs/generator.ts';
-import { arbiterDesignBrief, discriminatorDesignBrief } from './briefs/reviewers.ts';
+import { arbiterDesignBrief, discriminatorDesignBrief, disputes } from './briefs/reviewers.ts';
 import { conclude } from './conclusion.ts';
 import { type Proceeding, type Sitting, save, stamp } from './proceeding.ts';
 import { type DesignReply, designReplySchema } from './replies/design.ts';
@@ -65,7 +65,7 @@ async function hear(sitting: Sitting, draft: DesignReply): Promise<Hearing> {
   );
   task.design.visual = terms.visual ?? reply.visual;
 
-  const triggers = designTriggers({ assessment, previousScores, declined: draft.declined });
+  const triggers = designTriggers({ assessment, previousScores, declined: disputes(task, draft) });
   const brief = arbiterDesignBrief(task, draft, assessment, triggers);
   const opinions = await consult(sitting, { phase: 'design', isCalled: triggers.length > 0, brief });
 

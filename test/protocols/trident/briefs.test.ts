@@ -7,6 +7,7 @@ function longCourse() {
   const generator = [1, 2, 3].map((number) => ({
     design: `DESIGN-${number}`,
     changes: number === 3 ? 'Mended OPINION-design' : `CHANGES-${number}`,
+    declined: number === 3 ? ['Part of OPINION-design'] : [],
     skills: ['lists', 'imagined'],
     context: { checklist: ['CHECKLIST-ITEM'] },
   }));

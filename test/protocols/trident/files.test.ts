@@ -97,6 +97,14 @@ test('a folder that Enbanc did not write is read, old rows too, and what a perso
   expect(design.otherSections).toEqual([{ title: 'My Notes', body: 'Ask Kim about the timeout.' }]);
 });
 
+test('a generator.md whose spaces became no-break spaces is still read', () => {
+  expect(parse(FOREIGN.replaceAll(' ', '\u00a0'))).toMatchObject({
+    status: 'ready',
+    taskType: 'new-feature',
+    versions: [{}, {}],
+  });
+});
+
 test.each([
   ['is empty', '', 'no request'],
   ['has no Meta', FOREIGN.replace('## Meta', '## Other'), 'no "## Meta"'],

@@ -9,7 +9,7 @@ import { LAST_ROUND } from '../rules/strikes.ts';
 import type { Trigger } from '../rules/triggers.ts';
 import { mustFix, type Verdict } from '../rules/verdict.ts';
 import { discriminatorFile } from '../task/discriminator-file.ts';
-import { bodyOf, bullets } from '../task/markdown.ts';
+import { bodyOf, bullets, tableIn } from '../task/markdown.ts';
 import { codeWord, designWord, reviewText, scoreList } from '../task/review-text.ts';
 import { scoreTable } from '../task/score-history.ts';
 import type { Task } from '../task/task.ts';
@@ -89,6 +89,13 @@ export function arbiterCodeBrief(
     review: assessment && reviewText(assessment, codeWord(assessment)),
     strikes: bullets(strikes),
   });
+}
+
+/** What the Generator declines of the Discriminator's. Where only an Arbiter asked for anything, that is nothing. */
+export function disputes(task: Task, { declined }: DesignReply): string[] {
+  const [, ...rows] = tableIn(lastDesignReview(task, 'Discriminator'));
+  const hasSuggested = rows.some(([, , ...issues]) => issues.some(Boolean));
+  return hasSuggested || lastDesignReview(task, 'Arbiter') === '' ? declined : [];
 }
 
 /** A Discriminator that has lost its conversation gets all that was kept of it. One that has not gets a reminder. */

@@ -2,7 +2,7 @@
 const MOST_LINES = 300;
 
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
-const HEADING = /^(#{1,6})[ \t]+(.*)$/;
+const HEADING = /^(#{1,6})\s+(.*)$/;
 
 export interface Section {
   title: string;
@@ -51,12 +51,14 @@ export function bullets(items: string[]): string {
 }
 
 export function bulletsIn(text: string): string[] {
-  return [...text.matchAll(/^[-*] +(.*(?:\n {2,}[^\s|].*)*)/gm)].map(([, item = '']) => inline(item));
+  return [...text.matchAll(/^[-*][^\S\n]+(.*(?:\n {2,}[^\s|].*)*)/gm)].map(([, item = '']) => inline(item));
 }
 
 /** The value of a `- Key: value` bullet, with or without emphasis on the key. */
 export function fieldIn(text: string, key: string): string {
-  return new RegExp(`^[-*] +\\**${key}\\**:\\**(.*)$`, 'im').exec(text)?.[1]?.trim() ?? '';
+  const field = new RegExp(`^[-*] +\\**${key}\\**:\\**(.*)$`, 'im');
+  // Text that has been through a web page has no-break spaces.
+  return field.exec(text.replaceAll('\u00a0', ' '))?.[1]?.trim() ?? '';
 }
 
 export function table([head = [], ...rows]: string[][]): string {
@@ -94,7 +96,7 @@ function scan(text: string): { lines: Line[]; openFence: string | null } {
   let openFence: string | null = null;
   for (const line of text.split('\n')) {
     const [, marks, title = ''] = (openFence === null && HEADING.exec(line)) || [];
-    lines.push({ line, heading: marks ? { depth: marks.length, title: title.trim() } : null });
+    lines.push({ line, heading: marks ? { depth: marks.length, title: inline(title) } : null });
     const [, fence, rest = ''] = FENCE.exec(line) ?? [];
     if (openFence === null) openFence = fence ?? null;
     else if (fence?.startsWith(openFence) && rest.trim() === '') openFence = null;
