@@ -146,16 +146,14 @@ test('control sequences in a pane, a finding or the task never reach the real te
   }
 });
 
-test('a silent agent turns quiet and then stalled', async () => {
-  const project = makeProject({
-    config: { limits: { quiet: '1s', stall: '3s' } },
-    cast: { actor: (turn) => turn.cue('never') },
-  });
-  const terminal = project.open(RUN);
+test.each([
+  ['quiet', { quiet: '1s', stall: '1h' }],
+  ['stalled', { quiet: '1s', stall: '2s' }],
+])('a silent agent shows as %s', async (state, limits) => {
+  const project = makeProject({ config: { limits }, cast: { actor: (turn) => turn.cue('never') } });
 
-  await terminal.sees(/! stalled \d+s/);
-  expect(terminal.raw()).toContain('quiet');
+  await project.open(RUN).sees(new RegExp(`1 actor.* ${state} \\d+s`));
   await project.untilStatus({
-    roles: expect.arrayContaining([expect.objectContaining({ role: 'actor', state: 'stalled' })]),
+    roles: expect.arrayContaining([expect.objectContaining({ role: 'actor', state })]),
   });
 });

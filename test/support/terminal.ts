@@ -62,7 +62,12 @@ export function openTerminal(program, args, { cwd, env, size = { cols: 120, rows
   });
   /** What closing a terminal window does. */
   const close = () => {
-    if (!hasExited) process.kill(child.pid, 'SIGHUP');
+    try {
+      if (!hasExited) process.kill(child.pid, 'SIGHUP');
+    } catch (error) {
+      // It has exited, and its last output is still being read.
+      if (error.code !== 'ESRCH') throw error;
+    }
     return exited;
   };
   onTestFinished(close);
