@@ -163,10 +163,12 @@ class Turn implements RunningTurn {
   }
 }
 
-/** An agent that would hang on its conversation is not started on it. */
+/** A conversation cannot be resumed from a damaged handle, nor elsewhere by an agent that would hang on it. */
 function isLostBeforehand({ agent, conversation, cwd }: TurnRequest): boolean {
-  const begunIn = readHandle(conversation.handle, agent.name)?.cwd ?? cwd;
-  return begunIn !== cwd && adapterFor(agent)?.resumesOnlyInPlace === true;
+  const adapter = adapterFor(agent);
+  if (!adapter || conversation.handle === null) return false;
+  const resumed = readHandle(conversation.handle, agent.name);
+  return !resumed || (adapter.resumesOnlyInPlace === true && (resumed.cwd ?? cwd) !== cwd);
 }
 
 function neverStarted(cause: Cause, conversationHandle: string | null): RunningTurn {

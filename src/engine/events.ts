@@ -52,6 +52,7 @@ const workEvents = [
   event('candidate.examined', { key, candidate: candidateSchema }),
   event('candidate.restored', { iteration, replaced: snapshotSchema }),
   event('candidate.outdated', { iteration, paths: z.array(z.string()) }),
+  event('gate.escalated', { iteration, decision: decisionSchema }),
   event('gate.reached', {
     key,
     iteration,

@@ -25,7 +25,8 @@ export function judgedIterations(state: RunState): (IterationRecord & { gate: De
 
 /** What the rules made of an iteration, once its gate has been reached. */
 export function decisionOf(state: RunState, record: IterationRecord): Decision | undefined {
-  return record.gate?.decision ?? (state.gate?.iteration === record.number ? state.gate.decision : undefined);
+  const gate = record.gate ?? (state.gate?.iteration === record.number ? state.gate : null);
+  return gate?.decision ?? record.escalated ?? undefined;
 }
 
 /** The run's own warnings, after those of one iteration's gate. */

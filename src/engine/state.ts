@@ -97,6 +97,8 @@ export interface IterationRecord {
   reviews: Map<string, RecordedReview | null>;
   /** Judges that the operator added for this iteration. */
   secondOpinions: Seat[];
+  /** What the rules made of it, where the protocol asks the operator before the gate. */
+  escalated: Decision | null;
   gate: DecidedGate | null;
   /** How often the files changed under its reviews. */
   timesOutdated: number;

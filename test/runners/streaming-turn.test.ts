@@ -120,10 +120,14 @@ test('totals that cover the conversation are counted once, across a turn that re
   expect([first, crashed, third].map(({ usage }) => usage.inputTokens)).toEqual([100, null, 150]);
 });
 
-test("one agent is not asked to resume another's conversation", async () => {
+test("another agent's conversation, or a damaged handle, is reported as lost, so that the brief can be whole", async () => {
   const first = await play('codex', 'cat "$S-ok.jsonl"').turn.outcome;
-  const { turn, received } = play('claude', 'cat "$S-ok.jsonl"', resuming(first));
 
-  expect((await turn.outcome).usage).toEqual({ inputTokens: 100, outputTokens: 20, costUsd: 0.0004 });
-  expect(received('arguments')).not.toContain('resume');
+  for (const earlier of [first, { conversationHandle: '{"agent": "clau' }]) {
+    const { turn } = play('claude', 'cat "$S-ok.jsonl"', resuming(earlier));
+    expect(await turn.outcome).toMatchObject({
+      failure: { kind: 'lost-conversation' },
+      conversationHandle: null,
+    });
+  }
 });

@@ -19,7 +19,9 @@ test('the third strike shows all three positions, and the operator accepts with 
   expect(project.record('generator.md')).toContain('- Status: implementing');
 
   await terminal.sees('⏎ answer');
-  terminal.press('2', KEY.enter);
+  terminal.press(KEY.escape);
+  await terminal.sees(/\[gate\][\s\S]*Correctness[\s\S]*strikes 3 of 3/);
+  terminal.press('i', '2', KEY.enter);
   terminal.press('empty input cannot occur', KEY.enter);
   await terminal.sees('✓ overridden');
   terminal.press('q');

@@ -21,7 +21,10 @@ export function pipelineLine(cockpit: Cockpit): string {
   }
   const stages = state.plan.pipeline.map((name) => stage(cockpit, name));
   // A protocol may leave a stage out, so the turn is with the last one that has begun, or the next.
-  const lastBegun = state.gate ? stages.length - 1 : stages.findLastIndex(({ signs }) => signs !== '');
+  const lastBegun =
+    state.gate || currentIteration(state)?.escalated
+      ? stages.length - 1
+      : stages.findLastIndex(({ signs }) => signs !== '');
   const current = state.outcome
     ? undefined
     : stages.slice(Math.max(0, lastBegun)).find(({ isOver }) => !isOver);

@@ -28,7 +28,8 @@ export function shownIteration(state: RunState): IterationRecord | undefined {
 
 /** Criteria against judges or against iterations, then the votes, then the panel's own figures. */
 export function scoreTable(state: RunState, record: IterationRecord | undefined, width: number): string[] {
-  const { criteria, board } = state.plan;
+  const { board } = state.plan;
+  const criteria = criteriaInUse(state);
   const judges = seatsIn(state, record).filter(({ part }) => part === 'reviewer');
   const names = [
     ...criteria.map(({ name }) => name),
@@ -117,6 +118,15 @@ function byIteration(state: RunState, records: IterationRecord[]): Grid {
       cells: records.map(({ reviews }) => voteCell(reviews.get(role), state.plan.scale)),
     })),
   };
+}
+
+/** Across iterations, a criterion that has never been scored does not apply. A jury's unscored floor must show. */
+function criteriaInUse({ plan, iterations }: RunState): Criterion[] {
+  if (plan.board === 'judges') return plan.criteria;
+  const scored = plan.criteria.filter(({ name }) =>
+    iterations.some((record) => lowestScore(record, name) !== undefined),
+  );
+  return scored.length > 0 ? scored : plan.criteria;
 }
 
 function upTo(state: RunState, record: IterationRecord | undefined): IterationRecord[] {

@@ -5,8 +5,9 @@ import type { DecidedGate, IterationRecord, RunState } from '../../src/engine/st
 import type { Finding, Review } from '../../src/engine/vocabulary.ts';
 import { oneLine } from './plain.ts';
 
-/** Two decimals, or three where a value that misses its bound would look equal to it. */
+/** Whole marks as they are. Otherwise two decimals, or three where a value that misses its bound would look equal to it. */
 export function score(value: number, missedBound?: number): string {
+  if (value > 1 && Number.isInteger(value)) return String(value);
   const rounded = value.toFixed(2);
   return rounded === missedBound?.toFixed(2) ? value.toFixed(3) : rounded;
 }

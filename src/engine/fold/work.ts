@@ -24,6 +24,7 @@ export const workHandlers = {
       candidate: null,
       reviews: new Map(),
       secondOpinions: [],
+      escalated: null,
       gate: null,
       timesOutdated: 0,
       abandoned: false,
@@ -46,7 +47,12 @@ export const workHandlers = {
     const record = iterationRecord(state, iteration);
     record.timesOutdated++;
     record.candidate = null;
+    record.escalated = null;
     record.gate = null;
+  },
+
+  'gate.escalated'(state, { iteration, decision }) {
+    iterationRecord(state, iteration).escalated = decision;
   },
 
   'gate.reached'(state, { key, iteration, decision, hold }) {

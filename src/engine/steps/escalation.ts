@@ -1,5 +1,5 @@
 import type { Pass } from '../pass.ts';
-import { candidateKey } from '../queries.ts';
+import { candidateKey, iterationRecord } from '../queries.ts';
 import { type Answer, CHOICES, type Choice } from '../questions.ts';
 import type { DecidedGate } from '../state.ts';
 import type { Candidate, Decision } from '../vocabulary.ts';
@@ -20,8 +20,11 @@ export async function escalate(
   decision: Decision,
   { text, detail, choices }: Escalation,
 ): Promise<{ gate: DecidedGate; answer: Answer }> {
+  const { iteration } = candidate;
+  if (!iterationRecord(pass.state, iteration).escalated)
+    pass.record({ type: 'gate.escalated', iteration, decision });
   const answer = await ask(pass, {
-    key: `${candidateKey(candidate.iteration)}/escalation`,
+    key: `${candidateKey(iteration)}/escalation`,
     kind: 'escalation',
     byProtocol: true,
     text,
