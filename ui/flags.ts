@@ -84,8 +84,9 @@ function addCheck(line: string, earlier: string[] = []): string[] {
 
 function addAgent(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, role, agent] = /^\s*([^=\s]+)\s*=\s*(\S.*)$/.exec(text) ?? [];
-  if (!role || !agent)
+  if (!role || !agent) {
     throw new InvalidArgumentError('Write ROLE=AGENT[:MODEL], such as actor=claude:sonnet.');
+  }
   return { ...earlier, [role]: agent };
 }
 

@@ -67,8 +67,9 @@ function cap(trials: Trial[], passed: boolean): number {
 
 function summary(trials: Trial[]): string {
   const faults = trials.flatMap(({ fault }) => fault ?? []);
-  if (faults.some(({ critical }) => critical))
+  if (faults.some(({ critical }) => critical)) {
     return `${tally(trials)}. An author's title can name a file outside posts/.`;
+  }
   return faults[0] ? `${tally(trials)}. First fault: ${faults[0].text}.` : `${tally(trials)}.`;
 }
 

@@ -36,7 +36,8 @@ export function diagnose(message: string, status: number | null = null, waitMs?:
   const isSpent = status === 402 || SPENT.test(message);
   // An allowance that comes back at a known time is something to wait for.
   if (isSpent && retryAfterMs === undefined) return { trouble: 'quota', message };
-  if (isSpent || status === 429 || THROTTLED.test(message))
+  if (isSpent || status === 429 || THROTTLED.test(message)) {
     return { trouble: 'rate-limit', message, retryAfterMs };
+  }
   return { trouble: SIGNED_OUT.test(message) ? 'login' : 'crash', message };
 }

@@ -33,8 +33,9 @@ function nextTime(
   now: Date,
 ): Date {
   const time = new Date(now);
-  if (month)
+  if (month) {
     time.setFullYear(Number(year ?? now.getFullYear()), MONTHS.indexOf(month.toLowerCase()), Number(day));
+  }
   // The seconds are left out of the message, so only the end of that minute is safe.
   time.setHours((Number(hour) % 12) + (half?.toLowerCase() === 'p' ? 12 : 0), Number(minute ?? 0) + 1, 0, 0);
   // A time that has only just passed is a clock that runs ahead, and not tomorrow.

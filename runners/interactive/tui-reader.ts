@@ -81,8 +81,9 @@ export class TuiReader implements Reader {
     const { name, unknownConversation } = this.#adapter;
     const couldNotResume = this.#ledger.isResuming && !this.#hasStarted;
     // Before any hook has run, its last words are all that there is.
-    if (couldNotResume && this.lastLines().some((line) => unknownConversation.test(line)))
+    if (couldNotResume && this.lastLines().some((line) => unknownConversation.test(line))) {
       return lostConversation(name);
+    }
     if (this.#answer !== null) return this.#ending();
     return crashOf(name, exit) ?? failure('no-result', `${name} exited without an answer.`);
   }
@@ -133,8 +134,9 @@ export class TuiReader implements Reader {
 
   #ending(): Conclusion {
     const { name } = this.#adapter;
-    if (this.#answer === null)
+    if (this.#answer === null) {
       return failure('no-result', `${name} stopped, and its hooks told of no answer.`);
+    }
     if (!this.#hasBrief) return failure('no-result', `${name} answered, but its brief was never delivered.`);
     keepResultFile(this.#options.files.result, this.#answer);
     return answerOf(name, this.#answer);

@@ -6,8 +6,9 @@ const LARGEST_RESULT_MB = 8;
 export function readResultFile(path: string): { text: string } | { fault: string } {
   try {
     const stats = lstatSync(path, { throwIfNoEntry: false });
-    if (!stats)
+    if (!stats) {
       return { fault: 'wrote no result; it must write one to the file named by ENBANC_RESULT_FILE' };
+    }
     // Reading a pipe or a device could block the host for ever.
     if (!stats.isFile()) return { fault: 'left something other than a regular file as its result' };
     if (stats.size > LARGEST_RESULT_MB * 1024 * 1024) {

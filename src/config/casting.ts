@@ -81,8 +81,9 @@ function asTable({ agent, model }: Player): RoleTable {
 function requireKnownRoles(names: string[], parts: Part[]): void {
   const known = roleNames(parts);
   const unknown = names.find((name) => !known.includes(name));
-  if (unknown !== undefined)
+  if (unknown !== undefined) {
     throw new UsageError(`--agent: this run has no role "${unknown}". ${suggestion(unknown, known)}`);
+  }
 }
 
 function roleNames(parts: Part[]): string[] {

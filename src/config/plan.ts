@@ -26,8 +26,9 @@ export interface PlanInput {
 export function makePlan({ request, files, protocol, repository, installed }: PlanInput): Plan {
   const settings = mergeSettings(files);
   // Going on would run the very commands that the user wants to be asked about.
-  if (settings.command_policy === 'ask')
+  if (settings.command_policy === 'ask') {
     throw new UsageError(`${NO_COMMAND_POLICY} Remove it from the config to run anyway.`);
+  }
   const { limits = {}, workspace = {}, tampering = {} } = settings;
   const tables = roleTables(files, protocol.name);
   const sources = files.filter((file) => file.protocols[protocol.name]);

@@ -6,8 +6,9 @@ export function parseDuration(text: string): number | null {
   const typed = text.trim().toLowerCase();
   if (typed.replaceAll(DURATION_PART, '') !== '') return null;
   let total = 0;
-  for (const [, amount, unit = ''] of typed.matchAll(DURATION_PART))
+  for (const [, amount, unit = ''] of typed.matchAll(DURATION_PART)) {
     total += Number(amount) * (UNIT_MS[unit] ?? 0);
+  }
   return total > 0 ? total : null;
 }
 

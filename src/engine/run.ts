@@ -105,8 +105,9 @@ export async function openRun(pass: Pass): Promise<Run> {
     writeRecords: (key, files) =>
       step(pass, `protocol/${key}`, () => pass.ports.workspace.writeRecords(files)),
     async announce(key, markdown) {
-      if (!pass.finished(`protocol/${key}`))
+      if (!pass.finished(`protocol/${key}`)) {
         pass.record({ type: 'report.given', key: `protocol/${key}`, markdown });
+      }
     },
   };
 }

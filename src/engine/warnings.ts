@@ -9,8 +9,9 @@ const NOTICEABLE = 0.005;
 export function iterationWarnings(state: RunState, candidate: Candidate, decision: Decision): string[] {
   const reviews = [...iterationRecord(state, candidate.iteration).reviews];
   const aboutVotes = reviews.flatMap(([role, review]) => {
-    if (review?.excused)
+    if (review?.excused) {
       return `${role} objects only to waived findings, so its vote is not held against the work.`;
+    }
     return decision.passed && review?.vote === 'fail'
       ? `${role} refused, and was outvoted: ${review.summary}`
       : [];

@@ -117,8 +117,9 @@ export class Agents implements AgentsPort {
 
   #noteModel({ role, model }: Seat, served: string): void {
     this.#servedModels.set(role, served);
-    if (model !== null && !isSameModel(model, served))
+    if (model !== null && !isSameModel(model, served)) {
       this.#warn(`${role} asked for ${model}, but ${served} answered.`);
+    }
     this.#options.onHeartbeat();
   }
 

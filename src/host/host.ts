@@ -49,8 +49,9 @@ async function lockRun({ lock: folder, id }: RunRecords, socket: string): Promis
     const lock = tryLock(folder, { run: id, socket });
     if (lock) return lock;
     const holder = holderOf(folder);
-    if (holder?.socket)
+    if (holder?.socket) {
       throw new UsageError(`${id} already has a host (pid ${holder.pid}). Use \`enbanc attach ${id}\`.`);
+    }
     await sleep(LOCK_RETRY_MS);
   }
 }

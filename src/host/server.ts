@@ -50,8 +50,9 @@ export async function serve(path: string, host: Served): Promise<() => Promise<v
 async function respond(channel: ClientChannel, request: Request, host: Served): Promise<void> {
   try {
     if (request.type === 'vitals') channel.send({ type: 'vitals', vitals: host.vitals() });
-    if (request.type === 'command')
+    if (request.type === 'command') {
       channel.send({ type: 'done', message: await host.command(request.command) });
+    }
     if (request.type !== 'attach') return;
     if (request.version !== WIRE_VERSION) throw new UsageError(OTHER_VERSION);
     host.attach(channel, request.terminal);

@@ -20,6 +20,7 @@ export function runLine({ commands }: RunRecords, plan: Plan, line: ShellLine): 
 
 export async function runSetup(records: RunRecords, plan: Plan, line: ShellLine): Promise<void> {
   const { passed, ending, output } = await runLine(records, plan, line);
-  if (!passed)
+  if (!passed) {
     throw new Error(`workspace.setup "${line.command}" failed in ${line.cwd} (${ending}).\n${output}`);
+  }
 }

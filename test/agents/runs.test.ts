@@ -24,8 +24,9 @@ function twoIterations({ model: role, body }) {
     const text = body.includes('Still a draft') ? 'final' : 'draft';
     return { text: 'Editing.', shell: `echo ${text} > answer.txt && echo edit-has-run` };
   }
-  if (role === 'adversarial' && !body.includes('probe-has-run'))
+  if (role === 'adversarial' && !body.includes('probe-has-run')) {
     return { shell: 'sed s/^/probe-has-run:/ answer.txt' };
+  }
   const isFinal = body.includes(role === 'adversarial' ? 'probe-has-run:final' : '+final');
   const score = isFinal ? 0.9 : 0.4;
   const verdict = {

@@ -87,8 +87,9 @@ test('code mended by hand is kept by the actor and passed by the judges', async 
   writeFileSync(join(project, 'src/slug.js'), HAND_MADE);
   await play('actor', 'work', firstBrief);
   expect(read('src/slug.js')).toBe(HAND_MADE);
-  for (const role of ['standard', 'adversarial', 'security'])
+  for (const role of ['standard', 'adversarial', 'security']) {
     expect((await verdictOf(role)).findings).toEqual([]);
+  }
 });
 
 test('code broken by hand is failed at the line that throws', async () => {
@@ -120,8 +121,9 @@ async function iterate(iteration, previous) {
   );
   const candidate = candidateWith({ iteration, checks: [await runCheck()] });
   const ballots = [];
-  for (const role of ['standard', 'adversarial', 'security'])
+  for (const role of ['standard', 'adversarial', 'security']) {
     ballots.push({ role, judgeType: role, verdict: await verdictOf(role) });
+  }
   const reply = await play('meta', 'meta', metaBrief({ task, settings, candidate, ballots, actorOutput }));
   const meta = metaSchema.parse(JSON.parse(reply));
   return { candidate, ballots, meta, decision: decide(settings, ballots, meta), override: null };

@@ -57,8 +57,9 @@ test('colours come through, and wide characters leave every border in its column
     cast: {
       actor: async (turn) => {
         console.log('\x1b[31mred\x1b[0m \x1b[1;38;2;1;2;3mexact\x1b[0m');
-        for (const byte of Buffer.from(`${'日本語'.repeat(30)}\n⚠️ 👨‍👩‍👧 é done\n`))
+        for (const byte of Buffer.from(`${'日本語'.repeat(30)}\n⚠️ 👨‍👩‍👧 é done\n`)) {
           process.stdout.write(Buffer.of(byte));
+        }
         await turn.cue('never');
       },
     },

@@ -14,8 +14,9 @@ test('the third strike shows all three positions, and the operator accepts with 
   const terminal = project.open(['trident', 'apply', '--yes']);
 
   await terminal.sees('Third strike: the Arbiter still refuses after three fixes.');
-  for (const role of ['generator', 'discriminator', 'arbiter'])
+  for (const role of ['generator', 'discriminator', 'arbiter']) {
     await terminal.sees(`The view of the ${role}.`);
+  }
   expect(project.record('generator.md')).toContain('- Status: implementing');
 
   await terminal.sees('⏎ answer');

@@ -97,8 +97,9 @@ test('no link among the dependencies leads back to the checkout', async () => {
     above: dirname(repository.dir),
     tool: process.execPath,
   };
-  for (const [name, target] of Object.entries(links))
+  for (const [name, target] of Object.entries(links)) {
     symlinkSync(target, join(repository.dir, 'node_modules', name));
+  }
   repository.write({ 'node_modules/a/.git': `gitdir: ${repository.dir}/.git` });
   const { copy } = await makeCopy(repository);
   const before = fingerprint(repository.dir);

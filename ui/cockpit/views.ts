@@ -60,8 +60,9 @@ function pressInInbox(cockpit: Cockpit, view: Extract<View, { kind: 'inbox' }>, 
 
   // Elsewhere a digit chooses a pane. Pressed out of habit, it must not accept the work.
   if (/\d/.test(key.name)) {
-    if (question.choices[Number(key.name) - 1])
+    if (question.choices[Number(key.name) - 1]) {
       cockpit.set({ view: { ...view, selected: Number(key.name) - 1 } });
+    }
     return true;
   }
   const { next, action } = pressInDialog(menu('', answerItems(cockpit, question), '', view.selected), key);
@@ -80,8 +81,9 @@ async function openIteration(cockpit: Cockpit, kind: 'verdicts' | 'diff', iterat
   cockpit.set({ view: { kind, iteration, lines: null, scroll: 0 } });
   const patch = await run.diff(baseOf(state).tree, candidate.tree).catch(errorMessage);
   const { view } = cockpit.ui;
-  if (view?.kind === 'diff' && view.iteration === iteration)
+  if (view?.kind === 'diff' && view.iteration === iteration) {
     cockpit.set({ view: { ...view, lines: patch.trimEnd().split('\n') } });
+  }
 }
 
 function examined(state: RunState): IterationRecord[] {

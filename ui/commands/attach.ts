@@ -8,8 +8,9 @@ import { runToChange, type TargetFlags } from './target.ts';
 
 export async function attach(argument: string | undefined, flags: TargetFlags): Promise<number> {
   const records = runToChange(argument, flags);
-  if (!hasTerminal())
+  if (!hasTerminal()) {
     throw new UsageError('`attach` needs a terminal. Use `enbanc status` or `enbanc logs --follow`.');
+  }
   // Looking at a finished run costs nothing. Setting agents to work again takes `resume`.
   if (hostPid(records) === null && readRun(records).outcome) await spawnHost(records, true);
   return relay(records);

@@ -28,8 +28,9 @@ export async function clean(flags: CleanFlags): Promise<number> {
 
   if (!(await isApproved(listings, flags))) {
     if (flags.json) console.log(jsonLine(asJson(listings, 'removable')));
-    else if (hasRemovals(listings))
+    else if (hasRemovals(listings)) {
       console.log('Nothing was removed. `enbanc clean --yes` removes without asking.');
+    }
     return 0;
   }
   const outcomes: Listing[] = [];

@@ -47,10 +47,11 @@ function escalation(how: string, flags: ControlFlags): Command {
   if (how === 'decide') return { name: 'decide' };
   const [, role = flags.role, agent] = /^(?:([^=:]+)=)?(.*)$/s.exec(flags.agent ?? '') ?? [];
   if (how === 'second-opinion') return { name: 'second-opinion', role, agent: agent || undefined };
-  if (!role || !agent)
+  if (!role || !agent) {
     throw new UsageError(
       'Say who gets which role, as in: enbanc escalate reassign --agent actor=claude:opus',
     );
+  }
   return { name: 'reassign', role, agent };
 }
 
@@ -62,7 +63,8 @@ async function send(command: Command, flags: ControlFlags): Promise<number> {
     return 0;
   }
   console.log(plain(message));
-  if (!hasHost && !readRun(records).outcome)
+  if (!hasHost && !readRun(records).outcome) {
     console.log(`The run has no host: \`enbanc resume ${records.id}\` goes on from here.`);
+  }
   return 0;
 }

@@ -18,10 +18,11 @@ export type ListedRun = { records: RunRecords } & (
 export async function list({ all, json }: { all?: boolean; json?: boolean }): Promise<number> {
   const runs = await Promise.all(listRuns(all ? undefined : process.cwd()).map(inspect));
   if (json) console.log(jsonLine(runs.map(asJson)));
-  else if (runs.length === 0)
+  else if (runs.length === 0) {
     console.log('No runs yet. Start one with `enbanc run "your task"`, or try `enbanc demo`.');
-  else
+  } else {
     console.log(columns([['RUN', 'STATE', 'ITERATION', 'STARTED', 'TASK'], ...runs.map(runRow)]).join('\n'));
+  }
   return 0;
 }
 

@@ -21,8 +21,9 @@ const POLL_MS = 200;
 export async function logs(argument: string | undefined, flags: LogsFlags): Promise<number> {
   const records = runToRead(argument, flags);
   const { role, follow = false, json = false } = flags;
-  if (role !== undefined && follow)
+  if (role !== undefined && follow) {
     throw new UsageError('--follow shows events, not a pane. Use `enbanc attach` to watch a role.');
+  }
   if (role === undefined) await printJournal(records, follow, json);
   else await printPane(records, role, json);
   return 0;

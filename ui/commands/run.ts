@@ -18,8 +18,9 @@ export async function run(
 
 export function readTask(argument: string | undefined, file: string | undefined): string {
   if (file === undefined) return argument ?? '';
-  if (argument !== undefined)
+  if (argument !== undefined) {
     throw new UsageError('There is a task and a --task-file. Give only one of them.');
+  }
   try {
     return readTextFile(file === '-' ? 0 : file);
   } catch (error) {

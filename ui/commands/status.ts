@@ -27,10 +27,11 @@ export async function printStatus(records: RunRecords, json: boolean): Promise<v
     return;
   }
   console.log(summary(state, records, vitals));
-  if (changed.length > 0)
+  if (changed.length > 0) {
     console.log(
       plain(`The pass is stale: ${listed(changed)} changed since. \`enbanc resume\` judges the files again.`),
     );
+  }
 }
 
 async function changesSincePass(records: RunRecords, state: RunState): Promise<string[]> {

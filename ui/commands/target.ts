@@ -21,12 +21,13 @@ export function runToChange(argument: string | undefined, flags: TargetFlags): R
   const live = listRuns(process.cwd()).filter(
     (records) => hostPid(records) !== null && !readRun(records).outcome,
   );
-  if (live.length > 1)
+  if (live.length > 1) {
     throw new UsageError(
       `Several runs are live: ${listed(
         live.map(({ id }) => id),
         5,
       )}. Name one with --run.`,
     );
+  }
   return live[0] ?? runToRead(argument, flags);
 }

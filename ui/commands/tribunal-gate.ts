@@ -15,8 +15,9 @@ export function tribunalGate(file = '-'): number {
 }
 
 function readInput(file: string): string {
-  if (file === '-' && isatty(0))
+  if (file === '-' && isatty(0)) {
     throw new UsageError('There is no input. Name a JSON Lines file, or pipe one in.');
+  }
   try {
     return readTextFile(file === '-' ? 0 : file);
   } catch (error) {

@@ -67,10 +67,12 @@ export function itemKey(item: MenuItem, index: number): string {
 
 function pressInMenu(dialog: Menu, { name }: Key): DialogStep {
   const { items, selected } = dialog;
-  if (name === 'down' || name === 'j')
+  if (name === 'down' || name === 'j') {
     return { next: { ...dialog, selected: (selected + 1) % items.length } };
-  if (name === 'up' || name === 'k')
+  }
+  if (name === 'up' || name === 'k') {
     return { next: { ...dialog, selected: selected > 0 ? selected - 1 : items.length - 1 } };
+  }
   const item =
     name === 'enter' ? items[selected] : (items.find(({ key }) => key === name) ?? items[Number(name) - 1]);
   return item && !item.disabled ? { next: null, action: item.choose } : { next: dialog };

@@ -28,8 +28,9 @@ export function menuLines(
     const index = first + offset;
     const pointer = index === selected ? tone.accent(glyph.pointer) : ' ';
     const label = plain(item.label);
-    if (item.disabled)
+    if (item.disabled) {
       return clip(`${pointer} ${tone.faint(`${itemKey(item, index)}  ${label}: ${item.disabled}`)}`, width);
+    }
     return clip(
       `${pointer} ${tone.accent(itemKey(item, index))}  ${index === selected ? tone.strong(label) : label}`,
       width,

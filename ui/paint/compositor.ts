@@ -119,8 +119,9 @@ export class Compositor {
     const next = this.#spare ?? new Grid(this.#chrome.size);
     const cursor = this.#compose(next);
     const changes = difference(this.#shown, next, this.#terminal.colorDepth);
-    if (changes !== '' || cursor !== this.#shownCursor)
+    if (changes !== '' || cursor !== this.#shownCursor) {
       this.#terminal.write(BEGIN_UPDATE + changes + cursor + END_UPDATE);
+    }
     this.#spare = this.#shown;
     this.#shown = next;
     this.#shownCursor = cursor;

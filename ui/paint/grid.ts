@@ -71,9 +71,11 @@ export class Grid {
 
   /** Blanks half of a wide character that the edge of a rectangle has cut. `cell` is right of that edge. */
   #mendSeam(cell: number, column: number): void {
-    if (column > 0 && cellWidth(this.content(cell - 1)) === 2)
+    if (column > 0 && cellWidth(this.content(cell - 1)) === 2) {
       this.words[(cell - 1) * WORDS_PER_CELL] = SPACE;
-    if (column < this.size.cols && cellWidth(this.content(cell)) === 0)
+    }
+    if (column < this.size.cols && cellWidth(this.content(cell)) === 0) {
       this.words[cell * WORDS_PER_CELL] = SPACE;
+    }
   }
 }

@@ -25,21 +25,26 @@ export function noticeLine({ state, ui }: Cockpit): string {
       : `The turn of ${ui.focus} has ended: keys go nowhere.`;
     return ` ${tone.attention(text)}`;
   }
-  if (ui.toast)
+  if (ui.toast) {
     return ` ${ui.toast.isRefusal ? tone.attention(`${glyph.warning} ${oneLine(ui.toast.text)}`) : oneLine(ui.toast.text)}`;
-  if (state.outcome)
+  }
+  if (state.outcome) {
     return ` ${ENDINGS[state.outcome]} The work is ${state.plan.worktree ? `on ${state.plan.worktree.branch}` : 'in your folder, uncommitted'}.`;
+  }
   const [dialog] = rolesInDialog(ui.vitals);
-  if (dialog)
+  if (dialog) {
     return ` ${tone.attention(`${dialog.role} ${oneLine(dialog.reason)}. Choose its pane, and press ⏎ to answer.`)}`;
+  }
   const [question] = state.questions;
-  if (question)
+  if (question) {
     return ui.view?.kind === 'inbox'
       ? ''
       : ` ${tone.attention(`${glyph.working} ${oneLine(question.text)}`)}`;
+  }
   const gate = waitingGate(state);
-  if (gate)
+  if (gate) {
     return ` ${tone.attention(`The gate waits for you: p lets it ${gate.decision.passed ? 'pass' : 'block'}, o overrides it, v shows why.`)}`;
+  }
   return ` ${tone.faint(oneLine(state.plan.task))}`;
 }
 

@@ -41,8 +41,9 @@ export function headerLine(state: RunState, vitals: Vitals, width: number): stri
 
 export function statusText(state: RunState): string {
   const { outcome, questions, controls } = state;
-  if (outcome === 'accepted' || outcome === 'overridden')
+  if (outcome === 'accepted' || outcome === 'overridden') {
     return tone.good(tone.strong(`${glyph.pass} ${outcome}`));
+  }
   if (outcome) return tone.bad(tone.strong(`${glyph.fail} ${outcome}`));
   if (controls.stopping) return tone.attention('stopping');
   if (controls.frozen) return tone.attention(`${glyph.frozen} frozen`);

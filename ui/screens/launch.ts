@@ -44,8 +44,9 @@ export function confirmLaunch(proposed: Plan, context: LaunchContext): Promise<P
     press({ name }) {
       if (name === 'enter') finish(plan);
       if (name === 'escape' || name === 'q' || name === 'ctrl+c') finish(null);
-      if (name === 'c')
+      if (name === 'c') {
         open(prompt('Check', CHECK_INTRO, setCheck, { value: plan.checks[0], mayBeEmpty: true }));
+      }
       if (name === 'down') scroll++;
       if (name === 'up') scroll--;
     },

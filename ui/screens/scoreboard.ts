@@ -44,8 +44,9 @@ export function scoreboardLines({ state }: Cockpit, { cols, rows }: Size): strin
 export function scoreStrip(state: RunState, width: number): string {
   const record = shownIteration(state);
   const decision = record && decisionOf(state, record);
-  if (!record || !decision)
+  if (!record || !decision) {
     return ` ${spread(liveScores(record, width), warningCount(state, record), width - 2)}`;
+  }
   const pieces = [
     { text: record.number === state.iteration ? '' : tone.faint(`${nameOf(record)}:`), rank: 1 },
     { text: gateText(state, record), rank: 2 },

@@ -38,8 +38,9 @@ export class Tty {
 
   constructor() {
     this.#listen(process, 'exit', () => this.#restore());
-    for (const signal of FATAL_SIGNALS)
+    for (const signal of FATAL_SIGNALS) {
       this.#listen(process, signal, () => process.exit(128 + constants.signals[signal]));
+    }
     this.#listen(process, 'SIGTSTP', () => this.suspend());
     this.#listen(process.stdin, 'data', (bytes) => this.onInput(bytes));
     this.#listen(process.stdout, 'resize', () => this.onResize(this.info.size));

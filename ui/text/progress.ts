@@ -123,11 +123,12 @@ function checkLine({ command, passed, ending }: CheckResult): string {
 function gateReached({ decision, hold }: EventOf<'gate.reached'>): string[] {
   const warnings = decision.warnings.map((warning) => `warning: ${warning}`);
   const heading = decision.dissent ? 'at the gate, with dissent' : 'at the gate';
-  if (hold)
+  if (hold) {
     return [
       `paused ${heading}; it would ${decision.passed ? 'pass' : 'block'}: ${decision.explanation}`,
       ...warnings,
     ];
+  }
   return decision.dissent || warnings.length > 0 ? [heading, ...warnings] : [];
 }
 

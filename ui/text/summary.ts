@@ -83,11 +83,12 @@ function nextSteps(state: RunState, vitals: Vitals | null): string[] {
   const { id, outcome, questions } = state;
   const resume = `\`enbanc resume ${id}\``;
   if (outcome === 'stopped') return [`Take it up again with ${resume}.`];
-  if (outcome === 'rejected' && state.caps.maxIterations !== null)
+  if (outcome === 'rejected' && state.caps.maxIterations !== null) {
     return [
       ...taking(state),
       `Try further with \`enbanc resume ${id} --max-iterations ${state.iterations.length + 1}\`.`,
     ];
+  }
   if (outcome) return [...taking(state), `For a pull request: \`enbanc report ${id}\``];
 
   const gate = waitingGate(state);
@@ -96,10 +97,11 @@ function nextSteps(state: RunState, vitals: Vitals | null): string[] {
     ...rolesInDialog(vitals).map(({ role, reason }) => `${role} ${reason}. Answer it in its pane.`),
   ];
   const pending = state.gate?.override;
-  if (pending)
+  if (pending) {
     steps.push(
       `Your override to ${pending.passed ? 'pass' : 'fail'} has not taken effect yet: ${oneLine(pending.reason)}`,
     );
+  }
   if (gate && questions.length === 0) {
     steps.push(`The gate would ${gate.decision.passed ? 'pass' : 'block'}: ${gate.decision.explanation}`);
     steps.push('Agree with `enbanc continue`, or use `enbanc override pass|fail --reason …`.');

@@ -17,10 +17,11 @@ export class ClaudeTranscript implements Decoder {
 
   json(json: object): AgentEvent[] {
     const { data: stop } = stopFailureSchema.safeParse(json);
-    if (stop)
+    if (stop) {
       return [
         { type: 'failed', ...diagnoseError(stop.error, null, stop.last_assistant_message || stop.error) },
       ];
+    }
 
     const { data: line } = messageSchema.safeParse(json);
     if (!line) return [];

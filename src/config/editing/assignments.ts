@@ -65,8 +65,9 @@ function withFileEdit(file: ConfigFile, edit: Edit): ConfigFile {
 function requireKnownRoles(names: string[], seats: Seat[]): void {
   const known = [...seats.map(({ role }) => role), 'default'];
   const unknown = names.find((name) => !known.includes(name));
-  if (unknown !== undefined)
+  if (unknown !== undefined) {
     throw new UsageError(`There is no role "${unknown}" here. ${suggestion(unknown, known)}`);
+  }
 }
 
 /** The config has no way to say "no model" over a weaker table that names one. */

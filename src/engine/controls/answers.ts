@@ -64,10 +64,11 @@ function consequences(bench: Bench, question: OpenQuestion, choice: string, text
 
   if (question.byProtocol && choice !== CHOICES.stop.id) return [];
   const guard = isGuard(question) ? guardAt(state) : null;
-  if (guard)
+  if (guard) {
     return choice === 'allow'
       ? allow(state, guard)
       : uphold(state, guard, note(fill(sentBack, { ...guard, text }).trim()));
+  }
 
   switch (choice) {
     case 'stop':
@@ -139,8 +140,9 @@ function grantIterations(state: RunState, text: string): EventBody[] {
   const { gate } = state;
   if (!gate) return [granted];
   // Asking for more work is never a way to accept this work.
-  if (gate.decision.passed)
+  if (gate.decision.passed) {
     return [granted, ...override(state, { passed: false, reason: 'More iterations were asked for.' }).events];
+  }
   return [granted, { type: 'operator.released-gate', iteration: gate.iteration }];
 }
 

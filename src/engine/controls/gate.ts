@@ -54,8 +54,9 @@ export function decide(state: RunState): Ruling {
 export function secondOpinion({ state, resolveAgent }: Bench, command: CommandOf<'second-opinion'>): Ruling {
   const gate = gateToActOn(state);
   const like = command.role ? namedSeat(state, command.role) : state.seats.find(isFreshJudge);
-  if (!like || !isFreshJudge(like))
+  if (!like || !isFreshJudge(like)) {
     throw new UsageError(`${command.role} is no judge that starts afresh. Name one that does, or none.`);
+  }
   const seat = {
     ...like,
     ...(command.agent ? resolveAgent(command.agent) : {}),

@@ -24,8 +24,9 @@ export function rule(bench: Bench, command: Command): Ruling {
   const { state } = bench;
   if (command.name === 'resume') return resume(bench, command);
   if (command.name === 'rewind') return rewind(state, command.iteration);
-  if (state.outcome)
+  if (state.outcome) {
     throw new UsageError(`Run ${state.id} has finished (${state.outcome}). ${afterFinish(state)}`);
+  }
 
   const wouldAccept = state.gate?.decision.passed && state.questions.some(isOwnEscalation);
   if (wouldAccept && (command.name === 'continue' || command.name === 'step')) {

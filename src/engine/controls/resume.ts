@@ -26,13 +26,15 @@ export function resume(bench: Bench, command: CommandOf<'resume'>): Ruling {
   }
   for (const { id, kind } of state.questions) {
     const isWorthAnotherTry = kind === 'failure' || kind === 'fault' || kind === 'dialog';
-    if (isWorthAnotherTry)
+    if (isWorthAnotherTry) {
       events.push({ type: 'question.answered', id, choice: CHOICES.retry.id, text: null });
+    }
   }
   if (Object.values(command.caps).some((value) => value !== undefined)) {
     events.push({ type: 'operator.changed-caps', caps });
   }
-  for (const [role, agent] of Object.entries(command.agents))
+  for (const [role, agent] of Object.entries(command.agents)) {
     events.push(...reassign(bench, role, agent).events);
+  }
   return { events, message: `Resuming ${state.id}.` };
 }

@@ -17,8 +17,9 @@ export function retry(state: RunState, name: string): Ruling {
   const { role, part } = namedSeat(state, name);
   const turn = state.lastTurns.get(role);
   const message = `${role} starts its turn again.`;
-  if (turn && hasUnfinishedTurn(state, role))
+  if (turn && hasUnfinishedTurn(state, role)) {
     return { events: [{ type: 'operator.retried', role }], message };
+  }
 
   const gate = waitingGate(state);
   if (gate && part !== 'author' && turn?.iteration === gate.iteration) {

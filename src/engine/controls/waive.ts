@@ -21,8 +21,9 @@ export function waive(state: RunState, { id, reason }: CommandOf<'waive'>): Ruli
   const gate = waitingGate(state);
   const raised = gate ? raisedIn(iterationRecord(state, gate.iteration)) : [];
   const roles = raised.filter(({ finding }) => finding.id === id).map(({ role }) => role);
-  if (!gate || roles.length === 0)
+  if (!gate || roles.length === 0) {
     return { events: [waived], message: `Waived ${id}. The judges will be told.` };
+  }
   return {
     events: [waived, reconvene(state, gate.iteration, roles, `${id} was waived`)],
     message: `Waived ${id}. ${listed(roles)} will review again.`,

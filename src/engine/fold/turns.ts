@@ -51,16 +51,18 @@ export const turnHandlers = {
     turn.failure = event.failure;
     if (event.failure.kind === 'lost-conversation') state.conversations.delete(turn.role);
     // A conversation begins with a finished turn. A later failure still moves it on.
-    if (state.conversations.get(turn.role)?.id === turn.conversation && event.conversationHandle)
+    if (state.conversations.get(turn.role)?.id === turn.conversation && event.conversationHandle) {
       remember(state, turn);
+    }
     if (event.failure.kind === 'interrupted') return;
     state.setbacks.set(turn.key, [...(state.setbacks.get(turn.key) ?? []), turn]);
   },
 } satisfies Partial<Handlers>;
 
 function remember(state: RunState, { role, agent, conversation: id, ended }: Turn): void {
-  if (seatOf(state, role).remembers)
+  if (seatOf(state, role).remembers) {
     state.conversations.set(role, { id, agent, handle: ended?.conversationHandle ?? null });
+  }
 }
 
 function endTurn(state: RunState, event: EventOf<'turn.finished' | 'turn.failed'>): Turn {

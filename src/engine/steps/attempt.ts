@@ -134,13 +134,14 @@ async function conclude(
 
   const failure = unusable ?? fault ?? overtaken(pass);
   if (failure) pass.log.record({ type: 'turn.failed', ...ended, failure });
-  else
+  else {
     pass.log.record({
       type: 'turn.finished',
       ...ended,
       result,
       review: checked && enter(checked, pass.state),
     });
+  }
 }
 
 /** A result that arrives after a rewind belongs to work that has been set aside. */

@@ -15,8 +15,9 @@ export async function examine(
   claim: string,
 ): Promise<Candidate> {
   const candidate = await candidateOf(pass, iteration, standings);
-  if (candidate.empty && !pass.state.plan.allowEmptyChange)
+  if (candidate.empty && !pass.state.plan.allowEmptyChange) {
     await askAboutEmptyChange(pass, candidateKey(iteration), claim);
+  }
   return candidate;
 }
 

@@ -21,8 +21,9 @@ export async function escalate(
   { text, detail, choices }: Escalation,
 ): Promise<{ gate: DecidedGate; answer: Answer }> {
   const { iteration } = candidate;
-  if (!iterationRecord(pass.state, iteration).escalated)
+  if (!iterationRecord(pass.state, iteration).escalated) {
     pass.record({ type: 'gate.escalated', iteration, decision });
+  }
   const answer = await ask(pass, {
     key: `${candidateKey(iteration)}/escalation`,
     kind: 'escalation',

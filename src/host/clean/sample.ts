@@ -22,8 +22,9 @@ export async function surveySample(state: RunState): Promise<Item[]> {
   // A worktree goes first, since it cannot be checked without the sample.
   const folders = [...new Set([root, sample])].filter((folder) => existsSync(folder));
   const reason = await findOwnWork(state, folders);
-  if (reason === null)
+  if (reason === null) {
     return folders.map((folder) => removableFolder(folder === sample ? 'sample' : 'worktree', folder));
+  }
   const look = folders.map((folder) => gitCommand(folder, 'status'));
   return [
     { kind: 'sample', where: sample, reason, look, drop: `rm -rf ${folders.map(shellWord).join(' ')}` },
@@ -35,8 +36,9 @@ async function findOwnWork({ id, plan }: RunState, folders: string[]): Promise<s
   const git = new Git(plan.repository.mainCheckout);
   if (!existsSync(join(git.folder, '.git'))) return 'its repository is gone, so its files cannot be checked';
   const commits = await git.text(['rev-list', '--count', '--exclude=enbanc/*', '--branches', 'HEAD']);
-  if (commits !== '1' || (await findCommit(git, 'refs/stash')))
+  if (commits !== '1' || (await findCommit(git, 'refs/stash'))) {
     return 'it has commits that the demo did not make';
+  }
 
   const trees = (await listSnapshots(git, id)).map(({ tree }) => tree);
   trees.push(await git.text(['rev-parse', 'HEAD^{tree}']));

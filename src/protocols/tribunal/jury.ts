@@ -27,8 +27,9 @@ export function empanel(
   requireUsableNames(names, where);
 
   const warnings = new Set<string>();
-  if (names.length < listed.length)
+  if (names.length < listed.length) {
     warnings.add(`${where}: "meta" is left out; it reviews the jury and has no seat on it.`);
+  }
 
   const tables = new Map(Object.entries(roles));
   const jury: Judge[] = [];
@@ -48,11 +49,13 @@ export function empanel(
 }
 
 function requireUsableNames(names: string[], where: string): void {
-  if (names.length === 0)
+  if (names.length === 0) {
     throw new UsageError(`${where}: the jury is empty. Name a judge, such as "standard".`);
+  }
   const problems = names.flatMap((name) => {
-    if (RESERVED_NAMES.includes(name.toLowerCase()))
+    if (RESERVED_NAMES.includes(name.toLowerCase())) {
       return `${where}: "${name}" cannot be a judge. Choose another name.`;
+    }
     if (ROLE_NAME.test(name)) return [];
     return `${where}: ${JSON.stringify(name)} cannot name a role. Use up to 40 letters, digits, "-" and "_".`;
   });

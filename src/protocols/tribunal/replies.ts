@@ -101,8 +101,9 @@ function criterionScoresSchema({ criteria }: Rubric): z.ZodType<Record<string, n
       for (const [written, score] of Object.entries(withoutNulls(value))) {
         const name = names.find((known) => canonicalName(known) === canonicalName(written));
         if (name === undefined) continue;
-        if (name in scores && scores[name] !== score)
+        if (name in scores && scores[name] !== score) {
           context.addIssue(`scores "${name}" twice. Give it one score`);
+        }
         scores[name] = score;
       }
       return scores;

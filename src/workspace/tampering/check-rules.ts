@@ -18,8 +18,9 @@ const NARROWING =
 export function findCheckAlarms(revision: Revision, reach: Reach, basePaths: string[]): Alarm[] {
   const { path } = revision;
   const read = settingsReaderOf(path, reach);
-  if (read === undefined || isPlainTest(revision) || (isSampleOrForeign(path) && !reach.files.has(path)))
+  if (read === undefined || isPlainTest(revision) || (isSampleOrForeign(path) && !reach.files.has(path))) {
     return [];
+  }
   const before = revision.before === null ? {} : read(revision.before, reach);
   const after = revision.after === null ? {} : read(revision.after, reach);
   const altered = Object.keys({ ...before, ...after })

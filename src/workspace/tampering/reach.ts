@@ -37,9 +37,9 @@ export async function traceChecks(checks: string[], subfolder: string, read: Rea
     seen.add(`${start}\0${line}`);
     let folder = start;
     for (const words of splitCommands(line)) {
-      if (words[0] === 'cd')
+      if (words[0] === 'cd') {
         folder = /[$`]/.test(words[1] ?? '$') ? folder : posix.join(folder, words[1] ?? '');
-      else pending.push(...(await follow(words, folder, reach, read)));
+      } else pending.push(...(await follow(words, folder, reach, read)));
     }
   }
   return reach;

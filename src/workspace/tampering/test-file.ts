@@ -68,8 +68,9 @@ function findCases(source: Source, language: Language): Extent[] {
     const end = endOfCase(code, language, head);
     if (groups?.name !== undefined) return [{ name: groups.name, start, bodyStart: head, end }];
     const title = TITLE.exec(text.slice(head, end));
-    if (title)
+    if (title) {
       return [{ name: title[2]?.replaceAll('\\', '') ?? '', start, bodyStart: head + title[0].length, end }];
+    }
     // A test with a computed title, or with none, goes by how it begins.
     const name = /^[\s(]*([^,\n]*)/.exec(text.slice(head, end))?.[1] ?? '';
     const isCall = language.body === 'call';

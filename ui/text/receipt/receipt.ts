@@ -59,8 +59,9 @@ export function receipt(input: ReceiptInput): string {
 
 function driftNotice({ candidate, changedSince }: ReceiptInput): string {
   if (!candidate) return '';
-  if (changedSince === null)
+  if (changedSince === null) {
     return '> **The files could not be compared with the judged tree.** Their folder or the snapshot is gone.';
+  }
   if (changedSince.length === 0) return '';
   return `> **The files have changed since they were judged:** ${literal(listed(changedSince, 10))}. This receipt does not cover those changes.`;
 }

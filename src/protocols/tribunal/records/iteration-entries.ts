@@ -34,8 +34,9 @@ export class IterationEntries {
   turnStart(role: string): Entry[] {
     const seat = seatOf(this.#state, role);
     const model = this.#model(seat);
-    if (seat.stage === 'actor')
+    if (seat.stage === 'actor') {
       return [this.#entry('actor.start', { ...this.#numbered(), actor_model_id: model })];
+    }
     if (seat.stage === 'jury') return [this.#entry('judge.start', this.#judge(seat))];
     const start = this.#entry('meta.start', { meta_model_id: model, verdicts_reviewed: this.#jury().length });
     return [...this.#consensus(), start];

@@ -8,8 +8,9 @@ const LONGEST_NAME = 20;
 
 /** The gate's result for a person: its cause with figures, and any violated floor. */
 export function explain(tally: Tally, reason: BlockReason | null): string {
-  if (reason === null)
+  if (reason === null) {
     return `${overall(tally)}; ${metaAccepts(tally) ? 'meta-judge accepts' : votes(tally)}`;
+  }
   if (tally.heard === 0) return 'no judge gave a verdict';
   const floor = tally.breach ? [breachFigures(tally.breach)] : [];
   if (reason === 'criterion_floor') return [...floor, overall(tally)].join('; ');

@@ -64,7 +64,8 @@ function objectionsTo(testimony: Testimony): Objection[] {
   if (testimony.level === 3) objections.push({ reason: 'unverified', text: 'unverified (level 3)' });
   if (low.length > 0) objections.push({ reason: 'low_score', text: low.join(', ') });
   if (open > 0) objections.push({ reason: 'must_fix', text: `${counted(open, 'must-fix issue')} open` });
-  if (!testimony.approves && objections.length === 0)
+  if (!testimony.approves && objections.length === 0) {
     objections.push({ reason: 'refused', text: testimony.summary || 'it gave no approval' });
+  }
   return objections;
 }

@@ -46,8 +46,9 @@ export function parseGeneratorFile(text: string, path: string): Design {
   const field = (key: string): string => fieldIn(metaBody.body, key).replaceAll(/^[`*]+|[`*]+$/g, '');
 
   const status = statusSchema.safeParse(/^\w+/.exec(field('Status').toLowerCase())?.[0]).data;
-  if (!status)
+  if (!status) {
     throw damaged(`its Status is "${field('Status')}", not one of ${statusSchema.options.join(', ')}`);
+  }
 
   const design: Design = {
     title: /^# +(.*)/m.exec(lead)?.[1]?.replace(TITLE_SUFFIX, '') ?? field('Task'),
