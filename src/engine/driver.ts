@@ -50,6 +50,7 @@ async function playPass(log: RunLog, protocol: Protocol, ports: Ports): Promise<
   const pass = new Pass(log, ports, leaveIfStuck);
   setMaxListeners(0, pass.signal);
   const unsubscribe = log.subscribe((events) => (events.some(endsPass) ? pass.abort() : leaveIfStuck()));
+  ports.onAudienceChange(leaveIfStuck);
   leaveIfStuck();
   let fault: Question | null = null;
   try {

@@ -18,6 +18,8 @@ export interface Ports {
   workspace: WorkspacePort;
   /** `headless` leaves when it needs a person; `waiting` is headless and stays. */
   audience(): 'attached' | 'detached' | 'waiting' | 'headless';
+  /** The listener replaces any earlier one. */
+  onAudienceChange(listener: () => void): void;
 }
 
 export interface AgentsPort {

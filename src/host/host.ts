@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from '../engine/controls/command.ts';
 import type { Ports } from '../engine/ports.ts';
+import { needsPerson } from '../engine/queries.ts';
 import type { RunState } from '../engine/state.ts';
 import { UsageError } from '../engine/usage-error.ts';
 import { Attachment } from './attachment.ts';
@@ -99,7 +100,9 @@ class Host {
       await this.#until(() => state.outcome === null || this.#attachment === null);
       if (state.outcome) return;
       await this.#session.work(audience);
-      if (state.outcome === null && audience() === 'headless') return;
+      // A command may have come while the work was winding down, and it must not be left half done.
+      const isStuck = needsPerson(state) && state.controls.restoring === null;
+      if (isStuck && audience() === 'headless') return;
     }
   }
 
@@ -113,6 +116,7 @@ class Host {
   #attach(channel: ClientChannel, terminal: TerminalInfo): void {
     const attachment = new Attachment(channel, () => {
       if (this.#attachment === attachment) this.#attachment = null;
+      this.#session.noteAudienceChange();
       this.#expectNoTerminal();
     });
     const previous = this.#attachment;

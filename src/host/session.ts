@@ -26,6 +26,7 @@ export class Session implements LiveRun {
   readonly #workspace: RunWorkspace;
   readonly #listeners = new Set<(events: Event[]) => void>();
   #checkout: Lock | null = null;
+  #onAudienceChange: () => void = () => {};
 
   constructor(records: RunRecords) {
     const log = openLog(records);
@@ -58,6 +59,9 @@ export class Session implements LiveRun {
         agents: this.#agents,
         workspace: this.#workspace,
         audience,
+        onAudienceChange: (listener) => {
+          this.#onAudienceChange = listener;
+        },
       });
     } finally {
       this.#releaseCheckoutIfFinished();
@@ -78,6 +82,10 @@ export class Session implements LiveRun {
     } finally {
       this.#releaseCheckoutIfFinished();
     }
+  }
+
+  noteAudienceChange(): void {
+    this.#onAudienceChange();
   }
 
   vitals(): Vitals {

@@ -122,3 +122,14 @@ test('a time limit ends a headless run with exit 5, and a higher one lets it go 
   expect(project.calls()).toHaveLength(1);
   expect((await project.enbanc('resume', '--time-limit', '1h')).exitCode).toBe(0);
 });
+
+test('a run that has just been stopped can be resumed at once', async () => {
+  const project = makeProject({
+    cast: { actor: (turn) => (turn.call === 1 ? turn.cue('never') : undefined) },
+  });
+  await project.run('--detach');
+  await project.untilCalls('actor', 1);
+  await project.enbanc('stop');
+
+  expect((await project.enbanc('resume')).exitCode).toBe(0);
+});

@@ -182,3 +182,17 @@ test('home starts a run from a task typed there', async () => {
   await terminal.sees('✓ accepted');
   expect(project.calls('actor')[0].brief).toContain('Tidy up');
 });
+
+test('a headless run that needs a person stays while a terminal is attached, and leaves when that does', async () => {
+  const project = makeProject({ cast: slowActor });
+  const host = project.run('--pause-on', 'gate');
+  await project.untilCalls('actor', 1);
+  const terminal = project.open(['attach']);
+  await terminal.sees('before the terminal closed');
+  project.cue('speak');
+  project.cue('finish');
+  await terminal.sees('paused at the gate');
+
+  terminal.press('q', 'd');
+  expect((await host).exitCode).toBe(3);
+});

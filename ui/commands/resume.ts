@@ -1,17 +1,23 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../../src/engine/usage-error.ts';
 import { readRun } from '../../src/host/catalog.ts';
 import { hostPid } from '../../src/host/client.ts';
+import type { RunRecords } from '../../src/host/records.ts';
 import { sendCommand } from '../../src/host/send-command.ts';
 import { capsFrom, type ResumeFlags } from '../flags.ts';
 import { isWatched, present } from '../launch/present.ts';
 import { relay } from '../terminal/relay.ts';
 import { runToChange, type TargetFlags } from './target.ts';
 
+const LEAVING_PATIENCE_MS = 20_000;
+const POLL_MS = 50;
+
 export async function resume(
   argument: string | undefined,
   flags: ResumeFlags & TargetFlags,
 ): Promise<number> {
   const records = runToChange(argument, flags);
+  if (!isWatched(flags) && readRun(records).outcome) await letHostLeave(records);
   const pid = hostPid(records);
   if (pid !== null && !isWatched(flags)) {
     throw new UsageError(
@@ -25,4 +31,10 @@ export async function resume(
     agents: flags.agent ?? {},
   });
   return hasHost && isWatched(flags) ? relay(records) : present(records, flags, { afterSeq });
+}
+
+/** The host of a run that has just finished is still tidying up. One that stays has a terminal attached. */
+async function letHostLeave(records: RunRecords): Promise<void> {
+  const deadline = Date.now() + LEAVING_PATIENCE_MS;
+  while (hostPid(records) !== null && Date.now() < deadline) await sleep(POLL_MS);
 }

@@ -5,7 +5,7 @@ import type { DecidedGate, IterationRecord, RunState } from '../../src/engine/st
 import type { Finding, Review } from '../../src/engine/vocabulary.ts';
 import { oneLine } from './plain.ts';
 
-/** Whole marks as they are. Otherwise two decimals, or three where a value that misses its bound would look equal to it. */
+/** Whole marks as they are; else two decimals, or three where a miss would look equal to its bound. */
 export function score(value: number, missedBound?: number): string {
   if (value > 1 && Number.isInteger(value)) return String(value);
   const rounded = value.toFixed(2);

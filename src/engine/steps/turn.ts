@@ -7,7 +7,7 @@ import { failureQuestion, nextMove } from './setbacks.ts';
 
 const CLOCK_CHECK_MS = 500;
 
-/** Tries until there is a result. Every round reads the state afresh, so a resumed run picks up where the last host was. */
+/** Tries until there is a result. Each round reads the state afresh, so a resume picks up where it was. */
 export async function takeTurn<Result>(pass: Pass, assignment: Assignment): Promise<Result> {
   const { state } = pass;
   const { key, role, whenFailed } = assignment;
