@@ -40,7 +40,11 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     options: request.options ?? {},
     table,
     tableSource: sources.map(({ path }) => path).join(' or ') || PROJECT_CONFIG,
-    flags: { rubric: request.rubric, maxIterations: request.caps.maxIterations ?? undefined },
+    flags: {
+      rubric: request.rubric,
+      maxIterations: request.caps.maxIterations ?? undefined,
+      worktree: request.worktree,
+    },
     roles: flatten(tables),
     ...places,
   });
@@ -59,6 +63,7 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     scale: setup.scale ?? 1,
     board: setup.board ?? 'judges',
     recordPaths: setup.recordPaths ?? [],
+    base: setup.base ?? null,
     conversations: setup.conversations ?? {},
     checks: request.checks.length > 0 ? request.checks : (settings.checks ?? []),
     agents: settings.agents ?? {},

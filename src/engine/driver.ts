@@ -8,6 +8,7 @@ import { CHOICES, type Question } from './questions.ts';
 import { openRun } from './run.ts';
 import type { RunLog } from './run-log.ts';
 import { questionAsked } from './steps/ask.ts';
+import { standingRecords } from './steps/records.ts';
 import { errorMessage } from './usage-error.ts';
 import type { Outcome } from './vocabulary.ts';
 
@@ -30,6 +31,7 @@ export async function settleCommands(log: RunLog, workspace: WorkspacePort): Pro
   try {
     if (!candidate) return;
     const replaced = await workspace.restore(candidate);
+    await workspace.writeRecords(standingRecords(state));
     log.record({ type: 'candidate.restored', iteration: candidate.iteration, replaced });
   } finally {
     if (state.controls.stopping) log.record(...(await finishing(workspace, 'stopped')));

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { conversationSchema, criterionSchema, seatSchema } from './vocabulary.ts';
+import { baseSchema, conversationSchema, criterionSchema, seatSchema } from './vocabulary.ts';
 
 /** The limits that the operator may raise during a run. */
 export const capsSchema = z.object({
@@ -46,6 +46,8 @@ export const planSchema = z.object({
   board: z.enum(['judges', 'iterations']),
   /** The protocol's own folders in the checkout, which never count as a change. */
   recordPaths: z.array(z.string()),
+  /** That of an earlier run whose unfinished work this one takes over, so that all of it is judged. */
+  base: baseSchema.nullable(),
   /** Carried on from an earlier run, by role. */
   conversations: z.record(z.string(), conversationSchema),
   checks: z.array(z.string()),

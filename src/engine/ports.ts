@@ -42,6 +42,9 @@ export interface TurnJob {
 
 export type TurnReport = TurnFacts & ({ result: string; failure: null } | { result: null; failure: Failure });
 
+/** A protocol's own files, by path from the root. Null is one that must not exist. */
+export type RecordFiles = Record<string, string | null>;
+
 export interface WorkspacePort {
   snapshot(label: string): Promise<Snapshot>;
   position(): Promise<GitPosition>;
@@ -55,8 +58,7 @@ export interface WorkspacePort {
   restore(target: Snapshot): Promise<Snapshot>;
   /** Commits the files of a run that has a branch of its own. Doing it twice is harmless. */
   deliver(outcome: Outcome): Promise<void>;
-  /** Writes a protocol's own files, by path from the root. Null removes one. */
-  writeRecords(files: Record<string, string | null>): Promise<void>;
+  writeRecords(files: RecordFiles): Promise<void>;
   runChecks(signal: AbortSignal): Promise<CheckResult[]>;
   /** Runs the checks in a copy, and reports which files they write. */
   checkBaseline(base: Snapshot, signal: AbortSignal): Promise<{ checks: CheckResult[]; rewritten: string[] }>;

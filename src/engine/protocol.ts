@@ -1,6 +1,7 @@
 import type { Event } from './events.ts';
 import type { Plan } from './plan.ts';
 import type { Run } from './run.ts';
+import type { RunState } from './state.ts';
 import type { Outcome, Seat } from './vocabulary.ts';
 
 /** A way for agents to check each other. A new one is a folder and a line in `protocols/index.ts`. */
@@ -15,6 +16,8 @@ export interface Protocol {
   play(run: Run): Promise<Outcome>;
   /** Returns a function that is given every event of a run, from the first, to keep files of its own. */
   recorder?(runFolder: string): (event: Event) => void;
+  /** Why a run must not be resumed or rewound, such as a later run having taken its files over. */
+  whyNotResume?(state: RunState): string | null;
   /** The settings that the demo runs with. */
   demoSettings: Record<string, unknown>;
 }
@@ -26,7 +29,7 @@ export interface ProtocolInput {
   /** The protocol's table of the config, and the files that it came from. */
   table: Record<string, unknown>;
   tableSource: string;
-  flags: { rubric?: string; maxIterations?: number };
+  flags: { rubric?: string; maxIterations?: number; worktree?: boolean };
   /** The roles that the config has a table for. */
   roles: Record<string, { judge_type?: string }>;
   root: string;
@@ -38,7 +41,7 @@ export type Part = Pick<Seat, 'role' | 'part' | 'kind' | 'stage' | 'access'> &
 
 export interface ProtocolSetup
   extends Pick<Plan, 'pipeline' | 'criteria' | 'settings' | 'warnings'>,
-    Partial<Pick<Plan, 'task' | 'scale' | 'board' | 'recordPaths' | 'conversations'>> {
+    Partial<Pick<Plan, 'task' | 'scale' | 'board' | 'recordPaths' | 'conversations' | 'base'>> {
   seats: Part[];
   /** Null when the protocol keeps caps of its own. */
   maxIterations: number | null;

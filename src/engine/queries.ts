@@ -132,3 +132,8 @@ export function keysFrom(state: RunState, firstKey: string): string[] {
 export function candidateKey(iteration: number): string {
   return `${iteration}/candidate`;
 }
+
+/** Of the question by which a protocol hands an iteration to the operator. */
+export function escalationKey(iteration: number): string {
+  return `${candidateKey(iteration)}/escalation`;
+}

@@ -3,7 +3,7 @@ import { iterationRecord, playersOf } from './queries.ts';
 import type { Answer } from './questions.ts';
 import type { DecidedGate } from './state.ts';
 import type { Brief } from './steps/attempt.ts';
-import { type CheckStanding, establishBase } from './steps/baseline.ts';
+import { baseOf, type CheckStanding, establishBase } from './steps/baseline.ts';
 import { examine, takeUnchecked } from './steps/candidate.ts';
 import { type Escalation, escalate } from './steps/escalation.ts';
 import { passGate } from './steps/gate.ts';
@@ -18,8 +18,9 @@ import {
   takeWork,
   type WorkJob,
 } from './steps/jobs.ts';
+import { writeRecords } from './steps/records.ts';
 import { step } from './steps/step.ts';
-import type { Candidate, Conversation, Decision, Label, Player, Seat } from './vocabulary.ts';
+import type { Base, Candidate, Conversation, Decision, Label, Player, Seat } from './vocabulary.ts';
 
 /**
  * What a protocol is written against. Each method is a step: its result is journalled, so on resume
@@ -27,6 +28,9 @@ import type { Candidate, Conversation, Decision, Label, Player, Seat } from './v
  * names a step, and must be the same on every resume and unique in the run.
  */
 export interface Run {
+  id: string;
+  /** The files that every candidate is compared with. */
+  base: Base;
   task: string;
   /** What the protocol's `configure` returned. */
   settings: unknown;
@@ -86,6 +90,8 @@ export async function openRun(pass: Pass): Promise<Run> {
     openIteration(pass, beginIteration(pass, ++position, label), checks);
 
   return {
+    id: pass.state.id,
+    base: baseOf(pass.state),
     task: plan.task,
     settings: plan.settings,
     checks,
@@ -102,8 +108,7 @@ export async function openRun(pass: Pass): Promise<Run> {
     conversations: (key) => step(pass, `protocol/${key}`, () => Object.fromEntries(pass.state.conversations)),
     players: (key) => step(pass, `protocol/${key}`, () => playersOf(pass.state)),
     today: (key) => step(pass, `protocol/${key}`, () => new Date().toLocaleDateString('sv')),
-    writeRecords: (key, files) =>
-      step(pass, `protocol/${key}`, () => pass.ports.workspace.writeRecords(files)),
+    writeRecords: (key, files) => writeRecords(pass, key, files),
     async announce(key, markdown) {
       if (!pass.finished(`protocol/${key}`)) {
         pass.record({ type: 'report.given', key: `protocol/${key}`, markdown });

@@ -7,6 +7,7 @@ import type { RunLog } from '../engine/run-log.ts';
 import type { RunState } from '../engine/state.ts';
 import { HOLD_NEXT_GATE, outdate } from '../engine/steps/reconvene.ts';
 import { UsageError } from '../engine/usage-error.ts';
+import { protocolNamed } from '../protocols/index.ts';
 import { resolveAgent } from './roster.ts';
 
 /** Rules on a command and journals it. Returns what to tell the operator; throws `UsageError` on a refusal. */
@@ -14,6 +15,8 @@ export async function submit(log: RunLog, workspace: WorkspacePort, command: Com
   const { state } = log;
   if (command.name === 'rewind' && !command.force) await requireSameHead(state, workspace);
   const outdated = command.name === 'resume' ? await changesSinceOutcome(state, workspace) : [];
+  const isFinal = state.outcome !== null && state.outcome !== 'stopped' && outdated.length === 0;
+  if (command.name === 'rewind' || (command.name === 'resume' && !isFinal)) requireResumable(state);
   const { events, message } = rule(
     { state, resolveAgent: (text) => resolveAgent(state.plan, text) },
     command,
@@ -26,6 +29,11 @@ export async function submit(log: RunLog, workspace: WorkspacePort, command: Com
 export function needsCheckout(state: RunState, command: Command): boolean {
   const takesBest = command.name === 'answer' && state.questions.some(({ kind }) => kind === 'exhausted');
   return command.name === 'rewind' || command.name === 'resume' || takesBest;
+}
+
+function requireResumable(state: RunState): void {
+  const obstacle = protocolNamed(state.plan.protocol).whyNotResume?.(state);
+  if (obstacle) throw new UsageError(obstacle);
 }
 
 /** After a commit or a change of branch, the files that a rewind would replace are no longer the run's. */

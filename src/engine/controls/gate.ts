@@ -107,6 +107,13 @@ export function gateToActOn(state: RunState): OpenGate {
   // An override that has not taken effect yet can still be corrected.
   const gate = state.gate?.override ? state.gate : waitingGate(state);
   if (gate) return gate;
+  const escalation = state.questions.find(({ byProtocol }) => byProtocol);
+  if (escalation) {
+    const choices = escalation.choices.map(({ id }) => id).join(', ');
+    throw new UsageError(
+      `This gate is decided by ${escalation.id}. Use \`enbanc answer\` with one of: ${choices}.`,
+    );
+  }
   throw new UsageError('No gate is waiting. Have the run wait at the next one with `enbanc break gate`.');
 }
 

@@ -1,8 +1,9 @@
 import type { EventBody } from '../events.ts';
 import { raisedIn } from '../findings/ledger.ts';
 import { listed } from '../quantities.ts';
-import { iterationRecord, waitingGate } from '../queries.ts';
+import { escalationKey, iterationRecord, waitingGate } from '../queries.ts';
 import type { RunState } from '../state.ts';
+import { isOpen } from '../steps/ask.ts';
 import { reconvene } from '../steps/reconvene.ts';
 import { suggestion } from '../suggestion.ts';
 import { UsageError } from '../usage-error.ts';
@@ -18,14 +19,14 @@ export function waive(state: RunState, { id, reason }: CommandOf<'waive'>): Ruli
   if (state.waivers.has(id)) throw new UsageError(`${id} has been waived already.`);
   const waived: EventBody = { type: 'operator.waived', id, reason: requiredText(reason, 'The reason') };
 
-  const gate = waitingGate(state);
-  const raised = gate ? raisedIn(iterationRecord(state, gate.iteration)) : [];
+  const isDeliberating = waitingGate(state) !== null || isOpen(state, escalationKey(state.iteration));
+  const raised = isDeliberating ? raisedIn(iterationRecord(state, state.iteration)) : [];
   const roles = raised.filter(({ finding }) => finding.id === id).map(({ role }) => role);
-  if (!gate || roles.length === 0) {
+  if (roles.length === 0) {
     return { events: [waived], message: `Waived ${id}. The judges will be told.` };
   }
   return {
-    events: [waived, reconvene(state, gate.iteration, roles, `${id} was waived`)],
+    events: [waived, reconvene(state, state.iteration, roles, `${id} was waived`)],
     message: `Waived ${id}. ${listed(roles)} will review again.`,
   };
 }

@@ -16,10 +16,7 @@ export interface CheckStanding {
 export async function establishBase(pass: Pass): Promise<CheckStanding[]> {
   const { state, ports } = pass;
   await pass.effect(async () => {
-    if (!state.base) {
-      const snapshot = await ports.workspace.snapshot('base');
-      pass.record({ type: 'base.taken', base: { ...snapshot, position: await ports.workspace.position() } });
-    }
+    if (!state.base) pass.record({ type: 'base.taken', base: await takeBase(pass) });
     if (state.baseline || state.plan.checks.length === 0) return;
     pass.record({ type: 'checks.started', iteration: 0 });
     pass.record({
@@ -38,6 +35,22 @@ export async function establishBase(pass: Pass): Promise<CheckStanding[]> {
 export function baseOf(state: RunState): Base {
   if (!state.base) throw new Error('The run has no base yet.');
   return state.base;
+}
+
+async function takeBase(pass: Pass): Promise<Base> {
+  const { workspace } = pass.ports;
+  const now = { ...(await workspace.snapshot('base')), position: await workspace.position() };
+  const inherited = pass.state.plan.base;
+  if (!inherited) return now;
+  try {
+    await workspace.changes(inherited.commit, now.tree);
+    return inherited;
+  } catch {
+    const text =
+      'The snapshot from which this work began is gone, so only what changes from now on is judged.';
+    pass.record({ type: 'warning.raised', text });
+    return now;
+  }
 }
 
 async function isAdvisory(pass: Pass, check: CheckResult, key: string): Promise<boolean> {

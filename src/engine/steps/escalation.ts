@@ -1,9 +1,9 @@
 import type { Pass } from '../pass.ts';
-import { candidateKey, iterationRecord } from '../queries.ts';
+import { escalationKey } from '../queries.ts';
 import { type Answer, CHOICES, type Choice } from '../questions.ts';
 import type { DecidedGate } from '../state.ts';
 import type { Candidate, Decision } from '../vocabulary.ts';
-import { ask } from './ask.ts';
+import { ask, isOpen } from './ask.ts';
 import { passGate } from './gate.ts';
 
 export interface Escalation {
@@ -21,11 +21,12 @@ export async function escalate(
   { text, detail, choices }: Escalation,
 ): Promise<{ gate: DecidedGate; answer: Answer }> {
   const { iteration } = candidate;
-  if (!iterationRecord(pass.state, iteration).escalated) {
+  const key = escalationKey(iteration);
+  if (!pass.finished(key) && !isOpen(pass.state, key)) {
     pass.record({ type: 'gate.escalated', iteration, decision });
   }
   const answer = await ask(pass, {
-    key: `${candidateKey(iteration)}/escalation`,
+    key,
     kind: 'escalation',
     byProtocol: true,
     text,

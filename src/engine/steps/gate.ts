@@ -42,7 +42,9 @@ export async function passGate(
     await pass.until((now) => waitingGate(now) === null || guardAt(now) !== null);
     if (guardAt(state)) continue;
     const tree = await pass.effect(() => pass.ports.workspace.currentTree());
-    if (tree !== candidate.tree) await reviewAgain(pass, candidate, tree);
+    // Work that the operator has turned down stays turned down, whatever they have mended since.
+    const isTurnedDown = ruled && state.gate && !(state.gate.override ?? state.gate.decision).passed;
+    if (tree !== candidate.tree && !isTurnedDown) await reviewAgain(pass, candidate, tree);
     // The operator may have paused while git was at work.
     if (!state.gate || waitingGate(state) || guardAt(state)) continue;
     const { decision, override } = state.gate;

@@ -1,6 +1,6 @@
 import type { EventBody } from '../events.ts';
 import { listed } from '../quantities.ts';
-import { candidateKey, keysFrom, seatOf } from '../queries.ts';
+import { candidateKey, escalationKey, keysFrom, seatOf } from '../queries.ts';
 import type { RunState } from '../state.ts';
 
 /** Goes with a supersession at a gate that the operator was looking at, so that they see the new one too. */
@@ -9,6 +9,8 @@ export const HOLD_NEXT_GATE: EventBody = { type: 'operator.held-next-gate', esca
 /** Takes an iteration back to its reviews. Those of `roles` are given again, as is all that was built on them. */
 export function reconvene(state: RunState, iteration: number, roles: string[], why: string): EventBody {
   const stands = (key: string): boolean => {
+    // The operator answered in view of the old reviews.
+    if (key === escalationKey(iteration)) return false;
     const role = state.steps.get(key)?.turn?.role;
     return role === undefined || (seatOf(state, role).part === 'reviewer' && !roles.includes(role));
   };

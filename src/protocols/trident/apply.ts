@@ -9,7 +9,7 @@ import { completionReport } from './reports.ts';
 import { assess, consult } from './reviewers.ts';
 import { decide, type Hearing } from './rules/decision.ts';
 import { applyImpasse } from './rules/impasse.ts';
-import { advance, LAST_ROUND, type Standing, strikesUsed } from './rules/strikes.ts';
+import { advance, isStruckOut, LAST_ROUND, type Standing, strikesUsed } from './rules/strikes.ts';
 import { callsArbiter } from './rules/triggers.ts';
 import {
   enterApplyRuling,
@@ -19,14 +19,16 @@ import {
   openRound,
 } from './task/apply-entries.ts';
 
+import { verdictsIn } from './task/apply-log.ts';
+import type { Task } from './task/task.ts';
+
 export type Applied = 'accepted' | 'overridden' | 'restart-apply' | 'return-to-design';
 
 /** Three Strikes: two rounds before the Discriminator, a last one before the Arbiter, then the operator. */
 export async function apply(proceeding: Proceeding): Promise<Applied> {
   const { run, task, limits } = proceeding;
-  const isResumed = task.design.status === 'implementing';
-  let standing: Standing = { round: (isResumed && task.applyLog?.rounds.length) || 1, refusals: 0 };
-  let needsWork = true;
+  let standing = standingOf(task);
+  let needsWork = standing.round < LAST_ROUND || (standing.refusals > 0 && !isStruckOut(standing));
   const earlier: Submission[] = [];
 
   for (;;) {
@@ -62,6 +64,13 @@ export async function apply(proceeding: Proceeding): Promise<Applied> {
     const opensLastRound = standing.round === LAST_ROUND && round < LAST_ROUND;
     needsWork = !opensLastRound && choice !== 'fix-by-hand';
   }
+}
+
+/** Stopping and applying again wins back neither a strike nor a fix. */
+function standingOf({ design, applyLog }: Task): Standing {
+  const rounds = design.status === 'implementing' ? (applyLog?.rounds ?? []) : [];
+  const refusals = verdictsIn(rounds.at(-1) ?? '').filter((verdict) => verdict === 'Arbiter FAIL');
+  return { round: rounds.length || 1, refusals: refusals.length };
 }
 
 function implement(

@@ -3,8 +3,9 @@ import { play } from './loop.ts';
 import { applicable, DIMENSIONS, PASS_MARK } from './rules/dimensions.ts';
 import { loadSettings } from './settings.ts';
 import { folderOf, RECORDS, readConversations } from './task/folder.ts';
+import { readLastRun, whyNotResume } from './task/last-run.ts';
 
-export const trident: Protocol = { name: 'trident', configure, play, demoSettings: {} };
+export const trident: Protocol = { name: 'trident', configure, play, whyNotResume, demoSettings: {} };
 
 const SEATS: Part[] = [
   {
@@ -50,6 +51,7 @@ function configure(input: ProtocolInput): ProtocolSetup {
     maxIterations: null,
     recordPaths: [RECORDS],
     conversations: readConversations(folderOf(input.root, slug)),
+    base: design.status === 'implementing' ? readLastRun(folderOf(input.root, slug))?.base : null,
     choosesSkills: true,
     settings,
     warnings: input.flags.rubric ? ['--rubric has no effect: Trident always scores its own dimensions.'] : [],

@@ -5,6 +5,7 @@ import type { Submission } from './briefs/generator.ts';
 import type { DesignReply } from './replies/design.ts';
 import { type Hearing, verdictsOf } from './rules/decision.ts';
 import { scored } from './rules/dimensions.ts';
+import { LAST_ROUND } from './rules/strikes.ts';
 import { verdictsIn } from './task/apply-log.ts';
 import { blocks, bullets, nested, outline, section, table, tableIn } from './task/markdown.ts';
 import { scoreList } from './task/review-text.ts';
@@ -95,7 +96,12 @@ function finalScores({ design, applyLog }: Task): string {
     .filter(({ title }) => /review/i.test(title))
     .map(({ body }) => scoresIn(tableIn(body), 1));
   const all = [...design.scoreHistory.map(({ scores }) => scores), ...ofCode];
-  return scoreList(all.findLast((scores) => scored(scores).length > 0) ?? {});
+  const latest = all.findLast((scores) => scored(scores).length > 0) ?? {};
+  const isOutOfDate = applyLog?.rounds.length === LAST_ROUND && latest !== ofCode.at(-1);
+  return blocks(
+    isOutOfDate ? 'The last review gave no scores. These are from an earlier one.' : '',
+    scoreList(latest),
+  );
 }
 
 function keyPoints(points: Record<string, string>): string {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { parseInput } from '../../engine/parse-input.ts';
 import type { ProtocolInput } from '../../engine/protocol.ts';
+import { UsageError } from '../../engine/usage-error.ts';
 import type { Limits } from './rules/impasse.ts';
 import { taskFor, taskToDesign } from './task/choose.ts';
 import { taskSchema } from './task/task.ts';
@@ -26,6 +27,11 @@ const tableSchema = z.strictObject({
 export function loadSettings(input: ProtocolInput): Settings {
   const { options, root } = input;
   const verb = verbSchema.parse(options.verb ?? 'auto');
+  if (verb === 'new' && input.flags.worktree) {
+    throw new UsageError(
+      'A design changes no code, and `apply` would not find it in a worktree. Give --worktree to `apply` or `auto`.',
+    );
+  }
   return {
     verb,
     limits: loadLimits(input),

@@ -168,7 +168,7 @@ test('after a long course every file is within its size, and reads back as it wa
   expect(file('generator.md').match(/\*\*Verdict\*\*/g)).toHaveLength(1);
   expect(file('arbiter.md').match(/^### Review/gm)).toHaveLength(56);
   expect(file('discriminator.md').match(/fact 1\b|fact 40|one pattern/g)).toEqual(['fact 40', 'one pattern']);
-  expect(filesOf(readTask(folderOf(projectWith(files), 'work'), 'work'), {})).toEqual(files);
+  expect(filesOf(readTask(folderOf(projectWith(files), 'work'), 'work'), {}, {})).toEqual(files);
 });
 
 test('apply on a task that is implementing goes on in the round that its log has reached', async () => {

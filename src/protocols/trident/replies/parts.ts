@@ -22,10 +22,13 @@ export const sentencesSchema = z.preprocess(
   z.array(z.string(), { error: 'must be an array of strings, or []' }),
 );
 
-/** Scores by key or by full name. Any other name is dropped, and so are visual scores that do not apply. */
+/** Scores by key or by full name. Any other name is dropped, as is a visual score that may not apply. */
 export function replyScoresSchema(visual: boolean): z.ZodType<Scores> {
   const shape = Object.fromEntries(
-    applicable(visual).map((dimension) => [dimension, scoreSchema.optional()]),
+    applicable(visual).map((dimension) => [
+      dimension,
+      applicable(false).includes(dimension) ? scoreSchema.optional() : aside(scoreSchema),
+    ]),
   );
   const byKey = (value: object): object =>
     Object.fromEntries(
@@ -41,7 +44,7 @@ export function replyScoresSchema(visual: boolean): z.ZodType<Scores> {
 
 /** Whether a verdict word, where one is given, is anything but an approval. */
 export function isRefusal(word: string | undefined): boolean {
-  return /^\W*(iterate|fail|reject|reset)/i.test(word ?? '');
+  return Boolean(word?.trim()) && !/^\W*(ready|pass|approve|accept)/i.test(word ?? '');
 }
 
 /** The verdict as screens and reports show it. */

@@ -6,6 +6,7 @@ const FACTS = 'Verified Facts';
 const PATTERNS = 'Codebase Patterns Learned';
 const ASSESSMENTS = 'My Previous Assessments';
 const BLIND_SPOTS = 'Known Blind Spots';
+const OWN_TITLES = [FACTS, PATTERNS, ASSESSMENTS, BLIND_SPOTS];
 
 /** A new Discriminator is given the whole file, so these keep its brief short as well. */
 const MOST_ITEMS = 12;
@@ -19,6 +20,7 @@ export function discriminatorFile({ slug, knowledge }: Task): string {
     section(2, PATTERNS, bullets(knowledge.patterns)),
     section(2, ASSESSMENTS, ...knowledge.assessments.map(({ title, body }) => section(3, title, body))),
     section(2, BLIND_SPOTS, bullets(knowledge.blindSpots)),
+    ...knowledge.otherSections.map(({ title, body }) => section(2, title, body)),
   );
 }
 
@@ -28,6 +30,9 @@ export function parseDiscriminatorFile(text: string): Knowledge {
     patterns: bulletsIn(bodyOf(text, 2, PATTERNS)),
     assessments: outline(bodyOf(text, 2, ASSESSMENTS), 3).sections,
     blindSpots: bulletsIn(bodyOf(text, 2, BLIND_SPOTS)),
+    otherSections: outline(text, 2).sections.filter(
+      ({ title }) => !OWN_TITLES.some((own) => title.toLowerCase().startsWith(own.toLowerCase())),
+    ),
   };
 }
 
@@ -39,6 +44,7 @@ export function learn(
   assessment: Knowledge['assessments'][number],
 ): Knowledge {
   return {
+    ...known,
     facts: merged(known.facts, facts, tag),
     patterns: merged(known.patterns, patterns, tag),
     assessments: [...known.assessments, assessment].slice(-MOST_ASSESSMENTS),

@@ -8,6 +8,7 @@ import { applyLogFile, parseApplyLog } from './apply-log.ts';
 import { arbiterFile, parseArbiterFile } from './arbiter-file.ts';
 import { discriminatorFile, parseDiscriminatorFile } from './discriminator-file.ts';
 import { generatorFile, parseGeneratorFile } from './generator-file.ts';
+import type { LastRun } from './last-run.ts';
 import { ARCHIVE } from './slug.ts';
 import type { Task } from './task.ts';
 
@@ -15,18 +16,25 @@ import type { Task } from './task.ts';
 export const RECORDS = '.trident';
 export const GENERATOR_FILE = 'generator.md';
 
+export const LAST_RUN_FILE = 'last-run.json';
+
 const CONVERSATIONS_FILE = 'conversations.json';
 const conversationsSchema = z.record(z.string(), conversationSchema);
 type Conversations = Record<string, Conversation>;
 
 /** Every file of a task, by its path from the root. Null is one that it should not have. */
-export function filesOf(task: Task, conversations: Conversations): Record<string, string | null> {
+export function filesOf(
+  task: Task,
+  conversations: Conversations,
+  lastRun: LastRun,
+): Record<string, string | null> {
   const files = {
     'discriminator.md': discriminatorFile(task),
     'arbiter.md': arbiterFile(task),
     'tasks.md': task.checklist,
     'apply-log.md': task.applyLog && applyLogFile(task, task.applyLog),
     [CONVERSATIONS_FILE]: JSON.stringify(conversations, null, 2),
+    [LAST_RUN_FILE]: JSON.stringify(lastRun, null, 2),
     // Last, so that its status never runs ahead of the other files.
     [GENERATOR_FILE]: generatorFile(task),
   };

@@ -1,5 +1,5 @@
 import { UsageError } from '../../../engine/usage-error.ts';
-import { blocks, bullets, fieldIn, fitted, outline, section } from './markdown.ts';
+import { blocks, bullets, bulletsIn, fieldIn, fitted, outline, section } from './markdown.ts';
 import { parseScoreTable, scoreTable } from './score-history.ts';
 import { type Design, statusSchema, type Task, type Version } from './task.ts';
 import { currentVersion, designIn } from './version.ts';
@@ -9,6 +9,8 @@ const REQUEST = 'User Request (verbatim)';
 const META = 'Meta';
 const CONTEXT = 'Context for Review';
 const HISTORY = 'Version History';
+const OWN_META =
+  /^\**(Task|Task Type|Visual Task|Applicable Dimensions|User Language|Skills|Models|Root Cause|Status|Current Version|Score History)\**:/i;
 
 /** The newest two versions stand in full, or only the newest if the file would be too long. */
 export function generatorFile({ slug, design }: Task): string {
@@ -63,6 +65,7 @@ export function parseGeneratorFile(text: string, path: string): Design {
     scoreHistory: parseScoreTable(metaBody.body),
     context: context?.body ?? '',
     ...parseHistory(history?.body ?? ''),
+    otherMeta: bulletsIn(metaBody.body).filter((item) => !OWN_META.test(item)),
     otherSections: sections.filter((found) => ![request, metaBody, context, history].includes(found)),
   };
   const current = currentVersion(design);
@@ -85,6 +88,7 @@ function meta(slug: string, design: Design): string {
     `Root Cause: ${design.rootCause}`,
     `Status: ${design.status}`,
     `Current Version: v${Math.max(currentVersion(design).number, 1)}`,
+    ...design.otherMeta,
     'Score History:',
   ]);
 }

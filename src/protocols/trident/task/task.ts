@@ -27,6 +27,8 @@ const designSchema = z.object({
   /** What stands above the first version. */
   historyLead: z.string(),
   versions: z.array(versionSchema),
+  /** What a person has added. */
+  otherMeta: z.array(z.string()),
   otherSections: z.array(sectionSchema),
 });
 export type Design = z.infer<typeof designSchema>;
@@ -37,6 +39,8 @@ const knowledgeSchema = z.object({
   patterns: z.array(z.string()),
   assessments: z.array(sectionSchema),
   blindSpots: z.array(z.string()),
+  /** What a person has added. */
+  otherSections: z.array(sectionSchema),
 });
 export type Knowledge = z.infer<typeof knowledgeSchema>;
 
@@ -78,9 +82,10 @@ export function newTask(slug: string, request: string): Task {
       context: '',
       historyLead: '',
       versions: [],
+      otherMeta: [],
       otherSections: [],
     },
-    knowledge: { facts: [], patterns: [], assessments: [], blindSpots: [] },
+    knowledge: { facts: [], patterns: [], assessments: [], blindSpots: [], otherSections: [] },
     arbiterLog: [],
     checklist: null,
     applyLog: null,
