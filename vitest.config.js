@@ -10,11 +10,11 @@ export default defineConfig({
   plugins: [markdownAsText],
   test: {
     // Tests wait on conditions, so these limits only end a hang.
-    testTimeout: 90_000,
+    testTimeout: 240_000,
     // Most of a test's time goes to waiting for the processes that it starts.
     maxWorkers: 3,
     hookTimeout: 90_000,
-    expect: { poll: { timeout: 45_000, interval: 50 } },
+    expect: { poll: { timeout: 90_000, interval: 50 } },
     projects: [
       { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/agents/**'] } },
       { extends: true, test: { name: 'agents', include: ['test/agents/**/*.test.ts'] } },

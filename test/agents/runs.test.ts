@@ -46,24 +46,20 @@ test.each(
     ['opencode', 'gemini'],
     ['codex', 'gemini', 'opencode', 'claude'],
   ].map((agents) => [agents]),
-)(
-  '%j, as the actor and then the judges, complete two iterations and change a file',
-  async (agents) => {
-    const { env } = await rigAgents(twoIterations);
-    const project = makeProject({ env });
+)('%j, as the actor and then the judges, complete two iterations and change a file', async (agents) => {
+  const { env } = await rigAgents(twoIterations);
+  const project = makeProject({ env });
 
-    const { exitCode, stdout } = await project.run(...seating(...agents), '--check', 'test -f README.md');
+  const { exitCode, stdout } = await project.run(...seating(...agents), '--check', 'test -f README.md');
 
-    expect(exitCode, stdout).toBe(0);
-    expect(project.read('answer.txt')).toBe('final\n');
-    expect(project.git('status', '--porcelain')).toBe('?? answer.txt');
-    // Two OpenCodes that start together in a new home can race to create its database. The retry covers that.
-    const crashes = project.events('turn.failed').map(({ failure }) => failure.message);
-    expect(crashes.filter((message) => message !== 'opencode exited with code 1.')).toEqual([]);
-    expect((await project.status()).gates).toMatchObject([{ reason: 'low_score' }, { passed: true }]);
-  },
-  240_000,
-);
+  expect(exitCode, stdout).toBe(0);
+  expect(project.read('answer.txt')).toBe('final\n');
+  expect(project.git('status', '--porcelain')).toBe('?? answer.txt');
+  // Two OpenCodes that start together in a new home can race to create its database. The retry covers that.
+  const crashes = project.events('turn.failed').map(({ failure }) => failure.message);
+  expect(crashes.filter((message) => message !== 'opencode exited with code 1.')).toEqual([]);
+  expect((await project.status()).gates).toMatchObject([{ reason: 'low_score' }, { passed: true }]);
+});
 
 test('with no config, the judges come from another vendor than the actor, and doctor finds every version', async () => {
   const { env } = await rigAgents([{ text: 'unused' }]);

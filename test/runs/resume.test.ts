@@ -58,7 +58,7 @@ test('a run cut off after any event ends as an undisturbed one does, with no fin
     expect((await project.enbanc('resume')).exitCode).toBe(0);
     expect(project.calls().length - callsBefore).toBe(4 - finished);
   }
-}, 240_000);
+});
 
 test('a damaged journal is reported with its line, and left as it is', async () => {
   const project = makeProject();

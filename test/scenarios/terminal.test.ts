@@ -169,7 +169,7 @@ test('home offers the demo, which shows a red check, a dissent, a fix and a pass
   await terminal.sees(/paused: judges disagree[\s\S]*path segment survives/);
   terminal.press('p');
   await terminal.sees(/iteration 3\/3 +✓ accepted/);
-}, 180_000);
+});
 
 test('home starts a run from a task typed there', async () => {
   const project = makeProject();

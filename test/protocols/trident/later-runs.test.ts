@@ -62,7 +62,7 @@ test('stopping at the third strike wins no further fix, and a fix by hand keeps 
   expect((await project.enbanc('resume')).exitCode).toBe(0);
   expect(project.record('arbiter.md').match(/Recommendation: FAIL/g)).toHaveLength(5);
   expect(project.record('apply-log.md')).toContain('I have fixed it by hand');
-}, 180_000);
+});
 
 test('a waiver at an escalation has the Arbiter review again, and the operator sees what it then says', async () => {
   const project = makeTridentProject(
