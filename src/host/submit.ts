@@ -3,6 +3,7 @@ import { rule } from '../engine/controls/index.ts';
 import type { EventBody } from '../engine/events.ts';
 import type { WorkspacePort } from '../engine/ports.ts';
 import { currentIteration } from '../engine/queries.ts';
+import { recoveryCommand } from '../engine/recovery.ts';
 import type { RunLog } from '../engine/run-log.ts';
 import type { RunState } from '../engine/state.ts';
 import { HOLD_NEXT_GATE, outdate } from '../engine/steps/reconvene.ts';
@@ -65,5 +66,5 @@ async function changesSinceOutcome(state: RunState, workspace: WorkspacePort): P
 /** Once a command has been carried out: how to get back the files that it replaced, if it did. */
 export function recoveryHint({ replaced }: RunState, command: Command): string {
   if (command.name !== 'rewind' || !replaced) return '';
-  return ` Get a replaced file back with: git restore --source=${replaced.commit.slice(0, 12)} -- PATH`;
+  return ` Get a replaced file back with: ${recoveryCommand(replaced)}`;
 }

@@ -1,4 +1,5 @@
 import { listed } from '../../src/engine/quantities.ts';
+import { EXIT } from '../../src/engine/status.ts';
 import { findRun, listRuns } from '../../src/host/catalog.ts';
 import type { Kept } from '../../src/host/clean/item.ts';
 import { type Listing, listLeftovers } from '../../src/host/clean/listing.ts';
@@ -17,7 +18,6 @@ export interface CleanFlags {
   run?: string;
 }
 
-const MACHINE_FAILED = 4;
 const SIZE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 
 export async function clean(flags: CleanFlags): Promise<number> {
@@ -38,7 +38,7 @@ export async function clean(flags: CleanFlags): Promise<number> {
   console.log(
     flags.json ? jsonLine(asJson(outcomes, 'removed')) : plain(conclude(listings, outcomes).join('\n')),
   );
-  return outcomes.some(({ failure }) => failure !== null) ? MACHINE_FAILED : 0;
+  return outcomes.some(({ failure }) => failure !== null) ? EXIT.failure : 0;
 }
 
 function runsToClean({ run, all }: CleanFlags): RunRecords[] {

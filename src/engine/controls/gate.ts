@@ -2,6 +2,7 @@ import type { EventBody } from '../events.ts';
 import { guardAt } from '../guards.ts';
 import { judgedIterations, keysFrom, liveIterations, waitingGate } from '../queries.ts';
 import { escalationQuestion } from '../questions.ts';
+import { recoveryCommand } from '../recovery.ts';
 import type { OpenGate, RunState } from '../state.ts';
 import { isOpen, questionAsked } from '../steps/ask.ts';
 import { HOLD_NEXT_GATE, reconvene } from '../steps/reconvene.ts';
@@ -78,7 +79,7 @@ export function rewind(state: RunState, iteration: number): Ruling {
   const abandonedCandidate =
     state.iterations[iteration - 1]?.abandoned && state.iterations[iteration - 1]?.candidate;
   if (abandonedCandidate) {
-    const recovery = `git restore --source=${abandonedCandidate.commit.slice(0, 12)} -- PATH`;
+    const recovery = recoveryCommand(abandonedCandidate);
     throw new UsageError(
       `Iteration ${iteration} was abandoned by a rewind. Get its files back with: ${recovery}`,
     );

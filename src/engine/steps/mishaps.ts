@@ -1,5 +1,6 @@
 import type { Pass } from '../pass.ts';
 import { listed } from '../quantities.ts';
+import { recoveryCommand } from '../recovery.ts';
 import type { ChangedFile, GitPosition } from '../vocabulary.ts';
 import { baseOf } from './baseline.ts';
 
@@ -47,7 +48,7 @@ async function lostWork({ state, ports }: Pass, tree: string, files: ChangedFile
     (path) => touched.get(path) === 'deleted' || (head !== null && !stillDiffering.has(path)),
   );
   if (lost.length === 0) return [];
-  const recovery = `git restore --source=${base.commit.slice(0, 12)} -- PATH`;
+  const recovery = recoveryCommand(base);
   return [
     `Work that was uncommitted when the run began is gone from ${listed(lost)}. Get it back with: ${recovery}`,
   ];
