@@ -1,6 +1,8 @@
 import { Argument, Command, Option } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { addTriad } from './commands/triad/verbs.ts';
 import { addTrident } from './commands/trident/verbs.ts';
+import { addTrio } from './commands/trio/verbs.ts';
 import { BREAK_MODES, count, withResumeFlags, withRunFlags } from './flags.ts';
 import { lazy } from './lazy.ts';
 
@@ -128,6 +130,8 @@ function addProtocolVerbs(program: Command): void {
     .option('--json', 'the output is JSON Lines either way')
     .action(lazy(async () => (await import('./commands/tribunal-gate.ts')).tribunalGate));
   addTrident(program);
+  addTrio(program);
+  addTriad(program);
 }
 
 function onRun(program: Command, name: string, description: string): Command {
