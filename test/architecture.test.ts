@@ -9,6 +9,7 @@ const ALLOWED = {
   'src/config': ['src/engine'],
   'src/protocols': ['src/engine', 'src/workspace'],
   'src/workspace': ['src/engine/vocabulary.ts'],
+  'src/policy': ['src/engine'],
   'src/engine': [],
   runners: [],
   themes: [],

@@ -3,7 +3,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { addTriad } from './commands/triad/verbs.ts';
 import { addTrident } from './commands/trident/verbs.ts';
 import { addTrio } from './commands/trio/verbs.ts';
-import { BREAK_MODES, count, withResumeFlags, withRunFlags } from './flags.ts';
+import { BREAK_MODES, count, withOwnFlags, withResumeFlags, withRunFlags } from './flags.ts';
 import { lazy } from './lazy.ts';
 
 const RUN_HELP = 'an id or a unique prefix (default: this project’s latest run)';
@@ -32,12 +32,14 @@ export function commandLine(): Command {
 }
 
 function addRuns(program: Command): void {
-  withRunFlags(program.command('run [task]').description('start a run in this repository'))
-    .option('--task-file <file>', 'read the task from a file; - is standard input')
-    .action(lazy(async () => (await import('./commands/run.ts')).run));
-  withRunFlags(
+  const run = withRunFlags(
+    program.command('run [task]').description('start a run in this repository'),
+  ).option('--task-file <file>', 'read the task from a file; - is standard input');
+  withOwnFlags(run).action(lazy(async () => (await import('./commands/run.ts')).run));
+  const demo = withRunFlags(
     program.command('demo [protocol]').description('a run on a sample repository, with scripted agents'),
-  ).action(lazy(async () => (await import('./commands/demo.ts')).demo));
+  );
+  withOwnFlags(demo).action(lazy(async () => (await import('./commands/demo.ts')).demo));
   onRun(program, 'attach', 'show a run in this terminal').action(
     lazy(async () => (await import('./commands/attach.ts')).attach),
   );

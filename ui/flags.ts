@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Caps } from '../src/engine/plan.ts';
+import type { OwnFlags } from '../src/engine/protocol.ts';
 import { parseCount, parseDuration, parseUsd } from '../src/engine/quantities.ts';
 import type { BreakMode } from '../src/engine/vocabulary.ts';
 
@@ -17,7 +18,7 @@ export interface ResumeFlags {
   json?: boolean;
 }
 
-export interface RunFlags extends ResumeFlags {
+export interface RunFlags extends ResumeFlags, OwnFlags {
   protocol?: string;
   check?: string[];
   rubric?: string;
@@ -48,6 +49,30 @@ export function withRunFlags(command: Command): Command {
   );
 }
 
+export function withOwnFlags(command: Command): Command {
+  return command
+    .optionsGroup('Trio:')
+    .option('--mailbox <dir>', 'the loop’s folder (default: loop)')
+    .option('--once', 'stop after one iteration')
+    .addOption(new Option('--open-loop', 'lead and evaluator work at the same time').conflicts('lockstep'))
+    .option('--lockstep', 'one role at a time, even where there is a QUEUE.md')
+    .option(
+      '--poll-seconds <n>',
+      'how often the open loop looks at its queue',
+      reader(parseSeconds, 'a number of seconds, such as 30'),
+    )
+    .optionsGroup('Triforge:')
+    .option('--quick', 'for a small change: no analysis, plan check or review lanes')
+    .addOption(
+      new Option('--convergence <mode>', 'which findings must be gone').choices(['fast', 'standard', 'deep']),
+    );
+}
+
+export function ownFlagsFrom(flags: RunFlags): OwnFlags {
+  const { mailbox, once, openLoop, lockstep, pollSeconds, quick, convergence } = flags;
+  return { mailbox, once, openLoop, lockstep, pollSeconds, quick, convergence };
+}
+
 export function withResumeFlags(command: Command): Command {
   return command
     .option(
@@ -74,6 +99,10 @@ export function withResumeFlags(command: Command): Command {
 
 export function capsFrom({ maxIterations, budget, timeLimit }: ResumeFlags): Partial<Caps> {
   return { maxIterations, budgetUsd: budget, totalMs: timeLimit };
+}
+
+function parseSeconds(text: string): number | null {
+  return Number.isFinite(Number(text)) && Number(text) > 0 ? Number(text) : null;
 }
 
 function addCheck(line: string, earlier: string[] = []): string[] {

@@ -9,6 +9,8 @@ export interface Casting {
   flags: Record<string, string>;
   /** Tables of roles, the stronger first. */
   tables: RoleTables[];
+  /** The protocol's own, below all tables. */
+  defaults?: RoleTables;
   /** The built-in agents that this machine has, in order of preference. */
   installed: string[];
 }
@@ -43,12 +45,30 @@ export function misspeltRoles(tables: RoleTables[], parts: Part[]): string[] {
   });
 }
 
-function cast({ role }: Part, { flags, tables }: Casting, usual: string | undefined): Omit<Seat, keyof Part> {
+/** Only seats that come and go can be spread over a list of agents. */
+export function unusedAlternates(seats: Seat[]): string[] {
+  return seats
+    .filter(({ alternates, pooled }) => alternates && !pooled)
+    .map(({ role, agent }) => `${role} has one seat, so of its list of agents only ${agent} plays.`);
+}
+
+/** A table whose list of agents has been split into the first and the rest. */
+type Layer = Omit<RoleTable, 'agent'> & { agent?: string; alternates?: Player[] };
+
+function cast(
+  { role }: Part,
+  { flags, tables, defaults = {} }: Casting,
+  usual: string | undefined,
+): Omit<Seat, keyof Part> {
   const names = [role, role.replace(/-\d+$/, ''), 'default'];
   const flagged = names.flatMap((name) =>
-    flags[name] === undefined ? [] : asTable(parsePlayer(flags[name])),
+    flags[name] === undefined ? [] : asLayer({ agent: [flags[name]] }),
   );
-  const layers = [...flagged, ...names.flatMap((name) => tables.flatMap((table) => table[name] ?? []))];
+  const configured = [
+    ...names.flatMap((name) => tables.flatMap((table) => table[name] ?? [])),
+    defaults[role] ?? {},
+  ];
+  const layers = [...flagged, ...configured.map(asLayer)];
   const agentFrom = (start: number): string | undefined =>
     layers.slice(start).find((layer) => layer.agent)?.agent ?? usual;
 
@@ -61,11 +81,13 @@ function cast({ role }: Part, { flags, tables }: Casting, usual: string | undefi
   }
   // A model belongs to the agent that it was written for.
   const model = layers.find((layer, index) => layer.model && agentFrom(index) === agent)?.model ?? null;
-  const setting = <Key extends keyof RoleTable>(key: Key): RoleTable[Key] =>
+  const setting = <Key extends keyof Layer>(key: Key): Layer[Key] =>
     layers.find((layer) => layer[key])?.[key];
+  const alternates = layers.find((layer) => layer.agent)?.alternates ?? [];
   return {
     agent,
     model,
+    ...(alternates.length > 0 && { alternates }),
     fallback: (setting('fallback') ?? [])
       .map(parsePlayer)
       .filter((other) => other.agent !== agent || other.model !== model),
@@ -74,8 +96,10 @@ function cast({ role }: Part, { flags, tables }: Casting, usual: string | undefi
   };
 }
 
-function asTable({ agent, model }: Player): RoleTable {
-  return { agent, model: model ?? undefined };
+function asLayer({ agent, ...table }: RoleTable): Layer {
+  if (!Array.isArray(agent)) return { ...table, agent };
+  const [first, ...alternates] = agent.map(parsePlayer);
+  return { ...table, agent: first?.agent, model: first?.model ?? table.model, alternates };
 }
 
 function requireKnownRoles(names: string[], parts: Part[]): void {

@@ -3,15 +3,13 @@ import { relative, resolve } from 'node:path';
 import type { Plan } from '../engine/plan.ts';
 import type { Protocol } from '../engine/protocol.ts';
 import { UsageError } from '../engine/usage-error.ts';
-import { castSeats, misspeltRoles } from './casting.ts';
+import { castSeats, misspeltRoles, unusedAlternates } from './casting.ts';
 import { type ConfigFile, PROJECT_CONFIG } from './files.ts';
 import type { RunRequest } from './request.ts';
 import type { RoleTables, Settings } from './schema.ts';
 import { listSkills, loadSkills } from './skills/load.ts';
 
 const MINUTE_MS = 60_000;
-const NO_COMMAND_POLICY =
-  'command_policy has no effect: this version does not gate the agents’ shell commands.';
 
 export interface PlanInput {
   request: RunRequest;
@@ -25,10 +23,7 @@ export interface PlanInput {
 /** Lays the command line over the config files over the defaults. */
 export function makePlan({ request, files, protocol, repository, installed }: PlanInput): Plan {
   const settings = mergeSettings(files);
-  // Going on would run the very commands that the user wants to be asked about.
-  if (settings.command_policy === 'ask') {
-    throw new UsageError(`${NO_COMMAND_POLICY} Remove it from the config to run anyway.`);
-  }
+  requireOwnFlags(request, protocol);
   const { limits = {}, workspace = {}, tampering = {} } = settings;
   const tables = roleTables(files, protocol.name);
   const sources = files.filter((file) => file.protocols[protocol.name]);
@@ -41,14 +36,22 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     table,
     tableSource: sources.map(({ path }) => path).join(' or ') || PROJECT_CONFIG,
     flags: {
+      ...request.ownFlags,
       rubric: request.rubric,
       maxIterations: request.caps.maxIterations ?? undefined,
       worktree: request.worktree,
     },
     roles: flatten(tables),
+    installed,
+    subfolder: repository.subfolder,
     ...places,
   });
-  const seats = castSeats(setup.seats, { flags: request.agents, tables, installed });
+  const seats = castSeats(setup.seats, {
+    flags: request.agents,
+    tables,
+    defaults: setup.roleDefaults,
+    installed,
+  });
   const usable = setup.choosesSkills ? listSkills(places).filter(({ problem }) => problem === null) : [];
   const skills = [...new Set([...seats.flatMap((seat) => seat.skills), ...usable.map(({ name }) => name)])];
   return {
@@ -62,6 +65,12 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     criteria: setup.criteria,
     scale: setup.scale ?? 1,
     board: setup.board ?? 'judges',
+    commits: setup.commits ?? null,
+    notices: [...(setup.notices ?? []), ...(setup.noticesFor?.(seats) ?? [])],
+    actions: setup.actions ?? [],
+    commandPolicy: setup.commandPolicy ?? settings.command_policy ?? 'guard',
+    requiresGate: setup.requiresGate ?? false,
+    seatsExternals: setup.seatsExternals ?? false,
     recordPaths: setup.recordPaths ?? [],
     base: setup.base ?? null,
     conversations: setup.conversations ?? {},
@@ -89,11 +98,7 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     allowEmptyChange: settings.allow_empty_change ?? false,
     fullAccess: request.fullAccess,
     settings: setup.settings,
-    warnings: [
-      ...setup.warnings,
-      ...misspeltRoles(tables, setup.seats),
-      ...(settings.command_policy ? [NO_COMMAND_POLICY] : []),
-    ],
+    warnings: [...setup.warnings, ...misspeltRoles(tables, setup.seats), ...unusedAlternates(seats)],
   };
 }
 
@@ -111,6 +116,14 @@ export function mergeSettings(files: ConfigFile[]): Settings {
     };
   }
   return merged;
+}
+
+function requireOwnFlags({ ownFlags = {} }: RunRequest, { name, flags = [] }: Protocol): void {
+  const given = Object.entries(ownFlags).flatMap(([flag, value]) => (value === undefined ? [] : flag));
+  const foreign = given.find((flag) => !flags.some((own) => own === flag));
+  if (foreign === undefined) return;
+  const written = foreign.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  throw new UsageError(`${name} has no --${written}. Leave it out, or choose its protocol with --protocol.`);
 }
 
 /** A config under another name is guarded as `enbanc.toml` is. */

@@ -1,4 +1,5 @@
 import type { Caps } from '../engine/plan.ts';
+import type { OwnFlags } from '../engine/protocol.ts';
 
 /** What the command line asks of a new run. It beats every config file. */
 export interface RunRequest {
@@ -12,6 +13,7 @@ export interface RunRequest {
   caps: Partial<Caps>;
   /** What a protocol's own verb asks of it. */
   options?: Record<string, string>;
+  ownFlags?: OwnFlags;
   rubric?: string;
   configFile?: string;
   /** The run will get a folder of its own, so the checkout need not be free. */

@@ -13,7 +13,12 @@ const duration = z.unknown().transform((value, context) => {
 });
 
 const roleSchema = z.strictObject({
-  agent: filled.optional(),
+  agent: z
+    .union(
+      [filled, z.array(filled).min(1, 'is empty. Name an agent.')],
+      'must be an agent’s name, or a list of them.',
+    )
+    .optional(),
   model: filled.optional(),
   fallback: z.array(filled).optional(),
   skills: z.array(filled).optional(),

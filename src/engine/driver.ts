@@ -1,12 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import type { Event, EventBody } from './events.ts';
+import { openRun } from './open-run.ts';
 import { Pass } from './pass.ts';
 import type { Ports, WorkspacePort } from './ports.ts';
 import type { Protocol } from './protocol.ts';
 import { iterationRecord, needsPerson } from './queries.ts';
 import { CHOICES, type Question } from './questions.ts';
-import { openRun } from './run.ts';
 import type { RunLog } from './run-log.ts';
+import type { RunState } from './state.ts';
 import { questionAsked } from './steps/ask.ts';
 import { standingRecords } from './steps/records.ts';
 import { errorMessage } from './usage-error.ts';
@@ -34,7 +35,7 @@ export async function settleCommands(log: RunLog, workspace: WorkspacePort): Pro
     await workspace.writeRecords(standingRecords(state));
     log.record({ type: 'candidate.restored', iteration: candidate.iteration, replaced });
   } finally {
-    if (state.controls.stopping) log.record(...(await finishing(workspace, 'stopped')));
+    if (state.controls.stopping) log.record(...(await finishing(state, workspace, 'stopped')));
   }
 }
 
@@ -59,8 +60,10 @@ async function playPass(log: RunLog, protocol: Protocol, ports: Ports): Promise<
     if (!log.state.controls.stopping) await pass.until(({ questions }) => !questions.some(isFault));
     await pass.effect(() => settleCommands(log, ports.workspace));
     if (log.state.outcome === null) {
-      const outcome = await protocol.play(await openRun(pass));
-      await pass.effect(async () => pass.record(...(await finishing(ports.workspace, outcome))));
+      await pass.effect(() => ports.attend());
+      const outcome = await pass.unlessAborted(protocol.play(await openRun(pass)));
+      pass.flushBoard();
+      await pass.effect(async () => pass.record(...(await finishing(log.state, ports.workspace, outcome))));
     }
   } catch (error) {
     if (!pass.signal.aborted) fault = faultQuestion(error);
@@ -73,8 +76,13 @@ async function playPass(log: RunLog, protocol: Protocol, ports: Ports): Promise<
 }
 
 /** The files are safe in their folder either way, so a commit that fails changes no outcome. */
-async function finishing(workspace: WorkspacePort, outcome: Outcome): Promise<EventBody[]> {
-  const finished: EventBody = { type: 'run.finished', outcome };
+async function finishing(
+  { plan }: RunState,
+  workspace: WorkspacePort,
+  outcome: Outcome,
+): Promise<EventBody[]> {
+  const tree = plan.commits !== null && outcome !== 'stopped' ? await workspace.currentTree() : undefined;
+  const finished: EventBody = { type: 'run.finished', outcome, tree };
   try {
     await workspace.deliver(outcome);
     return [finished];

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { boardSchema } from './board.ts';
 import { capsSchema, planSchema } from './plan.ts';
 import { questionSchema } from './questions.ts';
 import {
@@ -15,6 +16,7 @@ import {
   recordedReviewSchema,
   seatSchema,
   snapshotSchema,
+  submissionSchema,
   turnFactsSchema,
 } from './vocabulary.ts';
 
@@ -32,7 +34,9 @@ const turn = z.number();
 
 const runEvents = [
   event('run.started', { plan: planSchema }),
-  event('run.finished', { outcome: outcomeSchema }),
+  /** `tree`: the files as a protocol that commits has left them. */
+  event('run.finished', { outcome: outcomeSchema, tree: z.string().optional() }),
+  event('run.restarted', {}),
   event('run.reopened', {}),
   event('host.started', { pid: z.number() }),
   event('warning.raised', { text: z.string() }),
@@ -42,11 +46,24 @@ const runEvents = [
   event('steps.superseded', { keys: z.array(key), why: z.string() }),
   event('question.asked', { id: z.string(), ...questionSchema.shape }),
   event('question.answered', { id: z.string(), choice: z.string(), text: z.string().nullable() }),
+  event('question.withdrawn', { id: z.string() }),
+  event('memo.kept', { name: z.string(), value: z.unknown() }),
+  event('board.shown', { board: boardSchema }),
+  event('seat.added', { key, seat: seatSchema }),
+  event('seat.removed', { key, role }),
+  event('command.judged', {
+    role: role.nullable(),
+    line: z.string(),
+    allowed: z.boolean(),
+    reason: z.string(),
+  }),
 ] as const;
 
 const workEvents = [
   event('base.taken', { base: baseSchema }),
   event('checks.started', { iteration }),
+  event('checks.finished', { checks: candidateSchema.shape.checks }),
+  event('submission.examined', { submission: submissionSchema }),
   event('baseline.checked', { checks: z.array(checkResultSchema), rewritten: z.array(z.string()) }),
   event('iteration.started', { key, iteration, label: labelSchema.nullable() }),
   event('candidate.examined', { key, candidate: candidateSchema }),
@@ -80,7 +97,10 @@ const turnEvents = [
     conversation: z.string(),
     /** The notes that its brief carries. */
     notes: z.array(z.number()),
+    /** The key of the submission that it reviews. */
+    submission: key.optional(),
   }),
+  event('turn.compacted', { turn, role }),
   event('turn.finished', {
     turn,
     role,
@@ -112,6 +132,7 @@ const operatorEvents = [
   event('operator.allowed', { ids: z.array(z.string()), what: z.array(z.string()) }),
   event('operator.sent-back', { iteration, reason: z.string(), explanation: z.string() }),
   event('operator.rewound', { iteration }),
+  event('operator.acted', { action: z.string(), label: z.string() }),
 ] as const;
 
 export const eventBodySchema = z.discriminatedUnion('type', [

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Board } from './board.ts';
 import type { EventBody } from './events.ts';
 import type { Ports } from './ports.ts';
 import type { RunLog } from './run-log.ts';
@@ -13,6 +15,7 @@ export class Pass {
   readonly #abort = new AbortController();
   readonly #effects = new Set<Promise<unknown>>();
   readonly #onIdle: () => void;
+  #board: Board | null = null;
 
   constructor(log: RunLog, ports: Ports, onIdle: () => void) {
     this.log = log;
@@ -41,6 +44,29 @@ export class Pass {
   record(...events: EventBody[]): void {
     this.signal.throwIfAborted();
     this.log.record(...events);
+  }
+
+  /** A replay goes through every earlier board without waiting for anything, so only the last one is left. */
+  show(board: Board): void {
+    // As the journal would give it back.
+    this.#board = JSON.parse(JSON.stringify(board));
+    setImmediate(() => {
+      try {
+        this.flushBoard();
+      } catch {
+        // The pass is over, or the journal cannot be written, which the next step reports.
+      }
+    });
+  }
+
+  flushBoard(): void {
+    const board = this.#board;
+    if (board && !isDeepStrictEqual(board, this.state.board)) this.record({ type: 'board.shown', board });
+  }
+
+  /** Rejects once the pass is aborted, for work that may be waiting on something other than a step. */
+  async unlessAborted<Result>(work: Promise<Result>): Promise<Result> {
+    return Promise.race([work, this.until(() => false) as Promise<never>]);
   }
 
   /** Has the protocol's function start again, after events that supersede some of its steps. */

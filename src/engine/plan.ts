@@ -42,9 +42,20 @@ export const planSchema = z.object({
   criteria: z.array(criterionSchema),
   /** The highest score. */
   scale: z.number(),
-  /** What the scoreboard sets the criteria against. */
-  board: z.enum(['judges', 'iterations']),
-  /** The protocol's own folders in the checkout, which never count as a change. */
+  /** What the scoreboard sets the criteria against. With `own`, it shows the protocol's board. */
+  board: z.enum(['judges', 'iterations', 'own']),
+  /** A sentence on the commits that the protocol makes, if it makes any. */
+  commits: z.string().nullable(),
+  /** What else the launch screen must say, such as a port. */
+  notices: z.array(z.string()),
+  /** The controls that the protocol adds. */
+  actions: z.array(z.object({ id: z.string(), label: z.string() })),
+  commandPolicy: z.enum(['guard', 'ask']),
+  /** A built-in agent whose commands cannot be gated plays only with full access. */
+  requiresGate: z.boolean(),
+  /** The protocol can have a client play a role. */
+  seatsExternals: z.boolean(),
+  /** The protocol's own files and folders in the checkout, which never count as a change. `*` and `?` are wild. */
   recordPaths: z.array(z.string()),
   /** That of an earlier run whose unfinished work this one takes over, so that all of it is judged. */
   base: baseSchema.nullable(),

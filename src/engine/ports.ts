@@ -7,6 +7,7 @@ import type {
   GitPosition,
   Outcome,
   Seat,
+  SideWorktree,
   Snapshot,
   Tampering,
   TurnFacts,
@@ -16,6 +17,8 @@ import type {
 export interface Ports {
   agents: AgentsPort;
   workspace: WorkspacePort;
+  /** Starts the protocol's attendant, unless it runs already. */
+  attend(): Promise<void>;
   /** `headless` leaves when it needs a person; `waiting` is headless and stays. */
   audience(): 'attached' | 'detached' | 'waiting' | 'headless';
   /** The listener replaces any earlier one. */
@@ -30,7 +33,13 @@ export interface AgentsPort {
 export interface TurnJob {
   turn: Turn;
   seat: Seat;
+  place: 'checkout' | 'copy' | 'worktree';
   cwd: string;
+  worktree: SideWorktree | null;
+  env: Record<string, string>;
+  /** The only variables of the user's that it gets. Null is all. */
+  inherits: string[] | null;
+  instruction: unknown;
   brief: string;
   schema: object | null;
   conversation: Conversation;
@@ -46,7 +55,11 @@ export type TurnReport = TurnFacts & ({ result: string; failure: null } | { resu
 export type RecordFiles = Record<string, string | null>;
 
 export interface WorkspacePort {
+  worktrees: WorktreesPort;
   snapshot(label: string): Promise<Snapshot>;
+  snapshotOf(commit: string): Promise<Snapshot>;
+  /** The paths that differ from HEAD, less the protocol's own. */
+  uncommitted(): Promise<string[]>;
   position(): Promise<GitPosition>;
   currentTree(): Promise<string>;
   changes(fromTree: string, toTree: string): Promise<ChangedFile[]>;
@@ -61,11 +74,23 @@ export interface WorkspacePort {
   writeRecords(files: RecordFiles): Promise<void>;
   runChecks(signal: AbortSignal): Promise<CheckResult[]>;
   /** Runs the checks in a copy, and reports which files they write. */
-  checkBaseline(base: Snapshot, signal: AbortSignal): Promise<{ checks: CheckResult[]; rewritten: string[] }>;
+  checkInCopy(
+    files: Snapshot,
+    base: Snapshot,
+    signal: AbortSignal,
+  ): Promise<{ checks: CheckResult[]; rewritten: string[] }>;
   /** Starts on the reviewers' copies in the background, so that they are ready when the author is. */
   warmCopies(): void;
   /** Sets the seat's copy to the candidate, and returns the folder to work in. */
-  prepareCopy(seat: Seat, candidate: Snapshot): Promise<string>;
+  prepareCopy(seat: Seat, candidate: Snapshot, base: Snapshot): Promise<string>;
+  removeCopy(role: string): Promise<void>;
   /** The candidate's files that differ in the seat's copy. */
   alterations(seat: Seat, candidate: Snapshot): Promise<string[]>;
+}
+
+/** Each of these may be done again after it was cut off, and loses nothing. */
+export interface WorktreesPort {
+  open(name: string, signal: AbortSignal): Promise<SideWorktree>;
+  collect(worktree: SideWorktree, message: string): Promise<string | null>;
+  close(worktree: SideWorktree): Promise<string | null>;
 }

@@ -76,10 +76,22 @@ export function authorOf(state: RunState): Seat {
   return author;
 }
 
-/** The seats that take part in an iteration: a second opinion sits in one only. */
+/** The seats that take part in an iteration: a second opinion sits in one only, and an added seat until it is removed. */
 export function seatsIn(state: RunState, record: IterationRecord | undefined): Seat[] {
-  const sitting = [...state.plan.seats, ...(record?.secondOpinions ?? [])];
-  return state.seats.filter((seat) => sitting.some(({ role }) => role === seat.role));
+  const sitting = [...state.plan.seats.filter(({ pooled }) => !pooled), ...(record?.secondOpinions ?? [])];
+  return state.seats.filter(
+    (seat) => state.added.has(seat.role) || sitting.some(({ role }) => role === seat.role),
+  );
+}
+
+/** The paths that the checks are known to write. */
+export function checkOutput({ iterations, baseline }: RunState): string[] {
+  return iterations.findLast(({ candidate }) => candidate)?.candidate?.rewritten ?? baseline?.rewritten ?? [];
+}
+
+/** The files that the outcome is about. */
+export function judgedTree(state: RunState): string | null {
+  return (state.outcome && state.finalTree) || (currentIteration(state)?.candidate?.tree ?? null);
 }
 
 export function runningTurns(state: RunState): Turn[] {
@@ -87,13 +99,15 @@ export function runningTurns(state: RunState): Turn[] {
 }
 
 export function isWorking(state: RunState): boolean {
-  return !state.controls.frozen && (state.checking || runningTurns(state).length > 0);
+  const waitsForLeave = ({ role }: Turn): boolean =>
+    state.questions.some((question) => question.kind === 'command' && question.role === role);
+  return !state.controls.frozen && (state.checking || !runningTurns(state).every(waitsForLeave));
 }
 
 /** The gate that waits for the operator, as opposed to one that is passing through. */
 export function waitingGate({ gate, controls, questions, outcome }: RunState): OpenGate | null {
   if (!gate || outcome) return null;
-  if (questions.length > 0) return gate;
+  if (questions.some(({ kind }) => kind !== 'command')) return gate;
   const isHeld = gate.hold !== null || controls.paused || controls.frozen;
   return isHeld && !gate.released && !gate.override ? gate : null;
 }
@@ -136,4 +150,19 @@ export function candidateKey(iteration: number): string {
 /** Of the question by which a protocol hands an iteration to the operator. */
 export function escalationKey(iteration: number): string {
   return `${candidateKey(iteration)}/escalation`;
+}
+
+/** Of the candidate that includes what its reviewer wrote. */
+export function amendmentKey(iteration: number): string {
+  return `${candidateKey(iteration)}/amended`;
+}
+
+/** Of the step that says that a turn's failure went back to the protocol. */
+export function abandonedKey(turnKey: string): string {
+  return `${turnKey}/abandoned`;
+}
+
+/** Of a step that the protocol names. */
+export function ownKey(name: string): string {
+  return `own/${name}`;
 }

@@ -13,21 +13,8 @@ export type Choice = z.infer<typeof choiceSchema>;
 export const questionSchema = z.object({
   /** The step that waits for the answer. */
   key: z.string(),
-  kind: z.enum([
-    'failure',
-    'fault',
-    'blocked',
-    'dialog',
-    'tampering',
-    'outvoted',
-    'baseline',
-    'empty-change',
-    'unsettled',
-    'stray-write',
-    'escalation',
-    'exhausted',
-    'limit',
-  ]),
+  /** A stable word for scripts, such as `failure` or `tampering`. A protocol has kinds of its own. */
+  kind: z.string(),
   /** The protocol acts on the answer, and the engine only on `stop`. */
   byProtocol: z.boolean().optional(),
   text: z.string(),

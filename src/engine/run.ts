@@ -1,33 +1,31 @@
-import type { Pass } from './pass.ts';
-import { iterationRecord, playersOf } from './queries.ts';
-import type { Answer } from './questions.ts';
+import type { Board } from './board.ts';
+import type { Attempted, Brief, Paths, Reviewed, ReviewJob, WorkJob } from './job.ts';
+import type { Answer, Question } from './questions.ts';
 import type { DecidedGate } from './state.ts';
-import type { Brief } from './steps/attempt.ts';
-import { baseOf, type CheckStanding, establishBase } from './steps/baseline.ts';
-import { examine, takeUnchecked } from './steps/candidate.ts';
-import { type Escalation, escalate } from './steps/escalation.ts';
-import { passGate } from './steps/gate.ts';
-import { beginIteration, mayBeginAnother } from './steps/iteration.ts';
-import {
-  type ProduceJob,
-  type Reviewed,
-  type ReviewJob,
-  takePosition,
-  takeProduction,
-  takeReview,
-  takeWork,
-  type WorkJob,
-} from './steps/jobs.ts';
-import { writeRecords } from './steps/records.ts';
-import { step } from './steps/step.ts';
-import type { Base, Candidate, Conversation, Decision, Label, Player, Seat } from './vocabulary.ts';
+import type { CheckStanding } from './steps/baseline.ts';
+import type { Expectation } from './steps/candidate.ts';
+import type { Escalation } from './steps/escalation.ts';
+import type { Seating } from './steps/seating.ts';
+import type { Offer } from './steps/submission.ts';
+import type {
+  Base,
+  Candidate,
+  Conversation,
+  Decision,
+  Label,
+  Player,
+  Seat,
+  SideWorktree,
+  Submission,
+} from './vocabulary.ts';
+import type { World } from './world.ts';
 
 /**
  * What a protocol is written against. Each method is a step: its result is journalled, so on resume
  * it returns at once. Pauses, retries, limits and the guards all live behind these methods. A `key`
  * names a step, and must be the same on every resume and unique in the run.
  */
-export interface Run {
+export interface Run extends SideWork {
   id: string;
   /** The files that every candidate is compared with. */
   base: Base;
@@ -39,10 +37,18 @@ export interface Run {
   skills: { name: string; description: string; folder: string }[];
   /** The seats of a stage, as planned. */
   seats(stage: string): Seat[];
-  /** Yields iterations until the cap. An attached operator may then grant more. */
-  iterations(): AsyncIterable<Iteration>;
+  /** Yields iterations until the cap. An attached operator may then grant more. Positions count from 1. */
+  iterations(labelOf?: (position: number) => Label): AsyncIterable<Iteration>;
   /** Begins the next iteration, for a protocol that keeps caps of its own. */
   begin(label: Label): Promise<Iteration>;
+  /** Reads or changes the world, once. Cut off midway, it runs again. Its result must be plain JSON. */
+  step<Result>(key: string, work: (world: World) => Promise<Result> | Result): Promise<Result>;
+  /** Waits for the operator. Stopping the run is always among the choices. */
+  ask(key: string, question: Pick<Question, 'kind' | 'text' | 'detail' | 'choices'>): Promise<Answer>;
+  /** Runs the checks on the checkout, outside any gate. */
+  check(key: string): Promise<Candidate['checks']>;
+  /** Sets the scoreboard. It is no step: call it at every change, and only the board that stands is journalled. */
+  show(board: Board): void;
   /** Those of the roles that remember, for a later run to carry on. */
   conversations(key: string): Promise<Record<string, Conversation>>;
   /** Who took each role's last turn, with the model that was served where the agent tells. */
@@ -55,21 +61,51 @@ export interface Run {
   announce(key: string, markdown: string): Promise<void>;
 }
 
-/** One candidate and its gate. */
+/** Work that goes on side by side, away from the checkout and from the gate. A seat takes one turn at a time. */
+export interface SideWork {
+  /** Opens a pane for one more role. */
+  seat(key: string, seating: Seating): Promise<void>;
+  unseat(key: string, role: string): Promise<void>;
+  /** A worktree with the checkout's files and dependencies as they are. `name` is unique in the run, and fit for a branch. */
+  openWorktree(key: string, name: string): Promise<SideWorktree>;
+  /** Commits a worktree's files on its branch. Null when they are as at its start. */
+  collect(key: string, worktree: SideWorktree, message: string): Promise<string | null>;
+  /** Removes a worktree and its branch. Returns the ref that keeps its work, if it had any. */
+  closeWorktree(key: string, worktree: SideWorktree): Promise<string | null>;
+  /** Makes a commit ready for `review`, in the iteration that is at work. */
+  submit(key: string, offer: Offer): Promise<Submission>;
+  /** A turn in a throwaway copy of a submission. The protocol acts on it: it has no part in any gate. */
+  review<Raw = string, Reply = Raw>(
+    role: string,
+    submission: Submission,
+    job: ReviewJob<Raw, Reply>,
+  ): Promise<Reviewed<Reply> | null>;
+}
+
+/**
+ * One candidate and its gate. Nothing else may be at work between `examine` and the gate's effect: a stale review,
+ * a waiver or a second opinion takes steps after the candidate back, and ends every running turn.
+ */
 export interface Iteration {
   number: number;
-  /** A turn in the checkout that ends in text. */
-  work(role: string, job: WorkJob): Promise<string>;
-  /** A turn in the checkout that ends in JSON, and is held to the paths that it may write. */
-  produce<Reply>(role: string, job: ProduceJob<Reply>): Promise<Reply>;
+  /** A turn that is no review. */
+  work<Raw = string, Reply = Raw>(role: string, job: WorkJob<Raw, Reply>): Promise<Reply>;
+  /** The same, but a failure comes back in place of a retry or a question. A rate limit still waits, and `BLOCKED:` asks. */
+  attempt<Raw = string, Reply = Raw>(role: string, job: WorkJob<Raw, Reply>): Promise<Attempted<Reply>>;
   /** Runs the checks and snapshots the work. `claim` is what the author said of it. */
-  examine(claim: string): Promise<Candidate>;
+  examine(claim: string, expectation?: Expectation): Promise<Candidate>;
   /** The files as a candidate with no checks, where what is judged is not code. */
   snapshot(): Promise<Candidate>;
-  /** A stage's seats, with the second opinions that the operator asked for. */
+  /** A stage's seats, with the second opinions that the operator asked for. The gate hears those that are left out. */
   panel(stage: string): Seat[];
-  /** A turn in a throwaway copy of the candidate. Null if the operator went on without the seat. */
-  review<Reply>(role: string, candidate: Candidate, job: ReviewJob<Reply>): Promise<Reviewed<Reply> | null>;
+  /** Null if the operator went on without the seat. */
+  review<Raw = string, Reply = Raw>(
+    role: string,
+    candidate: Candidate,
+    job: ReviewJob<Raw, Reply>,
+  ): Promise<Reviewed<Reply> | null>;
+  /** After a review in the checkout: the candidate for the gate, with what the reviewer was allowed to write. */
+  amend(candidate: Candidate, mayWrite: Paths): Promise<Candidate>;
   /** A role's view, which an escalation then shows. Null if it could give none. */
   position(role: string, candidate: Candidate, brief: Brief): Promise<string | null>;
   /** Lets a decision take effect, once the checks, the operator and the files allow it. */
@@ -80,57 +116,4 @@ export interface Iteration {
     decision: Decision,
     escalation: Escalation,
   ): Promise<{ gate: DecidedGate; answer: Answer }>;
-}
-
-export async function openRun(pass: Pass): Promise<Run> {
-  const { plan } = pass.state;
-  const checks = await establishBase(pass);
-  let position = 0;
-  const begin = (label: Label | null): Iteration =>
-    openIteration(pass, beginIteration(pass, ++position, label), checks);
-
-  return {
-    id: pass.state.id,
-    base: baseOf(pass.state),
-    task: plan.task,
-    settings: plan.settings,
-    checks,
-    skills: Object.entries(plan.skills).map(([name, { description, folder }]) => ({
-      name,
-      description,
-      folder,
-    })),
-    seats: (stage) => plan.seats.filter((seat) => seat.stage === stage),
-    async *iterations() {
-      while (await mayBeginAnother(pass, position + 1)) yield begin(null);
-    },
-    begin: async (label) => begin(label),
-    conversations: (key) => step(pass, `protocol/${key}`, () => Object.fromEntries(pass.state.conversations)),
-    players: (key) => step(pass, `protocol/${key}`, () => playersOf(pass.state)),
-    today: (key) => step(pass, `protocol/${key}`, () => new Date().toLocaleDateString('sv')),
-    writeRecords: (key, files) => writeRecords(pass, key, files),
-    async announce(key, markdown) {
-      if (!pass.finished(`protocol/${key}`)) {
-        pass.record({ type: 'report.given', key: `protocol/${key}`, markdown });
-      }
-    },
-  };
-}
-
-function openIteration(pass: Pass, number: number, checks: CheckStanding[]): Iteration {
-  return {
-    number,
-    work: (role, job) => takeWork(pass, number, role, job),
-    produce: (role, job) => takeProduction(pass, number, role, job),
-    examine: (claim) => examine(pass, number, checks, claim),
-    snapshot: () => takeUnchecked(pass, number),
-    panel(stage) {
-      const { secondOpinions } = iterationRecord(pass.state, number);
-      return [...pass.state.plan.seats, ...secondOpinions].filter((seat) => seat.stage === stage);
-    },
-    review: (role, candidate, job) => takeReview(pass, role, candidate, job),
-    position: (role, candidate, brief) => takePosition(pass, role, candidate, brief),
-    gate: (candidate, decision) => passGate(pass, candidate, decision),
-    escalate: (candidate, decision, escalation) => escalate(pass, candidate, decision, escalation),
-  };
 }

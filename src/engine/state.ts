@@ -1,3 +1,4 @@
+import type { Board } from './board.ts';
 import type { EventOf } from './events.ts';
 import type { Caps, Plan } from './plan.ts';
 import type { OpenQuestion } from './questions.ts';
@@ -16,6 +17,7 @@ import type {
   RecordedReview,
   Seat,
   Snapshot,
+  Submission,
   TurnFacts,
 } from './vocabulary.ts';
 
@@ -30,8 +32,12 @@ export interface RunState {
   /** Time in which an agent or a check was at work. Waiting for a person does not count. */
   workedMs: number;
   outcome: Outcome | null;
+  /** The files at the end, where a protocol's commits have taken them past its last candidate. */
+  finalTree: string | null;
   caps: Caps;
   seats: Seat[];
+  /** The roles that the protocol has added and not yet removed. */
+  added: Set<string>;
 
   base: Base | null;
   /** The files that the last rewind replaced. */
@@ -42,6 +48,7 @@ export interface RunState {
   iteration: number;
   /** Every iteration that began, at index `number - 1`. */
   iterations: IterationRecord[];
+  submissions: Map<string, Submission>;
   /** Every turn that began, at index `number - 1`. */
   turns: Turn[];
   /** Each role's latest turn. */
@@ -70,6 +77,9 @@ export interface RunState {
   warnings: string[];
   /** What the protocol has announced, in Markdown, by key. */
   reports: Map<string, string>;
+  board: Board | null;
+  /** What the protocol or the host keeps across resumes, outside any step. */
+  memos: Map<string, unknown>;
 }
 
 export interface Controls {
@@ -116,6 +126,8 @@ export interface Turn {
   model: string | null;
   conversation: string;
   notes: number[];
+  /** The key of the submission that it reviews. Such a review has no part in the iteration's gate. */
+  submission: string | null;
   /** Null while it runs, and for good when its host died. */
   ended: (TurnFacts & { at: number }) | null;
   state: 'running' | 'done' | 'failed';
@@ -171,14 +183,17 @@ export function initialState({ run, at, plan }: EventOf<'run.started'>): RunStat
     updatedAt: Date.parse(at),
     workedMs: 0,
     outcome: null,
+    finalTree: null,
     caps: plan.caps,
     seats: [...plan.seats],
+    added: new Set(),
     base: null,
     replaced: null,
     baseline: null,
     checking: false,
     iteration: 0,
     iterations: [],
+    submissions: new Map(),
     turns: [],
     lastTurns: new Map(),
     conversations: new Map(Object.entries(plan.conversations)),
@@ -204,5 +219,7 @@ export function initialState({ run, at, plan }: EventOf<'run.started'>): RunStat
     notes: [],
     warnings: [...plan.warnings],
     reports: new Map(),
+    board: null,
+    memos: new Map(),
   };
 }

@@ -72,13 +72,15 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
     worked_ms: state.workedMs,
     cost_usd: cost.pricedTurns > 0 ? cost.usd : null,
     unpriced_turns: cost.unpricedTurns,
-    roles: state.seats.map(({ role, agent, model }) => ({
-      role,
-      agent,
-      model,
-      state: roleState(state, role, vitals),
-      pid: vitals?.turns[role]?.pid ?? null,
-    })),
+    roles: state.seats
+      .filter(({ role, like }) => !like || state.added.has(role))
+      .map(({ role, agent, model }) => ({
+        role,
+        agent,
+        model,
+        state: roleState(state, role, vitals),
+        pid: vitals?.turns[role]?.pid ?? null,
+      })),
     gates: judgedIterations(state).map(({ number, gate: { passed, decision, override } }) => ({
       iteration: number,
       passed,
@@ -106,6 +108,7 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
       const { id, text, blocking, file = null, line = null, unverified } = finding;
       return { id, status, blocking, file, line, text, verified: unverified === null, raised_by: raisedBy };
     }),
+    board: state.board,
     findings_trend: findingsTrend(state),
     warnings: warningsOf(state, currentIteration(state)),
   };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { countSchema } from './board.ts';
 
 export const playerSchema = z.object({ agent: z.string(), model: z.string().nullable() });
 export type Player = z.infer<typeof playerSchema>;
@@ -21,6 +22,14 @@ export const seatSchema = z.object({
   remembers: z.boolean(),
   /** The agent shows its own TUI, if it has one. */
   interactive: z.boolean(),
+  /** The further agents of a role that was given a list. Seats like a pooled one are spread over them. */
+  alternates: z.array(playerSchema).optional(),
+  /** It takes no turn and has no pane itself: seats like it come and go. */
+  pooled: z.boolean().optional(),
+  /** The role whose part this seat plays, for one that the protocol added. */
+  like: z.string().optional(),
+  /** A reviewer that works in the checkout, so no copy is made ready for it. */
+  inCheckout: z.boolean().optional(),
 });
 export type Seat = z.infer<typeof seatSchema>;
 
@@ -99,6 +108,23 @@ export const candidateSchema = baseSchema.extend({
 });
 export type Candidate = z.infer<typeof candidateSchema>;
 
+/** A commit that is reviewed on its own, while other work goes on. Its `files` are against its own base. */
+export const submissionSchema = candidateSchema.extend({
+  key: z.string(),
+  label: z.string(),
+  base: snapshotSchema,
+});
+export type Submission = z.infer<typeof submissionSchema>;
+
+/** A worktree in which one builder works. `folder` is the run's subfolder in it. */
+export interface SideWorktree {
+  name: string;
+  root: string;
+  folder: string;
+  branch: string;
+  startCommit: string;
+}
+
 export const findingSchema = z.object({
   text: z.string(),
   blocking: z.boolean(),
@@ -160,8 +186,7 @@ export const decisionSchema = z.object({
   /** Ranks the candidates of a run, where the protocol has a score. */
   score: z.number().nullable(),
   measures: z.array(measureSchema),
-  /** Such as strikes used, against their limit where they have one. */
-  counts: z.array(z.object({ name: z.string(), value: z.number(), limit: z.number().nullable() })).optional(),
+  counts: z.array(countSchema).optional(),
   warnings: z.array(z.string()),
 });
 export type Decision = z.infer<typeof decisionSchema>;
@@ -195,6 +220,7 @@ export const failureSchema = z.object({
     'altered-candidate',
     'blocked',
     'dialog',
+    'halted',
   ]),
   message: z.string(),
   lastLines: z.array(z.string()),

@@ -4,11 +4,13 @@ import type { AgentsPort, TurnJob, TurnReport } from '../engine/ports.ts';
 import { authorOf } from '../engine/queries.ts';
 import type { RunLog } from '../engine/run-log.ts';
 import type { Vitals } from '../engine/status.ts';
+import type { Attendant } from '../engine/venue.ts';
 import type { Seat } from '../engine/vocabulary.ts';
+import { startExternalTurn } from './external-turn.ts';
 import { warnIfPossible } from './open-log.ts';
 import { announceTurn, type Panes } from './panes.ts';
 import type { RunRecords } from './records.ts';
-import { agentSpec, isSameModel, kinshipWarnings } from './roster.ts';
+import { agentSpec, isExternal, isSameModel, kinshipWarnings } from './roster.ts';
 import type { RunWorkspace } from './workspace.ts';
 
 export interface AgentsOptions {
@@ -16,6 +18,7 @@ export interface AgentsOptions {
   log: RunLog;
   panes: Panes;
   workspace: RunWorkspace;
+  attendant(): Attendant | null;
   onHeartbeat(): void;
 }
 
@@ -78,6 +81,8 @@ export class Agents implements AgentsPort {
     const { id, plan } = log.state;
     const pane = panes.of(seat.role);
     announceTurn(pane, turn);
+    if (isExternal(plan, seat.agent))
+      return startExternalTurn(this.#options.attendant(), job, records.turn(turn));
     return startTurn({
       agent: agentSpec(plan, seat.agent),
       model: seat.model,
@@ -86,11 +91,13 @@ export class Agents implements AgentsPort {
       interactive: seat.interactive,
       cwd,
       env: {
-        ...workspace.environmentFor(seat),
+        ...inherited(workspace.environmentFor(job), job.inherits),
         ENBANC_RUN: id,
-        ENBANC_ROLE: seat.role,
+        ENBANC_ROLE: seat.like ?? seat.role,
+        ENBANC_SEAT: seat.role,
         ENBANC_JOB: turn.job,
         ENBANC_ITERATION: String(turn.iteration),
+        ...job.env,
       },
       folder: records.turn(turn),
       brief,
@@ -137,4 +144,11 @@ export class Agents implements AgentsPort {
     const { log } = this.#options;
     if (!log.state.warnings.includes(text)) warnIfPossible(log, text);
   }
+}
+
+function inherited(env: NodeJS.ProcessEnv, names: string[] | null): NodeJS.ProcessEnv {
+  if (names === null) return env;
+  const isNamed = (variable: string): boolean =>
+    names.some((name) => (name.endsWith('*') ? variable.startsWith(name.slice(0, -1)) : variable === name));
+  return Object.fromEntries(Object.entries(env).filter(([variable]) => isNamed(variable)));
 }

@@ -4,11 +4,10 @@ import type { EventBody } from '../engine/events.ts';
 import { type Plan, workFolder } from '../engine/plan.ts';
 import { RunLog } from '../engine/run-log.ts';
 import { errorMessage, UsageError } from '../engine/usage-error.ts';
-import { copyEnvironment } from '../workspace/copy/environment.ts';
 import { createWorktree } from '../workspace/worktree/create.ts';
 import { discardRun, fileRun, reserveRun } from './catalog.ts';
 import type { RunRecords } from './records.ts';
-import { runSetup } from './shell.ts';
+import { worktreeDependencies } from './shell.ts';
 
 export interface NewRun {
   plan: Plan;
@@ -34,24 +33,12 @@ export async function createRun({ plan, cwd, inWorktree, first }: NewRun): Promi
 }
 
 async function moveToWorktree(plan: Plan, records: RunRecords): Promise<Plan> {
-  const { copy, setup: line } = plan.workspace;
-  const { signal } = new AbortController();
-  const setup =
-    line === null
-      ? null
-      : (cwd: string) =>
-          runSetup(records, plan, {
-            command: line,
-            cwd,
-            env: copyEnvironment(process.env, plan.repository.root, cwd),
-            signal,
-          });
   const path = join(realpathSync(records.home), 'worktrees', records.id);
   const worktree = await createWorktree({
     root: plan.repository.root,
     path,
     branch: `enbanc/${records.id}`,
-    dependencies: { copy, setup },
+    dependencies: worktreeDependencies(records, plan, new AbortController().signal),
   });
   const placed = { ...plan, worktree, repository: { ...plan.repository, root: path } };
   mkdirSync(workFolder(placed), { recursive: true });

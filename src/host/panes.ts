@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { plainLine } from '../../runners/output/plain-text.ts';
 import { Emulator, type Size } from '../../runners/terminal/emulator.ts';
 import type { RunState, Turn } from '../engine/state.ts';
 import type { RunRecords } from './records.ts';
@@ -6,6 +7,7 @@ import type { RunRecords } from './records.ts';
 /** For a pane that no terminal has shown yet. */
 const INITIAL_SIZE: Size = { cols: 100, rows: 30 };
 const SCROLLBACK_LINES = 2000;
+const LONGEST_LINE = 2000;
 const WHOLE_TURN_LINES = 200_000;
 
 /** One terminal for each role. They live as long as the host, whether or not anybody is attached. */
@@ -30,6 +32,10 @@ export class Panes {
     );
     if (turn) replayTurn(pane, this.#records, turn);
     return pane;
+  }
+
+  print(role: string, line: string): void {
+    this.of(role).write(`${plainLine(line, LONGEST_LINE)}\r\n`);
   }
 }
 

@@ -19,6 +19,9 @@ export async function planRun(request: RunRequest, files?: ConfigFile[]): Promis
   const names = protocols.map(({ name }) => name);
   const config = files ?? readConfigFiles(repository.root, request.configFile, names);
   const protocol = protocolNamed(request.protocol ?? mergeSettings(config).protocol);
+  if (request.task === '' && !request.options && !protocol.findsOwnTask) {
+    throw new UsageError('The task is empty. Say what to do, as in: enbanc run "add retries to the client"');
+  }
 
   const plan = makePlan({
     request,
@@ -28,7 +31,8 @@ export async function planRun(request: RunRequest, files?: ConfigFile[]): Promis
     installed: installedAgents(request.cwd),
   });
   for (const seat of plan.seats) {
-    for (const { agent } of [seat, ...seat.fallback]) requireAgent(plan, agent, seat.role);
+    for (const { agent } of [seat, ...seat.fallback, ...(seat.alternates ?? [])])
+      requireAgent(plan, agent, seat.role);
   }
   if (!request.worktree) requireFreeCheckout(recordsHome(), repository.root);
   return {

@@ -52,6 +52,10 @@ export class RunRecords {
     return join(this.home, 'copies', this.id);
   }
 
+  get sideWorktrees(): string {
+    return join(this.home, 'side-worktrees', this.id);
+  }
+
   turn({ number, role }: { number: number; role: string }): string {
     return join(this.turns, `${String(number).padStart(3, '0')}-${role}`);
   }

@@ -8,6 +8,7 @@ import { parsePlayer } from '../config/casting.ts';
 import { type Plan, workFolder } from '../engine/plan.ts';
 import { suggestion } from '../engine/suggestion.ts';
 import { UsageError } from '../engine/usage-error.ts';
+import { EXTERNAL_AGENT } from '../engine/venue.ts';
 import type { Player, Seat } from '../engine/vocabulary.ts';
 
 export { isSameModel } from '../../runners/agents/index.ts';
@@ -32,7 +33,13 @@ export function resolveAgent(plan: Plan, text: string): Player {
 }
 
 export function requireAgent(plan: Plan, name: string, role?: string): void {
+  if (isExternal(plan, name) && plan.seatsExternals) return;
   const asked = role ? `The agent "${name}" of ${role}` : `The agent "${name}"`;
+  if (isExternal(plan, name)) {
+    throw new UsageError(
+      `${asked} is a client of a protocol’s server, and ${plan.protocol} has none. Choose another agent.`,
+    );
+  }
   const program =
     agentSpec(plan, name).command?.[0] ?? builtInAgents.find((agent) => agent.name === name)?.program;
   if (program === undefined) {
@@ -73,6 +80,10 @@ export function modeWarnings(plan: Plan): string[] {
   return plan.seats
     .filter((seat) => seat.interactive && describeSeat(plan, seat).streaming)
     .map(({ role, agent }) => `${agent} has no interactive mode here, so ${role} is shown as a transcript.`);
+}
+
+export function isExternal({ agents }: Plan, name: string): boolean {
+  return name === EXTERNAL_AGENT && !Object.hasOwn(agents, name);
 }
 
 export function agentSpec({ agents }: Plan, name: string): { name: string; command?: string[] } {

@@ -5,12 +5,14 @@ import type { Ports } from '../engine/ports.ts';
 import type { RunLog } from '../engine/run-log.ts';
 import type { RunState } from '../engine/state.ts';
 import type { Vitals } from '../engine/status.ts';
+import type { Attendant } from '../engine/venue.ts';
 import { protocolNamed } from '../protocols/index.ts';
 import { Agents } from './agents.ts';
 import { claimCheckout } from './checkout-lock.ts';
+import { RunCommandGate } from './command-gate/index.ts';
 import { reapRun } from './leftovers.ts';
 import type { Lock } from './lock.ts';
-import { openLog } from './open-log.ts';
+import { openLog, warnIfPossible } from './open-log.ts';
 import { Panes } from './panes.ts';
 import type { RunRecords } from './records.ts';
 import type { Emulator, LiveRun } from './screen.ts';
@@ -25,7 +27,9 @@ export class Session implements LiveRun {
   readonly #agents: Agents;
   readonly #workspace: RunWorkspace;
   readonly #listeners = new Set<(events: Event[]) => void>();
+  readonly #commands: RunCommandGate;
   #checkout: Lock | null = null;
+  #attendant: Attendant | null = null;
   #onAudienceChange: () => void = () => {};
 
   constructor(records: RunRecords) {
@@ -34,11 +38,13 @@ export class Session implements LiveRun {
     this.#records = records;
     this.#panes = new Panes(records, log.state);
     this.#workspace = new RunWorkspace(records, log.state);
+    this.#commands = new RunCommandGate();
     this.#agents = new Agents({
       records,
       log,
       panes: this.#panes,
       workspace: this.#workspace,
+      attendant: () => this.#attendant,
       onHeartbeat: () => this.#tell([]),
     });
     log.subscribe((events) => this.#tell(events));
@@ -58,12 +64,15 @@ export class Session implements LiveRun {
       await drive(this.log, protocolNamed(this.state.plan.protocol), {
         agents: this.#agents,
         workspace: this.#workspace,
+        attend: () => this.#attend(),
         audience,
         onAudienceChange: (listener) => {
           this.#onAudienceChange = listener;
         },
       });
     } finally {
+      await this.#attendant?.close();
+      this.#attendant = null;
       this.#releaseCheckoutIfFinished();
       await (this.state.outcome ? this.#workspace.removeCopies() : this.#workspace.close());
     }
@@ -108,6 +117,22 @@ export class Session implements LiveRun {
   close(): void {
     this.#checkout?.release();
     this.log.close();
+  }
+
+  async #attend(): Promise<void> {
+    const { log } = this;
+    const protocol = protocolNamed(this.state.plan.protocol);
+    if (this.#attendant || !protocol.attend) return;
+    this.#attendant = await protocol.attend({
+      state: log.state,
+      records: this.#records.folder,
+      commands: this.#commands,
+      subscribe: (listener) => this.subscribe((events) => events.length > 0 && listener(events)),
+      command: (command) => this.command(command),
+      keep: (name, value) => log.record({ type: 'memo.kept', name, value }),
+      warn: (text) => warnIfPossible(log, text),
+      print: (role, line) => this.#panes.print(role, line),
+    });
   }
 
   /** Nothing that watches a run may break it. */

@@ -2,6 +2,9 @@ import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { runShell, type ShellResult } from '../../runners/shell.ts';
 import type { Plan } from '../engine/plan.ts';
+import { copyEnvironment } from '../workspace/copy/environment.ts';
+import type { Dependencies } from '../workspace/copy/find-dependencies.ts';
+import { checkoutEnvironment } from './checkout.ts';
 import type { RunRecords } from './records.ts';
 
 export interface ShellLine {
@@ -23,4 +26,13 @@ export async function runSetup(records: RunRecords, plan: Plan, line: ShellLine)
   if (!passed) {
     throw new Error(`workspace.setup "${line.command}" failed in ${line.cwd} (${ending}).\n${output}`);
   }
+}
+
+/** What a new worktree gets beside the checkout's files. */
+export function worktreeDependencies(records: RunRecords, plan: Plan, signal: AbortSignal): Dependencies {
+  const { copy, setup: command } = plan.workspace;
+  if (command === null) return { copy, setup: null };
+  const envFor = (cwd: string): NodeJS.ProcessEnv =>
+    copyEnvironment(checkoutEnvironment(plan), plan.repository.root, cwd);
+  return { copy, setup: (cwd) => runSetup(records, plan, { command, cwd, env: envFor(cwd), signal }) };
 }

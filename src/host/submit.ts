@@ -1,8 +1,8 @@
-import type { Command } from '../engine/controls/command.ts';
+import type { Bench, Command } from '../engine/controls/command.ts';
 import { rule } from '../engine/controls/index.ts';
 import type { EventBody } from '../engine/events.ts';
 import type { WorkspacePort } from '../engine/ports.ts';
-import { currentIteration } from '../engine/queries.ts';
+import { currentIteration, judgedTree } from '../engine/queries.ts';
 import { recoveryCommand } from '../engine/recovery.ts';
 import type { RunLog } from '../engine/run-log.ts';
 import type { RunState } from '../engine/state.ts';
@@ -14,14 +14,17 @@ import { resolveAgent } from './roster.ts';
 /** Rules on a command and journals it. Returns what to tell the operator; throws `UsageError` on a refusal. */
 export async function submit(log: RunLog, workspace: WorkspacePort, command: Command): Promise<string> {
   const { state } = log;
-  if (command.name === 'rewind' && !command.force) await requireSameHead(state, workspace);
+  if (command.name === 'rewind' && !command.force && state.plan.commits === null)
+    await requireSameHead(state, workspace);
   const outdated = command.name === 'resume' ? await changesSinceOutcome(state, workspace) : [];
   const isFinal = state.outcome !== null && state.outcome !== 'stopped' && outdated.length === 0;
   if (command.name === 'rewind' || (command.name === 'resume' && !isFinal)) requireResumable(state);
-  const { events, message } = rule(
-    { state, resolveAgent: (text) => resolveAgent(state.plan, text) },
-    command,
-  );
+  const bench: Bench = {
+    state,
+    resolveAgent: (text) => resolveAgent(state.plan, text),
+    act: (action) => protocolNamed(state.plan.protocol).act?.(state, action) ?? { events: [], message: '' },
+  };
+  const { events, message } = rule(bench, command);
   log.record(...events, ...outdated);
   return message;
 }
@@ -54,7 +57,13 @@ async function changesSinceOutcome(state: RunState, workspace: WorkspacePort): P
   const candidate = currentIteration(state)?.candidate;
   if (!candidate || state.outcome === null || state.outcome === 'stopped') return [];
   const tree = await workspace.currentTree();
-  if (tree === candidate.tree) return [];
+  if (tree === judgedTree(state)) return [];
+  if (state.plan.commits !== null) {
+    if (state.outcome === 'rejected') return [];
+    throw new UsageError(
+      `The files have changed since ${state.id} finished, and its commits cannot be judged again. Start a new run.`,
+    );
+  }
   const paths = (await workspace.changes(candidate.tree, tree)).map(({ path }) => path);
   // The override was for the old files, so the new gate is the operator's again.
   return [

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { workFolder } from '../engine/plan.ts';
-import type { WorkspacePort } from '../engine/ports.ts';
+import type { TurnJob, WorkspacePort } from '../engine/ports.ts';
 import type { RunState } from '../engine/state.ts';
 import { baseOf } from '../engine/steps/baseline.ts';
 import type {
@@ -14,7 +14,10 @@ import type {
   Tampering,
 } from '../engine/vocabulary.ts';
 import type { Checkout } from '../workspace/checkout.ts';
+import { uncommittedPaths } from '../workspace/commits.ts';
+import { copyEnvironment } from '../workspace/copy/environment.ts';
 import { readPosition } from '../workspace/position.ts';
+import { Queue } from '../workspace/queue.ts';
 import { writeRecordFiles } from '../workspace/record-files.ts';
 import { ReviewCopy, removeFolder } from '../workspace/review-copy.ts';
 import { findTampering } from '../workspace/tampering/find-tampering.ts';
@@ -22,20 +25,24 @@ import { commitResult } from '../workspace/worktree/result.ts';
 import { checkoutEnvironment, openCheckout } from './checkout.ts';
 import type { RunRecords } from './records.ts';
 import { runLine, runSetup } from './shell.ts';
+import { SideWorktrees } from './side-worktrees.ts';
 
 /** No role can have this name. */
-const BASELINE_COPY = '_baseline';
+const CHECKS_COPY = '_checks';
 
 /** The checkout, the checks and the review copies of one run. */
 export class RunWorkspace implements WorkspacePort {
+  readonly worktrees: SideWorktrees;
   readonly #records: RunRecords;
   readonly #state: RunState;
   readonly #checkout: Checkout;
   readonly #copies = new Map<string, ReviewCopy>();
   readonly #warming: Promise<void>[] = [];
+  readonly #checksInCopy = new Queue();
   #copiesInUse = new AbortController();
 
   constructor(records: RunRecords, state: RunState) {
+    this.worktrees = new SideWorktrees(records, state.plan);
     this.#records = records;
     this.#state = state;
     this.#checkout = openCheckout(records, state.plan, join(records.folder, 'scratch'));
@@ -43,6 +50,14 @@ export class RunWorkspace implements WorkspacePort {
 
   snapshot(label: string): Promise<Snapshot> {
     return this.#checkout.snapshot(label);
+  }
+
+  snapshotOf(commit: string): Promise<Snapshot> {
+    return this.#checkout.snapshotOf(commit);
+  }
+
+  async uncommitted(): Promise<string[]> {
+    return this.#checkout.withoutExcluded(await uncommittedPaths(this.#state.plan.repository.root));
   }
 
   position(): Promise<GitPosition> {
@@ -95,21 +110,30 @@ export class RunWorkspace implements WorkspacePort {
     return this.#runChecks(workFolder(this.#state.plan), this.#environment(), signal);
   }
 
-  async checkBaseline(
+  checkInCopy(
+    files: Snapshot,
     base: Snapshot,
     signal: AbortSignal,
   ): Promise<{ checks: CheckResult[]; rewritten: string[] }> {
-    const copy = this.#newCopy(BASELINE_COPY, true, signal);
-    await copy.prepare(base);
-    const checks = await this.#runChecks(this.#folderIn(copy), copy.environment(this.#environment()), signal);
-    const rewritten = await copy.written(base);
-    await copy.remove();
-    return { checks, rewritten };
+    return this.#checksInCopy.run(async () => {
+      const copy = this.#newCopy(CHECKS_COPY, true, signal);
+      await copy.prepare(files, base);
+      const checks = await this.#runChecks(
+        this.#folderIn(copy),
+        copy.environment(this.#environment()),
+        signal,
+      );
+      const rewritten = await copy.written(files);
+      // Only a protocol that commits has submissions, for which the dependencies are worth keeping.
+      if (this.#state.plan.commits === null) await copy.remove();
+      return { checks, rewritten };
+    });
   }
 
   warmCopies(): void {
     const cold = this.#state.plan.seats.filter(
-      ({ role, part }) => part === 'reviewer' && !this.#copies.has(role),
+      ({ role, part, pooled, inCheckout }) =>
+        part === 'reviewer' && !pooled && !inCheckout && !this.#copies.has(role),
     );
     for (const seat of cold) {
       // A copy that cannot be made fails again in `prepareCopy`, where the failure is reported.
@@ -121,19 +145,26 @@ export class RunWorkspace implements WorkspacePort {
     }
   }
 
-  async prepareCopy(seat: Seat, candidate: Snapshot): Promise<string> {
+  async prepareCopy(seat: Seat, candidate: Snapshot, base: Snapshot): Promise<string> {
     const copy = this.#copyOf(seat);
-    await copy.prepare(candidate);
+    await copy.prepare(candidate, base);
     return this.#folderIn(copy);
+  }
+
+  async removeCopy(role: string): Promise<void> {
+    await this.#copies.get(role)?.remove();
+    this.#copies.delete(role);
   }
 
   alterations(seat: Seat, candidate: Snapshot): Promise<string[]> {
     return this.#copyOf(seat).alterations(candidate);
   }
 
-  /** The user's environment; for a seat that works in a copy, without what leads back to the checkout. */
-  environmentFor(seat: Seat): NodeJS.ProcessEnv {
-    return this.#copies.get(seat.role)?.environment(this.#environment()) ?? this.#environment();
+  /** The user's environment; for a turn in a copy or a worktree, without what leads back to the checkout. */
+  environmentFor({ seat, place, worktree }: TurnJob): NodeJS.ProcessEnv {
+    const env = this.#environment();
+    if (worktree) return copyEnvironment(env, this.#state.plan.repository.root, worktree.root);
+    return place === 'copy' ? this.#copyOf(seat).environment(env) : env;
   }
 
   /** Ends set-up commands that are still running. */

@@ -6,7 +6,7 @@ import { captureTree } from './capture.ts';
 import { listChanges, type PatchOptions, writePatch } from './changes.ts';
 import { WorkspaceError } from './error.ts';
 import { Git } from './git.ts';
-import { destinationOf, repositoryPath } from './paths.ts';
+import { anyOf, destinationOf, repositoryPath } from './paths.ts';
 import { Queue } from './queue.ts';
 import { applyRestore, planRestore } from './restore.ts';
 import { openStore, type Store } from './store.ts';
@@ -36,6 +36,23 @@ export class Checkout {
   /** Keeps the exact bytes of every file that is tracked or not ignored, under `refs/enbanc/<run>/`. */
   snapshot(label: string): Promise<Snapshot> {
     return this.#queue.run(async () => this.#keep(await this.#capture(), label));
+  }
+
+  /** A commit of the repository's, which is kept from then on. */
+  async snapshotOf(name: string): Promise<Snapshot> {
+    const git = new Git(this.#options.root);
+    const commit = await git.text(['rev-parse', '--verify', '--end-of-options', `${name}^{commit}`]);
+    await git.text([
+      'update-ref',
+      `refs/enbanc/${refName(this.#options.runId)}/commit-${randomBytes(4).toString('hex')}`,
+      commit,
+    ]);
+    return { commit, tree: await git.text(['rev-parse', `${commit}^{tree}`]) };
+  }
+
+  async withoutExcluded(paths: string[]): Promise<string[]> {
+    const isExcluded = anyOf(await this.#excluded());
+    return paths.filter((path) => !isExcluded(path));
   }
 
   /** The tree that a snapshot would have now. */

@@ -1,11 +1,20 @@
 import { readlink, realpath } from 'node:fs/promises';
 import { basename, dirname, join, posix, resolve } from 'node:path';
+import picomatch from 'picomatch';
 
 const MAX_LINKS = 40;
 
 /** Whether a path is the folder or lies below it. Both are absolute, or both relative. */
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+/** A test for paths that lie in one of these files or folders, or match one that has `*` or `?` in it. */
+export function anyOf(places: string[]): (path: string) => boolean {
+  const patterns = places
+    .filter((place) => /[*?]/.test(place))
+    .map((place) => picomatch(place, { dot: true }));
+  return (path) => places.some((place) => isWithin(path, place)) || patterns.some((matches) => matches(path));
 }
 
 /** `a/b/c` gives `a` and `a/b`. */

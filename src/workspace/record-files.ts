@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { WorkspaceError } from './error.ts';
-import { destinationOf, isWithin } from './paths.ts';
+import { anyOf, destinationOf } from './paths.ts';
 
 /**
  * Writes a protocol's own files, each whole or not at all. Null removes one. Nothing is written outside
@@ -17,7 +17,7 @@ export async function writeRecordFiles(
   for (const [name, content] of Object.entries(files)) {
     const path = join(realRoot, name);
     const parent = await destinationOf(dirname(path));
-    if (!folders.some((folder) => isWithin(parent, join(realRoot, folder)))) {
+    if (!anyOf(folders)(relative(realRoot, join(parent, basename(path))))) {
       throw new WorkspaceError(
         `${path} does not lie in ${folders.join(' or ')}. If a link leads there, make it a folder.`,
       );

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { WorkspaceError } from './error.ts';
 import { isFileOrLink, walk } from './folders.ts';
 import { joinRecords, onDisk } from './path-bytes.ts';
-import { isWithin, parentsOf } from './paths.ts';
+import { anyOf, parentsOf } from './paths.ts';
 import { type Store, withIndex } from './store.ts';
 import { inspector, listWorkingFiles } from './working-files.ts';
 
@@ -25,7 +25,8 @@ export async function planRestore(
 ): Promise<RestorePlan> {
   const differing = async (filter: string): Promise<string[]> => {
     const paths = await store.git.records(['diff-tree', '-r', '-z', '--name-only', filter, present, tree]);
-    return paths.filter((path) => !exclude.some((excluded) => isWithin(path, excluded)));
+    const isExcluded = anyOf(exclude);
+    return paths.filter((path) => !isExcluded(path));
   };
   const write = await differing('--diff-filter=AMT');
   const remove = await differing('--diff-filter=D');

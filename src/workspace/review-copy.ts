@@ -40,8 +40,8 @@ export class ReviewCopy {
   }
 
   /** Whatever was there, HEAD is now the base, the files are the candidate, and the change is staged. */
-  prepare(candidate: Snapshot): Promise<void> {
-    const { base, dependencies } = this.#options;
+  prepare(candidate: Snapshot, base: Snapshot = this.#options.base): Promise<void> {
+    const { dependencies } = this.#options;
     return this.#withLayout(candidate, (site, layout) => rebuild(site, base, layout, dependencies));
   }
 

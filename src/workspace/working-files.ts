@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { hasCode, WorkspaceError } from './error.ts';
 import { isFileOrLink, statsAt } from './folders.ts';
 import { Git } from './git.ts';
-import { childPath, isWithin } from './paths.ts';
+import { anyOf, childPath } from './paths.ts';
 import { commonGitFolder } from './repository.ts';
 import type { Store } from './store.ts';
 
@@ -26,6 +26,7 @@ export async function listWorkingFiles(store: Store, exclude: string[]): Promise
   const root = store.git.folder;
   const found: WorkingFiles = { files: [], repositories: [] };
   const inspect = inspector(root);
+  const isExcluded = anyOf(exclude);
 
   async function visit(folder: string, git: Git): Promise<void> {
     found.repositories.push({ folder, git });
@@ -33,7 +34,7 @@ export async function listWorkingFiles(store: Store, exclude: string[]): Promise
     for (const [count, name] of names.entries()) {
       if (count % PATHS_PER_TURN === 0) await setImmediate();
       const path = childPath(folder, name);
-      if (exclude.some((excluded) => isWithin(path, excluded))) continue;
+      if (isExcluded(path)) continue;
       const stats = inspect(path);
       if (isFileOrLink(stats)) found.files.push(path);
       if (!stats?.isDirectory()) continue;

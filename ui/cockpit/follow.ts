@@ -42,7 +42,8 @@ function hasRunningClock({ state, seats, ui }: Cockpit): boolean {
 function followWork(cockpit: Cockpit, events: Event[]): void {
   const { state, ui, seats } = cockpit;
   const hasSeat = seats.some(({ role }) => role === ui.focus);
-  if (!hasSeat && !ui.typing) cockpit.set({ focus: authorOf(state).role, pinned: false, topLine: null });
+  if (!hasSeat && !ui.typing)
+    cockpit.set({ focus: (seats[0] ?? authorOf(state)).role, pinned: false, topLine: null });
 
   if (ui.pinned || ui.typing || ui.topLine !== null) return;
   const role = roleToWatch(cockpit, events);

@@ -17,7 +17,8 @@ export async function report(
   const { events } = readJournal(records.journal);
   const state = fold(events);
   const candidate = liveIterations(state).findLast((record) => record.candidate)?.candidate ?? null;
-  const changedSince = candidate && (await changesSince(records, state, candidate.tree));
+  const changedSince =
+    candidate && (await changesSince(records, state, (state.outcome && state.finalTree) || candidate.tree));
 
   const markdown = receipt({ state, events, vitals, candidate, changedSince });
   const facts = { tree: candidate?.tree ?? null, changed_since: changedSince, markdown };

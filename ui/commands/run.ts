@@ -9,9 +9,8 @@ export async function run(
   flags: RunFlags & { taskFile?: string },
 ): Promise<number> {
   const task = readTask(argument, flags.taskFile).trim();
-  if (task === '') {
-    const source = flags.taskFile === undefined ? 'The task' : `The task in ${flags.taskFile}`;
-    throw new UsageError(`${source} is empty. Say what to do, as in: enbanc run "add retries to the client"`);
+  if (task === '' && flags.taskFile !== undefined) {
+    throw new UsageError(`The task in ${flags.taskFile} is empty. Say there what to do.`);
   }
   return start(await planRun({ ...requestFrom(flags), task, cwd: process.cwd() }), flags);
 }

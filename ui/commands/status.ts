@@ -1,5 +1,5 @@
 import { listed } from '../../src/engine/quantities.ts';
-import { currentIteration } from '../../src/engine/queries.ts';
+import { currentIteration, judgedTree } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import { statusOf } from '../../src/engine/status.ts';
 import { readRun } from '../../src/host/catalog.ts';
@@ -28,15 +28,14 @@ export async function printStatus(records: RunRecords, json: boolean): Promise<v
   }
   console.log(summary(state, records, vitals));
   if (changed.length > 0) {
-    console.log(
-      plain(`The pass is stale: ${listed(changed)} changed since. \`enbanc resume\` judges the files again.`),
-    );
+    const next = state.plan.commits === null ? ' `enbanc resume` judges the files again.' : '';
+    console.log(plain(`The pass is stale: ${listed(changed)} changed since.${next}`));
   }
 }
 
 async function changesSincePass(records: RunRecords, state: RunState): Promise<string[]> {
-  const { candidate, gate } = currentIteration(state) ?? {};
-  if (!state.outcome || !candidate || !gate?.passed) return [];
+  const tree = judgedTree(state);
+  if (!state.outcome || !tree || !currentIteration(state)?.gate?.passed) return [];
   const { changesSince } = await import('../../src/host/drift.ts');
-  return (await changesSince(records, state, candidate.tree)) ?? [];
+  return (await changesSince(records, state, tree)) ?? [];
 }

@@ -7,7 +7,7 @@ import { UsageError } from '../../src/engine/usage-error.ts';
 import { discardRun } from '../../src/host/catalog.ts';
 import { createRun } from '../../src/host/new-run.ts';
 import { proposeCheck } from '../../src/workspace/test-command.ts';
-import { capsFrom, type RunFlags } from '../flags.ts';
+import { capsFrom, ownFlagsFrom, type RunFlags } from '../flags.ts';
 import { hasTerminal, withTty } from '../terminal/tty.ts';
 import { jsonLine, plain } from '../text/plain.ts';
 import { gitNotice, planLines } from '../text/plan.ts';
@@ -48,6 +48,7 @@ export function requestFrom(flags: RunFlags): Omit<RunRequest, 'task' | 'cwd'> {
     checks: flags.check ?? [],
     agents: flags.agent ?? {},
     caps: capsFrom(flags),
+    ownFlags: ownFlagsFrom(flags),
     rubric: flags.rubric,
     configFile: flags.config,
     worktree: flags.worktree,

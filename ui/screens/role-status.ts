@@ -18,7 +18,7 @@ export interface RoleStatus {
 
 export function roleStatus(state: RunState, role: string, vitals: Vitals): RoleStatus {
   const turn = state.lastTurns.get(role);
-  const review = currentIteration(state)?.reviews.get(role);
+  const review = (turn?.submission && turn.review) || currentIteration(state)?.reviews.get(role);
   if (turn?.state === 'running') return turnStatus(state, turn, vitals);
   if (review === null) return status('-', 'skipped', tone.faint, 'over');
   if (review?.vote === 'pass') return status(glyph.pass, vote(review), tone.good, 'over');

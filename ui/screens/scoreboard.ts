@@ -15,6 +15,7 @@ import { glyph, mark, type Tone, tone } from '../style/tone.ts';
 import { clip, joinFitting, spread, widthOf, wrap } from '../style/width.ts';
 import { gateVerb, nameOf, score } from '../text/facts.ts';
 import { oneLine } from '../text/plain.ts';
+import { countText } from './board.ts';
 import { ledgerLines } from './findings.ts';
 import { comparison, countTexts, scoreTable, shownIteration } from './scores.ts';
 
@@ -23,7 +24,7 @@ const HISTORY_LENGTH = 5;
 export function scoreboardLines({ state }: Cockpit, { cols, rows }: Size): string[] {
   const width = cols - 1;
   const record = shownIteration(state);
-  const isEarlier = record !== undefined && record.number !== state.iteration;
+  const isEarlier = state.plan.board !== 'own' && record !== undefined && record.number !== state.iteration;
   const sections = [
     [...(isEarlier ? [tone.faint(`from ${nameOf(record)}`)] : []), ...scoreTable(state, record, width)],
     record ? gateLines(state, record, width) : [],
@@ -44,13 +45,18 @@ export function scoreboardLines({ state }: Cockpit, { cols, rows }: Size): strin
 export function scoreStrip(state: RunState, width: number): string {
   const record = shownIteration(state);
   const decision = record && decisionOf(state, record);
-  if (!record || !decision) {
-    return ` ${spread(liveScores(record, width), warningCount(state, record), width - 2)}`;
+  const counts = (state.board?.counts.map(countText) ?? countTexts(decision)).map((text, index) => ({
+    text,
+    rank: 1 - index / 100,
+  }));
+  if (!record || !decision || (state.board && record.number !== state.iteration)) {
+    const live = state.board ? joinFitting(counts, '  ', width - 2) : liveScores(record, width);
+    return ` ${spread(live, warningCount(state, record), width - 2)}`;
   }
   const pieces = [
     { text: record.number === state.iteration ? '' : tone.faint(`${nameOf(record)}:`), rank: 1 },
     { text: gateText(state, record), rank: 2 },
-    ...countTexts(decision).map((text) => ({ text, rank: 1 })),
+    ...counts,
     ...decision.measures
       .filter(({ value }) => !decision.explanation.includes(score(value)))
       .map((measure) => ({ text: `${measure.name} ${comparison(measure)}`, rank: 0 })),

@@ -5,6 +5,7 @@ import { glyph, mark, tone } from '../style/tone.ts';
 import { alignRight, exactly } from '../style/width.ts';
 import { score } from '../text/facts.ts';
 import { oneLine } from '../text/plain.ts';
+import { boardLines, countText } from './board.ts';
 
 const CELL = 5;
 const FLOOR_CELL = 6;
@@ -29,6 +30,7 @@ export function shownIteration(state: RunState): IterationRecord | undefined {
 /** Criteria against judges or against iterations, then the votes, then the panel's own figures. */
 export function scoreTable(state: RunState, record: IterationRecord | undefined, width: number): string[] {
   const { board } = state.plan;
+  if (board === 'own') return state.board ? boardLines(state.board, width) : [];
   const criteria = criteriaInUse(state);
   const judges = seatsIn(state, record).filter(({ part }) => part === 'reviewer');
   const names = [
@@ -81,13 +83,8 @@ export function comparison({ value, bound, wanted, met }: Measure): string {
   return met ? text : tone.bad(text);
 }
 
-/** `strikes 1 of 3`. */
 export function countTexts(decision: Decision | undefined): string[] {
-  return (
-    decision?.counts?.map(
-      ({ name, value, limit }) => `${name} ${value}${limit === null ? '' : ` of ${limit}`}`,
-    ) ?? []
-  );
+  return decision?.counts?.map(countText) ?? [];
 }
 
 interface Grid {

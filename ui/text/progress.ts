@@ -42,6 +42,20 @@ function describe(event: Event): string[] {
       return [`${event.id} needs you: ${oneLine(event.text)}`];
     case 'question.answered':
       return [`operator: ${event.id} answered with ${event.choice}`];
+    case 'question.withdrawn':
+      return [`${event.id} withdrawn`];
+    case 'command.judged':
+      return [
+        oneLine(
+          `${event.role ?? 'a client'}: ${event.allowed ? 'allowed' : 'denied'} ${event.line} (${event.reason})`,
+        ),
+      ];
+    case 'checks.finished':
+      return ['checks', ...event.checks.map(checkLine)];
+    case 'submission.examined': {
+      const { label, files, checks } = event.submission;
+      return [`${oneLine(label)}: ${counted(files.length, 'file')} for review`, ...checks.map(checkLine)];
+    }
     case 'baseline.checked':
       return ['checks before any work', ...event.checks.map(checkLine)];
     case 'iteration.started':
@@ -109,6 +123,8 @@ export function operatorAction(event: Event): string[] {
       return [`allowed ${oneLine(event.what.join('; '))}`];
     case 'operator.sent-back':
       return [`sent iteration ${event.iteration} back: ${oneLine(event.explanation)}`];
+    case 'operator.acted':
+      return [event.action];
     case 'operator.rewound':
       return [`rewound to iteration ${event.iteration}`];
     default:

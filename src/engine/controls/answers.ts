@@ -62,7 +62,8 @@ function consequences(bench: Bench, question: OpenQuestion, choice: string, text
     interrupts: false,
   });
 
-  if (question.byProtocol && choice !== CHOICES.stop.id) return [];
+  // Whoever asked acts on these.
+  if ((question.byProtocol || question.kind === 'command') && choice !== CHOICES.stop.id) return [];
   const guard = isGuard(question) ? guardAt(state) : null;
   if (guard) {
     return choice === 'allow'

@@ -30,6 +30,7 @@ export const commandSchema = z.discriminatedUnion('name', [
   command('waive', { id: z.string(), reason: z.string() }),
   command('rewind', { iteration: z.number(), force: z.boolean().optional() }),
   command('answer', { question: z.string().optional(), choice: z.string(), text: z.string().optional() }),
+  command('act', { action: z.string() }),
   command('resume', { caps: capsSchema.partial(), agents: z.record(z.string(), z.string()) }),
 ]);
 export type Command = z.infer<typeof commandSchema>;
@@ -46,6 +47,8 @@ export interface Bench {
   state: RunState;
   /** Reads `AGENT[:MODEL]`. Throws `UsageError` unless that agent can be started. */
   resolveAgent(text: string): Player;
+  /** The protocol's ruling on one of its own actions. */
+  act(action: string): Ruling;
 }
 
 export function namedSeat(state: RunState, role: string): Seat {

@@ -1,12 +1,13 @@
 import type { EventBody } from '../events.ts';
 import { guardAt } from '../guards.ts';
-import { judgedIterations, keysFrom, liveIterations, waitingGate } from '../queries.ts';
+import { judgedIterations, keysFrom, liveIterations, seatOf, waitingGate } from '../queries.ts';
 import { escalationQuestion } from '../questions.ts';
 import { recoveryCommand } from '../recovery.ts';
 import type { OpenGate, RunState } from '../state.ts';
 import { isOpen, questionAsked } from '../steps/ask.ts';
 import { HOLD_NEXT_GATE, reconvene } from '../steps/reconvene.ts';
 import { UsageError } from '../usage-error.ts';
+import { EXTERNAL_AGENT } from '../venue.ts';
 import type { Seat } from '../vocabulary.ts';
 import { agentLabel, type Bench, type CommandOf, namedSeat, type Ruling, requiredText } from './command.ts';
 
@@ -54,15 +55,24 @@ export function decide(state: RunState): Ruling {
 
 export function secondOpinion({ state, resolveAgent }: Bench, command: CommandOf<'second-opinion'>): Ruling {
   const gate = gateToActOn(state);
-  const like = command.role ? namedSeat(state, command.role) : state.seats.find(isFreshJudge);
-  if (!like || !isFreshJudge(like)) {
+  const reviewers = state.plan.seats
+    .filter(({ part }) => part === 'reviewer')
+    .map(({ role }) => seatOf(state, role));
+  const like = command.role ? namedSeat(state, command.role) : (reviewers.find(isFreshJudge) ?? reviewers[0]);
+  if (!like || (command.role && !isFreshJudge(like))) {
     throw new UsageError(`${command.role} is no judge that starts afresh. Name one that does, or none.`);
   }
-  const seat = {
-    ...like,
+  const { pooled: _pooled, inCheckout: _inCheckout, like: _like, ...judge } = like;
+  const seat: Seat = {
+    ...judge,
     ...(command.agent ? resolveAgent(command.agent) : {}),
     role: unusedRole(state, like.kind),
+    access: like.access === 'write' ? 'probe' : like.access,
+    remembers: false,
   };
+  if (seat.agent === EXTERNAL_AGENT) {
+    throw new UsageError('A client cannot give a second opinion. Name an agent with --agent.');
+  }
   return {
     events: [
       { type: 'operator.seated', iteration: gate.iteration, seat },
@@ -74,6 +84,9 @@ export function secondOpinion({ state, resolveAgent }: Bench, command: CommandOf
 }
 
 export function rewind(state: RunState, iteration: number): Ruling {
+  if (state.plan.commits !== null) {
+    throw new UsageError(`${state.plan.protocol} makes commits, so it cannot be rewound. Go back with git.`);
+  }
   const judged = judgedIterations(state);
   const gate = judged.find(({ number }) => number === iteration)?.gate;
   const abandonedCandidate =
@@ -108,7 +121,7 @@ export function gateToActOn(state: RunState): OpenGate {
   // An override that has not taken effect yet can still be corrected.
   const gate = state.gate?.override ? state.gate : waitingGate(state);
   if (gate) return gate;
-  const escalation = state.questions.find(({ byProtocol }) => byProtocol);
+  const escalation = state.questions.find(({ kind, byProtocol }) => byProtocol && kind === 'escalation');
   if (escalation) {
     const choices = escalation.choices.map(({ id }) => id).join(', ');
     throw new UsageError(

@@ -72,6 +72,8 @@ export function rule(bench: Bench, command: Command): Ruling {
       return waive(state, command);
     case 'answer':
       return answer(bench, command);
+    case 'act':
+      return act(bench, command.action);
   }
 }
 
@@ -79,8 +81,18 @@ function only(event: EventBody, message: string): Ruling {
   return { events: [event], message };
 }
 
-function afterFinish({ outcome }: RunState): string {
+function act(bench: Bench, name: string): Ruling {
+  const { actions, protocol } = bench.state.plan;
+  const action = actions.find(({ id }) => id === name);
+  if (!action)
+    throw new UsageError(`This run follows ${protocol}, which has no "${name}". See \`enbanc status\`.`);
+  const { events, message } = bench.act(name);
+  return { events: [{ type: 'operator.acted', action: name, label: action.label }, ...events], message };
+}
+
+function afterFinish({ outcome, plan }: RunState): string {
   if (outcome === 'stopped') return 'Take it up again with `enbanc resume`.';
+  if (plan.commits !== null) return 'Start a new run.';
   return 'Go back to a gate with `enbanc rewind N`, or start a new run.';
 }
 

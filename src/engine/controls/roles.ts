@@ -1,4 +1,4 @@
-import { waitingGate } from '../queries.ts';
+import { abandonedKey, waitingGate } from '../queries.ts';
 import type { RunState } from '../state.ts';
 import { HOLD_NEXT_GATE, reconvene } from '../steps/reconvene.ts';
 import { UsageError } from '../usage-error.ts';
@@ -31,5 +31,6 @@ export function retry(state: RunState, name: string): Ruling {
 
 function hasUnfinishedTurn(state: RunState, role: string): boolean {
   const turn = state.lastTurns.get(role);
-  return turn !== undefined && turn.state !== 'done' && !state.steps.has(turn.key);
+  if (!turn || turn.state === 'done') return false;
+  return !state.steps.has(turn.key) && !state.steps.has(abandonedKey(turn.key));
 }

@@ -103,6 +103,8 @@ export const operatorHandlers = {
     withdraw(state, ({ kind }) => kind === 'limit' || kind === 'exhausted');
   },
 
+  'operator.acted'() {},
+
   'operator.rewound'(state, { iteration }) {
     for (const later of state.iterations.slice(iteration)) later.abandoned = true;
     iterationRecord(state, iteration).gate = null;

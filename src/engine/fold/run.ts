@@ -1,13 +1,15 @@
-import { iterationRecord, runningTurns } from '../queries.ts';
+import { amendmentKey, candidateKey, currentIteration, iterationRecord, runningTurns } from '../queries.ts';
 import { CHOICES, isOwnEscalation } from '../questions.ts';
 import type { RunState } from '../state.ts';
-import type { Handlers } from './handlers.ts';
+import type { Candidate } from '../vocabulary.ts';
+import { type Handlers, withdraw } from './handlers.ts';
 
 export const runHandlers = {
   'run.started'() {},
 
-  'run.finished'(state, { outcome }) {
+  'run.finished'(state, { outcome, tree }) {
     state.outcome = outcome;
+    state.finalTree = tree ?? null;
     state.controls.stopping = false;
     state.controls.frozen = false;
     state.controls.held.clear();
@@ -17,6 +19,12 @@ export const runHandlers = {
 
   'run.reopened'(state) {
     state.outcome = null;
+  },
+
+  'run.restarted'(state) {
+    for (const record of state.iterations) record.abandoned = true;
+    state.iteration = 0;
+    state.conversations.clear();
   },
 
   'host.started'(state) {
@@ -36,6 +44,29 @@ export const runHandlers = {
     state.reports.set(key, markdown);
   },
 
+  'memo.kept'(state, { name, value }) {
+    state.memos.set(name, value);
+  },
+
+  'board.shown'(state, { board }) {
+    state.board = board;
+  },
+
+  'seat.added'(state, { key, seat }) {
+    state.seats = state.seats.filter(({ role }) => role !== seat.role);
+    const lastOfKind = state.seats.findLastIndex(({ role, like }) => (like ?? role) === seat.like);
+    state.seats.splice(lastOfKind + 1, 0, seat);
+    state.added.add(seat.role);
+    state.steps.set(key, { result: null });
+  },
+
+  'seat.removed'(state, { key, role }) {
+    state.added.delete(role);
+    state.steps.set(key, { result: null });
+  },
+
+  'command.judged'() {},
+
   'step.held'({ controls }, { unit, label }) {
     if (controls.stepAhead) controls.released.add(unit);
     else controls.held.set(unit, label);
@@ -43,10 +74,15 @@ export const runHandlers = {
   },
 
   'steps.superseded'(state, { keys }) {
+    const current = currentIteration(state);
+    const reviewed = current && state.steps.get(candidateKey(current.number));
+    if (current?.candidate && reviewed && keys.includes(amendmentKey(current.number))) {
+      current.candidate = reviewed.result as Candidate;
+    }
     for (const key of keys) {
       const turn = state.steps.get(key)?.turn;
       const record = turn && iterationRecord(state, turn.iteration);
-      if (turn && record && !record.abandoned) record.reviews.delete(turn.role);
+      if (turn && !turn.submission && record && !record.abandoned) record.reviews.delete(turn.role);
       state.steps.delete(key);
       state.reports.delete(key);
     }
@@ -80,13 +116,20 @@ export const runHandlers = {
     state.setbacks.delete(question.key);
     if (choice !== CHOICES.skip.id) return;
     state.steps.set(question.key, { result: null, turn: failedTurn });
-    iterationRecord(state, failedTurn.iteration).reviews.set(failedTurn.role, null);
+    if (!failedTurn.submission)
+      iterationRecord(state, failedTurn.iteration).reviews.set(failedTurn.role, null);
+  },
+
+  'question.withdrawn'(state, { id }) {
+    state.questions = state.questions.filter((open) => open.id !== id);
   },
 } satisfies Partial<Handlers>;
 
 /** What a dead host or a fault left unfinished is nobody's failure, and simply runs again. */
 function dropWorkInProgress(state: RunState): void {
   state.checking = false;
+  // Whoever wanted to run the command is gone.
+  withdraw(state, ({ kind }) => kind === 'command');
   for (const turn of runningTurns(state)) {
     turn.state = 'failed';
     turn.failure = { kind: 'interrupted', message: 'The run was cut off.', lastLines: [] };

@@ -5,7 +5,8 @@ import { turnFactsSchema } from '../vocabulary.ts';
 import { type Handlers, reseat } from './handlers.ts';
 
 export const turnHandlers = {
-  'turn.started'(state, { turn: number, key, iteration, role, job, agent, model, conversation, notes }) {
+  'turn.started'(state, event) {
+    const { turn: number, key, iteration, role, job, agent, model, conversation, notes } = event;
     const turn: Turn = {
       number,
       key,
@@ -16,6 +17,7 @@ export const turnHandlers = {
       model,
       conversation,
       notes,
+      submission: event.submission ?? null,
       state: 'running',
       ended: null,
       result: null,
@@ -37,9 +39,11 @@ export const turnHandlers = {
     state.setbacks.delete(turn.key);
     state.notes = state.notes.filter((note) => !turn.notes.includes(note.id));
     if (!event.review) return;
-    iterationRecord(state, turn.iteration).reviews.set(turn.role, event.review);
+    if (!turn.submission) iterationRecord(state, turn.iteration).reviews.set(turn.role, event.review);
     for (const finding of event.review.findings) state.findings.set(finding.id, finding);
   },
+
+  'turn.compacted'() {},
 
   'role.fell-back'(state, { role, agent, model }) {
     reseat(state, role, { agent, model, fallback: seatOf(state, role).fallback.slice(1) });

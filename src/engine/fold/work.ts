@@ -11,6 +11,15 @@ export const workHandlers = {
     state.checking = true;
   },
 
+  'checks.finished'(state) {
+    state.checking = false;
+  },
+
+  'submission.examined'(state, { submission }) {
+    state.submissions.set(submission.key, submission);
+    state.steps.set(submission.key, { result: submission });
+  },
+
   'baseline.checked'(state, { checks, rewritten }) {
     state.checking = false;
     state.baseline = { checks, rewritten };

@@ -1,78 +1,76 @@
 import { z } from 'zod';
 import { threadFor } from '../conversations.ts';
-import { enter, verifyCitations } from '../findings/record.ts';
+import type { ReviewJob, WorkJob } from '../job.ts';
 import type { Pass } from '../pass.ts';
 import { workFolder } from '../plan.ts';
 import type { TurnJob, TurnReport } from '../ports.ts';
 import { preface } from '../preface.ts';
 import messagePrompt from '../prompts/message.md';
-import { seatOf } from '../queries.ts';
+import { iterationRecord, seatOf } from '../queries.ts';
 import { readResult } from '../result.ts';
 import type { Turn } from '../state.ts';
 import { fill } from '../template.ts';
-import {
-  type Candidate,
-  type Citation,
-  type Failure,
-  type Review,
-  type Seat,
-  turnFactsSchema,
-} from '../vocabulary.ts';
+import type { Candidate, Snapshot, Submission } from '../vocabulary.ts';
+import { worldOf } from '../world.ts';
 import { baseOf } from './baseline.ts';
 import type { Unit } from './clearance.ts';
-import { reviewFault } from './review-faults.ts';
-
-/**
- * `isFresh`: the role has no conversation to continue, so the brief must carry all that it should know.
- * `diff`: the candidate against the run's base, for a turn in a copy.
- */
-export type Brief = string | ((context: { isFresh: boolean; diff: string }) => string);
+import { conclude } from './conclusion.ts';
 
 export interface Assignment {
   key: string;
   unit: Unit;
   iteration: number;
   role: string;
-  job: string;
-  brief: Brief;
-  skills: string[];
-  /** Narrower than the seat's own. */
-  access?: Seat['access'];
-  /** The candidate in whose copy the turn runs. Null runs it in the checkout. */
-  copyOf: Candidate | null;
-  /** Null for a result that is text. */
-  schema: z.ZodType | null;
-  review?: { toReview(reply: unknown): Review; citations?(reply: unknown): Citation[] };
-  whenFailed: 'ask' | 'offer-to-skip' | 'skip';
+  job: WorkJob<unknown, unknown>;
+  place: TurnJob['place'];
+  /** What the turn looks at. In a copy, the files are those. */
+  subject: Candidate | Submission | null;
+  review?: Pick<ReviewJob<unknown, unknown>, 'toReview' | 'citations'>;
+  /** `hand-back` leaves it to the protocol. */
+  whenFailed: 'ask' | 'offer-to-skip' | 'skip' | 'hand-back';
 }
 
-type Job = Omit<TurnJob, 'signal'>;
+export type BegunTurn = Omit<TurnJob, 'signal'>;
 
 /** Runs one turn, and journals its validated result or its failure. */
 export async function attempt(pass: Pass, assignment: Assignment): Promise<void> {
+  const { job, subject } = assignment;
+  await job.prepare?.(worldOf(pass));
+  const cwd = await prepareFolder(pass, assignment);
+  const diff = subject ? await pass.ports.workspace.diff(baseFor(pass, subject).tree, subject.tree) : '';
+
+  const begun = begin(pass, assignment, cwd, diff);
+  await conclude(pass, assignment, begun, await runAgent(pass, begun, job.halt));
+}
+
+async function prepareFolder(pass: Pass, { role, job, place, subject }: Assignment): Promise<string> {
   const { state } = pass;
   const { workspace } = pass.ports;
-  const { role, copyOf } = assignment;
-  if (!copyOf) workspace.warmCopies();
-  const cwd = copyOf ? await workspace.prepareCopy(seatOf(state, role), copyOf) : workFolder(state.plan);
-  const diff = copyOf ? await workspace.diff(baseOf(state).tree, copyOf.tree) : '';
+  if (place === 'copy' && subject) {
+    return workspace.prepareCopy(seatOf(state, role), subject, baseFor(pass, subject));
+  }
+  workspace.warmCopies();
+  return job.worktree?.folder ?? workFolder(state.plan);
+}
 
-  const job = begin(pass, assignment, cwd, diff);
-  await conclude(pass, assignment, job, await runAgent(pass, job));
+function baseFor({ state }: Pass, subject: Candidate | Submission): Snapshot {
+  return 'base' in subject ? subject.base : baseOf(state);
 }
 
 /** Takes the seat and the notes as they are at this moment, and journals the start. */
-function begin(pass: Pass, assignment: Assignment, cwd: string, diff: string): Job {
+function begin(pass: Pass, assignment: Assignment, cwd: string, diff: string): BegunTurn {
   const { state } = pass;
-  const { key, iteration, role, job, brief, schema } = assignment;
+  const { key, iteration, role, job, place, subject } = assignment;
+  const { brief, schema = null } = job;
   const planned = seatOf(state, role);
-  const seat = { ...planned, access: assignment.access ?? planned.access };
-  const notes = state.notes.filter((note) => note.role === role);
+  const seat = { ...planned, access: job.access ?? planned.access };
+  const notes = state.notes.filter((note) => note.role === role || note.role === seat.like);
   const { conversation, entry } = threadFor(state, seat, key);
   const isFresh = entry === 'fresh';
-  const skills = isFresh ? [...seat.skills, ...assignment.skills] : [];
+  const skills = isFresh ? [...seat.skills, ...(job.skills ?? [])] : [];
+  const judged = seat.part === 'author' ? null : (subject ?? iterationRecord(state, iteration).candidate);
   const wholeBrief =
-    preface(state, { seat, key, notes, skills, candidate: assignment.copyOf }) +
+    preface(state, { seat, key, notes, skills, candidate: judged }) +
     (typeof brief === 'string' ? brief : brief({ isFresh, diff }));
 
   const number = state.turns.length + 1;
@@ -82,16 +80,22 @@ function begin(pass: Pass, assignment: Assignment, cwd: string, diff: string): J
     key,
     iteration,
     role,
-    job,
+    job: job.job,
     agent: seat.agent,
     model: seat.model,
     conversation: conversation.id,
     notes: notes.map(({ id }) => id),
+    submission: subject && 'key' in subject ? subject.key : undefined,
   });
   return {
     turn: state.turns[number - 1] as Turn,
     seat,
+    place,
     cwd,
+    worktree: job.worktree ?? null,
+    env: job.env ?? {},
+    inherits: job.inherits ?? null,
+    instruction: job.instruction,
     brief: entry === 'message' ? fill(messagePrompt, { notes }) : wholeBrief,
     schema: schema && z.toJSONSchema(schema, { io: 'input' }),
     conversation,
@@ -100,52 +104,26 @@ function begin(pass: Pass, assignment: Assignment, cwd: string, diff: string): J
   };
 }
 
-/** Ends the agent early when the pass is aborted or the operator interrupts the turn. */
-async function runAgent(pass: Pass, job: Job): Promise<TurnReport> {
-  const interruption = new AbortController();
+/** Ends the agent early when the pass is aborted, the operator interrupts the turn, or the job's watcher halts it. */
+async function runAgent(pass: Pass, begun: BegunTurn, halt: WorkJob['halt']): Promise<TurnReport> {
+  const ending = new AbortController();
+  const signal = AbortSignal.any([pass.signal, ending.signal]);
   const unsubscribe = pass.log.subscribe(() => {
-    if (job.turn.interruption) interruption.abort();
+    if (begun.turn.interruption) ending.abort();
   });
-  try {
-    return await pass.ports.agents.run({
-      ...job,
-      signal: AbortSignal.any([pass.signal, interruption.signal]),
-    });
-  } finally {
+  const watching = halt?.(worldOf(pass, signal)).then(
+    (reason) => {
+      if (reason !== null) ending.abort();
+      return reason;
+    },
+    // A watcher that breaks must not end the turn. The job's `collect` has the last word.
+    () => null,
+  );
+  const report = await pass.ports.agents.run({ ...begun, signal }).finally(() => {
     unsubscribe();
-  }
-}
-
-/** The ending goes to the journal even if the pass was aborted meanwhile: the turn has been paid for. */
-async function conclude(
-  pass: Pass,
-  { schema, copyOf, review }: Assignment,
-  { turn, seat, cwd }: Job,
-  report: TurnReport,
-): Promise<void> {
-  const ended = { turn: turn.number, role: seat.role, ...turnFactsSchema.parse(report) };
-  const { result, failure: unusable } = report.failure ? report : readResult(report.result, schema);
-  const hearing = review && copyOf && !unusable ? { seat, cwd, candidate: copyOf } : null;
-  const fault = hearing && (await reviewFault(pass, hearing, review?.citations?.(result)));
-  const checked =
-    hearing && review && !fault
-      ? await verifyCitations(pass, review.toReview(result), hearing.candidate, cwd)
-      : null;
-
-  const failure = unusable ?? fault ?? overtaken(pass);
-  if (failure) pass.log.record({ type: 'turn.failed', ...ended, failure });
-  else {
-    pass.log.record({
-      type: 'turn.finished',
-      ...ended,
-      result,
-      review: checked && enter(checked, pass.state),
-    });
-  }
-}
-
-/** A result that arrives after a rewind belongs to work that has been set aside. */
-function overtaken({ state }: Pass): Failure | null {
-  if (state.controls.restoring === null) return null;
-  return { kind: 'interrupted', message: 'The run was rewound.', lastLines: [] };
+    ending.abort();
+  });
+  const message = await watching;
+  if (!message || report.failure?.kind !== 'interrupted') return report;
+  return { ...report, result: null, failure: { ...report.failure, kind: 'halted', message } };
 }

@@ -1,7 +1,7 @@
 import type { Pass } from '../pass.ts';
 import { CHOICES } from '../questions.ts';
 import type { RunState } from '../state.ts';
-import type { Base, CheckResult } from '../vocabulary.ts';
+import type { Base, Candidate, CheckResult } from '../vocabulary.ts';
 import { ask } from './ask.ts';
 
 export interface CheckStanding {
@@ -21,7 +21,7 @@ export async function establishBase(pass: Pass): Promise<CheckStanding[]> {
     pass.record({ type: 'checks.started', iteration: 0 });
     pass.record({
       type: 'baseline.checked',
-      ...(await ports.workspace.checkBaseline(baseOf(state), pass.signal)),
+      ...(await ports.workspace.checkInCopy(baseOf(state), baseOf(state), pass.signal)),
     });
   });
   const standings: CheckStanding[] = [];
@@ -35,6 +35,10 @@ export async function establishBase(pass: Pass): Promise<CheckStanding[]> {
 export function baseOf(state: RunState): Base {
   if (!state.base) throw new Error('The run has no base yet.');
   return state.base;
+}
+
+export function underStandings(results: CheckResult[], standings: CheckStanding[]): Candidate['checks'] {
+  return results.map((result, index) => ({ ...result, advisory: standings[index]?.advisory ?? false }));
 }
 
 async function takeBase(pass: Pass): Promise<Base> {

@@ -1,11 +1,19 @@
 import type { Pass } from '../pass.ts';
-import { authorOf, candidateKey } from '../queries.ts';
+import { authorOf, candidateKey, checkOutput } from '../queries.ts';
 import { CHOICES } from '../questions.ts';
 import type { Candidate } from '../vocabulary.ts';
 import { ask } from './ask.ts';
-import { baseOf, type CheckStanding } from './baseline.ts';
+import { baseOf, type CheckStanding, underStandings } from './baseline.ts';
 import { type Checked, checkUntilSettled } from './checks.ts';
 import { findMishaps } from './mishaps.ts';
+
+/** What counts as no work. By default, files that are as at the run's start. */
+export interface Expectation {
+  /** The tree from which this piece of work began. */
+  since?: string;
+  /** No code was expected. */
+  mayBeEmpty?: boolean;
+}
 
 /** Makes a candidate of the files as they are. */
 export async function examine(
@@ -13,52 +21,63 @@ export async function examine(
   iteration: number,
   standings: CheckStanding[],
   claim: string,
+  { since, mayBeEmpty = pass.state.plan.allowEmptyChange }: Expectation,
 ): Promise<Candidate> {
-  const candidate = await candidateOf(pass, iteration, standings);
-  if (candidate.empty && !pass.state.plan.allowEmptyChange) {
-    await askAboutEmptyChange(pass, candidateKey(iteration), claim);
-  }
+  const key = candidateKey(iteration);
+  const candidate = await candidateOf(pass, key, iteration, standings, since);
+  if (candidate.empty && !mayBeEmpty) await askAboutEmptyChange(pass, key, claim);
   return candidate;
 }
 
 export function takeUnchecked(pass: Pass, iteration: number): Promise<Candidate> {
-  return candidateOf(pass, iteration, []);
+  return candidateOf(pass, candidateKey(iteration), iteration, []);
 }
 
-async function candidateOf(pass: Pass, iteration: number, standings: CheckStanding[]): Promise<Candidate> {
-  const key = candidateKey(iteration);
+export async function candidateOf(
+  pass: Pass,
+  key: string,
+  iteration: number,
+  standings: CheckStanding[],
+  since: string = baseOf(pass.state).tree,
+): Promise<Candidate> {
   const finished = pass.finished<Candidate>(key);
   if (finished) return finished.result;
   return pass.effect(async () => {
-    const candidate = await makeCandidate(pass, iteration, standings);
+    const candidate = await makeCandidate(pass, iteration, standings, since);
     pass.record({ type: 'candidate.examined', key, candidate });
     return candidate;
   });
 }
 
-async function makeCandidate(pass: Pass, iteration: number, standings: CheckStanding[]): Promise<Candidate> {
+async function makeCandidate(
+  pass: Pass,
+  iteration: number,
+  standings: CheckStanding[],
+  since: string,
+): Promise<Candidate> {
   const { state } = pass;
   const { workspace } = pass.ports;
   const base = baseOf(state);
   const earlier = state.iterations.flatMap(({ candidate }) => candidate ?? []);
-  const known = earlier.at(-1)?.rewritten ?? state.baseline?.rewritten ?? [];
+  const known = checkOutput(state);
   const { results, snapshot, authoredTree, generated } = await check(pass, iteration, standings, known);
 
   const files = await workspace.changes(base.tree, snapshot.tree);
+  const work = since === base.tree ? files : await workspace.changes(since, snapshot.tree);
   const position = await workspace.position();
   // What the checks left behind is not the author's work.
   const isUntouched =
-    authoredTree === base.tree || earlier.some(({ empty, tree }) => empty && tree === authoredTree);
+    authoredTree === since || earlier.some(({ empty, tree }) => empty && tree === authoredTree);
   return {
     ...snapshot,
     position,
     iteration,
     files,
-    checks: results.map((result, index) => ({ ...result, advisory: standings[index]?.advisory ?? false })),
+    checks: underStandings(results, standings),
     rewritten: generated,
     tampering: await workspace.tampering(base.tree, snapshot.tree),
     warnings: await findMishaps(pass, snapshot.tree, files, position),
-    empty: isUntouched || files.every(({ path, status }) => status === 'added' && generated.includes(path)),
+    empty: isUntouched || work.every(({ path, status }) => status === 'added' && generated.includes(path)),
   };
 }
 

@@ -1,25 +1,34 @@
+import { covers, type Paths } from '../job.ts';
 import type { Pass } from '../pass.ts';
 import { listed } from '../quantities.ts';
+import { checkOutput } from '../queries.ts';
 import { CHOICES } from '../questions.ts';
 import { ask } from './ask.ts';
+import type { Assignment } from './attempt.ts';
+import { clearance } from './clearance.ts';
 import { step } from './step.ts';
 
-/** Runs a turn in the checkout, and asks the operator about any change outside the paths that it may write. */
+export interface Confined<Result> {
+  result: Result;
+  hasStrayed: 'no' | 'kept' | 'undone';
+}
+
+/** Runs a turn, and asks the operator about any change to the checkout outside the paths that it may write. */
 export async function confined<Result>(
   pass: Pass,
-  { key, role }: { key: string; role: string },
-  mayWrite: string[],
+  { key, role, unit, job: { mayWrite } }: Assignment,
   turn: () => Promise<Result>,
-): Promise<Result> {
+): Promise<Confined<Result>> {
+  if (!mayWrite) return { result: await turn(), hasStrayed: 'no' };
   const { workspace } = pass.ports;
+  // What the operator edits during a pause before the turn is not the role's doing.
+  if (!pass.finished(`${key}/before`)) await clearance(pass, unit);
   const before = await step(pass, `${key}/before`, () => workspace.snapshot(`before-${role}`));
   const result = await turn();
-  const strays = await step(pass, `${key}/strays`, async () => {
-    const changes = await workspace.changes(before.tree, await workspace.currentTree());
-    const paths = changes.flatMap(({ path, renamedFrom }) => (renamedFrom ? [renamedFrom, path] : path));
-    return paths.filter((path) => !mayWrite.some((allowed) => `${path}/`.startsWith(`${allowed}/`)));
-  });
-  if (strays.length === 0) return result;
+  const strays = await step(pass, `${key}/strays`, async () =>
+    changesOutside(pass, mayWrite, before.tree, await workspace.currentTree()),
+  );
+  if (strays.length === 0) return { result, hasStrayed: 'no' };
 
   const { choice } = await ask(pass, {
     key: `${key}/stray-write`,
@@ -33,6 +42,21 @@ export async function confined<Result>(
       CHOICES.stop,
     ],
   });
-  if (choice === 'undo') await step(pass, `${key}/undone`, () => workspace.restore(before));
-  return result;
+  if (choice !== 'undo') return { result, hasStrayed: 'kept' };
+  await step(pass, `${key}/undone`, () => workspace.restore(before));
+  return { result, hasStrayed: 'undone' };
+}
+
+/** A role that runs the checks rewrites what they rewrite, so those files are left out. */
+export async function changesOutside(
+  pass: Pass,
+  allowed: Paths,
+  from: string,
+  to: string,
+): Promise<string[]> {
+  const changes = await pass.ports.workspace.changes(from, to);
+  const generated = checkOutput(pass.state);
+  return changes
+    .flatMap(({ path, renamedFrom }) => (renamedFrom ? [renamedFrom, path] : path))
+    .filter((path) => !covers(allowed, path) && !generated.includes(path));
 }

@@ -10,6 +10,7 @@ import type { Candidate, Decision, Override } from '../vocabulary.ts';
 import { iterationWarnings } from '../warnings.ts';
 import { ask, questionAsked, raise } from './ask.ts';
 import { HOLD_NEXT_GATE, outdate, reconvene } from './reconvene.ts';
+import { hearSecondOpinions } from './second-opinion.ts';
 
 /** Files that change under the reviews this often are being written by something that will not stop. */
 const MAX_TIMES_OUTDATED = 3;
@@ -31,6 +32,7 @@ export async function passGate(
   const decided = pass.finished<DecidedGate>(key);
   if (decided) return decided.result;
 
+  await hearSecondOpinions(pass, candidate);
   const unaware = unawareOfWaivers(state, iterationRecord(state, iteration));
   if (unaware.length > 0 && state.gate?.key !== key) {
     pass.restart(reconvene(state, iteration, unaware, 'a finding was waived after its review'));
@@ -85,7 +87,7 @@ function breakAt({ state, ports }: Pass, decision: Decision): OpenGate['hold'] {
   return mode === 'gate' || state.controls.nextGate ? 'gate' : null;
 }
 
-async function reviewAgain(pass: Pass, candidate: Candidate, tree: string): Promise<never> {
+export async function reviewAgain(pass: Pass, candidate: Candidate, tree: string): Promise<never> {
   const { state } = pass;
   const changed = await pass.effect(() => pass.ports.workspace.changes(candidate.tree, tree));
   const paths = changed.map(({ path }) => path);

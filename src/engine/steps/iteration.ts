@@ -34,15 +34,19 @@ export async function mayBeginAnother(pass: Pass, position: number): Promise<boo
 function exhaustedQuestion(state: RunState): Question {
   const judged = liveIterations(state);
   const best = bestIteration(judged)?.number;
+  const takeBest = { id: 'take-best', label: `Take the best candidate (iteration ${best}), as an override` };
   return {
     key: `exhausted/${state.caps.maxIterations}`,
     kind: 'exhausted',
     text: 'The iterations have run out, and the gate has not passed.',
-    detail: judged.map(({ number, gate }) => `Iteration ${number}: ${gate?.decision.explanation}`).join('\n'),
+    detail: judged
+      .flatMap(({ number, gate }) => (gate ? `Iteration ${number}: ${gate.decision.explanation}` : []))
+      .join('\n'),
     role: null,
     choices: [
       CHOICES.moreIterations,
-      { id: 'take-best', label: `Take the best candidate (iteration ${best}), as an override` },
+      // Taking an earlier candidate is a rewind, which commits rule out.
+      ...(state.plan.commits === null ? [takeBest] : []),
       { id: 'reject', label: 'Reject' },
     ],
   };

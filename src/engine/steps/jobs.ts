@@ -1,69 +1,56 @@
-import type { z } from 'zod';
+import type { Attempted, Brief, Job, Reviewed, ReviewJob, WorkJob } from '../job.ts';
 import type { Pass } from '../pass.ts';
-import { iterationRecord, seatOf } from '../queries.ts';
-import type { Candidate, Citation, Review } from '../vocabulary.ts';
-import type { Assignment, Brief } from './attempt.ts';
+import { abandonedKey, keysFrom, seatOf } from '../queries.ts';
+import type { Candidate, Failure, Submission } from '../vocabulary.ts';
+import type { Assignment } from './attempt.ts';
 import { confined } from './confinement.ts';
 import { takeTurn } from './turn.ts';
 
-export interface WorkJob {
-  job: string;
-  brief: Brief;
-  /** Skills for this turn, beside those of the seat. */
-  skills?: string[];
-}
-
-export interface ProduceJob<Reply> extends WorkJob {
-  schema: z.ZodType<Reply>;
-  /** Files and folders, from the root. A change to anything else is put to the operator. */
-  mayWrite: string[];
-}
-
-export interface ReviewJob<Reply> extends WorkJob {
-  schema: z.ZodType<Reply>;
-  /** The reply as screens and reports show it. */
-  toReview(reply: Reply): Review;
-  /** Where given, a review goes back unless one of these is in the candidate. */
-  citations?(reply: Reply): Citation[];
-  /** Whether the operator may go on without the seat when it fails. */
-  dispensable: boolean;
-}
-
-export interface Reviewed<Reply> {
-  reply: Reply;
-  /** It objects to nothing but waived findings, so its vote must not count against the work. */
-  excused: boolean;
-}
-
-export function takeWork(pass: Pass, iteration: number, role: string, job: WorkJob): Promise<string> {
-  return takeTurn(pass, inCheckout(iteration, role, job));
-}
-
-export function takeProduction<Reply>(
+export function takeWork<Raw, Reply>(
   pass: Pass,
   iteration: number,
   role: string,
-  job: ProduceJob<Reply>,
+  job: WorkJob<Raw, Reply>,
 ): Promise<Reply> {
-  const assignment = { ...inCheckout(iteration, role, job), schema: job.schema };
-  return confined(pass, assignment, job.mayWrite, () => takeTurn<Reply>(pass, assignment));
+  return work(pass, assign(iteration, role, job));
 }
 
-export async function takeReview<Reply>(
+export async function tryWork<Raw, Reply>(
+  pass: Pass,
+  iteration: number,
+  role: string,
+  job: WorkJob<Raw, Reply>,
+): Promise<Attempted<Reply>> {
+  const assignment = assign(iteration, role, job);
+  const reply = await work<Reply>(pass, { ...assignment, whenFailed: 'hand-back' });
+  const abandoned = pass.finished<Failure>(abandonedKey(assignment.key));
+  return abandoned ? { reply: null, failure: abandoned.result } : { reply, failure: null };
+}
+
+export async function takeReview<Raw, Reply>(
   pass: Pass,
   role: string,
-  candidate: Candidate,
-  job: ReviewJob<Reply>,
+  subject: Candidate | Submission,
+  job: ReviewJob<Raw, Reply>,
 ): Promise<Reviewed<Reply> | null> {
-  const { stage } = seatOf(pass.state, role);
-  const reply = await takeTurn<Reply | null>(pass, {
-    ...onCandidate(candidate, role, job, stage),
-    schema: job.schema,
+  const { mayWrite } = job;
+  const assignment: Assignment = {
+    ...assignOn(subject, role, job, job.group ?? seatOf(pass.state, role).stage),
+    place: mayWrite ? 'checkout' : 'copy',
     review: job,
     whenFailed: job.dispensable ? 'offer-to-skip' : 'ask',
-  });
-  const recorded = iterationRecord(pass.state, candidate.iteration).reviews.get(role);
-  return reply === null ? null : { reply, excused: recorded?.excused ?? false };
+  };
+  const { key } = assignment;
+  const { result: reply, hasStrayed } = await confined(pass, assignment, () =>
+    takeTurn<Reply | null>(pass, assignment),
+  );
+  if (hasStrayed === 'undone') {
+    const why = `the review of ${role} is void, since it changed the work`;
+    pass.restart({ type: 'steps.superseded', keys: keysFrom(pass.state, `${key}/before`), why });
+  }
+  if (reply === null) return null;
+  const { excused = false, findings = [] } = pass.state.steps.get(key)?.turn?.review ?? {};
+  return { reply, excused, waived: findings.map(({ waived }) => waived) };
 }
 
 /** A role's view, for an escalation. The operator decides with or without it, so a failure is no question. */
@@ -73,35 +60,47 @@ export function takePosition(
   candidate: Candidate,
   brief: Brief,
 ): Promise<string | null> {
-  const assignment = onCandidate(candidate, role, { job: 'position', brief }, 'positions');
-  // An author speaks from the checkout, which is where its conversation lives.
-  const copyOf = seatOf(pass.state, role).part === 'author' ? null : candidate;
-  return takeTurn(pass, { ...assignment, copyOf, access: 'read', whenFailed: 'skip' });
+  const assignment = assignOn(candidate, role, { job: 'position', brief, access: 'read' }, 'positions');
+  const { part, inCheckout } = seatOf(pass.state, role);
+  // A role speaks from where its conversation lives.
+  const place = part === 'author' || inCheckout ? 'checkout' : 'copy';
+  return takeTurn(pass, { ...assignment, place, whenFailed: 'skip' });
 }
 
-function inCheckout(iteration: number, role: string, { job, brief, skills = [] }: WorkJob): Assignment {
-  const key = `${iteration}/${role}/${job}`;
+async function work<Reply>(pass: Pass, assignment: Assignment): Promise<Reply> {
+  const { result } = await confined(pass, assignment, () => takeTurn<Reply>(pass, assignment));
+  return result;
+}
+
+function assign<Raw, Reply>(iteration: number, role: string, job: WorkJob<Raw, Reply>): Assignment {
+  const key = stepKey(String(iteration), role, job);
   return {
     key,
-    unit: { key, label: role },
+    unit: job.group ? { key: `${iteration}/${job.group}`, label: job.group } : { key, label: role },
     iteration,
     role,
     job,
-    brief,
-    skills,
-    copyOf: null,
-    schema: null,
+    place: job.worktree ? 'worktree' : 'checkout',
+    subject: null,
     whenFailed: 'ask',
   };
 }
 
-/** Turns of one `group` are released by one step. */
-function onCandidate(candidate: Candidate, role: string, job: WorkJob, group: string): Assignment {
-  const scope = `${candidate.iteration}/${candidate.tree.slice(0, 12)}`;
+function assignOn<Raw, Reply>(
+  subject: Candidate | Submission,
+  role: string,
+  job: Job<Raw, Reply>,
+  group: string,
+): Assignment {
+  const scope = 'key' in subject ? subject.key : `${subject.iteration}/${subject.tree.slice(0, 12)}`;
   return {
-    ...inCheckout(candidate.iteration, role, job),
-    key: `${scope}/${role}/${job.job}`,
+    ...assign(subject.iteration, role, job),
+    key: stepKey(scope, role, job),
     unit: { key: `${scope}/${group}`, label: group },
-    copyOf: candidate,
+    subject,
   };
+}
+
+function stepKey(scope: string, role: string, { job, name }: Pick<Job, 'job' | 'name'>): string {
+  return `${scope}/${role}/${job}${name === undefined ? '' : `:${name}`}`;
 }

@@ -11,7 +11,9 @@ export async function findMishaps(
   files: ChangedFile[],
   now: GitPosition,
 ): Promise<string[]> {
-  const start = baseOf(pass.state).position;
+  const { position } = baseOf(pass.state);
+  // Where the protocol commits, HEAD is meant to move.
+  const start = pass.state.plan.commits === null ? position : { ...now, stash: position.stash };
   const moved = [
     ...(now.branch === start.branch
       ? []

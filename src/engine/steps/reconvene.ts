@@ -1,6 +1,6 @@
 import type { EventBody } from '../events.ts';
 import { listed } from '../quantities.ts';
-import { candidateKey, escalationKey, keysFrom, seatOf } from '../queries.ts';
+import { amendmentKey, candidateKey, escalationKey, keysFrom, ownKey, seatOf } from '../queries.ts';
 import type { RunState } from '../state.ts';
 
 /** Goes with a supersession at a gate that the operator was looking at, so that they see the new one too. */
@@ -8,13 +8,29 @@ export const HOLD_NEXT_GATE: EventBody = { type: 'operator.held-next-gate', esca
 
 /** Takes an iteration back to its reviews. Those of `roles` are given again, as is all that was built on them. */
 export function reconvene(state: RunState, iteration: number, roles: string[], why: string): EventBody {
-  const stands = (key: string): boolean => {
-    // The operator answered in view of the old reviews.
-    if (key === escalationKey(iteration)) return false;
-    const role = state.steps.get(key)?.turn?.role;
-    return role === undefined || (seatOf(state, role).part === 'reviewer' && !roles.includes(role));
-  };
-  const keys = keysFrom(state, candidateKey(iteration)).filter((key) => !stands(key));
+  const since = keysFrom(state, candidateKey(iteration));
+  const turnKeys: string[] = [];
+  const builtOnThem: string[] = [];
+  let isAfterReview = false;
+  for (const key of since) {
+    const turn = state.steps.get(key)?.turn;
+    if (turn) {
+      const isReviewer = seatOf(state, turn.role).part === 'reviewer';
+      if (roles.includes(turn.role) || (isAfterReview && !isReviewer)) turnKeys.push(key);
+      isAfterReview ||= isReviewer;
+    } else if (
+      turnKeys.length > 0 &&
+      [ownKey(''), amendmentKey(iteration)].some((start) => key.startsWith(start))
+    ) {
+      builtOnThem.push(key);
+    }
+  }
+  const isPartOfTurn = (key: string): boolean =>
+    turnKeys.some((turnKey) => `${key}/`.startsWith(`${turnKey}/`));
+  // The operator answered an escalation in view of the old reviews.
+  const keys = since.filter(
+    (key) => isPartOfTurn(key) || builtOnThem.includes(key) || key === escalationKey(iteration),
+  );
   return { type: 'steps.superseded', keys, why };
 }
 

@@ -16,17 +16,8 @@ interface Hearing {
   candidate: Candidate;
 }
 
-/** What makes a well-formed review unusable. `citations` are given where the protocol demands one. */
-export async function reviewFault(
-  pass: Pass,
-  hearing: Hearing,
-  citations: Citation[] | undefined,
-): Promise<Failure | null> {
-  return (await alteration(pass, hearing)) ?? (citations ? await ungrounded(pass, hearing, citations) : null);
-}
-
 /** A review of files that the reviewer changed is not a review of the candidate. */
-async function alteration({ ports }: Pass, { seat, candidate }: Hearing): Promise<Failure | null> {
+export async function alteration({ ports }: Pass, { seat, candidate }: Hearing): Promise<Failure | null> {
   const altered = await ports.workspace.alterations(seat, candidate);
   const paths = altered.filter((path) => !candidate.rewritten.includes(path));
   if (paths.length === 0) return null;
@@ -34,7 +25,7 @@ async function alteration({ ports }: Pass, { seat, candidate }: Hearing): Promis
   return { kind: 'altered-candidate', message, lastLines: [] };
 }
 
-async function ungrounded(
+export async function ungrounded(
   { state, ports }: Pass,
   { cwd, candidate }: Hearing,
   citations: Citation[],

@@ -20,6 +20,7 @@ const REMEDIES: Record<Failure['kind'], Remedy> = {
   quota: 'ask',
   blocked: 'ask',
   dialog: 'ask',
+  halted: 'ask',
 };
 
 /** How often each remedy is tried before the operator is asked. */
@@ -38,6 +39,13 @@ export function nextMove(setbacks: Turn[]): Move {
   const waitMs = turn.failure?.retryAfterMs ?? FIRST_WAIT_MS * 2 ** (times - 1);
   if (waitMs > LONGEST_WAIT_MS) return { kind: 'ask', turn };
   return { kind: 'wait', until: (turn.ended?.at ?? 0) + waitMs };
+}
+
+/** Whether a protocol that deals with failures itself gets this one. Only a person can answer an agent. */
+export function isForProtocol(setbacks: Turn[]): boolean {
+  const turn = setbacks.at(-1);
+  if (!turn || turn.failure?.kind === 'blocked' || turn.failure?.kind === 'dialog') return false;
+  return remedyFor(turn) === 'retry' || nextMove(setbacks).kind === 'ask';
 }
 
 /** What the role must be told about its last turn, if it can mend the fault itself. */

@@ -1,9 +1,9 @@
 import type { Pass } from '../pass.ts';
-import { seatOf } from '../queries.ts';
+import { abandonedKey, seatOf } from '../queries.ts';
 import { raise } from './ask.ts';
 import { type Assignment, attempt } from './attempt.ts';
 import { clearance } from './clearance.ts';
-import { failureQuestion, nextMove } from './setbacks.ts';
+import { failureQuestion, isForProtocol, nextMove } from './setbacks.ts';
 
 const CLOCK_CHECK_MS = 500;
 
@@ -14,12 +14,15 @@ export async function takeTurn<Result>(pass: Pass, assignment: Assignment): Prom
   for (;;) {
     const finished = pass.finished<Result>(key);
     if (finished) return finished.result;
+    if (pass.finished(abandonedKey(key))) return null as Result;
 
     const setbacks = state.setbacks.get(key) ?? [];
     const [fallback] = seatOf(state, role).fallback;
     const move = nextMove(setbacks);
     if (fallback && setbacks.at(-1)?.failure?.kind === 'rate-limit') {
       pass.record({ type: 'role.fell-back', role, ...fallback });
+    } else if (whenFailed === 'hand-back' && isForProtocol(setbacks)) {
+      pass.record({ type: 'step.finished', key: abandonedKey(key), result: setbacks.at(-1)?.failure });
     } else if (move.kind === 'ask' && whenFailed === 'skip') {
       pass.record({ type: 'step.finished', key, result: null });
     } else if (move.kind === 'ask') {

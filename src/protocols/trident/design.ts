@@ -43,7 +43,7 @@ export async function design(proceeding: Proceeding): Promise<'accepted' | 'over
 
 async function draw(proceeding: Proceeding, iteration: Iteration): Promise<DesignReply> {
   const { run, task } = proceeding;
-  const draft = await iteration.produce('generator', {
+  const draft = await iteration.work('generator', {
     job: 'design',
     brief: ({ isFresh }) => designBrief(task, run.skills, isFresh),
     schema: designReplySchema,

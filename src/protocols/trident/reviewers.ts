@@ -1,4 +1,4 @@
-import type { Brief } from '../../engine/steps/attempt.ts';
+import type { Brief } from '../../engine/job.ts';
 import type { Sitting } from './proceeding.ts';
 import { type Assessment, assessmentSchema, assessmentTestimony, type Terms } from './replies/assessment.ts';
 import { type Phase, reviewOf } from './replies/parts.ts';

@@ -3,7 +3,7 @@ import type { Git } from '../git.ts';
 import { findCommit, treeOf, treeToCommit, writeCommit } from './commits.ts';
 import { readIndex, resetIndex } from './index-entries.ts';
 import { checkedOutAt, openWorktree } from './linked.ts';
-import type { PlacedWorktree } from './worktree.ts';
+import type { Worktree } from './worktree.ts';
 
 /**
  * Makes the tip of the run's branch hold the worktree's files, and returns it; null when they are as at the
@@ -13,7 +13,11 @@ export async function commitResult({
   path,
   worktree: { branch, startCommit },
   message,
-}: PlacedWorktree & { message: string }): Promise<string | null> {
+}: {
+  path: string;
+  worktree: Pick<Worktree, 'branch' | 'startCommit'>;
+  message: string;
+}): Promise<string | null> {
   const git = await openWorktree(path);
   const ref = `refs/heads/${branch}`;
   const holder = await checkedOutAt(git, branch);

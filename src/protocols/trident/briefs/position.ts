@@ -1,4 +1,4 @@
-import type { Brief } from '../../../engine/steps/attempt.ts';
+import type { Brief } from '../../../engine/job.ts';
 import { fill } from '../../../engine/template.ts';
 import type { Candidate } from '../../../engine/vocabulary.ts';
 import positionPrompt from '../prompts/position.md';

@@ -1,0 +1,66 @@
+import { enter, verifyCitations } from '../findings/record.ts';
+import { Complaint } from '../job.ts';
+import type { Pass } from '../pass.ts';
+import type { TurnReport } from '../ports.ts';
+import { type ReadResult, readResult } from '../result.ts';
+import { type Failure, turnFactsSchema } from '../vocabulary.ts';
+import { worldOf } from '../world.ts';
+import type { Assignment, BegunTurn } from './attempt.ts';
+import { alteration, ungrounded } from './review-faults.ts';
+
+/** Journals how a turn ended, even if the pass was aborted meanwhile: the turn has been paid for. */
+export async function conclude(
+  pass: Pass,
+  assignment: Assignment,
+  begun: BegunTurn,
+  report: TurnReport,
+): Promise<void> {
+  const { subject, review } = assignment;
+  const { turn, seat, cwd } = begun;
+  const ended = { turn: turn.number, role: seat.role, ...turnFactsSchema.parse(report) };
+  const { result, failure: unusable } = await replyOf(pass, assignment, begun, report);
+  const citations = unusable ? undefined : review?.citations?.(result);
+  const fault =
+    citations && subject ? await ungrounded(pass, { seat, cwd, candidate: subject }, citations) : null;
+  const checked =
+    review && subject && !unusable && !fault
+      ? await verifyCitations(pass, review.toReview(result), subject, cwd)
+      : null;
+
+  const failure = unusable ?? fault ?? overtaken(pass);
+  if (failure) pass.log.record({ type: 'turn.failed', ...ended, failure });
+  else {
+    pass.log.record({
+      type: 'turn.finished',
+      ...ended,
+      result: result ?? null,
+      review: checked && enter(checked, pass.state),
+    });
+  }
+}
+
+async function replyOf(
+  pass: Pass,
+  { job, place, subject, review }: Assignment,
+  { seat, cwd }: BegunTurn,
+  report: TurnReport,
+): Promise<ReadResult> {
+  const read = report.failure ? report : readResult(report.result, job.schema ?? null);
+  if (read.failure) return read;
+  const isInCopy = review && subject && place === 'copy';
+  const failure = isInCopy ? await alteration(pass, { seat, cwd, candidate: subject }) : null;
+  if (failure) return { result: null, failure };
+  if (!job.collect) return read;
+  try {
+    return { result: await job.collect(read.result, worldOf(pass)), failure: null };
+  } catch (error) {
+    if (!(error instanceof Complaint)) throw error;
+    return { result: null, failure: { kind: 'invalid-result', message: error.message, lastLines: [] } };
+  }
+}
+
+/** A result that arrives after a rewind belongs to work that has been set aside. */
+function overtaken({ state }: Pass): Failure | null {
+  if (state.controls.restoring === null) return null;
+  return { kind: 'interrupted', message: 'The run was rewound.', lastLines: [] };
+}

@@ -1,0 +1,45 @@
+import type { Pass } from './pass.ts';
+import { workFolder } from './plan.ts';
+import type { WorkspacePort } from './ports.ts';
+import { seatOf } from './queries.ts';
+import type { Seat } from './vocabulary.ts';
+
+type Files = 'snapshot' | 'currentTree' | 'changes' | 'diff' | 'restore' | 'writeRecords' | 'position';
+
+/** All that may differ from one resume to the next. Only a step, or a hook of a turn, is handed it. */
+export interface World extends Pick<WorkspacePort, Files> {
+  /** The checkout's root, and the folder in it where the roles work. */
+  root: string;
+  folder: string;
+  /** Aborts when what the step does is no longer wanted. */
+  signal: AbortSignal;
+  /** As it is now, after any reassignment or fallback. */
+  seat(role: string): Seat;
+  /** Journals a value at once. Unlike a step's result, it outlasts every supersession. */
+  keep(name: string, value: unknown): void;
+  recall<Value>(name: string): Value | undefined;
+  warn(text: string): void;
+}
+
+export function worldOf(pass: Pass, signal: AbortSignal = pass.signal): World {
+  const { state } = pass;
+  const { workspace } = pass.ports;
+  return {
+    root: state.plan.repository.root,
+    folder: workFolder(state.plan),
+    signal,
+    snapshot: (label) => workspace.snapshot(label),
+    currentTree: () => workspace.currentTree(),
+    changes: (from, to) => workspace.changes(from, to),
+    diff: (from, to) => workspace.diff(from, to),
+    restore: (target) => workspace.restore(target),
+    writeRecords: (files) => workspace.writeRecords(files),
+    position: () => workspace.position(),
+    seat: (role) => seatOf(state, role),
+    keep: (name, value) => pass.log.record({ type: 'memo.kept', name, value }),
+    recall: <Value>(name: string) => state.memos.get(name) as Value | undefined,
+    warn(text) {
+      if (!state.warnings.includes(text)) pass.log.record({ type: 'warning.raised', text });
+    },
+  };
+}
