@@ -25,11 +25,21 @@ export interface TurnRequest {
   limits: { turnMs: number; quietMs: number; stallMs: number };
   /** Whether a result is good enough to end an agent that wrote it and lingers. */
   isValid(result: string): boolean;
+  /** Without one, and for an agent that has no hook for it, shell commands are not judged. */
+  gate?: TurnGate;
   pane: Emulator;
   onHeartbeat(): void;
   onWarning?(warning: Warning): void;
   /** Called when the agent reports the model that answers, and again if that changes. */
   onModel?(model: string): void;
+}
+
+/** Decides on each shell command of a turn before it runs. */
+export interface TurnGate {
+  /** A free path in a private folder, for the socket on which the agent's hook asks. */
+  socket: string;
+  /** What to tell the agent, or null to let the command run. `signal` fires when nobody waits for that any more. */
+  refusal(command: { line: string; cwd: string }, signal: AbortSignal): Promise<string | null>;
 }
 
 /** The watchdog sees an agent going round in circles. */
@@ -49,6 +59,8 @@ export interface RunningTurn {
   /** Stops every process of the turn, and its clocks. */
   freeze(): void;
   thaw(): void;
+  /** Stops the turn's clocks and shows it as `needs-you`, until it is called with null. */
+  hold(reason: string | null): void;
   /** Ends the turn early. Unless it had already finished, its failure is `interrupted`. */
   interrupt(): void;
 }

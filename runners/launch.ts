@@ -5,6 +5,7 @@ import { fitsInArgument } from './agents/arguments.ts';
 import { fillCommand } from './agents/command.ts';
 import { adapterFor, builtInAgents, findProgram } from './agents/index.ts';
 import type { TurnRequest } from './contract.ts';
+import { installGateClient } from './gate/client.ts';
 import briefInFile from './prompts/brief-in-file.md';
 import { fill } from './prompts/fill.ts';
 import type { PtyOptions } from './pty/spawn.ts';
@@ -38,6 +39,8 @@ export function planLaunch(request: TurnRequest, files: TurnFiles): Launch {
     ENBANC_RESULT_FILE: files.result,
     ENBANC_SCHEMA_FILE: files.schema ?? undefined,
     ENBANC_CONVERSATION: request.conversation.id,
+    // Tells `triad exec` that the hook has already judged its command.
+    ENBANC_HOOKED: request.gate && adapter?.gateDialect ? '1' : undefined,
   };
   return { ...launch, program, env };
 }
@@ -64,6 +67,8 @@ function launchBuiltIn(adapter: Adapter, request: TurnRequest, files: TurnFiles)
     briefFile: files.brief,
     briefFolder: fits ? null : dirname(files.brief),
     env: request.env,
+    gate: request.gate && adapter.gateDialect ? installGateClient(request.gate.socket, files.write) : null,
+    folder: dirname(files.brief),
     write: files.write,
   });
   const fileWith = (text: string): string => (text === brief ? files.brief : files.write('stdin', text));

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { TurnRequest } from './contract.ts';
+import { GATE_IS_LIVE } from './gate/client.ts';
 import { ADVICE_FOLDER, HOOK_LOG } from './hooks/script.ts';
 
 export interface TurnFiles {
@@ -31,7 +32,7 @@ export function createTurnFiles({ folder, brief, schema }: TurnRequest): TurnFil
   };
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   // Should the folder have been used before, what was said then must not pass for this turn's.
-  for (const name of [files.result, HOOK_LOG, ADVICE_FOLDER]) {
+  for (const name of [files.result, HOOK_LOG, ADVICE_FOLDER, GATE_IS_LIVE]) {
     rmSync(resolve(folder, name), { force: true, recursive: true });
   }
   writeFileSync(files.brief, brief);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { adapterFor } from './agents/index.ts';
 import type { Heartbeat, RunningTurn, TurnOutcome, TurnRequest } from './contract.ts';
 import { lostConversation } from './failures/explain.ts';
+import { openGate } from './gate/listener.ts';
 import { planLaunch } from './launch.ts';
 import { CappedLog } from './output/capped-log.ts';
 import { formatLimit } from './output/duration.ts';
@@ -39,6 +40,7 @@ class Turn implements RunningTurn {
   readonly #log: CappedLog;
   readonly #reader: Reader;
   readonly #watchdog: Watchdog;
+  readonly #closeGate: () => void;
   readonly #recent = new RecentOutput();
   readonly #lingering = new Lingering<Conclusion>();
   /** The first reason to end the turn is the one that counts. */
@@ -77,6 +79,7 @@ class Turn implements RunningTurn {
       },
     });
     const disconnect = pane.connect({ write: (keys) => this.#type(keys, child), resize: child.resize });
+    this.#closeGate = openGate(request);
     this.outcome = this.#supervise(child).finally(disconnect);
   }
 
@@ -96,6 +99,10 @@ class Turn implements RunningTurn {
     this.#watchdog.resume();
   }
 
+  hold(reason: string | null): void {
+    this.#watchdog.waitForOperator(reason, 'gate');
+  }
+
   interrupt(): void {
     this.#end(failure('interrupted', `${this.#request.agent.name} was interrupted.`));
   }
@@ -110,6 +117,7 @@ class Turn implements RunningTurn {
     });
     this.#isEnding = true;
     this.#watchdog.stop();
+    this.#closeGate();
     // A TUI clears its screen as it leaves.
     const lastScreen = this.#reader.lastLines?.();
     await this.#family.end();
@@ -179,6 +187,7 @@ function neverStarted(cause: Cause, conversationHandle: string | null): RunningT
     heartbeat: () => ({ state: 'working', silentMs: 0, elapsedMs: 0 }),
     freeze() {},
     thaw() {},
+    hold() {},
     interrupt() {},
   };
 }

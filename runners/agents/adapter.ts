@@ -32,8 +32,24 @@ export interface Adapter extends Mode {
   mostRetries?: number;
   /** It takes its prompt only as an argument, so a long one has to stay in its file. */
   promptIsArgument?: boolean;
+  /** Set where its shell commands can be put to a gate. */
+  gateDialect?: GateDialect;
+  /** What to do when it has started without the gate's hook, for an agent whose settings can cause that. */
+  ungatedFix?: string;
   /** Its own TUI. That decoder reads the transcript that the agent keeps. */
   tui?: Mode;
+}
+
+/** The answer of an agent's hook, given the reason to deny a command or null to let it run. */
+export type GateDialect = (refusal: string | null) => object;
+
+/** The ways to ask a turn's gate. */
+export interface GateHook {
+  /** A shell line for a hook. It denies whenever it gets no answer. */
+  command: string;
+  /** For a plugin: a module that exports `ask(socket, input)`. */
+  client: string;
+  socket: string;
 }
 
 /** One way to run an agent. */
@@ -52,6 +68,9 @@ export interface TurnSetup {
   /** The folder of `briefFile`, when the agent must be able to read it. */
   briefFolder: string | null;
   env: Record<string, string | undefined>;
+  gate: GateHook | null;
+  /** The turn's own. */
+  folder: string;
   /** Puts a file in the turn's folder, and returns its path. */
   write(name: string, text: string): string;
 }

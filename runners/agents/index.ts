@@ -35,6 +35,8 @@ export interface AgentDescription {
   powers: string;
   /** It prints events, which are drawn as a transcript, and reads no keys. */
   streaming: boolean;
+  /** Its hook puts every shell command to the gate. */
+  gated: boolean;
 }
 
 export function describeAgent(
@@ -48,12 +50,13 @@ export function describeAgent(
 ): AgentDescription {
   const adapter = adapterFor(agent);
   const family = familyOf(model ?? '');
-  if (!adapter) return { vendor: null, family, powers: COMMAND_POWERS, streaming: false };
+  if (!adapter) return { vendor: null, family, powers: COMMAND_POWERS, streaming: false, gated: false };
   return {
     vendor: adapter.vendor ?? providerOf(model ?? ''),
     family: family ?? adapter.family,
     powers: adapter.powers[grantFor(access, fullAccess)],
     streaming: !(interactive && adapter.tui),
+    gated: adapter.gateDialect !== undefined,
   };
 }
 

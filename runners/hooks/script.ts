@@ -59,6 +59,16 @@ export function withContext(hookEventName: string, additionalContext: string): o
   return { hookSpecificOutput: { hookEventName, additionalContext } };
 }
 
+/** The answer of a hook on whether a tool may run, in the form that Claude Code and Codex share. */
+export function withDecision(
+  permissionDecision: 'allow' | 'deny',
+  permissionDecisionReason?: string,
+): object {
+  return {
+    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason },
+  };
+}
+
 /** The path stays in a variable, since the agent gives this line to a shell. */
 function hook(event: string, action: string): Hook {
   return { event, command: `sh "$ENBANC_HOOK" ${action}` };

@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Adapter } from '../agents/adapter.ts';
 import { explain, lostConversation } from '../failures/explain.ts';
 import { Patience } from '../failures/patience.ts';
+import { GATE_IS_LIVE } from '../gate/client.ts';
 import { CappedLog } from '../output/capped-log.ts';
 import { plainText } from '../output/plain-text.ts';
 import type { Exit } from '../pty/spawn.ts';
@@ -96,6 +99,9 @@ export class StreamReader implements Reader {
   #judge(event: AgentEvent): void {
     const { files, end } = this.#options;
     switch (event.type) {
+      case 'conversation':
+        this.#endIfUngated();
+        break;
       case 'text':
       case 'command':
       case 'tool':
@@ -118,6 +124,14 @@ export class StreamReader implements Reader {
         this.#conclusion = answerOf(this.#adapter.name, event.result);
         break;
     }
+  }
+
+  /** By the time that it names its conversation it has run its first hook, and has not yet asked the model. */
+  #endIfUngated(): void {
+    const { name, ungatedFix } = this.#adapter;
+    const { request, end } = this.#options;
+    if (!ungatedFix || !request.gate || existsSync(join(request.folder, GATE_IS_LIVE))) return;
+    end(failure('not-started', `${name} did not load the hook of the command gate; ${ungatedFix}.`));
   }
 
   #endIfLost(words: string): void {

@@ -19,8 +19,9 @@ export class Watchdog {
   readonly #timer = setInterval(() => this.#tick(), TICK_MS);
   #lastSignAtMs = 0;
   #isFrozen = false;
-  /** What the agent needs a person for. */
-  #need: string | null = null;
+  #isStopped = false;
+  /** What the agent needs a person for: by its own report, and at the command gate. */
+  readonly #needs: Record<'agent' | 'gate', string | null> = { agent: null, gate: null };
   #reportedState: Heartbeat['state'] = 'working';
   #stopWatchingFiles: (() => void) | undefined;
 
@@ -44,9 +45,9 @@ export class Watchdog {
   }
 
   /** The clocks stand still until this is called with null. */
-  waitForOperator(reason: string | null): void {
-    if (reason === this.#need) return;
-    this.#need = reason;
+  waitForOperator(reason: string | null, source: 'agent' | 'gate' = 'agent'): void {
+    if (reason === this.#needs[source] || this.#isStopped) return;
+    this.#needs[source] = reason;
     this.#lastSignAtMs = this.#clock.read();
     this.#setClock();
     this.#reportedState = this.heartbeat().state;
@@ -64,9 +65,14 @@ export class Watchdog {
   }
 
   stop(): void {
+    this.#isStopped = true;
     this.#clock.pause();
     clearInterval(this.#timer);
     this.#stopWatchingFiles?.();
+  }
+
+  get #need(): string | null {
+    return this.#needs.gate ?? this.#needs.agent;
   }
 
   #setClock(): void {

@@ -54,18 +54,6 @@ describe.each([
     expect(execFileSync('git', ['log', '-1', '--format=%s'], { cwd, encoding: 'utf8' })).toBe('Mine\n');
   });
 
-  test('cannot throw work away with git', async () => {
-    const commands = ['git reset --hard', 'true && git checkout -- a.txt', 'git stash'];
-    const { start, file, cwd } = await seat(name, [
-      ...commands.map((shell) => ({ shell })),
-      { text: 'Done.' },
-    ]);
-    writeFileSync(join(cwd, 'a.txt'), 'uncommitted\n');
-
-    expect(await start().turn.outcome).toMatchObject({ result: 'Done.' });
-    expect(file()).toBe('uncommitted\n');
-  });
-
   test('sends a 2 MB brief whole, to the model that was asked for', async () => {
     const { start, model } = await seat(name, [{ text: 'Read.' }]);
 

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { newSocketPath } from '../../src/host/server.ts';
 import { begin, scratchFolder } from '../runners/rig.ts';
 import { rigAgents } from './rig.ts';
 
@@ -19,9 +20,14 @@ export async function seat(name, script) {
     env,
     model,
     trust,
-    start: (request = {}) => begin({ agent: { name }, cwd, env, ...request }),
+    start: (request = {}) => begin({ agent: { name }, cwd, env, gate: gateThat(() => null), ...request }),
     file: () => readFileSync(join(cwd, 'a.txt'), 'utf8'),
   };
+}
+
+/** A gate that refuses each command with what `decide` returns for it. */
+export function gateThat(decide) {
+  return { socket: newSocketPath(), refusal: async (command, signal) => decide(command, signal) };
 }
 
 export const EDIT = [{ text: 'Editing.', shell: 'echo new > a.txt && cat a.txt' }, { text: 'Done.' }];

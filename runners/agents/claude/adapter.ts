@@ -1,7 +1,7 @@
-import { advising, type Hook, installHookScript, recording } from '../../hooks/script.ts';
-import type { Adapter, Grant, Invocation, TurnSetup } from '../adapter.ts';
+import { HOOK_TIMEOUT_S } from '../../gate/client.ts';
+import { advising, type Hook, installHookScript, recording, withDecision } from '../../hooks/script.ts';
+import type { Adapter, Invocation, TurnSetup } from '../adapter.ts';
 import { option } from '../arguments.ts';
-import { DENIED_GIT } from '../denied-git.ts';
 import { ClaudeStream } from './stream.ts';
 import { ClaudeTranscript } from './transcript.ts';
 
@@ -29,6 +29,7 @@ export const claude: Adapter = {
   unknownConversation: /^No conversation found with session ID/,
   invoke: (setup) => invoke(setup, ['-p', '--output-format', 'stream-json', '--verbose'], ADVICE),
   createDecoder: () => new ClaudeStream(),
+  gateDialect: (refusal) => (refusal === null ? withDecision('allow') : withDecision('deny', refusal)),
   tui: {
     // The TUI too takes its first prompt from stdin, and then turns to the terminal for keys.
     invoke: (setup) => invoke(setup, [], [...ADVICE, ...PROGRESS]),
@@ -37,36 +38,44 @@ export const claude: Adapter = {
 };
 
 function invoke(setup: TurnSetup, modeArgs: string[], hooks: Hook[]): Invocation {
-  const entries = hooks.map(({ event, command }) => [event, [{ hooks: [{ type: 'command', command }] }]]);
+  const entries: unknown[][] = hooks.map(({ event, command }) => [
+    event,
+    [{ hooks: [{ type: 'command', command }] }],
+  ]);
+  const gate = setup.gate && { type: 'command', command: setup.gate.command, timeout: HOOK_TIMEOUT_S };
+  if (gate) entries.push(['PreToolUse', [{ matcher: 'Bash|Monitor|PowerShell', hooks: [gate] }]]);
+  const settings = { hooks: Object.fromEntries(entries), disableAllHooks: false };
   return {
     args: [
       ...modeArgs,
       ...option('--model', setup.model),
       ...option('--resume', setup.resume),
       ...option('--add-dir', setup.briefFolder),
-      ...option('--settings', JSON.stringify({ hooks: Object.fromEntries(entries) })),
-      ...permissions(setup.grant),
+      ...option('--settings', JSON.stringify(settings)),
+      ...permissions(setup),
     ],
     stdin: setup.prompt,
     env: { ...installHookScript(setup), CLAUDE_CODE_MAX_RETRIES: RETRIES },
   };
 }
 
-function permissions(grant: Grant): string[] {
-  const editsAndShell = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'];
-  const gitGuard = ['--disallowedTools', ...DENIED_GIT.map((pattern) => `Bash(${pattern})`)];
+function permissions({ grant, gate }: TurnSetup): string[] {
+  // Behind a gate it is the hook that grants each command, so that none is granted if the hook is skipped.
+  const editsAnd = (...tools: string[]): string[] => [
+    ...['--permission-mode', 'acceptEdits'],
+    ...[...(gate ? [] : ['Bash']), ...tools].flatMap((tool) => option('--allowedTools', tool)),
+  ];
   switch (grant) {
     case 'read':
       // `--tools` does not cover the tools of the user's MCP servers.
       return ['--permission-mode', 'dontAsk', '--tools', 'Read,Grep,Glob', '--strict-mcp-config'];
     case 'probe':
-      return editsAndShell;
     case 'write':
-      return [...editsAndShell, ...gitGuard];
+      return editsAnd();
     case 'full':
       // Claude Code refuses to bypass its permissions as root, so there the tools are allowed by name.
       return process.getuid?.() === 0
-        ? [...editsAndShell, 'Read', 'Edit', 'Write', 'WebFetch', 'WebSearch']
+        ? editsAnd('Read', 'Edit', 'Write', 'WebFetch', 'WebSearch')
         : ['--permission-mode', 'bypassPermissions'];
   }
 }

@@ -1,7 +1,15 @@
-import { advising, attaching, type Hook, installHookScript, recording } from '../../hooks/script.ts';
+import { HOOK_TIMEOUT_S } from '../../gate/client.ts';
+import {
+  advising,
+  attaching,
+  type Hook,
+  installHookScript,
+  recording,
+  withDecision,
+} from '../../hooks/script.ts';
 import briefInContext from '../../prompts/brief-in-context.md';
 import { fill } from '../../prompts/fill.ts';
-import type { Adapter, Grant, Invocation, TurnSetup } from '../adapter.ts';
+import type { Adapter, GateHook, Grant, Invocation, TurnSetup } from '../adapter.ts';
 import { fitsInArgument, option } from '../arguments.ts';
 import { CodexStream } from './stream.ts';
 import { CodexTranscript } from './transcript.ts';
@@ -25,6 +33,7 @@ export const codex: Adapter = {
   unknownConversation: /no rollout found for thread|No saved session found with ID/,
   invoke: invokeExec,
   createDecoder: () => new CodexStream(),
+  gateDialect: (refusal) => (refusal === null ? {} : withDecision('deny', refusal)),
   tui: { invoke: invokeTui, createDecoder: () => new CodexTranscript() },
 };
 
@@ -72,7 +81,7 @@ function deliver(setup: TurnSetup, fits: boolean): { message: string; hooks: Hoo
   };
 }
 
-function flags({ model, grant }: TurnSetup, hooks: Hook[]): string[] {
+function flags({ model, grant, gate }: TurnSetup, hooks: Hook[]): string[] {
   return [
     ...option('--model', model),
     ...SANDBOX[grant],
@@ -82,6 +91,17 @@ function flags({ model, grant }: TurnSetup, hooks: Hook[]): string[] {
     // Codex skips a hook that its settings do not list as trusted, and those are not ours to edit.
     '--dangerously-bypass-hook-trust',
     ...hookSettings([advising('PostToolUse'), ...hooks]),
+    ...(gate ? gateSettings(gate) : []),
+  ];
+}
+
+function gateSettings({ command }: GateHook): string[] {
+  const handler = `{type="command",command=${JSON.stringify(command)},timeout=${HOOK_TIMEOUT_S}}`;
+  return [
+    ...['-c', 'features.hooks=true'],
+    // What it types into a terminal session that is already open passes no hook.
+    ...['-c', 'features.unified_exec_tty=false'],
+    ...['-c', `hooks.PreToolUse=[{matcher="Bash",hooks=[${handler}]}]`],
   ];
 }
 

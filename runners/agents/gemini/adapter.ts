@@ -1,9 +1,8 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Adapter, Grant, TurnSetup } from '../adapter.ts';
 import { option } from '../arguments.ts';
-import { DENIED_GIT } from '../denied-git.ts';
+import { homeWithGate, userHome } from './home.ts';
 import { GeminiStream } from './stream.ts';
 
 export const gemini: Adapter = {
@@ -35,8 +34,11 @@ export const gemini: Adapter = {
       ...permissions(setup),
     ],
     stdin: setup.prompt,
+    env: setup.gate ? { GEMINI_CLI_HOME: homeWithGate(setup.gate, setup) } : undefined,
   }),
   createDecoder: () => new GeminiStream(),
+  gateDialect: (refusal) => (refusal === null ? {} : { decision: 'deny', reason: refusal }),
+  ungatedFix: 'let its settings allow hooks and extensions, or choose another agent',
 };
 
 /** The higher priority wins. What we allow yields to the user's own rules, and what we deny does not. */
@@ -54,16 +56,13 @@ const WORK = [
 const RULES: Record<Exclude<Grant, 'full'>, object[]> = {
   read: [{ toolName: READERS, decision: 'allow', priority: 999 }, deny({ toolName: '*' }, 998)],
   probe: WORK,
-  write: [
-    ...WORK,
-    ...DENIED_GIT.map((pattern) => deny({ ...SHELL, commandRegex: pattern.replaceAll('*', '[^"]*') })),
-  ],
+  write: WORK,
 };
 
 function permissions({ grant, env, write }: TurnSetup): string[] {
   if (grant === 'full') return ['--approval-mode', 'yolo'];
   // Naming any policy would switch off the user's own.
-  const ownPolicies = join(env.GEMINI_CLI_HOME ?? env.HOME ?? homedir(), '.gemini', 'policies');
+  const ownPolicies = join(userHome(env), '.gemini', 'policies');
   return [
     ...['--approval-mode', grant === 'read' ? 'default' : 'auto_edit'],
     ...option('--policy', ownPolicies),

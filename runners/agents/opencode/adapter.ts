@@ -1,9 +1,8 @@
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { parseJson } from '../../stream/json.ts';
-import type { Adapter, Grant, TurnSetup } from '../adapter.ts';
+import type { Adapter, GateHook, Grant, TurnSetup } from '../adapter.ts';
 import { option } from '../arguments.ts';
-import { DENIED_GIT } from '../denied-git.ts';
 import { OpenCodeStream } from './stream.ts';
 
 export const opencode: Adapter = {
@@ -40,6 +39,7 @@ export const opencode: Adapter = {
     env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config(setup)) },
   }),
   createDecoder: () => new OpenCodeStream(),
+  gateDialect: (refusal) => ({ refusal }),
 };
 
 /** The stream is silent about retries, however long they wait, so a plugin adds them to it. */
@@ -50,6 +50,24 @@ const STATUS_PLUGIN = `export default async () => ({
 });
 `;
 
+/** The shell is denied in the settings, and only this plugin lifts that: if it is not loaded, nothing runs. */
+function gatePlugin({ client, socket }: GateHook): string {
+  return `import gate from ${JSON.stringify(pathToFileURL(client).href)};
+
+export default async ({ directory }) => ({
+  async config({ agent: { enbanc } }) {
+    delete enbanc.permission.bash;
+  },
+  async 'tool.execute.before'({ tool }, { args }) {
+    if (tool !== 'bash') return;
+    const input = { cwd: directory, tool_input: { command: args.command, dir_path: args.workdir } };
+    const { refusal } = JSON.parse(await gate.ask(${JSON.stringify(socket)}, input));
+    if (refusal !== null) throw new Error(refusal);
+  },
+});
+`;
+}
+
 /** These come after the user's own rules, and the last rule that matches wins. */
 const PERMISSIONS: Record<Grant, object> = {
   read: {
@@ -59,7 +77,7 @@ const PERMISSIONS: Record<Grant, object> = {
     glob: 'allow',
   },
   probe: {},
-  write: { bash: Object.fromEntries(DENIED_GIT.map((pattern) => [pattern, 'deny'])) },
+  write: {},
   full: {},
 };
 
@@ -70,14 +88,19 @@ const configSchema = z.looseObject({
 });
 
 /** Settings for this turn alone, over any that the user passes in the same variable. */
-function config({ grant, briefFolder, env, write }: TurnSetup): object {
+function config({ grant, briefFolder, env, gate, write }: TurnSetup): object {
   const own = configSchema.catch({ plugin: [] }).parse(parseJson(env.OPENCODE_CONFIG_CONTENT ?? ''));
   const outside = briefFolder ? { external_directory: { [`${briefFolder}/*`]: 'allow' } } : {};
+  const permission = { ...PERMISSIONS[grant], ...outside, ...(gate && { bash: 'deny' }) };
+  const plugins = [
+    write('status-plugin.mjs', STATUS_PLUGIN),
+    ...(gate ? [write('gate-plugin.mjs', gatePlugin(gate))] : []),
+  ];
   return {
     ...own,
-    agent: { ...own.agent, enbanc: { mode: 'primary', permission: { ...PERMISSIONS[grant], ...outside } } },
+    agent: { ...own.agent, enbanc: { mode: 'primary', permission } },
     // Whatever would ask is refused, and without this the first refusal ends the turn with no answer.
     experimental: { ...own.experimental, continue_loop_on_deny: true },
-    plugin: [...own.plugin, pathToFileURL(write('status-plugin.mjs', STATUS_PLUGIN)).href],
+    plugin: [...own.plugin, ...plugins.map((path) => pathToFileURL(path).href)],
   };
 }

@@ -1,0 +1,108 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
+import { z } from 'zod';
+import { parseInput } from '../engine/parse-input.ts';
+import { readTextFile } from '../engine/text-file.ts';
+import { errorMessage } from '../engine/usage-error.ts';
+import { type Entry, entryLabel, whyUnsafe } from './entries.ts';
+import { lineOf } from './toml-line.ts';
+
+export const RULE_FILE = '.triad.toml';
+const LARGEST_BYTES = 64 * 1024;
+
+/** With a `fault`, nothing is allowed, and `entries` are those that the file seems to mean. */
+export interface RuleFile {
+  entries: Entry[];
+  fault: string | null;
+}
+
+const oneWord = z
+  .string()
+  .trim()
+  .regex(/^\S+$/, 'must be one word, as in command = "npm", subcommands = ["test"].');
+const tableSchema = z.strictObject({ command: oneWord, subcommands: z.array(oneWord).default([]) });
+const fileSchema = z.strictObject({ allow: z.array(tableSchema).default([]) });
+
+/** It is read anew for every command, so an edit needs no watcher to take effect. */
+export function readRuleFile(root: string): RuleFile {
+  const path = join(root, RULE_FILE);
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return { entries: [], fault: null };
+    if (stats.isFile() && stats.size <= LARGEST_BYTES) return parseRuleFile(readTextFile(path));
+    return { entries: [], fault: `${RULE_FILE} must be a file of at most ${LARGEST_BYTES / 1024} KB.` };
+  } catch (error) {
+    return { entries: [], fault: `${RULE_FILE} cannot be read (${errorMessage(error)}).` };
+  }
+}
+
+export function parseRuleFile(text: string): RuleFile {
+  const broken = (line: number, problem: string): RuleFile => ({
+    entries: salvage(text),
+    fault: `${RULE_FILE}:${line}: ${problem} Line ${line} reads: ${text.split('\n')[line - 1]?.trim().slice(0, 200)}`,
+  });
+  let program: AST.TOMLProgram;
+  try {
+    program = parseTOML(text, { tomlVersion: '1.1' });
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+    const hint = text.includes('\u00a0') ? ' Replace any no-break space with a plain one.' : '';
+    return broken(error.lineNumber, `not valid TOML (${error.message}).${hint}`);
+  }
+
+  const value = withLowerCaseKeys(getStaticTOMLValue(program));
+  const parsed = fileSchema.safeParse(value);
+  if (!parsed.success) {
+    const issue = parsed.error.issues[0] as z.core.$ZodIssue;
+    const path = issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
+    return broken(lineOf(program, path), firstProblem(value));
+  }
+
+  const entries: Entry[] = [];
+  for (const [index, { command, subcommands }] of parsed.data.allow.entries()) {
+    for (const [position, subcommand] of (subcommands.length > 0 ? subcommands : [null]).entries()) {
+      const entry = { command, subcommand };
+      const danger = whyUnsafe(entry);
+      const key = command === 'git' && subcommand !== null ? ['subcommands', position] : ['command'];
+      if (danger)
+        return broken(
+          lineOf(program, ['allow', index, ...key]),
+          `the entry "${entryLabel(entry)}" is unsafe: ${danger}`,
+        );
+      entries.push(entry);
+    }
+  }
+  return { entries, fault: null };
+}
+
+/** In the words that the config's errors use. */
+function firstProblem(value: unknown): string {
+  try {
+    parseInput(fileSchema, value, RULE_FILE);
+    return '';
+  } catch (error) {
+    return errorMessage(error).slice(`${RULE_FILE}: `.length).split('\n', 1).join('');
+  }
+}
+
+/** A key that is there in two spellings keeps them, and so is refused. */
+function withLowerCaseKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withLowerCaseKeys);
+  if (typeof value !== 'object' || value === null) return value;
+  const spelling = (key: string): string =>
+    Object.hasOwn(value, key.toLowerCase()) ? key : key.toLowerCase();
+  return Object.fromEntries(
+    Object.entries(value).map(([key, inner]) => [spelling(key), withLowerCaseKeys(inner)]),
+  );
+}
+
+/** Reads a broken file loosely, so that mending it does not count as adding its entries. */
+function salvage(text: string): Entry[] {
+  const blocks = text.replaceAll(/#.*/g, '').split(/^\s*\[+\s*allow.*$/im);
+  return blocks.flatMap((block): Entry[] => {
+    const [command, ...subcommands] = block.replaceAll(/^\s*\w+\s*[=:]/gm, '').match(/[\w./+@:-]+/g) ?? [];
+    if (command === undefined) return [];
+    return (subcommands.length > 0 ? subcommands : [null]).map((subcommand) => ({ command, subcommand }));
+  });
+}

@@ -1,0 +1,119 @@
+import { programName, type Word } from '../shell/word.ts';
+import { type GitCall, readGit } from './git.ts';
+import { hasOption, operands } from './options.ts';
+
+/** A way in which a command can do harm that cannot be taken back. */
+export interface Hazard {
+  /** As a phrase to follow the command. */
+  harm: string;
+  alternative: string;
+  /** Where the operator is asked about commands, this one can be allowed. */
+  isNegotiable?: true;
+  /** It reaches past the repository in which it runs. */
+  isFarReaching?: true;
+}
+
+const BY_HAND = 'Edit the lines back by hand. To change branches, use `git switch`.';
+const ASK_OPERATOR = 'Leave that to the operator.';
+
+const OVERWRITES: Hazard = { harm: 'overwrites uncommitted work', alternative: BY_HAND };
+const RESETS: Hazard = {
+  harm: 'can throw away uncommitted work and commits',
+  alternative: 'Edit the lines back by hand, or record the present state in a commit.',
+};
+const STASHES: Hazard = {
+  harm: 'takes uncommitted work out of the files, or drops it',
+  alternative: 'Read an earlier version with `git show HEAD:PATH`, or record the present state in a commit.',
+};
+const DELETES: Hazard = {
+  harm: 'deletes files that may exist nowhere else',
+  alternative: 'Remove each file by its name, with `rm`.',
+};
+const DROPS_BRANCH: Hazard = { harm: 'can drop commits that no other branch has', alternative: ASK_OPERATOR };
+const FORCES_PUSH: Hazard = {
+  harm: 'overwrites or deletes what was published',
+  alternative: ASK_OPERATOR,
+  isFarReaching: true,
+};
+const PUBLISHES: Hazard = {
+  harm: 'publishes the work',
+  alternative: ASK_OPERATOR,
+  isNegotiable: true,
+  isFarReaching: true,
+};
+const REWRITES: Hazard = { harm: 'rewrites history', alternative: 'Make a new commit.', isNegotiable: true };
+const WIPES: Hazard = {
+  ...DELETES,
+  harm: 'deletes a whole project, repository or home',
+  isNegotiable: true,
+  isFarReaching: true,
+};
+
+/** `isPath` tells whether a name is that of a file or folder where the command runs. */
+export function hazardOf(words: Word[], isPath: (name: string) => boolean): Hazard | null {
+  const git = readGit(words);
+  if (git) return gitHazard(git, isPath);
+  const [program, ...args] = words;
+  const isRecursive = programName(program?.text ?? '') === 'rm' && hasOption(args, '-r', '-R', '--recursive');
+  return isRecursive && operands(args).some(isEverything) ? WIPES : null;
+}
+
+function gitHazard({ subcommand, args }: GitCall, isPath: (name: string) => boolean): Hazard | null {
+  const has = (...options: string[]): boolean => hasOption(args, ...options);
+  const action = args[0]?.text ?? '';
+  switch (subcommand) {
+    case 'checkout':
+      if (has('-B')) return DROPS_BRANCH;
+      return checksOutFiles(args, isPath) ? OVERWRITES : null;
+    case 'switch':
+      if (has('-f', '--force', '--discard-changes')) return OVERWRITES;
+      return has('-C', '--force-create') ? DROPS_BRANCH : null;
+    case 'restore':
+      return OVERWRITES;
+    case 'checkout-index':
+    case 'read-tree':
+      return has('-f', '--force', '-u') ? OVERWRITES : null;
+    case 'reset':
+      return RESETS;
+    case 'stash':
+      return action === 'list' || action === 'show' ? null : STASHES;
+    case 'clean':
+    case 'rm':
+      return DELETES;
+    case 'worktree':
+      return action === 'remove' && has('-f', '--force') ? { ...DELETES, isNegotiable: true } : null;
+    case 'branch':
+      return has('-D', '-M', '-C', '-f', '--force') ? DROPS_BRANCH : null;
+    case 'push': {
+      const isForced = has('-f', '-d', '--force-with-lease', '--delete', '--mirror', '--prune');
+      return isForced || operands(args).some(({ text }) => /^[+:]/.test(text)) ? FORCES_PUSH : PUBLISHES;
+    }
+    case 'commit':
+      return has('--amend') ? REWRITES : null;
+    case 'reflog':
+      return ['expire', 'delete', 'drop'].includes(action) ? REWRITES : null;
+    case 'rebase':
+    case 'update-ref':
+    case 'filter-branch':
+    case 'filter-repo':
+      return REWRITES;
+    default:
+      return null;
+  }
+}
+
+function checksOutFiles(args: Word[], isPath: (name: string) => boolean): boolean {
+  if (args.some(({ text }) => text === '--')) return true;
+  if (hasOption(args, '-f', '-p', '--force', '--patch', '--ours', '--theirs', '--pathspec-from-file'))
+    return true;
+  if (hasOption(args, '-b', '--orphan')) return false;
+  const names = operands(args);
+  // A lone name is a branch or a path, and the line may have changed folder before it.
+  const mayBePath = ({ text, kind }: Word): boolean =>
+    kind !== 'literal' || /^[.:/]|[*?]|\/$|\.[a-z]\w*$/i.test(text) || isPath(text);
+  return names.length > 1 || names.some(mayBePath);
+}
+
+function isEverything({ text }: Word): boolean {
+  return /^(\/|~|\$\{?(HOME|PWD)\}?|\.|\.\.(\/\.\.)*|\*|(.*\/)?\.git)\/?\*?$/.test(text);
+}
