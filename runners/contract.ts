@@ -60,7 +60,7 @@ export interface RunningTurn {
   freeze(): void;
   thaw(): void;
   /** Stops the turn's clocks and shows it as `needs-you`, until it is called with null. */
-  hold(reason: string | null): void;
+  hold?(reason: string | null): void;
   /** Ends the turn early. Unless it had already finished, its failure is `interrupted`. */
   interrupt(): void;
 }

@@ -187,7 +187,6 @@ function neverStarted(cause: Cause, conversationHandle: string | null): RunningT
     heartbeat: () => ({ state: 'working', silentMs: 0, elapsedMs: 0 }),
     freeze() {},
     thaw() {},
-    hold() {},
     interrupt() {},
   };
 }

@@ -6,6 +6,8 @@ import type { RunLog } from '../engine/run-log.ts';
 import type { Vitals } from '../engine/status.ts';
 import type { Attendant } from '../engine/venue.ts';
 import type { Seat } from '../engine/vocabulary.ts';
+import type { RunCommandGate } from './command-gate/index.ts';
+import { withShimOnPath } from './command-gate/shim.ts';
 import { startExternalTurn } from './external-turn.ts';
 import { warnIfPossible } from './open-log.ts';
 import { announceTurn, type Panes } from './panes.ts';
@@ -18,9 +20,12 @@ export interface AgentsOptions {
   log: RunLog;
   panes: Panes;
   workspace: RunWorkspace;
+  commands: RunCommandGate;
   attendant(): Attendant | null;
   onHeartbeat(): void;
 }
+
+const AT_THE_GATE = 'waits for you to allow a command';
 
 /** Runs each turn in its role's pane, and knows which are running. */
 export class Agents implements AgentsPort {
@@ -32,7 +37,10 @@ export class Agents implements AgentsPort {
 
   constructor(options: AgentsOptions) {
     this.#options = options;
-    const { log } = options;
+    const { log, commands } = options;
+    log.subscribe(() => {
+      for (const [role, turn] of this.#running) turn.hold?.(commands.isWaiting(role) ? AT_THE_GATE : null);
+    });
     let wasFrozen = log.state.controls.frozen;
     log.subscribe(() => {
       const { frozen } = log.state.controls;
@@ -64,20 +72,26 @@ export class Agents implements AgentsPort {
     } finally {
       job.signal.removeEventListener('abort', interrupt);
       for (const byRole of [this.#running, this.#servedModels, this.#unanswered]) byRole.delete(role);
+      this.#options.commands.endTurn(role);
     }
   }
 
   vitals(): Vitals {
     const turns = [...this.#running].map(([role, turn]) => [
       role,
-      { pid: turn.pid, servedModel: this.#servedModels.get(role), ...turn.heartbeat() },
+      {
+        pid: turn.pid,
+        servedModel: this.#servedModels.get(role),
+        ...turn.heartbeat(),
+        ...(this.#options.commands.isWaiting(role) && { state: 'needs-you', reason: AT_THE_GATE }),
+      },
     ]);
     return { pid: process.pid, turns: Object.fromEntries(turns) };
   }
 
   #start(job: TurnJob): RunningTurn {
     const { turn, seat, cwd, brief, schema, conversation, isValid } = job;
-    const { records, log, panes, workspace } = this.#options;
+    const { records, log, panes, workspace, commands } = this.#options;
     const { id, plan } = log.state;
     const pane = panes.of(seat.role);
     announceTurn(pane, turn);
@@ -91,7 +105,7 @@ export class Agents implements AgentsPort {
       interactive: seat.interactive,
       cwd,
       env: {
-        ...inherited(workspace.environmentFor(job), job.inherits),
+        ...withShimOnPath(inherited(workspace.environmentFor(job), job.inherits), records.home),
         ENBANC_RUN: id,
         ENBANC_ROLE: seat.like ?? seat.role,
         ENBANC_SEAT: seat.role,
@@ -105,6 +119,7 @@ export class Agents implements AgentsPort {
       conversation,
       limits: plan.timeouts,
       isValid,
+      gate: commands.beginTurn(job),
       pane,
       onHeartbeat: () => this.#noteHeartbeat(job),
       onModel: (model) => this.#noteModel(seat, model),

@@ -76,6 +76,7 @@ class Host {
     const stopServing = await serve(socket, {
       vitals: () => session.vitals(),
       command: (command) => this.#command(command),
+      gate: session.commands,
       attach: (channel, terminal) => this.#attach(channel, terminal),
     });
     const stop = (): void => this.#stopOnSignal();

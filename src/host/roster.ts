@@ -13,6 +13,14 @@ import type { Player, Seat } from '../engine/vocabulary.ts';
 
 export { isSameModel } from '../../runners/agents/index.ts';
 
+const EXTERNAL_CLIENT: AgentDescription = {
+  vendor: null,
+  family: null,
+  powers: 'whatever you start it with',
+  streaming: false,
+  gated: false,
+};
+
 /** The built-in agents that this machine has. */
 export function installedAgents(cwd: string): string[] {
   return builtInAgents
@@ -53,9 +61,17 @@ export function requireAgent(plan: Plan, name: string, role?: string): void {
       `${asked} needs the program "${program}", which was not found. Install it, or choose another agent.`,
     );
   }
+  const spec = agentSpec(plan, name);
+  if (plan.requiresGate && !plan.fullAccess && !spec.command && !describeAgent(spec, 'write', false).gated) {
+    throw new UsageError(
+      `${asked} has no hook for the command gate, which ${plan.protocol} relies on. ` +
+        'Choose another agent, or let it run any command with --allow-full-access.',
+    );
+  }
 }
 
 export function describeSeat(plan: Plan, { agent, model, access, interactive }: Seat): AgentDescription {
+  if (isExternal(plan, agent)) return EXTERNAL_CLIENT;
   const hasTui = builtInAgents.some((builtIn) => builtIn.name === agent && builtIn.interactive);
   return describeAgent(agentSpec(plan, agent), access, plan.fullAccess, {
     model,

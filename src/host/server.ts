@@ -4,12 +4,14 @@ import { lstatSync, mkdirSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 import { join } from 'node:path';
 import { errorMessage, UsageError } from '../engine/usage-error.ts';
+import type { RunCommandGate } from './command-gate/index.ts';
 import type { LiveRun } from './screen.ts';
 import { Channel, type Reply, type Request, requestSchema, type TerminalInfo, WIRE_VERSION } from './wire.ts';
 
 export type ClientChannel = Channel<Request, Reply>;
 
 export interface Served extends Pick<LiveRun, 'command' | 'vitals'> {
+  gate: Pick<RunCommandGate, 'admit' | 'cancel'>;
   attach(channel: ClientChannel, terminal: TerminalInfo): void;
 }
 
@@ -53,10 +55,27 @@ async function respond(channel: ClientChannel, request: Request, host: Served): 
     if (request.type === 'command') {
       channel.send({ type: 'done', message: await host.command(request.command) });
     }
+    if (request.type === 'admit') await admit(channel, request, host);
+    if (request.type === 'cancel')
+      channel.send({ type: 'cancelled', ids: host.gate.cancel(request.session, request.id) });
     if (request.type !== 'attach') return;
     if (request.version !== WIRE_VERSION) throw new UsageError(OTHER_VERSION);
     host.attach(channel, request.terminal);
   } catch (error) {
     channel.send({ type: error instanceof UsageError ? 'refused' : 'failed', message: errorMessage(error) });
   }
+}
+
+/** A caller that hangs up takes its question with it. */
+async function admit(
+  channel: ClientChannel,
+  { argv, cwd, session, role }: Extract<Request, { type: 'admit' }>,
+  { gate }: Served,
+): Promise<void> {
+  const caller = new AbortController();
+  channel.socket.once('close', () => caller.abort());
+  const verdict = await gate.admit({ command: argv, cwd, session, role }, caller.signal, (id) =>
+    channel.send({ type: 'asked', id }),
+  );
+  channel.send({ type: 'verdict', verdict });
 }

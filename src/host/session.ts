@@ -22,12 +22,12 @@ import { RunWorkspace } from './workspace.ts';
 /** A run that is open in this process: its journal, panes, agents and workspace, wired to the engine. */
 export class Session implements LiveRun {
   readonly log: RunLog;
+  readonly commands: RunCommandGate;
   readonly #records: RunRecords;
   readonly #panes: Panes;
   readonly #agents: Agents;
   readonly #workspace: RunWorkspace;
   readonly #listeners = new Set<(events: Event[]) => void>();
-  readonly #commands: RunCommandGate;
   #checkout: Lock | null = null;
   #attendant: Attendant | null = null;
   #onAudienceChange: () => void = () => {};
@@ -38,12 +38,13 @@ export class Session implements LiveRun {
     this.#records = records;
     this.#panes = new Panes(records, log.state);
     this.#workspace = new RunWorkspace(records, log.state);
-    this.#commands = new RunCommandGate();
+    this.commands = new RunCommandGate(log, records.home);
     this.#agents = new Agents({
       records,
       log,
       panes: this.#panes,
       workspace: this.#workspace,
+      commands: this.commands,
       attendant: () => this.#attendant,
       onHeartbeat: () => this.#tell([]),
     });
@@ -59,6 +60,7 @@ export class Session implements LiveRun {
   async work(audience: Ports['audience']): Promise<void> {
     this.#claimCheckout();
     this.log.record({ type: 'host.started', pid: process.pid });
+    this.commands.open(() => audience() !== 'headless');
     await reapRun(this.#records, this.#checkout);
     try {
       await drive(this.log, protocolNamed(this.state.plan.protocol), {
@@ -71,6 +73,7 @@ export class Session implements LiveRun {
         },
       });
     } finally {
+      this.commands.close();
       await this.#attendant?.close();
       this.#attendant = null;
       this.#releaseCheckoutIfFinished();
@@ -126,7 +129,7 @@ export class Session implements LiveRun {
     this.#attendant = await protocol.attend({
       state: log.state,
       records: this.#records.folder,
-      commands: this.#commands,
+      commands: this.commands,
       subscribe: (listener) => this.subscribe((events) => events.length > 0 && listener(events)),
       command: (command) => this.command(command),
       keep: (name, value) => log.record({ type: 'memo.kept', name, value }),

@@ -20,17 +20,34 @@ export type TerminalInfo = z.infer<typeof terminalInfoSchema>;
 export const requestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('command'), command: commandSchema }),
   z.object({ type: z.literal('vitals') }),
+  /** Answered with a `verdict`, and before that with `asked` if the command waits for the operator. */
+  z.object({
+    type: z.literal('admit'),
+    argv: z.array(z.string()).min(1),
+    cwd: z.string(),
+    session: z.string().nullable(),
+    role: z.string().nullable(),
+  }),
+  z.object({ type: z.literal('cancel'), session: z.string(), id: z.number().optional() }),
   z.object({ type: z.literal('attach'), version: z.number(), terminal: terminalInfoSchema }),
   /** Also asks for the whole screen again. */
   z.object({ type: z.literal('resize'), size: sizeSchema }),
 ]);
 export type Request = z.infer<typeof requestSchema>;
 
+const verdictSchema = z.discriminatedUnion('verdict', [
+  z.object({ verdict: z.literal('allow') }),
+  z.object({ verdict: z.literal('deny'), reason: z.string(), alternative: z.string().optional() }),
+]);
+
 export const replySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('done'), message: z.string() }),
   z.object({ type: z.literal('refused'), message: z.string() }),
   z.object({ type: z.literal('failed'), message: z.string() }),
   z.object({ type: z.literal('vitals'), vitals: vitalsSchema }),
+  z.object({ type: z.literal('asked'), id: z.number() }),
+  z.object({ type: z.literal('verdict'), verdict: verdictSchema }),
+  z.object({ type: z.literal('cancelled'), ids: z.array(z.number()) }),
   z.object({ type: z.literal('suspend') }),
   z.object({ type: z.literal('leave'), why: z.string().nullable() }),
 ]);

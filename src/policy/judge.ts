@@ -17,19 +17,27 @@ export interface Rules {
   checks: string[];
   /** The `names` of earlier judgements that the operator has allowed. */
   approved: string[];
-  /** The one command that is allowed although it is destructive. */
-  exception: string[] | null;
+  /** Commands that are allowed this once, even if they are destructive, as `commandText` spells them. */
+  exceptions: string[];
   /** It runs in a throwaway copy, whose files and history are nobody's work. */
   isInCopy: boolean;
   /** Whether a name is that of a file or folder where the command runs. */
   isPath(name: string): boolean;
 }
 
+/** `exceptions` are those of the rules that the command would use up. */
 export type Judgement =
-  | { verdict: 'allow'; isException?: true }
+  | { verdict: 'allow'; exceptions: string[] }
   | { verdict: 'deny'; reason: string; alternative: string }
   /** `names` are what to remember so that it is not asked about again. */
-  | { verdict: 'escalate'; reason: string; names: string[] };
+  | { verdict: 'escalate'; reason: string; names: string[]; exceptions: string[] };
+
+/** Why a part is not allowed. With an alternative it is denied, and otherwise only unlisted. */
+interface Objection {
+  name: string | null;
+  reason: string;
+  alternative?: string;
+}
 
 export const LONGEST_COMMAND = 1024 * 1024;
 const LONGEST_QUOTE = 120;
@@ -47,49 +55,52 @@ export function judge(command: ShellCommand, rules: Rules): Judgement {
     return { verdict: 'deny', reason, alternative: 'Put the text in a file.' };
   }
 
-  const all = typeof command === 'string' ? splitLine(command) : splitArgv(command);
-  const exception = all.find(
-    ({ name, doubt }) => rules.exception && !doubt && name === commandText(rules.exception),
-  );
-  const parts = all.filter((part) => part !== exception);
-  const isContained = rules.isInCopy && parts.every(staysInPlace);
-  const checkParts = rules.checks.flatMap((check) => splitLine(check));
-  const known = new Set([
-    ...rules.approved,
-    ...rules.checks.map(commandText),
-    ...checkParts.map(({ name }) => name),
-  ]);
+  const parts = typeof command === 'string' ? splitLine(command) : splitArgv(command);
+  const isExcepted = ({ name, doubt }: Part): boolean =>
+    doubt === null && name !== null && rules.exceptions.includes(name);
+  const context = { ...rules, isInCopy: rules.isInCopy && parts.every(staysInPlace) };
+  const known = knownNames(rules);
+  const objections = parts
+    .filter((part) => !isExcepted(part))
+    .flatMap((part) => objectionTo(part, known.has(text) || known.has(part.name ?? text), context) ?? []);
 
-  const unlisted: { name: string | null; reason: string }[] = [];
-  for (const part of parts) {
-    const hazard = hazardOf(part.words, rules.isPath);
-    const doubt = part.doubt ?? sideEffectOf(part.words);
-    const isSpared = hazard !== null && isContained && !hazard.isFarReaching;
-    const isKnown = known.has(text) || (part.name !== null && known.has(part.name));
-    if (hazard && !isSpared) {
-      const reason = about(part, hazard.harm);
-      const isRefused = !hazard.isNegotiable || (rules.policy === 'guard' && !isKnown);
-      if (isRefused) return { verdict: 'deny', reason, alternative: hazard.alternative };
-      if (!isKnown) unlisted.push({ name: part.name, reason });
-    } else if (!isKnown && (doubt !== null || !(isSpared || isListed(part, rules)))) {
-      unlisted.push({ name: part.name, reason: about(part, doubt ?? 'is not listed') });
-    }
-  }
-
-  const [first] = unlisted;
-  if (!first || rules.policy === 'guard')
-    return { verdict: 'allow', ...(exception && { isException: true }) };
-  const names = unlisted.flatMap(({ name }) => name ?? []);
+  const denial = objections.find(({ alternative }) => alternative !== undefined);
+  if (denial?.alternative) return { verdict: 'deny', reason: denial.reason, alternative: denial.alternative };
+  const exceptions = parts.filter(isExcepted).flatMap(({ name }) => name ?? []);
+  const [first] = objections;
+  if (!first || rules.policy === 'guard') return { verdict: 'allow', exceptions };
+  const names = objections.flatMap(({ name }) => name ?? []);
   return {
     verdict: 'escalate',
     reason: first.reason,
-    names: names.length < unlisted.length ? [text] : [...new Set(names)],
+    names: names.length < objections.length ? [text] : [...new Set(names)],
+    exceptions,
   };
 }
 
 /** As the operator is shown it. */
 export function commandText(command: ShellCommand): string {
   return typeof command === 'string' ? command.trim() : spell(command.map(literal));
+}
+
+/** All that is allowed by its exact spelling. */
+function knownNames({ approved, checks }: Rules): Set<string> {
+  const checkParts = checks.flatMap((check) => splitLine(check)).flatMap(({ name }) => name ?? []);
+  return new Set([...approved, ...checks.map(commandText), ...checkParts]);
+}
+
+function objectionTo(part: Part, isKnown: boolean, rules: Rules): Objection | null {
+  const { words, name } = part;
+  const hazard = hazardOf(words, rules.isPath);
+  const doubt = part.doubt ?? sideEffectOf(words);
+  if (hazard && (hazard.isFarReaching || !rules.isInCopy)) {
+    const hasEntry = hazard.isListable && doubt === null && isListed(part, rules);
+    if (hazard.isNegotiable && (isKnown || hasEntry)) return null;
+    const isAsked = hazard.isNegotiable && rules.policy === 'ask';
+    return { name, reason: about(part, hazard.harm), alternative: isAsked ? undefined : hazard.alternative };
+  }
+  if (isKnown || (doubt === null && (hazard || isListed(part, rules)))) return null;
+  return { name, reason: about(part, doubt ?? 'is not listed') };
 }
 
 function isListed({ words }: Part, { entries }: Rules): boolean {

@@ -10,7 +10,7 @@ const RULES = {
   entries: ['npm test', 'a', 'rg', 'git branch', 'git switch', 'git commit', 'git diff'].map(entry),
   checks: ['cargo build && CI=1 cargo test', 'test "$(node x.js)" = 3'],
   approved: [],
-  exception: null,
+  exceptions: [],
   isInCopy: false,
   isPath: (name) => name === 'src',
 };
@@ -107,17 +107,17 @@ describe('a destructive command', () => {
   });
 
   test('is allowed as an exception, but only as it stands', () => {
-    const exception = ['git', 'reset', '--hard', 'abc'];
-    expect(judge('triad exec -- git reset --hard abc', { ...RULES, exception })).toEqual({
+    const exceptions = ['git reset --hard abc'];
+    expect(judge('triad exec -- git reset --hard abc', { ...RULES, exceptions })).toEqual({
       verdict: 'allow',
-      isException: true,
+      exceptions,
     });
     const others = [
       'git reset --hard abd',
       'GIT_DIR=x git reset --hard abc',
       'git reset --hard abc; git stash',
     ];
-    expect(others.map((line) => verdictOn(line, { exception }))).toEqual(['deny', 'deny', 'deny']);
+    expect(others.map((line) => verdictOn(line, { exceptions }))).toEqual(['deny', 'deny', 'deny']);
   });
 
   test.each([
@@ -144,6 +144,10 @@ test.each([
 ])('%s needs the operator, so it is denied where nobody is asked', (line) => {
   expect([verdictOn(line), verdictOn(line, { policy: 'guard' })]).toEqual(['escalate', 'deny']);
   expect(verdictOn(line, { policy: 'guard', approved: [line] })).toBe('allow');
+});
+
+test('an entry for a subcommand that only rewrites history allows it', () => {
+  expect(verdictOn('git rebase main', { entries: [entry('git rebase')] })).toBe('allow');
 });
 
 test.each(

@@ -1,5 +1,6 @@
 import { type Plan, workFolder } from '../../src/engine/plan.ts';
 import { formatDuration } from '../../src/engine/quantities.ts';
+import { gateNotices, gateWarnings } from '../../src/host/command-gate/disclosure.ts';
 import { prompt } from '../dialogs/dialog.ts';
 import { glyph, tone } from '../style/tone.ts';
 import { wrap } from '../style/width.ts';
@@ -69,12 +70,17 @@ function launchLines(plan: Plan, { isCheckProposed, inWorktree }: LaunchContext,
     '',
     ...field('checks', checks ? checks + proposal : tone.attention(NO_CHECKS_NOTICE)),
     ...field('limits', `${capsText(plan.caps)}, ${formatDuration(plan.timeouts.turnMs)} a turn`),
-    ...field('git', gitNotice(inWorktree)),
+    ...field('shell', plain(gateNotices(plan).join('\n'))),
+    ...field('git', plan.commits ?? gitNotice(inWorktree)),
+    ...(plan.commits !== null && inWorktree
+      ? field('', 'The run gets a folder and a branch of its own.')
+      : []),
+    ...plan.notices.flatMap((notice) => field('note', plain(notice))),
     '',
     ...(plan.fullAccess
       ? warning('Full access: the agents’ own sandboxes and permission prompts are off.')
       : []),
-    ...plan.warnings.flatMap(warning),
+    ...[...plan.warnings, ...gateWarnings(plan)].flatMap(warning),
   ];
 }
 

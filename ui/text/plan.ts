@@ -2,9 +2,10 @@ import { agentLabel } from '../../src/engine/controls/command.ts';
 import { type Caps, type Plan, workFolder } from '../../src/engine/plan.ts';
 import { counted, formatDuration, formatUsd } from '../../src/engine/quantities.ts';
 import type { Seat } from '../../src/engine/vocabulary.ts';
+import { gateNotices, gateWarnings } from '../../src/host/command-gate/disclosure.ts';
 import { describeSeat } from '../../src/host/roster.ts';
 import { columns } from './columns.ts';
-import { oneLine } from './plain.ts';
+import { oneLine, plain } from './plain.ts';
 
 export const SCRIPTED_NOTICE =
   'The demo’s agents are scripts, not models. Their edits, probes and scores are real.';
@@ -19,7 +20,10 @@ export function planLines(plan: Plan): string[] {
     ...columns(rosterRows(plan)),
     `checks: ${plan.checks.join('; ') || `${NO_CHECKS_NOTICE}. Add one with --check.`}`,
     `limits: ${capsText(plan.caps)}`,
-    ...plan.warnings.map((warning) => `warning: ${warning}`),
+    `shell: ${gateNotices(plan).join('; ')}`,
+    ...(plan.commits === null ? [] : [`git: ${plan.commits}`]),
+    ...plan.notices.map((notice) => `note: ${notice}`),
+    ...[...plan.warnings, ...gateWarnings(plan)].map((warning) => `warning: ${plain(warning)}`),
   ];
 }
 
@@ -35,6 +39,7 @@ export function rosterRows(plan: Plan): string[][] {
     row(seat.role, seat),
     // A fallback sends the code to its provider too.
     ...seat.fallback.map((player) => row('  fallback', { ...seat, ...player })),
+    ...(seat.alternates ?? []).map((player) => row('  or', { ...seat, ...player })),
   ]);
   return [['role', 'agent', 'code goes to', 'may use'], ...rows];
 }

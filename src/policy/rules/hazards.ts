@@ -9,6 +9,8 @@ export interface Hazard {
   alternative: string;
   /** Where the operator is asked about commands, this one can be allowed. */
   isNegotiable?: true;
+  /** It is all that the subcommand does, so whoever wrote an entry for that meant to allow it. */
+  isListable?: true;
   /** It reaches past the repository in which it runs. */
   isFarReaching?: true;
 }
@@ -96,7 +98,7 @@ function gitHazard({ subcommand, args }: GitCall, isPath: (name: string) => bool
     case 'update-ref':
     case 'filter-branch':
     case 'filter-repo':
-      return REWRITES;
+      return { ...REWRITES, isListable: true };
     default:
       return null;
   }

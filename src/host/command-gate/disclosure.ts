@@ -1,0 +1,33 @@
+import type { Plan } from '../../engine/plan.ts';
+import { listed } from '../../engine/quantities.ts';
+import { RULE_FILE, readRuleFile } from '../../policy/rule-file.ts';
+import { recordsHome } from '../records.ts';
+import { describeSeat, isExternal } from '../roster.ts';
+import { shimFolder } from './shim.ts';
+
+const POLICIES = {
+  guard: 'destructive commands are denied, and the rest run',
+  ask: `destructive commands are denied, and you are asked about those that ${RULE_FILE} does not list`,
+};
+
+/** What the gate does in a run, and whom it does not reach, for before the run starts. */
+export function gateNotices(plan: Plan): string[] {
+  const ungated = plan.seats.flatMap((seat) =>
+    [seat, ...seat.fallback, ...(seat.alternates ?? [])]
+      .filter((player) => !describeSeat(plan, { ...seat, ...player }).gated)
+      .map((player) => (player === seat ? seat.role : `${seat.role} as ${player.agent}`)),
+  );
+  const hasClients = plan.seats.some(({ agent }) => isExternal(plan, agent));
+  return [
+    POLICIES[plan.commandPolicy],
+    ...(ungated.length > 0
+      ? [`not gated, except through \`triad exec\`: ${listed(ungated, ungated.length)}`]
+      : []),
+    ...(hasClients ? [`clients find \`triad\` in ${shimFolder(recordsHome())}`] : []),
+  ];
+}
+
+export function gateWarnings({ repository }: Plan): string[] {
+  const { fault } = readRuleFile(repository.root);
+  return fault === null ? [] : [`Every command will be denied until this is mended: ${fault}`];
+}
