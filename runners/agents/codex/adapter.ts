@@ -81,7 +81,7 @@ function deliver(setup: TurnSetup, fits: boolean): { message: string; hooks: Hoo
   };
 }
 
-function flags({ model, grant, gate }: TurnSetup, hooks: Hook[]): string[] {
+function flags({ model, grant, gate, env }: TurnSetup, hooks: Hook[]): string[] {
   return [
     ...option('--model', model),
     ...SANDBOX[grant],
@@ -91,6 +91,8 @@ function flags({ model, grant, gate }: TurnSetup, hooks: Hook[]): string[] {
     // Codex skips a hook that its settings do not list as trusted, and those are not ours to edit.
     '--dangerously-bypass-hook-trust',
     ...hookSettings([advising('PostToolUse'), ...hooks]),
+    // Its commands run in a login shell, whose profile may replace the PATH that the pane was given.
+    ...(env.PATH ? ['-c', `shell_environment_policy.set.PATH=${JSON.stringify(env.PATH)}`] : []),
     ...(gate ? gateSettings(gate) : []),
   ];
 }
