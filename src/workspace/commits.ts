@@ -21,18 +21,18 @@ const COMMITS_SEARCHED = 200;
 
 /**
  * Commits the checkout's files on its HEAD, and returns the commit; null when there is nothing to commit. Changes to
- * other paths stay as they are, staged or not. `parent` folds the commits since that one into the new one.
+ * other paths stay as they are, staged or not. `parent` folds the commits since that one into the new one; null, all.
  */
 export async function commitPaths(
   root: string,
-  { message, id, includes = () => true, parent }: CommitRequest & { parent?: string },
+  { message, id, includes = () => true, parent }: CommitRequest & { parent?: string | null },
 ): Promise<string | null> {
   const git = new Git(root);
   let commit = await findStep(git, id);
   if (commit === null) {
     const head = await findCommit(git, 'HEAD');
     const tree = await treeWith(git, head ?? (await emptyTree(git)), await treeToCommit(root), includes);
-    const onto = parent ?? head;
+    const onto = parent === undefined ? head : parent;
     if (onto === head && tree === (head ? await treeOf(git, head) : await emptyTree(git))) return null;
     commit = await writeCommit(git, tree, onto ? [onto] : [], signed(message, id));
     await git.text(['update-ref', '-m', 'enbanc: commit', 'HEAD', commit, head ?? '']);

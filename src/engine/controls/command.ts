@@ -30,6 +30,8 @@ export const commandSchema = z.discriminatedUnion('name', [
   command('waive', { id: z.string(), reason: z.string() }),
   command('rewind', { iteration: z.number(), force: z.boolean().optional() }),
   command('answer', { question: z.string().optional(), choice: z.string(), text: z.string().optional() }),
+  /** The one command that a role may give too. It moves nothing: the memo `remark` keeps the latest. */
+  command('remark', { from: z.string(), text: z.string() }),
   command('act', { action: z.string() }),
   command('resume', { caps: capsSchema.partial(), agents: z.record(z.string(), z.string()) }),
 ]);

@@ -58,6 +58,10 @@ export function rule(bench: Bench, command: Command): Ruling {
     case 'note':
     case 'message':
       return note(state, command.role, command.text, command.name === 'message');
+    case 'remark': {
+      const value = { from: command.from, text: command.text };
+      return only({ type: 'memo.kept', name: 'remark', value }, 'Noted.');
+    }
     case 'override':
       return override(state, command);
     case 'decide':
