@@ -55,7 +55,7 @@ function escalation(how: string, flags: ControlFlags): Command {
   return { name: 'reassign', role, agent };
 }
 
-async function send(command: Command, flags: ControlFlags): Promise<number> {
+export async function send(command: Command, flags: ControlFlags): Promise<number> {
   const records = runToChange(undefined, flags);
   const { message, hasHost } = await sendCommand(records, command);
   if (flags.json) {
