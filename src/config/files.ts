@@ -1,10 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { parse, TomlError } from 'smol-toml';
 import { parseInput } from '../engine/parse-input.ts';
-import { readTextFile } from '../engine/text-file.ts';
-import { errorMessage, UsageError } from '../engine/usage-error.ts';
+import { readToml } from '../engine/toml-file.ts';
 import { type ProtocolTable, protocolTableSchema, type Settings, settingsSchema } from './schema.ts';
 
 export const PROJECT_CONFIG = 'enbanc.toml';
@@ -30,23 +28,4 @@ function readConfigFile(path: string, protocols: string[]): ConfigFile {
   const tables = Object.fromEntries(protocols.map((name) => [name, protocolTableSchema.optional()]));
   const contents = parseInput(settingsSchema.extend(tables), readToml(path), path);
   return { path, settings: contents as Settings, protocols: contents as ConfigFile['protocols'] };
-}
-
-function readToml(path: string): unknown {
-  try {
-    return parse(readTextFile(path));
-  } catch (error) {
-    if (!(error instanceof TomlError)) {
-      throw new UsageError(
-        `The config ${path} cannot be read (${errorMessage(error)}). Check the path and its permissions.`,
-      );
-    }
-    const hint = error.codeblock.includes('\u00a0')
-      ? 'Replace the no-break space there with a plain one.'
-      : 'Mend the TOML there.';
-    const cause = error.message.split('\n', 1)[0]?.replace('Invalid TOML document: ', '');
-    throw new UsageError(
-      `${path}:${error.line}:${error.column}: ${cause}. ${hint}\n${error.codeblock.trimEnd()}`,
-    );
-  }
 }

@@ -55,6 +55,8 @@ export type TurnReport = TurnFacts & ({ result: string; failure: null } | { resu
 export type RecordFiles = Record<string, string | null>;
 
 export interface WorkspacePort {
+  /** The run's private folder. */
+  records: string;
   worktrees: WorktreesPort;
   snapshot(label: string): Promise<Snapshot>;
   snapshotOf(commit: string): Promise<Snapshot>;

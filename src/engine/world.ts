@@ -1,10 +1,11 @@
 import type { Pass } from './pass.ts';
 import { workFolder } from './plan.ts';
 import type { WorkspacePort } from './ports.ts';
-import { seatOf } from './queries.ts';
+import { checkOutput, seatOf } from './queries.ts';
 import type { Seat } from './vocabulary.ts';
 
-type Files = 'snapshot' | 'currentTree' | 'changes' | 'diff' | 'restore' | 'writeRecords' | 'position';
+type Files =
+  'snapshot' | 'currentTree' | 'changes' | 'diff' | 'restore' | 'writeRecords' | 'position' | 'records';
 
 /** All that may differ from one resume to the next. Only a step, or a hook of a turn, is handed it. */
 export interface World extends Pick<WorkspacePort, Files> {
@@ -15,6 +16,8 @@ export interface World extends Pick<WorkspacePort, Files> {
   signal: AbortSignal;
   /** As it is now, after any reassignment or fallback. */
   seat(role: string): Seat;
+  /** The paths that the checks are known to write. */
+  checkOutput(): string[];
   /** Journals a value at once. Unlike a step's result, it outlasts every supersession. */
   keep(name: string, value: unknown): void;
   recall<Value>(name: string): Value | undefined;
@@ -36,6 +39,8 @@ export function worldOf(pass: Pass, signal: AbortSignal = pass.signal): World {
     writeRecords: (files) => workspace.writeRecords(files),
     position: () => workspace.position(),
     seat: (role) => seatOf(state, role),
+    records: workspace.records,
+    checkOutput: () => checkOutput(state),
     keep: (name, value) => pass.log.record({ type: 'memo.kept', name, value }),
     recall: <Value>(name: string) => state.memos.get(name) as Value | undefined,
     warn(text) {

@@ -48,6 +48,10 @@ export class RunWorkspace implements WorkspacePort {
     this.#checkout = openCheckout(records, state.plan, join(records.folder, 'scratch'));
   }
 
+  get records(): string {
+    return this.#records.folder;
+  }
+
   snapshot(label: string): Promise<Snapshot> {
     return this.#checkout.snapshot(label);
   }
