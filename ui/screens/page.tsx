@@ -20,6 +20,8 @@ export interface Page {
 export interface PageControls<Result> {
   finish(result: Result): void;
   open(dialog: Dialog): void;
+  /** For a page whose lines change without a key. */
+  redraw(): void;
 }
 
 interface PageState {
@@ -34,7 +36,11 @@ export function showPage<Result>(makePage: (controls: PageControls<Result>) => P
     let screen: Screen | undefined;
     try {
       return await new Promise<Result>((finish, fail) => {
-        const page = makePage({ finish, open: (dialog) => store.setState({ dialog }) });
+        const page = makePage({
+          finish,
+          open: (dialog) => store.setState({ dialog }),
+          redraw: () => store.setState({}),
+        });
         screen = openPage(tty, page, store, (why) => fail(new Error(why ?? 'The screen closed.')));
       });
     } finally {
