@@ -83,7 +83,8 @@ export class Agents implements AgentsPort {
         pid: turn.pid,
         servedModel: this.#servedModels.get(role),
         ...turn.heartbeat(),
-        ...(this.#options.commands.isWaiting(role) && { state: 'needs-you', reason: AT_THE_GATE }),
+        // With no reason, since that stands for a dialog in the pane, and this is answered in the inbox.
+        ...(this.#options.commands.isWaiting(role) && { state: 'needs-you', reason: undefined }),
       },
     ]);
     return { pid: process.pid, turns: Object.fromEntries(turns) };

@@ -7,7 +7,7 @@ import { shimFolder } from './shim.ts';
 
 const POLICIES = {
   guard: 'destructive commands are denied, and the rest run',
-  ask: `destructive commands are denied, and you are asked about those that ${RULE_FILE} does not list`,
+  ask: `destructive commands are denied, and you are asked about those that ${RULE_FILE} does not list (headless without --wait, they are denied)`,
 };
 
 /** What the gate does in a run, and whom it does not reach, for before the run starts. */

@@ -41,7 +41,7 @@ export function commandQuestion(
   const command = commandText(request.command);
   const [firstLine = ''] = command.slice(0, LONGEST_HEADLINE).split('\n', 1);
   const who = session === null ? (role ?? 'A client') : `${role ?? 'A client'} (${session})`;
-  const scope = names.join() === command ? 'exactly this command' : `exactly: ${names.join(' ; ')}`;
+  const scope = names.join() === command ? 'exactly this command.' : `exactly: ${names.join(' ; ')}`;
   const detail = [
     `$ ${command}`,
     `in ${cwd}`,
