@@ -1,0 +1,56 @@
+import type { Reviewed } from '../../engine/job.ts';
+import { counted } from '../../engine/quantities.ts';
+import { redChecks } from '../../engine/queries.ts';
+import type { Escalation } from '../../engine/steps/escalation.ts';
+import type { Candidate, Decision } from '../../engine/vocabulary.ts';
+import { isMustFix, type Reply } from './replies.ts';
+
+export type Result = Reviewed<Reply<'result'>>;
+
+/** A red check counts as a must-fix. */
+export function decide(result: Result, candidate: Candidate): Decision {
+  const red = redChecks(candidate).map(({ command, ending }) => `${command} is red (${ending})`);
+  const items = mustFixItems(result);
+  const decision = {
+    dissent: false,
+    score: null,
+    measures: [],
+    counts: [{ name: 'must-fix', value: items + red.length, limit: null }],
+    warnings: [],
+  };
+  if (red.length > 0)
+    return { ...decision, passed: false, reason: 'checks_failed', explanation: red.join('; ') };
+  if (items === 0) return { ...decision, passed: true, reason: null, explanation: 'no must-fix item' };
+  const explanation = `${counted(items, 'must-fix item')} in ${result.reply.artifact}`;
+  return { ...decision, passed: false, reason: 'must_fix', explanation };
+}
+
+export function outOfFixes(maxFixes: number, { explanation }: Decision, result: Result): Escalation {
+  return {
+    text: `The fix rounds are used up (max_fixes = ${maxFixes}), and the work has not passed: ${explanation}.`,
+    detail: openFindings(result)
+      .filter(isMustFix)
+      .map(({ text }) => text)
+      .join('\n'),
+    choices: [
+      { id: 'fix-again', label: 'Grant one more fix' },
+      {
+        id: 'accept-with-risks',
+        label: 'Close it as it is, with the risks noted',
+        needs: 'text',
+        accepts: true,
+      },
+      { id: 'reject', label: 'Reject: end the run, and leave the work as it is' },
+    ],
+  };
+}
+
+export function openFindings({ reply, waived }: Result): Reply<'result'>['findings'] {
+  return reply.findings.filter((_, index) => !waived[index]);
+}
+
+/** A reviewer may keep its items to the document, and then there is at least one. */
+function mustFixItems(result: Result): number {
+  if (!result.reply.must_fix || result.excused) return 0;
+  return Math.max(openFindings(result).filter(isMustFix).length, 1);
+}

@@ -1,0 +1,64 @@
+import { Git } from '../../workspace/git.ts';
+import { findCommit } from '../../workspace/worktree/commits.ts';
+
+export interface Commit {
+  sha: string;
+  /** The first one. */
+  parent: string | null;
+  subject: string;
+}
+
+/** Along first parents, the oldest first. */
+export async function commitsBetween(root: string, start: string | null, end = 'HEAD'): Promise<Commit[]> {
+  const git = new Git(root);
+  if ((await findCommit(git, end)) === null) return [];
+  const options = ['-z', '--first-parent', '--reverse', '--no-show-signature', '--format=%H%n%P%n%s'];
+  const entries = await git.text(['log', ...options, start ? `${start}..${end}` : end, '--']);
+  return entries
+    .split('\0')
+    .filter(Boolean)
+    .map((entry) => {
+      const [sha = '', parents = '', subject = ''] = entry.split('\n');
+      return { sha, parent: parents.split(' ')[0] || null, subject };
+    });
+}
+
+export function isSnapshot({ subject }: Commit): boolean {
+  return /^wip:.*snapshot/i.test(subject);
+}
+
+/** The commits from the first snapshot on. */
+export function fromFirstSnapshot(commits: Commit[]): Commit[] {
+  const first = commits.findIndex(isSnapshot);
+  return first === -1 ? [] : commits.slice(first);
+}
+
+export function commitLine({ sha, subject }: Commit): string {
+  return `${sha.slice(0, 7)} ${subject}`;
+}
+
+/**
+ * Takes the snapshots that lie beneath other commits out of the branch. Those commits keep their files, authors and
+ * messages, so no file changes. The branch moves once, and its reflog keeps the old commits.
+ */
+export async function dropSnapshots(root: string, start: string | null): Promise<void> {
+  const git = new Git(root);
+  const commits = fromFirstSnapshot(await commitsBetween(root, start));
+  const head = commits.at(-1);
+  if (!head || isSnapshot(head)) return;
+  let tip = commits[0]?.parent ?? null;
+  for (const { sha } of commits.filter((commit) => !isSnapshot(commit))) tip = await copyOnto(git, sha, tip);
+  await git.text(['update-ref', '-m', 'enbanc: fold review snapshots', 'HEAD', tip ?? head.sha, head.sha]);
+}
+
+async function copyOnto(git: Git, sha: string, parent: string | null): Promise<string> {
+  // Latin-1 keeps every byte, whatever the commit's encoding.
+  const source = (await git.bytes(['cat-file', 'commit', sha])).toString('latin1');
+  const split = source.indexOf('\n\n') + 1;
+  const headers = source
+    .slice(0, split)
+    .replace(/^parent .*\n/m, parent ? `parent ${parent}\n` : '')
+    .replaceAll(/^gpgsig.*\n( .*\n)*/gm, '');
+  const input = Buffer.from(headers + source.slice(split), 'latin1');
+  return git.text(['hash-object', '-t', 'commit', '-w', '--stdin'], { input });
+}

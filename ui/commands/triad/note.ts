@@ -1,0 +1,25 @@
+import { UsageError } from '../../../src/engine/usage-error.ts';
+import { findRun, readRun } from '../../../src/host/catalog.ts';
+import { sendCommand } from '../../../src/host/send-command.ts';
+import { lastNote } from '../../../src/protocols/triad/memos.ts';
+import { jsonLine, plain } from '../../text/plain.ts';
+import { type CallerFlags, caller, callersRun } from './caller.ts';
+
+export async function note(words: string[], flags: CallerFlags): Promise<number> {
+  const records = callersRun(flags) ?? findRun(undefined, process.cwd());
+  const { protocol } = readRun(records).plan;
+  if (protocol !== 'triad') {
+    throw new UsageError(
+      `${records.id} follows ${protocol}, which keeps no such notes. See \`enbanc note\`.`,
+    );
+  }
+
+  const text = words.join(' ').trim();
+  const { role, session } = caller(flags);
+  if (text !== '') await sendCommand(records, { name: 'remark', from: role ?? session ?? 'operator', text });
+  const last = lastNote(readRun(records));
+  console.log(
+    flags.json ? jsonLine({ v: 1, id: records.id, last_message: last }) : plain(last ?? 'No note yet.'),
+  );
+  return 0;
+}
