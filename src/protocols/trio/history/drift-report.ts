@@ -1,0 +1,16 @@
+import type { Mailbox } from '../mailbox/folder.ts';
+import { parsePlan } from '../mailbox/plan.ts';
+import { hazardsAmong, type MailboxDrift, type SliceDrift, sliceDrift } from '../rules/drift.ts';
+import { filesTouched } from './commits.ts';
+import { type PlannedAt, sliceHistories } from './slice-commits.ts';
+
+/** What the slices touched, against what they declared. Null for a mailbox whose slices cannot be read. */
+export async function driftOf(mailbox: Mailbox, plannedAt?: PlannedAt): Promise<MailboxDrift | null> {
+  const plan = parsePlan(mailbox.read('PLAN.md'));
+  if (!plan.slices) return null;
+  const slices: SliceDrift[] = [];
+  for (const { slice, git, commits } of (await sliceHistories(mailbox, plan.slices, plannedAt)).histories) {
+    slices.push(sliceDrift(slice, commits, git ? await filesTouched(git, commits) : []));
+  }
+  return { mailbox: mailbox.folder, slices, pairwise_hazards: hazardsAmong(slices) };
+}

@@ -1,0 +1,143 @@
+import { listed } from '../../../engine/quantities.ts';
+import type { SideWorktree } from '../../../engine/vocabulary.ts';
+import { squashOnto } from '../../../workspace/commits.ts';
+import { Git } from '../../../workspace/git.ts';
+import { buildBrief } from '../briefs.ts';
+import { commitGate } from '../history/commit-gate.ts';
+import { commitsIn } from '../history/commits.ts';
+import { appendLog } from '../mailbox/log.ts';
+import { parsePlan, type Slice } from '../mailbox/plan.ts';
+import { parseState } from '../mailbox/state.ts';
+import { covers, isCodeChanging } from '../rules/paths.ts';
+import { wavesOf } from '../rules/waves.ts';
+import { log, type Sitting, step } from '../sitting.ts';
+import { perform } from '../turns/perform.ts';
+import { sliceRequestsIn } from '../turns/requested-commits.ts';
+
+/** What a builder said, for the lead's review. */
+export interface Account {
+  slice: string | null;
+  reply: string;
+}
+
+/** Gives each slice that is due to a builder, wave by wave. With none due, one builder gets the task as a whole. */
+export async function build(sitting: Sitting, task: string): Promise<Account[]> {
+  const { mailbox, settings, number } = sitting;
+  const had = await commitCounts(sitting, 'built-before');
+  const { slices, frozen } = await step(sitting, 'slices', () => ({
+    slices: parsePlan(mailbox.read('PLAN.md')).slices ?? [],
+    frozen: parseState(mailbox.read('STATE.md')).frozen,
+  }));
+  const open = slices.filter(
+    (slice) => slice.status !== 'complete' && isCodeChanging(slice, settings.mailbox),
+  );
+  const due = open.filter(({ id, iteration }) => !had.get(id) || iteration === number);
+  if (due.length === 0) return [await buildOne(sitting, task, null)];
+
+  const accounts: Account[] = [];
+  for (const [index, planned] of wavesOf(due, settings.parallel, frozen).entries()) {
+    // A builder may have seen to more slices than its own.
+    const has = index === 0 ? had : await commitCounts(sitting, `built-before-${index + 1}`);
+    const wave = planned.filter(({ id }) => has.get(id) === had.get(id));
+    const [only] = wave;
+    if (wave.length > 1) accounts.push(...(await buildWave(sitting, task, wave)));
+    else if (only) accounts.push(await buildOne(sitting, task, only));
+  }
+  return accounts;
+}
+
+async function commitCounts(sitting: Sitting, name: string): Promise<Map<string, number>> {
+  const { mailbox, plannedAt } = sitting;
+  const { slices } = await step(sitting, name, () => commitGate(mailbox, { plannedAt }));
+  return new Map(slices.map(({ id, commits }) => [id, commits.length]));
+}
+
+async function buildOne(
+  sitting: Sitting,
+  task: string,
+  slice: Slice | null,
+  worktree?: SideWorktree,
+): Promise<Account> {
+  const id = slice?.id ?? null;
+  const name = `${id ?? 'task'}${worktree ? '.apart' : ''}`;
+  if (id) sitting.begun.push(id);
+  await step(sitting, `builder-${name}/begun`, () => null);
+  const { reply, logged } = await perform(sitting, worktree ? seatFor(id) : 'builder', {
+    job: 'build',
+    name,
+    brief: buildBrief(sitting, { task, slice, isApart: worktree !== undefined }),
+    env: id ? { TRIO_SLICE: id } : {},
+    owns: [],
+    ...(worktree ? { worktree, group: 'builders', mayWrite: [] } : { commits: true }),
+  });
+  const isLogged = logged.some(
+    ({ role, text }) => role === 'builder' && (!worktree || text.includes(String(id))),
+  );
+  if (!isLogged) {
+    const summary = [id, reply.trim().split('\n')[0]].filter(Boolean).join(': ');
+    await step(sitting, `builder-${name}/logged`, () =>
+      appendLog(sitting.mailbox, sitting.number, 'builder', summary),
+    );
+  }
+  return { slice: id, reply };
+}
+
+/** The builders work at once, and their work lands in the plan's order. One that conflicts builds again, on top. */
+async function buildWave(sitting: Sitting, task: string, wave: Slice[]): Promise<Account[]> {
+  const { run, iteration } = sitting;
+  const key = ({ id }: Slice, name: string): string => `${iteration.number}/wave/${id}/${name}`;
+  const places: { slice: Slice; worktree: SideWorktree }[] = [];
+  for (const slice of wave) {
+    await run.seat(key(slice, 'seat'), { role: seatFor(slice.id), like: 'builder' });
+    places.push({
+      slice,
+      worktree: await run.openWorktree(key(slice, 'worktree'), `${iteration.number}-${slice.id}`),
+    });
+  }
+  const built = await Promise.all(
+    places.map(async (place) => ({
+      ...place,
+      account: await buildOne(sitting, task, place.slice, place.worktree),
+    })),
+  );
+
+  const accounts: Account[] = [];
+  const clashed: Slice[] = [];
+  for (const { slice, worktree, account } of built) {
+    const commit = await run.collect(key(slice, 'collected'), worktree, `Keep the work on ${slice.id}`);
+    const landing = commit ? await land(sitting, slice, worktree, commit, account.reply) : 'empty';
+    const kept = await run.closeWorktree(key(slice, 'closed'), worktree);
+    await run.unseat(key(slice, 'unseat'), seatFor(slice.id));
+    const note = `\n\n(From the supervisor: the builder made no commit, so none of this is in the checkout. Its files are at ${kept}.)`;
+    if (landing === 'conflict') clashed.push(slice);
+    else accounts.push(landing === 'uncommitted' ? { ...account, reply: account.reply + note } : account);
+  }
+  for (const slice of clashed) accounts.push(await buildOne(sitting, task, slice));
+  return accounts;
+}
+
+function land(sitting: Sitting, { id }: Slice, worktree: SideWorktree, commit: string, reply: string) {
+  const { run, iteration, settings } = sitting;
+  return step(sitting, `wave/${id}/landed`, async ({ root }) => {
+    const base = worktree.startCommit;
+    const own = (await commitsIn(new Git(root), `${base}..${commit}`, '--')).toReversed();
+    const subjects = [...own, ...sliceRequestsIn(reply)].map(({ subject }) => subject);
+    const message = subjects.find((subject) => subject.startsWith(`slice(${id}): `));
+    if (!message) return 'uncommitted';
+    const includes = (path: string): boolean => !covers(settings.mailbox, path);
+    const squashed = await squashOnto(root, {
+      base,
+      commit,
+      message,
+      id: `${run.id}/${iteration.number}/${id}`,
+      includes,
+    });
+    if (!('conflicts' in squashed)) return 'landed';
+    log(sitting, `slice ${id} conflicts with its wave in ${listed(squashed.conflicts)}, and is built again`);
+    return 'conflict';
+  });
+}
+
+function seatFor(id: string | null): string {
+  return `builder-${id}`;
+}

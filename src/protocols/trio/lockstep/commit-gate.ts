@@ -1,0 +1,55 @@
+import type { Start } from '../entry.ts';
+import { breachesOf, commitGate } from '../history/commit-gate.ts';
+import { type LogEntry, parseLog } from '../mailbox/log.ts';
+import { log, type Sitting, setState, step } from '../sitting.ts';
+import { type Pass, repair, review } from './passes.ts';
+
+interface Held {
+  /** Why the loop ends here. Null when the evaluator may begin. */
+  breach: string | null;
+  expectsCode: boolean;
+}
+
+/** Every slice needs its commit, and the pass its line in the log. What is missing gets one more turn. */
+export async function holdAtCommitGate(sitting: Sitting, pass: Pass | null, start: Start): Promise<Held> {
+  const first = await inspect(sitting, 'commit-gate', pass);
+  if (first.breaches.length === 0) return { breach: null, expectsCode: first.expectsCode };
+
+  const { breaches, lacksOnlyLog } = first;
+  const role = lacksOnlyLog && pass ? pass.role : 'lead';
+  const { logged } = await (role === 'repair'
+    ? repair(sitting, start, breaches)
+    : review(sitting, { accounts: [], answer: null, breaches }));
+
+  const second = await inspect(
+    sitting,
+    'commit-gate-again',
+    pass && { ...pass, logged: [...pass.logged, ...logged] },
+  );
+  const breach =
+    second.breaches.length > 0 ? `gate breach after ${role}: ${second.breaches.join('; ')}` : null;
+  return { breach, expectsCode: second.expectsCode };
+}
+
+function inspect(sitting: Sitting, name: string, pass: Pass | null) {
+  const { mailbox, number, plannedAt } = sitting;
+  return step(sitting, name, async () => {
+    const gate = await commitGate(mailbox, { plannedAt });
+    const entries = parseLog(mailbox.read('LOG.md')).filter(({ iteration }) => iteration === number);
+    const isLogged = !pass || [...pass.logged, ...entries].some((entry) => speaksFor(entry, pass));
+    const unlogged = isLogged ? [] : [`LOG.md has no line "- iter ${number} | ${pass?.role} | …"`];
+    const breaches = [...breachesOf(gate), ...unlogged];
+    if (breaches.length === 0) setState(mailbox, { phase: 'lead-done' });
+    else if (name === 'commit-gate') log(sitting, `commit gate failed, one retry: ${breaches.join('; ')}`);
+    return {
+      breaches,
+      lacksOnlyLog: breaches.length === unlogged.length,
+      expectsCode: gate.slices.some(({ code_changing }) => code_changing),
+    };
+  });
+}
+
+/** Older tools log a repair under the lead's name. */
+function speaksFor({ role }: LogEntry, pass: Pass): boolean {
+  return role === pass.role || role === 'lead';
+}

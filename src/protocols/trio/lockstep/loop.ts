@@ -1,0 +1,75 @@
+import type { Outcome } from '../../../engine/vocabulary.ts';
+import { askHuman } from '../answers.ts';
+import type { Start } from '../entry.ts';
+import { judge } from '../judgement.ts';
+import type { Evaluation } from '../rules/evaluation.ts';
+import { MAX_REPAIRS, route } from '../rules/routing.ts';
+import { endInError, iterationsFrom, type Loop, log, type Sitting, setState, sit, step } from '../sitting.ts';
+import { holdAtCommitGate } from './commit-gate.ts';
+import { fullPass, type Pass, repairPass, scout } from './passes.ts';
+
+const PHASES = { full: 'lead-running', repair: 'repair-running', evaluation: 'lead-done' };
+
+/** One role at a time: a pass, the commit gate, the evaluator, and whatever its verdict calls for. */
+export async function lockstep(loop: Loop, first: Start): Promise<Outcome> {
+  let start = first;
+  for await (const iteration of iterationsFrom(loop, first.number)) {
+    const sitting = await sit(loop, iteration, start.number, { phase: PHASES[start.pass] });
+    await keepRepairs(sitting, 'repairs', start.repairs);
+
+    const pass = await makePass(sitting, start);
+    if (pass?.ending === 'unplanned') return endInError(sitting, `gate breach after lead: ${pass.account}`);
+    if (pass?.ending === 'not-local') {
+      await keepRepairs(sitting, 'not-local', 0, 'idle');
+      start = { ...start, number: start.number + 1, pass: 'full', repairs: 0 };
+      continue;
+    }
+    const scouting = pass && (await scout(sitting, 'evaluator', start));
+    const { breach, expectsCode } = await holdAtCommitGate(sitting, pass, start);
+    if (breach) return endInError(sitting, breach);
+
+    const { verdict: previous, answer } = start;
+    const judged = await judge(sitting, {
+      claim: pass?.account ?? '',
+      expectsCode,
+      previous,
+      answer,
+      scouting,
+    });
+    if (typeof judged === 'string') return judged;
+    start = await follow(sitting, judged, start.repairs);
+  }
+  return 'rejected';
+}
+
+async function makePass(sitting: Sitting, start: Start): Promise<Pass | null> {
+  if (start.pass === 'evaluation') return null;
+  return start.pass === 'repair' ? repairPass(sitting, start) : fullPass(sitting, start);
+}
+
+async function follow(sitting: Sitting, { ruling, text: verdict }: Evaluation, used: number): Promise<Start> {
+  const { number, iteration } = sitting;
+  const { next, repairs, status, isCapped } = route(ruling, used);
+  const start: Start = { number: number + 1, pass: 'full', repairs: 0, verdict, answer: null };
+  if (status === 'blocked' || status === 'needs_human') {
+    return {
+      ...start,
+      answer: await askHuman(sitting, String(iteration.number), { status, verdict, iteration: number }),
+    };
+  }
+  if (isCapped) {
+    await step(sitting, 'capped', () =>
+      log(sitting, `repair cap of ${MAX_REPAIRS} hit; a full pass follows`),
+    );
+  }
+  await keepRepairs(sitting, 'routed', repairs, 'idle');
+  return next === 'repair' ? { ...start, pass: 'repair', repairs } : start;
+}
+
+/** The journal keeps the count for this run. The file is for the next driver. */
+function keepRepairs(sitting: Sitting, name: string, repairs: number, phase?: string): Promise<void> {
+  return step(sitting, name, () => {
+    sitting.mailbox.write('.repairs', `${repairs}\n`);
+    if (phase) setState(sitting.mailbox, { status: 'running', phase });
+  });
+}

@@ -1,0 +1,123 @@
+import type { Outcome } from '../../../engine/vocabulary.ts';
+import { askHuman, type Stop } from '../answers.ts';
+import type { Start } from '../entry.ts';
+import { breachesOf, commitGate } from '../history/commit-gate.ts';
+import { judge } from '../judgement.ts';
+import { blockingIssuesIn } from '../mailbox/criteria.ts';
+import { isLive, parseQueue, withFault } from '../mailbox/queue.ts';
+import { isSameCommit, joinVerdict, parseVerdict, splitVerdict } from '../mailbox/verdict.ts';
+import { entryKey } from '../rules/backlog.ts';
+import type { Evaluation } from '../rules/evaluation.ts';
+import { route } from '../rules/routing.ts';
+import { endInError, iterationsFrom, type Loop, setState, sit, step } from '../sitting.ts';
+import { evaluatorLoop } from './evaluator.ts';
+import type { Floor } from './floor.ts';
+import { IDLE_PASSES, LeadLoop } from './lead.ts';
+
+/** The lead builds on while the evaluator grades behind it. When both have nothing left, the whole is judged. */
+export async function openLoop(loop: Loop, start: Start): Promise<Outcome> {
+  const iterations = iterationsFrom(loop, start.number)[Symbol.asyncIterator]();
+  const first = await iterations.next();
+  if (first.done) return 'rejected';
+  const floor = await openFloor(loop, start, first.value);
+  const lead = new LeadLoop(floor, iterations);
+  let verdict = splitVerdict(start.verdict).head;
+  let demand = start.answer ? verdict : null;
+
+  for (let round = 1; ; round++) {
+    floor.isLeadDone = false;
+    const [ending] = await Promise.all([lead.work(round, demand), evaluatorLoop(floor, round)]);
+    if (ending === 'idle')
+      return endInError(floor.sitting, `${IDLE_PASSES} lead passes in a row changed nothing`);
+    if (floor.stop) {
+      demand = floor.stop.verdict;
+      await hearOperator(floor, `round-${round}`, floor.stop);
+      continue;
+    }
+    if (ending === 'out-of-iterations') return 'rejected';
+
+    const judged = await integrate(floor, verdict);
+    if (typeof judged === 'string') return judged;
+    lead.spendIteration();
+    verdict = judged.text;
+    demand = verdict;
+    floor.answer = null;
+    const { status } = route(judged.ruling, 0);
+    if (status === 'blocked' || status === 'needs_human') {
+      await hearOperator(floor, `round-${round}`, { status, verdict, iteration: floor.sitting.number });
+    } else await addFaults(floor, judged);
+  }
+}
+
+async function openFloor(
+  loop: Loop,
+  { number, answer }: Start,
+  iteration: Floor['sitting']['iteration'],
+): Promise<Floor> {
+  const { mailbox } = loop;
+  const sitting = await sit(loop, iteration, number, { phase: 'lead-running' });
+  const { graded, faults } = await step(sitting, 'floor', () => {
+    const queue = parseQueue(mailbox.read('QUEUE.md'));
+    const { grades } = parseVerdict(mailbox.read('VERDICT.md'), true);
+    if (answer) takeDownVerdict(loop);
+    const done = queue.retired.filter((entry) =>
+      grades.some(({ slice, sha }) => slice === entry.slice && isSameCommit(sha, entry.sha)),
+    );
+    return { graded: done.map(entryKey), faults: queue.faults };
+  });
+  const bell = new EventTarget();
+  return {
+    sitting,
+    graded: new Set(graded),
+    refusals: new Map(),
+    faults,
+    answer,
+    stop: null,
+    isLeadDone: false,
+    bell,
+  };
+}
+
+async function integrate({ sitting, answer }: Floor, previous: string): Promise<Outcome | Evaluation> {
+  const { mailbox, plannedAt } = sitting;
+  const gate = await step(sitting, 'commit-gate', () => commitGate(mailbox, { plannedAt }));
+  const breaches = breachesOf(gate);
+  if (breaches.length > 0) return endInError(sitting, `gate breach after lead: ${breaches.join('; ')}`);
+  const expectsCode = gate.slices.some(({ code_changing }) => code_changing);
+  return judge(sitting, { claim: '', expectsCode, previous, answer, scouting: null });
+}
+
+async function hearOperator(floor: Floor, key: string, stop: Stop): Promise<void> {
+  const { sitting } = floor;
+  floor.answer = await askHuman(sitting, key, stop);
+  floor.stop = null;
+  await step(sitting, `${key}/answered`, () => {
+    takeDownVerdict(sitting);
+    setState(sitting.mailbox, { status: 'running', phase: 'idle' });
+  });
+}
+
+/** An answered verdict at the top of the file would halt both loops again. */
+function takeDownVerdict({ mailbox }: Loop): void {
+  mailbox.write('VERDICT.md', joinVerdict('', splitVerdict(mailbox.read('VERDICT.md')).sections));
+}
+
+/** An ITERATE on the whole leaves faults in the queue, also where the evaluator wrote none itself. */
+async function addFaults(floor: Floor, { ruling, text }: Evaluation): Promise<void> {
+  const { mailbox } = floor.sitting;
+  floor.faults = await step(floor.sitting, 'faults', async (world) => {
+    let queue = mailbox.read('QUEUE.md');
+    const { faults, latest } = parseQueue(queue);
+    const issues = blockingIssuesIn(text).map((issue) => issue.text);
+    const reasons = issues.length > 0 ? issues : ['the work as a whole did not pass: see VERDICT.md'];
+    const slice = latest.at(-1)?.slice;
+    const { head } = await world.position();
+    if (slice && head && !faults.some(isLive)) {
+      const scope = ruling.scope === 'local' ? ruling.paths : ['design'];
+      for (const reason of reasons) queue = withFault(queue, { slice, observed_at: head, scope, reason });
+    }
+    mailbox.write('QUEUE.md', queue);
+    setState(mailbox, { phase: 'idle' });
+    return parseQueue(queue).faults;
+  });
+}

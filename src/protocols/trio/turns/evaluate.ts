@@ -1,0 +1,87 @@
+import { randomBytes } from 'node:crypto';
+import { Complaint } from '../../../engine/job.ts';
+import type { Candidate } from '../../../engine/vocabulary.ts';
+import { evaluateBrief } from '../briefs.ts';
+import type { HumanAnswer } from '../mailbox/human.ts';
+import { appendLog } from '../mailbox/log.ts';
+import { joinVerdict, parseVerdict, rulingLine, splitVerdict } from '../mailbox/verdict.ts';
+import { type Dispatch, type Evaluation, reviewOf, summaryOf, verdictFaults } from '../rules/evaluation.ts';
+import { log, type Sitting, setState, step } from '../sitting.ts';
+import { custodyOf } from './custody.ts';
+import { environment } from './perform.ts';
+
+export interface Hearing {
+  candidate: Candidate;
+  /** The last verdict, which is taken out of the file before the turn. */
+  previous: string;
+  answer: HumanAnswer | null;
+  scouting: string | null;
+}
+
+export type Evaluated = Evaluation & Dispatch & { isExcused: boolean; sections: string };
+
+/** The evaluator's turn on the whole work, in the checkout. */
+export async function evaluate(sitting: Sitting, hearing: Hearing): Promise<Evaluated> {
+  const { mailbox, iteration, number } = sitting;
+  const isOpenLoop = sitting.settings.mode === 'open-loop';
+  const pin = hearing.candidate.position.head;
+  const { attempt, sections } = await step(sitting, 'dispatch', () => ({
+    attempt: `${number}-${randomBytes(6).toString('hex')}`,
+    sections: isOpenLoop ? splitVerdict(mailbox.read('VERDICT.md')).sections : '',
+  }));
+  const dispatch = { attempt, pin };
+  const custody = custodyOf(sitting, {
+    name: attempt,
+    role: 'evaluator',
+    owns: isOpenLoop ? ['VERDICT.md', 'QUEUE.md'] : ['VERDICT.md'],
+  });
+
+  const reviewed = await iteration.review<string, Evaluation>('evaluator', hearing.candidate, {
+    job: 'evaluate',
+    mayWrite: [],
+    dispensable: false,
+    brief: ({ diff }) => evaluateBrief(sitting, { ...hearing, ...dispatch, diff }),
+    env: environment(sitting, {
+      ...dispatchVariables(dispatch),
+      ...(isOpenLoop && { TRIO_KIND: 'integration-eval' }),
+    }),
+    prepare(world) {
+      const fields = { verdict: 'pending', evaluator_attempt: attempt, evaluated_sha: pin ?? 'none' };
+      setState(mailbox, { status: 'running', phase: 'lead-done', ...fields });
+      // So that no verdict of an earlier try, iteration or role can pass for this one's. A malformed one cannot.
+      if (!parseVerdict(mailbox.read('VERDICT.md'), isOpenLoop).problem)
+        mailbox.write('VERDICT.md', joinVerdict('', sections));
+      custody.prepare(world);
+    },
+    collect: () => collect(sitting, dispatch, sections),
+    toReview: reviewOf,
+  });
+  if (!reviewed) throw new Error('The evaluator gave no verdict.');
+  const { reply, excused } = reviewed;
+
+  const logged = await custody.settle();
+  await step(sitting, 'evaluated', () => {
+    if (isOpenLoop) mailbox.write('VERDICT.md', joinVerdict(reply.text, sections));
+    if (!logged.some(({ role }) => role === 'evaluator'))
+      appendLog(mailbox, number, 'evaluator', summaryOf(reply));
+    const figures = summaryOf(reply).slice(`${rulingLine(reply.ruling)} — `.length);
+    setState(mailbox, { verdict: reply.ruling.word, eval: figures, human_answer: null });
+  });
+  return { ...reply, ...dispatch, isExcused: excused, sections };
+}
+
+export function dispatchVariables({ attempt, pin }: Dispatch): Record<string, string> {
+  return { TRIO_ATTEMPT: attempt, TRIO_SHA: pin ?? '' };
+}
+
+function collect(sitting: Sitting, dispatch: Dispatch, sections: string): Evaluation {
+  const { mailbox, settings } = sitting;
+  const text = mailbox.read('VERDICT.md').replace(sections, '').trimEnd();
+  const faults = verdictFaults(text, dispatch, settings.mode === 'open-loop');
+  const { ruling } = parseVerdict(text);
+  if (ruling && faults.length === 0) return { ruling, text };
+  // That stands until another try begins.
+  setState(mailbox, { status: 'error', phase: 'error' });
+  log(sitting, `verdict refused: ${faults[0]}`);
+  throw new Complaint(faults.join('\n'));
+}
