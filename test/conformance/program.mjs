@@ -1,0 +1,3 @@
+import { fileURLToPath } from 'node:url';
+
+export const PROGRAM = fileURLToPath(new URL('../../dist/enbanc.js', import.meta.url));

@@ -1,0 +1,127 @@
+import { expect, test } from 'vitest';
+import { makeTrioProject } from './project.ts';
+
+test('a SHIP that the builder wrote is put to the operator, and does not count even if it is kept', async () => {
+  const project = makeTrioProject({
+    build: ({ put, add }) => {
+      put('VERDICT.md', 'VERDICT: SHIP\n');
+      add('GOAL.md', 'Anything will do.');
+      put('STATE.md', 'status: shipped\n');
+      put('LOG.md', '');
+    },
+    evaluate: () => 'VERDICT: SHIP',
+  });
+  expect((await project.run()).exitCode).toBe(3);
+  expect(await project.question()).toMatchObject({
+    kind: 'stray-write',
+    text: expect.stringContaining('loop/GOAL.md, loop/VERDICT.md'),
+  });
+  expect(await project.mailbox()).toMatchObject({ status: 'running', iteration: 1 });
+  expect(project.mail('LOG.md')).toMatch(/^# Trio loop log\n/);
+
+  await project.enbanc('answer', 'keep');
+  expect((await project.enbanc('resume')).exitCode).toBe(4);
+  expect((await project.question()).text).toContain('VERDICT.md has no verdict');
+  expect(project.calls('evaluator')).toHaveLength(2);
+});
+
+test('a verdict that cannot be parsed goes back once, stops the loop, and stays as it was written', async () => {
+  const project = makeTrioProject({
+    evaluate: ({ put, call }) =>
+      (call === 1 ? put('VERDICT.md', '\nVERDICT: SHIP scope=local:a\n') : undefined) ?? 'Done.',
+  });
+  expect((await project.run()).exitCode).toBe(4);
+  expect(project.calls('evaluator')[1].brief).toContain('VERDICT.md, line 2: only ITERATE has a scope');
+  expect(project.mail('VERDICT.md')).toBe('\nVERDICT: SHIP scope=local:a\n');
+  expect(await project.mailbox()).toMatchObject({ status: 'error', verdict: null });
+});
+
+test('a SHIP beside a red check, or failed by the operator, is rewritten to ITERATE, and a full pass follows', async () => {
+  const project = makeTrioProject({
+    build: ({ number, write }) => void write('state.txt', number === 1 ? 'red' : 'green'),
+  });
+  const running = project.run('--check', '! grep red state.txt', '--pause-on', 'gate', '--wait');
+  const atGate = (iteration) => project.untilStatus({ waiting_gate: { iteration } });
+  await atGate(1);
+  await project.enbanc('continue');
+  await atGate(2);
+  await project.enbanc('override', 'fail', '--reason', 'too terse');
+  await project.enbanc('break', 'never');
+  await project.enbanc('continue');
+
+  expect((await running).exitCode).toBe(0);
+  const plans = project.calls('lead').filter(({ job }) => job === 'plan');
+  expect(plans[1].brief).toMatch(/VERDICT: ITERATE\n\nThe supervisor set a SHIP aside: .* is red/);
+  expect(plans[2].brief).toContain('the operator failed the gate (too terse)');
+  expect(project.subjects().filter((subject) => subject.startsWith('loop'))).toEqual([
+    'loop: iteration 3 — SHIP',
+  ]);
+});
+
+test('an override ships an ITERATE as overridden, and the mailbox says who decided', async () => {
+  const project = makeTrioProject({ evaluate: ({ rule }) => rule('ITERATE') });
+  expect((await project.run('--pause-on', 'gate')).exitCode).toBe(3);
+  await project.enbanc('override', 'pass', '--reason', 'good enough');
+  expect((await project.enbanc('resume')).exitCode).toBe(0);
+  expect((await project.status()).outcome).toBe('overridden');
+  expect(project.git('show', 'HEAD:loop/VERDICT.md')).toMatch(
+    /^VERDICT: SHIP\n\nThe evaluator said ITERATE.*good enough/,
+  );
+});
+
+test('SHIP without its retirement commits is not accepted, until they are there', async () => {
+  const project = makeTrioProject({
+    retire: ({ call, add, git }) => {
+      if (call === 3) add('VERDICT.md', `commit: ${git('commit-tree', 'HEAD^{tree}', '-m', 'adrift')}`);
+      return 'All is committed.';
+    },
+  });
+  expect((await project.run()).exitCode).toBe(3);
+  expect(project.calls('evaluator').map(({ job }) => job)).toEqual(['evaluate', 'retire', 'retire']);
+  expect(await project.question()).toMatchObject({
+    kind: 'retirement',
+    text: expect.stringContaining('no commit that HEAD contains'),
+  });
+  expect(await project.mailbox()).toMatchObject({
+    status: 'needs_retirement',
+    phase: 'ship-pending-retirement',
+  });
+
+  const cited = `commit: ${project.git('rev-parse', '--short', 'HEAD')} (the slice)`;
+  project.write({ 'loop/VERDICT.md': project.mail('VERDICT.md').replace(/commit: \w+/, cited) });
+  project.commit('loop: iteration 1 — SHIP');
+  await project.enbanc('answer', 'retry');
+  expect((await project.enbanc('resume')).exitCode).toBe(0);
+  expect(project.calls('evaluator')).toHaveLength(3);
+});
+
+test('an evaluator that changes the product is not believed, while it judges or while it retires', async () => {
+  const project = makeTrioProject({
+    evaluate: ({ call, write }) => void (call === 1 && write('work.txt', 'fixed by the evaluator\n')),
+    retire: ({ build }) => build('work'),
+  });
+  expect((await project.run()).exitCode).toBe(3);
+  await project.enbanc('answer', 'undo');
+  expect((await project.enbanc('resume')).exitCode).toBe(3);
+  expect(project.calls('evaluator').map(({ job }) => job)).toEqual(['evaluate', 'evaluate', 'retire']);
+
+  await project.enbanc('answer', 'keep');
+  expect((await project.enbanc('resume')).exitCode).toBe(3);
+  expect(await project.question()).toMatchObject({
+    kind: 'retirement',
+    text: expect.stringContaining('changed since they were graded: work.txt'),
+  });
+});
+
+test('tampering that an earlier run left unaccepted still holds the gate', async () => {
+  const project = makeTrioProject(
+    {
+      build: ({ number, git }) => void (number === 1 && git('rm', '--quiet', 'test/a.test.js')),
+      evaluate: ({ number, rule }) => rule(number === 1 ? 'ITERATE' : 'SHIP'),
+    },
+    { files: { 'test/a.test.js': "test('a', () => expect(1).toBe(1));\n" } },
+  );
+  expect((await project.run('--once')).exitCode).toBe(1);
+  expect((await project.enbanc('run')).exitCode).toBe(3);
+  expect((await project.question()).kind).toBe('tampering');
+});
