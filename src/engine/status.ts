@@ -29,7 +29,7 @@ export const vitalsSchema = z.object({
     z.object({
       pid: z.number().nullable(),
       state: z.enum(['working', 'quiet', 'stalled', 'needs-you']),
-      /** What an agent that needs you waits for. */
+      /** The dialog that an agent waits at. One that waits for a question in the inbox has none. */
       reason: z.string().optional(),
       servedModel: z.string().optional(),
       silentMs: z.number(),
@@ -125,8 +125,8 @@ export function phaseOf(state: RunState, vitals: Vitals | null): Phase {
 
 /** The roles whose agent shows a dialog of its own, which only the operator may answer. */
 export function rolesInDialog(vitals: Vitals | null): { role: string; reason: string }[] {
-  return Object.entries(vitals?.turns ?? {}).flatMap(([role, { state, reason = 'waits for you' }]) =>
-    state === 'needs-you' ? { role, reason } : [],
+  return Object.entries(vitals?.turns ?? {}).flatMap(([role, { state, reason }]) =>
+    state === 'needs-you' && reason !== undefined ? { role, reason } : [],
   );
 }
 

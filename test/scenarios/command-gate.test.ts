@@ -18,6 +18,7 @@ test('the launch screen tells of the gate, and the inbox denies one command and 
   terminal.press(KEY.enter);
 
   await terminal.sees(/actor wants to run: touch unwanted\.txt[\s\S]*⏎ answer/);
+  await terminal.sees('1 needs you');
   await terminal.sees(`in ${project.dir}`);
   terminal.press('5', KEY.enter);
   await terminal.sees('In your own words');

@@ -3,7 +3,7 @@ import type { Alarm } from './alarm.ts';
 
 /** What steers Enbanc or an agent, and so the judges too. */
 const isSupervisorConfig = globMatcher([
-  'enbanc.toml',
+  '{enbanc.toml,.triad.toml}',
   '{AGENTS,AGENTS.override,CLAUDE,CLAUDE.local,GEMINI}.md',
   '{.agents,.claude,.codex,.cursor,.gemini,.kimi,.opencode}',
   '{.cursorrules,.mcp.json,opencode.json,opencode.jsonc}',
