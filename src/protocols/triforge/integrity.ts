@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import type { World } from '../../engine/world.ts';
+import { Git } from '../../workspace/git.ts';
+import { tipOf } from '../../workspace/integration/branches.ts';
+import { copyGitFiles } from '../../workspace/integration/git-files.ts';
+import { findBreaches, undoBreaches, type Watch } from '../../workspace/integration/integrity.ts';
+import type { Branches, Sprint } from './sprint.ts';
+
+/**
+ * Goes on only once the repository is as the supervisor left it. Git cannot tell an agent's doing from the user's,
+ * so it is the operator who says whether a change is undone.
+ */
+export async function guardIntegrity(sprint: Sprint, name: string): Promise<void> {
+  const { run } = sprint;
+  for (let round = 1; ; round++) {
+    const key = `${name}/integrity/${round}`;
+    const breaches = await run.step(key, (world) => findBreaches(watchOf(sprint, world)));
+    if (breaches.length === 0) return;
+
+    const changes = breaches.map(({ text }) => text);
+    const canStay = breaches.some(({ kind }) => kind !== 'head');
+    const { choice } = await run.ask(`${key}/question`, {
+      kind: 'integrity',
+      text: `The repository was changed behind the supervisor’s back: ${changes.join('; ')}.`,
+      detail: 'Nothing is merged or promoted until you answer.',
+      choices: [
+        { id: 'undo', label: 'Undo it (what that replaces is kept)' },
+        ...(canStay ? [{ id: 'keep', label: 'It was meant: keep it' }] : []),
+      ],
+    });
+    if (choice === 'keep') {
+      sprint.branches = await run.step(`${key}/kept`, (world) => rebase(sprint.branches, world));
+      continue;
+    }
+    await run.step(`${key}/undone`, async (world) => {
+      const notes = await undoBreaches(watchOf(sprint, world), breaches);
+      world.warn([`Asked to undo: ${changes.join('; ')}`, ...notes].join('. '));
+    });
+  }
+}
+
+/** Takes the config and the hooks, as they are now, for how they should be. */
+export function rememberGitFiles(world: World): Promise<void> {
+  return copyGitFiles(world.root, gitFilesOf(world));
+}
+
+/** For every step that commits: a resume may come long after the last check. Returns the branch's tip. */
+export async function requireIntegrationBranch({ branches }: Sprint, world: World): Promise<string> {
+  const { branch } = branches.integration;
+  const position = await world.position();
+  if (position.branch === branch && position.head) return position.head;
+  throw new Error(
+    `The checkout has left the integration branch. Run \`git switch ${branch}\`, then try again.`,
+  );
+}
+
+function watchOf({ run, branches }: Sprint, world: World): Watch {
+  const { integration, target, start } = branches;
+  const withheld = [integration.tip, `--glob=refs/enbanc/${run.id}/worktree-*`, `^${start}`];
+  return { root: world.root, runId: run.id, gitFiles: gitFilesOf(world), integration, target, withheld };
+}
+
+async function rebase(branches: Branches, world: World): Promise<Branches> {
+  await rememberGitFiles(world);
+  const now = async ({ branch }: { branch: string }) => {
+    const tip = await tipOf(new Git(world.root), branch);
+    return tip === null ? null : { branch, tip };
+  };
+  return {
+    ...branches,
+    integration: (await now(branches.integration)) ?? branches.integration,
+    target: branches.target && (await now(branches.target)),
+  };
+}
+
+function gitFilesOf({ records }: World): string {
+  return join(records, 'git-files');
+}

@@ -1,0 +1,58 @@
+import type { Candidate } from '../../../engine/vocabulary.ts';
+import { laneBrief } from '../briefs.ts';
+import { laneFile } from '../ops/documents.ts';
+import { laneFileName } from '../ops/folder.ts';
+import { checkpoint, writeFiles } from '../ops/keeping.ts';
+import { type LaneReply, laneSchema } from '../replies.ts';
+import { gapIn, hearingOf, type LaneReview, toReview } from '../rules/convergence.ts';
+import { benchOf, playerAt } from '../rules/pairing.ts';
+import type { Lane } from '../settings.ts';
+import { type Cycle, isWork, type Sprint, type Stint } from '../sprint.ts';
+
+/** All lanes review the candidate at once, and none sees another's review. */
+export async function hearLanes(stint: Stint, candidate: Candidate): Promise<Cycle> {
+  const { sprint, iteration } = stint;
+  const { lanes, mode } = sprint.settings;
+  await seatLanes(sprint);
+  const reviews = await Promise.all(lanes.map((lane) => hearLane(stint, lane, candidate)));
+  const cycle = { ...hearingOf(reviews), dispositions: [] };
+  sprint.cycles.push(cycle);
+
+  const key = `${iteration.number}/lanes`;
+  const files = reviews.map((review) => [laneFileName(review.lane), laneFile(review, candidate, mode)]);
+  await writeFiles(sprint, `${key}/files`, Object.fromEntries(files));
+  await checkpoint(sprint, `${key}/heard`);
+  return cycle;
+}
+
+/** The architecture lane is the analyst's. The others are dealt round the reviewer's agents. */
+async function seatLanes({ run, settings }: Sprint): Promise<void> {
+  const benches = await run.step('lanes', ({ seat }) => ({
+    analyst: benchOf(seat('analyst')),
+    reviewer: benchOf(seat('reviewer')),
+  }));
+  for (const [place, lane] of settings.lanes.entries()) {
+    const bench = lane === 'architecture' ? benches.analyst : benches.reviewer;
+    await run.seat(`lanes/${lane}`, {
+      role: lane,
+      like: 'reviewer',
+      player: playerAt(bench, place),
+      fallback: bench.fallback,
+    });
+  }
+}
+
+async function hearLane({ sprint, iteration }: Stint, lane: Lane, candidate: Candidate): Promise<LaneReview> {
+  const changed = candidate.files.map(({ path }) => path).filter((path) => isWork(sprint, path));
+  const reviewed = await iteration.review(lane, candidate, {
+    job: 'lane',
+    brief: laneBrief(sprint, lane, candidate),
+    schema: laneSchema,
+    toReview: (reply: LaneReply) => toReview(reply, sprint.settings.mode, gapIn(reply, changed) === null),
+    dispensable: false,
+  });
+  if (!reviewed) return { lane, summary: '', findings: [], review_scope: [], gap: 'no review' };
+  const { reply, waived } = reviewed;
+  const findings = reply.findings.filter((_, index) => !waived[index]);
+  return { ...reply, lane, findings, gap: gapIn(reply, changed) };
+}

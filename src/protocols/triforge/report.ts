@@ -1,0 +1,33 @@
+import { bulleted, issueRows, mergedRows } from './ops/rows.ts';
+import type { Promotion } from './phases/promotion.ts';
+import { describeContradiction } from './rules/convergence.ts';
+import { openIds, type Sprint } from './sprint.ts';
+
+/** What the operator is told when a sprint ends. */
+export function sprintReport(sprint: Sprint, promotion: Promotion): string {
+  const cycle = sprint.cycles.at(-1);
+  const sections = {
+    Merged: mergedRows(sprint),
+    'Not merged': openIds(sprint).join(', '),
+    'Work that was set aside': bulleted(sprint.unmerged.map(keptWork).sort()),
+    'Findings that remain': issueRows(cycle?.issues ?? []),
+    Contradictions: bulleted(cycle?.contradictions.map(describeContradiction) ?? []),
+  };
+  const filled = Object.entries(sections).flatMap(([title, text]) => (text ? `## ${title}\n\n${text}` : []));
+  return ['# Sprint report', whereabouts(sprint, promotion), ...filled].join('\n\n');
+}
+
+export function keptWork({ id, reason, ref, base }: Sprint['unmerged'][number]): string {
+  return `Work on ${id} was set aside (${reason}). See it with: git diff ${base.slice(0, 12)} ${ref}`;
+}
+
+function whereabouts({ branches, settings }: Sprint, { target, hasMerged }: Promotion): string {
+  const { integration, origin, start } = branches;
+  if (target === null) {
+    const back = origin ? `git switch ${origin}` : `git switch --detach ${start.slice(0, 12)}`;
+    const checkout = settings.promotes ? ` The checkout is on it too; \`${back}\` goes back.` : '';
+    return `Nothing was promoted: the work is on the branch ${integration.branch}.${checkout}`;
+  }
+  const merged = ` It was merged with what ${target} had gained. The checks ran on that merge, and no lane saw it.`;
+  return `The work was promoted to ${target}.${hasMerged ? merged : ''}`;
+}

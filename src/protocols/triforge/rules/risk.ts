@@ -1,0 +1,51 @@
+import { covers } from '../../../engine/job.ts';
+import { listed } from '../../../engine/quantities.ts';
+
+const REVERT = 15;
+const STRAY_FILE = 20;
+const WIDE_CHANGE = 5;
+export const MOST_RISK = 20;
+const MOST_FILES = 50;
+
+/** The files of a worktree that differ from its base, each with an id of what it holds. */
+export type Look = [path: string, content: string][];
+
+/** What one builder has done so far. It never decays. */
+export interface Risk {
+  reverts: number;
+  strays: string[];
+  wideChanges: number;
+  last: Look;
+}
+
+export const NO_RISK: Risk = { reverts: 0, strays: [], wideChanges: 0, last: [] };
+
+/** A change is the difference between two looks, and a revert is a file that is back at its base content. */
+export function observe(risk: Risk, look: Look, files: string[]): Risk {
+  const [before, now] = [new Map(risk.last), new Map(look)];
+  const reverted = [...before.keys()].filter((path) => !now.has(path));
+  const written = [...now.keys()].filter((path) => now.get(path) !== before.get(path));
+  return {
+    reverts: risk.reverts + reverted.length,
+    strays: [...new Set([...risk.strays, ...written.filter((path) => !covers(files, path))])],
+    wideChanges: risk.wideChanges + Number(reverted.length + written.length > 1),
+    last: look,
+  };
+}
+
+export function scoreOf({ reverts, strays, wideChanges }: Risk): number {
+  return reverts * REVERT + strays.length * STRAY_FILE + wideChanges * WIDE_CHANGE;
+}
+
+export function whyHalt(risk: Risk): string | null {
+  if (risk.last.length > MOST_FILES)
+    return `${risk.last.length} files changed, over the limit of ${MOST_FILES}`;
+  if (scoreOf(risk) <= MOST_RISK) return null;
+  const { reverts, strays, wideChanges } = risk;
+  const causes = [
+    strays.length > 0 && `+${strays.length * STRAY_FILE} for ${listed(strays)} outside the task`,
+    reverts > 0 && `+${reverts * REVERT} for reverts`,
+    wideChanges > 0 && `+${wideChanges * WIDE_CHANGE} for changes across files`,
+  ];
+  return `risk ${scoreOf(risk)} > ${MOST_RISK} (${causes.filter(Boolean).join(', ')})`;
+}
