@@ -20,7 +20,7 @@ export async function removeListed(listing: Listing): Promise<Listing> {
     const items = await surveyIdleRun(records);
     outcome.keep = items.filter(isKept);
     for (const item of items.filter(isRemovable)) {
-      const approved = listing.remove.find(({ kind }) => kind === item.kind);
+      const approved = listing.remove.find(({ kind, where }) => kind === item.kind && where === item.where);
       if (!approved) continue;
       await item.remove();
       outcome.remove.push(approved);

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Plan } from '../../engine/plan.ts';
 import type { RunState } from '../../engine/state.ts';
@@ -17,13 +17,16 @@ export function isDemo({ scripted, repository }: Plan): boolean {
 }
 
 /** A demo's folders. What its scripts wrote is nobody's work, but someone may have carried on there. */
-export async function surveySample(state: RunState): Promise<Item[]> {
+export async function surveySample(state: RunState, sideFolder: string): Promise<Item[]> {
   const { mainCheckout: sample, root } = state.plan.repository;
   // A worktree goes first, since it cannot be checked without the sample.
   const folders = [...new Set([root, sample])].filter((folder) => existsSync(folder));
   const reason = await findOwnWork(state, folders);
   if (reason === null) {
-    return folders.map((folder) => removableFolder(folder === sample ? 'sample' : 'worktree', folder));
+    const builders = existsSync(sideFolder) && readdirSync(sideFolder).length > 0 ? [sideFolder] : [];
+    return [...builders, ...folders].map((folder) =>
+      removableFolder(folder === sample ? 'sample' : 'worktree', folder),
+    );
   }
   const look = folders.map((folder) => gitCommand(folder, 'status'));
   return [
@@ -35,7 +38,15 @@ async function findOwnWork({ id, plan }: RunState, folders: string[]): Promise<s
   if (folders.length === 0) return null;
   const git = new Git(plan.repository.mainCheckout);
   if (!existsSync(join(git.folder, '.git'))) return 'its repository is gone, so its files cannot be checked';
-  const commits = await git.text(['rev-list', '--count', '--exclude=enbanc/*', '--branches', 'HEAD']);
+  const notTheRuns = ['--invert-grep', '--fixed-strings', `--grep=Enbanc-Step: ${id}/`];
+  const commits = await git.text([
+    'rev-list',
+    '--count',
+    ...notTheRuns,
+    '--exclude=enbanc/*',
+    '--branches',
+    'HEAD',
+  ]);
   if (commits !== '1' || (await findCommit(git, 'refs/stash'))) {
     return 'it has commits that the demo did not make';
   }
@@ -45,14 +56,15 @@ async function findOwnWork({ id, plan }: RunState, folders: string[]): Promise<s
   for (const folder of folders) {
     const other = otherRunIn(folder, id);
     if (other) return `the run ${other} was started in it`;
-    if (!trees.includes(await presentTree(folder))) return 'its files have changed since the demo';
+    if (!trees.includes(await presentTree(folder, plan.recordPaths)))
+      return 'its files have changed since the demo';
   }
   return null;
 }
 
-function presentTree(folder: string): Promise<string> {
+function presentTree(folder: string, recordPaths: string[]): Promise<string> {
   return withScratchStore(folder, async (store) => {
-    const { files } = await listWorkingFiles(store, []);
+    const { files } = await listWorkingFiles(store, recordPaths);
     return captureTree(store, files);
   });
 }

@@ -1,4 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
 import type { RunState } from '../../engine/state.ts';
 import { errorMessage } from '../../engine/usage-error.ts';
 import { removeFolder } from '../../workspace/folders.ts';
@@ -12,7 +13,7 @@ import type { RunRecords } from '../records.ts';
 import { type Item, isKept, type Kept, type Removable, removableFolder } from './item.ts';
 import { isDemo, surveySample } from './sample.ts';
 import { surveySnapshots } from './snapshots.ts';
-import { surveyWorktree } from './worktree.ts';
+import { surveyWorktrees } from './worktree.ts';
 
 /** All that a run has left behind, in an order in which removing may stop at any point. It removes nothing. */
 export async function surveyRun(records: RunRecords): Promise<Item[]> {
@@ -40,7 +41,9 @@ async function survey(records: RunRecords, state: RunState): Promise<Item[]> {
     return [...copies, keptWhole(records, `it was stopped, and ${resumable}`)];
   }
 
-  const work = isDemo(state.plan) ? await surveySample(state) : await surveyRepository(records, state);
+  const work = isDemo(state.plan)
+    ? await surveySample(state, records.sideWorktrees)
+    : await surveyRepository(records, state);
   const ownRecords: Item = work.some(isKept)
     ? { kind: 'records', where: records.folder, reason: 'they say where the kept work is' }
     : removableRecords(records);
@@ -51,17 +54,19 @@ async function surveyRepository(records: RunRecords, state: RunState): Promise<I
   const git = new Git(state.plan.repository.mainCheckout);
   if (!existsSync(git.folder)) {
     const reason = 'its repository is not there, and may only have been moved';
-    const folders = state.plan.worktree ? [state.plan.repository.root, records.folder] : [records.folder];
+    const worktrees = [state.plan.worktree ? state.plan.repository.root : '', records.sideWorktrees];
+    const folders = [...worktrees.filter((folder) => existsSync(folder)), records.folder];
     return [
       { kind: 'snapshots', where: git.folder, reason, drop: `rm -rf ${folders.map(shellWord).join(' ')}` },
     ];
   }
   return withScratchStore(git.folder, async (store) => {
     const history = await UserHistory.read(store, new Date(state.startedAt));
-    const worktree = await surveyWorktree(git, history, state);
+    const worktree = await surveyWorktrees(git, history, state, records.sideWorktrees);
     const snapshots = await surveySnapshots(git, history, state);
     if (!worktree.some(isKept)) return [...worktree, ...snapshots];
-    const reason = 'a rewind of the kept work needs them';
+    const reason =
+      state.plan.commits === null ? 'a rewind of the kept work needs them' : 'they belong to the kept work';
     return [
       ...worktree,
       ...snapshots.map((item) => (isKept(item) ? item : { kind: item.kind, where: item.where, reason })),
@@ -69,13 +74,15 @@ async function surveyRepository(records: RunRecords, state: RunState): Promise<I
   });
 }
 
-function removableRecords({ folder, journal }: RunRecords): Removable {
+function removableRecords({ folder, journal, sideWorktrees }: RunRecords): Removable {
   return {
     ...removableFolder('records', folder),
     async remove() {
       // The lock goes with the folder, and whoever takes it next must find no run.
       rmSync(journal);
       await removeFolder(folder);
+      // Only an empty folder is left there by now.
+      await rmdir(sideWorktrees).catch(() => {});
     },
   };
 }

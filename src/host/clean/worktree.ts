@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Plan } from '../../engine/plan.ts';
 import { listed } from '../../engine/quantities.ts';
 import type { RunState } from '../../engine/state.ts';
@@ -19,16 +20,47 @@ type Subject = {
   git: Git;
   history: UserHistory;
   state: RunState;
-  worktree: NonNullable<Plan['worktree']>;
+  worktree: Pick<NonNullable<Plan['worktree']>, 'branch' | 'origin'>;
   path: string;
 };
+/** An integration branch has no worktree of its own. */
+type BranchSubject = Omit<Subject, 'path'> & { path: string | null };
 type Objection = Pick<Kept, 'reason' | 'look'>;
 
-/** A run's worktree and its branch. Whatever keeps one of them keeps both. */
-export async function surveyWorktree(git: Git, history: UserHistory, state: RunState): Promise<Item[]> {
+/** The worktrees that a run opened for its builders, then its own or else its integration branch. */
+export async function surveyWorktrees(
+  git: Git,
+  history: UserHistory,
+  state: RunState,
+  sideFolder: string,
+): Promise<Item[]> {
   const { worktree, repository } = state.plan;
-  if (!worktree) return [];
-  const subject = { git, history, state, worktree, path: repository.root };
+  const origin = repository.root;
+  const items: Item[] = [];
+  for (const { path, branch } of await listSideWorktrees(git, state.id, sideFolder)) {
+    items.push(...(await surveyPair({ git, history, state, worktree: { branch, origin }, path })));
+  }
+  const subject = { git, history, state, worktree: worktree ?? { branch: `enbanc/${state.id}`, origin } };
+  if (worktree) return [...items, ...(await surveyPair({ ...subject, path: origin }))];
+  const integration = await surveyBranch({ ...subject, path: null });
+  return integration ? [...items, integration] : items;
+}
+
+/** Either the folder or the branch may be all that is left of one. */
+async function listSideWorktrees(
+  git: Git,
+  run: string,
+  folder: string,
+): Promise<{ path: string; branch: string }[]> {
+  const prefix = `enbanc/${run}--`;
+  const listing = await git.text(['for-each-ref', '--format=%(refname:lstrip=2)', `refs/heads/${prefix}*`]);
+  const branched = listing.split('\n').flatMap((branch) => (branch ? branch.slice(prefix.length) : []));
+  const names = new Set([...(existsSync(folder) ? readdirSync(folder) : []), ...branched]);
+  return [...names].map((name) => ({ path: join(folder, name), branch: prefix + name }));
+}
+
+/** A worktree and its branch. Whatever keeps one of them keeps both. */
+async function surveyPair(subject: Subject): Promise<Item[]> {
   const folder = await surveyFolder(subject);
   const branch = await surveyBranch(subject);
   if (!folder || !branch) return [folder, branch].filter((item) => item !== null);
@@ -90,7 +122,7 @@ async function objectToFiles({ state, worktree, path }: Subject): Promise<Object
   return others.length > 0 ? { reason: `it has work that no commit holds: ${listed(others)}` } : null;
 }
 
-async function surveyBranch(subject: Subject): Promise<Item | null> {
+async function surveyBranch(subject: BranchSubject): Promise<Item | null> {
   const { git, worktree } = subject;
   const ref = `refs/heads/${worktree.branch}`;
   const tip = await findCommit(git, ref);
@@ -109,12 +141,12 @@ async function surveyBranch(subject: Subject): Promise<Item | null> {
 }
 
 async function objectToBranch(
-  { git, history, worktree, path }: Subject,
+  { git, history, worktree, path }: BranchSubject,
   tip: string,
 ): Promise<Objection | null> {
   const { branch } = worktree;
   const holder = await checkedOutAt(git, branch);
-  const own = await findRegistration(git, path);
+  const own = path === null ? null : await findRegistration(git, path);
   if (holder !== null && holder !== own?.folder) return { reason: `${branch} is checked out in ${holder}` };
   if (await history.hasMerged(tip)) return null;
   return { reason: `${branch} has commits that none of your branches has`, look: [logOf(git, branch)] };
@@ -128,6 +160,6 @@ function dropFolder({ git, path }: Subject): string {
   return gitCommand(git.folder, 'worktree', 'remove', '--force', path);
 }
 
-function dropBranch({ git, worktree }: Subject): string {
+function dropBranch({ git, worktree }: BranchSubject): string {
   return gitCommand(git.folder, 'branch', '-D', worktree.branch);
 }
