@@ -1,8 +1,11 @@
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { show } from '../stage/pane.ts';
 import { runTests } from '../stage/run-tests.ts';
 import { section } from '../stage/turn.ts';
 import { callOf, type DemoTask, type Example, ownTask, sourceOf, TASKS, testOf } from './tasks.ts';
+
+const LONGEST_WAIT_MS = 10_000;
 
 export async function build(brief: string): Promise<object> {
   const task = ownTask();
@@ -15,6 +18,7 @@ import { ${task.exported} } from '../${sourceOf(task)}';
   const examples = isSentBack ? [...task.examples, ...task.probes] : task.examples;
   await show('action', `Write ${testOf(task)}`);
   writeFileSync(testOf(task), header + examples.map((example) => testCase(task, example)).join(''));
+  if (!isSentBack && task.depends.length === 0) await waitForPeers();
 
   const source = task.drafts.at(isSentBack ? -1 : 0) ?? '';
   await show('action', `Write ${sourceOf(task)}`);
@@ -35,6 +39,15 @@ export async function test(): Promise<object> {
     }
   }
   return { summary: `Added ${added} edge cases: ${await runTests()}.` };
+}
+
+/** A script can be done before the next worktree is ready, and the first wave is there to be seen at work at once. */
+async function waitForPeers(): Promise<void> {
+  const tests = TASKS.filter(({ depends }) => depends.length === 0).map(
+    (task) => `../${task.id}-1-1/${testOf(task)}`,
+  );
+  const deadline = Date.now() + LONGEST_WAIT_MS;
+  while (Date.now() < deadline && !tests.every((path) => existsSync(path))) await sleep(50);
 }
 
 function testCase(task: DemoTask, example: Example): string {

@@ -3,6 +3,7 @@ import { errorMessage } from '../../engine/usage-error.ts';
 import type { Attendant, Venue } from '../../engine/venue.ts';
 import type { SideWorktree } from '../../engine/vocabulary.ts';
 import { keepFiles } from '../../workspace/integration/branches.ts';
+import { readPosition } from '../../workspace/position.ts';
 import { writeRecordFiles } from '../../workspace/record-files.ts';
 import { stamped } from './ops/documents.ts';
 import { marked } from './ops/folder.ts';
@@ -40,13 +41,14 @@ async function keepStoppedWork({ state, warn }: Venue): Promise<void> {
   const opened = [...steps].flatMap(([key, { result }]) =>
     /\/lease\/.+\/\d+-open$/.test(key) ? (result as SideWorktree) : [],
   );
-  if (opened.length === 0) return;
   for (const { name, root, startCommit } of opened.filter(({ root }) => existsSync(root))) {
     const ref = await keepFiles(root, startCommit, `refs/enbanc/${id}/worktree-${name}-stopped`);
     if (ref) warn(`Unfinished work is in ${root}. See it with: git diff ${startCommit.slice(0, 12)} ${ref}`);
   }
-  const branch = plan.worktree?.branch ?? `enbanc/${id}`;
-  warn(
-    `The merged tasks are on ${branch}. List all that the builders wrote with: git for-each-ref 'refs/enbanc/${id}/worktree-*'`,
-  );
+  if (opened.length > 0)
+    warn(`List all that the builders wrote with: git for-each-ref 'refs/enbanc/${id}/worktree-*'`);
+  const { branch } = await readPosition(plan.repository.root);
+  if (!plan.worktree && branch === `enbanc/${id}`) {
+    warn(`The checkout is on ${branch}, which has the merged tasks. Nothing was promoted.`);
+  }
 }

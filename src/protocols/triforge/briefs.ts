@@ -17,10 +17,9 @@ import reviewPrompt from './prompts/review.md';
 import testPrompt from './prompts/test.md';
 import wrapPrompt from './prompts/wrap.md';
 import type { LeaseReview, SprintPlan, Task } from './replies.ts';
-import { describeContradiction } from './rules/convergence.ts';
+import { describeContradiction, type Lane } from './rules/convergence.ts';
 import { type Lease, MOST_REVIEW_CYCLES } from './rules/lease.ts';
 import { MOST_RISK } from './rules/risk.ts';
-import type { Lane } from './settings.ts';
 import { isWork, mergedIds, type Setback, type Sprint } from './sprint.ts';
 
 const FOCUS: Record<Lane, string> = {

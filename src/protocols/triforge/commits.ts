@@ -8,7 +8,12 @@ import { isWork, type Sprint } from './sprint.ts';
  * Commits on the integration branch what the lead, the tester or a check has changed in the checkout. `isThorough`
  * does not take git's word that nothing has: a flag in the index can hide an edit.
  */
-export async function commitCheckout(sprint: Sprint, key: string, message: string, isThorough = false): Promise<void> {
+export async function commitCheckout(
+  sprint: Sprint,
+  key: string,
+  message: string,
+  isThorough = false,
+): Promise<void> {
   await guardIntegrity(sprint, key);
   const { run, branches } = sprint;
   const { commit, tip } = await run.step(key, async (world) => {

@@ -3,10 +3,7 @@ import { parseInput } from '../../engine/parse-input.ts';
 import type { ProtocolInput } from '../../engine/protocol.ts';
 import { chooseFolder, USUAL_FOLDER } from './ops/folder.ts';
 import { loadRoster, type Roster } from './roster.ts';
-import { MODES } from './rules/convergence.ts';
-
-export const LANES = ['architecture', 'logic', 'security', 'performance', 'simplicity'] as const;
-export type Lane = (typeof LANES)[number];
+import { LANES, MODES } from './rules/convergence.ts';
 
 const MOST_PARALLEL = 16;
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { readTextFile } from '../../../engine/text-file.ts';
 import { UsageError } from '../../../engine/usage-error.ts';
 import { statsAt } from '../../../workspace/folders.ts';
+import { LANES } from '../rules/convergence.ts';
 
 export const USUAL_FOLDER = 'ops';
 const SPARE_FOLDER = '.triforge';
@@ -11,10 +12,7 @@ export const SENTINEL = '.sprint-complete';
 /** On the first line of every file that the supervisor writes. By it, a later sprint knows them from the user's. */
 const MARK = 'Kept by Enbanc for Triforge sprints.';
 
-export const REVIEW_FILES = [
-  ...['architecture', 'logic', 'security', 'performance', 'simplicity'].map(laneFileName),
-  'TEST_RESULTS.md',
-];
+export const REVIEW_FILES = [...LANES.map(laneFileName), 'TEST_RESULTS.md'];
 /** Each sprint writes these anew. */
 export const SPRINT_FILES = ['TASKS.md', 'STATE.md', 'ARCHITECTURE.md', 'CONVENTIONS.md', 'CONTRACTS.md'];
 const FILES = [
@@ -34,7 +32,10 @@ export function laneFileName(lane: string): string {
 
 /** File by file, so that all else in the folder is reviewed like any other work. */
 export function recordPaths(folder: string): string[] {
-  return [...FILES, ...SUBFOLDERS.map((name) => `${name}/**/*.sprint.md`)].map((name) => `${folder}/${name}`);
+  // A host that is killed while it replaces a file leaves its draft behind.
+  const drafts = FILES.map((name) => `${name}.????????.tmp`);
+  const lasting = SUBFOLDERS.map((name) => `${name}/**/*.sprint.md`);
+  return [...FILES, ...drafts, ...lasting].map((name) => `${folder}/${name}`);
 }
 
 /** `ops/`, unless something of the user's is in the way there: that is the `obstacle`. */

@@ -4,9 +4,8 @@ import { laneFile } from '../ops/documents.ts';
 import { laneFileName } from '../ops/folder.ts';
 import { checkpoint, writeFiles } from '../ops/keeping.ts';
 import { type LaneReply, laneSchema } from '../replies.ts';
-import { gapIn, hearingOf, type LaneReview, toReview } from '../rules/convergence.ts';
+import { gapIn, hearingOf, type Lane, type LaneReview, toReview } from '../rules/convergence.ts';
 import { benchOf, playerAt } from '../rules/pairing.ts';
-import type { Lane } from '../settings.ts';
 import { type Cycle, isWork, type Sprint, type Stint } from '../sprint.ts';
 
 /** All lanes review the candidate at once, and none sees another's review. */

@@ -32,7 +32,9 @@ export async function review(stint: Stint): Promise<Verdict> {
   await commitCheckout(sprint, `${key}/commit`, message, true);
   if (gate.passed) {
     const { tip } = sprint.branches.integration;
-    const isGated = await sprint.run.step(`${key}/unchanged`, (world) => holdsCandidate(sprint, world, candidate));
+    const isGated = await sprint.run.step(`${key}/unchanged`, (world) =>
+      holdsCandidate(sprint, world, candidate),
+    );
     const passed = { candidate, tip, isOverride: gate.override !== null };
     return { passed: isGated ? passed : null, setback: null };
   }

@@ -11,6 +11,9 @@ import {
   tally,
 } from './findings.ts';
 
+export const LANES = ['architecture', 'logic', 'security', 'performance', 'simplicity'] as const;
+export type Lane = (typeof LANES)[number];
+
 export const MODES = ['fast', 'standard', 'deep'] as const;
 export type Mode = (typeof MODES)[number];
 

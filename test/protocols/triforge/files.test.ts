@@ -1,0 +1,105 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { UsageError } from '../../../src/engine/usage-error.ts';
+import { attend } from '../../../src/protocols/triforge/attendant.ts';
+import { triforge } from '../../../src/protocols/triforge/index.ts';
+import { memoryWith } from '../../../src/protocols/triforge/ops/documents.ts';
+import { chooseFolder, marked } from '../../../src/protocols/triforge/ops/folder.ts';
+import { resolveRoster } from '../../../src/protocols/triforge/roster.ts';
+import { makeFolder, openFolder } from '../../support/repository.ts';
+
+function configure(files = {}, more = {}) {
+  const folder = openFolder(makeFolder());
+  folder.write(files);
+  const input = { table: {}, tableSource: 'enbanc.toml', flags: {}, installed: ['claude', 'codex', 'kimi'] };
+  return { folder, ...triforge.configure({ ...input, root: folder.dir, subfolder: '', ...more }) };
+}
+
+test('the roster overrides field by field, and skips members that are disabled or not installed', () => {
+  const roster = `[roles.builder]\r\ncli = " Kimi "\r\n[roles.tester]\r\ncli = "cursor"\r\neffort = "max"\r\n
+    [roles.reviewer]\nmodel = "big"\n[members.kimi]\nenabled = false\n[members.claude]\nmodel = "small"`;
+  const { roleDefaults, warnings } = configure({ 'ops/roster.toml': `\uFEFF${roster}` });
+
+  expect(roleDefaults).toMatchObject({
+    builder: { agent: 'codex', fallback: [] },
+    reviewer: { agent: 'codex', model: 'big', fallback: ['claude:small'] },
+    tester: { agent: 'claude', model: 'small' },
+    analyst: { agent: 'claude' },
+  });
+  expect(warnings).toEqual([
+    expect.stringContaining('"effort" has no effect'),
+    expect.stringContaining('antigravity is not installed'),
+  ]);
+});
+
+test.each([
+  ['[roles.bilder]', 'Did you mean "builder"?'],
+  ['[roles.builder]\ncli = "codx"', 'Did you mean "codex"?'],
+  ['[roles.builder]\nfallbacks = ["kimi"]', 'end in kimi'],
+  ['[members.codex]\nenabled = false', 'cannot be disabled'],
+  ['[promotion]\nrequire_user_approval = "yes"', 'true or false'],
+  ['[promotion', 'roster.toml:1:'],
+])('the roster %j is refused', (roster, message) => {
+  expect(() => configure({ 'ops/roster.toml': roster })).toThrow(message);
+});
+
+test('any roster is either refused with a reason, or seats only installed agents', () => {
+  const name = fc.constantFrom('claude', 'codex', 'kimi', 'cursor', 'antigravity', 'constructor');
+  const role = fc.record({ cli: name, fallbacks: fc.array(name, { maxLength: 3 }) }, { requiredKeys: [] });
+  const holds = (builder) => {
+    try {
+      const { roleDefaults } = resolveRoster({ roles: { builder } }, ['codex'], 'roster');
+      return Object.values(roleDefaults).every(
+        ({ agent, fallback }) => agent === 'codex' && fallback.length === 0,
+      );
+    } catch (error) {
+      return error instanceof UsageError;
+    }
+  };
+  fc.assert(fc.property(fc.oneof(role, fc.jsonValue()), holds), { seed: 8 });
+});
+
+test.each([
+  [{ table: { parallel: 0 } }, 'triforge.parallel: must be 1 or more'],
+  [{ table: { lanes: ['securty'] } }, 'Did you mean "security"?'],
+  [{ flags: { convergence: 'deeep' } }, '--convergence: "deeep" is not allowed'],
+])('the settings %j are refused', (input, message) => {
+  expect(() => configure({}, input)).toThrow(message);
+});
+
+test('the sprint takes ops/ only where nothing of the user’s is in the way', () => {
+  const folderWith = (files) => configure(files).settings.folder;
+  expect(
+    folderWith({ 'ops/deploy.sh': '', 'ops/solutions/mine.md': '', 'ops/STATE.md': marked('STATE.md', 'x') }),
+  ).toBe('ops');
+  expect(folderWith({ 'ops/.gitignore': 'secrets\n' })).toBe('.triforge');
+  expect(folderWith({ ops: 'a script' })).toBe('.triforge');
+  expect(() => folderWith({ ops: '', '.triforge/TASKS.md': 'Mine' })).toThrow('Move one of them away');
+
+  const root = makeFolder();
+  symlinkSync(makeFolder(), join(root, 'ops'));
+  expect(chooseFolder(root).folder).toBe('.triforge');
+});
+
+test('the memory keeps what people wrote, and takes no line twice', () => {
+  const once = memoryWith('# Notes\n\n## gotchas \n- mine', { gotchas: ['costs $& more'] });
+  expect(once).toContain('## gotchas \n- costs $& more\n- mine');
+  expect(memoryWith(once, { gotchas: ['costs $& more'] })).toBe(once);
+});
+
+test('the checkpoint is written again when an agent compacts its context', async () => {
+  const { folder, settings, recordPaths } = configure();
+  const state = {
+    memos: new Map([['checkpoint', '# Session state']]),
+    plan: { settings, recordPaths, repository: { root: folder.dir } },
+  };
+  const subscribe = vi.fn();
+  await attend({ state, subscribe });
+  subscribe.mock.calls[0][0]([{ type: 'turn.compacted', role: 'lead' }]);
+
+  await expect
+    .poll(() => folder.read('ops/STATE.md'))
+    .toMatch(/# Session state\n\nWritten .*, as lead compacted/);
+});

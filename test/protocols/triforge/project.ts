@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { makeProject } from '../../support/project.ts';
+
+export function task(id, more = {}) {
+  return { id, title: `Write ${id}`, files: [`${id}.txt`], accept: `${id}.txt exists`, ...more };
+}
+
+export function finding(more = {}) {
+  return {
+    severity: 'P2',
+    confidence: 'HIGH',
+    file: 'T1.txt',
+    line: 1,
+    summary: 'it is wrong',
+    detail: '',
+    ...more,
+  };
+}
+
+/** These run in the agent's process. */
+const USUAL = {
+  analyse: () => ({ architecture: 'Text files.' }),
+  plan: ({ tasks }) => ({ tasks, contracts: 'Each file holds its id.' }),
+  'check-plan': () => ({ verdict: 'APPROVED' }),
+  build: ({ write, task: id }) => {
+    write(`${id}.txt`, `${id}\n`);
+    return { summary: 'THE BUILDER’S CLAIM' };
+  },
+  review: () => ({ status: 'APPROVED', summary: 'Fine.', findings: [] }),
+  test: () => ({ summary: 'Nothing to add.' }),
+  lane: ({ brief }) => ({
+    summary: 'Fine.',
+    findings: [],
+    coverage: 'complete',
+    review_scope: [...brief.matchAll(/^- (\S+) \((added|modified|deleted)/gm)].map(([, path]) => path),
+  }),
+  fix: ({ brief }) => ({
+    summary: 'Fixed.',
+    dispositions: [...brief.matchAll(/^(\d+)\. \[/gm)].map(([, n]) => ({
+      finding: Number(n),
+      disposition: 'fixed',
+    })),
+  }),
+  wrap: () => ({ summary: 'Wrote the files.' }),
+};
+
+/**
+ * A project whose agents play a sprint. `parts` has a function for a job. It runs before the usual one, and what it
+ * returns is laid over the usual result; with `instead: true` in it, the usual one does not run.
+ */
+export function makeSprint(tasks, parts = {}, { config = {}, triforge = {}, ...options } = {}) {
+  const cast = Object.entries(USUAL).map(([job, usual]) => [
+    job,
+    `async (given) => {
+      const { ENBANC_TASK: task, ENBANC_SEAT: seat } = process.env;
+      const root = given.read(given.stage + '/root');
+      const turn = { ...given, task, seat, root, tasks: ${JSON.stringify(tasks)}, finding: ${finding} };
+      const own = await (${sourceOf(parts[job] ?? (() => {}))})(turn);
+      return own?.instead ? own : { ...(${usual})(turn), ...own };
+    }`,
+  ]);
+  const project = makeProject({
+    ...options,
+    cast: Object.fromEntries(cast),
+    config: {
+      protocol: 'triforge',
+      ...config,
+      roles: { reviewer: { agent: 'understudy' }, ...config.roles },
+      triforge: { lanes: ['logic'], ...triforge },
+    },
+  });
+  project.write({ [relative(project.dir, join(project.stage, 'root'))]: project.dir });
+  const start = project.git('rev-parse', 'main');
+  const lines = (text) => text.split('\n').filter(Boolean);
+  return {
+    ...project,
+    start,
+    has: (path) => existsSync(join(project.dir, path)),
+    jobs: (job) => project.calls().filter((call) => call.job === job),
+    /** The subjects of the commits that a branch has gained, the first first. */
+    gained: (branch = 'main') => lines(project.git('log', '--reverse', '--format=%s', `${start}..${branch}`)),
+    kept: () => lines(project.git('for-each-ref', '--format=%(refname)', 'refs/enbanc/*/worktree-*')),
+    warnings: () =>
+      project
+        .events('warning.raised')
+        .map(({ text }) => text)
+        .join('\n'),
+    question: () => project.events('question.asked').at(-1),
+    gates: () => project.events('gate.decided').map(({ decision }) => decision.reason),
+    async answer(choice, ...more) {
+      await project.enbanc('answer', choice, ...more);
+      return project.enbanc('resume');
+    },
+  };
+}
+
+/** A method is no expression by itself. */
+function sourceOf(part) {
+  return /^(async )?\(/.test(String(part)) ? part : `Object.values({ ${part} })[0]`;
+}
