@@ -16,7 +16,8 @@ import { isWatched, present } from './present.ts';
 /** Takes a plan through the launch screen to a run. Returns the exit code; `onAbandon` if no run began. */
 export async function start(plan: Plan, flags: RunFlags, onAbandon: () => void = () => {}): Promise<number> {
   if (flags.dryRun) {
-    const lines = [...planLines(plan), `git: ${gitNotice(flags.worktree ?? false)}`];
+    const git = plan.commits === null ? [`git: ${gitNotice(flags.worktree ?? false)}`] : [];
+    const lines = [...planLines(plan), ...git];
     console.log(flags.json ? jsonLine({ v: 1, plan }) : plain(lines.join('\n')));
     onAbandon();
     return 0;
