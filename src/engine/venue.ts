@@ -27,6 +27,8 @@ export interface Attendant {
    * write it. Once `job.signal` aborts, the turn is over and the result is ignored.
    */
   play?(job: TurnJob): Promise<string>;
+  /** The role that a client has registered for, so that the operator sees whose command waits. */
+  roleOf?(session: string): string | null;
   /** The run has an outcome, or its host leaves. */
   close(): Promise<void> | void;
 }

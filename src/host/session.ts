@@ -38,7 +38,11 @@ export class Session implements LiveRun {
     this.#records = records;
     this.#panes = new Panes(records, log.state);
     this.#workspace = new RunWorkspace(records, log.state);
-    this.commands = new RunCommandGate(log, records.home);
+    this.commands = new RunCommandGate(
+      log,
+      records.home,
+      (session) => this.#attendant?.roleOf?.(session) ?? null,
+    );
     this.#agents = new Agents({
       records,
       log,

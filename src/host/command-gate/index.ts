@@ -18,12 +18,14 @@ export class RunCommandGate implements CommandGate {
   readonly #log: RunLog;
   readonly #room: WaitingRoom;
   readonly #arbiter: Arbiter;
+  readonly #roleOf: (session: string) => string | null;
   /** The running turns, by role. */
   readonly #turns = new Map<string, TurnJob>();
   #canAsk: () => boolean = () => false;
 
-  constructor(log: RunLog, home: string) {
+  constructor(log: RunLog, home: string, roleOf: (session: string) => string | null = () => null) {
     this.#log = log;
+    this.#roleOf = roleOf;
     installShim(home);
     this.#room = new WaitingRoom(log);
     this.#arbiter = new Arbiter({
@@ -69,7 +71,8 @@ export class RunCommandGate implements CommandGate {
 
   /** As `decide`, for a caller that has a shell line or knows its folder. */
   admit(request: GateRequest, signal: AbortSignal, onAsked?: (id: number) => void): Promise<CommandVerdict> {
-    return this.#arbiter.decide(request, signal, onAsked);
+    const role = request.role ?? (request.session === null ? null : this.#roleOf(request.session));
+    return this.#arbiter.decide({ ...request, role }, signal, onAsked);
   }
 
   decide(request: CommandRequest, signal: AbortSignal): Promise<CommandVerdict> {
