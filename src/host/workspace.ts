@@ -101,7 +101,11 @@ export class RunWorkspace implements WorkspacePort {
     const { id, plan } = this.#state;
     if (!plan.worktree) return;
     const subject = plan.task.split('\n', 1)[0]?.slice(0, 72);
-    const message = `${subject}\n\nEnbanc run ${id}: ${outcome}.`;
+    // A protocol that commits has committed what it accepted.
+    const message =
+      plan.commits === null
+        ? `${subject}\n\nEnbanc run ${id}: ${outcome}.`
+        : `Keep what ${id} left uncommitted\n\nNo gate has judged this commit.`;
     await commitResult({ path: plan.repository.root, worktree: plan.worktree, message });
   }
 

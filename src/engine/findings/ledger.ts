@@ -22,7 +22,7 @@ export function ledger(state: RunState, upTo: number): LedgerEntry[] {
   const entries = new Map<string, LedgerEntry>();
   for (const record of records) {
     for (const entry of entries.values()) {
-      if (entry.raisedBy.every((role) => record.reviews.get(role))) entry.status = 'fixed';
+      if (entry.raisedBy.every((role) => record.reviews.get(role)?.vote)) entry.status = 'fixed';
     }
     for (const { role, finding } of raisedIn(record)) raise(entries, record.number, role, finding);
   }
