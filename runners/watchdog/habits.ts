@@ -1,16 +1,22 @@
 import type { Access, Warning } from '../contract.ts';
 import failuresInARow from '../prompts/failures-in-a-row.md';
 import { fill } from '../prompts/fill.ts';
+import manyCalls from '../prompts/many-calls.md';
 import manyFailures from '../prompts/many-failures.md';
 import manyReads from '../prompts/many-reads.md';
+import tooManyCalls from '../prompts/too-many-calls.md';
 
 const READS_IN_A_ROW = 8;
 const FAILURES_IN_A_ROW = 5;
 const FAILURES_IN_ALL = 10;
+/** In one turn. At the second, the agent is told to finish. */
+const MANY_CALLS = 150;
+const TOO_MANY_CALLS = 200;
 
 /** Watches an agent's tool calls for signs that it is stuck. Each streak gives one warning. */
 export class Habits {
   readonly #isAuthor: boolean;
+  #calls = 0;
   #readsInARow = 0;
   #failuresInARow = 0;
   #failures: number;
@@ -29,7 +35,11 @@ export class Habits {
     this.#readsInARow = isRead ? this.#readsInARow + 1 : 0;
     this.#failuresInARow = failed ? this.#failuresInARow + 1 : 0;
     if (failed) this.#failures++;
+    this.#calls++;
 
+    if (this.#calls === MANY_CALLS) return warning(MANY_CALLS, 'tool calls in this turn', manyCalls);
+    if (this.#calls === TOO_MANY_CALLS)
+      return warning(TOO_MANY_CALLS, 'tool calls in this turn', tooManyCalls);
     if (this.#failuresInARow === FAILURES_IN_A_ROW) {
       return warning(FAILURES_IN_A_ROW, 'tool calls in a row have failed', failuresInARow);
     }

@@ -34,9 +34,12 @@ test('a child that ignores SIGTERM is asked first, and then killed', async () =>
   const stubborn = 'trap "touch asked" TERM; trap "" HUP; echo $$ >child.pid; while :; do sleep 1; done';
   const { turn, cwd } = beginScript(`sh -c '${stubborn}' & wait`);
   const child = await announced(cwd, 'child');
+  const askedAt = performance.now();
   turn.interrupt();
 
   expect((await turn.outcome).failure?.kind).toBe('interrupted');
+  // A lower bound, which no load can break.
+  expect(performance.now() - askedAt).toBeGreaterThan(9900);
   expect(existsSync(join(cwd, 'asked'))).toBe(true);
   expect(isAlive(child)).toBe(false);
 });

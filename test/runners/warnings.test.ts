@@ -33,6 +33,14 @@ test.each([
   expect((await warningsOf(calls)).texts).toEqual(texts);
 });
 
+test.each([
+  [149, []],
+  [199, ['150 tool calls in this turn']],
+  [200, ['150 tool calls in this turn', '200 tool calls in this turn']],
+])('%i calls warn of %j', async (count, texts) => {
+  expect((await warningsOf('w'.repeat(count))).texts).toEqual(texts);
+});
+
 test.each(['read', 'probe'])('a role with %s access may read as much as it likes', async (access) => {
   expect((await warningsOf('rrrrrrrrr', { access })).texts).toEqual([]);
 });
