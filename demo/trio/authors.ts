@@ -16,7 +16,11 @@ ${SIGNATURE}
 export async function scout(): Promise<string> {
   await show('command', 'git grep -n "function\\|test("');
   const places = git('grep', '-n', '-E', 'export function|^test\\(', '--', 'src', 'test').split('\n');
-  for (const place of places) await show('speech', place.replace(/\(\w*\) \{$|, \(\) => \{$/, ''));
+  for (const place of places)
+    await show(
+      'speech',
+      place.replace(/(, \(\) =>)? \{$/, (_, callback) => (callback ? ')' : '')),
+    );
   return places.join('\n');
 }
 

@@ -14,11 +14,11 @@ test('the operator reads a human check in the inbox, answers it, and the work sh
   });
   const terminal = project.open(['run', 'Write the work down', '--yes']);
 
-  await terminal.sees(/unverified 1[\s\S]*repairs 0 of 2[\s\S]*SLICES[\s\S]*work +building/);
-  await terminal.sees('needs you');
-  terminal.press('i');
   await terminal.sees('1. Look at the banner.');
-  terminal.press(KEY.enter);
+  await terminal.sees('⏎ answer');
+  terminal.press(KEY.escape);
+  await terminal.sees(/unverified 1[\s\S]*repairs 0 of 2[\s\S]*SLICES[\s\S]*work +building/);
+  terminal.press('i', '1', KEY.enter);
   terminal.press('the banner is green', KEY.enter);
   await terminal.sees('✓ accepted');
   terminal.press('q');

@@ -43,23 +43,24 @@ export async function retire(
   const verify = (name: string): Promise<Shortfall> =>
     step(sitting, name, (world) => shortfallOf(sitting, world, candidate, shipment));
 
-  let faults: string[] = [];
+  let shortfall: Shortfall = { faults: [], isStale: false };
   for (let round = 1; ; round++) {
-    await takeTurn(sitting, shipment, round, faults);
-    let shortfall = await verify(`retirement-${round}`);
-    for (let asked = 1; shortfall.faults.length > 0 && (round >= FREE_TURNS || shortfall.isStale); asked++) {
-      const name = `retirement-${round}-${asked}`;
-      await step(sitting, `${name}/pending`, () => {
-        log(sitting, `retirement incomplete: ${shortfall.faults.join(' ')}`);
-        setState(mailbox, { status: 'needs_retirement', phase: 'ship-pending-retirement' });
-      });
-      const { choice } = await run.ask(`${iteration.number}/${name}/asked`, questionAbout(shortfall));
-      if (choice === 'iterate') return shortfall.faults.join(' ');
-      shortfall = await verify(name);
-      if (!shortfall.isStale) break;
-    }
-    ({ faults } = shortfall);
-    if (faults.length === 0) return null;
+    const name = `retirement-${round}`;
+    if (!shortfall.isStale) await takeTurn(sitting, shipment, round, shortfall.faults);
+    shortfall = await verify(name);
+    if (shortfall.faults.length === 0) return null;
+    if (round < FREE_TURNS && !shortfall.isStale) continue;
+
+    const why = shortfall.faults.join(' ');
+    await step(sitting, `${name}/pending`, () => {
+      log(sitting, `retirement incomplete: ${why}`);
+      setState(mailbox, { status: 'needs_retirement', phase: 'ship-pending-retirement' });
+    });
+    const { choice } = await run.ask(`${iteration.number}/${name}/asked`, questionAbout(shortfall));
+    if (choice === 'iterate') return why;
+    // The operator may have mended it by hand.
+    shortfall = await verify(`${name}/again`);
+    if (shortfall.faults.length === 0) return null;
   }
 }
 
