@@ -4,7 +4,7 @@ import { rigAgents } from './rig.ts';
 
 const RULES = '[[allow]]\ncommand = "cp"\n\n[[allow]]\ncommand = "mkdir"\n';
 
-/** Each job runs one command. Its output is in no brief, so it shows that the command ran. */
+/** Each job runs one command, and replies once the request shows it. */
 function answer({ body }) {
   const [, job] = [...body.matchAll(/# You are the \w+: (\w+), cycle/g)].at(-1) ?? [];
   const turn = body.slice(body.lastIndexOf('# You are the '));

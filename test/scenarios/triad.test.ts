@@ -25,7 +25,7 @@ test('in the demo the operator approves a command, opens the human gate, and fin
   terminal.press('q');
   expect((await terminal.exited).code).toBe(0);
 
-  expect(project.events('command.judged')).toMatchObject([{ verdict: 'allow' }]);
+  expect(project.events('command.judged')).toMatchObject([{ role: 'reviewer', allowed: true }]);
   expect(project.events('gate.decided').map(({ passed }) => passed)).toEqual([false, true, true]);
   const sample = openFolder(project.events('run.started')[0].plan.repository.root);
   expect(sample.git('log', '--format=%s', '--', 'src')).toBe('Add formatDuration\nAdd parseDuration\nSample');

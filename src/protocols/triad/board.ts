@@ -1,5 +1,5 @@
 import type { Board, Mark } from '../../engine/board.ts';
-import { type Cycle, fixesUsed, type Hearing } from './cycle.ts';
+import { type Cycle, fixesUsed } from './cycle.ts';
 import type { Action } from './replies.ts';
 
 const STEPS = ['request', 'verify', 'result', 'gate', 'close', 'human gate'] as const;
@@ -7,7 +7,7 @@ const ACTORS = ['worker', 'reviewer', 'reviewer', 'Enbanc', 'reviewer', 'you'];
 
 /** `at` is the step that is under way. Null is after the last. */
 export function boardOf(cycle: Cycle, at: Action | 'gate' | 'human gate' | null): Board {
-  const { number, hearings, settings } = cycle;
+  const { number, settings } = cycle;
   const reached = at === null ? STEPS.length : STEPS.indexOf(at === 'fix' ? 'request' : at);
   const markOf = (place: number): Mark => {
     if (place === reached) return 'busy';
@@ -27,14 +27,6 @@ export function boardOf(cycle: Cycle, at: Action | 'gate' | 'human gate' | null)
           cells: [place === 0 ? first : step, ACTORS[place] ?? ''],
         })),
       },
-      { title: 'Reviews', rows: hearings.map(reviewRow) },
     ],
   };
-}
-
-function reviewRow({ gate }: Hearing, index: number): { mark: Mark; cells: string[] } {
-  const name = `review ${index + 1}`;
-  if (gate.override)
-    return { mark: 'warning', cells: [name, `${gate.passed ? 'passed' : 'failed'} by override`] };
-  return { mark: gate.passed ? 'good' : 'bad', cells: [name, gate.decision.explanation] };
 }

@@ -43,9 +43,13 @@ export function commitSnapshot(round: Round, { tree }: Candidate): Promise<Chang
 export async function close(round: Round, hearing: Hearing): Promise<Closed | null> {
   const { cycle, iteration } = round;
   const report = await turns.close(round, hearing);
-  const { unreviewed, tree } = await cycle.run.step(`${iteration.number}/commits`, (world) =>
-    commitWork(world, round, hearing.candidate, report),
-  );
+  const { unreviewed, tree } = await cycle.run.step(`${iteration.number}/commits`, async (world) => {
+    const before = await changesSinceGate(world, cycle, hearing.candidate);
+    if (before.unreviewed.length > 0) return before;
+    await commitWork(world, round, report, before.closing);
+    // A file may have been saved while git was at work.
+    return changesSinceGate(world, cycle, hearing.candidate);
+  });
   if (unreviewed.length > 0) {
     await askIfUnsettled(round, unreviewed);
     return null;
@@ -60,14 +64,12 @@ export async function close(round: Round, hearing: Hearing): Promise<Closed | nu
   });
 }
 
-/** After a client that has committed everything, there is nothing left for this to do. */
-async function commitWork(
+/** `closing` is what the reviewer may write in closing, and `unreviewed` the rest. */
+async function changesSinceGate(
   world: World,
-  round: Round,
+  cycle: Cycle,
   passed: Candidate,
-  report: Reply<'close'>,
-): Promise<{ unreviewed: string[]; tree: string }> {
-  const { cycle } = round;
+): Promise<{ tree: string; closing: string[]; unreviewed: string[] }> {
   const tree = await world.currentTree();
   const changed = (await world.changes(passed.tree, tree)).flatMap(({ path, renamedFrom }) =>
     renamedFrom ? [renamedFrom, path] : path,
@@ -75,10 +77,21 @@ async function commitWork(
   const closing = changed.filter(closerMayWrite(cycle.settings.docs));
   const unreviewed = changed.filter((path) => !closing.includes(path) && !isCheckOutput(passed, path));
   if (unreviewed.length > 0) {
-    world.warn(`Cycle ${cycle.number} was reviewed again: ${listed(unreviewed)} changed after its gate.`);
-    return { unreviewed, tree };
+    world.warn(
+      `${listed(unreviewed)} changed after the gate of cycle ${cycle.number}, and needed a new review.`,
+    );
   }
+  return { tree, closing, unreviewed };
+}
 
+/** After a client that has committed everything, there is nothing left for this to do. */
+async function commitWork(
+  world: World,
+  round: Round,
+  report: Reply<'close'>,
+  closing: string[],
+): Promise<void> {
+  const { cycle } = round;
   const commits = await commitsBetween(world.root, cycle.start.head);
   const oldestOnTop = commits[commits.findLastIndex((commit) => !isSnapshot(commit)) + 1];
   const includes = isWork(cycle);
@@ -93,7 +106,6 @@ async function commitWork(
     id: commitId(round, 'plan'),
     includes: (path) => closing.includes(path),
   });
-  return { unreviewed, tree };
 }
 
 /** Commits that the reviewer made in closing are rewritten without a question. Anyone else's are not. */

@@ -1,13 +1,15 @@
+import { listed } from '../../engine/quantities.ts';
 import type { Answer, OpenQuestion } from '../../engine/questions.ts';
 import type { RunState } from '../../engine/state.ts';
+import type { World } from '../../engine/world.ts';
 import type { Closed } from './commits.ts';
 import type { Cycle } from './cycle.ts';
 
 export const NEXT_CYCLE = 'next-cycle';
 const KIND = 'human-gate';
 
-export function askHuman({ run, number }: Cycle, { commits, report }: Closed): Promise<Answer> {
-  return run.ask(`cycle-${number}/${KIND}`, {
+export async function askHuman({ run, number }: Cycle, { commits, report, end }: Closed): Promise<Answer> {
+  const answer = await run.ask(`cycle-${number}/${KIND}`, {
     kind: KIND,
     text: `Cycle ${number} is closed and committed. Go on to the next?`,
     detail: [
@@ -21,6 +23,9 @@ export function askHuman({ run, number }: Cycle, { commits, report }: Closed): P
       { id: 'finish', label: 'Finish the run' },
     ],
   });
+  // A next cycle would review them.
+  if (answer.choice !== NEXT_CYCLE) await run.step('finish', (world) => warnOfChanges(world, end.tree));
+  return answer;
 }
 
 export function openHumanGate({ questions }: RunState): OpenQuestion | undefined {
@@ -29,4 +34,10 @@ export function openHumanGate({ questions }: RunState): OpenQuestion | undefined
 
 export function isHumanGateKey(stepKey: string): boolean {
   return stepKey.endsWith(`/${KIND}`);
+}
+
+async function warnOfChanges(world: World, closedTree: string): Promise<void> {
+  const changes = await world.changes(closedTree, await world.currentTree());
+  if (changes.length === 0) return;
+  world.warn(`Changed since the last close, and not reviewed: ${listed(changes.map(({ path }) => path))}.`);
 }

@@ -1,6 +1,7 @@
 import { iterationRecord, redChecks } from '../../engine/queries.ts';
+import type { Answer } from '../../engine/questions.ts';
 import type { RunState, Turn } from '../../engine/state.ts';
-import { isHumanGateKey } from './human-gate.ts';
+import { isHumanGateKey, NEXT_CYCLE } from './human-gate.ts';
 import type { Action, Reply } from './replies.ts';
 
 export const ROLES = ['worker', 'reviewer'] as const;
@@ -30,7 +31,7 @@ export function standingOf(state: RunState): Standing {
   let cycle = 1;
   for (const [key, { turn, result }] of state.steps) {
     if (turn && isLive(state, turn)) phase = phaseAfter(state, turn) ?? phase;
-    if (isHumanGateKey(key) && (result as { choice: string }).choice !== 'finish') {
+    if (isHumanGateKey(key) && (result as Answer).choice === NEXT_CYCLE) {
       phase = 'implementing';
       cycle++;
     }

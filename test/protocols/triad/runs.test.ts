@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openFolder } from '../../support/repository.ts';
 import { makeTriadProject } from './project.ts';
 
 const PLAN_COMMIT = 'Update the plan, and write down the next task';
@@ -196,6 +197,29 @@ test('a repository’s first commit is the work, not its snapshot, also from a s
   await enbanc('resume');
   expect(project.subjects()).toEqual(['Work of iteration 1', PLAN_COMMIT]);
   expect(project.git('status', '--porcelain')).toMatch(/^(\?\? app\/docs\/review-.*\n?){2}$/);
+});
+
+test('at the gate an edit is reviewed afresh and a waiver lets work close; an edit at the human gate is named', async () => {
+  const project = makeTriadProject({
+    result: () => ({ must_fix: true, findings: [{ text: 'The name is wrong', blocking: true }] }),
+  });
+  await project.run('--pause-on', 'gate', '--worktree');
+  const worktree = openFolder((await project.status()).dir);
+  worktree.write({ 'src/work.txt': 'edited by hand\n' });
+  const { id } = project.events('turn.finished').at(-1).review.findings[0];
+  for (const command of [['continue'], ['waive', id, '--reason', 'It is fine'], ['continue']]) {
+    await project.enbanc(...command);
+    await project.enbanc('resume');
+  }
+  expect(await questionsOf(project)).toEqual(['human-gate']);
+  expect(project.jobs()).toEqual(['request', ...Array(3).fill(['verify', 'result']).flat(), 'close']);
+  expect(worktree.git('log', '--format=%s', 'HEAD~1')).toBe('Work of iteration 1\nStart');
+  expect(worktree.git('show', 'HEAD~1:src/work.txt')).toBe('edited by hand');
+
+  worktree.write({ 'src/late.txt': 'late\n' });
+  await project.enbanc('answer', 'finish');
+  expect((await project.enbanc('resume')).stdout).toContain('not reviewed: src/late.txt');
+  expect(project.subjects()).toEqual(['Start']);
 });
 
 test('bad settings, and a missing task where no client has one, start nothing', async () => {

@@ -98,6 +98,19 @@ test('a busy port is a question, and the run goes on once it is free', async () 
   expect((await project.next('r')).body).toMatchObject({ action: 'verify', message: 'Please review.' });
 });
 
+test('on a dirty checkout a client is registered only once the operator has let the run begin', async () => {
+  const project = await makeServedProject(['worker']);
+  project.write({ 'mine.txt': 'uncommitted\n' });
+  await project.run('--detach');
+  await project.untilServed();
+  const registered = project.post('/register', { role: 'worker', session_id: 'w' });
+  await project.untilQuestion('dirty-checkout');
+  expect((await project.state()).worker).toBeNull();
+  await project.enbanc('answer', 'go-on');
+  expect((await registered).status).toBe(200);
+  expect(project.events('base.taken')).toHaveLength(1);
+});
+
 test('a role can be handed to a client in the middle of a run, and only then is the port opened', async () => {
   const project = await makeServedProject([], { request: (turn) => turn.cue('go') });
   await project.run('--detach');

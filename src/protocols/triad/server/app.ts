@@ -52,8 +52,9 @@ function showInPane({ venue, sessions }: Parts): MiddlewareHandler<Env> {
     const role = session === undefined ? null : sessions.roleOf(session);
     const { status } = context.res;
     if (role === null || status === 204) return;
-    const words = [context.req.method, context.req.path, status, gist, context.error?.message];
+    const words = [context.req.method, context.req.path, status, gist];
     venue.print(role, words.filter(Boolean).join(' '));
+    if (context.error) venue.print(role, `  ${context.error.message}`);
   };
 }
 

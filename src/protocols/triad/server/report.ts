@@ -31,7 +31,10 @@ export function resultOf(report: Report, role: Role, phase: Phase, folder: strin
   const artifact = report.artifact || undefined;
   const fault = artifact === undefined ? null : artifactFault(folder, artifact);
   if (fault) throw refusal(422, fault);
-  // In a result, an artifact would make a fix its own request.
+  if (action === 'result' && report.must_fix === undefined) {
+    throw refusal(422, 'must_fix is missing. Add true or false.');
+  }
+  // With an artifact, a fix would count as the next request too.
   const parsed = REPLIES[action].safeParse(
     withoutNulls({ ...report, artifact: action === 'fix' ? null : artifact }),
   );
