@@ -11,7 +11,7 @@ function answer({ body }) {
   const artifact = /(?:Write|task in) `(docs\/[\w-]+\.md)`/.exec(turn)?.[1];
   const steps = {
     request: [`mkdir -p docs && cp README.md work.txt && cp README.md ${artifact}`, { artifact }],
-    verify: ['mkdir -p test && cp README.md test/probe.txt', {}],
+    verify: ['triad note looking; mkdir -p test && cp README.md test/probe.txt', {}],
     result: [`cp README.md ${artifact}`, { artifact, must_fix: false }],
     close: [`cp README.md ${artifact}`, { artifact, commit_message: 'Add the work' }],
   };
@@ -44,4 +44,7 @@ test.each([
   const { body } = model.requests.findLast((request) => request.model === 'mock-reviewer');
   expect(body).toContain('remembered-from-verify');
   expect(body).not.toContain('remembered-from-request');
+  // Codex's sandbox keeps it from the host.
+  if (reviewer === 'codex') expect(body).toContain('no note was left');
+  else expect((await project.enbanc('triad', 'note')).stdout).toBe('reviewer: looking');
 });

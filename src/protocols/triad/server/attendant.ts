@@ -1,6 +1,6 @@
 import type { Event } from '../../../engine/events.ts';
 import { type Attendant, EXTERNAL_AGENT, type Venue } from '../../../engine/venue.ts';
-import { lastNote } from '../memos.ts';
+import { lastNote, recall } from '../memos.ts';
 import { ROLES } from '../standing.ts';
 import type { Server } from './listen.ts';
 
@@ -15,6 +15,8 @@ export async function attend(venue: Venue): Promise<Attendant> {
       server ??= await listen();
       return server.desk.play(job);
     },
+    roleOf: (session) =>
+      ROLES.find((role) => recall(venue.state, 'triad/sessions')?.[role] === session) ?? null,
     async close() {
       unsubscribe();
       await server?.close();
