@@ -9,6 +9,7 @@ interface Stage {
   name: string;
   signs: string;
   isOver: boolean;
+  isWorking?: boolean;
 }
 
 /** The stages of this iteration. The one whose turn it is stands in brackets. */
@@ -25,9 +26,9 @@ export function pipelineLine(cockpit: Cockpit): string {
     state.gate || currentIteration(state)?.escalated
       ? stages.length - 1
       : stages.findLastIndex(({ signs }) => signs !== '');
-  const current = state.outcome
-    ? undefined
-    : stages.slice(Math.max(0, lastBegun)).find(({ isOver }) => !isOver);
+  const next = stages.slice(Math.max(0, lastBegun)).find(({ isOver }) => !isOver);
+  // It may also come back to an earlier one.
+  const current = state.outcome ? undefined : (stages.findLast(({ isWorking }) => isWorking) ?? next);
   const labels = stages.map((each) => {
     const signs = each.signs && ` ${each.signs}`;
     if (each === current) return tone.strong(`[${each.name}`) + signs + tone.strong(']');
@@ -50,6 +51,7 @@ function stage({ state, seats, ui }: Cockpit, name: string): Stage {
     name,
     signs: hasBegun ? statuses.map(({ sign, color }) => color(sign)).join('') : '',
     isOver: statuses.every(({ phase }) => phase === 'over'),
+    isWorking: statuses.some(({ phase }) => phase === 'working'),
   };
 }
 

@@ -74,7 +74,8 @@ function turnStatus(state: RunState, turn: Turn, vitals: Vitals): RoleStatus {
 function isAuthorOfCandidate(state: RunState, role: string): boolean {
   return (
     Boolean(currentIteration(state)?.candidate) &&
-    state.seats.some((seat) => seat.role === role && seat.part === 'author')
+    state.seats.some((seat) => seat.role === role && seat.part === 'author') &&
+    state.turns.some((turn) => turn.role === role && turn.iteration === state.iteration)
   );
 }
 
