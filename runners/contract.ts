@@ -15,7 +15,7 @@ export interface TurnRequest {
   cwd: string;
   /** The whole environment, less the variables that name the turn's files and conversation. */
   env: Record<string, string | undefined>;
-  /** New for this turn. It receives the brief, the raw result, the pane's output and the process record. */
+  /** New for this turn. It receives the brief, the raw result and the process record. */
   folder: string;
   brief: string;
   /** The result's JSON Schema, when it is JSON. */

@@ -9,8 +9,6 @@ export interface TurnFiles {
   /** Null when the result is not JSON. */
   schema: string | null;
   result: string;
-  /** Exactly what went to the pane. */
-  output: string;
   /** What a streaming agent printed. */
   stream: string;
   /** Adds a file, and returns its path. */
@@ -23,7 +21,6 @@ export function createTurnFiles({ folder, brief, schema }: TurnRequest): TurnFil
     brief: resolve(folder, 'brief.md'),
     schema: schema && resolve(folder, 'schema.json'),
     result: resolve(folder, 'result'),
-    output: resolve(folder, 'output.log'),
     stream: resolve(folder, 'stream.jsonl'),
     write(name: string, text: string): string {
       writeFileSync(resolve(folder, name), text);

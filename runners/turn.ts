@@ -4,7 +4,6 @@ import type { Heartbeat, RunningTurn, TurnOutcome, TurnRequest } from './contrac
 import { lostConversation } from './failures/explain.ts';
 import { openGate } from './gate/listener.ts';
 import { planLaunch } from './launch.ts';
-import { CappedLog } from './output/capped-log.ts';
 import { formatLimit } from './output/duration.ts';
 import { plainLine } from './output/plain-text.ts';
 import { ProcessFamily } from './processes/family.ts';
@@ -37,7 +36,6 @@ class Turn implements RunningTurn {
   readonly outcome: Promise<TurnOutcome>;
   readonly #request: TurnRequest;
   readonly #family: ProcessFamily;
-  readonly #log: CappedLog;
   readonly #reader: Reader;
   readonly #watchdog: Watchdog;
   readonly #closeGate: () => void;
@@ -53,7 +51,6 @@ class Turn implements RunningTurn {
     const launch = planLaunch(request, files);
     this.#request = request;
     this.#family = ProcessFamily.create(folder);
-    this.#log = new CappedLog(files.output);
     this.#reader = chooseReader({
       request,
       files,
@@ -122,7 +119,6 @@ class Turn implements RunningTurn {
     const lastScreen = this.#reader.lastLines?.();
     await this.#family.end();
     await Promise.race([child.exited, sleep(LAST_OUTPUT_MS, null, { ref: false })]);
-    this.#log.close();
 
     const facts = { ...this.#reader.facts(), elapsedMs: this.heartbeat().elapsedMs };
     if ('result' in conclusion) return { ...facts, result: conclusion.result, failure: null };
@@ -148,7 +144,6 @@ class Turn implements RunningTurn {
   }
 
   #show(output: Buffer): void {
-    this.#log.write(output);
     this.#recent.add(output);
     this.#request.pane.write(output);
   }

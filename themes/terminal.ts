@@ -1,28 +1,20 @@
 import type { Theme } from './theme.ts';
 
-/** Uses the terminal's own colours, so it suits a dark background and a light one. */
-export const terminalTheme: Theme = {
-  palette: { good: 2, bad: 1, attention: 3, accent: 6 },
-  glyphs: {
-    pass: '✓',
-    fail: '✗',
-    working: '●',
-    quiet: '◌',
-    idle: '·',
-    paused: '‖',
-    frozen: '■',
-    warning: '!',
-    pointer: '›',
-    bar: ['░', '█'],
-    spark: [...'▁▂▃▄▅▆▇'],
-    box: { topLeft: '╭', topRight: '╮', bottomLeft: '╰', bottomRight: '╯', horizontal: '─', vertical: '│' },
-    heavyBox: {
-      topLeft: '┏',
-      topRight: '┓',
-      bottomLeft: '┗',
-      bottomRight: '┛',
-      horizontal: '━',
-      vertical: '┃',
-    },
+export const terminal: Theme = {
+  name: 'terminal',
+  description: 'your terminal’s own colours',
+  palette: {
+    good: 2,
+    bad: 1,
+    attention: 3,
+    accent: 6,
+    muted: null,
+    keyword: 5,
+    string: 3,
+    number: 6,
+    name: 4,
+    added: null,
+    removed: null,
   },
+  canvas: null,
 };

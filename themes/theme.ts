@@ -1,5 +1,5 @@
-/** An index into the terminal's 256 colours, of which the first 16 are the user's own. */
-export type Color = number;
+/** `#rrggbb`, or an index into the 256 colours, of which the first 16 are the canvas's or the terminal's own. */
+export type Color = number | string;
 
 /** What each colour means. No state is told by colour alone: a glyph or a word always goes with it. */
 export interface Palette {
@@ -9,28 +9,31 @@ export interface Palette {
   attention: Color;
   /** At work, in focus, or a key to press. */
   accent: Color;
+  /** Null is the terminal's faint text. */
+  muted: Color | null;
+  /** In highlighted code. */
+  keyword: Color;
+  string: Color;
+  number: Color;
+  name: Color;
+  /** Backgrounds of a diff's lines. Without them, the lines are drawn in `good` and `bad`. */
+  added: Color | null;
+  removed: Color | null;
 }
 
-export interface Glyphs {
-  pass: string;
-  fail: string;
-  working: string;
-  quiet: string;
-  idle: string;
-  paused: string;
-  frozen: string;
-  warning: string;
-  pointer: string;
-  /** From empty to full. */
-  bar: [string, string];
-  /** From low to high. */
-  spark: string[];
-  box: Record<'topLeft' | 'topRight' | 'bottomLeft' | 'bottomRight' | 'horizontal' | 'vertical', string>;
-  /** For the pane in focus. */
-  heavyBox: Glyphs['box'];
+/** What a theme paints in place of the terminal's own colours, in the panes too. */
+export interface Canvas {
+  foreground: Color;
+  background: Color;
+  /** Black, red, green, yellow, blue, magenta, cyan and white, then their bright forms. */
+  ansi: Color[];
 }
 
 export interface Theme {
+  name: string;
+  description: string;
   palette: Palette;
-  glyphs: Glyphs;
+  /** What differs on a terminal with 16 colours. */
+  basic?: Partial<Palette>;
+  canvas: Canvas | null;
 }

@@ -3,7 +3,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { addTriad } from './commands/triad/verbs.ts';
 import { addTrident } from './commands/trident/verbs.ts';
 import { addTrio } from './commands/trio/verbs.ts';
-import { BREAK_MODES, count, withOwnFlags, withResumeFlags, withRunFlags } from './flags.ts';
+import { BREAK_MODES, count, factor, withOwnFlags, withResumeFlags, withRunFlags } from './flags.ts';
 import { lazy } from './lazy.ts';
 
 const RUN_HELP = 'an id or a unique prefix (default: this project’s latest run)';
@@ -52,6 +52,10 @@ function addRuns(program: Command): void {
   onRun(program, 'report', 'a Markdown receipt, for a pull request')
     .option('--json', 'print JSON')
     .action(lazy(async () => (await import('./commands/report.ts')).report));
+  onRun(program, 'replay', 'watch a run again: its panes, scores and your actions')
+    .option('--speed <factor>', 'such as 4, or 0.5', factor)
+    .option('--paused', 'start paused')
+    .action(lazy(async () => (await import('./commands/replay.ts')).replay));
   onRun(program, 'logs', 'what has happened in a run')
     .option('--role <role>', 'print what this role’s pane showed')
     .option('-f, --follow', 'keep printing while the run has a host')

@@ -32,6 +32,7 @@ export interface RunFlags extends ResumeFlags, OwnFlags {
 }
 
 export const count = reader(parseCount, 'a whole number from 1, such as 3');
+export const factor = reader(parsePositive, 'a number above 0, such as 4');
 
 export function withRunFlags(command: Command): Command {
   return withResumeFlags(
@@ -59,7 +60,7 @@ export function withOwnFlags(command: Command): Command {
     .option(
       '--poll-seconds <n>',
       'how often the open loop looks at its queue',
-      reader(parseSeconds, 'a number of seconds, such as 30'),
+      reader(parsePositive, 'a number of seconds, such as 30'),
     )
     .optionsGroup('Triforge:')
     .option('--quick', 'for a small change: no analysis, plan check or review lanes')
@@ -101,7 +102,7 @@ export function capsFrom({ maxIterations, budget, timeLimit }: ResumeFlags): Par
   return { maxIterations, budgetUsd: budget, totalMs: timeLimit };
 }
 
-function parseSeconds(text: string): number | null {
+function parsePositive(text: string): number | null {
   return Number.isFinite(Number(text)) && Number(text) > 0 ? Number(text) : null;
 }
 

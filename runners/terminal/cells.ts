@@ -26,11 +26,14 @@ const WIDTH_SHIFT = 22;
 const COLOR_MODE_SHIFT = 24;
 const RGB_MODE = 3;
 
+/** In the foreground word. */
+export const INVERSE = 0x400_0000;
+
 const FOREGROUND_FLAGS = [
   { bit: 0x800_0000, sgr: 1 },
   { bit: 0x1000_0000, sgr: 4 },
   { bit: 0x2000_0000, sgr: 5 },
-  { bit: 0x400_0000, sgr: 7 },
+  { bit: INVERSE, sgr: 7 },
   { bit: 0x4000_0000, sgr: 8 },
   { bit: 0x8000_0000, sgr: 9 },
 ];

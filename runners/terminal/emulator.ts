@@ -13,10 +13,17 @@ export interface Program {
   resize(size: Size): void;
 }
 
+/** Hears all that is done to an emulator. */
+export interface Tap {
+  write(output: string | Uint8Array): void;
+  resize(size: Size): void;
+}
+
 /** The private parts of xterm that this file relies on. They are why its version is pinned. */
 interface XtermCore {
   _writeBuffer: { writeSync(data: string | Uint8Array): void };
   coreService: { isCursorHidden: boolean };
+  coreMouseService: { activeEncoding: string };
   buffer: {
     lines: {
       get(index: number): { _data: Uint32Array; _combined: Record<number, string> } | undefined;
@@ -26,7 +33,7 @@ interface XtermCore {
 }
 
 /** Undoes what a program that died may have left switched on, and keeps what it printed. */
-const LEAVE_MODES = '\x18\x1b7\x1b[r\x1b8\x1b[0m\x1b(B\x1b[4l\x1b[?1;2004l\x1b[?7;25h';
+const LEAVE_MODES = '\x18\x1b7\x1b[r\x1b8\x1b[0m\x1b(B\x1b[4l\x1b[?1;1000;1002;1003;1006;2004l\x1b[?7;25h';
 const LEAVE_ALTERNATE_SCREEN = '\x1b[?1049l';
 
 /**
@@ -38,6 +45,7 @@ export class Emulator {
   readonly #core: XtermCore;
   readonly #listeners = new Set<() => void>();
   #program: Program | null = null;
+  #tap: Tap | null = null;
   #droppedLines = 0;
 
   constructor({ cols, rows }: Size, scrollback: number) {
@@ -61,10 +69,14 @@ export class Emulator {
     return { x, y: cursorY, visible: !this.#core.coreService.isCursorHidden };
   }
 
-  /** How the program wants its keys. */
-  get inputModes(): { applicationCursor: boolean; bracketedPaste: boolean } {
-    const { applicationCursorKeysMode, bracketedPasteMode } = this.#terminal.modes;
-    return { applicationCursor: applicationCursorKeysMode, bracketedPaste: bracketedPasteMode };
+  /** How the program wants its keys, and whether it wants the mouse, in the one encoding that we read. */
+  get inputModes(): { applicationCursor: boolean; bracketedPaste: boolean; mouse: boolean } {
+    const { applicationCursorKeysMode, bracketedPasteMode, mouseTrackingMode } = this.#terminal.modes;
+    return {
+      applicationCursor: applicationCursorKeysMode,
+      bracketedPaste: bracketedPasteMode,
+      mouse: mouseTrackingMode !== 'none' && this.#core.coreMouseService.activeEncoding === 'SGR',
+    };
   }
 
   /**
@@ -77,6 +89,7 @@ export class Emulator {
 
   write(output: string | Uint8Array): void {
     this.#core._writeBuffer.writeSync(output);
+    this.#tap?.write(output);
     this.#changed();
   }
 
@@ -92,6 +105,7 @@ export class Emulator {
     if (cols === this.#terminal.cols && rows === this.#terminal.rows) return;
     this.#terminal.resize(cols, rows);
     this.#program?.resize({ cols, rows });
+    this.#tap?.resize({ cols, rows });
     this.#changed();
   }
 
@@ -102,6 +116,14 @@ export class Emulator {
       if (this.#program !== program) return;
       this.#program = null;
       this.restoreModes();
+    };
+  }
+
+  /** Has a tap listen, until the returned function is called. */
+  tap(tap: Tap): () => void {
+    this.#tap = tap;
+    return () => {
+      if (this.#tap === tap) this.#tap = null;
     };
   }
 
@@ -119,6 +141,19 @@ export class Emulator {
     const found = this.#core.buffer.lines.get(index);
     if (!found) return null;
     return { words: found._data, cluster: (column) => found._combined[column] ?? ' ' };
+  }
+
+  /** The text in some columns of a line, numbered as in `lineRange`. */
+  textOf(line: number, from = 0, to = this.#terminal.cols): string {
+    const index = line - this.#droppedLines;
+    return index < 0
+      ? ''
+      : (this.#terminal.buffer.active.getLine(index)?.translateToString(true, from, to) ?? '');
+  }
+
+  /** Whether a line goes on in the next one, because it was too long. */
+  continues(line: number): boolean {
+    return this.#terminal.buffer.active.getLine(line + 1 - this.#droppedLines)?.isWrapped ?? false;
   }
 
   /** Scrollback and screen as plain text, with wrapped lines joined again. */

@@ -15,13 +15,16 @@ export interface ConfigFile {
 
 /** The config files that exist, the weaker first. `chosen` takes the place of the project's own. */
 export function readConfigFiles(root: string, chosen: string | undefined, protocols: string[]): ConfigFile[] {
-  const configHome = process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
-  const optional = [
-    join(configHome, 'enbanc', 'config.toml'),
-    ...(chosen ? [] : [join(root, PROJECT_CONFIG)]),
-  ];
-  const paths = [...optional.filter((path) => existsSync(path)), ...(chosen ? [chosen] : [])];
-  return paths.map((path) => readConfigFile(path, protocols));
+  return configPaths(root, chosen).map((path) => readConfigFile(path, protocols));
+}
+
+export function configPaths(root: string, chosen: string | undefined): string[] {
+  const optional = [join(userConfigFolder(), 'config.toml'), ...(chosen ? [] : [join(root, PROJECT_CONFIG)])];
+  return [...optional.filter((path) => existsSync(path)), ...(chosen ? [chosen] : [])];
+}
+
+export function userConfigFolder(): string {
+  return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'enbanc');
 }
 
 function readConfigFile(path: string, protocols: string[]): ConfigFile {

@@ -57,6 +57,7 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
   return {
     protocol: protocol.name,
     task: setup.task ?? request.task,
+    configFile: request.configFile === undefined ? null : resolve(request.configFile),
     scripted: false,
     repository,
     worktree: null,

@@ -30,8 +30,35 @@ export type RoleTable = z.infer<typeof roleSchema>;
 export const rolesSchema = z.record(z.string(), roleSchema);
 export type RoleTables = z.infer<typeof rolesSchema>;
 
+/** How the operator likes things, as opposed to what a run is to do. */
+export const preferencesSchema = z.strictObject({
+  ui: z
+    .strictObject({
+      theme: filled.optional(),
+      glyphs: z.enum(['auto', 'unicode', 'ascii']).optional(),
+      mouse: z.boolean().optional(),
+    })
+    .optional(),
+  keys: z
+    .record(
+      z.string(),
+      z.union([z.string().min(1), z.array(z.string().min(1)).min(1)], 'must be a key, or a list of keys.'),
+    )
+    .optional(),
+  notify: z
+    .strictObject({
+      bell: z.boolean().optional(),
+      desktop: z.boolean().optional(),
+      webhook: z
+        .url({ protocol: /^https?$/, error: 'is no web address. Write one that starts with https://.' })
+        .optional(),
+    })
+    .optional(),
+});
+
 /** What one config file may hold, beside a table for each protocol. */
 export const settingsSchema = z.strictObject({
+  ...preferencesSchema.shape,
   protocol: filled.optional(),
   checks: z.array(filled).optional(),
   command_policy: z.enum(['guard', 'ask']).optional(),

@@ -17,6 +17,8 @@ export type Caps = z.infer<typeof capsSchema>;
 export const planSchema = z.object({
   protocol: z.string(),
   task: z.string(),
+  /** The file that stood in for the project's config. Only the operator's preferences are read from it again. */
+  configFile: z.string().nullable(),
   /** The agents are the demo's scripts. */
   scripted: z.boolean(),
   repository: z.object({

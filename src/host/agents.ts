@@ -10,7 +10,7 @@ import type { RunCommandGate } from './command-gate/index.ts';
 import { withShimOnPath } from './command-gate/shim.ts';
 import { startExternalTurn } from './external-turn.ts';
 import { warnIfPossible } from './open-log.ts';
-import { announceTurn, type Panes } from './panes.ts';
+import type { Panes } from './panes.ts';
 import type { RunRecords } from './records.ts';
 import { agentSpec, isExternal, isSameModel, kinshipWarnings } from './roster.ts';
 import type { RunWorkspace } from './workspace.ts';
@@ -56,6 +56,7 @@ export class Agents implements AgentsPort {
   async run(job: TurnJob): Promise<TurnReport> {
     const { role } = job.seat;
     this.#warnOfKinship(job.seat);
+    const endRecording = this.#options.panes.begin(job.turn);
     const running = this.#start(job);
     const interrupt = (): void => running.interrupt();
     this.#running.set(role, running);
@@ -70,6 +71,7 @@ export class Agents implements AgentsPort {
       const message = `${job.seat.agent} ${dialog}. Resume in a terminal, and answer it in its pane.`;
       return { ...outcome, result: null, failure: { ...outcome.failure, kind: 'dialog', message } };
     } finally {
+      endRecording();
       job.signal.removeEventListener('abort', interrupt);
       for (const byRole of [this.#running, this.#servedModels, this.#unanswered]) byRole.delete(role);
       this.#options.commands.endTurn(role);
@@ -95,7 +97,6 @@ export class Agents implements AgentsPort {
     const { records, log, panes, workspace, commands } = this.#options;
     const { id, plan } = log.state;
     const pane = panes.of(seat.role);
-    announceTurn(pane, turn);
     if (isExternal(plan, seat.agent))
       return startExternalTurn(this.#options.attendant(), job, records.turn(turn));
     return startTurn({

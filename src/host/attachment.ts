@@ -1,5 +1,5 @@
 import { errorMessage } from '../engine/usage-error.ts';
-import type { LiveRun, OpenScreen, Screen, Terminal } from './screen.ts';
+import type { Screen, Terminal } from './screen.ts';
 import type { Channel, Reply, Request, TerminalInfo } from './wire.ts';
 
 /** A terminal that shows the run. Whatever goes wrong in its screen detaches it, and the run goes on. */
@@ -15,7 +15,7 @@ export class Attachment {
     channel.socket.once('close', () => this.leave(null));
   }
 
-  async show(loading: Promise<OpenScreen>, info: TerminalInfo, run: LiveRun): Promise<void> {
+  async show(loading: Promise<(terminal: Terminal) => Screen>, info: TerminalInfo): Promise<void> {
     const channel = this.#channel;
     const terminal: Terminal = {
       ...info,
@@ -23,12 +23,14 @@ export class Attachment {
       isBackedUp: () => channel.socket.writableNeedDrain,
       onDrain: (listener) => channel.socket.once('drain', listener),
       suspend: () => channel.send({ type: 'suspend' }),
+      edit: (path, line) => channel.send({ type: 'edit', path, line }),
+      copy: (text) => channel.send({ type: 'copy', text }),
       // Not at once: a screen may ask to leave from inside its own rendering.
       leave: (why) => setImmediate(() => this.leave(why)),
     };
     // Keys and resizes that come while the screen loads are handled after it, in their order.
     const opened = loading.then(
-      (openScreen) => this.#guard(() => this.#open(openScreen, terminal, run)),
+      (openScreen) => this.#guard(() => this.#open(() => openScreen(terminal))),
       (error: unknown) => this.#fail(error),
     );
     channel.onBytes = (bytes) => opened.then(() => this.#guard(() => this.#screen?.input(bytes)));
@@ -48,8 +50,8 @@ export class Attachment {
     this.#onGone();
   }
 
-  #open(openScreen: OpenScreen, terminal: Terminal, run: LiveRun): void {
-    if (!this.#isGone) this.#screen = openScreen(terminal, run);
+  #open(openScreen: () => Screen): void {
+    if (!this.#isGone) this.#screen = openScreen();
   }
 
   #guard(work: () => void): void {

@@ -89,7 +89,7 @@ function readCard(records: RunRecords): z.infer<typeof cardSchema> {
 }
 
 /** The checkout around a folder, or the folder itself. Asking git would double the time of `status`. */
-function projectOf(cwd: string): string {
+export function projectOf(cwd: string): string {
   for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder)) {
     if (existsSync(join(folder, '.git'))) return folder;
   }

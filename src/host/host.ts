@@ -6,8 +6,10 @@ import type { RunState } from '../engine/state.ts';
 import { UsageError } from '../engine/usage-error.ts';
 import { Attachment } from './attachment.ts';
 import { holderOf, type Lock, tryLock } from './lock.ts';
+import { notifyAbout } from './notifications/notify.ts';
+import { warnIfPossible } from './open-log.ts';
 import type { RunRecords } from './records.ts';
-import type { LiveRun, OpenScreen } from './screen.ts';
+import type { LiveRun, OpenScreen, Terminal } from './screen.ts';
 import { type ClientChannel, newSocketPath, serve } from './server.ts';
 import { Session } from './session.ts';
 import type { TerminalInfo } from './wire.ts';
@@ -81,6 +83,7 @@ class Host {
     });
     const stop = (): void => this.#stopOnSignal();
     for (const signal of STOP_SIGNALS) process.on(signal, stop);
+    const stopNotifying = notifyAbout(session, (text) => warnIfPossible(session.log, text));
     const patience = setTimeout(() => this.#expectNoTerminal(), TERMINAL_PATIENCE_MS);
     try {
       this.#options.onReady(session);
@@ -90,6 +93,7 @@ class Host {
       clearTimeout(patience);
       for (const signal of STOP_SIGNALS) process.off(signal, stop);
       await stopServing();
+      await stopNotifying();
     }
   }
 
@@ -123,7 +127,9 @@ class Host {
     const previous = this.#attachment;
     this.#attachment = attachment;
     previous?.leave('Another terminal has taken over.');
-    attachment.show(this.#options.loadScreen(), terminal, this.#session).then(() => this.#expectNoTerminal());
+    const { records, loadScreen } = this.#options;
+    const loading = loadScreen().then((open) => (shown: Terminal) => open(shown, this.#session, records));
+    attachment.show(loading, terminal).then(() => this.#expectNoTerminal());
   }
 
   #stopOnSignal(): void {

@@ -1,8 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { plainLine } from '../../runners/output/plain-text.ts';
+import { type Cast, Recording, readCast } from '../../runners/output/recording.ts';
 import { Emulator, type Size } from '../../runners/terminal/emulator.ts';
 import type { RunState, Turn } from '../engine/state.ts';
 import type { RunRecords } from './records.ts';
+
+export type { Cast };
 
 /** For a pane that no terminal has shown yet. */
 const INITIAL_SIZE: Size = { cols: 100, rows: 30 };
@@ -25,36 +28,67 @@ export class Panes {
   of(role: string): Emulator {
     const existing = this.#panes.get(role);
     if (existing) return existing;
-    const pane = new Emulator(INITIAL_SIZE, SCROLLBACK_LINES);
+    const pane = newPane();
     this.#panes.set(role, pane);
-    const turn = this.#state.turns.findLast(
-      (each) => each.role === role && existsSync(this.#records.output(each)),
-    );
-    if (turn) replayTurn(pane, this.#records, turn);
+    const turn = this.#state.turns.findLast((each) => each.role === role && each.state !== 'running');
+    if (turn) replayTurn(pane, castOf(this.#records, turn), turn);
     return pane;
+  }
+
+  /** Heads a turn in its pane, and records the pane until the returned function is called. */
+  begin(turn: Turn): () => void {
+    const pane = this.of(turn.role);
+    announceTurn(pane, turn);
+    try {
+      mkdirSync(this.#records.turn(turn), { recursive: true, mode: 0o700 });
+      const title = `${turn.role}, iteration ${turn.iteration}: ${turn.job}`;
+      const recording = new Recording(this.#records.recording(turn), pane.size, title);
+      const untap = pane.tap(recording);
+      return () => {
+        untap();
+        recording.close();
+      };
+    } catch {
+      // The turn needs the same folder, and reports what is wrong with it.
+      return () => {};
+    }
   }
 
   print(role: string, line: string): void {
     this.of(role).write(`${plainLine(line, LONGEST_LINE)}\r\n`);
   }
+
+  /** Frees the pane of a seat that has gone. */
+  close(role: string): void {
+    this.#panes.delete(role);
+  }
+}
+
+export function newPane(): Emulator {
+  return new Emulator(INITIAL_SIZE, SCROLLBACK_LINES);
+}
+
+export function castOf(records: RunRecords, turn: Turn): Cast | null {
+  return readCast(records.recording(turn));
 }
 
 /** All that a turn printed, as plain text. */
 export function turnText(records: RunRecords, turn: Turn): string {
-  const pane = new Emulator(INITIAL_SIZE, WHOLE_TURN_LINES);
-  replayTurn(pane, records, turn);
+  const cast = castOf(records, turn);
+  const pane = new Emulator(cast?.size ?? INITIAL_SIZE, WHOLE_TURN_LINES);
+  replayTurn(pane, cast, turn);
   const text = pane.text();
   pane.dispose();
   return text;
 }
 
-function replayTurn(pane: Emulator, records: RunRecords, turn: Turn): void {
-  announceTurn(pane, turn);
-  if (existsSync(records.output(turn))) pane.write(readFileSync(records.output(turn)));
-  pane.restoreModes();
-}
-
 export function announceTurn(pane: Emulator, { iteration, job }: Turn): void {
   const gap = pane.cursor.y > 0 ? '\r\n' : '';
   pane.write(`${gap}\x1b[2m── iteration ${iteration} · ${job} ──\x1b[0m\r\n`);
+}
+
+function replayTurn(pane: Emulator, cast: Cast | null, turn: Turn): void {
+  announceTurn(pane, turn);
+  for (const { text } of cast?.output ?? []) pane.write(text);
+  pane.restoreModes();
 }

@@ -46,6 +46,13 @@ export async function planRun(request: RunRequest, files?: ConfigFile[]): Promis
   };
 }
 
+/** The protocol that a run in this folder would follow. */
+export async function configuredProtocol(cwd: string): Promise<string> {
+  const { root } = await requireRepository(cwd);
+  const names = protocols.map(({ name }) => name);
+  return protocolNamed(mergeSettings(readConfigFiles(root, undefined, names)).protocol).name;
+}
+
 /** The checkout's lock goes with a host, but a run that waits without one still has its work in the files. */
 function unfinishedRunWarnings(root: string): string[] {
   const [latest] = listRuns(root);

@@ -60,8 +60,8 @@ export class RunRecords {
     return join(this.turns, `${String(number).padStart(3, '0')}-${role}`);
   }
 
-  /** The bytes that a turn wrote to its pane. */
-  output(turn: { number: number; role: string }): string {
-    return join(this.turn(turn), 'output.log');
+  /** What a turn's pane showed, as an asciicast. */
+  recording(turn: { number: number; role: string }): string {
+    return join(this.turn(turn), 'pane.cast');
   }
 }

@@ -3,6 +3,7 @@ import type { Command } from '../engine/controls/command.ts';
 import type { Event } from '../engine/events.ts';
 import type { RunState } from '../engine/state.ts';
 import type { Vitals } from '../engine/status.ts';
+import type { RunRecords } from './records.ts';
 import type { TerminalInfo } from './wire.ts';
 
 // What a screen needs of the terminal emulator. `ui` reaches `runners` only through the host.
@@ -13,10 +14,11 @@ export { Emulator, type Size } from '../../runners/terminal/emulator.ts';
 export interface LiveRun {
   readonly state: RunState;
   vitals(): Vitals;
+  /** The clock's time, where it is not the present. */
+  now?(): number;
   pane(role: string): Emulator;
   /** Resolves to a sentence for the operator once the journal has the command, or rejects with the reason. */
   command(command: Command): Promise<string>;
-  diff(fromTree: string, toTree: string): Promise<string>;
   /** Called with new events, and with none when a heartbeat changes. */
   subscribe(listener: (events: Event[]) => void): () => void;
 }
@@ -28,6 +30,9 @@ export interface Terminal extends TerminalInfo {
   isBackedUp(): boolean;
   onDrain(listener: () => void): void;
   suspend(): void;
+  /** Gives the terminal to the user's editor for a while. */
+  edit(path: string, line: number | null): void;
+  copy(text: string): void;
   /** Gives the terminal back to its shell. `why` is printed there. */
   leave(why: string | null): void;
 }
@@ -39,4 +44,4 @@ export interface Screen {
   close(): void;
 }
 
-export type OpenScreen = (terminal: Terminal, run: LiveRun) => Screen;
+export type OpenScreen = (terminal: Terminal, run: LiveRun, records: RunRecords) => Screen;

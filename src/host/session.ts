@@ -52,7 +52,10 @@ export class Session implements LiveRun {
       attendant: () => this.#attendant,
       onHeartbeat: () => this.#tell([]),
     });
-    log.subscribe((events) => this.#tell(events));
+    log.subscribe((events) => {
+      for (const event of events) if (event.type === 'seat.removed') this.#panes.close(event.role);
+      this.#tell(events);
+    });
     if (this.state.outcome === null) this.#claimCheckout();
   }
 
@@ -110,10 +113,6 @@ export class Session implements LiveRun {
 
   pane(role: string): Emulator {
     return this.#panes.of(role);
-  }
-
-  diff(fromTree: string, toTree: string): Promise<string> {
-    return this.#workspace.diff(fromTree, toTree);
   }
 
   subscribe(listener: (events: Event[]) => void): () => void {

@@ -49,6 +49,8 @@ export const replySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('verdict'), verdict: verdictSchema }),
   z.object({ type: z.literal('cancelled'), ids: z.array(z.number()) }),
   z.object({ type: z.literal('suspend') }),
+  z.object({ type: z.literal('edit'), path: z.string(), line: z.number().nullable() }),
+  z.object({ type: z.literal('copy'), text: z.string() }),
   z.object({ type: z.literal('leave'), why: z.string().nullable() }),
 ]);
 export type Reply = z.infer<typeof replySchema>;

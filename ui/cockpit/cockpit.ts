@@ -1,23 +1,52 @@
 import type { Command } from '../../src/engine/controls/command.ts';
+import { counted } from '../../src/engine/quantities.ts';
 import { currentIteration, seatsIn } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import { errorMessage } from '../../src/engine/usage-error.ts';
 import type { Seat } from '../../src/engine/vocabulary.ts';
+import type { Archive } from '../../src/host/archive.ts';
+import type { Playback } from '../../src/host/replay/playback.ts';
 import type { LiveRun, Terminal } from '../../src/host/screen.ts';
+import type { Keymap } from '../keymap.ts';
+import type { Preferences } from '../preferences.ts';
 import type { UiState, UiStore } from '../store.ts';
+import { plain } from '../text/plain.ts';
 
 const TOAST_MS = 5000;
+
+interface Parts {
+  run: LiveRun;
+  /** Set when the run is a replay. */
+  playback: Playback | null;
+  archive: Archive;
+  terminal: Terminal;
+  preferences: Preferences;
+  store: UiStore;
+  redraw(): void;
+}
 
 /** What keys act on: the run, the terminal, and what that terminal shows. */
 export class Cockpit {
   readonly run: LiveRun;
+  readonly playback: Playback | null;
+  readonly archive: Archive;
   readonly terminal: Terminal;
+  readonly preferences: Preferences;
   readonly store: UiStore;
+  readonly redraw: () => void;
 
-  constructor(run: LiveRun, terminal: Terminal, store: UiStore) {
-    this.run = run;
-    this.terminal = terminal;
-    this.store = store;
+  constructor(parts: Parts) {
+    this.run = parts.run;
+    this.playback = parts.playback;
+    this.archive = parts.archive;
+    this.terminal = parts.terminal;
+    this.preferences = parts.preferences;
+    this.store = parts.store;
+    this.redraw = parts.redraw;
+  }
+
+  get keymap(): Keymap {
+    return this.preferences.keymap;
   }
 
   get state(): RunState {
@@ -46,6 +75,16 @@ export class Cockpit {
       this.refuse(errorMessage(error));
       return false;
     }
+  }
+
+  /** Without control codes, which a paste would hand to a shell. */
+  copy(text: string): void {
+    if (text.trim() === '') {
+      this.refuse('There is nothing to copy there.');
+      return;
+    }
+    this.terminal.copy(text.split('\t').map(plain).join('\t'));
+    this.say(`Copied ${counted(text.trimEnd().split('\n').length, 'line')}.`);
   }
 
   say(text: string): void {

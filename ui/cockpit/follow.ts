@@ -1,11 +1,13 @@
 import type { Event } from '../../src/engine/events.ts';
 import { authorOf, currentIteration, isWorking, waitingGate } from '../../src/engine/queries.ts';
 import { roleState, rolesInDialog } from '../../src/engine/status.ts';
+import { onOccasions } from '../../src/host/notifications/occasions.ts';
 import type { Cockpit } from './cockpit.ts';
 import { openInbox } from './views.ts';
 
 const TICK_MS = 1000;
 const DEAF_MS = 600;
+const BELL = '\x07';
 
 /** Keeps the screen in step with the run, until the returned function is called. */
 export function follow(cockpit: Cockpit): () => void {
@@ -17,18 +19,35 @@ export function follow(cockpit: Cockpit): () => void {
     cockpit.set({ vitals: run.vitals() });
     if (events.some(isNews)) cockpit.set({ toast: null });
     followWork(cockpit, events);
+    if (cockpit.playback) return;
+    if (!run.state.outcome && cockpit.ui.stale.length > 0) cockpit.set({ stale: [] });
     followQuestions(cockpit, offered);
     // A run that only waits has no timer at all.
     clearTimeout(ticker);
     if (hasRunningClock(cockpit)) ticker = setTimeout(refresh, TICK_MS);
   };
   const unsubscribe = run.subscribe(refresh);
+  const rings = cockpit.preferences.bell && !cockpit.playback;
+  const silence = rings ? onOccasions(run, () => cockpit.terminal.write(BELL)) : null;
   refresh();
+  lookForStaleness(cockpit);
   return () => {
+    silence?.();
     unsubscribe();
     clearTimeout(ticker);
   };
 }
+
+/** Asking git on a timer would keep an idle host busy, so this is called when the operator may have been elsewhere. */
+export async function lookForStaleness(cockpit: Cockpit): Promise<void> {
+  if (cockpit.playback || !cockpit.state.outcome || looking.has(cockpit)) return;
+  looking.add(cockpit);
+  const stale = await cockpit.archive.changesSincePass(cockpit.state).finally(() => looking.delete(cockpit));
+  if (cockpit.state.outcome) cockpit.set({ stale });
+}
+
+/** Dragging a window's edge resizes it many times a second. */
+const looking = new WeakSet<Cockpit>();
 
 /** Worth more than whatever the notice line says about the last key. */
 function isNews({ type }: Event): boolean {
@@ -42,10 +61,12 @@ function hasRunningClock({ state, seats, ui }: Cockpit): boolean {
 function followWork(cockpit: Cockpit, events: Event[]): void {
   const { state, ui, seats } = cockpit;
   const hasSeat = seats.some(({ role }) => role === ui.focus);
-  if (!hasSeat && !ui.typing)
-    cockpit.set({ focus: (seats[0] ?? authorOf(state)).role, pinned: false, topLine: null });
+  if (!hasSeat && !ui.typing) {
+    const { role } = seats[0] ?? authorOf(state);
+    cockpit.set({ focus: role, pinned: false, topLine: null, selection: null });
+  }
 
-  if (ui.pinned || ui.typing || ui.topLine !== null) return;
+  if (cockpit.ui.pinned || ui.typing || ui.search || cockpit.ui.topLine !== null) return;
   const role = roleToWatch(cockpit, events);
   if (role) cockpit.set({ focus: role });
 }
@@ -72,8 +93,8 @@ function followQuestions(cockpit: Cockpit, offered: Set<string>): void {
   }
   const fresh = questions.find(({ id }) => !offered.has(id));
   for (const { id } of questions) offered.add(id);
-  const { dialog, typing } = cockpit.ui;
-  if (!fresh || cockpit.ui.view || dialog || typing) return;
+  const { dialog, typing, search, selection } = cockpit.ui;
+  if (!fresh || cockpit.ui.view || dialog || typing || search || selection) return;
   openInbox(cockpit, fresh.id);
   cockpit.set({ deaf: true });
   setTimeout(() => cockpit.set({ deaf: false }), DEAF_MS).unref();

@@ -1,10 +1,14 @@
+import type { Scope } from '../bindings.ts';
 import { pressInDialog } from '../dialogs/dialog.ts';
-import { bindingFor, LEAVE_PANE_KEY } from '../keymap.ts';
 import { encodeKey, type Key } from '../terminal/keys.ts';
+import { actions, whyNot } from './actions.ts';
 import type { Cockpit } from './cockpit.ts';
-import { pressInView } from './views.ts';
+import { lookForStaleness } from './follow.ts';
+import { mouseForPane, handleMouse } from './mouse.ts';
+import { pressInSearch } from './reading/search.ts';
+import { pressInInbox } from './views.ts';
 
-/** Gives each key to whatever has the keyboard: a pane, a dialog, a view, or the key map. */
+/** Gives each key to whatever has the keyboard: a pane, a dialog, the search line, the inbox, or the key map. */
 export function pressKeys(cockpit: Cockpit, keys: Key[]): void {
   // Sent in one piece, since an escape and a letter apart are two keys, and together are Alt+letter.
   let typed = '';
@@ -13,31 +17,55 @@ export function pressKeys(cockpit: Cockpit, keys: Key[]): void {
     typed = '';
   };
   for (const key of keys) {
-    if (!cockpit.ui.typing) {
+    if (key.name === 'focus' || key.name === 'blur') {
+      if (key.name === 'focus') lookForStaleness(cockpit);
+    } else if (!cockpit.ui.typing) {
       press(cockpit, key);
-    } else if (key.name === LEAVE_PANE_KEY) {
+    } else if (cockpit.keymap.actionFor(key.name, ['typing'])) {
       flush();
       cockpit.set({ typing: false });
     } else {
-      typed += encodeKey(key, cockpit.run.pane(cockpit.ui.focus).inputModes);
+      typed += key.mouse
+        ? mouseForPane(cockpit, key)
+        : encodeKey(key, cockpit.run.pane(cockpit.ui.focus).inputModes);
     }
   }
   flush();
 }
 
+/** The narrowest first. */
+export function scopesOf({ ui: { search, selection, view }, playback }: Cockpit): Scope[] {
+  const isOpen: Partial<Record<Scope, unknown>> = {
+    search,
+    selection: selection && !view,
+    inspection: view?.kind === 'verdicts' || view?.kind === 'diff',
+    replay: playback,
+    all: true,
+  };
+  return (Object.keys(isOpen) as Scope[]).filter((scope) => isOpen[scope]);
+}
+
 function press(cockpit: Cockpit, key: Key): void {
-  const { deaf, dialog, view, toast } = cockpit.ui;
+  const { deaf, dialog, search, view, toast } = cockpit.ui;
   if (deaf) return;
-  if (toast) cockpit.set({ toast: null });
-  if (dialog && key.name !== 'ctrl+z') {
-    const { next, action } = pressInDialog(dialog, key);
-    cockpit.set({ dialog: next });
-    action?.();
+  if (key.mouse) {
+    if (!dialog) handleMouse(cockpit, key.mouse);
     return;
   }
-  if (view && pressInView(cockpit, view, key)) return;
-  const binding = bindingFor(key.name);
-  const reason = binding?.disabled?.(cockpit);
-  if (reason) cockpit.refuse(reason);
-  else binding?.press(cockpit, key.name);
+  if (toast) cockpit.set({ toast: null });
+  const action = cockpit.keymap.actionFor(key.name, scopesOf(cockpit));
+  const isForTerminal = key.text === '' && (action === 'suspend' || action === 'redraw');
+  if (dialog && !isForTerminal) {
+    const step = pressInDialog(dialog, key);
+    cockpit.set({ dialog: step.next });
+    step.action?.();
+  } else if (search?.field && !isForTerminal) {
+    pressInSearch(cockpit, search, key);
+  } else if (view?.kind === 'inbox' && pressInInbox(cockpit, view, key)) {
+    return;
+  } else if (action) {
+    const reason = whyNot(cockpit, action);
+    if (reason) cockpit.refuse(reason);
+    else actions[action].press(cockpit, key.name);
+  }
 }

@@ -1,4 +1,5 @@
 import type { Size } from '../../src/host/screen.ts';
+import type { Rect } from '../paint/grid.ts';
 
 /** The header and the pipeline above, the notice and the footer below. */
 const CHROME_ROWS = 4;
@@ -9,6 +10,7 @@ const SMALLEST_PANE: Size = { cols: 36, rows: 10 };
 /** Panes are made as near to this shape as the room allows. */
 const IDEAL_PANE: Size = { cols: 80, rows: 24 };
 
+export const BODY_TOP = 2;
 export const SMALLEST_SCREEN: Size = { cols: 36, rows: 10 };
 
 export interface LayoutInput {
@@ -60,6 +62,24 @@ export function layOut({ size, zoomed, roles, wanted, judges }: LayoutInput): La
     panesWidth,
     scoreboard: { cols: scoreboardWidth, rows: body.rows },
   };
+}
+
+/** Where each pane and each folded line is on the screen. */
+export function placesOf({ grid, folded, panesWidth }: Layout): { role: string; rect: Rect }[] {
+  const places: { role: string; rect: Rect }[] = [];
+  let y = BODY_TOP;
+  for (const row of grid) {
+    let x = 0;
+    for (const { role, size } of row) {
+      places.push({ role, rect: { x, y, ...size } });
+      x += size.cols;
+    }
+    y += row[0]?.size.rows ?? 0;
+  }
+  return [
+    ...places,
+    ...folded.map((role, index) => ({ role, rect: { x: 0, y: y + index, cols: panesWidth, rows: 1 } })),
+  ];
 }
 
 function foldedRows(count: number, body: Size): number {

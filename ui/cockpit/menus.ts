@@ -101,10 +101,20 @@ export function openRetry(cockpit: Cockpit): void {
   });
 }
 
+export function openActions(cockpit: Cockpit): void {
+  const { actions, protocol } = cockpit.state.plan;
+  const items = actions.map(({ id, label }) => ({
+    label,
+    choose: () => cockpit.send({ name: 'act', action: id }),
+  }));
+  // Nothing is selected, since these change files or start over.
+  cockpit.set({ dialog: menu(`Actions of ${protocol}`, items, '', -1) });
+}
+
 export function openLeave(cockpit: Cockpit): void {
   const detach = (): void => cockpit.terminal.leave(null);
   const leaveAfter = (command: Command) => async () => (await cockpit.send(command)) && detach();
-  if (cockpit.state.outcome) {
+  if (cockpit.state.outcome || cockpit.playback) {
     detach();
     return;
   }
@@ -151,7 +161,9 @@ async function decideMyself(cockpit: Cockpit): Promise<void> {
 }
 
 function chooseRoleToReassign(cockpit: Cockpit): void {
-  const items = cockpit.seats.map(({ role }) => ({
+  // A pooled seat has no pane, and whoever has it plays the seats that are yet to come.
+  const seats = cockpit.state.seats.filter((seat) => seat.pooled || cockpit.seats.includes(seat));
+  const items = seats.map(({ role }) => ({
     label: `${role} (${agentLabel(seatOf(cockpit.state, role))})`,
     choose: () =>
       chooseAgent(cockpit, `Reassign ${role}`, (agent) => cockpit.send({ name: 'reassign', role, agent })),

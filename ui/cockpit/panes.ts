@@ -2,49 +2,26 @@ import { seatOf } from '../../src/engine/queries.ts';
 import { describeSeat } from '../../src/host/roster.ts';
 import { prompt } from '../dialogs/dialog.ts';
 import type { Cockpit } from './cockpit.ts';
+import { inspectRole, stepInList } from './views.ts';
 
-export function focusPane(cockpit: Cockpit, index: number): void {
+/** In the inspector, a pane's number stands for its role. */
+export function choosePane(cockpit: Cockpit, index: number): void {
+  const { view } = cockpit.ui;
   const seat = cockpit.seats[index];
-  if (seat) cockpit.set({ focus: seat.role, pinned: true, topLine: null, view: null });
-  else cockpit.refuse(`There are only ${cockpit.seats.length} panes.`);
+  if (!seat) cockpit.refuse(`There are only ${cockpit.seats.length} panes.`);
+  else if (view?.kind === 'verdicts') inspectRole(cockpit, view.iteration, seat.role);
+  else focusPane(cockpit, seat.role);
 }
 
-export function focusNextPane(cockpit: Cockpit, step: 1 | -1): void {
+export function focusPane(cockpit: Cockpit, role: string): void {
+  cockpit.set({ focus: role, pinned: true, topLine: null, selection: null, search: null, view: null });
+}
+
+export function chooseNext(cockpit: Cockpit, step: 1 | -1): void {
   const { seats, ui } = cockpit;
-  const index = seats.findIndex(({ role }) => role === ui.focus);
-  focusPane(cockpit, (index + step + seats.length) % seats.length);
-}
-
-export function scrollPane(cockpit: Cockpit, key: string): void {
-  const { focus, topLine } = cockpit.ui;
-  const pane = cockpit.run.pane(focus);
-  const { oldest, live } = pane.lineRange;
-  const line = scrolled(Math.max(oldest, topLine ?? live), key, {
-    first: oldest,
-    last: live,
-    page: pane.size.rows,
-  });
-  cockpit.set({ topLine: line === live ? null : line });
-}
-
-/** Where a scrolling key leads. Any other key leads nowhere new. */
-export function scrolled(
-  from: number,
-  key: string,
-  { first, last, page }: { first: number; last: number; page: number },
-): number {
-  const stride = Math.max(1, page - 1);
-  const steps: Record<string, number> = {
-    up: -1,
-    k: -1,
-    down: 1,
-    j: 1,
-    pageup: -stride,
-    pagedown: stride,
-    home: -Infinity,
-    end: Infinity,
-  };
-  return Math.max(first, Math.min(last, from + (steps[key] ?? 0)));
+  if (ui.view && stepInList(cockpit, ui.view, step)) return;
+  const seat = seats.at((seats.findIndex(({ role }) => role === ui.focus) + step) % seats.length);
+  if (seat) focusPane(cockpit, seat.role);
 }
 
 /** A streaming agent reads no keys, so it gets a message in their place. */
@@ -53,7 +30,7 @@ export function enterPane(cockpit: Cockpit): void {
   const { focus: role } = cockpit.ui;
   const seat = { ...seatOf(state, role), agent: state.lastTurns.get(role)?.agent ?? '' };
   if (!describeSeat(state.plan, seat).streaming) {
-    cockpit.set({ typing: true, topLine: null });
+    cockpit.set({ typing: true, topLine: null, selection: null, search: null });
     return;
   }
   const intro = 'Sending interrupts the turn, and resumes its conversation with your words.';
@@ -64,9 +41,13 @@ export function enterPane(cockpit: Cockpit): void {
 
 /** Undoes one thing at a time, the innermost first. */
 export function goBack(cockpit: Cockpit): void {
-  const { view, topLine, zoomed } = cockpit.ui;
-  if (view) cockpit.set({ view: null });
-  else if (topLine !== null) cockpit.set({ topLine: null });
+  const { search, selection, view, topLine, zoomed } = cockpit.ui;
+  if (search && view) cockpit.set({ search: null });
+  else if (view?.kind === 'diff') cockpit.set({ view: view.origin });
+  else if (view?.kind === 'verdicts' && view.beside) cockpit.set({ view: { ...view, beside: null } });
+  else if (view) cockpit.set({ view: null });
+  else if (search || selection || topLine !== null)
+    cockpit.set({ search: null, selection: null, topLine: null });
   else if (zoomed) cockpit.set({ zoomed: false });
   else cockpit.set({ pinned: false });
 }

@@ -1,30 +1,36 @@
 import { openFindings } from '../../src/engine/findings/ledger.ts';
 import { bestIteration, judgedIterations } from '../../src/engine/queries.ts';
+import type { RecordedFinding } from '../../src/engine/vocabulary.ts';
 import { menu, prompt } from '../dialogs/dialog.ts';
 import { gateResult, place, score } from '../text/facts.ts';
 import { oneLine } from '../text/plain.ts';
 import type { Cockpit } from './cockpit.ts';
+import { chosenFinding } from './inspection.ts';
 
+/** The finding that is chosen in the inspector or the diff, or else one from a list. */
 export function openWaive(cockpit: Cockpit): void {
-  const items = openFindings(cockpit.state).map(({ finding }) => {
+  const labelOf = (finding: RecordedFinding): string =>
+    [place(finding), oneLine(finding.text)].filter(Boolean).join(' ');
+  const askReason = (finding: RecordedFinding): void => {
     const { id } = finding;
-    const label = [place(finding), oneLine(finding.text)].filter(Boolean).join(' ');
     const waive = (reason: string): unknown => cockpit.send({ name: 'waive', id, reason });
-    return {
-      label,
-      choose: () => cockpit.set({ dialog: prompt(`Waive ${id}`, `Why may this stay?\n${label}`, waive) }),
-    };
-  });
-  cockpit.set({
-    dialog: menu(
-      'Waive',
-      items,
-      'The finding stops blocking for the rest of the run, and the judges are told.',
-    ),
-  });
+    if (cockpit.state.waivers.has(id)) cockpit.refuse(`${id} has been waived already.`);
+    else cockpit.set({ dialog: prompt(`Waive ${id}`, `Why may this stay?\n${labelOf(finding)}`, waive) });
+  };
+  const chosen = chosenFinding(cockpit.state, cockpit.ui.view);
+  if (chosen) {
+    askReason(chosen);
+    return;
+  }
+  const items = openFindings(cockpit.state).map(({ finding }) => ({
+    label: labelOf(finding),
+    choose: () => askReason(finding),
+  }));
+  const intro = 'The finding stops blocking for the rest of the run, and the judges are told.';
+  cockpit.set({ dialog: menu('Waive', items, intro) });
 }
 
-/** It asks twice, since it changes files. */
+/** To the iteration that is being inspected, or else to one from a list. It asks again, since it changes files. */
 export function openRewind(cockpit: Cockpit): void {
   const judged = judgedIterations(cockpit.state);
   const best = bestIteration(judged);
@@ -33,6 +39,12 @@ export function openRewind(cockpit: Cockpit): void {
     const intro = 'Running turns end, and its files come back. What they replace is kept as a snapshot.';
     cockpit.set({ dialog: menu(`Rewind to iteration ${iteration}`, [rewind], intro) });
   };
+  const { view } = cockpit.ui;
+  const inspected = judged.find(({ number }) => view && 'iteration' in view && number === view.iteration);
+  if (inspected) {
+    confirm(inspected.number);
+    return;
+  }
   const items = judged.map((record) => {
     const { number, gate } = record;
     const overall = gate.decision.score === null ? '' : ` ${score(gate.decision.score)}`;

@@ -1,8 +1,14 @@
+import { statSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { errorMessage, UsageError } from '../../src/engine/usage-error.ts';
 import { listRuns } from '../../src/host/catalog.ts';
+import { hostPid } from '../../src/host/client.ts';
+import type { Starters } from '../launch/from-home.ts';
+import type { HomeChoice } from '../screens/home/home.ts';
 import { hasTerminal, withTty } from '../terminal/tty.ts';
-import { inspect, list } from './list.ts';
+import { inspect, type ListedRun, list } from './list.ts';
 
-const MOST_RUNS = 30;
+const MOST_RUNS = 50;
 
 export async function home(): Promise<number> {
   if (!hasTerminal()) {
@@ -11,26 +17,66 @@ export async function home(): Promise<number> {
     );
     return list({});
   }
-  const runs = await Promise.all(listRuns(process.cwd()).slice(0, MOST_RUNS).map(inspect));
   const { requireRepository } = await import('../../src/host/planning.ts');
   const obstacle = await requireRepository(process.cwd()).then(
     () => undefined,
     () => 'this folder is not a git repository',
   );
-  const { chooseAtHome } = await import('../screens/home.ts');
+  const { chooseAtHome } = await import('../screens/home/home.ts');
+  // Loaded ahead, so that a word typed right after `n` loses no letter.
+  const starters = await (await import('../launch/from-home.ts')).loadStarters();
+  const look = watchRuns();
   return withTty(async () => {
-    const choice = await chooseAtHome(runs, obstacle);
-    switch (choice?.kind) {
-      case 'demo':
-        return (await import('./demo.ts')).demo(undefined, {});
-      case 'new':
-        return (await import('./run.ts')).run(choice.task, {});
-      case 'attach':
-        return (await import('./attach.ts')).attach(choice.id, {});
-      case 'resume':
-        return (await import('./resume.ts')).resume(choice.id, {});
-      default:
-        return 0;
+    let problem: string | null = null;
+    for (;;) {
+      const choice = await chooseAtHome({ look, obstacle, problem });
+      problem = null;
+      try {
+        const exitCode = choice ? await carryOut(choice, starters) : 0;
+        if (exitCode !== null) return exitCode;
+      } catch (error) {
+        if (!(error instanceof UsageError)) throw error;
+        problem = errorMessage(error);
+      }
     }
   });
+}
+
+/** Null leads back home. Leaving a run leaves Enbanc, with that run's summary and exit code. */
+async function carryOut(choice: HomeChoice, starters: Starters): Promise<number | null> {
+  switch (choice.kind) {
+    case 'demo':
+    case 'new':
+      return starters[choice.kind]();
+    case 'attach':
+      return (await import('./attach.ts')).attach(choice.id, {});
+    case 'resume':
+      return (await import('./resume.ts')).resume(choice.id, {});
+    case 'replay':
+      await (await import('./replay.ts')).replay(choice.id, {});
+      return null;
+  }
+}
+
+/** Reads a journal again only when it has grown, or its host has come or gone. */
+function watchRuns(): () => Promise<ListedRun[]> {
+  const known = new Map<string, { stamp: unknown[]; run: ListedRun }>();
+  let runs: ListedRun[] = [];
+  return async () => {
+    const looks = listRuns(process.cwd())
+      .slice(0, MOST_RUNS)
+      .map(async (records) => {
+        const size = statSync(records.journal, { throwIfNoEntry: false })?.size;
+        // An agent's own dialog is in no journal, so a live run is looked at every few seconds anyway.
+        const pid = hostPid(records);
+        const stamp = [size, pid, Math.floor(Date.now() / (pid === null ? 60_000 : 5000))];
+        const earlier = known.get(records.id);
+        const run = earlier && isDeepStrictEqual(earlier.stamp, stamp) ? earlier.run : await inspect(records);
+        known.set(records.id, { stamp, run });
+        return run;
+      });
+    const now = await Promise.all(looks);
+    if (now.length !== runs.length || now.some((run, index) => run !== runs[index])) runs = now;
+    return runs;
+  };
 }

@@ -1,10 +1,9 @@
 import { listed } from '../../src/engine/quantities.ts';
-import { currentIteration, judgedTree } from '../../src/engine/queries.ts';
-import type { RunState } from '../../src/engine/state.ts';
 import { statusOf } from '../../src/engine/status.ts';
 import { readRun } from '../../src/host/catalog.ts';
 import { fetchVitals } from '../../src/host/client.ts';
 import type { RunRecords } from '../../src/host/records.ts';
+import { changesSincePass } from '../../src/host/staleness.ts';
 import { jsonLine, plain } from '../text/plain.ts';
 import { summary } from '../text/summary.ts';
 import { runToRead, type TargetFlags } from './target.ts';
@@ -31,11 +30,4 @@ export async function printStatus(records: RunRecords, json: boolean): Promise<v
     const next = state.plan.commits === null ? ' `enbanc resume` judges the files again.' : '';
     console.log(plain(`The pass is stale: ${listed(changed)} changed since.${next}`));
   }
-}
-
-async function changesSincePass(records: RunRecords, state: RunState): Promise<string[]> {
-  const tree = judgedTree(state);
-  if (!state.outcome || !tree || !currentIteration(state)?.gate?.passed) return [];
-  const { changesSince } = await import('../../src/host/drift.ts');
-  return (await changesSince(records, state, tree)) ?? [];
 }

@@ -1,3 +1,4 @@
+import { keyLabel } from '../keymap.ts';
 import type { Hint } from '../style/hints.ts';
 import type { Key } from '../terminal/keys.ts';
 import { edit, type Field } from './field.ts';
@@ -56,9 +57,14 @@ export function pressInDialog(dialog: Dialog, key: Key): DialogStep {
 }
 
 export function dialogHints(dialog: Dialog): Hint[] {
-  const back = { key: 'Esc', label: 'back', rank: 1 };
-  if (dialog.kind === 'prompt') return [{ key: '⏎', label: 'confirm', rank: 1 }, back];
-  return [{ key: '↑↓', label: 'move' }, { key: '⏎', label: 'choose', rank: 1 }, back];
+  const back = { key: keyLabel('escape'), label: 'back', rank: 1 };
+  const enter = keyLabel('enter');
+  if (dialog.kind === 'prompt') return [{ key: enter, label: 'confirm', rank: 1 }, back];
+  return [
+    { key: keyLabel('up') + keyLabel('down'), label: 'move' },
+    { key: enter, label: 'choose', rank: 1 },
+    back,
+  ];
 }
 
 export function itemKey(item: MenuItem, index: number): string {

@@ -12,6 +12,8 @@ export function edit({ before, after }: Field, key: Key): Field {
   const previous = /.$/su.exec(before)?.[0] ?? '';
   const next = /^./su.exec(after)?.[0] ?? '';
   const shorter = before.slice(0, before.length - previous.length);
+  const lineStart = before.lastIndexOf('\n') + 1;
+  const [restOfLine = ''] = after.split('\n', 1);
   switch (key.name) {
     case 'left':
       return { before: shorter, after: previous + after };
@@ -19,10 +21,18 @@ export function edit({ before, after }: Field, key: Key): Field {
       return { before: before + next, after: after.slice(next.length) };
     case 'home':
     case 'ctrl+a':
-      return { before: '', after: before + after };
+      return splitAt(before + after, lineStart);
     case 'end':
     case 'ctrl+e':
-      return { before: before + after, after: '' };
+      return splitAt(before + after, before.length + restOfLine.length);
+    case 'up':
+      return toLineAbove({ before, after });
+    case 'down':
+      return toLineBelow({ before, after });
+    // Enter itself belongs to whoever owns the field, so this is Ctrl+J.
+    case 'enter':
+    case 'alt+enter':
+      return { before: `${before}\n`, after };
     case 'backspace':
       return { before: shorter, after };
     case 'delete':
@@ -30,11 +40,34 @@ export function edit({ before, after }: Field, key: Key): Field {
     case 'ctrl+w':
       return { before: before.trimEnd().replace(/\S+$/, ''), after };
     case 'ctrl+u':
-      return { before: '', after };
+      return { before: before.slice(0, lineStart), after };
     case 'ctrl+k':
-      return { before, after: '' };
+      return { before, after: after.slice(restOfLine.length) };
     default:
       // Terminals send the line breaks of a paste as carriage returns.
       return { before: before + plain(key.text.replaceAll(/\r\n?/g, '\n')), after };
   }
+}
+
+function toLineAbove({ before, after }: Field): Field {
+  const [own = '', above] = before.split('\n').reverse();
+  if (above === undefined) return { before, after };
+  const start = before.length - own.length - above.length - 1;
+  return splitAt(before + after, start + samePlaceIn(above, own));
+}
+
+function toLineBelow({ before, after }: Field): Field {
+  const [rest = '', below] = after.split('\n', 2);
+  if (below === undefined) return { before, after };
+  const own = before.slice(before.lastIndexOf('\n') + 1);
+  return splitAt(before + after, before.length + rest.length + 1 + samePlaceIn(below, own));
+}
+
+/** As many characters into a line as `lead` has, never between the halves of one. */
+function samePlaceIn(line: string, lead: string): number {
+  return [...line].slice(0, [...lead].length).join('').length;
+}
+
+function splitAt(text: string, index: number): Field {
+  return { before: text.slice(0, index), after: text.slice(index) };
 }

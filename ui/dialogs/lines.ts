@@ -38,13 +38,18 @@ export function menuLines(
   });
 }
 
-function fieldLines({ before, after }: Field, width: number, height: number): string[] {
+export function fieldLines(
+  { before, after }: Field,
+  width: number,
+  height: number,
+  lead: string = glyph.pointer,
+): string[] {
   // Only what is near the cursor is laid out, however much was pasted.
   const reach = width * height;
   const [, atCursor = ' ', rest = ''] = /^([^\n])?(.*)$/su.exec(after.slice(0, reach)) ?? [];
   // Wrapping would trim a space at the end of a line, and the cursor with it.
   const cursor = tone.inverse(atCursor === ' ' ? '\u2800' : atCursor);
-  const lines = wrap(before.slice(-reach) + cursor + rest, width, `${tone.accent(glyph.pointer)} `);
+  const lines = wrap(before.slice(-reach) + cursor + rest, width, `${tone.accent(lead)} `);
   const cursorLine = lines.findIndex((line) => line.includes(cursor));
   const first = Math.max(0, cursorLine - height + 1);
   return lines.slice(first, first + height);

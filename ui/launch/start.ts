@@ -1,3 +1,4 @@
+import { configPlaceOf } from '../../src/config/preferences.ts';
 import type { RunRequest } from '../../src/config/request.ts';
 import type { EventBody } from '../../src/engine/events.ts';
 import type { Plan } from '../../src/engine/plan.ts';
@@ -8,6 +9,7 @@ import { discardRun } from '../../src/host/catalog.ts';
 import { createRun } from '../../src/host/new-run.ts';
 import { proposeCheck } from '../../src/workspace/test-command.ts';
 import { capsFrom, ownFlagsFrom, type RunFlags } from '../flags.ts';
+import { loadPreferences } from '../preferences.ts';
 import { hasTerminal, withTty } from '../terminal/tty.ts';
 import { jsonLine, plain } from '../text/plain.ts';
 import { gitNotice, planLines } from '../text/plan.ts';
@@ -15,6 +17,8 @@ import { isWatched, present } from './present.ts';
 
 /** Takes a plan through the launch screen to a run. Returns the exit code; `onAbandon` if no run began. */
 export async function start(plan: Plan, flags: RunFlags, onAbandon: () => void = () => {}): Promise<number> {
+  // A theme or a key that cannot be used is refused now, while nothing has started.
+  loadPreferences(configPlaceOf(plan));
   if (flags.dryRun) {
     const git = plan.commits === null ? [`git: ${gitNotice(flags.worktree ?? false)}`] : [];
     const lines = [...planLines(plan), ...git];

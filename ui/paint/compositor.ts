@@ -1,19 +1,21 @@
 import { errorMessage } from '../../src/engine/usage-error.ts';
 import { Emulator, type Size, type Terminal } from '../../src/host/screen.ts';
+import { look } from '../style/appearance.ts';
 import { difference, moveTo } from './difference.ts';
 import { Grid, type Rect } from './grid.ts';
+import { Pen } from './pen.ts';
 
-/** A part of the screen that the compositor treats specially. */
-export type Region = { rect(): Rect } & (
-  | {
-      kind: 'pane';
-      pane: Emulator /** Null follows the output. */;
-      topLine: number | null;
-      hasCursor: boolean;
-    }
-  /** Chrome that lies above the panes. */
-  | { kind: 'overlay' }
-);
+export interface PaneRegion {
+  pane: Emulator;
+  /** Null follows the output. */
+  topLine: number | null;
+  hasCursor: boolean;
+  /** The columns of a line that are selected, or match a search. */
+  marks?(line: number): [from: number, to: number][];
+}
+
+/** A part of the screen that the compositor treats specially: a pane, or chrome that lies above the panes. */
+export type Region = { rect(): Rect } & (({ kind: 'pane' } & PaneRegion) | { kind: 'overlay' });
 
 const FRAME_MS = 1000 / 60;
 const BEGIN_UPDATE = '\x1b[?2026h\x1b[?25l';
@@ -35,6 +37,10 @@ export class Compositor {
   readonly #terminal: Terminal;
   readonly #chrome: Emulator;
   readonly #regions = new Set<Region>();
+  readonly #modes: string;
+  #pen = new Pen(look());
+  #title = '';
+  #shownTitle = '';
   #pendingFrame: string | null = null;
   #shown: Grid | null = null;
   #spare: Grid | null = null;
@@ -43,13 +49,21 @@ export class Compositor {
   #cancelPaint: (() => void) | null = null;
   #isClosed = false;
 
-  constructor(terminal: Terminal) {
+  /** `modes` are switched on with every whole frame, since a suspension switches them off. */
+  constructor(terminal: Terminal, modes: string) {
+    this.#modes = modes;
     this.#terminal = terminal;
     this.#chrome = new Emulator(terminal.size, 0);
   }
 
   setChrome(frame: string): void {
     this.#pendingFrame = frame;
+    this.#schedule();
+  }
+
+  /** The window's title. Only printable ASCII gets there. */
+  setTitle(title: string): void {
+    this.#title = title.replaceAll(/[^ -~]/g, '');
     this.#schedule();
   }
 
@@ -116,9 +130,13 @@ export class Compositor {
     if (this.#pendingFrame !== null) this.#chrome.write(CLEAR + this.#fitted(this.#pendingFrame));
     this.#pendingFrame = null;
 
+    if (this.#pen.look !== look()) {
+      this.#pen = new Pen(look());
+      this.#shown = null;
+    }
     const next = this.#spare ?? new Grid(this.#chrome.size);
     const cursor = this.#compose(next);
-    const changes = difference(this.#shown, next, this.#terminal.colorDepth);
+    const changes = this.#settings() + difference(this.#shown, next, this.#pen);
     if (changes !== '' || cursor !== this.#shownCursor) {
       this.#terminal.write(BEGIN_UPDATE + changes + cursor + END_UPDATE);
     }
@@ -127,8 +145,17 @@ export class Compositor {
     this.#shownCursor = cursor;
   }
 
+  #settings(): string {
+    const isWhole = this.#shown === null;
+    const isTitleDue = this.#title !== '' && (isWhole || this.#title !== this.#shownTitle);
+    this.#shownTitle = this.#title;
+    return (isWhole ? this.#modes : '') + (isTitleDue ? `\x1b]2;${this.#title}\x1b\\` : '');
+  }
+
   #fitted(frame: string): string {
-    const lines = frame.split('\n', this.#chrome.size.rows).join('\r\n');
+    // No one character says "at least", so these take the space before them too.
+    const spelt = look().ascii === 'no' ? frame : frame.replaceAll(' ≥', '>=').replaceAll(' ≤', '<=');
+    const lines = spelt.split('\n', this.#chrome.size.rows).join('\r\n');
     // Ink gives every emoji two columns, and the emulator does not always agree.
     return lines.replaceAll(EMOJI, (emoji) => `${SAVE_CURSOR}${emoji}${RESTORE_CURSOR}${TWO_RIGHT}`);
   }
@@ -143,12 +170,17 @@ export class Compositor {
     drawChrome({ x: 0, y: 0, ...grid.size });
     for (const region of this.#regions) {
       if (region.kind !== 'pane') continue;
-      const { pane, topLine, hasCursor } = region;
+      const { pane, topLine, hasCursor, marks } = region;
       const rect = region.rect();
       pane.resize(rect);
       const { oldest, live } = pane.lineRange;
       const top = Math.min(live, Math.max(oldest, topLine ?? live));
       grid.draw(rect, (offset) => pane.row(top + offset));
+      for (let offset = 0; marks && offset < rect.rows; offset++) {
+        for (const [from, to] of marks(top + offset)) {
+          grid.invert(rect.y + offset, rect.x + from, rect.x + Math.min(to, rect.cols));
+        }
+      }
       const { x, y, visible } = pane.cursor;
       if (hasCursor && visible && top === live) cursor = moveTo(rect.x + x, rect.y + y) + SHOW_CURSOR;
     }

@@ -1,13 +1,13 @@
 import { cellWidth, codePoint, isCluster, WORDS_PER_CELL } from '../../src/host/screen.ts';
 import type { Grid } from './grid.ts';
-import { sgr } from './sgr.ts';
+import type { Pen } from './pen.ts';
 
 /** Below this, and for box drawing, every terminal agrees on a character's width. */
 const FIRST_DISPUTED = 0x300;
 const BOX_DRAWING = { first: 0x2500, last: 0x259f };
 
 /** The output that turns a terminal showing `shown` into one showing `next`. Null draws every cell. */
-export function difference(shown: Grid | null, next: Grid, colorDepth: number): string {
+export function difference(shown: Grid | null, next: Grid, pen: Pen): string {
   const { cols, rows } = next.size;
   let output = '';
   let foreground = -1;
@@ -26,9 +26,9 @@ export function difference(shown: Grid | null, next: Grid, colorDepth: number): 
       if (next.words[word + 1] !== foreground || next.words[word + 2] !== background) {
         foreground = next.words[word + 1] ?? 0;
         background = next.words[word + 2] ?? 0;
-        output += sgr(foreground, background, colorDepth);
+        output += pen.style(foreground, background);
       }
-      output += next.text(cell);
+      output += pen.text(next.text(cell), cellWidth(content));
       // The terminal may give an emoji another width than we do. Placing the next cell anew keeps borders in line.
       mayBeOverdrawn = hasDisputedWidth(content);
       cursorX = mayBeOverdrawn ? -1 : x + 1;

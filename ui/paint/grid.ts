@@ -3,6 +3,7 @@ import {
   type CellRow,
   cellWidth,
   codePoint,
+  INVERSE,
   isCluster,
   type Size,
   WORDS_PER_CELL,
@@ -37,6 +38,15 @@ export class Grid {
       for (let column = 0; column < cols; column++) this.#copyCell(start + column, row, fromColumn + column);
       this.#mendSeam(start, rect.x);
       this.#mendSeam(start + cols, rect.x + cols);
+    }
+  }
+
+  /** Swaps the colours of some columns of a row. */
+  invert(y: number, from: number, to: number): void {
+    if (y >= this.size.rows) return;
+    for (let x = from; x < Math.min(to, this.size.cols); x++) {
+      const word = (y * this.size.cols + x) * WORDS_PER_CELL + 1;
+      this.words[word] = (this.words[word] ?? 0) ^ INVERSE;
     }
   }
 

@@ -1,26 +1,25 @@
 import { Box, type BoxProps, type DOMElement } from 'ink';
 import { createContext, type ReactNode, useContext, useLayoutEffect, useRef } from 'react';
-import type { Emulator } from '../../src/host/screen.ts';
-import type { Compositor } from './compositor.ts';
+import type { Compositor, PaneRegion } from './compositor.ts';
 import type { Rect } from './grid.ts';
 
 export const CompositorContext = createContext<Compositor | null>(null);
 
-interface PaneCellsProps {
-  pane: Emulator;
-  topLine: number | null;
-  hasCursor: boolean;
-}
-
 /** An empty box that the compositor fills with a pane. Pane output never enters React. */
-export function PaneCells({ pane, topLine, hasCursor }: PaneCellsProps): ReactNode {
+export function PaneCells({ pane, topLine, hasCursor, marks }: PaneRegion): ReactNode {
   const compositor = useContext(CompositorContext);
   const box = useRef<DOMElement>(null);
   useLayoutEffect(
-    () => compositor?.add({ kind: 'pane', pane, topLine, hasCursor, rect: () => rectOf(box.current) }),
-    [compositor, pane, topLine, hasCursor],
+    () => compositor?.add({ kind: 'pane', pane, topLine, hasCursor, marks, rect: () => rectOf(box.current) }),
+    [compositor, pane, topLine, hasCursor, marks],
   );
   return <Box ref={box} flexGrow={1} />;
+}
+
+export function WindowTitle({ text }: { text: string }): ReactNode {
+  const compositor = useContext(CompositorContext);
+  useLayoutEffect(() => compositor?.setTitle(text), [compositor, text]);
+  return null;
 }
 
 /** A box that shows above the panes. */

@@ -8,8 +8,14 @@ import { type Key, KeyReader } from '../terminal/keys.ts';
 import { Compositor } from './compositor.ts';
 import { CompositorContext } from './regions.tsx';
 
+const FOCUS_REPORTS = '\x1b[?1004h';
+/** Clicks, the wheel and drags, with coordinates that go past column 223. */
+const MOUSE = '\x1b[?1000h\x1b[?1002h\x1b[?1006h';
+const NO_MOUSE = '\x1b[?1000l\x1b[?1002l\x1b[?1006l';
+
 export interface App {
   element: ReactNode;
+  hasMouse: boolean;
   /** The keys that arrived together. */
   onKeys(keys: Key[]): void;
   onResize(size: Size): void;
@@ -17,8 +23,8 @@ export interface App {
 }
 
 /** Shows an Ink app on a terminal. Ink never touches that terminal: it hands whole frames to the compositor. */
-export function openSurface(terminal: Terminal, app: App): Screen {
-  const compositor = new Compositor(terminal);
+export function openSurface(terminal: Terminal, app: App): Screen & { redraw(): void } {
+  const compositor = new Compositor(terminal, FOCUS_REPORTS + (app.hasMouse ? MOUSE : NO_MOUSE));
   const keys = new KeyReader();
   const stdout = Object.assign(new EventEmitter(), {
     columns: terminal.size.cols,
@@ -52,6 +58,7 @@ export function openSurface(terminal: Terminal, app: App): Screen {
       app.onResize(size);
       stdout.emit('resize');
     },
+    redraw: () => compositor.resize({ cols: stdout.columns, rows: stdout.rows }),
     close() {
       app.onClose?.();
       compositor.close();

@@ -1,19 +1,14 @@
 import type { Board, Count, Mark } from '../../src/engine/board.ts';
 import { glyph, tone } from '../style/tone.ts';
-import { exactly, widthOf, wrap } from '../style/width.ts';
+import { exactly, paragraphs, widthOf, wrap } from '../style/width.ts';
 import { oneLine } from '../text/plain.ts';
 
 const NARROWEST_CELL = 4;
 
 /** A protocol's own account of where it stands: its counts, then its tables. */
 export function boardLines({ counts, tables }: Board, width: number): string[] {
-  const sections = [
-    countLines(counts, width),
-    ...tables.filter(({ rows }) => rows.length > 0).map((table) => tableLines(table, width)),
-  ];
-  return sections
-    .filter((section) => section.length > 0)
-    .flatMap((section, index) => (index === 0 ? section : ['', ...section]));
+  const filled = tables.filter(({ rows }) => rows.length > 0);
+  return paragraphs([countLines(counts, width), ...filled.map((table) => tableLines(table, width))]);
 }
 
 /** `strikes 1 of 3`. */

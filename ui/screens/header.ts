@@ -1,15 +1,18 @@
 import { formatDuration } from '../../src/engine/quantities.ts';
-import { isWorking } from '../../src/engine/queries.ts';
+import { isWorking, waitingGate } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
-import { rolesInDialog, type Vitals } from '../../src/engine/status.ts';
+import { rolesInDialog } from '../../src/engine/status.ts';
+import type { Cockpit } from '../cockpit/cockpit.ts';
 import { glyph, tone } from '../style/tone.ts';
 import { joinFitting, spread, widthOf } from '../style/width.ts';
 import { cost, iterationText, pauseReason } from '../text/facts.ts';
 
-export function headerLine(state: RunState, vitals: Vitals, width: number): string {
-  const { id, plan, iteration, questions } = state;
-  const workedMs = state.workedMs + (isWorking(state) ? Date.now() - state.updatedAt : 0);
-  const waiting = questions.length + rolesInDialog(vitals).length;
+export function headerLine(cockpit: Cockpit): string {
+  const { state, ui, run, playback } = cockpit;
+  const { id, plan, iteration } = state;
+  const width = ui.size.cols;
+  const workedMs = state.workedMs + (isWorking(state) ? (run.now?.() ?? Date.now()) - state.updatedAt : 0);
+  const waiting = needsOf(cockpit);
   const needs = waiting > 0 ? tone.attention(tone.strong(`${glyph.working} ${waiting} needs you`)) : '';
   const spent = plan.scripted ? 'scripted agents' : cost(state);
   const right = joinFitting(
@@ -22,14 +25,20 @@ export function headerLine(state: RunState, vitals: Vitals, width: number): stri
     Math.max(14, width - 56),
   );
   const names = [
-    { text: tone.strong('enbanc'), rank: 2 },
+    { text: tone.strong(playback ? 'replay' : 'enbanc'), rank: 2 },
     { text: plan.protocol, rank: 1 },
     { text: id, rank: 0 },
   ];
   const standing = joinFitting(
     [
       { text: iteration > 0 ? iterationText(state) : '', rank: 0 },
-      { text: statusText(state), rank: 1 },
+      {
+        text:
+          ui.stale.length > 0
+            ? tone.attention(`${glyph.warning} ${state.outcome}, stale`)
+            : statusText(state),
+        rank: 1,
+      },
     ],
     '   ',
     width - widthOf(right) - 3,
@@ -37,6 +46,14 @@ export function headerLine(state: RunState, vitals: Vitals, width: number): stri
   const room = width - widthOf(right) - widthOf(standing) - 7;
   const left = room >= 'enbanc'.length ? `${joinFitting(names, ' · ', room)}   ${standing}` : standing;
   return ` ${spread(left, right, width - 2)}`;
+}
+
+/** For a tab or a window that is out of sight. It holds no word of an agent's. */
+export function windowTitle(cockpit: Cockpit): string {
+  const { state, playback } = cockpit;
+  const isWaiting = needsOf(cockpit) > 0 || Boolean(waitingGate(state)?.hold);
+  const standing = state.outcome ?? (isWaiting ? 'needs you' : pauseReason(state) ? 'paused' : 'running');
+  return `${playback ? 'replay' : standing} - enbanc ${state.id}`;
 }
 
 export function statusText(state: RunState): string {
@@ -50,4 +67,8 @@ export function statusText(state: RunState): string {
   if (questions.length > 0 && !isWorking(state)) return tone.attention(`${glyph.paused} waiting for you`);
   const reason = pauseReason(state);
   return reason ? tone.attention(`${glyph.paused} ${reason}`) : tone.accent(`${glyph.working} running`);
+}
+
+function needsOf({ state, ui }: Cockpit): number {
+  return state.questions.length + rolesInDialog(ui.vitals).length;
 }

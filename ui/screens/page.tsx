@@ -1,12 +1,14 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import { createStore, type StoreApi, useStore } from 'zustand';
-import type { Screen, Size } from '../../src/host/screen.ts';
+import { projectOf } from '../../src/host/catalog.ts';
+import type { Size } from '../../src/host/screen.ts';
 import { type Dialog, dialogHints, pressInDialog } from '../dialogs/dialog.ts';
 import { openSurface } from '../paint/surface.tsx';
+import { dressFor, usablePreferences } from '../preferences.ts';
 import { type Hint, hintLine } from '../style/hints.ts';
 import type { Key } from '../terminal/keys.ts';
-import { type Tty, withTty } from '../terminal/tty.ts';
+import { showLocally } from '../terminal/local.ts';
 import { DialogBox } from './dialog.tsx';
 import { Lines } from './frame.tsx';
 
@@ -15,12 +17,13 @@ export interface Page {
   lines(size: Size): string[];
   hints: Hint[];
   press(key: Key): void;
+  close?(): void;
 }
 
 export interface PageControls<Result> {
   finish(result: Result): void;
   open(dialog: Dialog): void;
-  /** For a page whose lines change without a key. */
+  /** For a page that changes by itself. */
   redraw(): void;
 }
 
@@ -30,58 +33,44 @@ interface PageState {
 }
 
 /** Shows a page until it finishes. */
-export function showPage<Result>(makePage: (controls: PageControls<Result>) => Page): Promise<Result> {
-  return withTty(async (tty) => {
-    const store = createStore<PageState>(() => ({ size: tty.info.size, dialog: null }));
-    let screen: Screen | undefined;
-    try {
-      return await new Promise<Result>((finish, fail) => {
-        const page = makePage({
-          finish,
-          open: (dialog) => store.setState({ dialog }),
-          redraw: () => store.setState({}),
-        });
-        screen = openPage(tty, page, store, (why) => fail(new Error(why ?? 'The screen closed.')));
-      });
-    } finally {
-      tty.onInput = () => {};
-      tty.onResize = () => {};
-      screen?.close();
-    }
+export async function showPage<Result>(makePage: (controls: PageControls<Result>) => Page): Promise<Result> {
+  const results: Result[] = [];
+  await showLocally((terminal) => {
+    dressFor(terminal, usablePreferences({ root: projectOf(process.cwd()), configFile: null }).preferences);
+    const store = createStore<PageState>(() => ({ size: terminal.size, dialog: null }));
+    const page = makePage({
+      finish(result) {
+        results.push(result);
+        terminal.leave(null);
+      },
+      open: (dialog) => store.setState({ dialog }),
+      redraw: () => store.setState({}),
+    });
+    return openSurface(terminal, {
+      element: <PageView page={page} store={store} />,
+      hasMouse: false,
+      onKeys(keys) {
+        for (const key of keys) {
+          if (key.name === 'ctrl+z') terminal.suspend();
+          else if (results.length === 0 && key.name !== 'focus' && key.name !== 'blur')
+            press(page, store, key);
+        }
+      },
+      onResize: (size) => store.setState({ size }),
+      onClose: page.close,
+    });
   });
+  return results[0] as Result;
 }
 
-function openPage(
-  tty: Tty,
-  page: Page,
-  store: StoreApi<PageState>,
-  leave: (why: string | null) => void,
-): Screen {
-  const press = (key: Key): void => {
-    const { dialog } = store.getState();
-    const { next, action } = dialog
-      ? pressInDialog(dialog, key)
-      : { next: null, action: () => page.press(key) };
-    store.setState({ dialog: next });
-    action?.();
-  };
-  const pressOrSuspend = (key: Key): void => (key.name === 'ctrl+z' ? tty.suspend() : press(key));
-  const terminal = {
-    ...tty.info,
-    write: tty.write,
-    isBackedUp: () => false,
-    onDrain() {},
-    suspend: () => tty.suspend(),
-    leave,
-  };
-  const screen = openSurface(terminal, {
-    element: <PageView page={page} store={store} />,
-    onKeys: (keys) => keys.forEach(pressOrSuspend),
-    onResize: (size) => store.setState({ size }),
-  });
-  tty.onInput = screen.input;
-  tty.onResize = screen.resize;
-  return screen;
+function press(page: Page, store: StoreApi<PageState>, key: Key): void {
+  const { dialog } = store.getState();
+  const { next, action } = dialog
+    ? pressInDialog(dialog, key)
+    : { next: null, action: () => page.press(key) };
+  store.setState({ dialog: next });
+  action?.();
+  store.setState({});
 }
 
 function PageView({ page, store }: { page: Page; store: StoreApi<PageState> }): ReactNode {

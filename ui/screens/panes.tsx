@@ -1,32 +1,25 @@
 import { Box } from 'ink';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { seatOf } from '../../src/engine/queries.ts';
 import { isSameModel } from '../../src/host/roster.ts';
 import type { Size } from '../../src/host/screen.ts';
+import { arrangement } from '../cockpit/arrangement.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
-import { layOut } from '../cockpit/layout.ts';
+import { marksOn } from '../cockpit/reading/scrollback.ts';
 import { PaneCells } from '../paint/regions.tsx';
 import { glyph, tone } from '../style/tone.ts';
 import { clip, joinFitting, spread, widthOf } from '../style/width.ts';
 import { oneLine } from '../text/plain.ts';
 import { Frame, Lines } from './frame.tsx';
-import { type RoleStatus, roleStatus } from './role-status.ts';
+import { roleStatus } from './role-status.ts';
 import { scoreboardLines, scoreStrip } from './scoreboard.ts';
 
 /** With less room than this, a title leaves the agent out. */
 const SHORTEST_LABEL = 4;
-const CLAIM_ON_ROOM: RoleStatus['phase'][] = ['working', 'stuck', 'over'];
 
 /** The panes, with the scoreboard beside them or its strip below. */
 export function PaneArea({ cockpit }: { cockpit: Cockpit }): ReactNode {
-  const { seats, ui } = cockpit;
-  const { grid, folded, panesWidth, scoreboard } = layOut({
-    size: ui.size,
-    zoomed: ui.zoomed,
-    roles: seats.map(({ role }) => role),
-    wanted: wantedRoles(cockpit),
-    judges: seats.filter(({ part }) => part === 'reviewer').length,
-  });
+  const { grid, folded, panesWidth, scoreboard } = arrangement(cockpit);
   const below = scoreboard
     ? folded.map((role) => foldedLine(cockpit, role, panesWidth))
     : [roleStrip(cockpit), scoreStrip(cockpit.state, panesWidth)];
@@ -48,7 +41,8 @@ export function PaneArea({ cockpit }: { cockpit: Cockpit }): ReactNode {
 }
 
 function Pane({ cockpit, role, size }: { cockpit: Cockpit; role: string; size: Size }): ReactNode {
-  const { state, ui, run } = cockpit;
+  const { state, ui, run, keymap } = cockpit;
+  const pane = run.pane(role);
   const isFocus = role === ui.focus;
   const isTyping = isFocus && ui.typing;
   const topLine = isFocus ? ui.topLine : null;
@@ -56,8 +50,14 @@ function Pane({ cockpit, role, size }: { cockpit: Cockpit; role: string; size: S
   const isRoomy = size.cols >= role.length + widthOf(words) + 13;
   const status = color(`${sign} ${isRoomy ? words : brief}`);
   const focusColor = isTyping ? tone.attention : tone.accent;
-  const scrolledNote = topLine === null ? '' : 'scrolled back · End follows';
-  const note = isTyping ? 'typing · Ctrl+] leaves' : scrolledNote;
+  const scrolledNote =
+    topLine === null ? '' : `scrolled back · ${keymap.label(ui.selection ? 'back' : 'bottom')} follows`;
+  const note = isTyping ? `typing · ${keymap.label('stop-typing')} leaves` : scrolledNote;
+  const [selection, query] = isFocus ? [ui.selection, ui.search?.query ?? ''] : [null, ''];
+  const marks = useMemo(
+    () => (selection || query ? (line: number) => marksOn(pane, line, selection, query) : undefined),
+    [pane, selection, query],
+  );
   return (
     <Frame
       size={size}
@@ -68,16 +68,9 @@ function Pane({ cockpit, role, size }: { cockpit: Cockpit; role: string; size: S
       heavy={isFocus}
     >
       <Box width={1} />
-      <PaneCells pane={run.pane(role)} topLine={topLine} hasCursor={isTyping} />
+      <PaneCells pane={pane} topLine={topLine} hasCursor={isTyping} marks={marks} />
     </Frame>
   );
-}
-
-/** The focus, then who is at work, then who has had a say in this iteration. */
-function wantedRoles({ state, seats, ui }: Cockpit): string[] {
-  const inPhase = (phase: RoleStatus['phase']): string[] =>
-    seats.map(({ role }) => role).filter((role) => roleStatus(state, role, ui.vitals).phase === phase);
-  return [...new Set([ui.focus, ...CLAIM_ON_ROOM.flatMap(inPhase)])];
 }
 
 function title(cockpit: Cockpit, role: string, width: number): string {
@@ -110,17 +103,28 @@ function foldedLine(cockpit: Cockpit, role: string, width: number): string {
   return `  ${spread(title(cockpit, role, width), color(`${sign} ${words}`), width - 4)}`;
 }
 
-/** Every role on one line, for a screen with room for one pane. */
+/** Every role on one line, for a screen with room for one pane. Names shrink, and then go, before any role does. */
 function roleStrip({ state, seats, ui }: Cockpit): string {
-  const strip = (detail: (status: RoleStatus) => string, nameLength: number): string =>
+  const strip = (nameLength: number, hasHeartbeat: boolean): string =>
     seats
       .map(({ role }, index) => {
-        const status = roleStatus(state, role, ui.vitals);
-        const name = role.slice(0, nameLength);
-        return `${tone.accent(String(index + 1))} ${role === ui.focus ? tone.inverse(name) : name} ${status.color(detail(status))}`;
+        const { sign, brief, phase, color } = roleStatus(state, role, ui.vitals);
+        const isFocus = role === ui.focus;
+        const number = String(index + 1);
+        const detail = color(hasHeartbeat && phase === 'working' ? brief : sign);
+        if (nameLength === 0) return (isFocus ? tone.inverse(number) : tone.accent(number)) + detail;
+        const name = shortName(role, nameLength);
+        return `${tone.accent(number)} ${isFocus ? tone.inverse(name) : name} ${detail}`;
       })
       .join('  ');
-  const withHeartbeat = ({ sign, brief, phase }: RoleStatus): string => (phase === 'working' ? brief : sign);
-  const candidates = [strip(withHeartbeat, Infinity), strip(withHeartbeat, 5)];
-  return ` ${candidates.find((line) => widthOf(line) < ui.size.cols) ?? strip(({ sign }) => sign, 3)}`;
+  const candidates = [strip(Infinity, true), strip(5, true), strip(3, false)];
+  return ` ${candidates.find((line) => widthOf(line) < ui.size.cols) ?? strip(0, false)}`;
+}
+
+/** `builder-T1` and `builder-T2` differ only at the end. */
+function shortName(role: string, length: number): string {
+  const [kind = '', ...rest] = role.split('-');
+  return role.length <= length
+    ? role
+    : [kind.slice(0, rest.length > 0 ? length - 2 : length), ...rest.slice(-1)].join('-');
 }

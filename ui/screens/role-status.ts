@@ -39,8 +39,13 @@ function turnStatus(state: RunState, turn: Turn, vitals: Vitals): RoleStatus {
   switch (current) {
     case 'working':
       return {
-        ...status(glyph.working, `working ${formatDuration(elapsedMs)} ♥ ${silent}`, tone.accent, 'working'),
-        brief: `♥ ${silent}`,
+        ...status(
+          glyph.working,
+          `working ${formatDuration(elapsedMs)} ${glyph.heartbeat} ${silent}`,
+          tone.accent,
+          'working',
+        ),
+        brief: `${glyph.heartbeat} ${silent}`,
       };
     case 'quiet':
       return status(glyph.quiet, `quiet ${silent}`, tone.attention, 'working');
@@ -81,7 +86,7 @@ function isAuthorOfCandidate(state: RunState, role: string): boolean {
 
 function countdown(state: RunState, turn: Turn): string {
   const move = nextMove(state.setbacks.get(turn.key) ?? []);
-  return formatDuration(move.kind === 'wait' ? move.until - Date.now() : 0);
+  return formatDuration(move.kind === 'wait' ? Math.max(0, move.until - Date.now()) : 0);
 }
 
 function status(sign: string, words: string, color: Tone, phase: RoleStatus['phase']): RoleStatus {

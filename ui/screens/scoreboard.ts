@@ -12,7 +12,7 @@ import type { Candidate } from '../../src/engine/vocabulary.ts';
 import type { Size } from '../../src/host/screen.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { glyph, mark, type Tone, tone } from '../style/tone.ts';
-import { clip, joinFitting, spread, widthOf, wrap } from '../style/width.ts';
+import { clip, joinFitting, paragraphs, spread, widthOf, wrap } from '../style/width.ts';
 import { gateVerb, nameOf, score } from '../text/facts.ts';
 import { oneLine } from '../text/plain.ts';
 import { countText } from './board.ts';
@@ -21,7 +21,7 @@ import { comparison, countTexts, scoreTable, shownIteration } from './scores.ts'
 
 const HISTORY_LENGTH = 5;
 
-export function scoreboardLines({ state }: Cockpit, { cols, rows }: Size): string[] {
+export function scoreboardLines({ state, keymap }: Cockpit, { cols, rows }: Size): string[] {
   const width = cols - 1;
   const record = shownIteration(state);
   const isEarlier = state.plan.board !== 'own' && record !== undefined && record.number !== state.iteration;
@@ -34,10 +34,11 @@ export function scoreboardLines({ state }: Cockpit, { cols, rows }: Size): strin
     splitVotes(state, width),
     history(state),
   ];
-  const lines = sections
-    .filter((section) => section.length > 0)
-    .flatMap((section, index) => (index === 0 ? section : ['', ...section]));
-  const fitted = lines.length > rows ? [...lines.slice(0, rows - 1), tone.faint('… v shows all')] : lines;
+  const lines = paragraphs(sections);
+  const fitted =
+    lines.length > rows
+      ? [...lines.slice(0, rows - 1), tone.faint(`… ${keymap.label('verdicts')} shows all`)]
+      : lines;
   return fitted.map((line) => ` ${line}`);
 }
 
@@ -114,7 +115,7 @@ export function warningLines(state: RunState, record: IterationRecord | undefine
 
 function warningCount(state: RunState, record: IterationRecord | undefined): string {
   const count = warningsOf(state, record).length + (record?.candidate?.tampering.length ?? 0);
-  return count === 0 ? '' : tone.attention(`${glyph.warning} ${counted(count, 'warning')} (v)`);
+  return count === 0 ? '' : tone.attention(`${glyph.warning} ${counted(count, 'warning')}`);
 }
 
 function liveScores(record: IterationRecord | undefined, width: number): string {

@@ -42,6 +42,36 @@ export function wrap(text: string, width: number, lead = ''): string[] {
   return lines.map((line, index) => (index === 0 ? lead : indent) + line);
 }
 
+/**
+ * Where each row of a long plain line begins. It loses no character, not even a space, and is quick enough for
+ * megabytes, which `wrap` is not.
+ */
+export function rowStarts(line: string, width: number): number[] {
+  const starts = [0];
+  if (/^[ -~]*$/.test(line)) {
+    for (let start = 0; line.length - start > width; starts.push(start)) {
+      const space = line.slice(start, start + width).lastIndexOf(' ');
+      start += space > width / 2 ? space + 1 : width;
+    }
+    return starts;
+  }
+  let used = 0;
+  for (const { 0: character, index } of line.matchAll(/\P{M}\p{M}*/gu)) {
+    const columns = character.length === 1 && character <= '~' ? 1 : cachedWidth(character);
+    if (used + columns > width && used > 0) starts.push(index);
+    used = used + columns > width ? columns : used + columns;
+  }
+  return starts;
+}
+
+const characterWidths = new Map<string, number>();
+
+function cachedWidth(character: string): number {
+  const width = characterWidths.get(character) ?? stringWidth(character);
+  if (characterWidths.size < 10_000) characterWidths.set(character, width);
+  return width;
+}
+
 /** Joins as many pieces as fit, in their order. */
 export function joinFitting(pieces: Piece[], separator: string, width: number): string {
   let kept = pieces.filter(({ text }) => text !== '');
@@ -60,4 +90,11 @@ export function sideBySide(blocks: string[][], width: number, separator: string)
   return Array.from({ length: height }, (_, row) =>
     blocks.map((block) => exactly(block[row] ?? '', width)).join(separator),
   );
+}
+
+/** Blocks of lines, with an empty line between each two. */
+export function paragraphs(blocks: string[][]): string[] {
+  return blocks
+    .filter((block) => block.length > 0)
+    .flatMap((block, index) => (index === 0 ? block : ['', ...block]));
 }

@@ -7,6 +7,15 @@ export interface Key {
   text: string;
   /** As the terminal sent it. */
   raw: string;
+  /** For the key named `mouse`. */
+  mouse?: Mouse;
+}
+
+/** What the mouse did, at a cell counted from 0. */
+export interface Mouse {
+  action: 'press' | 'drag' | 'release' | 'wheel-up' | 'wheel-down' | 'other';
+  x: number;
+  y: number;
 }
 
 const ESC = '\x1b';
@@ -24,6 +33,8 @@ const SEQUENCE_NAMES: Record<string, string> = {
   '[H': 'home',
   '[F': 'end',
   '[Z': 'shift+tab',
+  '[I': 'focus',
+  '[O': 'blur',
   '[1~': 'home',
   '[3~': 'delete',
   '[4~': 'end',
@@ -39,6 +50,21 @@ const CONTROL_NAMES: Record<string, string> = {
   '\x7f': 'backspace',
   [ESC]: 'escape',
 };
+
+/** Those that a key can be bound to. */
+export const NAMED_KEYS = [
+  ...['enter', 'space', 'tab', 'shift+tab', 'escape', 'backspace', 'delete'],
+  ...['up', 'down', 'left', 'right', 'home', 'end', 'pageup', 'pagedown'],
+];
+
+/** By the button's code, less Shift, Alt and Ctrl. */
+const MOUSE_ACTIONS: Record<number, Mouse['action']> = {
+  0: 'press',
+  32: 'drag',
+  64: 'wheel-up',
+  65: 'wheel-down',
+};
+const MOUSE_MODIFIERS = 0b11100;
 
 /** Splits a terminal's bytes into keys, however they were cut up on the way. */
 export class KeyReader {
@@ -59,6 +85,7 @@ export class KeyReader {
 /** A key as a program with these modes expects to read it. */
 export function encodeKey(key: Key, modes: { applicationCursor: boolean; bracketedPaste: boolean }): string {
   if (key.name === 'paste') return modes.bracketedPaste ? key.raw : key.text;
+  if (key.name === 'focus' || key.name === 'blur') return '';
   const isCursorKey = /^\[[A-DHF]$/.test(key.raw.slice(1));
   return isCursorKey && modes.applicationCursor ? key.raw.replace('[', 'O') : key.raw;
 }
@@ -75,12 +102,25 @@ function firstKey(input: string): Key | null {
       raw: input.slice(0, end + PASTE_END.length),
     };
   }
+  if (input.startsWith(`${ESC}\r`)) return { name: 'alt+enter', text: '', raw: `${ESC}\r` };
   const sequence = SEQUENCE.exec(input)?.[0];
+  if (sequence?.startsWith(`${ESC}[<`))
+    return { name: 'mouse', text: '', raw: sequence, mouse: mouseIn(sequence) };
   if (sequence) return { name: SEQUENCE_NAMES[`[${sequence.slice(2)}`] ?? '', text: '', raw: sequence };
 
   const point = input.codePointAt(0) ?? 0;
   const raw = String.fromCodePoint(point);
   const control =
     CONTROL_NAMES[raw] ?? (point < 0x20 ? `ctrl+${String.fromCharCode(point + 0x40).toLowerCase()}` : null);
-  return control ? { name: control, text: '', raw } : { name: raw, text: raw, raw };
+  return control ? { name: control, text: '', raw } : { name: raw === ' ' ? 'space' : raw, text: raw, raw };
+}
+
+function mouseIn(sequence: string): Mouse {
+  const [code = -1, column = 1, row = 1] = sequence.slice(3, -1).split(';').map(Number);
+  const action = MOUSE_ACTIONS[code & ~MOUSE_MODIFIERS] ?? 'other';
+  return {
+    action: action === 'press' && sequence.endsWith('m') ? 'release' : action,
+    x: column - 1,
+    y: row - 1,
+  };
 }

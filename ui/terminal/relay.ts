@@ -44,6 +44,8 @@ function pipe(tty: Tty, channel: HostChannel): Promise<Parting> {
     channel.onBytes = (bytes) => tty.write(bytes);
     channel.onMessage = (reply) => {
       if (reply.type === 'suspend') tty.suspend();
+      if (reply.type === 'edit') tty.edit(reply.path, reply.line);
+      if (reply.type === 'copy') tty.copy(reply.text);
       if (reply.type === 'leave') resolve({ kind: 'left', why: reply.why });
       if (reply.type === 'refused' || reply.type === 'failed') reject(new UsageError(reply.message));
     };

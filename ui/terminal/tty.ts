@@ -2,11 +2,15 @@ import { writeSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Size } from '../../src/host/screen.ts';
 import type { TerminalInfo } from '../../src/host/wire.ts';
+import { copyToClipboard } from './clipboard.ts';
+import { runEditor } from './editor.ts';
 
-/** The alternate screen, no cursor, no wrapping, bracketed paste. */
-const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[2J';
+/** The title is put by. Then the alternate screen, no cursor, no wrapping, bracketed paste. */
+const ENTER = '\x1b[22;0t\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[2J';
+/** A screen may have switched these on. */
+const NO_MOUSE_OR_FOCUS = '\x1b[?1000l\x1b[?1002l\x1b[?1006l\x1b[?1004l';
 /** It starts by cancelling a sequence or an update that was cut off halfway. */
-const RESTORE = '\x18\x1b[?2026l\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
+const RESTORE = `\x18\x1b[?2026l\x1b[0m${NO_MOUSE_OR_FOCUS}\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l\x1b[23;0t`;
 const FATAL_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 let held: Tty | null = null;
@@ -54,10 +58,12 @@ export class Tty {
     const { stdout, env } = process;
     // Node assumes that a CI system has no colours, but this is a real terminal.
     const { CI: _, ...terminalEnv } = env;
+    const depth = stdout.getColorDepth(terminalEnv);
     return {
       size: { cols: stdout.columns || 80, rows: stdout.rows || 24 },
       term: env.TERM ?? '',
-      colorDepth: stdout.getColorDepth(terminalEnv),
+      // Node also stops at 256 colours inside tmux, whatever COLORTERM says.
+      colorDepth: depth > 1 && /^(truecolor|24bit)$/.test(env.COLORTERM ?? '') ? 24 : depth,
       locale: env.LC_ALL || env.LC_CTYPE || env.LANG || '',
     };
   }
@@ -73,15 +79,20 @@ export class Tty {
 
   /** Ctrl+Z. The whole process group stops, as it would had the terminal sent the signal. */
   suspend(): void {
-    this.#restore();
-    const handlers = process.listeners('SIGTSTP');
-    process.removeAllListeners('SIGTSTP');
-    process.kill(0, 'SIGTSTP');
-    for (const handler of handlers) process.on('SIGTSTP', handler);
-    this.#take();
-    // The terminal may have been resized meanwhile, which a stopped process is not told.
-    process.kill(process.pid, 'SIGWINCH');
-    this.onResize(this.info.size);
+    this.#lend(() => {
+      const handlers = process.listeners('SIGTSTP');
+      process.removeAllListeners('SIGTSTP');
+      process.kill(0, 'SIGTSTP');
+      for (const handler of handlers) process.on('SIGTSTP', handler);
+    });
+  }
+
+  edit(path: string, line: number | null): void {
+    this.#lend(() => runEditor(path, line));
+  }
+
+  copy(text: string): void {
+    copyToClipboard(text, this.write);
   }
 
   release(): void {
@@ -89,6 +100,15 @@ export class Tty {
     for (const undo of this.#undo) undo();
     process.stdin.pause();
     for (const text of this.#afterwards) process.stdout.write(`${text}\n`);
+  }
+
+  #lend(borrower: () => void): void {
+    this.#restore();
+    borrower();
+    this.#take();
+    // The terminal may have been resized meanwhile, which a stopped process is not told.
+    process.kill(process.pid, 'SIGWINCH');
+    this.onResize(this.info.size);
   }
 
   #take(): void {

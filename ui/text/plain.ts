@@ -16,6 +16,16 @@ export function oneLine(text: string, most = 400): string {
   return line.length > most ? `${line.slice(0, most - 1)}…` : line;
 }
 
+/** One line of a file, in which nothing may be hidden: each control character is drawn as its picture. */
+export function visible(line: string): string {
+  return line
+    .replace(/\r$/, '')
+    .replaceAll('\t', '    ')
+    .replaceAll(UNPRINTABLE, (character) =>
+      character < ' ' ? String.fromCharCode(0x2400 + character.charCodeAt(0)) : '\ufffd',
+    );
+}
+
 /** JSON that is safe to print too: `JSON.stringify` leaves the control characters above 127 as they are. */
 export function jsonLine(value: unknown): string {
   return JSON.stringify(value).replaceAll(

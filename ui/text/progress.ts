@@ -15,7 +15,7 @@ export function printEvents(events: Event[], json: boolean): void {
 /** Empty for an event that tells a person nothing. */
 function progressText(event: Event): string {
   const time = new Date(event.at).toTimeString().slice(0, 8);
-  const [first, ...rest] = describe(event).map(plain);
+  const [first, ...rest] = describeEvent(event).map(plain);
   if (first === undefined) return '';
   return [
     `${time}  ${first}`,
@@ -24,7 +24,7 @@ function progressText(event: Event): string {
   ].join('\n');
 }
 
-function describe(event: Event): string[] {
+export function describeEvent(event: Event): string[] {
   switch (event.type) {
     case 'run.started':
       return [`${event.run} started (${event.plan.protocol})`, ...planLines(event.plan)];

@@ -23,7 +23,7 @@ export function previewPlan(repository: Plan['repository'], files: ConfigFile[],
 }
 
 export function bareRequest(cwd: string): RunRequest {
-  return { task: '', cwd, checks: [], agents: {}, caps: {}, fullAccess: false };
+  return { task: 'Any task', cwd, checks: [], agents: {}, caps: {}, fullAccess: false };
 }
 
 /** The config files that exist, the weaker first. `chosen` takes the place of the project's own. */

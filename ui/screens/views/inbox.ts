@@ -3,26 +3,21 @@ import type { OpenQuestion } from '../../../src/engine/questions.ts';
 import { answerItems } from '../../cockpit/answering.ts';
 import type { Cockpit } from '../../cockpit/cockpit.ts';
 import { menuLines } from '../../dialogs/lines.ts';
-import type { View } from '../../store.ts';
+import type { InboxView } from '../../store.ts';
 import { tone } from '../../style/tone.ts';
 import { wrap } from '../../style/width.ts';
 import { oneLine, plain } from '../../text/plain.ts';
-import type { ViewPage } from './content.ts';
 import { styleDiffLine } from './diff.ts';
+import type { ViewPage } from './page.ts';
 import { positionColumns } from './positions.ts';
 
 const LONGEST_DETAIL = 20_000;
 
-export function inboxPage(
-  cockpit: Cockpit,
-  view: Extract<View, { kind: 'inbox' }>,
-  width: number,
-  height: number,
-): ViewPage {
+export function inboxPage(cockpit: Cockpit, view: InboxView, width: number, height: number): ViewPage {
   const { state } = cockpit;
   const index = state.questions.findIndex(({ id }) => id === view.question);
   const question = state.questions[index];
-  if (!question) return { title: 'Inbox', lines: ['Nothing waits for you.'] };
+  if (!question) return { title: 'Inbox', rows: ['Nothing waits for you.'] };
 
   const record = currentIteration(state);
   const detail = question.detail === '' ? [] : ['', ...detailLines(question, width)];
@@ -35,8 +30,8 @@ export function inboxPage(
   const place = state.questions.length > 1 ? ` · ${index + 1} of ${state.questions.length}` : '';
   return {
     title: `Inbox${place} · ${question.kind.replaceAll('-', ' ')}`,
-    lines: [...wrap(oneLine(question.text, 2000), width).map(tone.strong), ...detail, ...positions],
-    pinned: ['', ...choices],
+    rows: [...wrap(oneLine(question.text, 2000), width).map(tone.strong), ...detail, ...positions],
+    below: ['', ...choices],
   };
 }
 

@@ -2,13 +2,13 @@ import type { RunState } from '../../../src/engine/state.ts';
 import { tone } from '../../style/tone.ts';
 import { wrap } from '../../style/width.ts';
 import { plain } from '../../text/plain.ts';
-import type { ViewPage } from './content.ts';
+import type { ViewPage } from './page.ts';
 
 /** What the protocol has announced, the latest first. */
 export function reportsPage({ reports }: RunState, width: number): ViewPage {
   const lines = plain([...reports.values()].reverse().join('\n\n')).split('\n');
   return {
     title: 'Reports',
-    lines: lines.flatMap((line) => wrap(/^#+ /.test(line) ? tone.strong(line) : line, width)),
+    rows: lines.flatMap((line) => wrap(/^#+ /.test(line) ? tone.strong(line) : line, width)),
   };
 }

@@ -1,23 +1,24 @@
 import type { RunState } from '../../../src/engine/state.ts';
 import type { Candidate } from '../../../src/engine/vocabulary.ts';
 import { tone } from '../../style/tone.ts';
-import { wrap } from '../../style/width.ts';
+import { paragraphs, wrap } from '../../style/width.ts';
 import { plain } from '../../text/plain.ts';
 import { ledgerLines } from '../findings.ts';
 import { checkLine, gateText, warningLines } from '../scoreboard.ts';
 import { scoreTable } from '../scores.ts';
-import type { ViewPage } from './content.ts';
 import { objectorsFirst, positionLines } from './positions.ts';
-
-/** Longer lines of prose are hard to read. */
-const WIDEST_TEXT = 110;
+import { WIDEST_TEXT } from './reasoning.ts';
 
 /** Why an iteration's gate decided as it did. */
-export function verdictsPage(state: RunState, iteration: number, fullWidth: number): ViewPage {
+export function overviewLines(state: RunState, iteration: number, fullWidth: number): string[] {
   const record = state.iterations[iteration - 1];
-  if (!record) return { title: 'Verdicts', lines: warningLines(state, record, fullWidth) };
+  if (!record) return warningLines(state, record, fullWidth);
   const width = Math.min(fullWidth, WIDEST_TEXT);
-  const seats = objectorsFirst(state, record);
+  const seats = objectorsFirst(state, record).filter(
+    ({ role }) =>
+      record.reviews.has(role) ||
+      state.turns.some((turn) => turn.role === role && turn.iteration === iteration),
+  );
   const checks = record.candidate?.checks ?? [];
   const sections = [
     [
@@ -30,12 +31,7 @@ export function verdictsPage(state: RunState, iteration: number, fullWidth: numb
     ledgerLines(state, record, width),
     ...checks.filter(({ passed }) => !passed).map((check) => checkOutput(check, fullWidth)),
   ];
-  return {
-    title: `Verdicts · iteration ${iteration}${record.label ? `, ${record.label.name}` : ''}${record.abandoned ? ' (abandoned)' : ''}`,
-    lines: sections
-      .filter((section) => section.length > 0)
-      .flatMap((section, index) => (index === 0 ? section : ['', ...section])),
-  };
+  return paragraphs(sections);
 }
 
 function checkOutput(check: Candidate['checks'][number], width: number): string[] {

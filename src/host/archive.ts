@@ -1,0 +1,56 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { RunState, Turn } from '../engine/state.ts';
+import { writePatch } from '../workspace/changes.ts';
+import { Git } from '../workspace/git.ts';
+import { readTreeFile } from '../workspace/trees.ts';
+import { turnText } from './panes.ts';
+import type { RunRecords } from './records.ts';
+import { changesSincePass } from './staleness.ts';
+
+/** Some 500,000 lines. */
+const LONGEST_PATCH_BYTES = 32 * 1024 * 1024;
+const LONGEST_TURN_FILE_BYTES = 16 * 1024 * 1024;
+
+export type TurnPart = 'brief' | 'result' | 'output';
+
+/** What a screen reads of a run beside its journal: the turns' files, and the snapshots in git. It changes nothing. */
+export class Archive {
+  readonly records: RunRecords;
+  readonly #git: Git;
+
+  constructor(records: RunRecords, { plan }: RunState) {
+    this.records = records;
+    // A run's worktree may have been removed, and its snapshots not.
+    const folder = plan.worktree?.origin ?? plan.repository.root;
+    // Else the user's settings could change the form of a patch.
+    this.#git = new Git(folder, {}, ['diff.suppressBlankEmpty=false']);
+  }
+
+  diff(fromTree: string, toTree: string): Promise<string> {
+    return writePatch(this.#git, fromTree, toTree, { maxBytes: LONGEST_PATCH_BYTES });
+  }
+
+  async file(tree: string, path: string): Promise<string | null> {
+    return (await readTreeFile(this.#git, tree, path))?.toString() ?? null;
+  }
+
+  pathOf(turn: Turn, part: Exclude<TurnPart, 'output'>): string {
+    return join(this.records.turn(turn), part === 'brief' ? 'brief.md' : 'result');
+  }
+
+  /** Null when the turn left none. An agent can put anything in its result's place, such as a pipe. */
+  turnPart(turn: Turn, part: TurnPart): string | null {
+    if (part === 'output') return turnText(this.records, turn);
+    const path = this.pathOf(turn, part);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return null;
+    return stats.size > LONGEST_TURN_FILE_BYTES
+      ? `Too long to show here: ${path}`
+      : readFileSync(path, 'utf8');
+  }
+
+  changesSincePass(state: RunState): Promise<string[]> {
+    return changesSincePass(this.records, state);
+  }
+}

@@ -1,0 +1,63 @@
+import { errorMessage, UsageError } from '../../src/engine/usage-error.ts';
+import { configuredProtocol, planRun } from '../../src/host/planning.ts';
+import { protocolChoices, protocolNamed } from '../../src/protocols/index.ts';
+import { demo } from '../commands/demo.ts';
+import { dialogHints, menu, pressInDialog } from '../dialogs/dialog.ts';
+import { menuLines } from '../dialogs/lines.ts';
+import { type Draft, fillInRun } from '../screens/home/form.ts';
+import { showPage } from '../screens/page.tsx';
+import { tone } from '../style/tone.ts';
+import { requestFrom, start } from './start.ts';
+
+/** The ways to start a run from home. Each gives the exit code, or null when the user backs out. */
+export type Starters = Record<'new' | 'demo', () => Promise<number | null>>;
+
+export async function loadStarters(): Promise<Starters> {
+  // A config that cannot be read is reported in the form, when the run is planned.
+  const protocol = await configuredProtocol(process.cwd()).catch(() => protocolNamed().name);
+  const draft = { task: { before: '', after: '' }, protocol, inWorktree: false };
+  return { new: () => runFromForm(draft), demo: demoFromHome };
+}
+
+/** The form, then the launch screen, then the run. */
+async function runFromForm(draft: Draft): Promise<number | null> {
+  const cwd = process.cwd();
+  let problem: string | null = null;
+  while (await fillInRun(draft, protocolChoices, problem)) {
+    const flags = { protocol: draft.protocol, worktree: draft.inWorktree };
+    const task = (draft.task.before + draft.task.after).trim();
+    let isAbandoned = false;
+    problem = null;
+    try {
+      const exitCode = await start(await planRun({ ...requestFrom(flags), task, cwd }), flags, () => {
+        isAbandoned = true;
+      });
+      if (!isAbandoned) return exitCode;
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      problem = errorMessage(error);
+    }
+  }
+  return null;
+}
+
+async function demoFromHome(): Promise<number | null> {
+  const protocol = await showPage<string | null>(({ finish }) => {
+    const items = protocolChoices.map(({ name, summary }) => ({
+      label: `${name.padEnd(9)} ${summary}`,
+      choose: () => finish(name),
+    }));
+    let choices = menu('', items);
+    return {
+      lines: ({ cols, rows }) => [tone.strong('Which protocol?'), '', ...menuLines(choices, cols, rows - 2)],
+      hints: dialogHints(choices),
+      press(key) {
+        const { next, action } = pressInDialog(choices, key);
+        if (action) action();
+        else if (next?.kind === 'menu' && key.name !== 'q') choices = next;
+        else finish(null);
+      },
+    };
+  });
+  return protocol === null ? null : demo(protocol, {});
+}
