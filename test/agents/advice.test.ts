@@ -20,7 +20,7 @@ describe.each([
     const { start, model, trust, cwd } = await seat(name, stubborn(shell));
     trust(cwd);
     const warnings = [];
-    const { turn, read } = start({ interactive, onWarning: (warning) => warnings.push(warning) });
+    const { turn, shown } = start({ interactive, onWarning: (warning) => warnings.push(warning) });
     const outcome = await turn.outcome;
 
     expect(outcome.result).toBe('Heard.');
@@ -28,7 +28,7 @@ describe.each([
     expect(timesSent(model.requests.at(-1), warnings[0].advice)).toBe(1);
     expect(outcome.undeliveredAdvice).not.toContain(warnings[0].advice);
     // A TUI may draw the spaces as moves of the cursor.
-    expect(read('output.log')).toMatch(new RegExp(text.replaceAll(' ', '.{1,12}')));
+    expect(shown()).toMatch(new RegExp(text.replaceAll(' ', '.{1,12}')));
   });
 });
 

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
@@ -79,27 +79,23 @@ test('a frozen turn can be interrupted, and its agent gets to tidy up', async ()
   expect(existsSync(join(cwd, 'tidied'))).toBe(true);
 });
 
-test.each(['running', 'frozen'])(
-  'what a killed host left %s is reaped, and its log is there',
-  async (state) => {
-    const cwd = scratchFolder();
-    const folder = join(cwd, 'turn');
-    const host = await startHost(cwd, folder, `echo hello; ${SCATTER}; sleep 600`);
-    const sleepers = await scattered(cwd);
-    await expect.poll(() => readFileSync(join(folder, 'output.log'), 'utf8')).toBe('hello\r\n');
-    if (state === 'frozen') {
-      host.kill('SIGUSR2');
-      await once(host.stdout, 'data');
-    }
-    host.kill('SIGKILL');
-    await once(host, 'exit');
-    expect(sleepers.filter(isAlive)).toHaveLength(3);
+test.each(['running', 'frozen'])('what a killed host left %s is reaped', async (state) => {
+  const cwd = scratchFolder();
+  const folder = join(cwd, 'turn');
+  const host = await startHost(cwd, folder, `${SCATTER}; sleep 600`);
+  const sleepers = await scattered(cwd);
+  if (state === 'frozen') {
+    host.kill('SIGUSR2');
+    await once(host.stdout, 'data');
+  }
+  host.kill('SIGKILL');
+  await once(host, 'exit');
+  expect(sleepers.filter(isAlive)).toHaveLength(3);
 
-    await reapLeftovers(folder);
-    expect(sleepers.filter(isAlive)).toEqual([]);
-    expect(existsSync(join(folder, 'processes.json'))).toBe(false);
-  },
-);
+  await reapLeftovers(folder);
+  expect(sleepers.filter(isAlive)).toEqual([]);
+  expect(existsSync(join(folder, 'processes.json'))).toBe(false);
+});
 
 test('a recorded pid that now belongs to another process is not signalled', async () => {
   const folder = scratchFolder();

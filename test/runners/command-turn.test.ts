@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { begin, beginScript, scratchFolder } from './rig.ts';
@@ -16,7 +16,6 @@ test('a turn succeeds on exit 0 with a result, and leaves its record', async () 
     usage: { inputTokens: null, outputTokens: null, costUsd: null },
   });
   expect(pane.text()).toBe('red');
-  expect(read('output.log')).toBe('\x1b[31mred\x1b[0m\r\n');
   expect(read('brief.md')).toBe('Do the work.');
   expect(JSON.parse(read('schema.json'))).toEqual({ type: 'object' });
   expect(existsSync(join(folder, 'processes.json'))).toBe(false);
@@ -136,18 +135,18 @@ test("a program's path is taken from the agent's folder, and must be executable"
 test('no output is lost when an agent prints a lot and exits at once', async () => {
   const expected = Array.from({ length: 6000 }, (_, index) => `${index + 1}\r\n`).join('');
   for (let round = 0; round < 40; round++) {
-    const { turn, read } = beginScript('exec seq 6000');
+    const { turn, shown } = beginScript('exec seq 6000');
     await turn.outcome;
-    expect(read('output.log').length).toBe(expected.length);
-    expect(read('output.log')).toBe(expected);
+    expect(shown().length).toBe(expected.length);
+    expect(shown()).toBe(expected);
   }
 });
 
-test('the log holds the very bytes, also those that are not UTF-8', async () => {
-  const { turn, folder } = beginScript(String.raw`printf '\377\346\274\242\346'`);
+test('the pane gets the very bytes, also those that are not UTF-8', async () => {
+  const { turn, shown } = beginScript(String.raw`printf '\377\346\274\242\346'`);
   await turn.outcome;
 
-  expect(readFileSync(join(folder, 'output.log')).toString('hex')).toBe('ffe6bca2e6');
+  expect(shown('hex')).toBe('ffe6bca2e6');
 });
 
 test('keys and sizes reach the agent, and erasing takes a whole character', async () => {

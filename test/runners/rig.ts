@@ -42,12 +42,21 @@ export function begin(overrides: Partial<TurnRequest> & Pick<TurnRequest, 'agent
     onHeartbeat() {},
     ...overrides,
   };
+  const pieces = [];
+  // Text is the emulator's own tidying up. What a turn shows comes as bytes.
+  request.pane.tap({ write: (output) => typeof output !== 'string' && pieces.push(output), resize() {} });
   const turn = startTurn(request);
   onTestFinished(async () => {
     turn.interrupt();
     await turn.outcome;
   });
-  return { ...request, turn, read: (name: string) => readFileSync(join(request.folder, name), 'utf8') };
+  const shown = (encoding: BufferEncoding = 'utf8') => Buffer.concat(pieces).toString(encoding);
+  return {
+    ...request,
+    turn,
+    shown,
+    read: (name: string) => readFileSync(join(request.folder, name), 'utf8'),
+  };
 }
 
 /** Starts a turn whose agent is a shell script. */

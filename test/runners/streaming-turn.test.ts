@@ -1,7 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { Emulator } from '../../runners/terminal/emulator.ts';
 import { fixture, play, resuming } from './rig.ts';
 
 describe.each([
@@ -25,9 +24,6 @@ describe.each([
       '  ✗ Exit code 3',
       'VERDICT: PASS',
     ]);
-    const replay = new Emulator(pane.size, 100);
-    replay.write(read('output.log'));
-    expect(replay.text()).toBe(pane.text());
     expect(read('result')).toBe('VERDICT: PASS');
     expect(read('stream.jsonl').replaceAll('\r', '')).toBe(
       readFileSync(fixture(`streams/${name}-tool.jsonl`), 'utf8'),

@@ -51,7 +51,7 @@ test('the run breaks on dissent, shows why, and takes an override with its reaso
   await terminal.sees('paused: judges disagree');
   await terminal.sees(/dissent +█+░+ 0\.50 > 0\.25/);
   await terminal.sees(/✗ work\.txt:1 +new[\s\S]*breaks on empty input/);
-  terminal.press('v');
+  terminal.press('v', KEY.tab, KEY.tab);
   await terminal.sees(/adversarial +✗ fail 0\.40[\s\S]*standard +✓ pass 0\.90[\s\S]*Wrote work\.txt/);
   terminal.press('d');
   await terminal.sees('+iteration 1');
@@ -170,7 +170,7 @@ test('a disabled key says why, and help lists the keys', async () => {
   const terminal = makeProject().open([...RUN, '--step']);
   await terminal.sees('paused before actor');
 
-  terminal.press('v');
+  terminal.press('d');
   await terminal.sees('There is no candidate yet');
   terminal.press('?');
   await terminal.sees(/s +Step: release one turn/);

@@ -128,7 +128,7 @@ test('scrollback stays in place while output goes on, and the last line survives
 test('control sequences in a pane, a finding or the task never reach the real terminal', async () => {
   const project = makeProject({
     cast: {
-      actor: () => console.log('\x1b]0;stolen title\x07\x1b]52;c;c3RvbGVu\x07\x1b[?1000h'),
+      actor: () => console.log('\x1b]0;stolen title\x07\x1b]52;c;c3RvbGVu\x07\x1b[?1003h'),
       adversarial: (turn) =>
         turn.verdict(0.3, {
           findings: [{ text: 'bad \x1b]0;stolen title\x07\x9b2J thing', blocking: true }],
@@ -141,10 +141,13 @@ test('control sequences in a pane, a finding or the task never reach the real te
   await terminal.sees(/Verdicts[\s\S]*bad.*thing/);
 
   const { stdout: logs } = await project.enbanc('logs');
-  for (const sequence of ['\x1b]', '\x07', '\x9b', '[?1000h']) {
-    expect(terminal.raw()).not.toContain(sequence);
-    expect(logs).not.toContain(sequence);
-  }
+  expect(logs).not.toMatch(/(?!\n)\p{Cc}/u);
+  expect(terminal.titles.filter((title) => !/^[a-z ]+ - enbanc task-0-stolen-\w+$/.test(title))).toEqual([]);
+  expect(terminal.copied).toEqual([]);
+  // The one bell is the cockpit's own, for the gate that waits.
+  expect(terminal.bells()).toBe(1);
+  expect(terminal.raw()).not.toContain('\x9b');
+  expect(terminal.raw()).not.toContain('[?1003h');
 });
 
 test.each([

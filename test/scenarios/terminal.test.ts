@@ -18,6 +18,8 @@ function expectRestored({ screen }) {
   expect(screen.buffer.active.type).toBe('normal');
   expect(screen.modes).toMatchObject({
     bracketedPasteMode: false,
+    mouseTrackingMode: 'none',
+    sendFocusMode: false,
     wraparoundMode: true,
     synchronizedOutputMode: false,
   });
@@ -105,6 +107,17 @@ test('the terminal is restored on SIGTERM', async () => {
   expectRestored(terminal);
 });
 
+test('Ctrl+C at any moment of the start leaves the terminal as it was', async () => {
+  const project = makeProject({ cast: slowActor });
+  const terminal = project.open(['run', 'Write the work down']);
+  await expect.poll(() => terminal.raw(), { interval: 1 }).toContain('[?1049h');
+  process.kill(terminal.pid, 'SIGINT');
+
+  expect((await terminal.exited).code).toBe(130);
+  expectRestored(terminal);
+  expect(terminal.raw().split('[22;0t').length).toBe(terminal.raw().split('[23;0t').length);
+});
+
 test('Ctrl+Z gives the shell back, and fg the cockpit', async () => {
   const project = makeProject({ cast: slowActor });
   const shell = openTerminal('bash', ['--norc'], {
@@ -160,7 +173,9 @@ test('the launch screen proposes the test command, and cancelling it leaves noth
 
 test('home offers the demo, which shows a red check, a dissent, a fix and a pass', async () => {
   const terminal = makeProject().open([]);
-  await terminal.sees('› d  Watch the demo');
+  await terminal.sees('› d  Watch a demo');
+  terminal.press(KEY.enter);
+  await terminal.sees('› 1  tribunal');
   terminal.press(KEY.enter);
   await terminal.sees('agents are scripts, not models');
   terminal.press(KEY.enter);
@@ -169,18 +184,6 @@ test('home offers the demo, which shows a red check, a dissent, a fix and a pass
   await terminal.sees(/paused: judges disagree[\s\S]*path segment survives/);
   terminal.press('p');
   await terminal.sees(/iteration 3\/3 +✓ accepted/);
-});
-
-test('home starts a run from a task typed there', async () => {
-  const project = makeProject();
-  const terminal = project.open([]);
-  await terminal.sees('Start a new run here');
-  terminal.press('n', 'Tidy up', KEY.enter);
-  await terminal.sees(/ready to start[\s\S]*task +Tidy up/);
-  terminal.press(KEY.enter);
-
-  await terminal.sees('✓ accepted');
-  expect(project.calls('actor')[0].brief).toContain('Tidy up');
 });
 
 test('a headless run that needs a person stays while a terminal is attached, and leaves when that does', async () => {

@@ -49,7 +49,7 @@ test('a finished run is rewound by key, and the abandoned iteration stays readab
   terminal.press(KEY.enter, KEY.enter);
   await terminal.sees(/paused at the gate[\s\S]*Back at the gate of iteration 1.*git restore/);
   expect(project.read('work.txt')).toBe('iteration 1\n');
-  terminal.press('v', '\x1b[C');
+  terminal.press('v', KEY.right, '2');
   await terminal.sees(/iteration 2 \(abandoned\)[\s\S]*standard gives 0\.3/);
   terminal.press('o', 'p', 'best we have', KEY.enter);
   await terminal.sees('✓ overridden');

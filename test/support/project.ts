@@ -18,7 +18,10 @@ const CAST_MEMBER = join(import.meta.dirname, 'cast-member.mjs');
 export function makeProject({ cast = {}, config = {}, files = {}, env: moreEnv = {} } = {}) {
   const stage = makeFolder();
   const home = join(stage, 'records');
-  const parts = Object.entries(cast).map(([name, part]) => `${JSON.stringify(name)}: ${part}`);
+  const parts = Object.entries(cast).map(([name, part]) =>
+    // A method's source holds its name already.
+    new RegExp(`^(async )?${name}\\(`).test(part) ? `${part}` : `${JSON.stringify(name)}: ${part}`,
+  );
   writeFileSync(join(stage, 'cast.mjs'), `export default {${parts.join(',\n')}};`);
 
   const command = [process.execPath, CAST_MEMBER, stage, '{model}'];

@@ -9,6 +9,9 @@ export const KEY = {
   up: '\x1b[A',
   down: '\x1b[B',
   left: '\x1b[D',
+  right: '\x1b[C',
+  tab: '\t',
+  focus: '\x1b[I',
   home: '\x1b[H',
   end: '\x1b[F',
   pageUp: '\x1b[5~',
@@ -17,11 +20,32 @@ export const KEY = {
   leavePane: '\x1d',
 };
 
-/** Runs a program in a real PTY, and keeps the screen that its user would see. */
+/** What a terminal sends for the mouse, at a cell counted from 0. */
+export const MOUSE = {
+  press: ({ x, y }) => `\x1b[<0;${x + 1};${y + 1}M`,
+  drag: ({ x, y }) => `\x1b[<32;${x + 1};${y + 1}M`,
+  release: ({ x, y }) => `\x1b[<0;${x + 1};${y + 1}m`,
+  wheelUp: ({ x, y }) => `\x1b[<64;${x + 1};${y + 1}M`,
+};
+
+/**
+ * Runs a program in a real PTY, and keeps the screen that its user would see. That screen can have a `margin` of
+ * which the program is not told, where a line that is too wide shows.
+ */
 export function openTerminal(program, args, { cwd, env, size = { cols: 120, rows: 40 } }) {
-  const screen = new xterm.Terminal({ ...size, allowProposedApi: true });
+  const { margin = 0 } = size;
+  const screen = new xterm.Terminal({ cols: size.cols + margin, rows: size.rows, allowProposedApi: true });
   screen.loadAddon(new unicode11.Unicode11Addon());
   screen.unicode.activeVersion = '11';
+  const titles = [];
+  const copied = [];
+  let bells = 0;
+  screen.onTitleChange((title) => titles.push(title));
+  screen.onBell(() => bells++);
+  screen.parser.registerOscHandler(
+    52,
+    (data) => copied.push(Buffer.from(data.slice(2), 'base64').toString()) > 0,
+  );
   const received = [];
   let isUpdating = false;
   let shown = '';
@@ -32,7 +56,7 @@ export function openTerminal(program, args, { cwd, env, size = { cols: 120, rows
     return Array.from({ length: screen.rows }, (_, row) =>
       buffer
         .getLine(buffer.baseY + row)
-        .translateToString(true)
+        .translateToString(true, 0, screen.cols)
         .trimEnd(),
     );
   };
@@ -78,6 +102,15 @@ export function openTerminal(program, args, { cwd, env, size = { cols: 120, rows
     exited,
     close,
     text: () => shown,
+    titles,
+    /** All that was put on the clipboard. */
+    copied,
+    bells: () => bells,
+    /** Where a text begins, on a line with no wide character before it. */
+    placeOf(text) {
+      const y = lines().findIndex((line) => line.includes(text));
+      return { x: lines()[y].indexOf(text), y };
+    },
     /** Every byte that reached the terminal. */
     raw: () => Buffer.concat(received).toString(),
     press: (...keys) => child.write(keys.join('')),
@@ -91,7 +124,9 @@ export function openTerminal(program, args, { cwd, env, size = { cols: 120, rows
       return line.getCell(columns.find((column) => line.translateToString(true, column).startsWith(text)));
     },
     resize(newSize) {
-      screen.resize(newSize.cols, newSize.rows);
+      screen.resize(newSize.cols + margin, newSize.rows);
+      // What was drawn for the old size is not the program's doing.
+      if (margin > 0) screen.write('\x1b[2J');
       child.resize(newSize);
     },
   };

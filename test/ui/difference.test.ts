@@ -1,11 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Emulator } from '../../runners/terminal/emulator.ts';
+import { themes } from '../../themes/index.ts';
 import { difference } from '../../ui/paint/difference.ts';
 import { Grid } from '../../ui/paint/grid.ts';
-import { sgr } from '../../ui/paint/sgr.ts';
+import { Pen } from '../../ui/paint/pen.ts';
+import { lookOf } from '../../ui/style/appearance.ts';
 
 const SIZE = { cols: 12, rows: 3 };
+
+const pen = (colorDepth, theme = 'terminal', ascii = 'no') =>
+  new Pen(lookOf({ colorDepth, ascii, theme: themes.find(({ name }) => name === theme) }));
 
 function gridOf(emulator) {
   const grid = new Grid(SIZE);
@@ -22,7 +27,7 @@ function printed(output) {
 const cells = (grid) =>
   Array.from({ length: SIZE.cols * SIZE.rows }, (_, cell) => [
     grid.text(cell),
-    sgr(grid.words[cell * 3 + 1], grid.words[cell * 3 + 2], 24),
+    pen(24).style(grid.words[cell * 3 + 1], grid.words[cell * 3 + 2]),
   ]);
 
 test('a terminal that is sent only the differences ends up showing the pane', () => {
@@ -48,7 +53,7 @@ test('a terminal that is sent only the differences ends up showing the pane', ()
       for (const frame of frames) {
         pane.write(frame.join(''));
         const next = gridOf(pane);
-        terminal.write(difference(shown, next, 24));
+        terminal.write(difference(shown, next, pen(24)));
         shown = next;
       }
       const visible = (grid) =>
@@ -59,8 +64,8 @@ test('a terminal that is sent only the differences ends up showing the pane', ()
 });
 
 test('an unchanged screen costs no output, and one changed cell costs one cell', () => {
-  expect(difference(printed('hello'), printed('hello'), 24)).toBe('');
-  expect(difference(printed('hello'), printed('hallo'), 24)).toBe('\x1b[1;2H\x1b[0ma');
+  expect(difference(printed('hello'), printed('hello'), pen(24))).toBe('');
+  expect(difference(printed('hello'), printed('hallo'), pen(24))).toBe('\x1b[1;2H\x1b[0ma');
 });
 
 test.each([
@@ -69,5 +74,25 @@ test.each([
   [4, '0;1;91'],
   [1, '0;1'],
 ])('a terminal with %i bits of colour gets %s', (depth, parameters) => {
-  expect(difference(printed(''), printed('\x1b[1;38;2;255;0;0mx'), depth)).toContain(`\x1b[${parameters}mx`);
+  expect(difference(printed(''), printed('\x1b[1;38;2;255;0;0mx'), pen(depth))).toContain(
+    `\x1b[${parameters}mx`,
+  );
+});
+
+test.each([
+  [24, '0;38;2;244;124;133;48;2;21;24;30'],
+  [8, '0;38;5;210;48;5;234'],
+  [4, '0;31'],
+  [1, '0'],
+])('with %i bits of colour, the dark theme paints a pane’s red as %s', (depth, parameters) => {
+  expect(difference(printed(''), printed('\x1b[31mx'), pen(depth, 'dark'))).toContain(`\x1b[${parameters}mx`);
+});
+
+test('ASCII glyphs replace signs, and only without UTF-8 all other characters too', () => {
+  const shown = (ascii) => {
+    const terminal = new Emulator(SIZE, 0);
+    terminal.write(difference(null, printed('✓ é 日|'), pen(24, 'terminal', ascii)));
+    return terminal.text();
+  };
+  expect(['no', 'signs', 'all'].map(shown)).toEqual(['✓ é 日|', '+ é 日|', '+ ? ??|']);
 });

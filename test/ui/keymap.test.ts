@@ -1,13 +1,37 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { bindings } from '../../ui/keymap.ts';
+import { Keymap } from '../../ui/keymap.ts';
+import { keyTable } from '../../ui/text/key-table.ts';
 
-test('no key is bound twice', () => {
-  const keys = bindings.flatMap((binding) => binding.keys);
-  expect(keys).toEqual([...new Set(keys)]);
+const remapped = (table) => new Keymap().with(table, 'config.toml');
+
+test('no key does two things in one place', () => {
+  expect(() => remapped({})).not.toThrow();
 });
 
-test('the docs hold the key map as it is', () => {
-  const table = bindings.map(({ shown, help }) => `| \`${shown}\` | ${help} |\n`).join('');
-  expect(readFileSync('docs/cockpit.md', 'utf8')).toContain(`|---|---|\n${table}\n`);
+test('the docs hold the key table that `npm run docs` writes', () => {
+  expect(readFileSync('docs/keys.md', 'utf8')).toContain(keyTable());
+});
+
+test('a key that is given away no longer does what it did', () => {
+  const keymap = remapped({ Pause: ['P', 'Ctrl-P', ' '], page_up: 'ctrl+u', step: 'p' });
+  const actions = ['p', 'P', 'ctrl+p', 'space', 's', 'ctrl+u'].map((key) => keymap.actionFor(key, ['all']));
+  expect(actions).toEqual(['step', 'pause', 'pause', 'pause', undefined, 'page-up']);
+  expect(keymap.labels('pause')).toEqual(['P', 'Ctrl+P', 'Space']);
+});
+
+test('the narrower scope takes a key', () => {
+  expect(new Keymap().actionFor('n', ['search', 'all'])).toBe('next-match');
+  expect(new Keymap().actionFor('n', ['all'])).toBe('note');
+});
+
+test.each([
+  [{ puase: 'x' }, 'config.toml: keys.puase: there is no such action. Did you mean "pause"?'],
+  [{ pause: 's' }, '"s" would do both step and pause'],
+  [{ pause: '3' }, '"3" would do both pause and pane'],
+  [{ pause: 'super+x' }, '"super+x" is no key'],
+  [{ pause: 'ctrl+m' }, '"ctrl+m" is no key'],
+  [{ 'stop-typing': 'q' }, 'could then not be typed'],
+])('%j is refused', (table, message) => {
+  expect(() => remapped(table)).toThrow(message);
 });

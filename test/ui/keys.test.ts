@@ -47,3 +47,14 @@ test('no byte is lost, however the input is cut up', () => {
     }),
   );
 });
+
+test('the mouse is read with its place, whatever modifier is held', () => {
+  const keys = read('\x1b[<0;300;2M\x1b[<48;3;4M\x1b[<0;3;4m\x1b[<65;1;1M\x1b[<2;1;1M');
+  expect(keys.map(({ mouse }) => Object.values(mouse).join(' '))).toEqual([
+    'press 299 1',
+    'drag 2 3',
+    'release 2 3',
+    'wheel-down 0 0',
+    'other 0 0',
+  ]);
+});
