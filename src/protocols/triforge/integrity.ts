@@ -29,7 +29,10 @@ export async function guardIntegrity(sprint: Sprint, name: string): Promise<void
       ],
     });
     if (choice === 'keep') {
-      sprint.branches = await run.step(`${key}/kept`, (world) => rebase(sprint.branches, world));
+      // A copy, since the sprint goes on changing it, and a later pass reads the result again.
+      sprint.branches = structuredClone(
+        await run.step(`${key}/kept`, (world) => rebase(sprint.branches, world)),
+      );
       continue;
     }
     await run.step(`${key}/undone`, async (world) => {

@@ -82,8 +82,9 @@ export function advance(lease: Lease, step: LeaseStep, reason = ''): Lease {
 }
 
 /** Such a failure would only come again, so it is never requeued. */
-export function isDeterministic({ kind }: Pick<Failure, 'kind'>): boolean {
-  return kind === 'login' || kind === 'quota' || kind === 'not-started';
+export function isDeterministic({ kind, message }: Failure): boolean {
+  const lacksProgram = kind === 'not-started' || (kind === 'crash' && /exited with code 127\b/.test(message));
+  return lacksProgram || kind === 'login' || kind === 'quota';
 }
 
 /** The error that has come up three times, compared without line numbers and timestamps. */
