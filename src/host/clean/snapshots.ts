@@ -1,6 +1,7 @@
 import { counted, listed } from '../../engine/quantities.ts';
 import type { RunState } from '../../engine/state.ts';
 import type { Git } from '../../workspace/git.ts';
+import { anyOf } from '../../workspace/paths.ts';
 import { findCommit } from '../../workspace/worktree/commits.ts';
 import type { UserHistory } from '../../workspace/worktree/user-history.ts';
 import { gitCommand, type Item, type Removable } from './item.ts';
@@ -15,10 +16,12 @@ export async function surveySnapshots(git: Git, history: UserHistory, state: Run
   const base = snapshots.find(({ commit }) => commit === state.base?.commit);
   const onePerTree = new Map(snapshots.map((snapshot) => [snapshot.tree, snapshot]));
 
+  // A builder's worktree starts with a copy of the protocol's own files.
+  const isRecord = anyOf(state.plan.recordPaths);
   const precious: string[] = [];
   const paths = new Set<string>();
   for (const { ref, commit } of onePerTree.values()) {
-    const lacking = await history.lacks(commit, base?.commit ?? commit);
+    const lacking = (await history.lacks(commit, base?.commit ?? commit)).filter((path) => !isRecord(path));
     if (lacking.length > 0) precious.push(ref);
     for (const path of lacking) paths.add(path);
   }
