@@ -40,25 +40,26 @@ export function bodySize({ cols, rows }: Size): Size {
 
 export function layOut({ size, zoomed, roles, wanted, judges }: LayoutInput): Layout {
   const body = bodySize(size);
-  if (zoomed || size.cols < NARROWEST_WIDE.cols || size.rows < NARROWEST_WIDE.rows) {
+  const hasLineForEach = roles.length - 1 <= body.rows - SMALLEST_PANE.rows;
+  if (zoomed || size.cols < NARROWEST_WIDE.cols || size.rows < NARROWEST_WIDE.rows || !hasLineForEach) {
     const grid = tile(wanted.slice(0, 1), { cols: body.cols, rows: body.rows - STRIP_ROWS });
     return { grid, folded: [], panesWidth: body.cols, scoreboard: null };
   }
   const roomy = Math.min(Math.floor(size.cols / 4), 52);
-  const scoreboardWidth = Math.min(Math.max(28 + 5 * judges, 40, roomy), Math.floor(size.cols / 2));
+  const scoreboardWidth = Math.min(Math.max(28 + 5 * judges, 40, roomy), Math.floor(size.cols * 0.4));
   const panesWidth = body.cols - scoreboardWidth;
 
   let count = wanted.length;
   const roomFor = (open: number): Size => ({
     cols: panesWidth,
-    rows: body.rows - foldedRows(roles.length - open, body),
+    rows: body.rows - (roles.length - open),
   });
   while (count > 1 && capacity(roomFor(count)) < count) count--;
   const open = roles.filter((role) => wanted.slice(0, count).includes(role));
   const folded = roles.filter((role) => !open.includes(role));
   return {
     grid: tile(open, roomFor(count)),
-    folded: folded.slice(0, foldedRows(folded.length, body)),
+    folded,
     panesWidth,
     scoreboard: { cols: scoreboardWidth, rows: body.rows },
   };
@@ -80,10 +81,6 @@ export function placesOf({ grid, folded, panesWidth }: Layout): { role: string; 
     ...places,
     ...folded.map((role, index) => ({ role, rect: { x: 0, y: y + index, cols: panesWidth, rows: 1 } })),
   ];
-}
-
-function foldedRows(count: number, body: Size): number {
-  return Math.min(count, body.rows - SMALLEST_PANE.rows);
 }
 
 function capacity({ cols, rows }: Size): number {

@@ -100,7 +100,7 @@ function playerLabel({ state, ui }: Cockpit, role: string, width: number): strin
 
 function foldedLine(cockpit: Cockpit, role: string, width: number): string {
   const { sign, words, color } = roleStatus(cockpit.state, role, cockpit.ui.vitals);
-  return `  ${spread(title(cockpit, role, width), color(`${sign} ${words}`), width - 4)}`;
+  return `  ${spread(title(cockpit, role, width - 20), color(`${sign} ${words}`), width - 4)}`;
 }
 
 /** Every role on one line, for a screen with room for one pane. Names shrink, and then go, before any role does. */

@@ -11,6 +11,8 @@ const CELL = 5;
 const FLOOR_CELL = 6;
 const TREND_CELL = 6;
 const BAR_CELLS = 10;
+/** Names are cut before fewer judges than this are shown. */
+const FEWEST_JUDGES = 4;
 const NAME_WIDTHS = { least: 8, most: 18 };
 
 /** A column of the table: a judge, or an iteration. */
@@ -42,10 +44,12 @@ export function scoreTable(state: RunState, record: IterationRecord | undefined,
     Math.max(NAME_WIDTHS.least, ...names.map(({ length }) => length)),
   );
   const records = upTo(state, record);
+  const fitting = Math.max(1, Math.floor((width - longest - FLOOR_CELL) / CELL));
   const { columns, votes } =
     board === 'judges'
-      ? byJudge(state, record)
-      : byIteration(state, records.slice(-Math.max(1, Math.floor((width - longest - FLOOR_CELL) / CELL))));
+      ? byJudge(state, record, Math.max(FEWEST_JUDGES, fitting))
+      : byIteration(state, records.slice(-fitting));
+  const leftOut = board === 'judges' ? judges.length - columns.length : 0;
 
   const nameWidth = Math.max(4, Math.min(longest, width - columns.length * CELL - FLOOR_CELL));
   const hasTrend = board === 'judges' && nameWidth + columns.length * CELL + FLOOR_CELL + TREND_CELL <= width;
@@ -72,6 +76,7 @@ export function scoreTable(state: RunState, record: IterationRecord | undefined,
     ),
     ...criteria.map(criterionRow),
     ...votes.map(({ name, cells }) => row(name, cells)),
+    ...(leftOut > 0 ? [tone.faint(`the ${columns.length} lowest of ${judges.length} judges`)] : []),
     ...figureLines(record && decisionOf(state, record), nameWidth, state.plan.scale),
   ];
 }
@@ -92,11 +97,15 @@ interface Grid {
   votes: { name: string; cells: string[] }[];
 }
 
-/** Judges are headed by the numbers of their panes. */
-function byJudge(state: RunState, record: IterationRecord | undefined): Grid {
-  const judges = seatsIn(state, record).flatMap(({ role, part }, index) =>
+/** Judges are headed by the numbers of their panes. Where not all fit, the most critical stay. */
+function byJudge(state: RunState, record: IterationRecord | undefined, most: number): Grid {
+  const all = seatsIn(state, record).flatMap(({ role, part }, index) =>
     part === 'reviewer' ? { heading: String(index + 1), review: record?.reviews.get(role) } : [],
   );
+  const kindness = ({ review }: (typeof all)[number]): number =>
+    (review?.vote === 'fail' ? 0 : 2) + (review?.score ?? state.plan.scale) / state.plan.scale;
+  const critical = all.toSorted((first, second) => kindness(first) - kindness(second)).slice(0, most);
+  const judges = all.filter((judge) => critical.includes(judge));
   return {
     columns: judges.map(({ heading, review }) => ({ heading, scoreOf: (name) => review?.scores[name] })),
     votes: [{ name: 'vote', cells: judges.map(({ review }) => voteCell(review, state.plan.scale)) }],
