@@ -16,7 +16,11 @@ export default defineConfig({
     hookTimeout: 90_000,
     expect: { poll: { timeout: 90_000, interval: 50 } },
     projects: [
-      { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/agents/**'] } },
+      {
+        extends: true,
+        test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/{agents,install}/**'] },
+      },
+      { extends: true, test: { name: 'install', include: ['test/install/*.test.ts'], testTimeout: 600_000 } },
       { extends: true, test: { name: 'agents', include: ['test/agents/**/*.test.ts'] } },
     ],
   },

@@ -46,7 +46,7 @@ export function layOut({ size, zoomed, roles, wanted, judges }: LayoutInput): La
     return { grid, folded: [], panesWidth: body.cols, scoreboard: null };
   }
   const roomy = Math.min(Math.floor(size.cols / 4), 52);
-  const scoreboardWidth = Math.min(Math.max(28 + 5 * judges, 40, roomy), Math.floor(size.cols * 0.4));
+  const scoreboardWidth = Math.min(Math.max(29 + 5 * judges, 42, roomy), Math.floor(size.cols * 0.4));
   const panesWidth = body.cols - scoreboardWidth;
 
   let count = wanted.length;

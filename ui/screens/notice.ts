@@ -9,6 +9,7 @@ import { mayJudgeAgain } from '../cockpit/actions.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { fieldLines } from '../dialogs/lines.ts';
 import { glyph, tone } from '../style/tone.ts';
+import { clip } from '../style/width.ts';
 import { oneLine } from '../text/plain.ts';
 import { describeEvent } from '../text/progress.ts';
 
@@ -21,23 +22,29 @@ const ENDINGS: Record<Outcome, string> = {
 
 /** The one thing most worth saying now. */
 export function noticeLine(cockpit: Cockpit): string {
+  return ` ${clip(notice(cockpit), cockpit.ui.size.cols - 2)}`;
+}
+
+function notice(cockpit: Cockpit): string {
   const { state, ui, playback } = cockpit;
   if (ui.typing) {
     const isListening = state.lastTurns.get(ui.focus)?.state === 'running';
     const text = isListening
       ? `Typing into ${ui.focus}: every key goes to it.`
       : `The turn of ${ui.focus} has ended: keys go nowhere.`;
-    return ` ${tone.attention(text)}`;
+    return tone.attention(text);
   }
-  if (ui.search?.field) return ` ${fieldLines(ui.search.field, ui.size.cols - 2, 1, '/')[0]}`;
+  if (ui.search?.field) return fieldLines(ui.search.field, ui.size.cols - 2, 1, '/')[0] ?? '';
   if (ui.toast) {
-    return ` ${ui.toast.isRefusal ? tone.attention(`${glyph.warning} ${oneLine(ui.toast.text)}`) : oneLine(ui.toast.text)}`;
+    return ui.toast.isRefusal
+      ? tone.attention(`${glyph.warning} ${oneLine(ui.toast.text)}`)
+      : oneLine(ui.toast.text);
   }
-  if (playback) return ` ${caption(playback)}`;
+  if (playback) return caption(playback);
   if (state.outcome && ui.stale.length === 0)
-    return ` ${ENDINGS[state.outcome]} The work is ${whereIsWork(state)}.`;
+    return `${ENDINGS[state.outcome]} The work is ${whereIsWork(state)}.`;
   const need = needOf(cockpit);
-  return ` ${need === null ? tone.faint(oneLine(state.plan.task)) : tone.attention(oneLine(need))}`;
+  return need === null ? tone.faint(oneLine(state.plan.task)) : tone.attention(oneLine(need));
 }
 
 function needOf(cockpit: Cockpit): string | null {

@@ -46,6 +46,8 @@ function stage({ state, seats, ui }: Cockpit, name: string): Stage {
   const statuses = seats
     .filter((seat) => seat.stage === name)
     .map(({ role }) => roleStatus(state, role, ui.vitals));
+  // Its seats have come and gone.
+  if (statuses.length === 0 && hasWorkedIn(state, name)) return { name, signs: glyph.pass, isOver: true };
   const hasBegun = statuses.some(({ phase }) => phase !== 'ahead');
   return {
     name,
@@ -53,6 +55,10 @@ function stage({ state, seats, ui }: Cockpit, name: string): Stage {
     isOver: statuses.every(({ phase }) => phase === 'over'),
     isWorking: statuses.some(({ phase }) => phase === 'working'),
   };
+}
+
+function hasWorkedIn({ seats, lastTurns, iteration }: RunState, stage: string): boolean {
+  return seats.some((seat) => seat.stage === stage && lastTurns.get(seat.role)?.iteration === iteration);
 }
 
 function checksStage(state: RunState): Omit<Stage, 'name'> {

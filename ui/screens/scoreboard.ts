@@ -22,7 +22,7 @@ import { comparison, countTexts, scoreTable, shownIteration } from './scores.ts'
 const HISTORY_LENGTH = 5;
 
 export function scoreboardLines({ state, keymap }: Cockpit, { cols, rows }: Size): string[] {
-  const width = cols - 1;
+  const width = cols - 2;
   const record = shownIteration(state);
   const isEarlier = state.plan.board !== 'own' && record !== undefined && record.number !== state.iteration;
   const sections = [
@@ -30,7 +30,7 @@ export function scoreboardLines({ state, keymap }: Cockpit, { cols, rows }: Size
     record ? gateLines(state, record, width) : [],
     record?.candidate?.checks.map((check) => checkLine(check, width)) ?? [],
     warningLines(state, record, width),
-    record ? ledgerLines(state, record, width - 1) : [],
+    record ? ledgerLines(state, record, width) : [],
     splitVotes(state, width),
     history(state),
   ];
@@ -39,7 +39,7 @@ export function scoreboardLines({ state, keymap }: Cockpit, { cols, rows }: Size
     lines.length > rows
       ? [...lines.slice(0, rows - 1), tone.faint(`… ${keymap.label('verdicts')} shows all`)]
       : lines;
-  return fitted.map((line) => ` ${line}`);
+  return fitted.map((line) => ` ${clip(line, width)}`);
 }
 
 /** The scoreboard on one line. */
@@ -77,7 +77,10 @@ function gateLines(state: RunState, record: IterationRecord, width: number): str
   const gate = gateWords(state, record);
   if (!gate) return [];
   const clauses = gate.why.split('; ').flatMap((clause) => wrap(gate.color(clause), width));
-  return [`${tone.strong('GATE')} ${gate.color(gate.verb)}`, ...clauses];
+  // A score table says once for all where it is from. A protocol's own board is of the present.
+  const isEarlier = state.plan.board === 'own' && record.number !== state.iteration;
+  const when = isEarlier ? tone.faint(` in ${oneLine(nameOf(record))}`) : '';
+  return [`${tone.strong('GATE')} ${gate.color(gate.verb)}${when}`, ...clauses];
 }
 
 function gateWords(
