@@ -18,6 +18,8 @@ export interface TurnRequest {
   /** New for this turn. It receives the brief, the raw result and the process record. */
   folder: string;
   brief: string;
+  /** Those that the agent is to list and load itself. Each must have passed `whyNotListed`. */
+  skills?: Skill[];
   /** The result's JSON Schema, when it is JSON. */
   schema: object | null;
   /** `id` is ours. `handle` is what the agent called the conversation in an earlier turn, to resume it. */
@@ -32,6 +34,16 @@ export interface TurnRequest {
   onWarning?(warning: Warning): void;
   /** Called when the agent reports the model that answers, and again if that changes. */
   onModel?(model: string): void;
+  /** Called when the agent reports that it compacts its context. */
+  onCompaction?(): void;
+}
+
+export interface Skill {
+  name: string;
+  description: string;
+  body: string;
+  /** Where its other files are. */
+  folder: string;
 }
 
 /** Decides on each shell command of a turn before it runs. */

@@ -9,6 +9,7 @@ import { installGateClient } from './gate/client.ts';
 import briefInFile from './prompts/brief-in-file.md';
 import { fill } from './prompts/fill.ts';
 import type { PtyOptions } from './pty/spawn.ts';
+import { writeSkillCopies } from './skills/frozen-copies.ts';
 import { readHandle } from './stream/handle.ts';
 import type { TurnFiles } from './turn-files.ts';
 
@@ -38,6 +39,7 @@ export function planLaunch(request: TurnRequest, files: TurnFiles): Launch {
     ENBANC_PROMPT_FILE: files.brief,
     ENBANC_RESULT_FILE: files.result,
     ENBANC_SCHEMA_FILE: files.schema ?? undefined,
+    ENBANC_COMPACTION_FILE: files.compactions,
     ENBANC_CONVERSATION: request.conversation.id,
     // Tells `triad exec` that the hook has already judged its command.
     ENBANC_HOOKED: request.gate && adapter?.gateDialect ? '1' : undefined,
@@ -68,6 +70,7 @@ function launchBuiltIn(adapter: Adapter, request: TurnRequest, files: TurnFiles)
     briefFolder: fits ? null : dirname(files.brief),
     env: request.env,
     gate: request.gate && adapter.gateDialect ? installGateClient(request.gate.socket, files.write) : null,
+    skills: writeSkillCopies(request),
     folder: dirname(files.brief),
     write: files.write,
   });

@@ -11,6 +11,8 @@ export interface TurnFiles {
   result: string;
   /** What a streaming agent printed. */
   stream: string;
+  /** It grows whenever the agent compacts its context. */
+  compactions: string;
   /** Adds a file, and returns its path. */
   write(name: string, text: string): string;
 }
@@ -22,6 +24,7 @@ export function createTurnFiles({ folder, brief, schema }: TurnRequest): TurnFil
     schema: schema && resolve(folder, 'schema.json'),
     result: resolve(folder, 'result'),
     stream: resolve(folder, 'stream.jsonl'),
+    compactions: resolve(folder, 'compactions'),
     write(name: string, text: string): string {
       writeFileSync(resolve(folder, name), text);
       return resolve(folder, name);
@@ -29,7 +32,7 @@ export function createTurnFiles({ folder, brief, schema }: TurnRequest): TurnFil
   };
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   // Should the folder have been used before, what was said then must not pass for this turn's.
-  for (const name of [files.result, HOOK_LOG, ADVICE_FOLDER, GATE_IS_LIVE]) {
+  for (const name of [files.result, files.compactions, HOOK_LOG, ADVICE_FOLDER, GATE_IS_LIVE]) {
     rmSync(resolve(folder, name), { force: true, recursive: true });
   }
   writeFileSync(files.brief, brief);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { adapterFor } from './agents/index.ts';
+import { Compactions } from './compactions.ts';
 import type { Heartbeat, RunningTurn, TurnOutcome, TurnRequest } from './contract.ts';
 import { lostConversation } from './failures/explain.ts';
 import { openGate } from './gate/listener.ts';
@@ -11,6 +12,7 @@ import { type PtyProcess, spawnInPty } from './pty/spawn.ts';
 import { chooseReader } from './reading/choose-reader.ts';
 import { type Cause, type Conclusion, failure, NO_FACTS, type Reader } from './reading/reader.ts';
 import { RecentOutput } from './reading/recent-output.ts';
+import { namingSkills } from './skills/frozen-copies.ts';
 import { readHandle } from './stream/handle.ts';
 import { createTurnFiles } from './turn-files.ts';
 import { Lingering } from './watchdog/lingering.ts';
@@ -21,7 +23,7 @@ export function startTurn(request: TurnRequest): RunningTurn {
   const { agent, conversation } = request;
   if (isLostBeforehand(request)) return neverStarted(lostConversation(agent.name).cause, null);
   try {
-    return new Turn(request);
+    return new Turn(namingSkills(request));
   } catch (error) {
     const message = plainLine(`${agent.name} could not be started: ${(error as Error).message}.`, 500);
     return neverStarted({ kind: 'not-started', message }, conversation.handle);
@@ -38,6 +40,7 @@ class Turn implements RunningTurn {
   readonly #family: ProcessFamily;
   readonly #reader: Reader;
   readonly #watchdog: Watchdog;
+  readonly #compactions: Compactions;
   readonly #closeGate: () => void;
   readonly #recent = new RecentOutput();
   readonly #lingering = new Lingering<Conclusion>();
@@ -51,6 +54,7 @@ class Turn implements RunningTurn {
     const launch = planLaunch(request, files);
     this.#request = request;
     this.#family = ProcessFamily.create(folder);
+    this.#compactions = new Compactions(files.compactions);
     this.#reader = chooseReader({
       request,
       files,
@@ -71,6 +75,7 @@ class Turn implements RunningTurn {
       limits,
       onStateChange: () => request.onHeartbeat(),
       onTick: (heartbeat) => {
+        this.#reportCompaction();
         this.#reader.tick?.(heartbeat);
         this.#enforceLimits(heartbeat);
       },
@@ -119,6 +124,7 @@ class Turn implements RunningTurn {
     const lastScreen = this.#reader.lastLines?.();
     await this.#family.end();
     await Promise.race([child.exited, sleep(LAST_OUTPUT_MS, null, { ref: false })]);
+    this.#reportCompaction();
 
     const facts = { ...this.#reader.facts(), elapsedMs: this.heartbeat().elapsedMs };
     if ('result' in conclusion) return { ...facts, result: conclusion.result, failure: null };
@@ -146,6 +152,12 @@ class Turn implements RunningTurn {
   #show(output: Buffer): void {
     this.#recent.add(output);
     this.#request.pane.write(output);
+  }
+
+  #reportCompaction(): void {
+    if (!this.#compactions.areNew()) return;
+    this.#reader.showCompaction?.();
+    this.#request.onCompaction?.();
   }
 
   #enforceLimits(heartbeat: Heartbeat): void {

@@ -36,8 +36,29 @@ export interface Adapter extends Mode {
   gateDialect?: GateDialect;
   /** What to do when it has started without the gate's hook, for an agent whose settings can cause that. */
   ungatedFix?: string;
+  /** Set where it can be given skills for one turn, from `setup.skills`. */
+  skills?: SkillSupport;
   /** Its own TUI. That decoder reads the transcript that the agent keeps. */
   tui?: Mode;
+}
+
+export interface SkillSupport {
+  /** Those under which it can load one and gain no other power by that. */
+  grants: Grant[];
+  /** What it puts before a skill's name. */
+  prefix?: string;
+  /** A program without which loading one fails. */
+  needs?: string;
+  /** What it would run or replace in a skill's text. */
+  expands?: RegExp;
+}
+
+/** A turn's skills, as `ROOT/skills/NAME/SKILL.md`. The agent must be able to read them as files too. */
+export interface SkillCopies {
+  root: string;
+  /** `ROOT/skills`. */
+  folder: string;
+  names: string[];
 }
 
 /** The answer of an agent's hook, given the reason to deny a command or null to let it run. */
@@ -69,6 +90,7 @@ export interface TurnSetup {
   briefFolder: string | null;
   env: Record<string, string | undefined>;
   gate: GateHook | null;
+  skills: SkillCopies | null;
   /** The turn's own. */
   folder: string;
   /** Puts a file in the turn's folder, and returns its path. */

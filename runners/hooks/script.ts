@@ -17,6 +17,11 @@ attach)
   # Whoever renames a file delivers it, so nothing is delivered twice.
   mv "$folder/$2" "$folder/$2.taken" 2>/dev/null && cat "$folder/$2.taken"
   ;;
+compact)
+  # A sub-agent's context is not the role's.
+  case $(cat) in *'"agent_id":"'*) exit 0 ;; esac
+  echo >>"$ENBANC_COMPACTION_FILE"
+  ;;
 advise)
   # The advice is not meant for a sub-agent.
   case $(cat) in *'"agent_id":"'*) exit 0 ;; esac
@@ -42,6 +47,9 @@ export function installHookScript({ write }: TurnSetup): Record<string, string> 
 export function recording(event: string): Hook {
   return hook(event, 'record');
 }
+
+/** Reports that the agent is about to compact its context. Claude Code and Codex share the event. */
+export const COMPACTING = hook('PreCompact', 'compact');
 
 /** Hands the model a piece of advice, if one is waiting. */
 export function advising(event: string): Hook {

@@ -1,5 +1,6 @@
 import { reportedFailure } from '../failures/reported.ts';
 import type { Exit } from '../pty/spawn.ts';
+import { COMPACTION_LINE } from '../stream/transcript.ts';
 import {
   type Conclusion,
   crashOf,
@@ -28,6 +29,11 @@ export class CommandReader implements Reader {
 
   noteKeys(): void {
     // They are the program's own business.
+  }
+
+  showCompaction(): void {
+    // The program may be in the middle of a line.
+    this.#options.show(Buffer.from(`\r\n${COMPACTION_LINE}\r\n`));
   }
 
   close(): void {

@@ -27,6 +27,8 @@ export interface Reader {
   noteKeys?(keys: string): void;
   /** Called a few times a second, but not while the turn is frozen. */
   tick?(heartbeat: Heartbeat): void;
+  /** Says in the pane that the agent compacts its context. A TUI says so itself. */
+  showCompaction?(): void;
   /** Called once, after the last of the output. */
   close(): void;
   /** What would stand if the agent were ended now. It is the same object until it changes. */

@@ -10,7 +10,7 @@ import type { Exit } from '../pty/spawn.ts';
 import type { AgentEvent, Decoder } from '../stream/events.ts';
 import { parseJson } from '../stream/json.ts';
 import { LineSplitter } from '../stream/lines.ts';
-import { transcriptLines, warningLine } from '../stream/transcript.ts';
+import { COMPACTION_LINE, transcriptLines, warningLine } from '../stream/transcript.ts';
 import { Ledger } from './ledger.ts';
 import {
   answerOf,
@@ -51,6 +51,10 @@ export class StreamReader implements Reader {
   receive(output: Buffer): void {
     this.#rawLog.write(output);
     for (const line of this.#lines.push(output)) this.#take(this.#decode(line));
+  }
+
+  showCompaction(): void {
+    this.#draw([COMPACTION_LINE]);
   }
 
   close(): void {

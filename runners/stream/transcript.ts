@@ -37,6 +37,8 @@ export function transcriptLines(event: AgentEvent, cwd: string, width = Infinity
   }
 }
 
+export const COMPACTION_LINE = style.dim('… compacting its context');
+
 export function warningLine(text: string): string {
   return style.yellow(`! ${text}`);
 }

@@ -96,6 +96,7 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     skills: Object.fromEntries(
       skills.flatMap((name) => loadSkills([name], places).map((skill) => [name, skill])),
     ),
+    skillMode: settings.skills?.mode ?? 'auto',
     allowEmptyChange: settings.allow_empty_change ?? false,
     fullAccess: request.fullAccess,
     settings: setup.settings,
@@ -111,6 +112,7 @@ export function mergeSettings(files: ConfigFile[]): Settings {
       ...merged,
       ...settings,
       agents: { ...merged.agents, ...settings.agents },
+      skills: { ...merged.skills, ...settings.skills },
       workspace: { ...merged.workspace, ...settings.workspace },
       tampering: { ...merged.tampering, ...settings.tampering },
       limits: { ...merged.limits, ...settings.limits },

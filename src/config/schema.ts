@@ -67,6 +67,7 @@ export const settingsSchema = z.strictObject({
     .record(z.string(), z.strictObject({ command: z.array(z.string()).min(1, 'is empty. Name a program.') }))
     .optional(),
   roles: rolesSchema.optional(),
+  skills: z.strictObject({ mode: z.enum(['auto', 'native', 'injection']).optional() }).optional(),
   workspace: z.strictObject({ copy: z.array(filled).optional(), setup: filled.optional() }).optional(),
   tampering: z
     .strictObject({ protect: z.array(filled).optional(), exempt: z.array(filled).optional() })

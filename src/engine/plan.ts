@@ -76,6 +76,8 @@ export const planSchema = z.object({
     z.string(),
     z.object({ name: z.string(), description: z.string(), body: z.string(), folder: z.string() }),
   ),
+  /** Whether a skill is left to the agent to load, or put in the brief. */
+  skillMode: z.enum(['auto', 'native', 'injection']).default('auto'),
   allowEmptyChange: z.boolean(),
   fullAccess: z.boolean(),
   /** The protocol's own. */
@@ -83,6 +85,7 @@ export const planSchema = z.object({
   warnings: z.array(z.string()),
 });
 export type Plan = z.infer<typeof planSchema>;
+export type PlannedSkill = Plan['skills'][string];
 
 /** Where the work is. */
 export function workFolder({ repository }: Plan): string {

@@ -1,3 +1,4 @@
+import type { PlannedSkill } from './plan.ts';
 import type { Turn } from './state.ts';
 import type {
   ChangedFile,
@@ -28,6 +29,8 @@ export interface Ports {
 export interface AgentsPort {
   /** Settles when every process of the turn is gone. */
   run(job: TurnJob): Promise<TurnReport>;
+  /** Whether the seat's agent is to load the skill itself. If not, the brief must hold it. */
+  listsSkill(seat: Seat, skill: PlannedSkill): boolean;
 }
 
 export interface TurnJob {
@@ -41,6 +44,8 @@ export interface TurnJob {
   inherits: string[] | null;
   instruction: unknown;
   brief: string;
+  /** Those that the agent lists itself. The brief holds the others. */
+  skills: PlannedSkill[];
   schema: object | null;
   conversation: Conversation;
   isValid(result: string): boolean;

@@ -1,4 +1,5 @@
 import { citeFinding, raisedIn } from './findings/ledger.ts';
+import type { PlannedSkill } from './plan.ts';
 import authorPrompt from './prompts/author.md';
 import prefacePrompt from './prompts/preface.md';
 import reviewerPrompt from './prompts/reviewer.md';
@@ -15,7 +16,8 @@ export interface PrefaceInput {
   seat: Seat;
   key: string;
   notes: Note[];
-  skills: string[];
+  /** Those whose text goes into the brief. */
+  skills: PlannedSkill[];
   /** What a reviewer is to judge. */
   candidate: Candidate | null;
 }
@@ -27,9 +29,7 @@ export function preface(state: RunState, { seat, key, notes, skills, candidate }
     reason,
   }));
   const general = fill(prefacePrompt, {
-    skills: Object.entries(state.plan.skills).flatMap(([name, skill]) =>
-      skills.includes(name) ? skill : [],
-    ),
+    skills,
     notes,
     correction: correctionFor(state.setbacks.get(key) ?? []),
     advice: state.lastTurns.get(seat.role)?.ended?.undeliveredAdvice ?? [],

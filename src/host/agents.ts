@@ -1,5 +1,7 @@
 import type { RunningTurn } from '../../runners/contract.ts';
+import { whyNotListed } from '../../runners/skills/listing.ts';
 import { startTurn } from '../../runners/turn.ts';
+import type { PlannedSkill } from '../engine/plan.ts';
 import type { AgentsPort, TurnJob, TurnReport } from '../engine/ports.ts';
 import { authorOf } from '../engine/queries.ts';
 import type { RunLog } from '../engine/run-log.ts';
@@ -78,6 +80,19 @@ export class Agents implements AgentsPort {
     }
   }
 
+  listsSkill({ role, like, agent, access }: Seat, skill: PlannedSkill): boolean {
+    const { plan } = this.#options.log.state;
+    if (plan.skillMode === 'injection') return false;
+    const obstacle = whyNotListed(
+      { agent: agentSpec(plan, agent), access, fullAccess: plan.fullAccess, env: process.env },
+      skill,
+    );
+    if (obstacle !== null && plan.skillMode === 'native') {
+      this.#warn(`${like ?? role} gets the skill ${skill.name} in its brief, since ${obstacle}.`);
+    }
+    return obstacle === null;
+  }
+
   vitals(): Vitals {
     const turns = [...this.#running].map(([role, turn]) => [
       role,
@@ -117,6 +132,7 @@ export class Agents implements AgentsPort {
       },
       folder: records.turn(turn),
       brief,
+      skills: job.skills,
       schema,
       conversation,
       limits: plan.timeouts,
@@ -125,6 +141,7 @@ export class Agents implements AgentsPort {
       pane,
       onHeartbeat: () => this.#noteHeartbeat(job),
       onModel: (model) => this.#noteModel(seat, model),
+      onCompaction: () => this.#noteCompaction(job),
       onWarning: ({ text }) => this.#warn(`${seat.role}, iteration ${turn.iteration}: ${text}`),
     });
   }
@@ -145,6 +162,14 @@ export class Agents implements AgentsPort {
       this.#warn(`${role} asked for ${model}, but ${served} answered.`);
     }
     this.#options.onHeartbeat();
+  }
+
+  #noteCompaction({ turn, seat }: TurnJob): void {
+    try {
+      this.#options.log.record({ type: 'turn.compacted', turn: turn.number, role: seat.role });
+    } catch {
+      // A journal that cannot be written is reported by the next step, which stops the run.
+    }
   }
 
   /** A fallback, a reassignment or a second opinion can seat a judge of the author's family at any time. */

@@ -1,11 +1,19 @@
 import { HOOK_TIMEOUT_S } from '../../gate/client.ts';
-import { advising, type Hook, installHookScript, recording, withDecision } from '../../hooks/script.ts';
+import {
+  advising,
+  COMPACTING,
+  type Hook,
+  installHookScript,
+  recording,
+  withDecision,
+} from '../../hooks/script.ts';
 import type { Adapter, Invocation, TurnSetup } from '../adapter.ts';
 import { option } from '../arguments.ts';
+import { SKILL_SUPPORT, skillArguments } from './skills.ts';
 import { ClaudeStream } from './stream.ts';
 import { ClaudeTranscript } from './transcript.ts';
 
-const ADVICE = ['PostToolUse', 'PostToolUseFailure'].map(advising);
+const ALWAYS = [advising('PostToolUse'), advising('PostToolUseFailure'), COMPACTING];
 const PROGRESS = ['SessionStart', 'UserPromptSubmit', 'Stop', 'StopFailure'].map(recording);
 /** Its own ten take three minutes, and only after the last does it say what a 429 was about. */
 const RETRIES = '5';
@@ -27,12 +35,13 @@ export const claude: Adapter = {
   },
   cumulative: ['costUsd'],
   unknownConversation: /^No conversation found with session ID/,
-  invoke: (setup) => invoke(setup, ['-p', '--output-format', 'stream-json', '--verbose'], ADVICE),
+  invoke: (setup) => invoke(setup, ['-p', '--output-format', 'stream-json', '--verbose'], ALWAYS),
   createDecoder: () => new ClaudeStream(),
   gateDialect: (refusal) => (refusal === null ? withDecision('allow') : withDecision('deny', refusal)),
+  skills: SKILL_SUPPORT,
   tui: {
     // The TUI too takes its first prompt from stdin, and then turns to the terminal for keys.
-    invoke: (setup) => invoke(setup, [], [...ADVICE, ...PROGRESS]),
+    invoke: (setup) => invoke(setup, [], [...ALWAYS, ...PROGRESS]),
     createDecoder: () => new ClaudeTranscript(),
   },
 };
@@ -52,6 +61,7 @@ function invoke(setup: TurnSetup, modeArgs: string[], hooks: Hook[]): Invocation
       ...option('--resume', setup.resume),
       ...option('--add-dir', setup.briefFolder),
       ...option('--settings', JSON.stringify(settings)),
+      ...skillArguments(setup.skills),
       ...permissions(setup),
     ],
     stdin: setup.prompt,

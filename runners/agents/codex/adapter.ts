@@ -2,6 +2,7 @@ import { HOOK_TIMEOUT_S } from '../../gate/client.ts';
 import {
   advising,
   attaching,
+  COMPACTING,
   type Hook,
   installHookScript,
   recording,
@@ -90,7 +91,7 @@ function flags({ model, grant, gate, env }: TurnSetup, hooks: Hook[]): string[] 
     ...['-c', 'features.unbounded_connection_retries=false'],
     // Codex skips a hook that its settings do not list as trusted, and those are not ours to edit.
     '--dangerously-bypass-hook-trust',
-    ...hookSettings([advising('PostToolUse'), ...hooks]),
+    ...hookSettings([advising('PostToolUse'), COMPACTING, ...hooks]),
     // Its commands run in a login shell, whose profile may replace the PATH that the pane was given.
     ...(env.PATH ? ['-c', `shell_environment_policy.set.PATH=${JSON.stringify(env.PATH)}`] : []),
     ...(gate ? gateSettings(gate) : []),

@@ -31,6 +31,7 @@ export const gemini: Adapter = {
       ...option('--model', setup.model),
       ...option('--resume', setup.resume),
       ...option('--include-directories', setup.briefFolder),
+      ...option('--include-directories', setup.skills?.folder ?? null),
       ...permissions(setup),
     ],
     stdin: setup.prompt,
@@ -38,6 +39,7 @@ export const gemini: Adapter = {
   }),
   createDecoder: () => new GeminiStream(),
   gateDialect: (refusal) => (refusal === null ? {} : { decision: 'deny', reason: refusal }),
+  skills: { grants: ['read', 'probe', 'write', 'full'] },
   ungatedFix: 'let its settings allow hooks and extensions, or choose another agent',
 };
 
@@ -59,13 +61,19 @@ const RULES: Record<Exclude<Grant, 'full'>, object[]> = {
   write: WORK,
 };
 
-function permissions({ grant, env, write }: TurnSetup): string[] {
+function permissions({ grant, env, skills, write }: TurnSetup): string[] {
   if (grant === 'full') return ['--approval-mode', 'yolo'];
   // Naming any policy would switch off the user's own.
   const ownPolicies = join(userHome(env), '.gemini', 'policies');
+  const loading = (skills?.names ?? []).map((name) => ({
+    toolName: 'activate_skill',
+    argsPattern: `"name":"${name}"`,
+    decision: 'allow',
+    priority: 999,
+  }));
   return [
     ...['--approval-mode', grant === 'read' ? 'default' : 'auto_edit'],
     ...option('--policy', ownPolicies),
-    ...option('--policy', write('policy.toml', stringify({ rule: RULES[grant] }))),
+    ...option('--policy', write('policy.toml', stringify({ rule: [...RULES[grant], ...loading] }))),
   ];
 }

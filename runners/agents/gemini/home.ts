@@ -16,9 +16,10 @@ export function userHome(env: TurnSetup['env']): string {
 
 /**
  * Gemini CLI has no flag for hooks, and takes a settings file from a variable only if root owns it.
- * So the turn gets a home of links into the user's own, with one more extension, which holds the hook.
+ * So the turn gets a home of links into the user's own, with one more extension, which holds the hook
+ * and the turn's skills.
  */
-export function homeWithGate(gate: GateHook, { env, folder }: TurnSetup): string {
+export function homeWithGate(gate: GateHook, { env, folder, skills }: TurnSetup): string {
   const own = userHome(env);
   const home = join(folder, 'gemini-home');
   rmSync(home, { recursive: true, force: true });
@@ -41,6 +42,7 @@ export function homeWithGate(gate: GateHook, { env, folder }: TurnSetup): string
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, JSON.stringify(contents));
   }
+  if (skills) symlinkSync(skills.folder, join(home, '.gemini', 'extensions', EXTENSION, 'skills'));
   return home;
 }
 

@@ -39,13 +39,26 @@ export const opencode: Adapter = {
     env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config(setup)) },
   }),
   createDecoder: () => new OpenCodeStream(),
+  // It tries to download a ripgrep that is missing, and loads no skill if it cannot.
+  skills: { grants: ['read', 'probe', 'write', 'full'], needs: 'rg' },
   gateDialect: (refusal) => ({ refusal }),
 };
 
-/** The stream is silent about retries, however long they wait, so a plugin adds them to it. */
-const STATUS_PLUGIN = `export default async () => ({
+/** The stream is silent about retries, however long they wait, and about compaction. So a plugin reports them. */
+const STATUS_PLUGIN = `import { appendFileSync } from 'node:fs';
+
+// Sub-agents have sessions of their own, which begin later.
+let session;
+
+export default async () => ({
   async event({ event }) {
-    if (event.type === 'session.status') console.log(JSON.stringify(event));
+    if (event.type === 'session.status') {
+      session ??= event.properties.sessionID;
+      console.log(JSON.stringify(event));
+    }
+    if (event.type === 'session.compacted' && event.properties.sessionID === session) {
+      appendFileSync(process.env.ENBANC_COMPACTION_FILE, '\\n');
+    }
   },
 });
 `;
@@ -84,14 +97,20 @@ const PERMISSIONS: Record<Grant, object> = {
 const configSchema = z.looseObject({
   agent: z.looseObject({}).optional(),
   experimental: z.looseObject({}).optional(),
+  skills: z.looseObject({ paths: z.array(z.string()).optional() }).optional(),
   plugin: z.array(z.unknown()).default([]),
 });
 
 /** Settings for this turn alone, over any that the user passes in the same variable. */
-function config({ grant, briefFolder, env, gate, write }: TurnSetup): object {
+function config({ grant, briefFolder, env, gate, skills, write }: TurnSetup): object {
   const own = configSchema.catch({ plugin: [] }).parse(parseJson(env.OPENCODE_CONFIG_CONTENT ?? ''));
-  const outside = briefFolder ? { external_directory: { [`${briefFolder}/*`]: 'allow' } } : {};
-  const permission = { ...PERMISSIONS[grant], ...outside, ...(gate && { bash: 'deny' }) };
+  const outside = [briefFolder, skills?.folder].flatMap((folder) => (folder ? `${folder}/*` : []));
+  const permission = {
+    ...PERMISSIONS[grant],
+    ...(outside.length > 0 && { external_directory: allowing(outside) }),
+    ...(skills && { skill: allowing(skills.names) }),
+    ...(gate && { bash: 'deny' }),
+  };
   const plugins = [
     write('status-plugin.mjs', STATUS_PLUGIN),
     ...(gate ? [write('gate-plugin.mjs', gatePlugin(gate))] : []),
@@ -101,6 +120,11 @@ function config({ grant, briefFolder, env, gate, write }: TurnSetup): object {
     agent: { ...own.agent, enbanc: { mode: 'primary', permission } },
     // Whatever would ask is refused, and without this the first refusal ends the turn with no answer.
     experimental: { ...own.experimental, continue_loop_on_deny: true },
+    skills: skills ? { ...own.skills, paths: [...(own.skills?.paths ?? []), skills.folder] } : own.skills,
     plugin: [...own.plugin, ...plugins.map((path) => pathToFileURL(path).href)],
   };
+}
+
+function allowing(patterns: string[]): object {
+  return Object.fromEntries(patterns.map((pattern) => [pattern, 'allow']));
 }

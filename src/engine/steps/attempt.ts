@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { threadFor } from '../conversations.ts';
 import type { ReviewJob, WorkJob } from '../job.ts';
 import type { Pass } from '../pass.ts';
-import { workFolder } from '../plan.ts';
+import { type PlannedSkill, workFolder } from '../plan.ts';
 import type { TurnJob, TurnReport } from '../ports.ts';
 import { preface } from '../preface.ts';
 import messagePrompt from '../prompts/message.md';
@@ -10,7 +10,7 @@ import { iterationRecord, seatOf } from '../queries.ts';
 import { readResult } from '../result.ts';
 import type { Turn } from '../state.ts';
 import { fill } from '../template.ts';
-import type { Candidate, Snapshot, Submission } from '../vocabulary.ts';
+import type { Candidate, Seat, Snapshot, Submission } from '../vocabulary.ts';
 import { worldOf } from '../world.ts';
 import { baseOf } from './baseline.ts';
 import type { Unit } from './clearance.ts';
@@ -67,10 +67,10 @@ function begin(pass: Pass, assignment: Assignment, cwd: string, diff: string): B
   const notes = state.notes.filter((note) => note.role === role || note.role === seat.like);
   const { conversation, entry } = threadFor(state, seat, key);
   const isFresh = entry === 'fresh';
-  const skills = isFresh ? [...seat.skills, ...(job.skills ?? [])] : [];
+  const { listed, injected } = skillsFor(pass, seat, job.skills ?? []);
   const judged = seat.part === 'author' ? null : (subject ?? iterationRecord(state, iteration).candidate);
   const wholeBrief =
-    preface(state, { seat, key, notes, skills, candidate: judged }) +
+    preface(state, { seat, key, notes, skills: isFresh ? injected : [], candidate: judged }) +
     (typeof brief === 'string' ? brief : brief({ isFresh, diff }));
 
   const number = state.turns.length + 1;
@@ -97,11 +97,26 @@ function begin(pass: Pass, assignment: Assignment, cwd: string, diff: string): B
     inherits: job.inherits ?? null,
     instruction: job.instruction,
     brief: entry === 'message' ? fill(messagePrompt, { notes }) : wholeBrief,
+    skills: listed,
     schema: schema && z.toJSONSchema(schema, { io: 'input' }),
     conversation,
     isValid: (text) => readResult(text, schema).failure?.kind !== 'invalid-result',
     isUnattended: () => pass.ports.audience() === 'headless',
   };
+}
+
+/** Decided for each turn, since a role's agent and access can change. */
+function skillsFor(
+  { state, ports }: Pass,
+  seat: Seat,
+  ofJob: string[],
+): Record<'listed' | 'injected', PlannedSkill[]> {
+  const names = [...seat.skills, ...ofJob];
+  const skills = Object.entries(state.plan.skills).flatMap(([name, skill]) =>
+    names.includes(name) ? skill : [],
+  );
+  const listed = skills.filter((skill) => ports.agents.listsSkill(seat, skill));
+  return { listed, injected: skills.filter((skill) => !listed.includes(skill)) };
 }
 
 /** Ends the agent early when the pass is aborted, the operator interrupts the turn, or the job's watcher halts it. */

@@ -11,8 +11,8 @@ const ERRORS = {
 export const anthropic: Dialect = {
   shellCall: (command) => ({ name: 'Bash', input: { command } }),
 
-  events({ text, tool }, model, id) {
-    const usage = { input_tokens: 100, output_tokens: 1 };
+  events({ text, tool, inputTokens = 100 }, model, id) {
+    const usage = { input_tokens: inputTokens, output_tokens: 1 };
     const blocks = [];
     if (text) blocks.push({ start: { type: 'text', text: '' }, delta: { type: 'text_delta', text } });
     if (tool) {

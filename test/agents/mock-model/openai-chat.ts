@@ -5,7 +5,7 @@ import type { Dialect } from './script.ts';
 export const openaiChat: Dialect = {
   shellCall: (command) => ({ name: 'bash', input: { command, description: 'A command' } }),
 
-  events({ text, tool }, model, id) {
+  events({ text, tool, inputTokens = 100 }, model, id) {
     const chunk = { id: `chatcmpl_${id}`, object: 'chat.completion.chunk', created: 1, model };
     const call = tool && { name: tool.name, arguments: JSON.stringify(tool.input) };
     const tool_calls = call && [{ index: 0, id: `call_${id}`, type: 'function', function: call }];
@@ -14,7 +14,7 @@ export const openaiChat: Dialect = {
       {
         ...chunk,
         choices: [{ index: 0, delta: {}, finish_reason: tool ? 'tool_calls' : 'stop' }],
-        usage: { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120 },
+        usage: { prompt_tokens: inputTokens, completion_tokens: 20, total_tokens: inputTokens + 20 },
       },
     ];
   },

@@ -11,8 +11,8 @@ const ERRORS = {
 export const openai: Dialect = {
   shellCall: (cmd) => ({ name: 'exec_command', input: { cmd } }),
 
-  events({ text, tool }, model, id) {
-    const usage = { input_tokens: 100, output_tokens: 20, total_tokens: 120 };
+  events({ text, tool, inputTokens = 100 }, model, id) {
+    const usage = { input_tokens: inputTokens, output_tokens: 20, total_tokens: inputTokens + 20 };
     const output = [];
     if (text) {
       output.push({

@@ -8,6 +8,8 @@ export interface Answer {
   tool?: { name: string; input: object };
   /** The model that claims to answer, when it is not the one asked for. */
   model?: string;
+  /** How full the context is said to be. It is 100 otherwise. Gemini's dialect does not take it. */
+  inputTokens?: number;
   /** Holds the answer back until this settles. */
   after?: Promise<unknown>;
 }
@@ -39,7 +41,7 @@ export type Script = Step[] | ((request: ModelRequest) => Step);
 /** One vendor's wire format. */
 export interface Dialect {
   shellCall(command: string): NonNullable<Answer['tool']>;
-  /** Server-sent events. Every answer takes 100 tokens in and 20 out. */
-  events(answer: Pick<Answer, 'text' | 'tool'>, model: string, id: number): object[];
+  /** Server-sent events. Every answer takes 20 tokens out. */
+  events(answer: Pick<Answer, 'text' | 'tool' | 'inputTokens'>, model: string, id: number): object[];
   error(kind: ApiError): { status: number; body: object };
 }

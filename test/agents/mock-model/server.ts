@@ -47,7 +47,7 @@ export async function startMockModel(script: Script): Promise<MockModel> {
     }
     await step.after;
     const tool = step.shell ? dialect.shellCall(step.shell) : step.tool;
-    const events = dialect.events({ text: step.text, tool }, step.model ?? request.model, ++answers);
+    const events = dialect.events({ ...step, tool }, step.model ?? request.model, ++answers);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(events.map(serverSentEvent).join(''));
   }
