@@ -2,7 +2,7 @@ import type { Pass } from './pass.ts';
 import { workFolder } from './plan.ts';
 import type { WorkspacePort } from './ports.ts';
 import { checkOutput, seatOf } from './queries.ts';
-import type { Seat } from './vocabulary.ts';
+import type { Player, Seat } from './vocabulary.ts';
 
 type Files =
   'snapshot' | 'currentTree' | 'changes' | 'diff' | 'restore' | 'writeRecords' | 'position' | 'records';
@@ -16,6 +16,8 @@ export interface World extends Pick<WorkspacePort, Files> {
   signal: AbortSignal;
   /** As it is now, after any reassignment or fallback. */
   seat(role: string): Seat;
+  /** Who took the role's latest turn, whoever has the seat by now. Before its first, who is seated. */
+  lastPlayer(role: string): Player;
   /** The paths that the checks are known to write. */
   checkOutput(): string[];
   /** Journals a value at once. Unlike a step's result, it outlasts every supersession. */
@@ -39,6 +41,10 @@ export function worldOf(pass: Pass, signal: AbortSignal = pass.signal): World {
     writeRecords: (files) => workspace.writeRecords(files),
     position: () => workspace.position(),
     seat: (role) => seatOf(state, role),
+    lastPlayer(role) {
+      const { agent, model } = state.lastTurns.get(role) ?? seatOf(state, role);
+      return { agent, model };
+    },
     records: workspace.records,
     checkOutput: () => checkOutput(state),
     keep: (name, value) => pass.log.record({ type: 'memo.kept', name, value }),
