@@ -17,7 +17,7 @@ const READERS = new Set([
 const SUBJECTS = [
   ...['file_path', 'filePath', 'notebook_path', 'TargetFile', 'AbsolutePath'],
   ...['pattern', 'Pattern', 'url', 'Url', 'query', 'Query'],
-  ...['skill', 'description', 'path', 'dir_path', 'DirectoryPath'],
+  ...['skill', 'description', 'path', 'dir_path', 'DirectoryPath', 'name'],
 ];
 
 const READING_COMMAND = /^(cat|cd|find|grep|head|ls|nl|pwd|rg|sed -n|tail|wc|git (diff|grep|log|show))( |$)/;

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
+import { resuming } from '../runners/rig.ts';
 import { makeProject } from '../support/project.ts';
 import { rigAgents } from './rig.ts';
 import { seat, timesSent } from './seat.ts';
@@ -73,6 +74,29 @@ test.each([
     expect(await start({ ...how, skills: [SKILL] }).turn.outcome).toMatchObject({ result: 'Done.' });
     expect(model.requests[0].body).toContain(SKILL.description);
     expect(model.requests.map((request) => timesSent(request, SKILL.body))).toEqual([0, 1, 2]);
+    expect(model.requests.at(-1).body).not.toContain('Pass everything.');
+  },
+);
+
+test.each([
+  { name: 'claude', access: 'probe' },
+  { name: 'gemini', access: 'read' },
+  { name: 'opencode', access: 'read' },
+])(
+  'the real $name ($access) still lists it when resumed, and a reader can load no other',
+  async ({ name, access }) => {
+    const { start, model, cwd, env } = await seat(name, [{ text: 'First.' }]);
+    rewriteIn(cwd);
+    env.PATH += delimiter + ripgrepFolder();
+    const conversation = { id: 'c', handle: null };
+    const first = await start({ access, conversation, skills: [SKILL] }).turn.outcome;
+    const own = model.requests[0].body.match(/- `([\w:-]+)`, in /)[1];
+    const tried = access === 'read' ? [own, 'fuzzing'] : [own];
+    model.play([...tried.map((skill) => ({ tool: LOAD[name](skill) })), { text: 'Second.' }]);
+    const second = await start({ access, ...resuming(first), skills: [SKILL] }).turn.outcome;
+
+    expect(second.result).toBe('Second.');
+    expect(model.requests.at(-1).body).toContain(SKILL.body);
     expect(model.requests.at(-1).body).not.toContain('Pass everything.');
   },
 );

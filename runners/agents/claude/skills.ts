@@ -6,7 +6,7 @@ import { option } from '../arguments.ts';
 const PLUGIN = 'enbanc';
 
 export const SKILL_SUPPORT: SkillSupport = {
-  // The Skill tool cannot be had for some skills only, so a reader would be offered those that the author wrote.
+  // The Skill tool cannot be had for some skills only, so a reader could load those that the author wrote.
   grants: ['probe', 'write', 'full'],
   prefix: `${PLUGIN}:`,
   // Commands, arguments, variables and mentions of files.
