@@ -12,6 +12,12 @@ const duration = z.unknown().transform((value, context) => {
   return z.NEVER;
 });
 
+/** One of `words`, in any letter case. */
+function keyword<const Word extends string>(words: Word[]): z.ZodType<Word> {
+  const tidy = (value: unknown): unknown => (typeof value === 'string' ? value.trim().toLowerCase() : value);
+  return z.preprocess(tidy, z.enum(words));
+}
+
 const roleSchema = z.strictObject({
   agent: z
     .union(
@@ -22,7 +28,7 @@ const roleSchema = z.strictObject({
   model: filled.optional(),
   fallback: z.array(filled).optional(),
   skills: z.array(filled).optional(),
-  mode: z.enum(['stream', 'interactive']).optional(),
+  mode: keyword(['stream', 'interactive']).optional(),
   judge_type: filled.optional(),
 });
 export type RoleTable = z.infer<typeof roleSchema>;
@@ -35,7 +41,7 @@ export const preferencesSchema = z.strictObject({
   ui: z
     .strictObject({
       theme: filled.optional(),
-      glyphs: z.enum(['auto', 'unicode', 'ascii']).optional(),
+      glyphs: keyword(['auto', 'unicode', 'ascii']).optional(),
       mouse: z.boolean().optional(),
     })
     .optional(),
@@ -61,13 +67,13 @@ export const settingsSchema = z.strictObject({
   ...preferencesSchema.shape,
   protocol: filled.optional(),
   checks: z.array(filled).optional(),
-  command_policy: z.enum(['guard', 'ask']).optional(),
+  command_policy: keyword(['guard', 'ask']).optional(),
   allow_empty_change: z.boolean().optional(),
   agents: z
     .record(z.string(), z.strictObject({ command: z.array(z.string()).min(1, 'is empty. Name a program.') }))
     .optional(),
   roles: rolesSchema.optional(),
-  skills: z.strictObject({ mode: z.enum(['auto', 'native', 'injection']).optional() }).optional(),
+  skills: z.strictObject({ mode: keyword(['auto', 'native', 'injection']).optional() }).optional(),
   workspace: z.strictObject({ copy: z.array(filled).optional(), setup: filled.optional() }).optional(),
   tampering: z
     .strictObject({ protect: z.array(filled).optional(), exempt: z.array(filled).optional() })

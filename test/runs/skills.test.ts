@@ -3,7 +3,7 @@ import { makeProject } from '../support/project.ts';
 
 test('in native mode, an agent that lists no skills gets the text in its brief, with one warning', async () => {
   const project = makeProject({
-    config: { skills: { mode: 'native' }, roles: { adversarial: { skills: ['fuzzing'] } } },
+    config: { skills: { mode: ' Native' }, roles: { adversarial: { skills: ['fuzzing'] } } },
     files: { 'skills/fuzzing/SKILL.md': 'Feed it random bytes.\n' },
     cast: { adversarial: ({ brief }) => (brief.includes('Your last attempt') ? undefined : 'not JSON') },
   });
