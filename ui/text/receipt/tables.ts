@@ -65,8 +65,8 @@ export function scoresTable(state: RunState, candidate: Candidate | null): strin
 
 /** Reviews that a retry, a waiver or changed files replaced. A rewind's are in the table of iterations. */
 export function supersededTable({ turns, iterations }: RunState): string {
-  const rows = turns.flatMap(({ iteration, role, review }) => {
-    if (!review?.vote || iterations[iteration - 1]?.reviews.get(role) === review) return [];
+  const rows = turns.flatMap(({ iteration, role, review, submission }) => {
+    if (submission || !review?.vote || iterations[iteration - 1]?.reviews.get(role) === review) return [];
     const blocking = review.findings.filter((finding) => finding.blocking).map(({ text }) => text);
     return [[String(iteration), role, vote(review), [review.summary, ...blocking].join(' ')]];
   });
@@ -122,8 +122,10 @@ function tokens(turns: Turn[], direction: 'inputTokens' | 'outputTokens'): strin
   return known.length < turns.length ? `${total} + unknown` : String(total);
 }
 
-function judgesOf({ seats }: RunState): string[] {
-  return seats.filter(({ part }) => part === 'reviewer').map(({ role }) => role);
+/** A seat that only reviewed work on the side has no say at a gate. */
+function judgesOf({ seats, lastTurns }: RunState): string[] {
+  const judges = seats.filter(({ part, pooled }) => part === 'reviewer' && !pooled);
+  return judges.filter(({ role, like }) => !like || !lastTurns.get(role)?.submission).map(({ role }) => role);
 }
 
 function checksCell(candidate: Candidate | null): string {
