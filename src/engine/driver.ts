@@ -76,22 +76,29 @@ async function playPass(log: RunLog, protocol: Protocol, ports: Ports): Promise<
 }
 
 /** The files are safe in their folder either way, so a commit that fails changes no outcome. */
-async function finishing(
-  { plan }: RunState,
-  workspace: WorkspacePort,
-  outcome: Outcome,
-): Promise<EventBody[]> {
-  const tree = plan.commits !== null && outcome !== 'stopped' ? await workspace.currentTree() : undefined;
+async function finishing(state: RunState, workspace: WorkspacePort, outcome: Outcome): Promise<EventBody[]> {
+  const tree =
+    state.plan.commits !== null && outcome !== 'stopped' ? await workspace.currentTree() : undefined;
   const finished: EventBody = { type: 'run.finished', outcome, tree };
   try {
     await workspace.deliver(outcome);
-    return [finished];
+    return [...(outcome === 'stopped' ? await wayBack(state, workspace) : []), finished];
   } catch (error) {
     return [
       { type: 'warning.raised', text: `The result is not on its branch: ${errorMessage(error)}` },
       finished,
     ];
   }
+}
+
+/** A protocol that commits may have moved the checkout, and a stop gives it no chance to say so. */
+async function wayBack({ plan, base }: RunState, workspace: WorkspacePort): Promise<EventBody[]> {
+  if (plan.commits === null || plan.worktree || !base) return [];
+  const [from, { branch }] = [base.position, await workspace.position()];
+  if (branch === null || branch === from.branch) return [];
+  const back = from.branch ?? `--detach ${from.head?.slice(0, 12)}`;
+  const text = `When the run was stopped, the checkout was on ${branch}. To go back: git switch ${back}`;
+  return [{ type: 'warning.raised', text }];
 }
 
 function endsPass({ type }: Event): boolean {
