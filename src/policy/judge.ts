@@ -2,13 +2,14 @@ import { type Entry, matches } from './entries.ts';
 import { readGit } from './rules/git.ts';
 import { isHarmless, sideEffectOf } from './rules/harmless.ts';
 import { hazardOf } from './rules/hazards.ts';
+import type { Scene } from './rules/scene.ts';
 import { type Part, splitArgv, splitLine } from './shell/split.ts';
 import { literal, spell } from './shell/word.ts';
 
 /** A shell line, or the arguments of one program. */
 export type ShellCommand = string | string[];
 
-export interface Rules {
+export interface Rules extends Scene {
   policy: 'guard' | 'ask';
   /** Why the project's rules cannot be loaded. */
   fault: string | null;
@@ -21,8 +22,6 @@ export interface Rules {
   exceptions: string[];
   /** It runs in a throwaway copy, whose files and history are nobody's work. */
   isInCopy: boolean;
-  /** Whether a name is that of a file or folder where the command runs. */
-  isPath(name: string): boolean;
 }
 
 /** `exceptions` are those of the rules that the command would use up. */
@@ -91,7 +90,7 @@ function knownNames({ approved, checks }: Rules): Set<string> {
 
 function objectionTo(part: Part, isKnown: boolean, rules: Rules): Objection | null {
   const { words, name } = part;
-  const hazard = hazardOf(words, rules.isPath);
+  const hazard = hazardOf(part, rules);
   const doubt = part.doubt ?? sideEffectOf(words);
   if (hazard && (hazard.isFarReaching || !rules.isInCopy)) {
     const hasEntry = hazard.isListable && doubt === null && isListed(part, rules);

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { commandText, judge, LONGEST_COMMAND } from '../../src/policy/judge.ts';
@@ -12,7 +13,10 @@ const RULES = {
   approved: [],
   exceptions: [],
   isInCopy: false,
-  isPath: (name) => name === 'src',
+  cwd: '/code/app',
+  precious: ['/code/app', homedir()],
+  exists: (path) => ['/code/app/src', '/code/app/lib/Makefile'].includes(path),
+  isAtSnapshot: () => false,
 };
 const verdictOn = (command, rules = {}) => judge(command, { ...RULES, ...rules }).verdict;
 const lines = (text) => text.trim().split(/\n\s*/);
@@ -141,9 +145,28 @@ test.each([
   'rm -rf .',
   'rm -fr ~/',
   'rm -r .git',
+  'rm -rf /code/app',
+  'rm -rf ../app/*',
+  'rm -rf "$(pwd)"',
+  'rm -rf /code/app/.git/objects',
+  'cd .. && rm -rf app',
+  'cd dist; rm -rf *',
+  'cd dist || true && rm -rf *',
+  'cd "$out" && rm -rf *',
+  '(cd dist && ls) && rm -rf *',
 ])('%s needs the operator, so it is denied where nobody is asked', (line) => {
   expect([verdictOn(line), verdictOn(line, { policy: 'guard' })]).toEqual(['escalate', 'deny']);
   expect(verdictOn(line, { policy: 'guard', approved: [line] })).toBe('allow');
+});
+
+test('a review snapshot may be amended, which is how a client folds it in', () => {
+  const atSnapshot = { isAtSnapshot: () => true };
+  expect(verdictOn('git commit --amend -m Work', atSnapshot)).toBe('allow');
+  expect(verdictOn('cd ../other && git commit --amend', atSnapshot)).toBe('escalate');
+});
+
+test('a file is not taken for a branch after a change of folder', () => {
+  expect(verdictOn('cd lib && git checkout Makefile', { policy: 'guard' })).toBe('deny');
 });
 
 test('an entry for a subcommand that only rewrites history allows it', () => {
@@ -197,6 +220,10 @@ test.each(
   triad exec -- make
   triad answer 1 allow
   cargo test
+  env X=1 grep "git stash" a.txt
+  git rebase --abort
+  mkdir -p build && cd build && rm -rf *
+  rm -rf /tmp/clone/.git /code/app-old
   rm -rf build`),
 )('%s is put to the operator, and passes a guard', (line) => {
   expect([verdictOn(line), verdictOn(line, { policy: 'guard' })]).toEqual(['escalate', 'allow']);

@@ -1,10 +1,12 @@
 import type { CommandVerdict } from '../../engine/command-gate.ts';
+import type { TurnJob } from '../../engine/ports.ts';
 import type { Answer } from '../../engine/questions.ts';
 import type { RunLog } from '../../engine/run-log.ts';
 import { errorMessage } from '../../engine/usage-error.ts';
 import type { Entry } from '../../policy/entries.ts';
 import { commandText, type Judgement, judge } from '../../policy/judge.ts';
 import { RULE_FILE } from '../../policy/rule-file.ts';
+import { isWithin } from '../../workspace/paths.ts';
 import { warnIfPossible } from '../open-log.ts';
 import { addAlways, alwaysFile } from './always.ts';
 import { ANSWERS, type Escalation, type GateRequest } from './question.ts';
@@ -18,7 +20,8 @@ export interface ArbiterOptions {
   room: WaitingRoom;
   /** Whether anyone could answer a question. */
   canAsk(): boolean;
-  isInCopy(request: GateRequest): boolean;
+  /** The running turn of a role in a pane. */
+  turnOf(role: string): TurnJob | undefined;
 }
 
 const ALLOWED: CommandVerdict = { verdict: 'allow' };
@@ -143,8 +146,13 @@ export class Arbiter {
   }
 
   #rulesFor(request: GateRequest): ReturnType<typeof runRules> {
-    const { home, log, isInCopy } = this.#options;
-    return { ...runRules(home, log.state, callerOf(request), request.cwd), isInCopy: isInCopy(request) };
+    const { home, log, turnOf } = this.#options;
+    const { role, cwd } = request;
+    const rules = runRules(home, log.state, callerOf(request), cwd);
+    const turn = role === null ? undefined : turnOf(role);
+    if (!turn) return rules;
+    const isInCopy = turn.place === 'copy' && isWithin(cwd, turn.cwd);
+    return { ...rules, isInCopy, precious: [...rules.precious, turn.cwd] };
   }
 
   #deny(request: GateRequest, reason: string, alternative?: string): CommandVerdict {

@@ -33,7 +33,7 @@ export class RunCommandGate implements CommandGate {
       home,
       room: this.#room,
       canAsk: () => this.#canAsk(),
-      isInCopy: (request) => this.#isInCopy(request),
+      turnOf: (role) => this.#turns.get(role),
     });
   }
 
@@ -112,10 +112,5 @@ export class RunCommandGate implements CommandGate {
 
   #inWorkFolder({ argv, session, role }: CommandRequest): GateRequest {
     return { command: argv, session, role, cwd: workFolder(this.#log.state.plan) };
-  }
-
-  #isInCopy({ role, cwd }: GateRequest): boolean {
-    const job = role === null ? undefined : this.#turns.get(role);
-    return job?.place === 'copy' && `${cwd}/`.startsWith(`${job.cwd}/`);
   }
 }

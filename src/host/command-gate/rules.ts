@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { execaSync } from 'execa';
 import { z } from 'zod';
 import type { EventBody } from '../../engine/events.ts';
 import type { Plan } from '../../engine/plan.ts';
@@ -7,6 +9,7 @@ import type { RunState } from '../../engine/state.ts';
 import { covers } from '../../policy/entries.ts';
 import type { Rules } from '../../policy/judge.ts';
 import { readRuleFile } from '../../policy/rule-file.ts';
+import { SNAPSHOT_SUBJECT } from '../../protocols/triad/history.ts';
 import { alwaysFile, readAlways } from './always.ts';
 
 const MEMO = 'command-gate';
@@ -29,7 +32,8 @@ export function memoChanged(state: RunState, changes: Partial<Memo>): EventBody 
 }
 
 /** The rules of a project as its files stand now, apart from any run. */
-export function projectRules(home: string, { root, mainCheckout }: Plan['repository'], cwd: string): Rules {
+export function projectRules(home: string, repository: Plan['repository'], cwd: string): Rules {
+  const { root, subfolder, mainCheckout } = repository;
   return {
     ...readRuleFile(root),
     policy: 'ask',
@@ -37,7 +41,10 @@ export function projectRules(home: string, { root, mainCheckout }: Plan['reposit
     approved: readAlways(alwaysFile(home, mainCheckout)),
     exceptions: [],
     isInCopy: false,
-    isPath: (name) => existsSync(resolve(cwd, name)),
+    cwd,
+    precious: [root, join(root, subfolder), mainCheckout, homedir()],
+    exists: existsSync,
+    isAtSnapshot: () => SNAPSHOT_SUBJECT.test(headSubject(cwd)),
   };
 }
 
@@ -64,4 +71,10 @@ export function runRules(
     approved: [...project.approved, ...approved],
     exceptions: exceptions.filter((granted) => granted.caller === caller).map(({ command }) => command),
   };
+}
+
+function headSubject(cwd: string): string {
+  return (
+    execaSync('git', ['log', '-1', '--no-show-signature', '--format=%s'], { cwd, reject: false }).stdout ?? ''
+  );
 }

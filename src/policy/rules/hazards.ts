@@ -1,6 +1,10 @@
-import { programName, type Word } from '../shell/word.ts';
+import { resolve } from 'node:path';
+import type { Part } from '../shell/split.ts';
+import type { Word } from '../shell/word.ts';
 import { type GitCall, readGit } from './git.ts';
 import { hasOption, operands } from './options.ts';
+import type { Scene } from './scene.ts';
+import { wipesWork } from './wipes.ts';
 
 /** A way in which a command can do harm that cannot be taken back. */
 export interface Hazard {
@@ -45,22 +49,20 @@ const PUBLISHES: Hazard = {
 };
 const REWRITES: Hazard = { harm: 'rewrites history', alternative: 'Make a new commit.', isNegotiable: true };
 const WIPES: Hazard = {
-  ...DELETES,
   harm: 'deletes a whole project, repository or home',
+  alternative: 'Name the folder or the files to remove, as in `rm -r build`.',
   isNegotiable: true,
   isFarReaching: true,
 };
 
-/** `isPath` tells whether a name is that of a file or folder where the command runs. */
-export function hazardOf(words: Word[], isPath: (name: string) => boolean): Hazard | null {
-  const git = readGit(words);
-  if (git) return gitHazard(git, isPath);
-  const [program, ...args] = words;
-  const isRecursive = programName(program?.text ?? '') === 'rm' && hasOption(args, '-r', '-R', '--recursive');
-  return isRecursive && operands(args).some(isEverything) ? WIPES : null;
+export function hazardOf(part: Part, scene: Scene): Hazard | null {
+  const git = readGit(part.words);
+  if (git) return gitHazard(git, part.folder, scene);
+  return wipesWork(part, scene) ? WIPES : null;
 }
 
-function gitHazard({ subcommand, args }: GitCall, isPath: (name: string) => boolean): Hazard | null {
+function gitHazard({ subcommand, args, isRedirected }: GitCall, folder: string, scene: Scene): Hazard | null {
+  const isPath = (name: string): boolean => scene.exists(resolve(scene.cwd, folder, name));
   const has = (...options: string[]): boolean => hasOption(args, ...options);
   const action = args[0]?.text ?? '';
   switch (subcommand) {
@@ -91,10 +93,13 @@ function gitHazard({ subcommand, args }: GitCall, isPath: (name: string) => bool
       return isForced || operands(args).some(({ text }) => /^[+:]/.test(text)) ? FORCES_PUSH : PUBLISHES;
     }
     case 'commit':
-      return has('--amend') ? REWRITES : null;
+      if (!has('--amend')) return null;
+      return folder === '.' && !isRedirected && scene.isAtSnapshot() ? null : REWRITES;
     case 'reflog':
       return ['expire', 'delete', 'drop'].includes(action) ? REWRITES : null;
     case 'rebase':
+      // `git pull` can leave a rebase half done, and there must be a way out of it.
+      return has('--continue', '--abort') ? null : { ...REWRITES, isListable: true };
     case 'update-ref':
     case 'filter-branch':
     case 'filter-repo':
@@ -114,8 +119,4 @@ function checksOutFiles(args: Word[], isPath: (name: string) => boolean): boolea
   const mayBePath = ({ text, kind }: Word): boolean =>
     kind !== 'literal' || /^[.:/]|[*?]|\/$|\.[a-z]\w*$/i.test(text) || isPath(text);
   return names.length > 1 || names.some(mayBePath);
-}
-
-function isEverything({ text }: Word): boolean {
-  return /^(\/|~|\$\{?(HOME|PWD)\}?|\.|\.\.(\/\.\.)*|\*|(.*\/)?\.git)\/?\*?$/.test(text);
 }

@@ -1,4 +1,5 @@
-import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
+import { posix } from 'node:path';
+import { type AndOr, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 import { literal, readWord, spell, type Word } from './word.ts';
 import { unwrap } from './wrappers.ts';
 
@@ -9,6 +10,8 @@ export interface Part {
   doubt: string | null;
   /** The same wherever it stands in a line. Null when what it does depends on the rest of the line. */
   name: string | null;
+  /** Where `cd FOLDER &&` has taken it, from where the line began. Any other `cd` may have failed, and is left out. */
+  folder: string;
 }
 
 /** What surrounds a command. */
@@ -17,13 +20,15 @@ interface Setting {
   isFed: boolean;
   /** How many shells and wrappers deep it is. */
   depth: number;
+  folder: string;
 }
 
+const START: Setting = { isFed: false, depth: 0, folder: '.' };
 const DEEPEST = 12;
 const SINKS = new Set(['/dev/null', '/dev/stdout', '/dev/stderr']);
 
 /** All the commands of a shell line: in lists, pipelines, loops and substitutions, and behind wrappers. */
-export function splitLine(line: string, setting: Setting = { isFed: false, depth: 0 }): Part[] {
+export function splitLine(line: string, setting: Setting = START): Part[] {
   try {
     return partsOf(parse(line), setting);
   } catch {
@@ -33,10 +38,11 @@ export function splitLine(line: string, setting: Setting = { isFed: false, depth
 }
 
 export function splitArgv(argv: string[]): Part[] {
-  return invocation(argv.map(literal), { isFed: false, depth: 0 });
+  return invocation(argv.map(literal), START);
 }
 
 function partsOf(node: SyntaxNode, setting: Setting): Part[] {
+  if (node.type === 'AndOr') return partsOfList(node, setting);
   const parts = node.type === 'Command' ? simpleCommand(node, setting) : [];
   const doubt = doubtAbout(node);
   if (doubt) parts.push(doubtful(doubt));
@@ -45,6 +51,23 @@ function partsOf(node: SyntaxNode, setting: Setting): Part[] {
     parts.push(...partsOf(child, { ...setting, isFed }));
   });
   return parts;
+}
+
+function partsOfList({ commands, operators }: AndOr, setting: Setting): Part[] {
+  const isChain = operators.every((operator) => operator === '&&');
+  let { folder } = setting;
+  return commands.flatMap((command) => {
+    const parts = partsOf(command, { ...setting, folder });
+    const [program, target] = parts[0]?.words ?? [];
+    if (isChain && command.type === 'Command' && program?.text === 'cd') folder = folderAfter(folder, target);
+    return parts;
+  });
+}
+
+/** A folder that cannot be known is taken for the one in which the line began. */
+function folderAfter(folder: string, target: Word | undefined): string {
+  if (target?.kind !== 'literal' || /^[-~]/.test(target.text)) return START.folder;
+  return posix.join(target.text.startsWith('/') ? '/' : folder, target.text);
 }
 
 function simpleCommand(command: Command, setting: Setting): Part[] {
@@ -68,7 +91,7 @@ function simpleCommand(command: Command, setting: Setting): Part[] {
     ...outputs.map((file) => `> ${spell([file])}`),
   ];
   const name = isFixed ? spelling.join(' ').trim() : null;
-  return [{ words, doubt, name }, ...parts.map((part) => ({ ...part, doubt, name }))];
+  return [{ words, doubt, name, folder: setting.folder }, ...parts.map((part) => ({ ...part, doubt, name }))];
 }
 
 /** `inputs` are the texts that the line itself gives it to read, which a shell would run. */
@@ -78,7 +101,8 @@ function invocation(words: Word[], setting: Setting, inputs: string[] = []): Par
   const isFixed = !setting.isFed && words.every(({ kind }) => kind === 'literal');
   const name = isFixed ? spell(words) : null;
   const wrapping = unwrap(words, inputs);
-  if (!wrapping) return [{ words, doubt: null, name }];
+  const { folder } = setting;
+  if (!wrapping) return [{ words, doubt: null, name, folder }];
 
   const deeper = { ...setting, depth: setting.depth + 1 };
   const inner = [
@@ -87,7 +111,7 @@ function invocation(words: Word[], setting: Setting, inputs: string[] = []): Par
   ];
   if (wrapping.isTransparent) return inner;
   const doubt = 'runs other commands';
-  return [{ words, doubt, name }, ...inner.map((part) => ({ ...part, doubt, name }))];
+  return [{ words, doubt, name, folder }, ...inner.map((part) => ({ ...part, doubt, name }))];
 }
 
 function doubtAbout(node: SyntaxNode): string | null {
@@ -137,5 +161,5 @@ function writtenFile(redirection: Redirection): Word[] {
 }
 
 function doubtful(doubt: string): Part {
-  return { words: [], doubt, name: null };
+  return { words: [], doubt, name: null, folder: START.folder };
 }

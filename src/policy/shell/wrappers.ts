@@ -38,6 +38,8 @@ const OPAQUE = [
   'chroot',
   'busybox',
 ];
+/** These can be given a command as one word. */
+const LINE_TAKERS = ['su', 'flock', 'watch', 'parallel', 'git'];
 const FIND_ACTIONS = ['-exec', '-execdir', '-ok', '-okdir'];
 
 /** The programs whose whole purpose is to run whatever they are given. */
@@ -52,10 +54,10 @@ export function unwrap(words: Word[], inputs: string[]): Wrapping | null {
   if (name === 'eval') return { commands: [], lines: [texts.join(' ')], isTransparent: false };
   if (name === 'find') return find(words);
   if (name === 'triad' || name === 'enbanc') return triadExec(words);
-  if (name === 'git' && texts.includes('submodule') && texts.includes('foreach')) return guess(args);
+  if (name === 'git' && texts.includes('submodule') && texts.includes('foreach')) return guess(name, args);
   if (name === 'command' && /^-[vV]$/.test(texts[0] ?? '')) return null;
   if (!PREAMBLES.has(name) && !OPAQUE.includes(name)) return null;
-  return afterPreamble(program.text, args) ?? guess(args);
+  return afterPreamble(program.text, args) ?? guess(name, args);
 }
 
 /** Never transparent: it has its own grammar and start-up files. Any argument may be its script. */
@@ -85,11 +87,11 @@ function afterPreamble(program: string, args: Word[]): Wrapping | null {
 }
 
 /** Where a wrapper's options cannot be followed, a command is looked for by the programs that matter. */
-function guess(args: Word[]): Wrapping {
+function guess(wrapper: string, args: Word[]): Wrapping {
   const start = args.findIndex(({ text }) => ['git', 'rm', 'find', ...SHELLS].includes(programName(text)));
   if (start !== -1) return { commands: [args.slice(start)], lines: [], isTransparent: false };
   const lines = args.map(({ text }) => text).filter((text) => /\s/.test(text));
-  return { commands: [], lines, isTransparent: false };
+  return { commands: [], lines: LINE_TAKERS.includes(wrapper) ? lines : [], isTransparent: false };
 }
 
 /** The search without its actions, and then each of those. */

@@ -35,10 +35,15 @@ export function reviewDocuments(docs: string): string[] {
 
 export function reviewerMayWrite(docs: string): (path: string) => boolean {
   return (path) => {
-    // In a project that itself lies in a folder named `test`, not every file is a test.
-    const own = isWithin(path, join(docs, '..')) ? path.slice(docs.length - 'docs'.length) : path;
+    const own = fromProject(docs, path);
     return isWithin(path, docs) || hasTestName(own) || isTestSupport(own) || !!testLanguageOf(own);
   };
+}
+
+/** Rust keeps tests beside the code, so the path of such a file does not tell which of the two has changed. */
+export function mixesCodeAndTests(docs: string, path: string): boolean {
+  const own = fromProject(docs, path);
+  return own.endsWith('.rs') && !isTestSupport(own) && !/(^|[/_])tests?\.rs$/.test(own);
 }
 
 /** No check runs after `close`, so it writes nothing that could run. */
@@ -56,6 +61,11 @@ export function artifactFault(folder: string, artifact: string): string | null {
   const stats = statSync(path);
   if (!stats.isFile()) return `The artifact ${artifact} is not a file. Name the document itself.`;
   return stats.size === 0 ? `The artifact ${artifact} is empty. Write it, then report again.` : null;
+}
+
+/** In a project that itself lies in a folder named `test`, not every file is a test. */
+function fromProject(docs: string, path: string): string {
+  return isWithin(path, join(docs, '..')) ? path.slice(docs.length - 'docs'.length) : path;
 }
 
 /** `a` to `z`, then `aa`. */

@@ -1,6 +1,9 @@
 import { Git } from '../../workspace/git.ts';
 import { findCommit } from '../../workspace/worktree/commits.ts';
 
+/** No looser than this, since such a commit is folded away without a question. */
+export const SNAPSHOT_SUBJECT = /^wip: review snapshot\b/i;
+
 export interface Commit {
   sha: string;
   /** The first one. */
@@ -8,12 +11,12 @@ export interface Commit {
   subject: string;
 }
 
-/** Along first parents, the oldest first. */
-export async function commitsBetween(root: string, start: string | null, end = 'HEAD'): Promise<Commit[]> {
+/** From `start` to HEAD along first parents, the oldest first. */
+export async function commitsSince(root: string, start: string | null): Promise<Commit[]> {
   const git = new Git(root);
-  if ((await findCommit(git, end)) === null) return [];
+  if ((await findCommit(git, 'HEAD')) === null) return [];
   const options = ['-z', '--first-parent', '--reverse', '--no-show-signature', '--format=%H%n%P%n%s'];
-  const entries = await git.text(['log', ...options, start ? `${start}..${end}` : end, '--']);
+  const entries = await git.text(['log', ...options, start ? `${start}..HEAD` : 'HEAD', '--']);
   return entries
     .split('\0')
     .filter(Boolean)
@@ -24,7 +27,7 @@ export async function commitsBetween(root: string, start: string | null, end = '
 }
 
 export function isSnapshot({ subject }: Commit): boolean {
-  return /^wip:.*snapshot/i.test(subject);
+  return SNAPSHOT_SUBJECT.test(subject);
 }
 
 /** The commits from the first snapshot on. */
@@ -43,7 +46,7 @@ export function commitLine({ sha, subject }: Commit): string {
  */
 export async function dropSnapshots(root: string, start: string | null): Promise<void> {
   const git = new Git(root);
-  const commits = fromFirstSnapshot(await commitsBetween(root, start));
+  const commits = fromFirstSnapshot(await commitsSince(root, start));
   const head = commits.at(-1);
   if (!head || isSnapshot(head)) return;
   let tip = commits[0]?.parent ?? null;

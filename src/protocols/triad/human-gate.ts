@@ -2,21 +2,23 @@ import { listed } from '../../engine/quantities.ts';
 import type { Answer, OpenQuestion } from '../../engine/questions.ts';
 import type { RunState } from '../../engine/state.ts';
 import type { World } from '../../engine/world.ts';
-import type { Closed } from './commits.ts';
+import type { Closed } from './closing.ts';
 import type { Cycle } from './cycle.ts';
 
 export const NEXT_CYCLE = 'next-cycle';
 const KIND = 'human-gate';
 
-export async function askHuman({ run, number }: Cycle, { commits, report, end }: Closed): Promise<Answer> {
+export async function askHuman({ run, number }: Cycle, { commits, handover, end }: Closed): Promise<Answer> {
   const answer = await run.ask(`cycle-${number}/${KIND}`, {
     kind: KIND,
     text: `Cycle ${number} is closed and committed. Go on to the next?`,
     detail: [
       ...commits,
       '',
-      report.artifact ? `The next task: ${report.artifact}` : 'The reviewer named no next task.',
-      ...(report.message ? [`From the reviewer: ${report.message}`] : []),
+      handover.task
+        ? `The next task: ${handover.task}`
+        : 'No next task is written down. Give one with `enbanc triad gate MESSAGE`.',
+      ...(handover.message ? [`From the reviewer: ${handover.message}`] : []),
     ].join('\n'),
     choices: [
       { id: NEXT_CYCLE, label: 'Begin the next cycle' },

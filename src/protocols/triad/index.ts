@@ -6,7 +6,7 @@ import { ACTIONS, act } from './actions.ts';
 import { reviewDocuments } from './documents.ts';
 import { play } from './loop.ts';
 import { attend } from './server/attendant.ts';
-import { loadSettings, type Settings, TOKEN_FILE } from './settings.ts';
+import { loadSettings, type Settings, TOKEN_FILE, UNTOLD_TASK } from './settings.ts';
 
 export const triad: Protocol = {
   name: 'triad',
@@ -34,7 +34,7 @@ const SEATS: Part[] = [
 function configure(input: ProtocolInput): ProtocolSetup {
   const settings = loadSettings(input);
   return {
-    task: input.task || 'What the worker was asked at its own prompt',
+    task: input.task || UNTOLD_TASK,
     seats: SEATS,
     pipeline: ['worker', 'checks', 'reviewer', 'gate'],
     criteria: [],

@@ -20,8 +20,8 @@ const REMINDERS = {
   result: 'Write the review, and report `result` with its path and must_fix.',
   fix: 'Resolve the must-fix and needs-a-test items. Report `fix`, or `request` with a new review request.',
   close:
-    'Commit the work; a snapshot that you leave in the history is folded in for you. Update the plan and write ' +
-    'the next task, as Markdown under docs/. Commit both, and report `close`.',
+    'Give the snapshot the work’s own message with `git commit --amend`; earlier ones are folded in for you. ' +
+    'Update the plan and write the next task, as Markdown under docs/. Commit both, and report `close`.',
   rollback: 'Run `git reset --hard` with this sha through the gate, then poll again. This needs no report.',
 };
 

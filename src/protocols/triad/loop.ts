@@ -1,11 +1,13 @@
 import type { Run } from '../../engine/run.ts';
 import type { Outcome } from '../../engine/vocabulary.ts';
 import { boardOf } from './board.ts';
-import { type Closed, close, commitSnapshot } from './commits.ts';
+import { type Closed, close } from './closing.ts';
+import { commitSnapshot } from './commits.ts';
 import { type Cycle, fixesUsed, type Hearing, type Round } from './cycle.ts';
 import { decide, outOfFixes } from './decision.ts';
 import { nameDocuments, reviewerMayWrite } from './documents.ts';
 import { askHuman, NEXT_CYCLE } from './human-gate.ts';
+import { confineToInlineTests } from './inline-tests.ts';
 import type { Reply } from './replies.ts';
 import { settingsSchema } from './settings.ts';
 import * as turns from './turns.ts';
@@ -28,7 +30,7 @@ export async function play(run: Run): Promise<Outcome> {
     run.show(boardOf(cycle, null));
     if (choice !== NEXT_CYCLE) return outcome;
     start = closed.end;
-    handover = { task: closed.report.artifact, message: text ?? closed.report.message };
+    handover = { ...closed.handover, message: text ?? closed.handover.message };
   }
 }
 
@@ -73,6 +75,7 @@ async function hear(round: Round, request: Reply<'request'>): Promise<Hearing> {
   const verified = await turns.verify(round, submitted, request, files);
   const result = await turns.result(round, submitted, request, verified.message);
   const candidate = await iteration.amend(submitted, reviewerMayWrite(docs));
+  await confineToInlineTests(round, submitted, candidate);
 
   cycle.run.show(boardOf(cycle, 'gate'));
   const decision = decide(result, candidate);

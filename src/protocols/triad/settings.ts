@@ -6,6 +6,9 @@ import type { ProtocolInput } from '../../engine/protocol.ts';
 /** In the run's folder. */
 export const TOKEN_FILE = 'triad-token';
 
+/** Stands for the task of a run whose worker is a client, and was given none. */
+export const UNTOLD_TASK = 'What the worker was asked at its own prompt';
+
 export const settingsSchema = z.object({
   maxFixes: z.number(),
   port: z.number(),

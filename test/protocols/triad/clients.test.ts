@@ -6,10 +6,10 @@ import { makeServedProject } from './project.ts';
 const REQUEST = 'docs/review-request-2030-01-01a.md';
 const REVIEW = 'docs/review-2030-01-01a.md';
 
-function startClient({ dir, env, stage, port }, role) {
+function startClient({ dir, env, home, stage, port }, role) {
   const client = execa('sh', [join(import.meta.dirname, 'clients', `${role}.sh`)], {
     cwd: dir,
-    env: { ...env, STAGE: stage, URL: `http://127.0.0.1:${port}` },
+    env: { ...env, PATH: `${home}/bin:${env.PATH}`, STAGE: stage, URL: `http://127.0.0.1:${port}` },
     extendEnv: false,
     reject: false,
   });
@@ -69,7 +69,7 @@ test('two curl scripts complete two cycles, one with a must-fix, and lose nothin
   expect((await project.asOperator('/gate')).status).toBe(409);
 
   expect((await worker).stdout.split('\n')).toEqual([
-    ...['register 200', 'register 409', 'next 204'],
+    ...['register 200', 'register 409', 'next 204', 'gate 401'],
     ...['verify 403', 'fix 409', 'request 422', 'request 422', 'request 200'],
     ...['told fix: review a', 'fix 200', 'told request: ', 'request 200'],
     ...['told implement: close b', 'request 200'],
@@ -147,7 +147,7 @@ test('a client that is ahead of the engine meets the same answers, and a red che
 
 test('a rollback saves the files and is told once, and a reset keeps only the registrations', async () => {
   const project = await requested({ triad: { open_operator_routes: true } });
-  expect((await project.next('r')).body.action).toBe('verify');
+  expect((await project.next('r', 0)).body.action).toBe('verify');
   expect((await project.post('/rollback')).status).toBe(409);
   project.commit('wip: review snapshot 2030-01-01a');
   const sha = project.git('rev-parse', 'HEAD');

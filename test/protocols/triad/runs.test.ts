@@ -126,6 +126,28 @@ test('a reviewer that fixes the work is asked about, and what changes in closing
   expect(project.git('show', 'HEAD:src/work.txt')).toBe('fixed in iteration 3');
 });
 
+test('in Rust the reviewer may add a test module, and is asked about the code beside it', async () => {
+  const project = makeTriadProject(
+    {
+      verify: (turn) => {
+        const code = turn.call === 1 ? 'fn mended() {}\n' : turn.read('src/lib.rs');
+        turn.write('src/lib.rs', `${code}\n#[cfg(test)]\nmod tests {\n    fn probe() {\n    }\n}\n`);
+      },
+      close: (turn) => turn.write('NEWS', 'Unreviewed\n'),
+    },
+    { files: { 'src/lib.rs': 'fn broken() {}\n' } },
+  );
+  await project.run();
+  for (const path of ['src/lib.rs', 'NEWS']) {
+    expect((await project.status()).questions).toMatchObject([{ kind: 'stray-write', detail: path }]);
+    await project.enbanc('answer', 'undo');
+    await project.enbanc('resume');
+  }
+  expect(project.jobs()).toEqual(['request', 'verify', 'result', 'verify', 'result', 'close']);
+  expect(project.git('show', 'HEAD:src/lib.rs')).toMatch(/^fn broken[\s\S]*fn probe/);
+  expect((await project.status()).questions[0].detail).toContain('No next task is written down');
+});
+
 test('a rollback in a pane saves the damage, puts the files back and starts the turn again', async () => {
   const project = makeTriadProject({
     verify: async (turn) => {
@@ -177,14 +199,15 @@ test('a host that dies between a commit and its record repeats neither the commi
 test('a commit of someone else’s above a snapshot is rewritten only when the operator says so', async () => {
   const project = makeTriadProject({
     result: (turn) => ({ must_fix: turn.iteration === 1 }),
-    fix: (turn) => void turn.sh('git -c user.name=Me -c user.email=me@example.com commit -qam Mine'),
+    fix: (turn) =>
+      void turn.sh('git -c user.name=Me -c user.email=me@example.com commit -qam "WIP: snapshots"'),
   });
   await project.run();
   expect(await questionsOf(project)).toEqual(['buried-snapshot']);
   expect(project.subjects()[1]).toMatch(/^wip:/);
   await project.enbanc('answer', 'fold');
   await project.enbanc('resume');
-  expect(project.subjects()).toEqual(['Start', 'Mine', PLAN_COMMIT]);
+  expect(project.subjects()).toEqual(['Start', 'WIP: snapshots', PLAN_COMMIT]);
   expect(project.git('log', '-1', '--format=%an', 'HEAD~1')).toBe('Me');
 });
 

@@ -23,6 +23,7 @@ test('bad requests and a hundred abandoned polls get clear answers, and the run 
   const before = await project.state();
   for (const [method, path, options, status, words] of [
     ['POST', '/done', { body: '{"session_id": ' }, 400, 'not JSON'],
+    ['POST', '/done', { body: '[]', headers: { 'transfer-encoding': 'chunked' } }, 400, 'a JSON object'],
     ['POST', '/done', { body: '[]' }, 400, 'must be a JSON object'],
     ['POST', '/done', {}, 400, 'session_id: missing'],
     ['POST', '/done', { body: { session_id: 'w', action: 'reqest' } }, 400, 'request'],

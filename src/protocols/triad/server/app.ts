@@ -1,5 +1,4 @@
 import { Hono, type MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { needsPerson } from '../../../engine/queries.ts';
 import { UsageError } from '../../../engine/usage-error.ts';
@@ -25,8 +24,7 @@ export interface Parts {
 
 export function makeApp(parts: Parts): Hono<Env> {
   const app = new Hono<Env>();
-  app.use(showInPane(parts), refuseBrowsers, bodyLimit({ maxSize: LARGEST_BODY_BYTES, onError: tooLarge }));
-  app.use(awaitBase(parts));
+  app.use(showInPane(parts), refuseBrowsers, readBody, awaitBase(parts));
   app.route('/', clientRoutes(parts));
   app.route('/', operatorRoutes(parts));
   app.notFound((context) =>
@@ -66,9 +64,18 @@ const refuseBrowsers: MiddlewareHandler<Env> = async ({ req }, next) => {
   await next();
 };
 
-function tooLarge(): never {
-  throw refusal(413, 'The body is over 1 MB. Put long text in the artifact.');
-}
+/** Hono's `bodyLimit` fails on a request with no Content-Length, unless it may replace the global `Request`. */
+const readBody: MiddlewareHandler<Env> = async (context, next) => {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of context.env.incoming) {
+    size += chunk.length;
+    if (size <= LARGEST_BODY_BYTES) chunks.push(chunk);
+  }
+  if (size > LARGEST_BODY_BYTES) throw refusal(413, 'The body is over 1 MB. Put long text in the artifact.');
+  context.set('body', Buffer.concat(chunks).toString());
+  await next();
+};
 
 /** A client starts work at its first answer, and what it wrote before the run's base was taken would go unjudged. */
 function awaitBase({ venue: { state }, watch }: Parts): MiddlewareHandler<Env> {

@@ -33,7 +33,7 @@ export function clientRoutes({ venue, watch, sessions, desk }: Parts): Hono<Env>
   const routes = new Hono<Env>();
 
   routes.post('/register', async (context) => {
-    const { role, session_id } = await bodyOf(context, registrationSchema);
+    const { role, session_id } = bodyOf(context, registrationSchema);
     // The operator may first have to answer for a dirty checkout.
     if (!(await watch.until(() => state.base !== null, context.var.signal))) throw hostLeft();
     sessions.register(role, session_id);
@@ -50,20 +50,20 @@ export function clientRoutes({ venue, watch, sessions, desk }: Parts): Hono<Env>
   });
 
   routes.post('/done', async (context) => {
-    const report = await bodyOf(context, reportSchema);
+    const report = bodyOf(context, reportSchema);
     context.set('gist', report.message ? `${report.action}: ${report.message}` : report.action);
     await desk.done(sessions.requireRole(report.session_id), report, context.var.signal);
     return context.json({ state: standingOf(state).phase });
   });
 
   routes.post('/note', async (context) => {
-    const { session_id, message } = await bodyOf(context, noteSchema);
+    const { session_id, message } = bodyOf(context, noteSchema);
     await venue.command({ name: 'remark', from: session_id, text: message });
     return context.json({});
   });
 
-  routes.post('/snapshot', async (context) => {
-    const { sha } = await bodyOf(context, snapshotSchema);
+  routes.post('/snapshot', (context) => {
+    const { sha } = bodyOf(context, snapshotSchema);
     venue.keep('triad/snapshot', sha);
     context.set('session', sessions.holderOf('reviewer') ?? undefined);
     context.set('gist', sha.slice(0, 12));
@@ -71,15 +71,15 @@ export function clientRoutes({ venue, watch, sessions, desk }: Parts): Hono<Env>
   });
 
   routes.post('/exec', async (context) => {
-    const { session_id: session = null, argv, check } = await bodyOf(context, execSchema);
+    const { session_id: session = null, argv, check } = bodyOf(context, execSchema);
     const request = { argv, session, role: session === null ? null : sessions.roleOf(session) };
     const verdict = check ? commands.dryRun(request) : await commands.decide(request, context.var.signal);
     context.set('gist', `${verdict.verdict}: ${argv.join(' ')}`);
     return context.json(verdict);
   });
 
-  routes.post('/cancel', async (context) => {
-    const { session_id, id } = await bodyOf(context, cancelSchema);
+  routes.post('/cancel', (context) => {
+    const { session_id, id } = bodyOf(context, cancelSchema);
     const cancelled = commands.cancel(session_id, id);
     if (id !== undefined && cancelled.length === 0) {
       throw refusal(404, `${session_id} has no command waiting as ${id}. See GET /state.`);

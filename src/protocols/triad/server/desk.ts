@@ -9,7 +9,7 @@ import { hostLeft, refusal } from './http.ts';
 import { type Report, resultOf } from './report.ts';
 import type { Watch } from './watch.ts';
 
-/** How long the answer to a reviewer's report waits for what follows it, such as the gate. */
+/** How long the answer to a report waits for what follows it, such as the gate. */
 const SETTLING_MS = 10_000;
 
 /** Where the engine's turns meet the clients' requests. Either may come first. */
@@ -64,8 +64,9 @@ export class Desk {
     if (!(await this.#watch.until(() => turn.state !== 'running'))) throw hostLeft();
     if (turn.failure?.kind === 'invalid-result') throw refusal(422, turn.failure.message);
     if (turn.failure) throw refusal(409, `${turn.failure.message} GET /next for what to do now.`);
-    // Until the files have been looked at, whatever the worker writes next would count as the reviewer's.
-    if (turn.role === 'reviewer') await this.#watch.untilSettled(signal, SETTLING_MS);
+    // The next instruction should be there for a poll that does not wait, but checks can take minutes.
+    const isChecked = turn.role === 'worker' && this.#venue.state.plan.checks.length > 0;
+    if (!isChecked) await this.#watch.untilSettled(signal, SETTLING_MS);
   }
 
   #jobOf(role: Role): TurnJob | null {

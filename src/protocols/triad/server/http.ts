@@ -14,6 +14,7 @@ export interface Env {
   Variables: {
     /** Aborts when the client hangs up. */
     signal: AbortSignal;
+    body: string;
     /** For the pane that shows the request: who sent it, and what it came to. */
     session?: string;
     gist?: string;
@@ -35,8 +36,8 @@ export function hostLeft(): HTTPException {
 }
 
 /** Whatever the content type says. No body is an empty object, and null is a field left out. */
-export async function bodyOf<Schema extends z.ZodType>(context: Context<Env>, schema: Schema) {
-  const json = parseJson(await context.req.text());
+export function bodyOf<Schema extends z.ZodType>(context: Context<Env>, schema: Schema) {
+  const json = parseJson(context.var.body);
   if (!isObject(json)) throw refusal(400, 'The body must be a JSON object.');
   return fieldsOf(context, schema, withoutNulls(json), 'The body');
 }

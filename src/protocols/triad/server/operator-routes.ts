@@ -21,7 +21,7 @@ export function operatorRoutes(parts: Parts): Hono<Env> {
   const operator = requireToken(parts);
 
   routes.post('/gate', operator, async (context) => {
-    const { message } = await bodyOf(context, gateSchema);
+    const { message } = bodyOf(context, gateSchema);
     // The state is that from the moment of `close`, and the question comes once the commits are checked.
     if (standingOf(state).phase === 'awaiting_human') await watch.untilSettled(context.var.signal);
     const question = openHumanGate(state);
@@ -32,7 +32,7 @@ export function operatorRoutes(parts: Parts): Hono<Env> {
   });
 
   routes.post('/answer', operator, async (context) => {
-    const { id, allow, reason } = await bodyOf(context, answerSchema);
+    const { id, allow, reason } = bodyOf(context, answerSchema);
     if (!venue.commands.pending().some((waiting) => waiting.id === id)) {
       throw refusal(404, `No command waits as ${id}. See GET /state.`);
     }

@@ -1,8 +1,11 @@
 SESSION=reviewer-1
 . "$(dirname "$0")/client.sh"
+export GIT_AUTHOR_NAME=Reviewer GIT_AUTHOR_EMAIL=reviewer@example.com
+export GIT_COMMITTER_NAME=Reviewer GIT_COMMITTER_EMAIL=reviewer@example.com
 
 commit() {
-  git add --all && git -c user.name=Reviewer -c user.email=reviewer@example.com commit --quiet "$@"
+  triad exec --session $SESSION -- git add --all
+  triad exec --session $SESSION -- git commit --quiet "$@"
 }
 
 verify() {

@@ -9,6 +9,7 @@ request() {
 post register /register '{"role": "worker", "session_id": "worker-1"}'
 post register /register '{"role": "reviewer", "session_id": "worker-1"}'
 poll 0
+call gate --request POST "$URL/gate"
 mkdir -p docs
 echo buggy > work.txt
 report verify

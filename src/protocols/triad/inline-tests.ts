@@ -1,0 +1,46 @@
+import { listed } from '../../engine/quantities.ts';
+import type { Candidate } from '../../engine/vocabulary.ts';
+import { Git } from '../../workspace/git.ts';
+import type { Round } from './cycle.ts';
+import { mixesCodeAndTests } from './documents.ts';
+
+/** As rustfmt lays one out, or declared here and kept in a file of its own. */
+const TEST_MODULE = /^#\[cfg\(test\)\]\s*(pub\S* )?mod \w+\s*(;|\{[\s\S]*?^\})/gm;
+
+/** Asks about code that the reviewer changed in a file where it may only write tests. Nobody else would review that. */
+export async function confineToInlineTests(
+  { cycle: { run, settings }, iteration }: Round,
+  submitted: Candidate,
+  amended: Candidate,
+): Promise<void> {
+  if (amended.tree === submitted.tree) return;
+  const key = `${iteration.number}/inline-tests`;
+  const strays = await run.step(key, async (world) => {
+    const git = new Git(world.root);
+    const changes = await world.changes(submitted.tree, amended.tree);
+    const changedCode: string[] = [];
+    for (const { path } of changes.filter((change) => mixesCodeAndTests(settings.docs, change.path))) {
+      if ((await codeOf(git, submitted, path)) !== (await codeOf(git, amended, path))) changedCode.push(path);
+    }
+    return changedCode;
+  });
+  if (strays.length === 0) return;
+
+  const { choice } = await run.ask(`${key}/stray-write`, {
+    kind: 'stray-write',
+    text: `The reviewer changed more than the test modules of ${listed(strays)}.`,
+    detail: strays.join('\n'),
+    choices: [
+      { id: 'keep', label: 'Keep the changes' },
+      { id: 'undo', label: 'Put all files back as the worker left them (a snapshot keeps the changes)' },
+    ],
+  });
+  // The gate then finds other files than those that were reviewed, and has them reviewed again.
+  if (choice === 'undo') await run.step(`${key}/undone`, (world) => world.restore(submitted));
+}
+
+/** A file that is not there has none. */
+async function codeOf(git: Git, { tree }: Candidate, path: string): Promise<string> {
+  const { output } = await git.attempt(['cat-file', 'blob', `${tree}:${path}`]);
+  return output.toString().replaceAll(TEST_MODULE, '').replaceAll(/\n\s*/g, '\n').trim();
+}
