@@ -1,8 +1,8 @@
 import { fenced, fill } from '../../engine/template.ts';
 import type { Candidate } from '../../engine/vocabulary.ts';
-import { checkViews, fileList } from '../evidence.ts';
+import { checkViews, diffView, fileList } from '../evidence.ts';
 import { digest, type Round } from './digest.ts';
-import { accountSection, diffView } from './evidence.ts';
+import { accountSection } from './evidence.ts';
 import type { JudgeType } from './jury.ts';
 import actor from './prompts/actor.md';
 import adversarial from './prompts/adversarial.md';

@@ -1,8 +1,7 @@
 import type { Brief } from '../../engine/job.ts';
 import { fenced, fill } from '../../engine/template.ts';
 import type { Candidate } from '../../engine/vocabulary.ts';
-import { checkViews, fileList } from '../evidence.ts';
-import { diffView } from '../tribunal/evidence.ts';
+import { checkViews, diffView, fileList } from '../evidence.ts';
 import { dispositionOf, stateFile } from './ops/documents.ts';
 import { bulleted, findingRow, findingRows, issueRows, taskRow, taskRows } from './ops/rows.ts';
 import analysePrompt from './prompts/analyse.md';
