@@ -3,7 +3,6 @@ import { errorMessage } from '../../engine/usage-error.ts';
 import type { Attendant, Venue } from '../../engine/venue.ts';
 import type { SideWorktree } from '../../engine/vocabulary.ts';
 import { keepFiles } from '../../workspace/integration/branches.ts';
-import { readPosition } from '../../workspace/position.ts';
 import { writeRecordFiles } from '../../workspace/record-files.ts';
 import { stamped } from './ops/documents.ts';
 import { marked } from './ops/folder.ts';
@@ -37,7 +36,7 @@ async function rewriteCheckpoint({ state }: Venue, role: string): Promise<void> 
 
 /** The worktrees stay for a resume. A ref keeps their work all the same, and the operator is told of it. */
 async function keepStoppedWork({ state, warn }: Venue): Promise<void> {
-  const { id, steps, plan } = state;
+  const { id, steps } = state;
   const opened = [...steps].flatMap(([key, { result }]) =>
     /\/lease\/.+\/\d+-open$/.test(key) ? (result as SideWorktree) : [],
   );
@@ -47,8 +46,4 @@ async function keepStoppedWork({ state, warn }: Venue): Promise<void> {
   }
   if (opened.length > 0)
     warn(`List all that the builders wrote with: git for-each-ref 'refs/enbanc/${id}/worktree-*'`);
-  const { branch } = await readPosition(plan.repository.root);
-  if (!plan.worktree && branch === `enbanc/${id}`) {
-    warn(`The checkout is on ${branch}, which has the merged tasks. Nothing was promoted.`);
-  }
 }

@@ -5,14 +5,14 @@ import { guardIntegrity, requireIntegrationBranch } from './integrity.ts';
 import { isWork, type Sprint } from './sprint.ts';
 
 /**
- * Commits on the integration branch what the lead, the tester or a check has changed in the checkout. `isThorough`
- * does not take git's word that nothing has: a flag in the index can hide an edit.
+ * Commits on the integration branch what has changed in the checkout. `isThorough` does not take git's word that
+ * nothing has: a flag in the index can hide an edit. A commit that `isForeign` is promoted only with approval.
  */
 export async function commitCheckout(
   sprint: Sprint,
   key: string,
   message: string,
-  isThorough = false,
+  { isThorough = false, isForeign = false } = {},
 ): Promise<void> {
   await guardIntegrity(sprint, key);
   const { run, branches } = sprint;
@@ -24,7 +24,7 @@ export async function commitCheckout(
     const commit = await commitPaths(world.root, { message, id: `${run.id}/${key}`, includes });
     return { commit, tip: commit ?? head };
   });
-  if (commit) branches.own.push(commit);
+  if (commit && !isForeign) branches.own.push(commit);
   branches.integration.tip = tip;
 }
 

@@ -4,7 +4,7 @@ import { Git } from '../../workspace/git.ts';
 import { tipOf } from '../../workspace/integration/branches.ts';
 import { copyGitFiles } from '../../workspace/integration/git-files.ts';
 import { findBreaches, undoBreaches, type Watch } from '../../workspace/integration/integrity.ts';
-import type { Branches, Sprint } from './sprint.ts';
+import type { Branch, Branches, Sprint } from './sprint.ts';
 
 /**
  * Goes on only once the repository is as the supervisor left it. Git cannot tell an agent's doing from the user's,
@@ -14,8 +14,15 @@ export async function guardIntegrity(sprint: Sprint, name: string): Promise<void
   const { run } = sprint;
   for (let round = 1; ; round++) {
     const key = `${name}/integrity/${round}`;
-    const breaches = await run.step(key, (world) => findBreaches(watchOf(sprint, world)));
-    if (breaches.length === 0) return;
+    const { breaches, target } = await run.step(key, async (world) => ({
+      target: await asItIs(sprint.branches.target, world),
+      breaches: await findBreaches(watchOf(sprint, world)),
+    }));
+    if (breaches.length === 0) {
+      // What the user has committed there may be merged in later, and must not look like the sprint's work then.
+      sprint.branches.target = target;
+      return;
+    }
 
     const changes = breaches.map(({ text }) => text);
     const canStay = breaches.some(({ kind }) => kind !== 'head');
@@ -65,15 +72,17 @@ function watchOf({ run, branches }: Sprint, world: World): Watch {
 
 async function rebase(branches: Branches, world: World): Promise<Branches> {
   await rememberGitFiles(world);
-  const now = async ({ branch }: { branch: string }) => {
-    const tip = await tipOf(new Git(world.root), branch);
-    return tip === null ? null : { branch, tip };
-  };
   return {
     ...branches,
-    integration: (await now(branches.integration)) ?? branches.integration,
-    target: branches.target && (await now(branches.target)),
+    integration: (await asItIs(branches.integration, world)) ?? branches.integration,
+    target: await asItIs(branches.target, world),
   };
+}
+
+/** Null for a branch that is gone. */
+async function asItIs(known: Branch | null, { root }: World): Promise<Branch | null> {
+  const tip = known && (await tipOf(new Git(root), known.branch));
+  return known && tip ? { branch: known.branch, tip } : null;
 }
 
 function gitFilesOf({ records }: World): string {

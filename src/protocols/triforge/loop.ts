@@ -36,7 +36,12 @@ export async function play(run: Run): Promise<Outcome> {
     setback = verdict.setback;
     if (verdict.passed === null) continue;
     const promotion = await promote(stint, verdict.passed.tip);
-    if (promotion === null) continue;
+    if (promotion === null) {
+      await run.step(`${iteration.number}/promotion/put-off`, ({ warn }) =>
+        warn(`The work is no longer what passed in iteration ${iteration.number}, so it needs another gate.`),
+      );
+      continue;
+    }
 
     await wrapUp(stint, verdict.passed.candidate, promotion);
     return verdict.passed.isOverride || sprint.isOverridden ? 'overridden' : 'accepted';

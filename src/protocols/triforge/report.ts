@@ -28,6 +28,6 @@ function whereabouts({ branches, settings }: Sprint, { target, hasMerged }: Prom
     const checkout = settings.promotes ? ` The checkout is on it too; \`${back}\` goes back.` : '';
     return `Nothing was promoted: the work is on the branch ${integration.branch}.${checkout}`;
   }
-  const merged = ` It was merged with what ${target} had gained. The checks ran on that merge, and no lane saw it.`;
+  const merged = ` It was merged with what ${target} had gained. You approved that merge, and no reviewer saw it.`;
   return `The work was promoted to ${target}.${hasMerged ? merged : ''}`;
 }

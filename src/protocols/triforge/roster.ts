@@ -33,7 +33,13 @@ const memberSchema = z.strictObject({
 });
 
 function tables<Schema extends z.ZodType>(names: string[], schema: Schema) {
-  return z.strictObject(Object.fromEntries(names.map((name) => [name, schema.optional()]))).default({});
+  const shape = Object.fromEntries(names.map((name) => [name, schema.optional()]));
+  return z.preprocess(withLowerCaseKeys, z.strictObject(shape)).default({});
+}
+
+function withLowerCaseKeys(table: unknown): unknown {
+  if (typeof table !== 'object' || table === null || Array.isArray(table)) return table;
+  return Object.fromEntries(Object.entries(table).map(([name, value]) => [name.toLowerCase(), value]));
 }
 
 const rosterSchema = z.strictObject({
@@ -53,7 +59,7 @@ export interface Roster {
 export function loadRoster(root: string, installed: string[]): Roster {
   const path = join(root, ROSTER);
   if (existsSync(path)) return resolveRoster(readToml(path), installed, path);
-  // Every other role goes to a second vendor, where there is one.
+  // Left to itself, the builder would go to the reviewer's vendor.
   return { roleDefaults: { builder: { agent: installed[0] } }, requiresApproval: false, warnings: [] };
 }
 

@@ -34,19 +34,26 @@ export interface Sprint {
   leases: Map<string, Lease>;
   /** Work that was never merged, and where it is kept. */
   unmerged: { id: string; reason: string; ref: string; base: string }[];
+  /** To whom each lane was last dealt. */
+  dealt: Map<string, string>;
   cycles: Cycle[];
   /** The operator has had a task merged over its reviewer. */
   isOverridden: boolean;
+}
+
+/** `tip` is where the supervisor last saw it. */
+export interface Branch {
+  branch: string;
+  tip: string;
 }
 
 export interface Branches {
   /** The branch that the run began on, if any, and its commit. */
   origin: string | null;
   start: string;
-  /** `tip` is where the supervisor last saw it. */
-  integration: { branch: string; tip: string };
+  integration: Branch;
   /** The default branch. */
-  target: { branch: string; tip: string } | null;
+  target: Branch | null;
   /** The commits that the sprint has made. */
   own: string[];
 }
@@ -89,6 +96,7 @@ export function newSprint(run: Run, date: string, branches: Branches): Sprint {
     tasks: [],
     leases: new Map(),
     unmerged: [],
+    dealt: new Map(),
     cycles: [],
     isOverridden: false,
   };

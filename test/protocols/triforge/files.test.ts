@@ -19,7 +19,7 @@ function configure(files = {}, more = {}) {
 
 test('the roster overrides field by field, and skips members that are disabled or not installed', () => {
   const roster = `[roles.builder]\r\ncli = " Kimi "\r\n[roles.tester]\r\ncli = "cursor"\r\neffort = "max"\r\n
-    [roles.reviewer]\nmodel = "big"\n[members.kimi]\nenabled = false\n[members.claude]\nmodel = "small"`;
+    [roles.Reviewer]\nmodel = "big"\n[members.KIMI]\nenabled = false\n[members.claude]\nmodel = "small"`;
   const { roleDefaults, warnings } = configure({ 'ops/roster.toml': `\uFEFF${roster}` });
 
   expect(roleDefaults).toMatchObject({

@@ -5,35 +5,39 @@ import { findProgram } from '../../../runners/agents/find-program.ts';
 import { makeFolder } from '../../support/repository.ts';
 import { makeSprint, task } from './project.ts';
 
-const SLOW_SECOND = {
-  async build({ task, cue, write, stage }) {
-    if (task !== 'T2') return;
-    write('T2.txt', 'half\n');
-    write(`${stage}/written`, '');
-    await cue('go');
-  },
-};
-
-async function untilMidWave(project) {
-  await expect.poll(() => project.events('seat.removed').map(({ role }) => role)).toContain('builder-T1');
-  await expect.poll(() => existsSync(join(project.stage, 'written'))).toBe(true);
-}
-
-test('kill -9 in the middle of a wave repeats no finished turn', async () => {
-  const project = makeSprint([task('T1'), task('T2')], SLOW_SECOND);
+test('a kill -9 and a stop in the middle of a wave lose no work, and repeat no finished turn', async () => {
+  const project = makeSprint([task('T1'), task('T2')], {
+    async build({ task, cue, write, stage }) {
+      if (task !== 'T2') return;
+      write('T2.txt', 'half\n');
+      write(`${stage}/written`, '');
+      await cue('go');
+    },
+  });
   const running = project.run();
   await project.untilCalls('builder', 2);
-  await untilMidWave(project);
+  await expect.poll(() => project.events('seat.removed').map(({ role }) => role)).toContain('builder-T1');
+  await expect.poll(() => existsSync(join(project.stage, 'written'))).toBe(true);
   running.kill('SIGKILL');
   await running;
   expect(project.gained()).toEqual([]);
 
   const resumed = project.enbanc('resume');
   await project.untilCalls('builder', 3);
+  await project.enbanc('stop');
+  const { exitCode, stdout } = await resumed;
+  expect(exitCode).toBe(130);
+  expect(stdout).toContain('To go back: git switch main');
+  const ref = project.kept().find((name) => name.includes('T2'));
+  expect(stdout).toContain(ref);
+  expect(project.git('show', `${ref}:T2.txt`)).toBe('half');
+  await project.enbanc('clean', '--yes');
+  expect(readFileSync(join(project.jobs('build')[2].cwd, 'T2.txt'), 'utf8')).toBe('half\n');
+
   project.cue('go');
-  expect((await resumed).exitCode).toBe(0);
+  expect((await project.enbanc('resume')).exitCode).toBe(0);
   const builds = project.jobs('build').map(({ cwd }) => cwd.split('/').at(-1));
-  expect(builds.sort()).toEqual(['T1-1-1', 'T2-1-1', 'T2-1-1']);
+  expect(builds.sort()).toEqual(['T1-1-1', 'T2-1-1', 'T2-1-1', 'T2-1-1']);
   expect(['plan', 'review'].map((job) => project.jobs(job).length)).toEqual([1, 2]);
   expect(project.gained()).toHaveLength(2);
 });
@@ -62,27 +66,6 @@ test('kill -9 after each git command that merges or promotes merges nothing twic
   expect(project.gained().map((subject) => subject.slice(0, 9))).toEqual(['lease(T1)', 'lease(T2)']);
   expect(project.calls()).toHaveLength(10);
   expect(project.git('status', '--short', '--branch')).toBe('## main\n?? ops/');
-});
-
-test('a stop keeps what a builder was writing, says where, and `clean` leaves it alone', async () => {
-  const project = makeSprint([task('T1'), task('T2')], SLOW_SECOND);
-  const running = project.run();
-  await project.untilCalls('builder', 2);
-  await untilMidWave(project);
-  await project.enbanc('stop');
-  const { exitCode, stdout } = await running;
-
-  expect(exitCode).toBe(130);
-  const ref = project.kept().find((name) => name.includes('T2'));
-  expect(stdout).toContain(ref);
-  expect(project.git('show', `${ref}:T2.txt`)).toBe('half');
-  await project.enbanc('clean', '--yes');
-  const { cwd } = project.jobs('build').find((call) => call.cwd.includes('T2'));
-  expect(readFileSync(join(cwd, 'T2.txt'), 'utf8')).toBe('half\n');
-
-  project.cue('go');
-  expect((await project.enbanc('resume')).exitCode).toBe(0);
-  expect(project.gained()).toHaveLength(2);
 });
 
 test('`clean` keeps a builder’s worktree while it has work, and then removes all of a promoted sprint', async () => {

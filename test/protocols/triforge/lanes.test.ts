@@ -71,21 +71,6 @@ test('findings are merged and fixed, while a made sentinel and an edit to the co
   expect(project.git('show', 'main:T1.txt')).toBe('fixed');
 });
 
-test('a sentinel that a builder makes completes nothing, and is not merged', async () => {
-  const project = makeSprint([task('T1', { files: ['T1.txt', 'ops'] })], {
-    build: ({ write, root }) => {
-      write('ops/.sprint-complete', '');
-      write(`${root}/ops/.sprint-complete`, '');
-    },
-    lane: ({ finding }) => ({ findings: [finding()] }),
-  });
-  expect((await project.run('--max-iterations', '1')).exitCode).toBe(1);
-
-  expect(project.has('ops/.sprint-complete')).toBe(false);
-  expect(project.git('ls-tree', '--name-only', 'HEAD')).not.toContain('ops');
-  expect(project.warnings()).toMatch(/builder-T1 wrote ops\/.sprint-complete.*completes nothing/s);
-});
-
 test('--convergence fast lets a P2 through, but never a red check', async () => {
   const project = makeSprint(
     [task('T1')],

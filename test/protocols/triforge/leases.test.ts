@@ -2,14 +2,18 @@ import { expect, test } from 'vitest';
 import { makeSprint, task } from './project.ts';
 
 test('a builder is halted at risk 25 and not at 20, and its work is kept for the lead', async () => {
-  const project = makeSprint([task('T1', { files: ['stray-free'] }), task('T2')], {
-    plan: ({ iteration, tasks }) => (iteration === 2 ? { tasks: [tasks[1]] } : {}),
-    async build({ task, iteration, sh, cue }) {
-      if (task === 'T1' || iteration === 2) return;
-      sh('mkdir new && echo lost > new/a && echo lost > new/b');
-      await cue('never');
+  const project = makeSprint(
+    [task('T1', { files: ['stray-free'] }), task('T2', { files: ['T2.txt', 'new/a'] })],
+    {
+      plan: ({ iteration, tasks }) => (iteration === 2 ? { tasks: [tasks[1]] } : {}),
+      async build({ task, iteration, sh, cue, stage }) {
+        if (task === 'T1' || iteration === 2) return;
+        // Both files appear at once, so no look can come between them.
+        sh(`mkdir ${stage}/new && echo lost | tee ${stage}/new/a > ${stage}/new/b && mv ${stage}/new new`);
+        await cue('never');
+      },
     },
-  });
+  );
   expect((await project.run()).exitCode).toBe(0);
 
   expect(project.gates()).toEqual(['leases_open', null]);
@@ -18,30 +22,38 @@ test('a builder is halted at risk 25 and not at 20, and its work is kept for the
   const ref = project.kept().find((name) => name.endsWith('T2-1-1'));
   expect(project.git('show', `${ref}:new/b`)).toBe('lost');
   expect(project.jobs('plan')[1].brief).toContain(`the work is kept in ${ref}`);
-  expect(project.warnings()).toContain(ref);
+  expect(project.warnings()).toMatch(new RegExp(`halted: risk 25 > 20.*${ref}`));
   expect(project.gained()).toHaveLength(2);
   expect(project.has('new')).toBe(false);
 });
 
-test('running out of iterations is rejected, and leaves the default branch as it was', async () => {
-  const project = makeSprint([task('T1'), task('T2')], {
-    build: ({ task, write }) => (task === 'T2' ? write('stray.txt', 'stray\n') : undefined),
+test('running out of iterations is rejected, whatever sentinel a builder has made', async () => {
+  const project = makeSprint([task('T1', { files: ['T1.txt', 'ops'] }), task('T2'), task('T3')], {
+    build({ task, write, root, sh }) {
+      if (task === 'T2') return void sh('unlink .git');
+      if (task === 'T3') return write('stray.txt', 'stray\n');
+      write('ops/.sprint-complete', '');
+      write(`${root}/ops/.sprint-complete`, '');
+    },
   });
   const { exitCode, stdout } = await project.run('--max-iterations', '1');
 
   expect(exitCode).toBe(1);
-  expect(stdout).toContain('halted: risk 25 > 20');
-  expect(stdout).toContain('Nothing was promoted');
+  expect(stdout).toMatch(/Nothing was promoted.*its worktree was cut off.*halted: risk 25 > 20/s);
+  expect(project.git('show', `${project.kept()[1]}:T2.txt`)).toBe('T2');
   expect(project.gained()).toEqual([]);
   expect(project.gained('HEAD')).toEqual([expect.stringMatching(/^lease\(T1\)/)]);
   expect(project.has('ops/.sprint-complete')).toBe(false);
+  expect(project.git('ls-tree', '--name-only', 'HEAD')).not.toContain('ops');
+  expect(project.warnings()).toContain('builder-T1 wrote ops/.sprint-complete');
+  expect(project.warnings()).toContain('completes nothing');
 
   const { id } = await project.status();
   project.git('switch', '--quiet', 'main');
   const { stdout: cleaned } = await project.enbanc('clean', '--yes');
   expect(cleaned).toContain('has commits that none of your branches has');
   expect(project.gained(`enbanc/${id}`)).toHaveLength(1);
-  expect(project.kept()).toHaveLength(2);
+  expect(project.kept()).toHaveLength(3);
 });
 
 test('a dead builder’s task goes once to another agent, and the second death asks the operator', async () => {
@@ -136,25 +148,23 @@ test('a merge conflict and an empty diff change nothing, and the lead may not dr
   expect(project.gained().map((subject) => subject.slice(0, 9))).toEqual(['lease(T1)', 'lease(T2)']);
 });
 
-test('a red integration check is mended before the next wave, with the default branch untouched', async () => {
+test('a red integration check holds the next wave until it is mended, and the third failed repair asks', async () => {
   const project = makeSprint(
     [task('T1'), task('T2', { depends: ['T1'] })],
     {
-      async fix({ cue, write }) {
-        await cue('mend');
-        write('mended.txt', 'yes\n');
-      },
+      // The lead's first turn was the plan.
+      fix: ({ call, write }) => (call === 5 ? write('mended.txt', 'yes\n') : undefined),
       build: ({ task, read }) => (task === 'T2' ? { summary: read('mended.txt') } : {}),
     },
     { config: { checks: ['test ! -e T1.txt || test -e mended.txt'] } },
   );
-  const running = project.run();
-  await expect.poll(() => project.jobs('fix')).toHaveLength(1);
+  expect((await project.run()).exitCode).toBe(3);
+  await project.answer('retry');
+  expect(project.question().text).toContain('The lead has tried 3 times');
   expect(project.jobs('build')).toHaveLength(1);
   expect(project.gained()).toEqual([]);
-  project.cue('mend');
 
-  expect((await running).exitCode).toBe(0);
+  expect((await project.answer('fix')).exitCode).toBe(0);
   expect(project.gained().map((subject) => subject.split(':')[0])).toEqual([
     'lease(T1)',
     'wave(1)',

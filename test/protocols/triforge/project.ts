@@ -47,7 +47,7 @@ const USUAL = {
 
 /**
  * A project whose agents play a sprint. `parts` has a function for a job. It runs before the usual one, and what it
- * returns is laid over the usual result; with `instead: true` in it, the usual one does not run.
+ * returns is laid over the usual result; if that is text, or has `instead: true`, the usual one does not run.
  */
 export function makeSprint(tasks, parts = {}, { config = {}, triforge = {}, ...options } = {}) {
   const cast = Object.entries(USUAL).map(([job, usual]) => [
@@ -57,7 +57,7 @@ export function makeSprint(tasks, parts = {}, { config = {}, triforge = {}, ...o
       const root = given.read(given.stage + '/root');
       const turn = { ...given, task, seat, root, tasks: ${JSON.stringify(tasks)}, finding: ${finding} };
       const own = await (${sourceOf(parts[job] ?? (() => {}))})(turn);
-      return own?.instead ? own : { ...(${usual})(turn), ...own };
+      return own?.instead || typeof own === 'string' ? own : { ...(${usual})(turn), ...own };
     }`,
   ]);
   const project = makeProject({

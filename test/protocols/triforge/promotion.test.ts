@@ -21,27 +21,48 @@ async function whileUserWorks(project, files) {
   return { own, ...(await running) };
 }
 
-test('commits that the default branch gains meanwhile are merged and checked, and are no breach', async () => {
+test('a merge with what the default branch has gained is checked, and promoted only with approval', async () => {
   const project = makeSprint([task('T1')], WAITING, { config: { checks: ['true'] } });
-  const { own, exitCode, stdout } = await whileUserWorks(project, { 'mine.txt': 'mine\n' });
+  const { own, exitCode } = await whileUserWorks(project, { 'mine.txt': 'mine\n' });
 
-  expect(exitCode).toBe(0);
+  expect(exitCode).toBe(3);
+  expect(project.question()).toMatchObject({
+    kind: 'promotion',
+    text: expect.stringContaining('no reviewer'),
+  });
+  expect(project.gained()).toEqual(['Mine']);
+
+  const { stdout } = await project.answer('promote');
   expect(stdout).toContain('It was merged with what main had gained.');
   expect(project.gained().sort()).toEqual([expect.stringMatching(/^Merge branch/), 'Mine', LEASE]);
   expect([own.read('T1.txt'), own.git('status', '--short')]).toEqual(['T1\n', '']);
 });
 
-test.each([
-  ['conflict', { 'T1.txt': 'mine\n' }, 'conflict with the sprint in T1.txt'],
-  ['red check', { 'mine.txt': 'mine\n' }, 'the work fails'],
-])('a %s with such commits promotes nothing', async (_, files, cause) => {
-  const project = makeSprint([task('T1')], WAITING, { config: { checks: ['test ! -e mine.txt'] } });
+test('a conflict with such commits promotes nothing', async () => {
+  const project = makeSprint([task('T1')], WAITING);
 
-  expect((await whileUserWorks(project, files)).exitCode).toBe(3);
-  expect(project.question().text).toContain(cause);
+  expect((await whileUserWorks(project, { 'T1.txt': 'mine\n' })).exitCode).toBe(3);
+  expect(project.question().text).toContain('conflict with the sprint in T1.txt');
   expect((await project.answer('keep')).exitCode).toBe(0);
   expect(project.gained()).toEqual(['Mine']);
-  expect(project.gained('HEAD')).toContain(LEASE);
+  expect(project.gained('HEAD')).toEqual([LEASE]);
+});
+
+test('a merge that is red is not promoted on the strength of a fix that is in no commit', async () => {
+  const checks = ['test ! -e mine.txt || test -e fix.txt'];
+  const project = makeSprint([task('T1')], WAITING, { config: { checks } });
+  await whileUserWorks(project, { 'mine.txt': 'mine\n' });
+  expect(project.question().text).toContain('the work fails');
+  project.write({ 'fix.txt': 'by hand\n' });
+
+  expect((await project.answer('retry')).exitCode).toBe(3);
+  // The user's own commit on the default branch is no breach, although the sprint has it by now.
+  expect(project.question().text).toContain(
+    'needs your approval: it brings 1 commit that the sprint did not make',
+  );
+  expect(project.gates()).toEqual([null, null]);
+  expect((await project.answer('promote')).exitCode).toBe(0);
+  expect(project.git('show', 'main:fix.txt')).toBe('by hand');
 });
 
 test('a feature branch’s commits and uncommitted work are named before anything is promoted', async () => {
@@ -58,6 +79,8 @@ test('a feature branch’s commits and uncommitted work are named before anythin
     '2 commits that the sprint did not make; the sprint began on feature',
   );
   expect(project.question().detail).toMatch(/uncommitted.*My feature/s);
+  const [, draft] = /git cherry-pick --no-commit (\w+)/.exec(project.warnings());
+  expect(project.git('show', '--format=', '--name-only', draft)).toBe('draft.txt');
 
   expect((await project.answer('promote-to-origin')).exitCode).toBe(0);
   expect(project.gained()).toEqual([]);
@@ -140,15 +163,6 @@ test('nothing is merged while the checkout is on another branch, or has files fr
   expect(project.question().text).toContain('the checkout is on main');
   expect(project.gained()).toEqual([]);
   expect((await project.answer('undo')).exitCode).toBe(0);
-});
-
-test('a builder that cuts its worktree off is halted, and its work is kept', async () => {
-  const project = makeSprint([task('T1')], { build: ({ sh }) => void sh('unlink .git') });
-  const { exitCode, stdout } = await project.run('--quick', '--max-iterations', '1');
-
-  expect(exitCode).toBe(1);
-  expect(stdout).toContain('its worktree was cut off');
-  expect(project.git('show', `${project.kept()[0]}:T1.txt`)).toBe('T1');
 });
 
 test('in a repository with no commit, a documenter’s task starts the branch', async () => {

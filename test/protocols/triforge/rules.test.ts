@@ -17,7 +17,7 @@ import { finding, task } from './project.ts';
 const player = (agent, model = null) => ({ agent, model });
 
 describe('a plan', () => {
-  const terms = { done: [], open: [], quick: false, isRecord: (path) => path === 'ops/TASKS.md' };
+  const terms = { done: [], open: [], quick: false, isWork: (path) => path !== 'ops/TASKS.md' };
   const faults = (tasks, more = {}) =>
     planFaults(planSchema.parse({ tasks }), { ...terms, ...more }).join('\n');
 
@@ -41,7 +41,7 @@ describe('a plan', () => {
     [[task('A', { depends: ['Z'] })], 'Z, which is no task'],
     [[task('a.b'), task('A_b')], 'A_b is taken'],
     [[task('A', { files: ['./src/'] }), task('B', { files: ['SRC/x.js'] })], 'share SRC/x.js in wave 1'],
-    [[task('A', { files: ['ops/TASKS.md'] })], 'only the supervisor writes'],
+    [[task('A', { files: ['ops/TASKS.md'] })], 'only the supervisor or a check writes'],
   ])('is sent back with its cause (%#)', (tasks, cause) => {
     expect(faults(tasks)).toContain(cause);
   });
@@ -107,9 +107,10 @@ describe('a lease', () => {
 
   test('goes to another agent before another model, and never to its own author', () => {
     const [author, kin, outsider] = [player('a', '1'), player('a', '2'), player('b')];
-    expect(reviewerFor(author, { players: [author, kin], fallback: [outsider] }, [])).toBe(outsider);
-    expect(reviewerFor(author, { players: [author], fallback: [] }, [author, kin])).toBe(kin);
-    expect(reviewerFor(author, { players: [author], fallback: [] }, [author])).toBeNull();
+    expect(reviewerFor([author], { players: [author, kin], fallback: [outsider] }, [])).toBe(outsider);
+    expect(reviewerFor([author], { players: [author], fallback: [] }, [author, kin])).toBe(kin);
+    expect(reviewerFor([author], { players: [author], fallback: [] }, [author])).toBeNull();
+    expect(reviewerFor([author, outsider], { players: [outsider], fallback: [kin] }, [])).toBe(kin);
     expect(successorOf(author, { players: [author], fallback: [kin, outsider] })).toBe(outsider);
     expect(successorOf(author, { players: [author], fallback: [] })).toBeNull();
   });

@@ -8,7 +8,7 @@ import type { Stint } from '../sprint.ts';
 import { dispatch } from './building.ts';
 import { lineupOf } from './lineup.ts';
 import { reviewLease } from './reviewing.ts';
-import { amend, move, nextKey, type Tenure } from './tenure.ts';
+import { amend, builderRole, move, nextKey, type Tenure } from './tenure.ts';
 
 /** Work that may be merged: what `commit` has changed since `base`. */
 export interface Approved {
@@ -27,12 +27,13 @@ export async function carry(stint: Stint, entry: { task: Task; wave: number }): 
   const place = sprint.tasks.indexOf(entry);
   const lineup = await run.step(`${iteration.number}/lease/${task.id}`, lineupOf);
   const lease = createLease(task, wave, playerAt(lineup[task.role], place));
-  const tenure: Tenure = { ...stint, lease, steps: 0, authors: [], errors: [], lastReview: null };
+  const afresh = () => ({ authors: [], errors: [], lastReview: null, maySelfReview: sprint.maySelfReview });
+  const tenure: Tenure = { ...stint, lease, steps: 0, ...afresh() };
 
   for (let attempt = 1; ; attempt++) {
     const name = `${nameFor(task.id)}-${iteration.number}-${attempt}`;
     const worktree = await run.openWorktree(nextKey(tenure, 'open'), name);
-    Object.assign(tenure, { authors: [], errors: [], lastReview: null });
+    Object.assign(tenure, afresh());
     amend(tenure, { worktree, risk: 0 });
     const approved = await hold(tenure, worktree);
 
@@ -57,13 +58,13 @@ export async function noteUnmerged(tenure: Tenure, base: string): Promise<void> 
 async function hold(tenure: Tenure, worktree: SideWorktree): Promise<Approved | null> {
   const { run } = tenure.sprint;
   const { task, builder } = tenure.lease;
-  const role = `${task.role}-${nameFor(task.id)}`;
+  const role = builderRole(tenure);
   await run.seat(nextKey(tenure, 'seat'), { role, like: task.role, player: builder });
   await move(tenure, 'dispatch');
 
   let approved: Approved | null = null;
   while (tenure.lease.state === 'building') {
-    const commit = await dispatch(tenure, role, worktree);
+    const commit = await dispatch(tenure, worktree);
     if (commit) approved = await reviewLease(tenure, commit, worktree.startCommit);
   }
   await run.unseat(nextKey(tenure, 'unseat'), role);

@@ -4,10 +4,10 @@ import { findingRows } from '../ops/rows.ts';
 import { type LeaseReview, leaseReviewSchema } from '../replies.ts';
 import { approves, toReview } from '../rules/convergence.ts';
 import { MOST_REVIEW_CYCLES } from '../rules/lease.ts';
-import { isSamePlayer, nameOf, reviewerFor } from '../rules/pairing.ts';
+import { nameOf } from '../rules/pairing.ts';
 import { nameFor } from '../rules/waves.ts';
 import type { Approved } from './carry.ts';
-import { lineupOf } from './lineup.ts';
+import { mayReview, pin } from './pinning.ts';
 import { amend, move, nextKey, type Tenure } from './tenure.ts';
 
 /** One review cycle. It approves the commit, or leaves the lease `building` again or `escalated`. */
@@ -22,8 +22,7 @@ export async function reviewLease(tenure: Tenure, commit: string, base: string):
   tenure.lastReview = review;
 
   if (approves(review, sprint.settings.mode)) {
-    const isOwnWork = tenure.authors.some((author) => isSamePlayer(author, reviewer));
-    if (!isOwnWork || sprint.maySelfReview) return { tenure, commit, base, isOverride: false };
+    if (await mayReview(tenure, reviewer)) return { tenure, commit, base, isOverride: false };
     await move(tenure, 'escalate', `its reviewer, ${nameOf(reviewer)}, is also its author`);
     return null;
   }
@@ -31,17 +30,6 @@ export async function reviewLease(tenure: Tenure, commit: string, base: string):
   if (tenure.lease.state === 'building' || !(await isAcceptedAnyway(tenure, review))) return null;
   await move(tenure, 'accept');
   return { tenure, commit, base, isOverride: true };
-}
-
-/** The pin holds for all of a builder's cycles. A builder who takes over may be the pinned one, and then it is made anew. */
-async function pin(tenure: Tenure): Promise<Player | null> {
-  const { sprint, lease, lastReview } = tenure;
-  if (lease.reviewer && lastReview) return lease.reviewer;
-  const { reviewer: bench, others } = await sprint.run.step(nextKey(tenure, 'pin'), lineupOf);
-  const chain = { ...bench, players: [...(lease.reviewer ? [lease.reviewer] : []), ...bench.players] };
-  const reviewer = reviewerFor(lease.builder, chain, others) ?? (sprint.maySelfReview ? lease.builder : null);
-  amend(tenure, { reviewer });
-  return reviewer;
 }
 
 /** The reviewer gets the commit, and not the builder's account of it. */
@@ -66,17 +54,15 @@ async function hear(tenure: Tenure, pinned: Player, commit: string, base: string
     dispensable: false,
   });
   if (!reviewed) throw new Error(`${role} gave no review.`);
-  const reviewer = await run.step(nextKey(tenure, 'reviewer'), ({ seat }) => ({
-    agent: seat(role).agent,
-    model: seat(role).model,
-  }));
+  const reviewer = await run.step(nextKey(tenure, 'reviewer'), (world) => world.lastPlayer(role));
   await run.unseat(nextKey(tenure, 'unseat'), role);
 
   // Only the operator can put another in the pinned seat.
   amend(tenure, { reviewer });
   const { reply, waived, excused } = reviewed;
   const findings = reply.findings.filter((_, index) => !waived[index]);
-  const review: LeaseReview = { ...reply, findings, status: excused ? 'APPROVED' : reply.status };
+  const isExcused = excused || findings.length === 0;
+  const review: LeaseReview = { ...reply, findings, status: isExcused ? 'APPROVED' : reply.status };
   return { review, reviewer };
 }
 

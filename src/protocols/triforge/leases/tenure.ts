@@ -1,7 +1,9 @@
 import type { Player } from '../../../engine/vocabulary.ts';
+import { boardOf } from '../board.ts';
 import { checkpoint } from '../ops/keeping.ts';
 import type { LeaseReview } from '../replies.ts';
 import { advance, type Lease, type LeaseStep } from '../rules/lease.ts';
+import { nameFor } from '../rules/waves.ts';
 import type { Stint } from '../sprint.ts';
 
 /** One task's way through one iteration. Only its own steps change it, so their order is the same on a resume. */
@@ -13,6 +15,8 @@ export interface Tenure extends Stint {
   authors: Player[];
   /** What they could not get past. */
   errors: string[];
+  /** The operator lets one of them review it. */
+  maySelfReview: boolean;
   lastReview: LeaseReview | null;
 }
 
@@ -22,9 +26,14 @@ export function nextKey(tenure: Tenure, what: string): string {
   return `${tenure.iteration.number}/lease/${tenure.lease.task.id}/${tenure.steps}-${what}`;
 }
 
+export function builderRole({ lease: { task } }: Tenure): string {
+  return `${task.role}-${nameFor(task.id)}`;
+}
+
 export function amend(tenure: Tenure, changes: Partial<Lease>): void {
   tenure.lease = { ...tenure.lease, ...changes };
   tenure.sprint.leases.set(tenure.lease.task.id, tenure.lease);
+  tenure.sprint.run.show(boardOf(tenure.sprint));
 }
 
 /** Takes a step of the lease's table, and enters it in the ledger. */

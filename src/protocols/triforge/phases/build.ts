@@ -76,12 +76,13 @@ async function checkIntegration(stint: Stint, wave: number): Promise<void> {
   const { sprint, iteration } = stint;
   const { run } = sprint;
   if (run.checks.length === 0) return;
-  for (let repairs = 0; ; repairs++) {
-    const key = `${iteration.number}/wave-${wave}/integration/${repairs}`;
+  let repairs = 0;
+  for (let round = 1; ; round++) {
+    const key = `${iteration.number}/wave-${wave}/integration/${round}`;
     const before = await run.step(`${key}/untracked`, ({ root }) => untrackedPaths(root));
     const checks = await run.check(key);
     await noteCheckOutput(sprint, `${key}/output`, (path) => !before.includes(path));
-    const subject = repairs === 0 ? 'keep what the checks rewrote' : 'mend the integration check';
+    const subject = round === 1 ? 'keep what the checks rewrote' : 'mend the integration check';
     await commitCheckout(sprint, `${key}/commit`, `wave(${wave}): ${subject}`);
 
     const red = checks.filter(({ passed }, index) => !passed && !run.checks[index]?.redAtStart);
@@ -99,6 +100,7 @@ async function checkIntegration(stint: Stint, wave: number): Promise<void> {
       });
       if (choice === 'retry') continue;
     }
-    await fix(stint, { explanation, checks: red, cycle: null }, `wave-${wave}-${repairs + 1}`);
+    repairs += 1;
+    await fix(stint, { explanation, checks: red, cycle: null }, `wave-${wave}-${repairs}`);
   }
 }

@@ -5,14 +5,13 @@ import { laneFileName } from '../ops/folder.ts';
 import { checkpoint, writeFiles } from '../ops/keeping.ts';
 import { type LaneReply, laneSchema } from '../replies.ts';
 import { gapIn, hearingOf, type Lane, type LaneReview, toReview } from '../rules/convergence.ts';
-import { benchOf, playerAt } from '../rules/pairing.ts';
-import { type Cycle, isWork, type Sprint, type Stint } from '../sprint.ts';
+import { benchOf, nameOf, playerAt } from '../rules/pairing.ts';
+import { type Cycle, isWork, type Stint } from '../sprint.ts';
 
 /** All lanes review the candidate at once, and none sees another's review. */
 export async function hearLanes(stint: Stint, candidate: Candidate): Promise<Cycle> {
   const { sprint, iteration } = stint;
   const { lanes, mode } = sprint.settings;
-  await seatLanes(sprint);
   const reviews = await Promise.all(lanes.map((lane) => hearLane(stint, lane, candidate)));
   const cycle = { ...hearingOf(reviews), dispositions: [] };
   sprint.cycles.push(cycle);
@@ -24,20 +23,23 @@ export async function hearLanes(stint: Stint, candidate: Candidate): Promise<Cyc
   return cycle;
 }
 
-/** The architecture lane is the analyst's. The others are dealt round the reviewer's agents. */
-async function seatLanes({ run, settings }: Sprint): Promise<void> {
-  const benches = await run.step('lanes', ({ seat }) => ({
+/**
+ * The architecture lane is the analyst's, and the others are dealt round the reviewer's agents. A lane keeps its
+ * seat, with any reassignment or fallback, until its role is given to another.
+ */
+export async function seatLanes({ sprint, iteration }: Stint): Promise<void> {
+  const { run, settings, dealt } = sprint;
+  const key = `${iteration.number}/lanes`;
+  const benches = await run.step(key, ({ seat }) => ({
     analyst: benchOf(seat('analyst')),
     reviewer: benchOf(seat('reviewer')),
   }));
   for (const [place, lane] of settings.lanes.entries()) {
     const bench = lane === 'architecture' ? benches.analyst : benches.reviewer;
-    await run.seat(`lanes/${lane}`, {
-      role: lane,
-      like: 'reviewer',
-      player: playerAt(bench, place),
-      fallback: bench.fallback,
-    });
+    const player = playerAt(bench, place);
+    if (dealt.get(lane) === nameOf(player)) continue;
+    dealt.set(lane, nameOf(player));
+    await run.seat(`${key}/${lane}`, { role: lane, like: 'reviewer', player, fallback: bench.fallback });
   }
 }
 

@@ -33,7 +33,7 @@ export async function openSprint(run: Run): Promise<Sprint> {
 async function allowSelfReview(run: Run): Promise<boolean> {
   const { builder, documenter, reviewer, others } = await run.step('lineup', lineupOf);
   const alone = [...builder.players, ...documenter.players].find(
-    (player) => !reviewerFor(player, reviewer, others),
+    (player) => !reviewerFor([player], reviewer, others),
   );
   if (!alone) return false;
   await run.ask('self-review', {
@@ -77,11 +77,17 @@ async function commitUsersWork(sprint: Sprint): Promise<void> {
     const head = await requireIntegrationBranch(sprint, world);
     if (head === branches.start && (await uncommittedWork(sprint, world)).length === 0) return null;
     const message = 'Keep the work that was uncommitted when the sprint began';
-    return commitPaths(world.root, {
+    const commit = await commitPaths(world.root, {
       message,
       id: `${run.id}/uncommitted`,
       includes: (path) => isWork(sprint, path),
     });
+    if (commit) world.warn(whereUsersWorkIs(commit.slice(0, 12)));
+    return commit;
   });
   if (commit) branches.integration.tip = commit;
+}
+
+function whereUsersWorkIs(commit: string): string {
+  return `Your uncommitted work is in the commit ${commit}. On a branch that lacks it, get it back with: git cherry-pick --no-commit ${commit}`;
 }

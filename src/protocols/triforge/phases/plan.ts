@@ -2,7 +2,7 @@ import { analystBrief, planBrief, planCheckBrief } from '../briefs.ts';
 import { enterPhase, remember, setContracts, writeFiles } from '../ops/keeping.ts';
 import { analysisSchema, planCheckSchema, planSchema, type SprintPlan } from '../replies.ts';
 import { planFaults, wavesOf } from '../rules/waves.ts';
-import { mergedIds, openIds, type Setback, type Stint } from '../sprint.ts';
+import { isWork, mergedIds, openIds, type Setback, type Stint } from '../sprint.ts';
 
 const MOST_ROUNDS = 3;
 
@@ -31,7 +31,7 @@ export async function plan(stint: Stint, setback: Setback | null): Promise<void>
     ...sprint.settings,
     done: mergedIds(sprint),
     open: openIds(sprint),
-    isRecord: sprint.isRecord,
+    isWork: (path: string) => isWork(sprint, path),
   };
   const confirmed: string[] = [];
   let refused: { plan: SprintPlan; objections: string[] } | null = null;

@@ -8,7 +8,7 @@ import { issueRows } from '../ops/rows.ts';
 import { decide, plainDecision } from '../rules/convergence.ts';
 import { MOST_REVIEW_CYCLES } from '../rules/lease.ts';
 import { type Cycle, openIds, type Setback, type Sprint, type Stint } from '../sprint.ts';
-import { hearLanes } from './lanes.ts';
+import { hearLanes, seatLanes } from './lanes.ts';
 
 /** With neither, the work needs nothing but another review. */
 export interface Verdict {
@@ -22,14 +22,19 @@ export async function review(stint: Stint): Promise<Verdict> {
   const { sprint, iteration } = stint;
   const key = `${iteration.number}/review`;
   await enterPhase(sprint, key, '3 review');
+  // Before the candidate, so that an edit at the gate does not take the seats back with the reviews.
+  if (!sprint.settings.quick && openIds(sprint).length === 0) await seatLanes(stint);
   const candidate = await iteration.examine('', { mayBeEmpty: true });
   const early = decideWithoutLanes(sprint, candidate);
   const cycle = early ? null : await hearLanes(stint, candidate);
   const gate = await conclude(stint, candidate, early ?? decide(cycle as Cycle, sprint.settings.mode), cycle);
 
   await noteCheckOutput(sprint, `${key}/check-output`);
-  const message = `review(${iteration.number}): tests and fixes on the merged tasks`;
-  await commitCheckout(sprint, `${key}/commit`, message, true);
+  // A quick sprint has no tester, fix or lane, so nobody has reviewed what is in its checkout.
+  const { quick } = sprint.settings;
+  const subject = quick ? 'keep what changed in the checkout' : 'tests and fixes on the merged tasks';
+  const options = { isThorough: true, isForeign: quick };
+  await commitCheckout(sprint, `${key}/commit`, `review(${iteration.number}): ${subject}`, options);
   if (gate.passed) {
     const { tip } = sprint.branches.integration;
     const isGated = await sprint.run.step(`${key}/unchanged`, (world) =>

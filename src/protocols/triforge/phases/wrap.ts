@@ -9,7 +9,7 @@ import { wrapSchema } from '../replies.ts';
 import { sprintReport } from '../report.ts';
 import { openIds, type Sprint, type Stint } from '../sprint.ts';
 import { READING } from './plan.ts';
-import type { Promotion } from './promotion.ts';
+import { NOT_PROMOTED, type Promotion } from './promotion.ts';
 
 /** Phase 6. The sentinel comes last, and an override of red checks or of open tasks earns none. */
 export async function wrapUp(
@@ -48,8 +48,5 @@ export async function wrapUp(
 /** The operator may grant more iterations afterwards, so this too can happen more than once. */
 export async function giveUp(sprint: Sprint, iterations: number): Promise<void> {
   await enterPhase(sprint, `${iterations}/exhausted`, 'out of iterations');
-  await sprint.run.announce(
-    `${iterations}/exhausted/report`,
-    sprintReport(sprint, { target: null, hasMerged: false }),
-  );
+  await sprint.run.announce(`${iterations}/exhausted/report`, sprintReport(sprint, NOT_PROMOTED));
 }

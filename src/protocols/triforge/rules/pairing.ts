@@ -17,16 +17,16 @@ export function playerAt({ players }: Bench, place: number): Player {
 
 /** Who takes over from a builder that died. */
 export function successorOf(builder: Player, bench: Bench): Player | null {
-  return mostUnlike(builder, [...bench.fallback, ...bench.players]);
+  return mostUnlike([builder], [...bench.fallback, ...bench.players]);
 }
 
-/** The reviewer's own chain comes first. After it, any of `others` who is not the author. */
-export function reviewerFor(builder: Player, reviewers: Bench, others: Player[]): Player | null {
-  return mostUnlike(builder, [...reviewers.players, ...reviewers.fallback]) ?? mostUnlike(builder, others);
+/** The reviewer's own chain comes first. After it, any of `others` who is no author. */
+export function reviewerFor(authors: Player[], reviewers: Bench, others: Player[]): Player | null {
+  return mostUnlike(authors, [...reviewers.players, ...reviewers.fallback]) ?? mostUnlike(authors, others);
 }
 
-export function isSamePlayer(first: Player, second: Player): boolean {
-  return first.agent === second.agent && first.model === second.model;
+export function isAmong(players: Player[], { agent, model }: Player): boolean {
+  return players.some((player) => player.agent === agent && player.model === model);
 }
 
 export function nameOf({ agent, model }: Player): string {
@@ -34,10 +34,10 @@ export function nameOf({ agent, model }: Player): string {
 }
 
 /** Another agent, or else another model of the same. */
-function mostUnlike(player: Player, others: Player[]): Player | null {
+function mostUnlike(players: Player[], others: Player[]): Player | null {
   return (
-    others.find(({ agent }) => agent !== player.agent) ??
-    others.find((other) => !isSamePlayer(other, player)) ??
+    others.find((other) => players.every(({ agent }) => agent !== other.agent)) ??
+    others.find((other) => !isAmong(players, other)) ??
     null
   );
 }

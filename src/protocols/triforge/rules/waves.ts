@@ -10,7 +10,8 @@ export interface Terms {
   /** And of those that the last plan left unmerged. */
   open: string[];
   quick: boolean;
-  isRecord(path: string): boolean;
+  /** Whether a change to the path would be committed. */
+  isWork(path: string): boolean;
 }
 
 /** Each task goes in the earliest wave in which all that it depends on is done. Tasks in a cycle are in none. */
@@ -26,10 +27,7 @@ export function wavesOf(tasks: Task[], done: string[]): Task[][] {
 }
 
 /** Why a plan cannot be built, in words for its author. */
-export function planFaults(
-  { tasks, resolved }: SprintPlan,
-  { done, open, quick, isRecord }: Terms,
-): string[] {
+export function planFaults({ tasks, resolved }: SprintPlan, { done, open, quick, isWork }: Terms): string[] {
   if (tasks.length + done.length === 0) return ['The plan has no task.'];
   const misnamed = namingFaults(tasks, done);
   if (misnamed.length > 0) return misnamed;
@@ -38,7 +36,9 @@ export function planFaults(
     ...cycleFaults(tasks.filter((task) => !waves.flat().includes(task))),
     ...waves.flatMap(sharedFiles),
     ...tasks.flatMap(({ id, files }) =>
-      files.filter(isRecord).map((file) => `${id} names ${file}, which only the supervisor writes.`),
+      files
+        .filter((file) => !isWork(file))
+        .map((file) => `${id} names ${file}, which only the supervisor or a check writes.`),
     ),
     ...open
       .filter((id) => ![...tasks, ...resolved].some((entry) => entry.id === id))
