@@ -1,6 +1,6 @@
 import type { World } from '../../engine/world.ts';
 import { Git } from '../../workspace/git.ts';
-import { headOf, reachable } from './history/commits.ts';
+import { reachable } from './history/commits.ts';
 import { digest, type HumanAnswer, humanEntry } from './mailbox/human.ts';
 import { timestamp } from './mailbox/liveness.ts';
 import { parseVerdict, splitVerdict } from './mailbox/verdict.ts';
@@ -91,11 +91,11 @@ function record({ mailbox }: Loop, answer: BoundAnswer): BoundAnswer {
   return answer;
 }
 
-async function bindingNow({ mailbox }: Loop, { root }: World): Promise<Binding> {
+async function bindingNow({ mailbox }: Loop, world: World): Promise<Binding> {
   return {
     goal: digest(mailbox.read('GOAL.md')),
     verdict: digest(splitVerdict(mailbox.read('VERDICT.md')).head),
-    head: await headOf(new Git(root)),
+    head: (await world.position()).head,
   };
 }
 

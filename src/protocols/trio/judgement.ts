@@ -6,16 +6,17 @@ import { checkViews } from '../evidence.ts';
 import { type BoundAnswer, deliverable } from './answers.ts';
 import { driftOf } from './history/drift-report.ts';
 import { leftovers } from './history/retirement.ts';
-import { bound, joinVerdict, overruled, type Ruling, splitVerdict } from './mailbox/verdict.ts';
+import { squeezed } from './mailbox/markdown.ts';
+import { bound, joinVerdict, overruled, parseVerdict, type Ruling, splitVerdict } from './mailbox/verdict.ts';
 import { shipReport } from './report.ts';
 import { decide, type Evaluation } from './rules/evaluation.ts';
 import { log, type Sitting, setState, step } from './sitting.ts';
-import { evaluate } from './turns/evaluate.ts';
+import { type Evaluated, evaluate, verdictOnWhole } from './turns/evaluate.ts';
 import { retire } from './turns/retire.ts';
 
 const FULL_PASS: Ruling = { word: 'ITERATE', scope: null, paths: [] };
 
-export interface Submission {
+export interface Work {
   /** What the author said of its work. */
   claim: string;
   /** Some slice declares a product file. */
@@ -25,41 +26,76 @@ export interface Submission {
   scouting: string | null;
 }
 
+interface Standing {
+  goal: string;
+  /** The verdict. */
+  text: string;
+}
+
+interface Obstacle {
+  reason: string;
+  evidence?: string;
+}
+
 /** The checks, the evaluator, the gate and retirement. Returns the outcome, or the verdict to route on. */
-export async function judge(sitting: Sitting, submission: Submission): Promise<Outcome | Evaluation> {
+export async function judge(sitting: Sitting, work: Work): Promise<Outcome | Evaluation> {
   const { iteration, mailbox, found } = sitting;
-  const answer = await deliverable(sitting, 'evaluator', submission.answer);
+  const answer = await deliverable(sitting, 'evaluator', work.answer);
   // The work of a mailbox that is taken over may all be older than this run.
-  const mayBeEmpty = !submission.expectsCode || Boolean(found.state.iteration);
-  const examined = await iteration.examine(submission.claim, mayBeEmpty ? { mayBeEmpty } : {});
-  const evaluated = await evaluate(sitting, { ...submission, candidate: examined, answer });
+  const mayBeEmpty = !work.expectsCode || Boolean(found.state.iteration);
+  const examined = await iteration.examine(work.claim, mayBeEmpty ? { mayBeEmpty } : {});
+  const evaluated = await evaluate(sitting, { ...work, candidate: examined, answer });
   const candidate = await iteration.amend(examined, []);
   const gate = await iteration.gate(candidate, decide(evaluated, evaluated.isExcused));
 
-  const isShip = evaluated.ruling.word === 'SHIP';
-  if (!gate.passed) return isShip ? setAside(sitting, blockage(gate, candidate)) : evaluated;
+  // The gate looks at product files alone, and a person may have edited the mailbox while it waited.
+  const standing = await step(
+    sitting,
+    'standing',
+    (): Standing => ({
+      goal: mailbox.read('GOAL.md'),
+      text: verdictOnWhole(mailbox, evaluated.sections) || evaluated.text,
+    }),
+  );
+  const { text } = standing;
+  const { ruling } = parseVerdict(text);
+  const edit = gate.override ? null : editAgainst(sitting, evaluated, standing);
+  const obstacle = gate.passed ? edit : blockage(gate, candidate);
+  if (obstacle) {
+    if (!ruling || ruling.word === 'SHIP') return setAside(sitting, obstacle);
+    // The operator's guidance goes to the lead, who has no turn in a repair.
+    return { ruling: gate.override ? FULL_PASS : ruling, text };
+  }
 
-  await step(sitting, 'passed', () => {
-    const why = `The evaluator said ${evaluated.ruling.word}. It ships because ${groundsOf(gate)}.`;
-    const head = isShip ? evaluated.text : overruled(evaluated.text, 'SHIP', why);
-
-    if (!isShip) log(sitting, why);
-    mailbox.write(
-      'VERDICT.md',
-      joinVerdict(bound(head, evaluated.attempt, evaluated.pin), evaluated.sections),
-    );
-  });
-  const obstacle = await retire(sitting, candidate, evaluated);
-  if (obstacle) return setAside(sitting, { reason: obstacle, evidence: '' });
+  await markShip(sitting, { ...evaluated, text }, gate);
+  const shortfall = await retire(sitting, candidate, evaluated);
+  if (shortfall) return setAside(sitting, { reason: shortfall });
   await ship(sitting, candidate);
   return gate.override ? 'overridden' : 'accepted';
 }
 
+/** Why a gate that passed does not speak for the mailbox as it now is. */
+function editAgainst(sitting: Sitting, evaluated: Evaluation, { goal, text }: Standing): Obstacle | null {
+  if (squeezed(goal) !== squeezed(sitting.goal))
+    return { reason: 'GOAL.md changed after the iteration began' };
+  const { word } = evaluated.ruling;
+  return parseVerdict(text).ruling?.word === word ? null : { reason: `VERDICT.md no longer says ${word}` };
+}
+
+/** Work may also ship by an override or a waiver, and the mailbox then says so. */
+function markShip(sitting: Sitting, evaluated: Evaluated, gate: DecidedGate): Promise<void> {
+  const { ruling, text, attempt, pin, sections } = evaluated;
+  return step(sitting, 'passed', () => {
+    const isShip = ruling.word === 'SHIP' && parseVerdict(text).ruling?.word === 'SHIP';
+    const why = `The evaluator said ${ruling.word}. It ships because ${groundsOf(gate)}.`;
+    if (!isShip) log(sitting, why);
+    const head = isShip ? text : overruled(text, 'SHIP', why);
+    sitting.mailbox.write('VERDICT.md', joinVerdict(bound(head, attempt, pin), sections));
+  });
+}
+
 /** A SHIP that does not take effect must not stay in the mailbox, where other tools would believe it. */
-async function setAside(
-  sitting: Sitting,
-  { reason, evidence }: { reason: string; evidence: string },
-): Promise<Evaluation> {
+async function setAside(sitting: Sitting, { reason, evidence = '' }: Obstacle): Promise<Evaluation> {
   const { mailbox } = sitting;
   const text = await step(sitting, 'set-aside', () => {
     const why = `The supervisor set a SHIP aside: ${reason}\n\n${evidence}`.trim();
@@ -71,10 +107,7 @@ async function setAside(
   return { ruling: FULL_PASS, text };
 }
 
-function blockage(
-  { override, decision }: DecidedGate,
-  candidate: Candidate,
-): { reason: string; evidence: string } {
+function blockage({ override, decision }: DecidedGate, candidate: Candidate): Obstacle {
   const outputs = checkViews(candidate).flatMap(({ advisory, output }) => (advisory ? [] : (output ?? [])));
   return {
     reason: override ? `the operator failed the gate (${override.reason})` : decision.explanation,
@@ -90,7 +123,7 @@ async function ship(sitting: Sitting, candidate: Candidate): Promise<void> {
   const { run, mailbox, settings, number, plannedAt } = sitting;
   const report = await step(sitting, 'shipped', async (world) => {
     setState(mailbox, { status: 'shipped', phase: 'shipped' });
-    const where = { records: settings.records, generated: candidate.rewritten };
+    const where = { path: settings.mailbox, records: settings.records, generated: candidate.rewritten };
     const { foreign } = await leftovers(new Git(world.root), mailbox, where);
     if (foreign.length > 0) world.warn(`These belong to no slice, and stay uncommitted: ${listed(foreign)}.`);
     return shipReport(number, await driftOf(mailbox, plannedAt));

@@ -7,7 +7,7 @@ import { UsageError } from '../../engine/usage-error.ts';
 import { repositoryPath } from '../../workspace/paths.ts';
 import { admit } from './mailbox/admission.ts';
 import { DEFAULT_MAILBOX, isFolder, MAILBOX_NAME, Mailbox, mailboxesIn } from './mailbox/folder.ts';
-import { missionOf } from './mailbox/goal.ts';
+import { taskOf } from './mailbox/goal.ts';
 import { readLastRun } from './mailbox/last-run.ts';
 import { DEFAULT_MAX_ITERATIONS, parseState, resumesIteration } from './mailbox/state.ts';
 
@@ -61,7 +61,7 @@ export function prepareRun(input: ProtocolInput): Prepared {
   const records = [...new Set([path, ...others])].filter((record) => record !== input.subfolder);
   const pollSeconds = Math.min(flags.pollSeconds ?? table.poll_seconds, LONGEST_POLL_SECONDS);
   return {
-    task: task || `${missionOf(goal)}\n\n${goal.trim()}`,
+    task: task || taskOf(goal),
     maxIterations: flags.once ? 1 : Math.max(left, 1),
     recordPaths: records,
     // Work that an earlier run left unaccepted is judged with the rest, its tampering included.

@@ -31,6 +31,50 @@ test('files that change at a waiting gate are evaluated again, and retirement co
   expect(project.git('show', 'HEAD:work.txt')).toBe('mended by hand');
 });
 
+test('a goal or a verdict that is edited at a waiting gate keeps a SHIP from taking effect', async () => {
+  const project = makeTrioProject();
+  const running = project.run('--pause-on', 'gate', '--wait');
+  await project.untilStatus({ waiting_gate: { iteration: 1 } });
+  project.write({ 'loop/GOAL.md': `${project.mail('GOAL.md')}- It must rhyme.\n` });
+  await project.enbanc('continue');
+  await project.untilStatus({ waiting_gate: { iteration: 2 } });
+  project.write({ 'loop/VERDICT.md': 'VERDICT: ITERATE scope=local:work.txt\nIt does not scan.\n' });
+  await project.enbanc('break', 'never');
+  await project.enbanc('continue');
+
+  expect((await running).exitCode).toBe(0);
+  expect(project.calls('evaluator')[1].brief).toContain('It must rhyme.');
+  expect(project.calls('repair')[0].brief).toContain('It does not scan.');
+  expect(project.subjects().at(-1)).toBe('loop: iteration 3 — SHIP');
+});
+
+test('guidance on a scoped fault reaches the lead, and a slice may be in another repository', async () => {
+  const project = makeTrioProject(
+    {
+      plan: ({ usual, get, put }) =>
+        usual() &&
+        (put('PLAN.md', get('PLAN.md').replace('    status', '    repo: lib\n    status')) ?? 'Planned.'),
+      build: ({ write, git, number }) => {
+        write('lib/work.txt', `${number}\n`);
+        git('-C', 'lib', 'init', '--quiet');
+        git('-C', 'lib', 'add', '.');
+        return git('-C', 'lib', 'commit', '--message', 'slice(work): write it');
+      },
+      evaluate: ({ number, rule }) => rule(number === 1 ? 'ITERATE scope=local:work.txt' : 'SHIP'),
+      retire: () => 'COMMIT: loop: iteration 2 — SHIP',
+    },
+    { files: { '.gitignore': 'lib/\n' } },
+  );
+  expect((await project.run('--pause-on', 'gate')).exitCode).toBe(3);
+  await project.enbanc('escalate', 'decide');
+  await project.enbanc('answer', 'send-back', '--text', 'Count higher');
+  await project.enbanc('break', 'never');
+
+  expect(await project.enbanc('resume')).toMatchObject({ exitCode: 0 });
+  expect(project.calls('lead')[2].brief).toContain('Count higher');
+  expect(project.mail('VERDICT.md')).toContain(`commit: ${project.git('-C', 'lib', 'rev-parse', 'HEAD')}`);
+});
+
 test('a slice whose commit changes nothing is a question, and the lead can be sent back', async () => {
   const project = makeTrioProject({
     build: ({ git }) => git('commit', '--allow-empty', '--message', 'slice(work): nothing') && 'Built.',
@@ -44,7 +88,11 @@ test('a slice whose commit changes nothing is a question, and the lead can be se
 });
 
 test('with --worktree, from a subfolder, the mailbox and its commits stay on the run’s own branch', async () => {
-  const project = makeTrioProject({}, { files: { 'app/a.txt': 'a\n' } });
+  const project = makeTrioProject(
+    // Its paths are from the subfolder, where the roles work.
+    { evaluate: ({ number, rule }) => rule(number === 1 ? 'ITERATE scope=local:work.txt' : 'SHIP') },
+    { files: { 'app/a.txt': 'a\n' } },
+  );
   const flags = ['--worktree', '--mailbox', 'loop-app'];
   expect(await project.enbancWith({ cwd: join(project.dir, 'app') }, 'run', 'Work', ...flags)).toMatchObject({
     exitCode: 0,

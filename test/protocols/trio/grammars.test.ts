@@ -177,7 +177,15 @@ test('blocking issues are the items of their own section, and "none" is none', (
     blockingIssuesIn(`## Blocking issues\n${body}\n## Non-blocking issues\n- x`).map(({ text }) => text);
   expect(issues('1. a\n   more\n2. None of the tests run')).toEqual(['a more', 'None of the tests run']);
   expect(
-    ['None.', '- (none)', '_No blocking issues found._', 'None — all is well', ''].flatMap(issues),
+    [
+      'None.',
+      'None identified.',
+      'There are no blocking issues.',
+      '- (none)',
+      '_No blocking issues found._',
+      'None — all is well',
+      '',
+    ].flatMap(issues),
   ).toEqual([]);
 });
 

@@ -47,8 +47,9 @@ test('an iteration takes the roles in order, ships, and leaves a mailbox that ot
   });
   project.write({ 'work.txt': 'changed\n' });
   project.commit('Change it');
+  project.write({ 'loop/GOAL.md': `${project.mail('GOAL.md')}- It must rhyme.\n` });
   expect((await project.enbanc('run')).exitCode).toBe(3);
-  expect((await project.question()).text).toContain('changed since it was graded: work.txt');
+  expect((await project.question()).text).toContain('changed since it was graded: work.txt, loop/GOAL.md');
   expect(project.jobs()).toBe(`${FULL} retire`);
 });
 
@@ -173,6 +174,7 @@ test('the builders of a wave work at once in worktrees, and one that conflicts b
         await cue('all');
         if (slice === 'two') {
           write('two.txt', 'built\n');
+          write('loop/LOG.md', '- iter 1 | builder | logged in the worktree\n');
           return 'COMMIT: slice(two): ask for it';
         }
         write('README.md', `# Sample, by ${slice}${brief.includes('Other builders') ? '' : ' again'}\n`);
@@ -193,6 +195,7 @@ test('the builders of a wave work at once in worktrees, and one that conflicts b
     'slice(three): write it',
   ]);
   expect(project.read('README.md')).toBe('# Sample, by three again\n');
+  expect(project.mail('LOG.md')).toContain('builder | logged in the worktree');
   expect(project.git('worktree', 'list').split('\n')).toHaveLength(1);
   expect((await project.json('trio', 'drift')).mailboxes[0].pairwise_hazards).toEqual([
     { iteration: 1, slice_a: 'one', slice_b: 'three', overlap: ['README.md'] },

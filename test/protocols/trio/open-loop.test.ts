@@ -110,6 +110,24 @@ test('a sandboxed lead’s commit is retired for it, and an ITERATE on the whole
   expect(project.mail('VERDICT.md').match(/^## slice/gm)).toHaveLength(2);
 });
 
+test('each run of --once counts its pass, and a SHIP cannot stand beside a fault of its own', async () => {
+  const project = await openLoop(
+    {
+      'integration-eval': ({ get, put }) => {
+        const entry =
+          '  - id: f1\n    slice: one\n    observed_at: abc1234\n    scope: design\n    reason: no\n    status: open\n';
+        put('QUEUE.md', get('QUEUE.md').replace(/faults:\n(?=`)/, `faults:\n${entry}`));
+      },
+    },
+    'one',
+    'two',
+  );
+  expect((await project.run('--once')).exitCode).toBe(1);
+  expect((await project.run('--once')).exitCode).toBe(4);
+  expect((await project.mailbox()).iteration).toBe(2);
+  expect((await project.question()).text).toContain('beside the live fault f1');
+});
+
 test('an entry whose slice has no commit is not graded, and a grade that needs a person halts both loops', async () => {
   const project = await openLoop(
     {

@@ -3,10 +3,11 @@ import type { Mailbox } from '../mailbox/folder.ts';
 import { parsePlan, planFaults } from '../mailbox/plan.ts';
 import { describeProblem } from '../mailbox/problem.ts';
 import { isCodeChanging } from '../rules/paths.ts';
+import { isAtHome } from '../rules/waves.ts';
 import { type PlannedAt, sliceHistories } from './slice-commits.ts';
 
 export interface CommitGate {
-  slices: { id: string; code_changing: boolean; commits: string[] }[];
+  slices: { id: string; repo: string; code_changing: boolean; commits: string[] }[];
   /** The code-changing slices that have no commit. */
   missing: string[];
   /** Why the gate could not be run. */
@@ -31,6 +32,7 @@ export async function commitGate(
   const { histories, mailboxPath } = await sliceHistories(mailbox, wanted, plannedAt);
   const slices = histories.map(({ slice, commits }) => ({
     id: slice.id,
+    repo: slice.repo,
     code_changing: isCodeChanging(slice, mailboxPath),
     commits,
   }));
@@ -41,6 +43,11 @@ export async function commitGate(
 /** Why the gate does not pass. Empty when it does. */
 export function breachesOf({ missing, errors }: CommitGate): string[] {
   return [...errors, ...missing.map((id) => `slice ${id} has no commit that starts "slice(${id}): "`)];
+}
+
+/** Whether some slice declares a product file of this repository. */
+export function expectsCode({ slices }: CommitGate): boolean {
+  return slices.some((slice) => slice.code_changing && isAtHome(slice));
 }
 
 export function committedSlices({ slices }: CommitGate): string[] {

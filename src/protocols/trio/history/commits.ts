@@ -31,11 +31,6 @@ export async function reachable(git: Git, sha: string): Promise<string | null> {
   return (await git.attempt(['merge-base', '--is-ancestor', full, 'HEAD'])).ok ? full : null;
 }
 
-export async function headOf(git: Git): Promise<string | null> {
-  const { ok, output } = await git.attempt(['rev-parse', '--quiet', '--verify', 'HEAD']);
-  return ok ? output.toString().trim() : null;
-}
-
 export function committedAt(git: Git, sha: string): Promise<string> {
   return git.text(['log', '--no-show-signature', '-1', '--format=%cI', sha, '--']);
 }
@@ -58,10 +53,4 @@ export async function filesTouched(git: Git, commits: string[]): Promise<string[
     '--name-only',
   ];
   return [...new Set(await git.records(args, { input: `${commits.join('\n')}\n` }))].sort();
-}
-
-/** Files that differ from HEAD. Untracked ones count, and ignored ones do not. */
-export async function uncommitted(git: Git): Promise<string[]> {
-  const records = await git.records(['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
-  return [...new Set(records.map((record) => record.slice(3)))];
 }

@@ -9,8 +9,9 @@ export async function driftOf(mailbox: Mailbox, plannedAt?: PlannedAt): Promise<
   const plan = parsePlan(mailbox.read('PLAN.md'));
   if (!plan.slices) return null;
   const slices: SliceDrift[] = [];
-  for (const { slice, git, commits } of (await sliceHistories(mailbox, plan.slices, plannedAt)).histories) {
-    slices.push(sliceDrift(slice, commits, git ? await filesTouched(git, commits) : []));
+  const { histories, mailboxPath } = await sliceHistories(mailbox, plan.slices, plannedAt);
+  for (const { slice, git, commits } of histories) {
+    slices.push(sliceDrift(slice, commits, git ? await filesTouched(git, commits) : [], mailboxPath));
   }
   return { mailbox: mailbox.folder, slices, pairwise_hazards: hazardsAmong(slices) };
 }

@@ -1,22 +1,24 @@
 import { listed } from '../../../engine/quantities.ts';
+import { changedPaths, uncommittedPaths } from '../../../workspace/commits.ts';
 import type { Git } from '../../../workspace/git.ts';
 import type { Mailbox } from '../mailbox/folder.ts';
 import { parsePlan } from '../mailbox/plan.ts';
 import { parseState } from '../mailbox/state.ts';
 import { parseVerdict, splitVerdict } from '../mailbox/verdict.ts';
 import { type Dispatch, verdictFaults } from '../rules/evaluation.ts';
-import { covers } from '../rules/paths.ts';
+import { covers, declares } from '../rules/paths.ts';
 import { isAtHome } from '../rules/waves.ts';
 import type { Settings } from '../settings.ts';
 import {
+  type Commit,
   commitsIn,
   fileAt,
   filesTouched,
   RETIREMENT_SUBJECT,
   reachable,
   retirementSubject,
-  uncommitted,
 } from './commits.ts';
+import { sliceHistories } from './slice-commits.ts';
 
 export interface Shipment extends Dispatch {
   iteration: number;
@@ -30,8 +32,7 @@ export interface Shipment extends Dispatch {
 
 /** What git lacks of a SHIP's retirement, in words for the evaluator. Empty when it is complete. */
 export async function retirementFaults(git: Git, mailbox: Mailbox, shipment: Shipment): Promise<string[]> {
-  const text = mailbox.read('VERDICT.md');
-  const { ruling, commits, attempt } = parseVerdict(text);
+  const { ruling, commits, attempt } = parseVerdict(mailbox.read('VERDICT.md'));
   if (ruling?.word !== 'SHIP') return ['VERDICT.md does not start with "VERDICT: SHIP".'];
   if (attempt !== shipment.attempt) return [`VERDICT.md does not say "attempt: ${shipment.attempt}".`];
   if (shipment.pin && !(await reachable(git, shipment.pin))) {
@@ -40,27 +41,21 @@ export async function retirementFaults(git: Git, mailbox: Mailbox, shipment: Shi
 
   const faults: string[] = [];
   const { owed, foreign } = await leftovers(git, mailbox, shipment);
-  const since = await commitsIn(git, 'HEAD', ...(shipment.pin ? ['--not', shipment.pin] : []), '--');
-  const touched = await filesTouched(
-    git,
-    since.map(({ sha }) => sha),
-  );
+  const elsewhere = await otherRepositories(mailbox);
+  const unsaved = [...owed, ...elsewhere.flatMap((repository) => repository.owed)];
+  const since = (await commitsSince(git, shipment)).map(({ sha }) => sha);
+  const touched = await filesTouched(git, since);
   const unlike = foreign.filter((path) => touched.includes(path));
-  if (owed.length > 0) faults.push(`These belong to slices, and are not committed: ${listed(owed)}.`);
+  if (unsaved.length > 0) faults.push(`These belong to slices, and are not committed: ${listed(unsaved)}.`);
   if (unlike.length > 0) faults.push(`These were committed other than as graded: ${listed(unlike)}.`);
 
   if (commits.length === 0 && shipment.pin) faults.push('VERDICT.md has no "commit: <full sha>" line.');
+  const gits = [git, ...elsewhere.map((repository) => repository.git)];
   for (const sha of commits) {
-    if (!(await reachable(git, sha)))
-      faults.push(`VERDICT.md cites ${sha}, which is no commit that HEAD contains.`);
+    const found = await Promise.all(gits.map((each) => reachable(each, sha)));
+    if (!found.some(Boolean)) faults.push(`VERDICT.md cites ${sha}, which is no commit that HEAD contains.`);
   }
-  const mailboxCommit = since.find(
-    ({ subject }) => Number(RETIREMENT_SUBJECT.exec(subject)?.[1]) === shipment.iteration,
-  );
-  const committed =
-    mailboxCommit &&
-    parseVerdict((await fileAt(git, mailboxCommit.sha, `${shipment.path}/VERDICT.md`)) ?? '');
-  if (committed?.ruling?.word !== 'SHIP' || committed.attempt !== attempt) {
+  if (!(await mailboxCommit(git, shipment))) {
     faults.push(`No commit called "${retirementSubject(shipment.iteration)}" holds this verdict.`);
   }
   return faults;
@@ -70,15 +65,15 @@ export async function retirementFaults(git: Git, mailbox: Mailbox, shipment: Shi
 export async function leftovers(
   git: Git,
   mailbox: Mailbox,
-  { records, generated }: Pick<Shipment, 'records' | 'generated'>,
+  { path, records, generated }: Pick<Shipment, 'path' | 'records' | 'generated'>,
 ): Promise<{ owed: string[]; foreign: string[] }> {
   const slices = parsePlan(mailbox.read('PLAN.md')).slices ?? [];
   const declared = slices.filter(isAtHome).flatMap(({ writes }) => writes);
-  const paths = (await uncommitted(git)).filter(
+  const files = (await uncommittedPaths(git.folder)).filter(
     (file) => isProduct(file, records) && !generated.includes(file),
   );
-  const owed = paths.filter((file) => declared.some((entry) => covers(entry, file)));
-  return { owed, foreign: paths.filter((file) => !owed.includes(file)) };
+  const owed = files.filter((file) => declares(declared, file, path));
+  return { owed, foreign: files.filter((file) => !owed.includes(file)) };
 }
 
 /** For a SHIP that no journal vouches for: all must follow from the mailbox and git, and nothing may have changed. */
@@ -93,23 +88,48 @@ export async function standingShipFaults(
   if (!graded) return [`The graded revision ${pin} is not in the history.`];
 
   const shipment = { attempt, pin: graded, iteration: iteration ?? 0, path, records, generated: [] };
-  const committed = await git.records([
-    'diff-tree',
-    '-r',
-    '-z',
-    '--name-only',
-    '--no-renames',
-    graded,
-    'HEAD',
-  ]);
-  const changed = [...committed, ...(await uncommitted(git))].filter((file) => isProduct(file, records));
+  const uncommitted = await uncommittedPaths(git.folder);
+  const changedSince = async (sha: string): Promise<string[]> => [
+    ...new Set([...(await changedPaths(git, sha, 'HEAD')), ...uncommitted]),
+  ];
+  const retired = await mailboxCommit(git, shipment);
+  const changed = [
+    ...(await changedSince(graded)).filter((file) => isProduct(file, records)),
+    ...(retired ? await changedSince(retired.sha) : []).filter((file) => file === `${path}/GOAL.md`),
+  ];
   return [
-    ...(changed.length > 0
-      ? [`Files have changed since it was graded: ${listed([...new Set(changed)])}.`]
-      : []),
+    ...(changed.length > 0 ? [`Files have changed since it was graded: ${listed(changed)}.`] : []),
     ...verdictFaults(splitVerdict(mailbox.read('VERDICT.md')).head, shipment, false),
     ...(await retirementFaults(git, mailbox, shipment)),
   ];
+}
+
+/** The commit that retires the iteration, if it holds this evaluation's SHIP. */
+async function mailboxCommit(git: Git, shipment: Shipment): Promise<Commit | null> {
+  const commit = (await commitsSince(git, shipment)).find(
+    ({ subject }) => Number(RETIREMENT_SUBJECT.exec(subject)?.[1]) === shipment.iteration,
+  );
+  if (!commit) return null;
+  const { ruling, attempt } = parseVerdict(
+    (await fileAt(git, commit.sha, `${shipment.path}/VERDICT.md`)) ?? '',
+  );
+  return ruling?.word === 'SHIP' && attempt === shipment.attempt ? commit : null;
+}
+
+/** Those that slices name with `repo:`, each with the uncommitted files that its slice declares. */
+async function otherRepositories(mailbox: Mailbox): Promise<{ git: Git; owed: string[] }[]> {
+  const slices = (parsePlan(mailbox.read('PLAN.md')).slices ?? []).filter((slice) => !isAtHome(slice));
+  const repositories = [];
+  for (const { slice, git } of slices.length > 0 ? (await sliceHistories(mailbox, slices)).histories : []) {
+    if (!git) continue;
+    const owed = (await uncommittedPaths(git.folder)).filter((file) => declares(slice.writes, file, ''));
+    repositories.push({ git, owed: owed.map((file) => `${slice.repo}/${file}`) });
+  }
+  return repositories;
+}
+
+function commitsSince(git: Git, { pin }: Dispatch): Promise<Commit[]> {
+  return commitsIn(git, 'HEAD', ...(pin ? ['--not', pin] : []), '--');
 }
 
 function isProduct(file: string, records: string[]): boolean {

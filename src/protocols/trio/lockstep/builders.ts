@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { listed } from '../../../engine/quantities.ts';
 import type { SideWorktree } from '../../../engine/vocabulary.ts';
 import { squashOnto } from '../../../workspace/commits.ts';
@@ -5,7 +6,8 @@ import { Git } from '../../../workspace/git.ts';
 import { buildBrief } from '../briefs.ts';
 import { commitGate } from '../history/commit-gate.ts';
 import { commitsIn } from '../history/commits.ts';
-import { appendLog } from '../mailbox/log.ts';
+import { Mailbox } from '../mailbox/folder.ts';
+import { appendLog, mendLog, parseLog } from '../mailbox/log.ts';
 import { parsePlan, type Slice } from '../mailbox/plan.ts';
 import { parseState } from '../mailbox/state.ts';
 import { covers, isCodeChanging } from '../rules/paths.ts';
@@ -61,6 +63,7 @@ async function buildOne(
   const id = slice?.id ?? null;
   const name = `${id ?? 'task'}${worktree ? '.apart' : ''}`;
   if (id) sitting.begun.push(id);
+  // For the scoreboard, which then shows the slice as building.
   await step(sitting, `builder-${name}/begun`, () => null);
   const { reply, logged } = await perform(sitting, worktree ? seatFor(id) : 'builder', {
     job: 'build',
@@ -74,12 +77,20 @@ async function buildOne(
     ({ role, text }) => role === 'builder' && (!worktree || text.includes(String(id))),
   );
   if (!isLogged) {
-    const summary = [id, reply.trim().split('\n')[0]].filter(Boolean).join(': ');
-    await step(sitting, `builder-${name}/logged`, () =>
-      appendLog(sitting.mailbox, sitting.number, 'builder', summary),
-    );
+    await step(sitting, `builder-${name}/logged`, () => {
+      const own = worktree ? loggedApart(sitting, worktree) : [];
+      const summary = [id, reply.trim().split('\n')[0]].filter(Boolean).join(': ');
+      for (const text of own.length > 0 ? own : [summary])
+        appendLog(sitting.mailbox, sitting.number, 'builder', text);
+    });
   }
   return { slice: id, reply };
+}
+
+/** What a builder added to the log in its worktree's copy of the mailbox, which does not land. */
+function loggedApart({ mailbox, settings }: Sitting, { root }: SideWorktree): string[] {
+  const copy = new Mailbox(join(root, settings.mailbox));
+  return parseLog(mendLog(mailbox.read('LOG.md'), copy.read('LOG.md')).added).map(({ text }) => text);
 }
 
 /** The builders work at once, and their work lands in the plan's order. One that conflicts builds again, on top. */

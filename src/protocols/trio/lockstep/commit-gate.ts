@@ -1,5 +1,5 @@
 import type { Start } from '../entry.ts';
-import { breachesOf, commitGate } from '../history/commit-gate.ts';
+import { breachesOf, commitGate, expectsCode } from '../history/commit-gate.ts';
 import { type LogEntry, parseLog } from '../mailbox/log.ts';
 import { log, type Sitting, setState, step } from '../sitting.ts';
 import { type Pass, repair, review } from './passes.ts';
@@ -44,7 +44,7 @@ function inspect(sitting: Sitting, name: string, pass: Pass | null) {
     return {
       breaches,
       lacksOnlyLog: breaches.length === unlogged.length,
-      expectsCode: gate.slices.some(({ code_changing }) => code_changing),
+      expectsCode: expectsCode(gate),
     };
   });
 }

@@ -7,7 +7,7 @@ import type { LogEntry } from '../mailbox/log.ts';
 import { parseDelegation, parsePlan, planFaults } from '../mailbox/plan.ts';
 import { describeProblem } from '../mailbox/problem.ts';
 import { parseVerdict } from '../mailbox/verdict.ts';
-import { covers } from '../rules/paths.ts';
+import { declares } from '../rules/paths.ts';
 import { log, type Sitting, step } from '../sitting.ts';
 import { LEAD_FILES } from '../turns/custody.ts';
 import { type Performed, perform } from '../turns/perform.ts';
@@ -90,7 +90,7 @@ export function repair(sitting: Sitting, { verdict }: Start, breaches: string[])
     brief: repairBrief(sitting, { verdict, paths, breaches }),
     env: { TRIO_SCOPE: paths.join(',') },
     owns: [],
-    mayWrite: (file) => paths.some((path) => covers(path, file)),
+    mayWrite: (file) => declares(paths, file, sitting.settings.mailbox),
     commits: true,
   });
 }

@@ -16,7 +16,7 @@ const WORDS: [RegExp, Result][] = [
 const SEPARATOR = /[|:;,.()[\]=→—–]|\s-+>?\s/;
 const ITEM = /^\s?(?:[-*+]|\d+[.)])\s+/;
 const NOTHING =
-  /^[\W_]*((none|nothing|n\/a)( (found|remain\w*|blocking))?\s*([^\w\s]|_|$)|no (block|issue)|$)/i;
+  /^[\W_]*((none|nothing|n\/a)( (found|identified|observed|noted|remain\w*|blocking))?\s*([^\w\s]|_|$)|(there are )?no (block|issue)|$)/i;
 
 /** The results that a verdict gives, in a list, a table or headings. Without their section, anywhere in it. */
 export function criteriaIn(verdict: string): Criterion[] {

@@ -13,6 +13,16 @@ export function goalFile(task: string): string {
   return `${[head, text, ...missing].filter(Boolean).join('\n\n')}\n`;
 }
 
+/** A goal as a run's task, which is named and listed by its first words. */
+export function taskOf(goal: string): string {
+  const mission = missionOf(goal);
+  const body = goal
+    .replace(/^\s*#\s*goal\s*$/im, '')
+    .replace(PROFILE, '')
+    .trim();
+  return squeezed(body).startsWith(mission) ? body : `${mission}\n\n${body}`;
+}
+
 /** The first sentence of the mission. Empty for a goal that is only headings. */
 export function missionOf(goal: string): string {
   const [paragraph = ''] = paragraphsOf(sectionText(goal, /^mission\b/i) || goal);

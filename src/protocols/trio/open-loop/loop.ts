@@ -1,7 +1,7 @@
 import type { Outcome } from '../../../engine/vocabulary.ts';
 import { askHuman, type Stop } from '../answers.ts';
 import type { Start } from '../entry.ts';
-import { breachesOf, commitGate } from '../history/commit-gate.ts';
+import { breachesOf, commitGate, expectsCode } from '../history/commit-gate.ts';
 import { judge } from '../judgement.ts';
 import { blockingIssuesIn } from '../mailbox/criteria.ts';
 import { isLive, parseQueue, withFault } from '../mailbox/queue.ts';
@@ -34,7 +34,7 @@ export async function openLoop(loop: Loop, start: Start): Promise<Outcome> {
       await hearOperator(floor, `round-${round}`, floor.stop);
       continue;
     }
-    if (ending === 'out-of-iterations') return 'rejected';
+    if (ending === 'out-of-iterations') return outOfIterations(floor);
 
     const judged = await integrate(floor, verdict);
     if (typeof judged === 'string') return judged;
@@ -83,8 +83,13 @@ async function integrate({ sitting, answer }: Floor, previous: string): Promise<
   const gate = await step(sitting, 'commit-gate', () => commitGate(mailbox, { plannedAt }));
   const breaches = breachesOf(gate);
   if (breaches.length > 0) return endInError(sitting, `gate breach after lead: ${breaches.join('; ')}`);
-  const expectsCode = gate.slices.some(({ code_changing }) => code_changing);
-  return judge(sitting, { claim: '', expectsCode, previous, answer, scouting: null });
+  return judge(sitting, { claim: '', expectsCode: expectsCode(gate), previous, answer, scouting: null });
+}
+
+/** The last pass was not cut short, so the next run must not take it up under the same number. */
+async function outOfIterations({ sitting }: Floor): Promise<Outcome> {
+  await step(sitting, 'rested', () => setState(sitting.mailbox, { phase: 'idle' }));
+  return 'rejected';
 }
 
 async function hearOperator(floor: Floor, key: string, stop: Stop): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Slice } from '../mailbox/plan.ts';
-import { covers, isInterface, meet } from './paths.ts';
+import { declares, isInterface, meet } from './paths.ts';
 
 const MOST_TOP_PATHS = 10;
 
@@ -32,6 +32,7 @@ export function sliceDrift(
   { id, iteration, writes }: Slice,
   commits: string[],
   touched: string[],
+  mailbox: string,
 ): SliceDrift {
   return {
     id,
@@ -39,9 +40,9 @@ export function sliceDrift(
     commits,
     declared_writes: writes,
     actual_touched: touched,
-    undeclared_touches: touched.filter((file) => !writes.some((entry) => covers(entry, file))),
+    undeclared_touches: touched.filter((file) => !declares(writes, file, mailbox)),
     declared_untouched: writes.filter(
-      (entry) => !isInterface(entry) && !touched.some((file) => covers(entry, file)),
+      (entry) => !isInterface(entry) && !touched.some((file) => declares([entry], file, mailbox)),
     ),
   };
 }

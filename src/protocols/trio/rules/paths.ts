@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { MAILBOX_NAME } from '../mailbox/folder.ts';
 import type { Slice } from '../mailbox/plan.ts';
 
@@ -18,6 +19,14 @@ export function normalPath(entry: string): string {
 export function covers(declared: string, file: string): boolean {
   const path = normalPath(declared);
   return !isInterface(declared) && (path === '.' || `${normalPath(file)}/`.startsWith(`${path}/`));
+}
+
+/** Roles in a subfolder write paths from there as often as from the root, so both are read. */
+export function declares(entries: string[], file: string, mailbox: string): boolean {
+  const project = posix.dirname(mailbox);
+  return entries.some(
+    (entry) => covers(entry, file) || (!isInterface(entry) && covers(posix.join(project, entry), file)),
+  );
 }
 
 /** Whether two lists of declarations share an interface or a file. */

@@ -30,6 +30,6 @@ function areIndependent(a: Slice, b: Slice, frozen: string[]): boolean {
   );
 }
 
-export function isAtHome({ repo }: Slice): boolean {
+export function isAtHome({ repo }: Pick<Slice, 'repo'>): boolean {
   return /^(\.\/?|home)$/i.test(repo);
 }

@@ -2,8 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { Complaint } from '../../../engine/job.ts';
 import type { Candidate } from '../../../engine/vocabulary.ts';
 import { evaluateBrief } from '../briefs.ts';
+import type { Mailbox } from '../mailbox/folder.ts';
 import type { HumanAnswer } from '../mailbox/human.ts';
 import { appendLog } from '../mailbox/log.ts';
+import { isLive, parseQueue } from '../mailbox/queue.ts';
 import { joinVerdict, parseVerdict, rulingLine, splitVerdict } from '../mailbox/verdict.ts';
 import { type Dispatch, type Evaluation, reviewOf, summaryOf, verdictFaults } from '../rules/evaluation.ts';
 import { log, type Sitting, setState, step } from '../sitting.ts';
@@ -74,11 +76,21 @@ export function dispatchVariables({ attempt, pin }: Dispatch): Record<string, st
   return { TRIO_ATTEMPT: attempt, TRIO_SHA: pin ?? '' };
 }
 
+/** VERDICT.md without the slices' sections that it held before the turn. */
+export function verdictOnWhole(mailbox: Mailbox, sections: string): string {
+  return mailbox.read('VERDICT.md').replace(sections, '').trimEnd();
+}
+
 function collect(sitting: Sitting, dispatch: Dispatch, sections: string): Evaluation {
   const { mailbox, settings } = sitting;
-  const text = mailbox.read('VERDICT.md').replace(sections, '').trimEnd();
-  const faults = verdictFaults(text, dispatch, settings.mode === 'open-loop');
+  const isOpenLoop = settings.mode === 'open-loop';
+  const text = verdictOnWhole(mailbox, sections);
+  const faults = verdictFaults(text, dispatch, isOpenLoop);
   const { ruling } = parseVerdict(text);
+  if (isOpenLoop && ruling?.word === 'SHIP') {
+    const live = parseQueue(mailbox.read('QUEUE.md')).faults.filter(isLive);
+    faults.push(...live.map(({ id }) => `SHIP cannot stand beside the live fault ${id} in QUEUE.md.`));
+  }
   if (ruling && faults.length === 0) return { ruling, text };
   // That stands until another try begins.
   setState(mailbox, { status: 'error', phase: 'error' });

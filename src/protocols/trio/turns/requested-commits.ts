@@ -1,6 +1,6 @@
 import { commitPaths } from '../../../workspace/commits.ts';
 import { parsePlan } from '../mailbox/plan.ts';
-import { covers } from '../rules/paths.ts';
+import { covers, declares } from '../rules/paths.ts';
 import { log, type Sitting, step } from '../sitting.ts';
 
 const REQUEST = /^[\s>*`-]*COMMIT:[\s*`]*(.+?)[\s`]*$/gim;
@@ -51,7 +51,7 @@ export async function makeRequestedCommits(
         message: subject,
         // With the tree, since a turn that was sent back asks under the same name for other files.
         id: `${run.id}/${iteration.number}/${name}/${index + 1}/${tree.slice(0, 12)}`,
-        includes: (path) => !covers(settings.mailbox, path) && own.some((entry) => covers(entry, path)),
+        includes: (path) => !covers(settings.mailbox, path) && declares(own, path, settings.mailbox),
       });
       if (sha) made.push({ slice, sha });
       else log(sitting, `nothing to commit for "${subject}"`);

@@ -6,7 +6,7 @@ import { commitPaths } from '../../../workspace/commits.ts';
 import { Git } from '../../../workspace/git.ts';
 import { retireBrief } from '../briefs.ts';
 import { commitGate } from '../history/commit-gate.ts';
-import { headOf, RETIREMENT_SUBJECT, retirementSubject } from '../history/commits.ts';
+import { RETIREMENT_SUBJECT, retirementSubject } from '../history/commits.ts';
 import { leftovers, retirementFaults, type Shipment } from '../history/retirement.ts';
 import { parseVerdict } from '../mailbox/verdict.ts';
 import type { Dispatch } from '../rules/evaluation.ts';
@@ -100,7 +100,7 @@ async function takeTurn(
       includes: (path) => due.owed.includes(path),
     });
     const product = [...due.commits, ...(last ? [last] : [])];
-    const cited = product.length > 0 ? product : [shipment.pin ?? (await headOf(new Git(root))) ?? []].flat();
+    const cited = product.length > 0 ? product : [shipment.pin ?? []].flat();
     const { commits } = parseVerdict(mailbox.read('VERDICT.md'));
     for (const sha of cited.filter((each) => !commits.includes(each)))
       mailbox.append('VERDICT.md', `commit: ${sha}`);
