@@ -1,0 +1,94 @@
+// Measures Enbanc beside tmux, git and a bare Node. Name some benchmarks to run only those. docs/performance.md has the method.
+import { echo, flood, steady } from './panes.mjs';
+import { iteration, resume, start } from './runs.mjs';
+import { percentile } from './stage.mjs';
+import { enbanc, tmux } from './supervisors.mjs';
+
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+
+const BENCHMARKS = {
+  async flood() {
+    const [ours, theirs] = await inTurns(
+      () => flood(enbanc),
+      () => flood(tmux),
+    );
+    const tenfold = await flood(enbanc, 10);
+    compare('4 panes, 20 MB each: CPU, ms', ours.cpuMs, ['tmux', theirs.cpuMs], 1);
+    compare('4 panes, 20 MB each: wall, ms', ours.wallMs, ['tmux', theirs.wallMs], 1);
+    compare('peak memory in that flood, MB', ours.peakMb, ['limit', 250], 1);
+    compare('peak memory at ten times the flood, MB', tenfold.peakMb, ['once', ours.peakMb], 1.15);
+  },
+  async echo() {
+    const [ours, theirs] = await inTurns(
+      () => echo(enbanc),
+      () => echo(tmux),
+    );
+    compare('key to echo while 3 panes flood: median, ms', ours.medianMs, ['tmux', theirs.medianMs], 1);
+    compare('key to echo while 3 panes flood: p99, ms', ours.p99Ms, ['tmux', theirs.p99Ms], 2);
+  },
+  async steady() {
+    const [ours, theirs, silent] = await inTurns(
+      () => steady(enbanc, true),
+      () => steady(tmux, true),
+      () => steady(enbanc, false),
+    );
+    compare('4 panes, 20 lines a second: % of a core', ours.percent, ['tmux', theirs.percent], 3);
+    compare('4 silent panes: % of a core', silent.percent, ['limit', 1], 1);
+  },
+  async start() {
+    const [{ firstFrameMs, statusMs, passedMs, nodeMs }] = await inTurns(start);
+    compare('start to first frame, ms', firstFrameMs, ['node -e 0', nodeMs], 8);
+    compare('status of a live run, ms', statusMs, ['node -e 0', nodeMs], 3);
+    compare('status of a passed run, which asks git, ms', passedMs, ['node -e 0', nodeMs], 3);
+  },
+  async iteration() {
+    const { iterationMs, gitStatusMs } = await iteration(20_000);
+    compare('an iteration, 20,000 files, two judges, ms', iterationMs, ['git status', gitStatusMs], 25);
+  },
+  async resume() {
+    const [long, short] = await inTurns(
+      () => resume(1000),
+      () => resume(100),
+    );
+    compare('resume and attach at 1,000 iterations, ms', long.resumeMs, ['at 100', short.resumeMs], 12);
+    compare('resume and attach at 1,000 iterations, MB', long.peakMb, ['at 100', short.peakMb], 12);
+  },
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (unknown)
+  throw new Error(`There is no benchmark "${unknown}". Choose among: ${Object.keys(BENCHMARKS).join(', ')}.`);
+console.log('| Work | Enbanc | Against | Ratio | Target | |\n|---|---|---|---|---|---|');
+for (const name of names) await BENCHMARKS[name]();
+process.exit();
+
+/** The median of each figure. The contenders take turns, so that other load on the machine falls on all alike. */
+async function inTurns(...contenders) {
+  const results = contenders.map(() => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, measure] of contenders.entries()) results[index].push(await measure());
+  }
+  const medianOf = (rounds, figure) =>
+    percentile(
+      rounds.map((round) => round[figure]),
+      0.5,
+    );
+  return results.map((rounds) =>
+    Object.fromEntries(Object.keys(rounds[0]).map((figure) => [figure, medianOf(rounds, figure)])),
+  );
+}
+
+function compare(work, ours, [rival, theirs], target) {
+  const figure = (value) => value.toFixed(value < 20 ? 1 : 0);
+  const ratio = ours / theirs;
+  const cells = [
+    work,
+    figure(ours),
+    `${rival} ${figure(theirs)}`,
+    ratio.toFixed(2),
+    target,
+    ratio <= target ? 'met' : '**missed**',
+  ];
+  console.log(`| ${cells.join(' | ')} |`);
+}

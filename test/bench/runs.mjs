@@ -1,0 +1,91 @@
+// What Enbanc itself takes to start, to report, to go round, and to take up a long run.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { onStage, percentile, timed } from './stage.mjs';
+
+const median = (count, measure) => percentile(Array.from({ length: count }, measure), 0.5);
+
+export function start() {
+  return onStage(async (stage) => {
+    stage.commitProject();
+    const session = stage.openEnbanc('run', 'Be measured', '--yes', '--pause-on', 'gate');
+    const firstFrameMs = (await session.sees('q leave')) - session.startedAt;
+    await session.sees('paused at the gate');
+    const statusMs = median(9, () => timed(() => stage.enbanc('status')));
+    stage.enbanc('override', 'pass', '--reason', 'To be measured');
+    await session.sees('overridden');
+    const passedMs = median(9, () => timed(() => stage.enbanc('status')));
+    await session.close();
+    return {
+      firstFrameMs,
+      statusMs,
+      passedMs,
+      nodeMs: median(9, () => timed(() => stage.run(process.execPath, '-e', '0'))),
+    };
+  });
+}
+
+/** The agents' own time, a few milliseconds each, is left in. */
+export function iteration(files) {
+  return onStage((stage) => {
+    for (let file = 0; file < files; file++)
+      stage.write(`project/src/${file % 200}/${file}.js`, `export const value = ${file};\n`.repeat(20));
+    stage.commitProject();
+    stage.enbanc('run', 'Be measured', '--max-iterations', '5');
+    const ends = eventsOf(stage).flatMap(({ type, at }) => (type === 'gate.decided' ? Date.parse(at) : []));
+    return {
+      iterationMs: percentile(
+        ends.slice(1).map((end, index) => end - ends[index]),
+        0.5,
+      ),
+      gitStatusMs: median(9, () => timed(() => stage.run('git', 'status'))),
+    };
+  });
+}
+
+/** From `enbanc resume` until the run has caught up and is on screen. One real iteration is repeated in the journal. */
+export function resume(iterations) {
+  return onStage(async (stage) => {
+    stage.commitProject();
+    stage.enbanc('run', 'Be measured', '--max-iterations', '1');
+    lengthen(stage, iterations);
+    const session = stage.openEnbanc('resume', '--max-iterations', String(iterations + 1));
+    const resumeMs = (await session.sees('paused before actor')) - session.startedAt;
+    session.adopt(stage.status().pid);
+    const { peakMb } = session.cost();
+    stage.enbanc('stop');
+    await session.close();
+    return { resumeMs, peakMb };
+  });
+}
+
+function lengthen(stage, iterations) {
+  const events = eventsOf(stage);
+  const first = events.findIndex(({ type }) => type === 'iteration.started');
+  const round = events.slice(first, -1);
+  const turns = round.filter(({ type }) => type === 'turn.started').length;
+  const renumbered = (number) => (key, value) => {
+    if (key === 'iteration') return number;
+    if (key === 'turn') return value + (number - 1) * turns;
+    return key === 'key' ? value.replace(/^(iteration\/)?1\b/, `$1${number}`) : value;
+  };
+  const rounds = Array.from({ length: iterations }, (_, index) =>
+    JSON.parse(JSON.stringify(round, renumbered(index + 1))),
+  );
+  const pause = { ...events.at(-1), type: 'operator.paused' };
+  const lines = [...events.slice(0, first), ...rounds.flat(), pause].map((event, index) =>
+    JSON.stringify({ ...event, seq: index + 1 }),
+  );
+  writeFileSync(journalOf(stage), `${lines.join('\n')}\n`);
+}
+
+function journalOf(stage) {
+  return join(stage.status().records, 'journal.jsonl');
+}
+
+function eventsOf(stage) {
+  return readFileSync(journalOf(stage), 'utf8')
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+}
