@@ -18,9 +18,14 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/{agents,install}/**'] },
+        test: {
+          name: 'main',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/{agents,endurance,install}/**'],
+        },
       },
       { extends: true, test: { name: 'install', include: ['test/install/*.test.ts'], testTimeout: 600_000 } },
+      { extends: true, test: { name: 'endurance', include: ['test/endurance/*.test.ts'] } },
       { extends: true, test: { name: 'agents', include: ['test/agents/**/*.test.ts'] } },
     ],
   },

@@ -8,6 +8,7 @@ import { excerpt } from './output/excerpt.ts';
 import { openPipe } from './output/pipe.ts';
 import { plainLine } from './output/plain-text.ts';
 import { ProcessFamily } from './processes/family.ts';
+import { WorkClock } from './watchdog/clock.ts';
 
 export interface ShellRequest {
   command: string;
@@ -35,8 +36,7 @@ type Ending = Pick<ShellResult, 'passed' | 'ending'>;
 
 /** How long to wait for the end of the output, should a process that got away still hold the pipe. */
 const LAST_OUTPUT_MS = 1000;
-/** A timer set any longer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const LOOK_MS = 200;
 
 /** Runs a shell line with no stdin. Whichever way it settles, every process that it started is gone. */
 export async function runShell(request: ShellRequest): Promise<ShellResult> {
@@ -92,15 +92,16 @@ function notStarted(cause: string): Ending {
 
 function withinLimits(running: Promise<Ending>, { timeoutMs, signal }: ShellRequest): Promise<Ending> {
   return new Promise((resolve) => {
-    const onTimeout = () => settle({ passed: false, ending: `timed out after ${formatLimit(timeoutMs)}` });
+    const clock = new WorkClock();
+    const timeOut = () => settle({ passed: false, ending: `timed out after ${formatLimit(timeoutMs)}` });
     const onAbort = () => settle({ passed: false, ending: 'stopped' });
-    const timer = setTimeout(onTimeout, Math.min(timeoutMs, LONGEST_TIMER_MS));
+    const timer = setInterval(() => clock.read() >= timeoutMs && timeOut(), Math.min(timeoutMs, LOOK_MS));
     signal?.addEventListener('abort', onAbort);
     if (signal?.aborted) onAbort();
     running.then(settle);
 
     function settle(ending: Ending): void {
-      clearTimeout(timer);
+      clearInterval(timer);
       signal?.removeEventListener('abort', onAbort);
       resolve(ending);
     }

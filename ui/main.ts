@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { errorMessage, UsageError } from '../src/engine/usage-error.ts';
+import { failureMessage } from '../src/engine/disk-trouble.ts';
+import { UsageError } from '../src/engine/usage-error.ts';
 import { commandLine } from './command-line.ts';
 import { plain } from './text/plain.ts';
 
@@ -26,6 +27,6 @@ process.stdout.write('', () => process.stderr.write('', () => process.exit()));
 
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_USAGE;
-  process.stderr.write(`enbanc: ${plain(errorMessage(error))}\n`);
+  process.stderr.write(`enbanc: ${plain(failureMessage(error))}\n`);
   return error instanceof UsageError ? EXIT_USAGE : EXIT_FAILURE;
 }

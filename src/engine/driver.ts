@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { failureMessage } from './disk-trouble.ts';
 import type { Event, EventBody } from './events.ts';
 import { openRun } from './open-run.ts';
 import { Pass } from './pass.ts';
@@ -110,7 +111,7 @@ function isFault(question: Question): boolean {
 }
 
 function faultQuestion(error: unknown): Question {
-  const [text = 'Unknown error', ...detail] = errorMessage(error).split('\n');
+  const [text = 'Unknown error', ...detail] = failureMessage(error).split('\n');
   return {
     key: 'fault',
     kind: 'fault',

@@ -39,6 +39,7 @@ const runEvents = [
   event('run.restarted', {}),
   event('run.reopened', {}),
   event('host.started', { pid: z.number() }),
+  event('host.woke', { sleptMs: z.number() }),
   event('warning.raised', { text: z.string() }),
   event('step.finished', { key, result: z.unknown() }),
   event('report.given', { key, markdown: z.string() }),

@@ -1,4 +1,5 @@
 import { closeSync, fdatasyncSync, ftruncateSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { naming } from './disk-trouble.ts';
 import { type Event, envelopeSchema, eventBodySchema, JOURNAL_VERSION } from './events.ts';
 
 /** A journal that cannot be trusted. It is reported and left exactly as it is. */
@@ -23,11 +24,13 @@ export function readJournal(path: string): JournalContents {
 
 /** Appends to a journal. Only the holder of the run's lock may have one. */
 export class JournalWriter {
+  readonly #path: string;
   readonly #file: number;
   #wholeBytes: number;
   #mayBeTorn = true;
 
   constructor(path: string, wholeBytes: number) {
+    this.#path = path;
     this.#file = openSync(path, 'a', 0o600);
     this.#wholeBytes = wholeBytes;
   }
@@ -38,8 +41,10 @@ export class JournalWriter {
     // Writing after a torn line would turn it into damage in the middle.
     if (this.#mayBeTorn) ftruncateSync(this.#file, this.#wholeBytes);
     this.#mayBeTorn = true;
-    writeFileSync(this.#file, lines);
-    fdatasyncSync(this.#file);
+    naming(this.#path, () => {
+      writeFileSync(this.#file, lines);
+      fdatasyncSync(this.#file);
+    });
     this.#mayBeTorn = false;
     this.#wholeBytes += lines.length;
   }

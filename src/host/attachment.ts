@@ -50,6 +50,12 @@ export class Attachment {
     this.#onGone();
   }
 
+  /** The run cannot go on, and its host is about to leave. */
+  abandon(message: string): void {
+    this.#channel.send({ type: 'failed', message });
+    this.leave(null);
+  }
+
   #open(openScreen: () => Screen): void {
     if (!this.#isGone) this.#screen = openScreen();
   }

@@ -2,6 +2,7 @@ import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, w
 import { join } from 'node:path';
 import { z } from 'zod';
 import { identify, isAlive } from '../../runners/processes/identity.ts';
+import { naming } from '../engine/disk-trouble.ts';
 import { errorCode } from '../engine/usage-error.ts';
 
 const holderSchema = z.object({
@@ -31,14 +32,14 @@ export function tryLock(folder: string, claim: Pick<Holder, 'run' | 'socket'>): 
 
   const path = join(folder, String(previous + 1));
   const draft = join(folder, `draft-${process.pid}`);
-  writeFileSync(draft, JSON.stringify({ ...identify(process.pid), ...claim }));
   try {
+    naming(draft, () => writeFileSync(draft, JSON.stringify({ ...identify(process.pid), ...claim })));
     linkSync(draft, path);
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return null;
     throw error;
   } finally {
-    rmSync(draft);
+    rmSync(draft, { force: true });
   }
   if (highestClaim(folder) !== previous + 1) return null;
   const inheritedFrom = readClaim(folder, previous)?.run ?? null;

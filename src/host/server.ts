@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { lstatSync, mkdirSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 import { join } from 'node:path';
-import { errorMessage, UsageError } from '../engine/usage-error.ts';
+import { failureMessage } from '../engine/disk-trouble.ts';
+import { UsageError } from '../engine/usage-error.ts';
 import type { RunCommandGate } from './command-gate/index.ts';
 import type { LiveRun } from './screen.ts';
 import { Channel, type Reply, type Request, requestSchema, type TerminalInfo, WIRE_VERSION } from './wire.ts';
@@ -62,7 +63,10 @@ async function respond(channel: ClientChannel, request: Request, host: Served): 
     if (request.version !== WIRE_VERSION) throw new UsageError(OTHER_VERSION);
     host.attach(channel, request.terminal);
   } catch (error) {
-    channel.send({ type: error instanceof UsageError ? 'refused' : 'failed', message: errorMessage(error) });
+    channel.send({
+      type: error instanceof UsageError ? 'refused' : 'failed',
+      message: failureMessage(error),
+    });
   }
 }
 

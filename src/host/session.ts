@@ -16,6 +16,7 @@ import { openLog, warnIfPossible } from './open-log.ts';
 import { Panes } from './panes.ts';
 import type { RunRecords } from './records.ts';
 import type { Emulator, LiveRun } from './screen.ts';
+import { watchForSleep } from './sleep.ts';
 import { needsCheckout, recoveryHint, submit } from './submit.ts';
 import { RunWorkspace } from './workspace.ts';
 
@@ -69,6 +70,7 @@ export class Session implements LiveRun {
     this.log.record({ type: 'host.started', pid: process.pid });
     this.commands.open(() => audience() !== 'headless');
     await reapRun(this.#records, this.#checkout);
+    const stopWatching = watchForSleep(this.log);
     try {
       await drive(this.log, protocolNamed(this.state.plan.protocol), {
         agents: this.#agents,
@@ -81,6 +83,7 @@ export class Session implements LiveRun {
       });
     } finally {
       this.commands.close();
+      stopWatching();
       await this.#attendant?.close();
       this.#attendant = null;
       this.#releaseCheckoutIfFinished();

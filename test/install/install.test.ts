@@ -7,7 +7,7 @@ import { makeFolder, openFolder } from '../support/repository.ts';
 
 const CHECKOUT = resolve(import.meta.dirname, '../..');
 /** All that Enbanc and npm need of a machine. There is no compiler among them, nor Python or make. */
-const PROGRAMS = ['node', 'npm', 'git', 'sh', 'env', 'ps', 'cp'];
+const PROGRAMS = ['node', 'npm', 'git', 'sh', 'env', 'ps', 'cp', 'sed', 'basename', 'uname'];
 
 async function pack() {
   const folder = makeFolder();
@@ -45,7 +45,9 @@ test('installed globally, with no scripts and no compiler, it opens a real termi
   await machine.install('--global', '--prefix', machine.prefix, '--ignore-scripts', await pack());
   const enbanc = join(machine.prefix, 'bin/enbanc');
 
-  expect((await machine.run(enbanc, 'doctor')).stdout).toContain('opened a terminal, typed into it and read the answer');
+  expect((await machine.run(enbanc, 'doctor')).stdout).toContain(
+    'opened a terminal, typed into it and read the answer',
+  );
   await expectDemo(machine, enbanc);
 
   // No test here runs on macOS, where every pane fails if this helper has lost its mode.

@@ -1,4 +1,5 @@
-import { errorMessage, UsageError } from '../../src/engine/usage-error.ts';
+import { failureMessage } from '../../src/engine/disk-trouble.ts';
+import { UsageError } from '../../src/engine/usage-error.ts';
 import { hostRun } from '../../src/host/host.ts';
 import { RunRecords } from '../../src/host/records.ts';
 import type { StartReport } from '../../src/host/spawn-host.ts';
@@ -20,7 +21,7 @@ export async function host(
   } catch (error) {
     await tellParent({
       state: error instanceof UsageError ? 'refused' : 'failed',
-      message: errorMessage(error),
+      message: failureMessage(error),
     });
     throw error;
   }

@@ -1,3 +1,4 @@
+import { createWriteStream } from 'node:fs';
 import type { Event } from '../../src/engine/events.ts';
 import { readJournal } from '../../src/engine/journal.ts';
 import { formatDuration } from '../../src/engine/quantities.ts';
@@ -16,6 +17,7 @@ export async function runHeadless(
   { wait, json = false }: ResumeFlags,
   { afterSeq, onHosted }: Presentation,
 ): Promise<number> {
+  const [out, err] = [unblocked(process.stdout), unblocked(process.stderr)];
   const state = await hostRun({
     records,
     unattended: wait ? 'waiting' : 'headless',
@@ -23,25 +25,32 @@ export async function runHeadless(
     loadScreen: async () => (await import('../cockpit/open.tsx')).openCockpit,
     onReady(run) {
       onHosted?.();
-      printEvents(readJournal(records.journal).events.slice(afterSeq), json);
-      run.subscribe((events: Event[]) => printEvents(events, json));
-      reportSilence(run);
+      printEvents(readJournal(records.journal).events.slice(afterSeq), json, out);
+      run.subscribe((events: Event[]) => printEvents(events, json, out));
+      reportSilence(run, err);
     },
   });
   // With --json, standard output holds nothing but events.
-  const stream = json ? process.stderr : process.stdout;
-  stream.write(`\n${summary(state, records, null)}\n`);
+  await new Promise((written) => (json ? err : out).write(`\n${summary(state, records, null)}\n`, written));
+  await new Promise((written) => out.write('', written));
   return exitCodeOf(state);
 }
 
+/** Node writes to a terminal synchronously, so Ctrl+S or a stalled connection would stop the host, and every agent with it. */
+function unblocked(stream: NodeJS.WriteStream & { fd: number }): NodeJS.WritableStream {
+  return stream.isTTY
+    ? createWriteStream('', { fd: stream.fd, autoClose: false }).on('error', () => {})
+    : stream;
+}
+
 /** Heartbeats are no events, so a role that falls silent is reported on standard error. */
-function reportSilence(run: LiveRun): void {
+function reportSilence(run: LiveRun, stream: NodeJS.WritableStream): void {
   const reported = new Map<string, string>();
   run.subscribe(() => {
     for (const [role, { state, silentMs, reason }] of Object.entries(run.vitals().turns)) {
       if (state !== 'working' && reported.get(role) !== state) {
         const words = reason ?? `is ${state}: no sign of life for ${formatDuration(silentMs)}`;
-        process.stderr.write(`${role} ${words}\n`);
+        stream.write(`${role} ${words}\n`);
       }
       reported.set(role, state);
     }

@@ -47,12 +47,16 @@ function pipe(tty: Tty, channel: HostChannel): Promise<Parting> {
       if (reply.type === 'edit') tty.edit(reply.path, reply.line);
       if (reply.type === 'copy') tty.copy(reply.text);
       if (reply.type === 'leave') resolve({ kind: 'left', why: reply.why });
-      if (reply.type === 'refused' || reply.type === 'failed') reject(new UsageError(reply.message));
+      if (reply.type === 'refused') reject(new UsageError(reply.message));
+      if (reply.type === 'failed') reject(new Error(reply.message));
     };
     channel.socket.once('close', () => resolve({ kind: 'lost' }));
   });
   tty.onInput = (bytes) => channel.sendBytes(bytes);
   tty.onResize = (size) => channel.send({ type: 'resize', size });
   channel.send({ type: 'attach', version: WIRE_VERSION, terminal: tty.info });
-  return parted.finally(() => channel.socket.destroy());
+  return parted.finally(() => {
+    tty.onInput = () => {};
+    channel.socket.destroy();
+  });
 }

@@ -8,8 +8,12 @@ import { jsonLine, oneLine, plain } from './plain.ts';
 import { capsText, planLines } from './plan.ts';
 
 /** Prints events as headless runs and `enbanc logs` do. */
-export function printEvents(events: Event[], json: boolean): void {
-  for (const event of events) process.stdout.write(json ? `${jsonLine(event)}\n` : progressText(event));
+export function printEvents(
+  events: Event[],
+  json: boolean,
+  stream: NodeJS.WritableStream = process.stdout,
+): void {
+  for (const event of events) stream.write(json ? `${jsonLine(event)}\n` : progressText(event));
 }
 
 /** Empty for an event that tells a person nothing. */

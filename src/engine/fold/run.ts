@@ -31,6 +31,10 @@ export const runHandlers = {
     dropWorkInProgress(state);
   },
 
+  'host.woke'(state, { sleptMs }) {
+    state.workedMs = Math.max(0, state.workedMs - sleptMs);
+  },
+
   'warning.raised'(state, { text }) {
     if (!state.warnings.includes(text)) state.warnings.push(text);
   },
