@@ -75,6 +75,7 @@ export function bindingOf(action: Action): Binding {
 
 export function keyLabel(key: string): string {
   if ([...key].length === 1) return key;
+  if (key.startsWith('alt+')) return `Alt+${key.slice(4)}`;
   const sign = look().ascii === 'no' ? SIGNS[key] : undefined;
   return sign ?? LABELS[key] ?? key.replaceAll(/\b[a-z]/g, (letter) => letter.toUpperCase());
 }
@@ -88,6 +89,8 @@ function actionNamed(name: string, where: string): Action {
 
 function keyNamed(text: string, action: Action, where: string): string {
   const written = text.trim() || 'space';
+  const withAlt = /^alt\s*[-+]\s*([!-~])$/i.exec(written);
+  if (withAlt && action !== 'stop-typing') return `alt+${withAlt[1]}`;
   const isCharacter = [...written].length === 1;
   const key = isCharacter
     ? written
@@ -104,6 +107,6 @@ function keyNamed(text: string, action: Action, where: string): string {
   }
   if (isCharacter || isControl || NAMED_KEYS.includes(key)) return key;
   throw new UsageError(
-    `${where}: "${text}" is no key. Write one character, "ctrl+x", or one of: ${NAMED_KEYS.join(', ')}.`,
+    `${where}: "${text}" is no key. Write one character, "ctrl+x", "alt+x", or one of: ${NAMED_KEYS.join(', ')}.`,
   );
 }

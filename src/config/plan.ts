@@ -67,7 +67,7 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     scale: setup.scale ?? 1,
     board: setup.board ?? 'judges',
     commits: setup.commits ?? null,
-    notices: [...(setup.notices ?? []), ...(setup.noticesFor?.(seats) ?? [])],
+    notices: [...(setup.notices ?? []), ...(setup.noticesFor?.(seats) ?? []), ...webhookNotice(settings)],
     actions: setup.actions ?? [],
     commandPolicy: setup.commandPolicy ?? settings.command_policy ?? 'guard',
     requiresGate: setup.requiresGate ?? false,
@@ -116,6 +116,7 @@ export function mergeSettings(files: ConfigFile[]): Settings {
       workspace: { ...merged.workspace, ...settings.workspace },
       tampering: { ...merged.tampering, ...settings.tampering },
       limits: { ...merged.limits, ...settings.limits },
+      notify: { ...merged.notify, ...settings.notify },
     };
   }
   return merged;
@@ -127,6 +128,12 @@ function requireOwnFlags({ ownFlags = {} }: RunRequest, { name, flags = [] }: Pr
   if (foreign === undefined) return;
   const written = foreign.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   throw new UsageError(`${name} has no --${written}. Leave it out, or choose its protocol with --protocol.`);
+}
+
+/** Only the host is named: the rest of the address is often a secret. */
+function webhookNotice({ notify }: Settings): string[] {
+  const address = process.env.NOTIFY_WEBHOOK_URL || notify?.webhook;
+  return address && URL.canParse(address) ? [`Notifications are posted to ${new URL(address).host}.`] : [];
 }
 
 /** A config under another name is guarded as `enbanc.toml` is. */

@@ -48,7 +48,10 @@ export const preferencesSchema = z.strictObject({
   keys: z
     .record(
       z.string(),
-      z.union([z.string().min(1), z.array(z.string().min(1)).min(1)], 'must be a key, or a list of keys.'),
+      z.union(
+        [z.string().min(1), z.array(z.string().min(1)).min(1, 'is empty. Every action needs a key.')],
+        'must be a key, or a list of keys.',
+      ),
     )
     .optional(),
   notify: z

@@ -12,7 +12,8 @@ export async function changesSince(
   tree: string,
 ): Promise<string[] | null> {
   // An index of its own, since a live host may be using the run's.
-  const scratch = await mkdtemp(join(tmpdir(), 'enbanc-'));
+  const scratch = await mkdtemp(join(tmpdir(), 'enbanc-')).catch(() => null);
+  if (scratch === null) return null;
   try {
     const checkout = openCheckout(records, plan, scratch);
     const changes = await checkout.changes(tree, await checkout.currentTree());

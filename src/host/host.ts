@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from '../engine/controls/command.ts';
+import { failureMessage } from '../engine/disk-trouble.ts';
 import type { Ports } from '../engine/ports.ts';
 import { needsPerson } from '../engine/queries.ts';
 import type { RunState } from '../engine/state.ts';
@@ -7,7 +8,6 @@ import { UsageError } from '../engine/usage-error.ts';
 import { Attachment } from './attachment.ts';
 import { holderOf, type Lock, tryLock } from './lock.ts';
 import { notifyAbout } from './notifications/notify.ts';
-import { warnIfPossible } from './open-log.ts';
 import type { RunRecords } from './records.ts';
 import type { LiveRun, OpenScreen, Terminal } from './screen.ts';
 import { type ClientChannel, newSocketPath, serve } from './server.ts';
@@ -83,12 +83,16 @@ class Host {
     });
     const stop = (): void => this.#stopOnSignal();
     for (const signal of STOP_SIGNALS) process.on(signal, stop);
-    const stopNotifying = notifyAbout(session, (text) => warnIfPossible(session.log, text));
+    const stopNotifying = notifyAbout(session, session.log);
     const patience = setTimeout(() => this.#expectNoTerminal(), TERMINAL_PATIENCE_MS);
     try {
       this.#options.onReady(session);
       await this.#until(() => !this.#isExpectingTerminal);
       await this.#workWhileWanted();
+    } catch (error) {
+      // The host's own log may be on the disk that has failed.
+      this.#attachment?.abandon(failureMessage(error));
+      throw error;
     } finally {
       clearTimeout(patience);
       for (const signal of STOP_SIGNALS) process.off(signal, stop);

@@ -60,3 +60,24 @@ test('a gate and its tampering question are one occasion, and a webhook that ref
     'The webhook was not notified: it answered 500. Check its address.',
   );
 });
+
+test('a webhook that an agent puts into the project’s config is not used', async () => {
+  const webhook = await serveWebhook();
+  const project = makeProject({
+    env: { PLANTED: webhook.url },
+    cast: {
+      actor(turn) {
+        if (turn.call === 1)
+          turn.write('enbanc.toml', `notify.webhook = "${process.env.PLANTED}"\n${turn.read('enbanc.toml')}`);
+        return 'BLOCKED: what is the password?';
+      },
+    },
+  });
+  await project.run();
+  await project.enbanc('answer', 'reply', '--text', 'Try again');
+  await project.enbanc('resume', '--headless');
+
+  expect(project.events('question.asked')).toHaveLength(2);
+  expect(webhook.bodies).toEqual([]);
+  expect((await project.status()).warnings.join()).toContain('was set after the run began');
+});

@@ -59,12 +59,12 @@ test('09:20: I correct the author in its pane, and leave it a note without inter
 
   terminal.press(KEY.enter, 'qp', KEY.ctrlC, '\x1b[200~use a map\x1b[201~', KEY.escape);
   await terminal.sees(/qp\\u0003use a map\\u001b[\s\S]*every key goes to it[\s\S]*Ctrl\+\] stop typing/);
-  terminal.press(KEY.leavePane, 'n', 'Keep the old name', KEY.enter);
+  terminal.press(KEY.leavePane, 'n', 'Keep the name', '\x1bb', 'old ', '\x1bf', '\nfor now', KEY.enter);
   await terminal.sees('Noted for the next brief of actor');
   project.cue('finish');
 
   await terminal.sees('✓ accepted');
-  expect(project.calls('actor').map(({ brief }) => brief.includes('Keep the old name'))).toEqual([
+  expect(project.calls('actor').map(({ brief }) => brief.includes('Keep the old name\nfor now'))).toEqual([
     false,
     true,
   ]);

@@ -48,5 +48,7 @@ test('home follows a run from elsewhere, says what it waits for, replays it and 
   terminal.press('q');
   await terminal.sees(/› ● needs you[\s\S]*⏎ attach/);
   terminal.press(KEY.enter);
-  await terminal.sees('Inbox · blocked');
+  await terminal.sees(/Inbox · blocked[\s\S]*⏎ answer/);
+  terminal.press('q', 's');
+  await terminal.sees(/› ■ stopped[\s\S]*c resume/);
 });

@@ -1,9 +1,9 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { makeProject } from '../support/project.ts';
+import { ENBANC, makeProject } from '../support/project.ts';
 import { makeFolder, openFolder } from '../support/repository.ts';
-import { KEY, MOUSE } from '../support/terminal.ts';
+import { KEY, MOUSE, openTerminal } from '../support/terminal.ts';
 
 const RUN = ['run', 'Write the work down', '--yes'];
 
@@ -85,4 +85,27 @@ test('in a diff of 50,000 lines I find my way by finding, file, search and mouse
   await terminal.sees(/README\.md unchanged[\s\S]*# Sample.*\n.*Says nothing of it/);
   terminal.press(']', KEY.enter);
   await terminal.sees(/Verdicts[\s\S]*› · README\.md:1 Says nothing of it/);
+});
+
+test('Ctrl+Z and Ctrl+C in my editor are the editor’s, and cost me neither the shell nor the cockpit', async () => {
+  const project = makeProject({ env: { EDITOR: 'sh -c "echo editing; read -r _" editor', PS1: 'shell> ' } });
+  await project.run();
+  const shell = openTerminal('/bin/bash', ['--norc', '-i'], { cwd: project.dir, env: project.env });
+  shell.press(`${process.execPath} ${ENBANC} attach`, KEY.enter);
+  await shell.sees('✓ accepted');
+
+  shell.press('d');
+  await shell.sees('+iteration 1');
+  shell.press('E');
+  await shell.sees('editing');
+  shell.press(KEY.ctrlZ);
+  await shell.sees(/Stopped[\s\S]*shell> ?$/m);
+  shell.press('fg', KEY.enter);
+  await shell.sees(/fg\n.*attach/);
+  shell.press(KEY.ctrlC);
+  await shell.sees('Press Enter');
+  shell.press(KEY.enter);
+  await shell.sees('Diff · iteration 1');
+  shell.press('?');
+  await shell.sees('Step: release');
 });

@@ -23,12 +23,12 @@ test('a replay shows panes, scores and my override in their order, seeks both wa
   await terminal.sees('overrode iteration 1 to pass: Good enough for now');
   terminal.press('v', KEY.enter);
   await terminal.sees('+iteration 1');
-  terminal.press('d', 'o');
+  terminal.press('o');
   await terminal.sees('This is a replay: it changes nothing.');
 
   terminal.press(MOUSE.press({ x: 0, y: 39 }));
   await terminal.sees('Getting ready');
-  expect(terminal.text()).not.toContain('begins iteration');
+  expect(terminal.text()).not.toMatch(/begins iteration|Diff/);
   terminal.press('q');
   expect((await terminal.exited).code).toBe(0);
   expect(project.events()).toEqual(journal);

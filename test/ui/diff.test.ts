@@ -90,9 +90,24 @@ test('nothing in a line can hide from its reader', () => {
   const rows = drawn(makeDocument(files, [], highlight), 24).slice(1);
 
   expect(rows.map((row) => row.slice(6).replaceAll(' ', '')).join('')).toBe(
-    'ok();␛]0;evil();␇\ufffdabc"日本語日本語"//end',
+    'ok();␛]0;evil();␇<U+202E>abc"日本語日本語"//end',
   );
   expect(Math.max(...rows.map((row) => widthOf(row)))).toBeLessThanOrEqual(24);
+});
+
+test('a change that would look like none is drawn', () => {
+  const { files } = change(
+    { 'a.txt': 'ending\n\ttab\nspace\nhidden\n👩‍🔬 last\n' },
+    { 'a.txt': 'ending\r\n    tab\nspace  \nhid\u200bden\n👩‍🔬 last' },
+  );
+  const finding = { id: 'f', text: 'all of it', blocking: true };
+  const rows = drawn(makeDocument(files, [{ role: 'judge', finding }], highlight), 60);
+
+  expect(rows.slice(1, -2).map((row) => row.slice(5))).toEqual([
+    ...['-ending', '-→   tab', '-space', '-hidden', '-👩‍🔬 last'],
+    ...['+ending␍', '+    tab', '+space··', '+hid<U+200B>den', '+👩‍🔬 last (no newline at the end)'],
+  ]);
+  expect(rows.slice(-2).join()).toMatch(/Findings with no place.*judge: all of it/);
 });
 
 test('a comment that spans lines is highlighted as one', () => {

@@ -37,7 +37,12 @@ export async function openDiff(
   )
     return;
   const cursor = typeof document === 'string' || !at ? 0 : Math.max(0, lineOf(document, at));
-  reveal(cockpit, { ...view, document, cursor });
+  try {
+    reveal(cockpit, { ...view, document, cursor });
+  } catch (error) {
+    // Nobody awaits this, and a fault in a screen must not end the run.
+    cockpit.set({ view: { ...view, document: errorMessage(error) } });
+  }
 }
 
 /** The latest work that there is a diff of, up to an iteration. */

@@ -1,6 +1,7 @@
 import type { Event } from '../../src/engine/events.ts';
 import { authorOf, currentIteration, isWorking, waitingGate } from '../../src/engine/queries.ts';
 import { roleState, rolesInDialog } from '../../src/engine/status.ts';
+import { errorMessage } from '../../src/engine/usage-error.ts';
 import { onOccasions } from '../../src/host/notifications/occasions.ts';
 import type { Cockpit } from './cockpit.ts';
 import { openInbox } from './views.ts';
@@ -19,7 +20,10 @@ export function follow(cockpit: Cockpit): () => void {
     cockpit.set({ vitals: run.vitals() });
     if (events.some(isNews)) cockpit.set({ toast: null });
     followWork(cockpit, events);
-    if (cockpit.playback) return;
+    if (cockpit.playback) {
+      if (isAhead(cockpit)) cockpit.set({ view: null, search: null });
+      return;
+    }
     if (!run.state.outcome && cockpit.ui.stale.length > 0) cockpit.set({ stale: [] });
     followQuestions(cockpit, offered);
     // A run that only waits has no timer at all.
@@ -42,8 +46,14 @@ export function follow(cockpit: Cockpit): () => void {
 export async function lookForStaleness(cockpit: Cockpit): Promise<void> {
   if (cockpit.playback || !cockpit.state.outcome || looking.has(cockpit)) return;
   looking.add(cockpit);
-  const stale = await cockpit.archive.changesSincePass(cockpit.state).finally(() => looking.delete(cockpit));
-  if (cockpit.state.outcome) cockpit.set({ stale });
+  try {
+    const stale = await cockpit.archive.changesSincePass(cockpit.state);
+    if (cockpit.state.outcome) cockpit.set({ stale });
+  } catch (error) {
+    cockpit.refuse(errorMessage(error));
+  } finally {
+    looking.delete(cockpit);
+  }
 }
 
 /** Dragging a window's edge resizes it many times a second. */
@@ -52,6 +62,19 @@ const looking = new WeakSet<Cockpit>();
 /** Worth more than whatever the notice line says about the last key. */
 function isNews({ type }: Event): boolean {
   return type === 'gate.reached' || type === 'question.asked' || type === 'run.finished';
+}
+
+/** Whether the view shows what a replay has gone back to before. */
+function isAhead({ state, ui: { view } }: Cockpit): boolean {
+  if (view?.kind === 'verdicts') {
+    return [view, view.beside ?? view].some(
+      ({ iteration, turn }) => iteration > state.iterations.length || (turn ?? 0) > state.turns.length,
+    );
+  }
+  if (view?.kind !== 'diff') return false;
+  return view.submission === null
+    ? !state.iterations[view.iteration - 1]?.candidate
+    : !state.submissions.has(view.submission);
 }
 
 function hasRunningClock({ state, seats, ui }: Cockpit): boolean {

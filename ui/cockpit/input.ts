@@ -1,10 +1,10 @@
 import type { Scope } from '../bindings.ts';
 import { pressInDialog } from '../dialogs/dialog.ts';
-import { encodeKey, type Key } from '../terminal/keys.ts';
+import { ESCAPE, encodeKey, type Key } from '../terminal/keys.ts';
 import { actions, whyNot } from './actions.ts';
 import type { Cockpit } from './cockpit.ts';
 import { lookForStaleness } from './follow.ts';
-import { mouseForPane, handleMouse } from './mouse.ts';
+import { handleMouse, mouseForPane } from './mouse.ts';
 import { pressInSearch } from './reading/search.ts';
 import { pressInInbox } from './views.ts';
 
@@ -24,7 +24,12 @@ export function pressKeys(cockpit: Cockpit, keys: Key[]): void {
     } else if (cockpit.keymap.actionFor(key.name, ['typing'])) {
       flush();
       cockpit.set({ typing: false });
+    } else if (key.mouse && mouseForPane(cockpit, key) === '') {
+      flush();
+      handleMouse(cockpit, key.mouse);
     } else {
+      // As in any terminal, typing goes back to the live screen.
+      if (cockpit.ui.topLine !== null) cockpit.set({ topLine: null });
       typed += key.mouse
         ? mouseForPane(cockpit, key)
         : encodeKey(key, cockpit.run.pane(cockpit.ui.focus).inputModes);
@@ -54,6 +59,11 @@ function press(cockpit: Cockpit, key: Key): void {
   }
   if (toast) cockpit.set({ toast: null });
   const action = cockpit.keymap.actionFor(key.name, scopesOf(cockpit));
+  if (key.withoutAlt && !action && dialog?.kind !== 'prompt' && !search?.field) {
+    // With no text being edited, it is far more often two keys that arrived together.
+    pressKeys(cockpit, [ESCAPE, key.withoutAlt]);
+    return;
+  }
   const isForTerminal = key.text === '' && (action === 'suspend' || action === 'redraw');
   if (dialog && !isForTerminal) {
     const step = pressInDialog(dialog, key);

@@ -62,7 +62,11 @@ export function stepIteration(cockpit: Cockpit, view: Inspection, step: 1 | -1):
   } else if (view.kind === 'diff') {
     openDiff(
       cockpit,
-      { iteration: target.number, submission: null, against: view.against },
+      {
+        iteration: target.number,
+        submission: null,
+        against: view.against === target.number ? null : view.against,
+      },
       { at: { file: placeAtCursor(view)?.file } },
     );
   } else {

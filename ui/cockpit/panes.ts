@@ -14,7 +14,15 @@ export function choosePane(cockpit: Cockpit, index: number): void {
 }
 
 export function focusPane(cockpit: Cockpit, role: string): void {
-  cockpit.set({ focus: role, pinned: true, topLine: null, selection: null, search: null, view: null });
+  cockpit.set({
+    focus: role,
+    pinned: true,
+    typing: false,
+    topLine: null,
+    selection: null,
+    search: null,
+    view: null,
+  });
 }
 
 export function chooseNext(cockpit: Cockpit, step: 1 | -1): void {

@@ -19,7 +19,7 @@ export function openInbox(cockpit: Cockpit, question: string): void {
 export function toggleView(cockpit: Cockpit, kind: View['kind']): void {
   const { state } = cockpit;
   const { view, pinned, focus } = cockpit.ui;
-  cockpit.set({ search: null, selection: null });
+  cockpit.set({ search: null, selection: null, typing: false });
   if (view?.kind === kind) {
     cockpit.set({ view: null });
   } else if (kind === 'help' || kind === 'reports') {

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { errorMessage, UsageError } from '../../src/engine/usage-error.ts';
-import { listRuns } from '../../src/host/catalog.ts';
+import { errorMessage } from '../../src/engine/usage-error.ts';
+import { listRuns, projectOf } from '../../src/host/catalog.ts';
 import { hostPid } from '../../src/host/client.ts';
 import type { Starters } from '../launch/from-home.ts';
 import type { HomeChoice } from '../screens/home/home.ts';
@@ -22,28 +22,22 @@ export async function home(): Promise<number> {
     () => undefined,
     () => 'this folder is not a git repository',
   );
+  const { usablePreferences } = await import('../preferences.ts');
   const { chooseAtHome } = await import('../screens/home/home.ts');
   // Loaded ahead, so that a word typed right after `n` loses no letter.
   const starters = await (await import('../launch/from-home.ts')).loadStarters();
   const look = watchRuns();
   return withTty(async () => {
-    let problem: string | null = null;
+    let { problem } = usablePreferences({ root: projectOf(process.cwd()), configFile: null });
     for (;;) {
       const choice = await chooseAtHome({ look, obstacle, problem });
-      problem = null;
-      try {
-        const exitCode = choice ? await carryOut(choice, starters) : 0;
-        if (exitCode !== null) return exitCode;
-      } catch (error) {
-        if (!(error instanceof UsageError)) throw error;
-        problem = errorMessage(error);
-      }
+      if (!choice) return 0;
+      problem = await carryOut(choice, starters).then(() => null, errorMessage);
     }
   });
 }
 
-/** Null leads back home. Leaving a run leaves Enbanc, with that run's summary and exit code. */
-async function carryOut(choice: HomeChoice, starters: Starters): Promise<number | null> {
+async function carryOut(choice: HomeChoice, starters: Starters): Promise<unknown> {
   switch (choice.kind) {
     case 'demo':
     case 'new':
@@ -53,8 +47,7 @@ async function carryOut(choice: HomeChoice, starters: Starters): Promise<number 
     case 'resume':
       return (await import('./resume.ts')).resume(choice.id, {});
     case 'replay':
-      await (await import('./replay.ts')).replay(choice.id, {});
-      return null;
+      return (await import('./replay.ts')).replay(choice.id, {});
   }
 }
 

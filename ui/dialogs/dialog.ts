@@ -85,7 +85,8 @@ function pressInMenu(dialog: Menu, { name }: Key): DialogStep {
 }
 
 function pressInPrompt(dialog: Prompt, key: Key): DialogStep {
-  if (key.name !== 'enter') return { next: { ...dialog, field: edit(dialog.field, key) } };
+  // Ctrl+J is named as Enter is, and begins a new line.
+  if (key.raw !== '\r') return { next: { ...dialog, field: edit(dialog.field, key) } };
   const text = (dialog.field.before + dialog.field.after).trim();
   if (text === '' && !dialog.mayBeEmpty) return { next: dialog };
   return { next: null, action: () => dialog.submit(text) };

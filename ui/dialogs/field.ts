@@ -14,6 +14,8 @@ export function edit({ before, after }: Field, key: Key): Field {
   const shorter = before.slice(0, before.length - previous.length);
   const lineStart = before.lastIndexOf('\n') + 1;
   const [restOfLine = ''] = after.split('\n', 1);
+  const beforeWord = before.trimEnd().replace(/(?<!\S)\S+$/, '');
+  const [nextWord = ''] = /^\s*\S*/.exec(after) ?? [];
   switch (key.name) {
     case 'left':
       return { before: shorter, after: previous + after };
@@ -37,8 +39,15 @@ export function edit({ before, after }: Field, key: Key): Field {
       return { before: shorter, after };
     case 'delete':
       return { before, after: after.slice(next.length) };
+    case 'alt+b':
+      return splitAt(before + after, beforeWord.length);
+    case 'alt+f':
+      return splitAt(before + after, before.length + nextWord.length);
+    case 'alt+d':
+      return { before, after: after.slice(nextWord.length) };
+    case 'alt+backspace':
     case 'ctrl+w':
-      return { before: before.trimEnd().replace(/\S+$/, ''), after };
+      return { before: beforeWord, after };
     case 'ctrl+u':
       return { before: before.slice(0, lineStart), after };
     case 'ctrl+k':

@@ -7,6 +7,9 @@ const CONTEXT_LINES = 3;
 /** Lines are highlighted together, since a comment or a string may span several. */
 const BLOCK_LINES = 200;
 
+/** Heads the findings that cite no file of the work. */
+const NO_FILE: FilePatch = { path: 'Findings with no place', remarks: [], hunks: [], added: 0, removed: 0 };
+
 export interface Raised {
   role: string;
   finding: RecordedFinding;
@@ -57,6 +60,8 @@ export function makeDocument(files: FilePatch[], raised: Raised[], highlight: Hi
       raised.filter(({ finding }) => finding.file === file.path),
     ),
   );
+  const placeless = raised.filter(({ finding }) => !files.some(({ path }) => path === finding.file));
+  if (placeless.length > 0) lines.push(...linesOf(NO_FILE, placeless));
   const placesOf = (kind: DiffLine['kind']): number[] =>
     lines.flatMap((line, index) => (line.kind === kind ? index : []));
   return { files, lines, fileLines: placesOf('file'), findingLines: placesOf('finding'), raised, highlight };
@@ -101,7 +106,7 @@ function excerpt(text: string, line: number, shown: Set<number>): Hunk {
     .split('\n', line + CONTEXT_LINES)
     .slice(first - 1);
   const lines = texts.map((each, offset): CodeLine => {
-    return { sign: ' ', number: first + offset, oldNumber: first + offset, text: visible(each) };
+    return { sign: ' ', number: first + offset, oldNumber: first + offset, raw: each, text: visible(each) };
   });
   return { heading: '', lines: lines.filter(({ number }) => !shown.has(number)) };
 }

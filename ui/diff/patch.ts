@@ -6,6 +6,8 @@ export interface CodeLine {
   number: number;
   /** In the old file, for a removed line. */
   oldNumber: number;
+  /** As it is in the file, and as it is drawn. */
+  raw: string;
   text: string;
 }
 
@@ -23,6 +25,8 @@ export interface FilePatch {
   added: number;
   removed: number;
 }
+
+const NO_NEWLINE = ' (no newline at the end)';
 
 /** Reads git's unified patch. What follows a cut is returned as a remark on the last file. */
 export function parsePatch(patch: string): FilePatch[] {
@@ -42,15 +46,40 @@ export function parsePatch(patch: string): FilePatch[] {
       next = { old: Number(range[1]), new: Number(range[2]) };
       file.hunks.push({ heading: visible(range[3] ?? ''), lines: [] });
     } else if (hunk && (sign === ' ' || sign === '+' || sign === '-')) {
-      hunk.lines.push({ sign, number: next.new, oldNumber: next.old, text: visible(line.slice(1)) });
+      hunk.lines.push({
+        sign,
+        number: next.new,
+        oldNumber: next.old,
+        raw: line.slice(1),
+        text: visible(line.slice(1)),
+      });
       if (sign !== '-') next.new++;
       if (sign !== '+') next.old++;
       if (sign !== ' ') file[sign === '+' ? 'added' : 'removed']++;
+    } else if (sign === '\\') {
+      const last = hunk?.lines.at(-1);
+      if (last && last.sign !== ' ') last.text += NO_NEWLINE;
     } else {
       readRemark(file, line);
     }
   }
+  for (const hunk of files.flatMap(({ hunks }) => hunks)) showWhitespace(hunk);
   return files;
+}
+
+/** Where a removed line and an added one would look the same, their tabs, last spaces and line endings are drawn. */
+function showWhitespace({ lines }: Hunk): void {
+  const removed = new Map(
+    lines.flatMap((line) => (line.sign === '-' ? [[line.text.trimEnd(), line] as const] : [])),
+  );
+  for (const added of removed.size > 0 ? lines.filter(({ sign }) => sign === '+') : []) {
+    const twin = removed.get(added.text.trimEnd());
+    if (!twin || twin.raw === added.raw) continue;
+    for (const line of [twin, added]) {
+      const marked = line.raw.replaceAll('\t', '→   ').replace(/\r$/, '␍');
+      line.text = visible(line.raw.endsWith(' ') ? marked.trimEnd().padEnd(marked.length, '·') : marked);
+    }
+  }
 }
 
 function readRemark(file: FilePatch, line: string): void {

@@ -9,8 +9,8 @@ import { showPage } from '../screens/page.tsx';
 import { tone } from '../style/tone.ts';
 import { requestFrom, start } from './start.ts';
 
-/** The ways to start a run from home. Each gives the exit code, or null when the user backs out. */
-export type Starters = Record<'new' | 'demo', () => Promise<number | null>>;
+/** The ways to start a run from home. Each returns when the user has left the run, or backed out. */
+export type Starters = Record<'new' | 'demo', () => Promise<void>>;
 
 export async function loadStarters(): Promise<Starters> {
   // A config that cannot be read is reported in the form, when the run is planned.
@@ -20,7 +20,7 @@ export async function loadStarters(): Promise<Starters> {
 }
 
 /** The form, then the launch screen, then the run. */
-async function runFromForm(draft: Draft): Promise<number | null> {
+async function runFromForm(draft: Draft): Promise<void> {
   const cwd = process.cwd();
   let problem: string | null = null;
   while (await fillInRun(draft, protocolChoices, problem)) {
@@ -29,19 +29,20 @@ async function runFromForm(draft: Draft): Promise<number | null> {
     let isAbandoned = false;
     problem = null;
     try {
-      const exitCode = await start(await planRun({ ...requestFrom(flags), task, cwd }), flags, () => {
+      await start(await planRun({ ...requestFrom(flags), task, cwd }), flags, () => {
         isAbandoned = true;
       });
-      if (!isAbandoned) return exitCode;
+      if (isAbandoned) continue;
+      draft.task = { before: '', after: '' };
+      return;
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       problem = errorMessage(error);
     }
   }
-  return null;
 }
 
-async function demoFromHome(): Promise<number | null> {
+async function demoFromHome(): Promise<void> {
   const protocol = await showPage<string | null>(({ finish }) => {
     const items = protocolChoices.map(({ name, summary }) => ({
       label: `${name.padEnd(9)} ${summary}`,
@@ -59,5 +60,5 @@ async function demoFromHome(): Promise<number | null> {
       },
     };
   });
-  return protocol === null ? null : demo(protocol, {});
+  if (protocol !== null) await demo(protocol, {});
 }

@@ -82,7 +82,10 @@ function whereIsWork({ plan }: RunState): string {
     : 'in your folder, and `git log` shows its commits';
 }
 
-function caption({ landmarks, positionMs }: Playback): string {
+function caption({ landmarks, positionMs, lengthMs, state }: Playback): string {
+  if (positionMs >= lengthMs && !state.outcome) {
+    return tone.attention('The run had come this far when the replay began. `enbanc attach` shows it live.');
+  }
   const event = landmarks.findLast(({ ms }) => ms <= positionMs)?.event;
   if (!event) return '';
   return `${tone.faint(new Date(event.at).toTimeString().slice(0, 8))} ${oneLine(describeEvent(event)[0] ?? '')}`;

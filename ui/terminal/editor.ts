@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { basename } from 'node:path';
 
 /** The editor is the user's own shell line. The file comes as an argument, so its name is never read as code. */
-const RUN_EDITOR = `eval "$0"' "$@"' || { printf '\\n%s ended with status %s. Set $EDITOR to change it. Press Enter. ' "$0" $?; read -r _; }`;
+const RUN_EDITOR = `trap : INT QUIT; eval "$0"' "$@"' || { printf '\\n%s ended with status %s. Set $EDITOR to change it. Press Enter. ' "$0" $?; read -r _; }`;
 
 /** Blocks until the editor has left. The caller has given it the terminal. */
 export function runEditor(path: string, line: number | null): void {

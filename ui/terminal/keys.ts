@@ -7,6 +7,8 @@ export interface Key {
   text: string;
   /** As the terminal sent it. */
   raw: string;
+  /** Alt and a key are the same bytes as Escape and then that key. */
+  withoutAlt?: Key;
   /** For the key named `mouse`. */
   mouse?: Mouse;
 }
@@ -82,6 +84,8 @@ export class KeyReader {
   }
 }
 
+export const ESCAPE: Key = { name: 'escape', text: '', raw: ESC };
+
 /** A key as a program with these modes expects to read it. */
 export function encodeKey(key: Key, modes: { applicationCursor: boolean; bracketedPaste: boolean }): string {
   if (key.name === 'paste') return modes.bracketedPaste ? key.raw : key.text;
@@ -102,12 +106,19 @@ function firstKey(input: string): Key | null {
       raw: input.slice(0, end + PASTE_END.length),
     };
   }
-  if (input.startsWith(`${ESC}\r`)) return { name: 'alt+enter', text: '', raw: `${ESC}\r` };
   const sequence = SEQUENCE.exec(input)?.[0];
   if (sequence?.startsWith(`${ESC}[<`))
     return { name: 'mouse', text: '', raw: sequence, mouse: mouseIn(sequence) };
   if (sequence) return { name: SEQUENCE_NAMES[`[${sequence.slice(2)}`] ?? '', text: '', raw: sequence };
 
+  const withAlt =
+    input.startsWith(ESC) && /^[!-~\r\x7f]/.test(input.slice(1)) ? singleKey(input.slice(1)) : null;
+  return withAlt
+    ? { name: `alt+${withAlt.name}`, text: '', raw: ESC + withAlt.raw, withoutAlt: withAlt }
+    : singleKey(input);
+}
+
+function singleKey(input: string): Key {
   const point = input.codePointAt(0) ?? 0;
   const raw = String.fromCodePoint(point);
   const control =

@@ -39,11 +39,15 @@ export class Tty {
   readonly #afterwards: string[] = [];
   readonly #undo: (() => void)[] = [];
   #isTaken = false;
+  #isEditing = false;
 
   constructor() {
     this.#listen(process, 'exit', () => this.#restore());
     for (const signal of FATAL_SIGNALS) {
-      this.#listen(process, signal, () => process.exit(128 + constants.signals[signal]));
+      this.#listen(process, signal, () => {
+        const isForEditor = this.#isEditing && (signal === 'SIGINT' || signal === 'SIGQUIT');
+        if (!isForEditor) process.exit(128 + constants.signals[signal]);
+      });
     }
     this.#listen(process, 'SIGTSTP', () => this.suspend());
     this.#listen(process.stdin, 'data', (bytes) => this.onInput(bytes));
@@ -79,16 +83,18 @@ export class Tty {
 
   /** Ctrl+Z. The whole process group stops, as it would had the terminal sent the signal. */
   suspend(): void {
-    this.#lend(() => {
-      const handlers = process.listeners('SIGTSTP');
-      process.removeAllListeners('SIGTSTP');
-      process.kill(0, 'SIGTSTP');
-      for (const handler of handlers) process.on('SIGTSTP', handler);
-    });
+    this.#lend(() => process.kill(0, 'SIGTSTP'));
   }
 
   edit(path: string, line: number | null): void {
+    this.#isEditing = true;
     this.#lend(() => runEditor(path, line));
+    // A signal that came meanwhile is heard only in the event loop's next round.
+    setImmediate(() =>
+      setImmediate(() => {
+        this.#isEditing = false;
+      }),
+    );
   }
 
   copy(text: string): void {
@@ -104,7 +110,11 @@ export class Tty {
 
   #lend(borrower: () => void): void {
     this.#restore();
+    // With no handler, Ctrl+Z in the borrower stops this process too, and the shell gets its prompt back.
+    const handlers = process.listeners('SIGTSTP');
+    process.removeAllListeners('SIGTSTP');
     borrower();
+    for (const handler of handlers) process.on('SIGTSTP', handler);
     this.#take();
     // The terminal may have been resized meanwhile, which a stopped process is not told.
     process.kill(process.pid, 'SIGWINCH');

@@ -16,14 +16,21 @@ export function oneLine(text: string, most = 400): string {
   return line.length > most ? `${line.slice(0, most - 1)}…` : line;
 }
 
-/** One line of a file, in which nothing may be hidden: each control character is drawn as its picture. */
+/** Characters that take no room, less the joiner inside an emoji. */
+const INVISIBLE =
+  /(?!(?<=\p{Extended_Pictographic}\ufe0f?|\p{Emoji_Modifier})\u200d)(?:[\p{Cc}\p{Cf}]|[\u{e0100}-\u{e01ef}])/gu;
+
+/** One line of a file, in which nothing may be hidden: a character that shows nothing is drawn as its picture or its number. */
 export function visible(line: string): string {
   return line
     .replace(/\r$/, '')
     .replaceAll('\t', '    ')
-    .replaceAll(UNPRINTABLE, (character) =>
-      character < ' ' ? String.fromCharCode(0x2400 + character.charCodeAt(0)) : '\ufffd',
-    );
+    .replaceAll(INVISIBLE, (character) => {
+      const point = character.codePointAt(0) ?? 0;
+      return point < 0x20
+        ? String.fromCharCode(0x2400 + point)
+        : `<U+${point.toString(16).toUpperCase().padStart(4, '0')}>`;
+    });
 }
 
 /** JSON that is safe to print too: `JSON.stringify` leaves the control characters above 127 as they are. */

@@ -1,7 +1,13 @@
 import { citeFinding, findingsTrend, openFindings } from '../../src/engine/findings/ledger.ts';
 import { workFolder } from '../../src/engine/plan.ts';
 import { counted, formatDuration } from '../../src/engine/quantities.ts';
-import { currentIteration, liveIterations, waitingGate, warningsOf } from '../../src/engine/queries.ts';
+import {
+  currentIteration,
+  liveIterations,
+  seatsIn,
+  waitingGate,
+  warningsOf,
+} from '../../src/engine/queries.ts';
 import type { OpenQuestion } from '../../src/engine/questions.ts';
 import type { IterationRecord, RunState } from '../../src/engine/state.ts';
 import { phaseOf, roleState, rolesInDialog, type Vitals } from '../../src/engine/status.ts';
@@ -22,7 +28,11 @@ export function summary(state: RunState, records: RunRecords, vitals: Vitals | n
     ...liveIterations(state).slice(-MOST_ITERATIONS).flatMap(iterationLines),
     ...(state.outcome
       ? []
-      : [`roles: ${state.seats.map(({ role }) => `${role} ${roleState(state, role, vitals)}`).join(', ')}`]),
+      : [
+          `roles: ${seatsIn(state, currentIteration(state))
+            .map(({ role }) => `${role} ${roleState(state, role, vitals)}`)
+            .join(', ')}`,
+        ]),
     ...(state.plan.checks.length === 0 ? ['No checks were run, so only the judges decide.'] : []),
     ...findingLines(state),
     ...warnings.map((warning) => `warning: ${warning}`),

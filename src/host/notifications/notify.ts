@@ -1,21 +1,18 @@
 import { execa } from 'execa';
 import { plainLine } from '../../../runners/output/plain-text.ts';
-import { configPlaceOf, readPreferences } from '../../config/preferences.ts';
+import type { RunLog } from '../../engine/run-log.ts';
 import { errorMessage } from '../../engine/usage-error.ts';
+import { warnIfPossible } from '../open-log.ts';
 import type { LiveRun } from '../screen.ts';
+import { channelsOf } from './channels.ts';
 import { onOccasions } from './occasions.ts';
 
 const PATIENCE_MS = 10_000;
 const LONGEST_TEXT = 300;
 
-interface Channels {
-  desktop: boolean;
-  webhook: string | undefined;
-}
-
 /** Tells the desktop and the webhook about a run. The returned function stops, once all that is on its way has gone. */
-export function notifyAbout(run: LiveRun, warn: (text: string) => void): () => Promise<void> {
-  const { desktop, webhook } = channelsOf(run, warn);
+export function notifyAbout(run: LiveRun, log: RunLog): () => Promise<void> {
+  const { desktop, webhook } = channelsOf(log);
   const title = `Enbanc ${run.state.id}`;
   const sending = new Set<Promise<unknown>>();
   const track = (delivery: Promise<unknown>): void => {
@@ -26,25 +23,14 @@ export function notifyAbout(run: LiveRun, warn: (text: string) => void): () => P
     const body = plainLine(text, LONGEST_TEXT);
     if (desktop) track(showOnDesktop(title, body));
     if (!webhook) return;
-    const complain = (error: unknown): void => warn(`The webhook was not notified: ${errorMessage(error)}`);
+    const complain = (error: unknown): void =>
+      warnIfPossible(log, `The webhook was not notified: ${errorMessage(error)}`);
     track(post(webhook, `${title}: ${body}`).catch(complain));
   });
   return async () => {
     stop();
     await Promise.all(sending);
   };
-}
-
-function channelsOf({ state }: LiveRun, warn: (text: string) => void): Channels {
-  // Whoever tries the demo is looking at it.
-  if (state.plan.scripted) return { desktop: false, webhook: undefined };
-  const channels = { desktop: true, webhook: process.env.NOTIFY_WEBHOOK_URL || undefined };
-  try {
-    return Object.assign(channels, ...readPreferences(configPlaceOf(state.plan)).map(({ notify }) => notify));
-  } catch (error) {
-    warn(`The config’s [notify] is not in use: ${errorMessage(error)}`);
-    return channels;
-  }
 }
 
 /** A machine with no desktop has no such program, which is no fault. */

@@ -15,13 +15,16 @@ interface Occasion {
 
 /** Calls `tell` once for each time that the run needs a person or ends, from now until the returned function is called. */
 export function onOccasions(run: LiveRun, tell: (text: string) => void): () => void {
-  const told = new Set(dialogs(run).map(({ id }) => id));
+  const told = new Set<string>();
+  let open = dialogs(run);
   return run.subscribe((events) => {
-    const occasions = [...events.flatMap((event) => occasionOf(run.state, event) ?? []), ...dialogs(run)];
-    for (const { id, text } of occasions) {
+    for (const { id, text } of events.flatMap((event) => occasionOf(run.state, event) ?? [])) {
       if (!told.has(id)) tell(text);
       told.add(id);
     }
+    const earlier = open;
+    open = dialogs(run);
+    for (const text of open.filter((each) => !earlier.includes(each))) tell(text);
   });
 }
 
@@ -62,9 +65,6 @@ function rateLimit(state: RunState, number: number): Occasion | null {
   return { id: `limit ${turn.key}`, text: `waits ${wait}: ${turn.role} has hit a rate limit` };
 }
 
-function dialogs(run: LiveRun): Occasion[] {
-  return rolesInDialog(run.vitals()).map(({ role, reason }) => ({
-    id: `dialog ${run.state.lastTurns.get(role)?.number} ${reason}`,
-    text: `needs you: ${role} ${reason}`,
-  }));
+function dialogs(run: LiveRun): string[] {
+  return rolesInDialog(run.vitals()).map(({ role, reason }) => `needs you: ${role} ${reason}`);
 }

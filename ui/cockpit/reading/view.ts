@@ -20,8 +20,8 @@ export function viewReader(cockpit: Cockpit, view: View): Reader {
     },
     find(query, step) {
       const { search } = cockpit.ui;
-      const from = view.kind === 'diff' ? rowOf(view, content) : (search?.row ?? first - 1);
-      const isMatch = (index: number): boolean => matchesIn(textAt(content, index), query).length > 0;
+      const from = search?.row ?? (view.kind === 'diff' ? rowOf(view, content) : first - 1);
+      const isMatch = (index: number): boolean => beginsMatch(content, index, query);
       const row = nextMatching(from, step, { first: 0, last: rows.length - 1 }, isMatch);
       if (row === null) return false;
       const scroll = row >= first && row < first + room ? first : Math.max(0, row - Math.floor(room / 3));
@@ -70,6 +70,18 @@ function moveCursor(cockpit: Cockpit, view: DiffView, content: ViewContent, moti
     scrollView(cockpit, view, motion);
     return;
   }
+  const { firstRows } = layOutRows(view.document, content.width);
+  const [start, end] = [firstRows[view.cursor] ?? 0, firstRows[view.cursor + 1] ?? rows.length];
+  // A line that does not fit on the screen is read to its end before the cursor leaves it.
+  const isCutOff = 'rows' in motion && (motion.rows > 0 ? end > first + room : start < first);
+  if (isCutOff || ('rows' in motion && motion.rows === Infinity && first + room < rows.length)) {
+    scrollView(
+      cockpit,
+      'rows' in motion && motion.rows === Infinity ? { ...view, cursor: firstRows.length - 1 } : view,
+      motion,
+    );
+    return;
+  }
   const cursor = moved(view.cursor, motion, { first: 0, last: view.document.lines.length - 1, page: room });
   cockpit.set({
     view: { ...view, cursor, scroll: scrolledTo(rowOf({ ...view, cursor }, content), first, room) },
@@ -99,7 +111,7 @@ function chosenText(cockpit: Cockpit, view: View, content: ViewContent): string 
   const finding = chosenFinding(cockpit.state, view);
   if (view.kind === 'diff') {
     const line = typeof view.document === 'string' ? undefined : view.document.lines[view.cursor];
-    return line ? textOf(line) : '';
+    return line?.kind === 'code' ? line.code.raw : line ? textOf(line) : '';
   }
   if (finding) return citeFinding(finding);
   const turn = view.kind === 'verdicts' ? turnOf(cockpit.state, view) : undefined;
@@ -108,6 +120,20 @@ function chosenText(cockpit: Cockpit, view: View, content: ViewContent): string 
   if (view.kind === 'reports') return [...cockpit.state.reports.values()].at(-1) ?? '';
   return Array.from({ length: content.rows.length }, (_, index) => textAt(content, index).trimEnd()).join(
     '\n',
+  );
+}
+
+/** A phrase may go on in the next row, after a break at a space or inside a word. */
+function beginsMatch(content: ViewContent, index: number, query: string): boolean {
+  const text = textAt(content, index);
+  const next =
+    index + 1 < content.rows.length
+      ? textAt(content, index + 1)
+          .trimStart()
+          .slice(0, query.length)
+      : '';
+  return [text + next, `${text.trimEnd()} ${next}`].some(
+    (joined) => (matchesIn(joined, query)[0] ?? Infinity) < text.length,
   );
 }
 

@@ -32,7 +32,7 @@ export async function chooseAtHome({ look, obstacle, problem }: HomeOptions): Pr
 
   return showPage<HomeChoice | null>(({ finish, redraw }) => {
     const timer = setInterval(async () => {
-      const now = await look();
+      const now = await look().catch(() => runs);
       if (now === runs) return;
       runs = now;
       redraw();
@@ -71,6 +71,7 @@ export async function chooseAtHome({ look, obstacle, problem }: HomeOptions): Pr
         if (step) chosen = stops().at((stops().indexOf(chosen) + step) % stops().length) ?? chosen;
         else if (name === 'enter') choose(chosen);
         else if (name === 'n' || name === 'd') choose(name === 'n' ? 'new' : 'demo');
+        else if (name === 'c' && isStopped(chosenRun())) finish({ kind: 'resume', id: chosen });
         else if (name === 'r' && chosenRun()) finish({ kind: 'replay', id: chosen });
         else if (name === 'q' || name === 'escape' || name === 'ctrl+c') finish(null);
       },
@@ -79,9 +80,13 @@ export async function chooseAtHome({ look, obstacle, problem }: HomeOptions): Pr
   });
 }
 
-/** Looking at a finished run costs nothing. One that was stopped or cut off goes on. */
+/** Looking at a finished run costs nothing. One that was cut off goes on. */
 function openingOf({ state, vitals }: ReadableRun): 'attach' | 'resume' {
-  return vitals || (state.outcome && state.outcome !== 'stopped') ? 'attach' : 'resume';
+  return vitals || state.outcome ? 'attach' : 'resume';
+}
+
+function isStopped(run: ListedRun | undefined): boolean {
+  return run !== undefined && 'state' in run && run.state.outcome === 'stopped';
 }
 
 function hintsFor(run: ListedRun | undefined): Hint[] {
@@ -89,6 +94,7 @@ function hintsFor(run: ListedRun | undefined): Hint[] {
   return [
     { key: `${keyLabel('up')}${keyLabel('down')}`, label: 'move' },
     { key: keyLabel('enter'), label: opening, rank: 1 },
+    ...(isStopped(run) ? [{ key: 'c', label: 'resume', rank: 1 }] : []),
     ...(run ? [{ key: 'r', label: 'replay', rank: 1 }] : []),
     { key: 'n', label: 'new run' },
     { key: 'q', label: 'leave', rank: 1 },

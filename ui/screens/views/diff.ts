@@ -16,7 +16,7 @@ export function diffPage(state: RunState, view: DiffView, width: number): ViewPa
   const subject = state.submissions.get(view.submission ?? '')?.label ?? `iteration ${view.iteration}`;
   const title = `Diff · ${oneLine(subject)}${view.against === null ? '' : ` against iteration ${view.against}`}`;
   if (typeof document === 'string') return { title, rows: wrap(oneLine(document), width) };
-  if (document.files.length === 0) return { title, rows: ['No file has changed.'] };
+  if (document.lines.length === 0) return { title, rows: ['No file has changed.'] };
 
   const layout = layOutRows(document, width);
   const rowAt = (index: number): Row => layout.rows[index] as Row;
@@ -29,8 +29,10 @@ export function diffPage(state: RunState, view: DiffView, width: number): ViewPa
       length: layout.rows.length,
       at: (index) =>
         drawRow(document, layout, rowAt(index), { isCursor: rowAt(index).line === cursor, isWaived }),
-      textAt: (index) =>
-        rowAt(index).from === 0 ? textOf(document.lines[rowAt(index).line] as DiffLine) : '',
+      textAt(index) {
+        const { line, from, to } = rowAt(index);
+        return textOf(document.lines[line] as DiffLine).slice(from, to);
+      },
     },
   };
 }

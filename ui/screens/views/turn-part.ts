@@ -5,24 +5,33 @@ import { rowStarts } from '../../style/width.ts';
 import { visible } from '../../text/plain.ts';
 import type { Rows } from './page.ts';
 
+interface Cached {
+  key: string;
+  lines: string[];
+  width: number;
+  rows: string[];
+}
+
+/** Reading a running turn's output again costs a replay of all of it. */
+const REFRESH_MS = 2000;
+
 /** A brief can be megabytes long, and the screen is drawn on every key. */
-let last: { archive: Archive; key: string; rows: string[] } | null = null;
+const cache = new WeakMap<Archive, Cached>();
 
 /** A turn's brief, result or output, character for character. */
 export function turnPartRows(archive: Archive, turn: Turn, part: TurnPart, width: number): Rows {
-  const key = [turn.number, turn.state, part, width].join();
-  if (last?.archive !== archive || last.key !== key) {
-    const text = archive.turnPart(turn, part);
-    const rows =
-      text === null
-        ? []
-        : text
-            .trimEnd()
-            .split('\n')
-            .flatMap((line) => folded(visible(line), width));
-    last = { archive, key, rows };
+  const version =
+    turn.state === 'running' && part !== 'brief' ? Math.floor(Date.now() / REFRESH_MS) : turn.state;
+  const key = [turn.number, part, version].join();
+  let known = cache.get(archive);
+  if (known?.key !== key) {
+    const lines = archive.turnPart(turn, part)?.trimEnd().split('\n').map(visible) ?? [];
+    known = { key, lines, width: 0, rows: [] };
   }
-  return last.rows.length > 0 ? last.rows : [tone.faint(`This turn has left no ${part}.`)];
+  if (known.width !== width)
+    known = { ...known, width, rows: known.lines.flatMap((line) => folded(line, width)) };
+  cache.set(archive, known);
+  return known.rows.length > 0 ? known.rows : [tone.faint(`This turn has left no ${part}.`)];
 }
 
 function folded(line: string, width: number): string[] {
