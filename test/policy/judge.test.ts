@@ -102,6 +102,12 @@ describe('a destructive command', () => {
     });
   });
 
+  test('that only unstages is told a way to do so that passes', () => {
+    const [, way] = judge('git restore --staged a.txt', RULES).alternative.split('`');
+    expect(way).toContain('git apply --cached');
+    expect(verdictOn(way, { policy: 'guard' })).toBe('allow');
+  });
+
   test('is never allowed, however deeply it is nested', () => {
     const nesting = fc.array(fc.constantFrom(...PLACES), { maxLength: 5 });
     const property = fc.property(fc.constantFrom(...DESTRUCTIVE), nesting, (command, places) => {

@@ -1,5 +1,6 @@
 import type { Plan } from '../../engine/plan.ts';
 import { listed } from '../../engine/quantities.ts';
+import type { Seat } from '../../engine/vocabulary.ts';
 import { RULE_FILE, readRuleFile } from '../../policy/rule-file.ts';
 import { recordsHome } from '../records.ts';
 import { describeSeat, isExternal } from '../roster.ts';
@@ -12,11 +13,7 @@ const POLICIES = {
 
 /** What the gate does in a run, and whom it does not reach, for before the run starts. */
 export function gateNotices(plan: Plan): string[] {
-  const ungated = plan.seats.flatMap((seat) =>
-    [seat, ...seat.fallback, ...(seat.alternates ?? [])]
-      .filter((player) => !describeSeat(plan, { ...seat, ...player }).gated)
-      .map((player) => (player === seat ? seat.role : `${seat.role} as ${player.agent}`)),
-  );
+  const ungated = plan.seats.flatMap((seat) => ungatedPlayers(plan, seat));
   const hasClients = plan.seats.some(({ agent }) => isExternal(plan, agent));
   return [
     POLICIES[plan.commandPolicy],
@@ -30,4 +27,12 @@ export function gateNotices(plan: Plan): string[] {
 export function gateWarnings({ repository }: Plan): string[] {
   const { fault } = readRuleFile(repository.root);
   return fault === null ? [] : [`Every command will be denied until this is mended: ${fault}`];
+}
+
+/** The role, and the role as each other agent that may come to play it. */
+function ungatedPlayers(plan: Plan, seat: Seat): string[] {
+  const names = [seat, ...seat.fallback, ...(seat.alternates ?? [])]
+    .filter((player) => !describeSeat(plan, { ...seat, ...player }).gated)
+    .map(({ agent }) => (agent === seat.agent ? seat.role : `${seat.role} as ${agent}`));
+  return [...new Set(names)];
 }

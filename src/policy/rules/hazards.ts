@@ -20,13 +20,15 @@ export interface Hazard {
 }
 
 const BY_HAND = 'Edit the lines back by hand. To change branches, use `git switch`.';
+const UNSTAGE = 'To unstage, use `git diff --cached --binary -- PATH | git apply --cached -R`.';
 const ASK_OPERATOR = 'Leave that to the operator.';
 
 const OVERWRITES: Hazard = { harm: 'overwrites uncommitted work', alternative: BY_HAND };
 const RESETS: Hazard = {
   harm: 'can throw away uncommitted work and commits',
-  alternative: 'Edit the lines back by hand, or record the present state in a commit.',
+  alternative: `Edit the lines back by hand, or record the present state in a commit. ${UNSTAGE}`,
 };
+const UNSTAGES: Hazard = { harm: 'drops what was staged', alternative: UNSTAGE };
 const STASHES: Hazard = {
   harm: 'takes uncommitted work out of the files, or drops it',
   alternative: 'Read an earlier version with `git show HEAD:PATH`, or record the present state in a commit.',
@@ -73,7 +75,7 @@ function gitHazard({ subcommand, args, isRedirected }: GitCall, folder: string, 
       if (has('-f', '--force', '--discard-changes')) return OVERWRITES;
       return has('-C', '--force-create') ? DROPS_BRANCH : null;
     case 'restore':
-      return OVERWRITES;
+      return has('-S', '--staged') && !has('-W', '--worktree') ? UNSTAGES : OVERWRITES;
     case 'checkout-index':
     case 'read-tree':
       return has('-f', '--force', '-u') ? OVERWRITES : null;
@@ -83,7 +85,7 @@ function gitHazard({ subcommand, args, isRedirected }: GitCall, folder: string, 
       return action === 'list' || action === 'show' ? null : STASHES;
     case 'clean':
     case 'rm':
-      return DELETES;
+      return has('--cached') ? UNSTAGES : DELETES;
     case 'worktree':
       return action === 'remove' && has('-f', '--force') ? { ...DELETES, isNegotiable: true } : null;
     case 'branch':
