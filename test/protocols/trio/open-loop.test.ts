@@ -92,8 +92,9 @@ test('a sandboxed lead’s commit is retired for it, and an ITERATE on the whole
     {
       'lead-pass': ({ call, write }) =>
         call === 1 ? (write('one.txt', 'a\n') ?? 'COMMIT: slice(one): ask') : undefined,
-      'slice-eval': ({ add, slice, sha }) =>
-        add('VERDICT.md', `## slice ${slice} @${sha.slice(0, 7)} — SHIP`) ?? 'Graded.',
+      // It replaces the file, and so the first section has to be put back.
+      'slice-eval': ({ put, slice, sha }) =>
+        put('VERDICT.md', `## slice ${slice} @${sha.slice(0, 7)} — SHIP`) ?? 'Graded.',
       'integration-eval': ({ number, put }) =>
         put(
           'VERDICT.md',

@@ -19,6 +19,7 @@ export function taskOf(goal: string): string {
   const body = goal
     .replace(/^\s*#\s*goal\s*$/im, '')
     .replace(PROFILE, '')
+    .replace(SECTIONS.join('\n\n'), '')
     .trim();
   return squeezed(body).startsWith(mission) ? body : `${mission}\n\n${body}`;
 }

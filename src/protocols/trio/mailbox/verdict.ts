@@ -1,4 +1,4 @@
-import { linesOf, proseOf, sectionText } from './markdown.ts';
+import { linesOf, proseOf, sectionText, textOf } from './markdown.ts';
 import { type Problem, quoted } from './problem.ts';
 
 const WORDS = ['SHIP', 'ITERATE', 'NEEDS_HUMAN', 'BLOCKED'] as const;
@@ -113,6 +113,22 @@ export function joinVerdict(head: string, sections: string): string {
     .filter(Boolean)
     .map((part) => `${part}\n`)
     .join('\n');
+}
+
+/** Puts back, above the others, each section of `earlier` whose grade the file no longer has. */
+export function withSectionsOf(earlier: string, text: string): string {
+  const present = new Set(parseVerdict(text).grades.map(gradeHeading));
+  const starts = proseOf(earlier).flatMap(({ number, text: line }) => {
+    const grade = parseGrade(line);
+    return grade ? { at: number - 1, isLost: !present.has(gradeHeading(grade)) } : [];
+  });
+  const lines = linesOf(earlier);
+  const lost = starts.flatMap(({ at, isLost }, index) =>
+    isLost ? textOf(lines.slice(at, starts[index + 1]?.at)) : [],
+  );
+  if (lost.length === 0) return text;
+  const { head, sections } = splitVerdict(text);
+  return joinVerdict(head, [...lost, sections].join('\n\n').trim());
 }
 
 /** Adds the lines that tie a verdict to its evaluation, where its author could leave them out. */

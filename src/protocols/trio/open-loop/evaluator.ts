@@ -15,7 +15,7 @@ import { faultOf, gradeIn, sectionsOn } from '../rules/grading.ts';
 import { log, type Sitting, step } from '../sitting.ts';
 import { custodyOf, LEAD_FILES } from '../turns/custody.ts';
 import { environment } from '../turns/perform.ts';
-import { type Floor, ring, waitFor } from './floor.ts';
+import { type Floor, restoreSections, ring, waitFor } from './floor.ts';
 
 interface Due {
   slice: Slice;
@@ -112,8 +112,9 @@ async function grade(floor: Floor, sitting: Sitting, name: string, due: Due): Pr
   }
 
   const logged = await custody.settle();
-  floor.faults = await step(sitting, `${name}/entered`, () => {
+  const { faults, sections } = await step(sitting, `${name}/entered`, () => {
     enter(sitting, due, evaluation);
+    restoreSections(floor);
     if (!logged.some(({ role }) => role === 'evaluator')) {
       appendLog(
         mailbox,
@@ -122,8 +123,13 @@ async function grade(floor: Floor, sitting: Sitting, name: string, due: Due): Pr
         `${summaryOf(evaluation)} (slice ${slice.id} @${sha.slice(0, 7)})`,
       );
     }
-    return parseQueue(mailbox.read('QUEUE.md')).faults;
+    return {
+      faults: parseQueue(mailbox.read('QUEUE.md')).faults,
+      sections: splitVerdict(mailbox.read('VERDICT.md')).sections,
+    };
   });
+  floor.faults = faults;
+  floor.sections = sections;
   return floor.stop === null;
 }
 

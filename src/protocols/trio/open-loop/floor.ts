@@ -2,6 +2,7 @@ import { setImmediate as nextTick } from 'node:timers/promises';
 import type { World } from '../../../engine/world.ts';
 import type { BoundAnswer, Stop } from '../answers.ts';
 import type { Fault } from '../mailbox/queue.ts';
+import { withSectionsOf } from '../mailbox/verdict.ts';
 import type { Sitting } from '../sitting.ts';
 
 /** What the lead's loop and the evaluator's know of each other. All of it comes from the results of steps. */
@@ -14,6 +15,8 @@ export interface Floor {
   refusals: Map<string, string>;
   /** Every fault that was seen, so that one which drops out of the queue can be put back. */
   faults: Fault[];
+  /** The slices' sections of VERDICT.md, for the same reason. */
+  sections: string;
   answer: BoundAnswer | null;
   /** Set when a slice's grade needs a person, which halts both loops. */
   stop: Stop | null;
@@ -55,6 +58,11 @@ export async function waitFor<Finding>(
       waiting.abort();
     }
   }
+}
+
+/** Either role may replace VERDICT.md where it should have added to it. Only for a step. */
+export function restoreSections({ sitting: { mailbox }, sections }: Floor): void {
+  mailbox.write('VERDICT.md', withSectionsOf(sections, mailbox.read('VERDICT.md')));
 }
 
 export function ring({ bell }: Floor): void {

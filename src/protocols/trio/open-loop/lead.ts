@@ -14,7 +14,7 @@ import { log, type Sitting, sit, step } from '../sitting.ts';
 import { LEAD_FILES } from '../turns/custody.ts';
 import { perform } from '../turns/perform.ts';
 import { notingNewSlices } from '../turns/planning.ts';
-import { type Floor, ring, waitFor } from './floor.ts';
+import { type Floor, restoreSections, ring, waitFor } from './floor.ts';
 
 export const IDLE_PASSES = 3;
 
@@ -108,6 +108,7 @@ async function leadPass(floor: Floor, backlog: Backlog, verdict: string | null):
       mailbox.write('QUEUE.md', withRetired(mailbox.read('QUEUE.md'), { slice, sha, at }));
     }
     restoreFaults(floor);
+    restoreSections(floor);
     if (!logged.some(({ role }) => role === 'lead'))
       appendLog(mailbox, number, 'lead', reply.trim().split('\n')[0] ?? '');
     return (await progressOf(sitting, world, backlog)) !== before.progress;

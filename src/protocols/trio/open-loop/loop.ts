@@ -56,14 +56,15 @@ async function openFloor(
 ): Promise<Floor> {
   const { mailbox } = loop;
   const sitting = await sit(loop, iteration, number, { phase: 'lead-running' });
-  const { graded, faults } = await step(sitting, 'floor', () => {
+  const { graded, faults, sections } = await step(sitting, 'floor', () => {
     const queue = parseQueue(mailbox.read('QUEUE.md'));
-    const { grades } = parseVerdict(mailbox.read('VERDICT.md'), true);
+    const { sections } = splitVerdict(mailbox.read('VERDICT.md'));
+    const { grades } = parseVerdict(sections, true);
     if (answer) takeDownVerdict(loop);
     const done = queue.retired.filter((entry) =>
       grades.some(({ slice, sha }) => slice === entry.slice && isSameCommit(sha, entry.sha)),
     );
-    return { graded: done.map(entryKey), faults: queue.faults };
+    return { graded: done.map(entryKey), faults: queue.faults, sections };
   });
   const bell = new EventTarget();
   return {
@@ -71,6 +72,7 @@ async function openFloor(
     graded: new Set(graded),
     refusals: new Map(),
     faults,
+    sections,
     answer,
     stop: null,
     isLeadDone: false,

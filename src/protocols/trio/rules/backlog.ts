@@ -1,5 +1,4 @@
-import type { Plan } from '../mailbox/plan.ts';
-import { planFaults } from '../mailbox/plan.ts';
+import { type Plan, planFaults } from '../mailbox/plan.ts';
 import { describeProblem } from '../mailbox/problem.ts';
 import { type Fault, isLive, type Queue, type Retired } from '../mailbox/queue.ts';
 

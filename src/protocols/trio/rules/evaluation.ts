@@ -1,4 +1,4 @@
-import { counted } from '../../../engine/quantities.ts';
+import { counted, listed } from '../../../engine/quantities.ts';
 import type { Decision, Finding, Review } from '../../../engine/vocabulary.ts';
 import { blockingIssuesIn, criteriaIn, tally } from '../mailbox/criteria.ts';
 import { describeProblem, quoted } from '../mailbox/problem.ts';
@@ -75,7 +75,7 @@ export function decide(evaluation: Evaluation, isExcused: boolean): Decision {
   return {
     passed: word === 'SHIP' || isWaived,
     reason: isWaived ? null : REASONS[word],
-    explanation: isWaived ? 'every blocking issue is waived' : summaryOf(evaluation).replace('VERDICT: ', ''),
+    explanation: isWaived ? 'every blocking issue is waived' : explanationOf(evaluation),
     dissent: false,
     score: null,
     measures: [],
@@ -85,9 +85,18 @@ export function decide(evaluation: Evaluation, isExcused: boolean): Decision {
 
 /** As the evaluator's line in the log has it. */
 export function summaryOf({ ruling, text }: Evaluation): string {
+  return `${rulingLine(ruling)} — ${figuresOf(text)}`;
+}
+
+export function figuresOf(text: string): string {
   const results = Object.entries(tally(criteriaIn(text))).filter(([, count]) => count > 0);
   const issues = blockingIssuesIn(text).length;
   const figures = results.map(([result, count]) => `${count} ${result}`);
   if (issues > 0) figures.push(counted(issues, 'blocking issue'));
-  return `${rulingLine(ruling)} — ${figures.join(', ') || 'no criteria listed'}`;
+  return figures.join(', ') || 'no criteria listed';
+}
+
+function explanationOf({ ruling: { word, scope, paths }, text }: Evaluation): string {
+  const place = scope && `the fault lies in ${scope === 'local' ? listed(paths) : 'the design'}`;
+  return [`the evaluator says ${word}`, place, figuresOf(text)].filter(Boolean).join('; ');
 }

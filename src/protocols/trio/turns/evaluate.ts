@@ -6,8 +6,15 @@ import type { Mailbox } from '../mailbox/folder.ts';
 import type { HumanAnswer } from '../mailbox/human.ts';
 import { appendLog } from '../mailbox/log.ts';
 import { isLive, parseQueue } from '../mailbox/queue.ts';
-import { joinVerdict, parseVerdict, rulingLine, splitVerdict } from '../mailbox/verdict.ts';
-import { type Dispatch, type Evaluation, reviewOf, summaryOf, verdictFaults } from '../rules/evaluation.ts';
+import { joinVerdict, parseVerdict, splitVerdict } from '../mailbox/verdict.ts';
+import {
+  type Dispatch,
+  type Evaluation,
+  figuresOf,
+  reviewOf,
+  summaryOf,
+  verdictFaults,
+} from '../rules/evaluation.ts';
 import { log, type Sitting, setState, step } from '../sitting.ts';
 import { custodyOf } from './custody.ts';
 import { environment } from './perform.ts';
@@ -66,8 +73,7 @@ export async function evaluate(sitting: Sitting, hearing: Hearing): Promise<Eval
     if (isOpenLoop) mailbox.write('VERDICT.md', joinVerdict(reply.text, sections));
     if (!logged.some(({ role }) => role === 'evaluator'))
       appendLog(mailbox, number, 'evaluator', summaryOf(reply));
-    const figures = summaryOf(reply).slice(`${rulingLine(reply.ruling)} — `.length);
-    setState(mailbox, { verdict: reply.ruling.word, eval: figures, human_answer: null });
+    setState(mailbox, { verdict: reply.ruling.word, eval: figuresOf(reply.text), human_answer: null });
   });
   return { ...reply, ...dispatch, isExcused: excused, sections };
 }
