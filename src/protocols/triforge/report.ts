@@ -21,7 +21,10 @@ export function keptWork({ id, reason, ref, base }: Sprint['unmerged'][number]):
   return `Work on ${id} was set aside (${reason}). See it with: git diff ${base.slice(0, 12)} ${ref}`;
 }
 
-function whereabouts({ branches, settings }: Sprint, { target, hasMerged }: Promotion): string {
+function whereabouts(
+  { branches, settings }: Sprint,
+  { target, hasMerged, hasCheckoutMoved }: Promotion,
+): string {
   const { integration, origin, start } = branches;
   if (target === null) {
     const back = origin ? `git switch ${origin}` : `git switch --detach ${start.slice(0, 12)}`;
@@ -29,5 +32,6 @@ function whereabouts({ branches, settings }: Sprint, { target, hasMerged }: Prom
     return `Nothing was promoted: the work is on the branch ${integration.branch}.${checkout}`;
   }
   const merged = ` It was merged with what ${target} had gained. You approved that merge, and no reviewer saw it.`;
-  return `The work was promoted to ${target}.${hasMerged ? merged : ''}`;
+  const stayed = ` The checkout is still on ${integration.branch}.`;
+  return `The work was promoted to ${target}.${hasMerged ? merged : ''}${hasCheckoutMoved ? '' : stayed}`;
 }

@@ -33,7 +33,7 @@ test('a merge with what the default branch has gained is checked, and promoted o
   expect(project.gained()).toEqual(['Mine']);
 
   const { stdout } = await project.answer('promote');
-  expect(stdout).toContain('It was merged with what main had gained.');
+  expect(stdout).toMatch(/It was merged with what main had gained.*The checkout is still on enbanc/s);
   expect(project.gained().sort()).toEqual([expect.stringMatching(/^Merge branch/), 'Mine', LEASE]);
   expect([own.read('T1.txt'), own.git('status', '--short')]).toEqual(['T1\n', '']);
 });

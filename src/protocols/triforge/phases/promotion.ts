@@ -11,8 +11,10 @@ export interface Promotion {
   target: string | null;
   /** The target had gained commits, and the operator took their merge with no review. */
   hasMerged: boolean;
+  /** It stays on the integration branch where another worktree has the target. */
+  hasCheckoutMoved: boolean;
 }
-export const NOT_PROMOTED: Promotion = { target: null, hasMerged: false };
+export const NOT_PROMOTED: Promotion = { target: null, hasMerged: false, hasCheckoutMoved: false };
 
 /** What becomes of work that cannot simply be fast-forwarded. */
 type Course = 'promote' | 'retry' | 'review' | 'keep';
@@ -49,7 +51,9 @@ export async function promote({ sprint, iteration }: Stint, gated: string): Prom
     if (course === 'review') return null;
     if (course === 'retry') continue;
     const hasMoved = await run.step(`${name}/move`, ({ root }) => moveTarget({ root, ...route }, tip));
-    if (hasMoved) return { target, hasMerged: tip !== gated };
+    if (!hasMoved) continue;
+    const { branch } = await run.step(`${name}/checkout`, (world) => world.position());
+    return { target, hasMerged: tip !== gated, hasCheckoutMoved: branch === target };
   }
 }
 
