@@ -1,5 +1,6 @@
-import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { licencesOf } from './licences.mjs';
 
 const shared = {
   bundle: true,
@@ -28,8 +29,10 @@ const [outdir = 'dist'] = process.argv.slice(2);
 rmSync(outdir, { recursive: true, force: true });
 
 // Split, so that each command loads only what it needs: `status` has no use for React or a PTY.
-await build({
+// All but node-pty goes into the bundle, which is why that is the only package an install fetches.
+const { metafile } = await build({
   ...shared,
+  metafile: true,
   entryPoints: { enbanc: 'ui/main.ts' },
   outdir,
   splitting: true,
@@ -39,6 +42,7 @@ await build({
   plugins: [withoutDevtools],
 });
 chmodSync(`${outdir}/enbanc.js`, 0o755);
+writeFileSync(`${outdir}/third-party-licences.txt`, licencesOf(Object.keys(metafile.inputs)));
 
 for (const protocol of readdirSync('demo').filter((name) => existsSync(`demo/${name}/agent.ts`))) {
   await build({
