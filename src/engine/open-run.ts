@@ -28,7 +28,7 @@ export async function openRun(pass: Pass): Promise<Run> {
     openIteration(pass, beginIteration(pass, ++position, label), checks);
 
   return {
-    ...openSideWork(pass, checks),
+    ...openSideWork(pass),
     id: pass.state.id,
     base: baseOf(pass.state),
     task: plan.task,
@@ -69,7 +69,7 @@ export async function openRun(pass: Pass): Promise<Run> {
   };
 }
 
-function openSideWork(pass: Pass, checks: CheckStanding[]): SideWork {
+function openSideWork(pass: Pass): SideWork {
   const { worktrees } = pass.ports.workspace;
   return {
     seat: async (key, seating) => addSeat(pass, key, seating),
@@ -77,7 +77,7 @@ function openSideWork(pass: Pass, checks: CheckStanding[]): SideWork {
     openWorktree: (key, name) => step(pass, ownKey(key), () => worktrees.open(name, pass.signal)),
     collect: (key, worktree, message) => step(pass, ownKey(key), () => worktrees.collect(worktree, message)),
     closeWorktree: (key, worktree) => step(pass, ownKey(key), () => worktrees.close(worktree)),
-    submit: (key, offer) => submit(pass, key, offer, checks),
+    submit: (key, offer) => submit(pass, key, offer),
     review: (role, submission, job) => takeReview(pass, role, submission, job),
   };
 }

@@ -81,11 +81,7 @@ export interface WorkspacePort {
   writeRecords(files: RecordFiles): Promise<void>;
   runChecks(signal: AbortSignal): Promise<CheckResult[]>;
   /** Runs the checks in a copy, and reports which files they write. */
-  checkInCopy(
-    files: Snapshot,
-    base: Snapshot,
-    signal: AbortSignal,
-  ): Promise<{ checks: CheckResult[]; rewritten: string[] }>;
+  checkBaseline(base: Snapshot, signal: AbortSignal): Promise<{ checks: CheckResult[]; rewritten: string[] }>;
   /** Starts on the reviewers' copies in the background, so that they are ready when the author is. */
   warmCopies(): void;
   /** Sets the seat's copy to the candidate, and returns the folder to work in. */

@@ -17,7 +17,6 @@ import type { Checkout } from '../workspace/checkout.ts';
 import { uncommittedPaths } from '../workspace/commits.ts';
 import { copyEnvironment } from '../workspace/copy/environment.ts';
 import { readPosition } from '../workspace/position.ts';
-import { Queue } from '../workspace/queue.ts';
 import { writeRecordFiles } from '../workspace/record-files.ts';
 import { ReviewCopy, removeFolder } from '../workspace/review-copy.ts';
 import { findTampering } from '../workspace/tampering/find-tampering.ts';
@@ -28,7 +27,7 @@ import { runLine, runSetup } from './shell.ts';
 import { SideWorktrees } from './side-worktrees.ts';
 
 /** No role can have this name. */
-const CHECKS_COPY = '_checks';
+const BASELINE_COPY = '_baseline';
 
 /** The checkout, the checks and the review copies of one run. */
 export class RunWorkspace implements WorkspacePort {
@@ -38,7 +37,6 @@ export class RunWorkspace implements WorkspacePort {
   readonly #checkout: Checkout;
   readonly #copies = new Map<string, ReviewCopy>();
   readonly #warming: Promise<void>[] = [];
-  readonly #checksInCopy = new Queue();
   #copiesInUse = new AbortController();
 
   constructor(records: RunRecords, state: RunState) {
@@ -118,24 +116,16 @@ export class RunWorkspace implements WorkspacePort {
     return this.#runChecks(workFolder(this.#state.plan), this.#environment(), signal);
   }
 
-  checkInCopy(
-    files: Snapshot,
+  async checkBaseline(
     base: Snapshot,
     signal: AbortSignal,
   ): Promise<{ checks: CheckResult[]; rewritten: string[] }> {
-    return this.#checksInCopy.run(async () => {
-      const copy = this.#newCopy(CHECKS_COPY, true, signal);
-      await copy.prepare(files, base);
-      const checks = await this.#runChecks(
-        this.#folderIn(copy),
-        copy.environment(this.#environment()),
-        signal,
-      );
-      const rewritten = await copy.written(files);
-      // Only a protocol that commits has submissions, for which the dependencies are worth keeping.
-      if (this.#state.plan.commits === null) await copy.remove();
-      return { checks, rewritten };
-    });
+    const copy = this.#newCopy(BASELINE_COPY, true, signal);
+    await copy.prepare(base);
+    const checks = await this.#runChecks(this.#folderIn(copy), copy.environment(this.#environment()), signal);
+    const rewritten = await copy.written(base);
+    await copy.remove();
+    return { checks, rewritten };
   }
 
   warmCopies(): void {

@@ -57,8 +57,8 @@ export function describeEvent(event: Event): string[] {
     case 'checks.finished':
       return ['checks', ...event.checks.map(checkLine)];
     case 'submission.examined': {
-      const { label, files, checks } = event.submission;
-      return [`${oneLine(label)}: ${counted(files.length, 'file')} for review`, ...checks.map(checkLine)];
+      const { label, files } = event.submission;
+      return [`${oneLine(label)}: ${counted(files.length, 'file')} for review`];
     }
     case 'baseline.checked':
       return ['checks before any work', ...event.checks.map(checkLine)];

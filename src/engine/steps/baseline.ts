@@ -21,7 +21,7 @@ export async function establishBase(pass: Pass): Promise<CheckStanding[]> {
     pass.record({ type: 'checks.started', iteration: 0 });
     pass.record({
       type: 'baseline.checked',
-      ...(await ports.workspace.checkInCopy(baseOf(state), baseOf(state), pass.signal)),
+      ...(await ports.workspace.checkBaseline(baseOf(state), pass.signal)),
     });
   });
   const standings: CheckStanding[] = [];

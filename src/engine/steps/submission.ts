@@ -1,7 +1,6 @@
 import type { Pass } from '../pass.ts';
 import { checkOutput, ownKey } from '../queries.ts';
 import type { Submission } from '../vocabulary.ts';
-import { type CheckStanding, underStandings } from './baseline.ts';
 
 export interface Offer {
   /** What screens call it, such as a task's id. */
@@ -9,16 +8,13 @@ export interface Offer {
   commit: string;
   /** The commit that it is compared with. */
   base: string;
-  /** Whether the checks run on it, in a copy. */
-  checked: boolean;
 }
 
-/** Makes a commit ready for review, without touching the checkout. */
+/** Makes a commit ready for review, without touching the checkout. It is a part of the work, so the checks wait for the whole. */
 export async function submit(
   pass: Pass,
   name: string,
-  { label, commit, base: baseCommit, checked }: Offer,
-  standings: CheckStanding[],
+  { label, commit, base: baseCommit }: Offer,
 ): Promise<Submission> {
   const key = ownKey(name);
   const finished = pass.finished<Submission>(key);
@@ -28,8 +24,6 @@ export async function submit(
     const { workspace } = pass.ports;
     const snapshot = await workspace.snapshotOf(commit);
     const base = await workspace.snapshotOf(baseCommit);
-    const results =
-      checked && standings.length > 0 ? await workspace.checkInCopy(snapshot, base, pass.signal) : null;
     const submission: Submission = {
       key,
       label,
@@ -38,8 +32,8 @@ export async function submit(
       position: await workspace.position(),
       iteration: state.iteration,
       files: await workspace.changes(base.tree, snapshot.tree),
-      checks: underStandings(results?.checks ?? [], standings),
-      rewritten: [...new Set([...checkOutput(state), ...(results?.rewritten ?? [])])],
+      checks: [],
+      rewritten: checkOutput(state),
       tampering: await workspace.tampering(base.tree, snapshot.tree),
       warnings: [],
       empty: snapshot.tree === base.tree,

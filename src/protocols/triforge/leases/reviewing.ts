@@ -43,7 +43,6 @@ async function hear(tenure: Tenure, pinned: Player, commit: string, base: string
     label: task.id,
     commit,
     base,
-    checked: false,
   });
   const reviewed = await run.review(role, submission, {
     job: 'review',

@@ -87,7 +87,6 @@ async function grade(floor: Floor, sitting: Sitting, name: string, due: Due): Pr
     label: slice.id,
     commit: sha,
     base,
-    checked: false,
   });
   const owns = [...LEAD_FILES, 'QUEUE.md', 'VERDICT.md'];
   const custody = custodyOf(sitting, { name, role: 'evaluator', owns, isAside: true });
