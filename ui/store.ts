@@ -1,5 +1,4 @@
 import { createStore, type StoreApi } from 'zustand';
-import type { Vitals } from '../src/engine/status.ts';
 import type { TurnPart } from '../src/host/archive.ts';
 import type { Size } from '../src/host/screen.ts';
 import type { Dialog } from './dialogs/dialog.ts';
@@ -9,8 +8,6 @@ import type { DiffDocument } from './diff/document.ts';
 /** What one attached terminal is looking at. The run itself is in the fold, and pane output in the emulators. */
 export interface UiState {
   size: Size;
-  /** Replaced on every event and tick, which is what has the screen drawn again. */
-  vitals: Vitals;
   focus: string;
   /** The operator chose the pane, so the focus does not follow the work. */
   pinned: boolean;
@@ -94,10 +91,9 @@ export interface InboxView {
 
 export type UiStore = StoreApi<UiState>;
 
-export function createUiStore(size: Size, vitals: Vitals, focus: string): UiStore {
+export function createUiStore(size: Size, focus: string): UiStore {
   return createStore<UiState>(() => ({
     size,
-    vitals,
     focus,
     pinned: false,
     zoomed: false,

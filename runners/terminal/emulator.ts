@@ -26,6 +26,7 @@ interface XtermCore {
   coreMouseService: { activeEncoding: string };
   buffer: {
     lines: {
+      length: number;
       get(index: number): { _data: Uint32Array; _combined: Record<number, string> } | undefined;
       onTrim(listener: (lines: number) => void): unknown;
     };
@@ -137,7 +138,7 @@ export class Emulator {
   /** The cells of a line, numbered as in `lineRange`. */
   row(line: number): CellRow | null {
     const index = line - this.#droppedLines;
-    if (index < 0 || index >= this.#terminal.buffer.active.length) return null;
+    if (index < 0 || index >= this.#core.buffer.lines.length) return null;
     const found = this.#core.buffer.lines.get(index);
     if (!found) return null;
     return { words: found._data, cluster: (column) => found._combined[column] ?? ' ' };

@@ -137,6 +137,8 @@ test('pause lets the turn finish, freeze stops it now, and retry starts it again
   const terminal = project.open(RUN);
   await terminal.sees('actor begins iteration 1');
   await terminal.sees(/working \d+s ♥ \d+s/);
+  // The clocks go on with no event.
+  await terminal.sees(/working \d+s ♥ ([2-9]|\d\d)s/);
 
   terminal.press('r', 'r');
   await project.untilCalls('actor', 2);

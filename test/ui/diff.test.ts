@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
+import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { addCitedLines, lineOf, makeDocument } from '../../ui/diff/document.ts';
 import { highlight } from '../../ui/diff/highlight.ts';
@@ -132,4 +133,9 @@ test('folding a line loses nothing, and no row is too wide', () => {
     }),
     { seed: 9 },
   );
+});
+
+test('the quick measure of a width agrees with the slow one on every character', () => {
+  const characters = Array.from({ length: 0x3000 }, (_, point) => `a${String.fromCodePoint(point)}`);
+  expect(characters.filter((text) => widthOf(text) !== stringWidth(text))).toEqual([]);
 });

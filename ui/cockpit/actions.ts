@@ -150,7 +150,7 @@ function pauseOrGoOn(cockpit: Cockpit): void {
 async function copyReceipt(cockpit: Cockpit): Promise<void> {
   try {
     cockpit.copy(
-      receipt(await readForReceipt(cockpit.archive.records, cockpit.playback ? null : cockpit.ui.vitals)),
+      receipt(await readForReceipt(cockpit.archive.records, cockpit.playback ? null : cockpit.vitals)),
     );
   } catch (error) {
     cockpit.refuse(errorMessage(error));

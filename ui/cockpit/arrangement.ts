@@ -17,8 +17,8 @@ export function arrangement(cockpit: Cockpit): Layout {
 }
 
 /** The focus, then who is at work, then who has had a say in this iteration. */
-function wantedRoles({ state, seats, ui }: Cockpit): string[] {
+function wantedRoles({ state, seats, ui, vitals }: Cockpit): string[] {
   const inPhase = (phase: RoleStatus['phase']): string[] =>
-    seats.map(({ role }) => role).filter((role) => roleStatus(state, role, ui.vitals).phase === phase);
+    seats.map(({ role }) => role).filter((role) => roleStatus(state, role, vitals).phase === phase);
   return [...new Set([ui.focus, ...CLAIM_ON_ROOM.flatMap(inPhase)])];
 }

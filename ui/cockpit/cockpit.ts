@@ -2,6 +2,7 @@ import type { Command } from '../../src/engine/controls/command.ts';
 import { counted } from '../../src/engine/quantities.ts';
 import { currentIteration, seatsIn } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
+import type { Vitals } from '../../src/engine/status.ts';
 import { errorMessage } from '../../src/engine/usage-error.ts';
 import type { Seat } from '../../src/engine/vocabulary.ts';
 import type { Archive } from '../../src/host/archive.ts';
@@ -23,6 +24,8 @@ interface Parts {
   preferences: Preferences;
   store: UiStore;
   redraw(): void;
+  /** Draws the lines with a clock in them again, and nothing else. */
+  retouch(): void;
 }
 
 /** What keys act on: the run, the terminal, and what that terminal shows. */
@@ -34,6 +37,9 @@ export class Cockpit {
   readonly preferences: Preferences;
   readonly store: UiStore;
   readonly redraw: () => void;
+  readonly retouch: () => void;
+  /** As of the last event or tick. They are outside the store, since a tick must not wake React. */
+  vitals: Vitals;
 
   constructor(parts: Parts) {
     this.run = parts.run;
@@ -43,6 +49,8 @@ export class Cockpit {
     this.preferences = parts.preferences;
     this.store = parts.store;
     this.redraw = parts.redraw;
+    this.retouch = parts.retouch;
+    this.vitals = parts.run.vitals();
   }
 
   get keymap(): Keymap {

@@ -17,8 +17,8 @@ export function follow(cockpit: Cockpit): () => void {
   let ticker: NodeJS.Timeout | undefined;
 
   const refresh = (events: Event[] = []): void => {
-    cockpit.set({ vitals: run.vitals() });
-    if (events.some(isNews)) cockpit.set({ toast: null });
+    cockpit.vitals = run.vitals();
+    cockpit.set(events.some(isNews) ? { toast: null } : {});
     followWork(cockpit, events);
     if (cockpit.playback) {
       if (isAhead(cockpit)) cockpit.set({ view: null, search: null });
@@ -28,7 +28,17 @@ export function follow(cockpit: Cockpit): () => void {
     followQuestions(cockpit, offered);
     // A run that only waits has no timer at all.
     clearTimeout(ticker);
-    if (hasRunningClock(cockpit)) ticker = setTimeout(refresh, TICK_MS);
+    if (hasRunningClock(cockpit)) ticker = setTimeout(tick, TICK_MS);
+  };
+  const tick = (): void => {
+    // A dialog may lie over the clocks, and a view may show a running turn's output.
+    if (cockpit.ui.dialog || cockpit.ui.view) {
+      refresh();
+      return;
+    }
+    cockpit.vitals = run.vitals();
+    cockpit.retouch();
+    ticker = hasRunningClock(cockpit) ? setTimeout(tick, TICK_MS) : undefined;
   };
   const unsubscribe = run.subscribe(refresh);
   const rings = cockpit.preferences.bell && !cockpit.playback;
@@ -77,8 +87,8 @@ function isAhead({ state, ui: { view } }: Cockpit): boolean {
     : !state.submissions.has(view.submission);
 }
 
-function hasRunningClock({ state, seats, ui }: Cockpit): boolean {
-  return isWorking(state) || seats.some(({ role }) => roleState(state, role, ui.vitals) === 'rate-limited');
+function hasRunningClock({ state, seats, vitals }: Cockpit): boolean {
+  return isWorking(state) || seats.some(({ role }) => roleState(state, role, vitals) === 'rate-limited');
 }
 
 function followWork(cockpit: Cockpit, events: Event[]): void {
@@ -95,13 +105,13 @@ function followWork(cockpit: Cockpit, events: Event[]): void {
 }
 
 /** Whoever is at work; at a gate that waits, the judge who objects. */
-function roleToWatch({ state, seats, ui }: Cockpit, events: Event[]): string | undefined {
+function roleToWatch({ state, seats, ui, vitals }: Cockpit, events: Event[]): string | undefined {
   const roles = seats.map(({ role }) => role);
   const isAtWork = (role: string): boolean => state.lastTurns.get(role)?.state === 'running';
   if (events.some(({ type }) => type === 'gate.reached') && waitingGate(state)) {
     return roles.find((role) => currentIteration(state)?.reviews.get(role)?.vote === 'fail');
   }
-  const [asking] = rolesInDialog(ui.vitals);
+  const [asking] = rolesInDialog(vitals);
   if (asking) return asking.role;
   return isAtWork(ui.focus) ? undefined : roles.find(isAtWork);
 }

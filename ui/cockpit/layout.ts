@@ -105,8 +105,13 @@ function tile(roles: string[], room: Size): Layout['grid'] {
 function bestColumnCount(panes: number, room: Size): number {
   const fitness = (columns: number): number =>
     Math.min(room.cols / columns / IDEAL_PANE.cols, room.rows / Math.ceil(panes / columns) / IDEAL_PANE.rows);
-  const counts = Array.from({ length: panes }, (_, index) => index + 1);
-  return counts.reduce((best, columns) => (fitness(columns) > fitness(best) ? columns : best));
+  const isReadable = (columns: number): boolean =>
+    room.cols / columns >= SMALLEST_PANE.cols && room.rows / Math.ceil(panes / columns) >= SMALLEST_PANE.rows;
+  const counts = Array.from({ length: panes }, (_, index) => index + 1).filter(isReadable);
+  return counts.reduce(
+    (best, columns) => (fitness(columns) > fitness(best) ? columns : best),
+    counts[0] ?? 1,
+  );
 }
 
 /** Splits a total into whole parts, the larger first. */

@@ -30,8 +30,9 @@ export function openCockpit(
     playback,
     preferences,
     archive: new Archive(records, run.state),
-    store: createUiStore(roomIn(terminal.size), run.vitals(), role),
+    store: createUiStore(roomIn(terminal.size), role),
     redraw: () => screen.redraw(),
+    retouch: () => screen.retouch(),
   });
   const screen = openSurface(terminal, {
     element: <CockpitScreen cockpit={cockpit} />,

@@ -1,6 +1,7 @@
 import { errorMessage } from '../../src/engine/usage-error.ts';
 import { Emulator, type Size, type Terminal } from '../../src/host/screen.ts';
 import { look } from '../style/appearance.ts';
+import { isNarrow } from '../style/width.ts';
 import { difference, moveTo } from './difference.ts';
 import { Grid, type Rect } from './grid.ts';
 import { Pen } from './pen.ts';
@@ -14,10 +15,15 @@ export interface PaneRegion {
   marks?(line: number): [from: number, to: number][];
 }
 
-/** A part of the screen that the compositor treats specially: a pane, or chrome that lies above the panes. */
-export type Region = { rect(): Rect } & (({ kind: 'pane' } & PaneRegion) | { kind: 'overlay' });
+/** A part of the screen that the compositor treats specially: a pane, chrome above the panes, or lines with a clock. */
+export type Region = { rect(): Rect } & (
+  | ({ kind: 'pane' } & PaneRegion)
+  | { kind: 'overlay' }
+  | { kind: 'live'; draw(): string[] }
+);
 
-const FRAME_MS = 1000 / 60;
+/** For output, which nobody reads faster. What a key causes is painted at once. */
+const FRAME_MS = 1000 / 25;
 const BEGIN_UPDATE = '\x1b[?2026h\x1b[?25l';
 const END_UPDATE = '\x1b[?2026l';
 const SHOW_CURSOR = '\x1b[?25h';
@@ -41,6 +47,8 @@ export class Compositor {
   #pen = new Pen(look());
   #title = '';
   #shownTitle = '';
+  #isRetouchDue = false;
+  #isKeyUnanswered = false;
   #pendingFrame: string | null = null;
   #shown: Grid | null = null;
   #spare: Grid | null = null;
@@ -61,6 +69,11 @@ export class Compositor {
     this.#schedule();
   }
 
+  retouch(): void {
+    this.#isRetouchDue = true;
+    this.#schedule();
+  }
+
   /** The window's title. Only printable ASCII gets there. */
   setTitle(title: string): void {
     this.#title = title.replaceAll(/[^ -~]/g, '');
@@ -69,7 +82,7 @@ export class Compositor {
 
   /** Shows a region until the returned function is called. */
   add(region: Region): () => void {
-    const unwatch = region.kind === 'pane' ? region.pane.onChange(() => this.#schedule()) : null;
+    const unwatch = region.kind === 'pane' ? region.pane.onChange(() => this.#notePaneChange(region)) : null;
     this.#regions.add(region);
     this.#schedule();
     return () => {
@@ -87,15 +100,41 @@ export class Compositor {
     this.#schedule();
   }
 
-  /** Has the next change painted at once, because it is probably the echo of a key. */
+  /** A key has come, so its echo, or what it does to the chrome, is not to wait for the next frame. */
   hurry(): void {
+    this.#isKeyUnanswered = true;
     this.#paintedAt = 0;
+    if (!this.#cancelPaint || this.#hasCursor) return;
+    this.#cancelPaint();
+    this.#cancelPaint = null;
+    this.#schedule();
   }
 
   close(): void {
     this.#isClosed = true;
     this.#cancelPaint?.();
     this.#chrome.dispose();
+  }
+
+  get #hasCursor(): boolean {
+    return [...this.#regions].some((region) => region.kind === 'pane' && region.hasCursor);
+  }
+
+  /** An echo is painted alone: the panes that flood beside it would keep it waiting. */
+  #notePaneChange(region: Region & PaneRegion): void {
+    const isEcho = region.hasCursor && this.#isKeyUnanswered;
+    if (!isEcho || !this.#shown || !this.#spare || this.#terminal.isBackedUp()) {
+      this.#schedule();
+      return;
+    }
+    this.#isKeyUnanswered = false;
+    const [shown, next] = [this.#shown, this.#spare];
+    // Not from inside the emulator's own write, which drawing may resize.
+    queueMicrotask(() => {
+      if (this.#shown !== shown || this.#isClosed) return;
+      next.copyFrom(shown);
+      this.#guarded(() => this.#show(next, this.#drawPane(next, region)));
+    });
   }
 
   #schedule(): void {
@@ -117,25 +156,34 @@ export class Compositor {
       this.#terminal.onDrain(() => this.#paintWhenRead());
       return;
     }
-    try {
-      this.#paint();
-    } catch (error) {
-      this.#terminal.leave(`The screen failed: ${errorMessage(error)}`);
-    }
+    this.#guarded(() => this.#paint());
     this.#paintedAt = performance.now();
     this.#cancelPaint = null;
   }
 
+  #guarded(paint: () => void): void {
+    try {
+      paint();
+    } catch (error) {
+      this.#terminal.leave(`The screen failed: ${errorMessage(error)}`);
+    }
+  }
+
   #paint(): void {
     if (this.#pendingFrame !== null) this.#chrome.write(CLEAR + this.#fitted(this.#pendingFrame));
+    else if (this.#isRetouchDue) this.#chrome.write(this.#liveLines());
     this.#pendingFrame = null;
+    this.#isRetouchDue = false;
 
     if (this.#pen.look !== look()) {
       this.#pen = new Pen(look());
       this.#shown = null;
     }
     const next = this.#spare ?? new Grid(this.#chrome.size);
-    const cursor = this.#compose(next);
+    this.#show(next, this.#compose(next));
+  }
+
+  #show(next: Grid, cursor: string): void {
     const changes = this.#settings() + difference(this.#shown, next, this.#pen);
     if (changes !== '' || cursor !== this.#shownCursor) {
       this.#terminal.write(BEGIN_UPDATE + changes + cursor + END_UPDATE);
@@ -152,12 +200,25 @@ export class Compositor {
     return (isWhole ? this.#modes : '') + (isTitleDue ? `\x1b]2;${this.#title}\x1b\\` : '');
   }
 
+  #liveLines(): string {
+    const lines = [...this.#regions].flatMap((region) => {
+      if (region.kind !== 'live') return [];
+      const { x, y, rows } = region.rect();
+      return region
+        .draw()
+        .slice(0, rows)
+        .map((line, offset) => moveTo(x, y + offset) + this.#fitted(line));
+    });
+    return lines.join('');
+  }
+
   #fitted(frame: string): string {
     // No one character says "at least", so these take the space before them too.
     const spelt = look().ascii === 'no' ? frame : frame.replaceAll(' ≥', '>=').replaceAll(' ≤', '<=');
-    const lines = spelt.split('\n', this.#chrome.size.rows).join('\r\n');
+    const lines = spelt.split('\n', this.#chrome.size.rows);
     // Ink gives every emoji two columns, and the emulator does not always agree.
-    return lines.replaceAll(EMOJI, (emoji) => `${SAVE_CURSOR}${emoji}${RESTORE_CURSOR}${TWO_RIGHT}`);
+    const placed = (emoji: string): string => `${SAVE_CURSOR}${emoji}${RESTORE_CURSOR}${TWO_RIGHT}`;
+    return lines.map((line) => (isNarrow(line) ? line : line.replaceAll(EMOJI, placed))).join('\r\n');
   }
 
   /** Returns the output that places the cursor. */
@@ -169,24 +230,27 @@ export class Compositor {
 
     drawChrome({ x: 0, y: 0, ...grid.size });
     for (const region of this.#regions) {
-      if (region.kind !== 'pane') continue;
-      const { pane, topLine, hasCursor, marks } = region;
-      const rect = region.rect();
-      pane.resize(rect);
-      const { oldest, live } = pane.lineRange;
-      const top = Math.min(live, Math.max(oldest, topLine ?? live));
-      grid.draw(rect, (offset) => pane.row(top + offset));
-      for (let offset = 0; marks && offset < rect.rows; offset++) {
-        for (const [from, to] of marks(top + offset)) {
-          grid.invert(rect.y + offset, rect.x + from, rect.x + Math.min(to, rect.cols));
-        }
-      }
-      const { x, y, visible } = pane.cursor;
-      if (hasCursor && visible && top === live) cursor = moveTo(rect.x + x, rect.y + y) + SHOW_CURSOR;
+      if (region.kind === 'pane') cursor = this.#drawPane(grid, region) || cursor;
     }
     for (const region of this.#regions) {
       if (region.kind === 'overlay') drawChrome(region.rect());
     }
     return cursor;
+  }
+
+  #drawPane(grid: Grid, region: Region & PaneRegion): string {
+    const { pane, topLine, hasCursor, marks } = region;
+    const rect = region.rect();
+    pane.resize(rect);
+    const { oldest, live } = pane.lineRange;
+    const top = Math.min(live, Math.max(oldest, topLine ?? live));
+    grid.draw(rect, (offset) => pane.row(top + offset));
+    for (let offset = 0; marks && offset < rect.rows; offset++) {
+      for (const [from, to] of marks(top + offset)) {
+        grid.invert(rect.y + offset, rect.x + from, rect.x + Math.min(to, rect.cols));
+      }
+    }
+    const { x, y, visible } = pane.cursor;
+    return hasCursor && visible && top === live ? moveTo(rect.x + x, rect.y + y) + SHOW_CURSOR : '';
   }
 }

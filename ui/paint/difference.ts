@@ -17,9 +17,9 @@ export function difference(shown: Grid | null, next: Grid, pen: Pen): string {
     let mayBeOverdrawn = false;
     for (let x = 0; x < cols; x++) {
       const cell = y * cols + x;
+      if (!mayBeOverdrawn && shown?.sameCell(next, cell)) continue;
       const content = next.content(cell);
       if (cellWidth(content) === 0) continue;
-      if (!mayBeOverdrawn && shown?.sameCell(next, cell)) continue;
 
       if (cursorX !== x) output += moveTo(x, y);
       const word = cell * WORDS_PER_CELL;

@@ -28,14 +28,19 @@ export class Grid {
     this.words = new Uint32Array(size.cols * size.rows * WORDS_PER_CELL);
   }
 
+  copyFrom(other: Grid): void {
+    this.words.set(other.words);
+    Object.assign(this.clusters, other.clusters);
+  }
+
   /** Fills a rectangle. `rowAt` gets offsets from its top, and cells are read from column `fromColumn` on. */
   draw(rect: Rect, rowAt: (offset: number) => CellRow | null, fromColumn = 0): void {
     const cols = Math.min(rect.cols, this.size.cols - rect.x);
-    const rows = Math.min(rect.rows, this.size.rows - rect.y);
+    const rows = cols > 0 ? Math.min(rect.rows, this.size.rows - rect.y) : 0;
     for (let offset = 0; offset < rows; offset++) {
       const row = rowAt(offset);
       const start = (rect.y + offset) * this.size.cols + rect.x;
-      for (let column = 0; column < cols; column++) this.#copyCell(start + column, row, fromColumn + column);
+      this.#copyRow(start, cols, row, fromColumn);
       this.#mendSeam(start, rect.x);
       this.#mendSeam(start + cols, rect.x + cols);
     }
@@ -69,14 +74,18 @@ export class Grid {
     );
   }
 
-  #copyCell(cell: number, row: CellRow | null, column: number): void {
-    const from = column * WORDS_PER_CELL;
-    const to = cell * WORDS_PER_CELL;
-    const content = row?.words[from] ?? BLANK_CONTENT;
-    this.words[to] = content === BLANK_CONTENT ? SPACE : content;
-    this.words[to + 1] = row?.words[from + 1] ?? 0;
-    this.words[to + 2] = row?.words[from + 2] ?? 0;
-    if (row && isCluster(content)) this.clusters[cell] = row.cluster(column);
+  #copyRow(start: number, cols: number, row: CellRow | null, fromColumn: number): void {
+    const { words } = this;
+    const source =
+      row?.words.subarray(fromColumn * WORDS_PER_CELL, (fromColumn + cols) * WORDS_PER_CELL) ?? [];
+    words.set(source, start * WORDS_PER_CELL);
+    words.fill(0, start * WORDS_PER_CELL + source.length, (start + cols) * WORDS_PER_CELL);
+    for (let column = 0; column < cols; column++) {
+      const word = (start + column) * WORDS_PER_CELL;
+      const content = words[word] as number;
+      if (content === BLANK_CONTENT || column * WORDS_PER_CELL >= source.length) words[word] = SPACE;
+      else if (row && isCluster(content)) this.clusters[start + column] = row.cluster(fromColumn + column);
+    }
   }
 
   /** Blanks half of a wide character that the edge of a rectangle has cut. `cell` is right of that edge. */

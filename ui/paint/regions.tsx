@@ -16,6 +16,21 @@ export function PaneCells({ pane, topLine, hasCursor, marks }: PaneRegion): Reac
   return <Box ref={box} flexGrow={1} />;
 }
 
+/** A box whose lines the compositor can draw again, for a fraction of what a frame of Ink's costs. */
+export function Retouched({ draw, children }: { draw(): string[]; children: ReactNode }): ReactNode {
+  const compositor = useContext(CompositorContext);
+  const box = useRef<DOMElement>(null);
+  useLayoutEffect(
+    () => compositor?.add({ kind: 'live', draw, rect: () => rectOf(box.current) }),
+    [compositor, draw],
+  );
+  return (
+    <Box ref={box} flexShrink={0}>
+      {children}
+    </Box>
+  );
+}
+
 export function WindowTitle({ text }: { text: string }): ReactNode {
   const compositor = useContext(CompositorContext);
   useLayoutEffect(() => compositor?.setTitle(text), [compositor, text]);

@@ -23,7 +23,7 @@ export interface App {
 }
 
 /** Shows an Ink app on a terminal. Ink never touches that terminal: it hands whole frames to the compositor. */
-export function openSurface(terminal: Terminal, app: App): Screen & { redraw(): void } {
+export function openSurface(terminal: Terminal, app: App): Screen & { redraw(): void; retouch(): void } {
   const compositor = new Compositor(terminal, FOCUS_REPORTS + (app.hasMouse ? MOUSE : NO_MOUSE));
   const keys = new KeyReader();
   const stdout = Object.assign(new EventEmitter(), {
@@ -59,6 +59,7 @@ export function openSurface(terminal: Terminal, app: App): Screen & { redraw(): 
       stdout.emit('resize');
     },
     redraw: () => compositor.resize({ cols: stdout.columns, rows: stdout.rows }),
+    retouch: () => compositor.retouch(),
     close() {
       app.onClose?.();
       compositor.close();

@@ -7,7 +7,7 @@ import { WindowTitle } from '../paint/regions.tsx';
 import { wrap } from '../style/width.ts';
 import { DialogBox } from './dialog.tsx';
 import { footerLine } from './footer.ts';
-import { Lines } from './frame.tsx';
+import { Lines, LiveLines } from './frame.tsx';
 import { headerLine, statusText, windowTitle } from './header.ts';
 import { noticeLine } from './notice.ts';
 import { PaneArea } from './panes.tsx';
@@ -28,7 +28,7 @@ export function CockpitScreen({ cockpit }: { cockpit: Cockpit }): ReactNode {
   return (
     <Box flexDirection="column" width={size.cols} height={size.rows + timeline.length}>
       <WindowTitle text={windowTitle(cockpit)} />
-      <Lines lines={[headerLine(cockpit), pipelineLine(cockpit)]} width={size.cols} />
+      <LiveLines draw={() => [headerLine(cockpit), pipelineLine(cockpit)]} width={size.cols} />
       <Box height={bodySize(size).rows} flexShrink={0}>
         {view ? <ViewFrame cockpit={cockpit} view={view} /> : <PaneArea cockpit={cockpit} />}
       </Box>

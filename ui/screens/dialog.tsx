@@ -18,7 +18,12 @@ export function DialogBox({ dialog, screen }: { dialog: Dialog; screen: Size }):
       marginLeft={Math.floor((screen.cols - cols) / 2)}
       marginTop={Math.max(0, Math.floor((screen.rows - rows) / 2))}
     >
-      <Frame size={{ cols, rows }} title={tone.strong(oneLine(dialog.title))} color={tone.accent} heavy>
+      <Frame
+        size={{ cols, rows }}
+        heading={() => ({ title: tone.strong(oneLine(dialog.title)) })}
+        color={tone.accent}
+        heavy
+      >
         <Lines lines={lines.map((line) => ` ${line}`)} width={cols - 2} />
       </Frame>
     </Overlay>

@@ -1,14 +1,20 @@
 import { Box, Text } from 'ink';
 import type { ReactNode } from 'react';
 import type { Size } from '../../src/host/screen.ts';
+import { Retouched } from '../paint/regions.tsx';
 import { glyph, type Tone, tone } from '../style/tone.ts';
 import { clip, exactly, widthOf } from '../style/width.ts';
 
+/** At the left and the right of a frame's top edge. */
+export interface Heading {
+  title: string;
+  status?: string;
+}
+
 interface FrameProps {
   size: Size;
-  title: string;
-  /** At the right of the top edge, and of the bottom edge. */
-  status?: string;
+  heading(): Heading;
+  /** At the right of the bottom edge. */
   note?: string;
   color?: Tone;
   heavy?: boolean;
@@ -18,8 +24,7 @@ interface FrameProps {
 /** A border with text in its edges, which Ink's own borders cannot hold. */
 export function Frame({
   size,
-  title,
-  status = '',
+  heading,
   note = '',
   color = tone.faint,
   heavy,
@@ -32,10 +37,12 @@ export function Frame({
     const start = left && ` ${clip(left, inner.cols - widthOf(end) - 3)} `;
     return start + color(box.horizontal.repeat(Math.max(0, inner.cols - widthOf(start + end)))) + end;
   };
+  const top = ({ title, status = '' }: Heading): string =>
+    color(box.topLeft) + edge(title, status) + color(box.topRight);
   const side = <Lines lines={Array(inner.rows).fill(color(box.vertical))} width={1} />;
   return (
     <Box flexDirection="column" width={size.cols} height={size.rows} flexShrink={0}>
-      <Lines lines={[color(box.topLeft) + edge(title, status) + color(box.topRight)]} width={size.cols} />
+      <LiveLines draw={() => [top(heading())]} width={size.cols} />
       <Box height={inner.rows}>
         {side}
         <Box width={inner.cols} height={inner.rows}>
@@ -54,5 +61,14 @@ export function Lines({ lines, width }: { lines: string[]; width: number }): Rea
     <Box width={width} height={lines.length} flexShrink={0}>
       <Text>{lines.map((line) => exactly(line, width)).join('\n')}</Text>
     </Box>
+  );
+}
+
+/** Lines that may have a clock in them. Between two of Ink's frames, the compositor draws them again by itself. */
+export function LiveLines({ draw, width }: { draw(): string[]; width: number }): ReactNode {
+  return (
+    <Retouched draw={() => draw().map((line) => exactly(line, width))}>
+      <Lines lines={draw()} width={width} />
+    </Retouched>
   );
 }

@@ -69,6 +69,6 @@ export function statusText(state: RunState): string {
   return reason ? tone.attention(`${glyph.paused} ${reason}`) : tone.accent(`${glyph.working} running`);
 }
 
-function needsOf({ state, ui }: Cockpit): number {
-  return state.questions.length + rolesInDialog(ui.vitals).length;
+function needsOf({ state, vitals }: Cockpit): number {
+  return state.questions.length + rolesInDialog(vitals).length;
 }

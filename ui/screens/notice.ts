@@ -55,7 +55,7 @@ function needOf(cockpit: Cockpit): string | null {
   }
   const [question] = state.questions;
   if (question) return ui.view?.kind === 'inbox' ? '' : `${glyph.working} ${question.text}`;
-  const [dialog] = rolesInDialog(ui.vitals);
+  const [dialog] = rolesInDialog(cockpit.vitals);
   if (dialog)
     return `${dialog.role} ${dialog.reason}. Choose its pane, and press ${keymap.label('type')} to answer.`;
   const gate = waitingGate(state);

@@ -10,7 +10,7 @@ import { PaneCells } from '../paint/regions.tsx';
 import { glyph, tone } from '../style/tone.ts';
 import { clip, joinFitting, spread, widthOf } from '../style/width.ts';
 import { oneLine } from '../text/plain.ts';
-import { Frame, Lines } from './frame.tsx';
+import { Frame, type Heading, Lines, LiveLines } from './frame.tsx';
 import { roleStatus } from './role-status.ts';
 import { scoreboardLines, scoreStrip } from './scoreboard.ts';
 
@@ -20,9 +20,10 @@ const SHORTEST_LABEL = 4;
 /** The panes, with the scoreboard beside them or its strip below. */
 export function PaneArea({ cockpit }: { cockpit: Cockpit }): ReactNode {
   const { grid, folded, panesWidth, scoreboard } = arrangement(cockpit);
-  const below = scoreboard
-    ? folded.map((role) => foldedLine(cockpit, role, panesWidth))
-    : [roleStrip(cockpit), scoreStrip(cockpit.state, panesWidth)];
+  const below = (): string[] =>
+    scoreboard
+      ? folded.map((role) => foldedLine(cockpit, role, panesWidth))
+      : [roleStrip(cockpit), scoreStrip(cockpit.state, panesWidth)];
   return (
     <>
       <Box flexDirection="column" width={panesWidth} flexShrink={0}>
@@ -33,7 +34,7 @@ export function PaneArea({ cockpit }: { cockpit: Cockpit }): ReactNode {
             ))}
           </Box>
         ))}
-        <Lines lines={below} width={panesWidth} />
+        <LiveLines draw={below} width={panesWidth} />
       </Box>
       {scoreboard && <Lines lines={scoreboardLines(cockpit, scoreboard)} width={scoreboard.cols} />}
     </>
@@ -41,14 +42,11 @@ export function PaneArea({ cockpit }: { cockpit: Cockpit }): ReactNode {
 }
 
 function Pane({ cockpit, role, size }: { cockpit: Cockpit; role: string; size: Size }): ReactNode {
-  const { state, ui, run, keymap } = cockpit;
+  const { ui, run, keymap } = cockpit;
   const pane = run.pane(role);
   const isFocus = role === ui.focus;
   const isTyping = isFocus && ui.typing;
   const topLine = isFocus ? ui.topLine : null;
-  const { sign, words, brief, color } = roleStatus(state, role, ui.vitals);
-  const isRoomy = size.cols >= role.length + widthOf(words) + 13;
-  const status = color(`${sign} ${isRoomy ? words : brief}`);
   const focusColor = isTyping ? tone.attention : tone.accent;
   const scrolledNote =
     topLine === null ? '' : `scrolled back · ${keymap.label(ui.selection ? 'back' : 'bottom')} follows`;
@@ -61,8 +59,7 @@ function Pane({ cockpit, role, size }: { cockpit: Cockpit; role: string; size: S
   return (
     <Frame
       size={size}
-      title={title(cockpit, role, size.cols - widthOf(status) - 7)}
-      status={status}
+      heading={() => heading(cockpit, role, size.cols)}
       note={note && tone.attention(note)}
       color={isFocus ? focusColor : tone.faint}
       heavy={isFocus}
@@ -73,6 +70,13 @@ function Pane({ cockpit, role, size }: { cockpit: Cockpit; role: string; size: S
   );
 }
 
+function heading(cockpit: Cockpit, role: string, width: number): Heading {
+  const { sign, words, brief, color } = roleStatus(cockpit.state, role, cockpit.vitals);
+  const isRoomy = width >= role.length + widthOf(words) + 13;
+  const status = color(`${sign} ${isRoomy ? words : brief}`);
+  return { title: title(cockpit, role, width - widthOf(status) - 7), status };
+}
+
 function title(cockpit: Cockpit, role: string, width: number): string {
   const number = cockpit.seats.findIndex((seat) => seat.role === role) + 1;
   const name = `${tone.accent(String(number))} ${tone.strong(role)}`;
@@ -81,12 +85,12 @@ function title(cockpit: Cockpit, role: string, width: number): string {
 }
 
 /** The model that really answered, where the agent says; marked when it is not the one asked for. */
-function playerLabel({ state, ui }: Cockpit, role: string, width: number): string {
+function playerLabel({ state, vitals }: Cockpit, role: string, width: number): string {
   const seat = seatOf(state, role);
   const turn = state.lastTurns.get(role);
   const isCurrent = turn?.state === 'running' || (turn?.agent === seat.agent && turn.model === seat.model);
   const { agent, model: asked } = turn && isCurrent ? turn : seat;
-  const served = isCurrent ? (ui.vitals.turns[role]?.servedModel ?? turn?.ended?.servedModel) : null;
+  const served = isCurrent ? (vitals.turns[role]?.servedModel ?? turn?.ended?.servedModel) : null;
   if (asked && served && !isSameModel(asked, served)) {
     return tone.attention(clip(oneLine(`${glyph.warning} ${served}, not ${asked}`), width));
   }
@@ -99,16 +103,16 @@ function playerLabel({ state, ui }: Cockpit, role: string, width: number): strin
 }
 
 function foldedLine(cockpit: Cockpit, role: string, width: number): string {
-  const { sign, words, color } = roleStatus(cockpit.state, role, cockpit.ui.vitals);
+  const { sign, words, color } = roleStatus(cockpit.state, role, cockpit.vitals);
   return `  ${spread(title(cockpit, role, width - 20), color(`${sign} ${words}`), width - 4)}`;
 }
 
 /** Every role on one line, for a screen with room for one pane. Names shrink, and then go, before any role does. */
-function roleStrip({ state, seats, ui }: Cockpit): string {
+function roleStrip({ state, seats, ui, vitals }: Cockpit): string {
   const strip = (nameLength: number, hasHeartbeat: boolean): string =>
     seats
       .map(({ role }, index) => {
-        const { sign, brief, phase, color } = roleStatus(state, role, ui.vitals);
+        const { sign, brief, phase, color } = roleStatus(state, role, vitals);
         const isFocus = role === ui.focus;
         const number = String(index + 1);
         const detail = color(hasHeartbeat && phase === 'working' ? brief : sign);

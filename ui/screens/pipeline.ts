@@ -37,7 +37,7 @@ export function pipelineLine(cockpit: Cockpit): string {
   return ` ${labels.join(tone.faint(' ── '))}`;
 }
 
-function stage({ state, seats, ui }: Cockpit, name: string): Stage {
+function stage({ state, seats, vitals }: Cockpit, name: string): Stage {
   if (name === 'checks') return { name, ...checksStage(state) };
   if (name === 'gate') {
     const gate = currentIteration(state)?.gate;
@@ -45,7 +45,7 @@ function stage({ state, seats, ui }: Cockpit, name: string): Stage {
   }
   const statuses = seats
     .filter((seat) => seat.stage === name)
-    .map(({ role }) => roleStatus(state, role, ui.vitals));
+    .map(({ role }) => roleStatus(state, role, vitals));
   // Its seats have come and gone.
   if (statuses.length === 0 && hasWorkedIn(state, name)) return { name, signs: glyph.pass, isOver: true };
   const hasBegun = statuses.some(({ phase }) => phase !== 'ahead');

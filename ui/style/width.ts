@@ -2,7 +2,19 @@ import cliTruncate from 'cli-truncate';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 
-export { stringWidth as widthOf };
+/** Latin letters, our own signs, and box drawing: one column each, and none an emoji. */
+const NARROW = /^[ -~\xa0-\xa8\xaa-\xac\xaf-\u02ff‖’“”…›←-↓≤≥⏎─-▟■◆◌●♥✓✗]*$/;
+const STYLE = new RegExp(`${'\x1b'}\\[[\\d;]*m`, 'g');
+
+/** `string-width` splits graphemes, which for the chrome's own lines was most of an idle cockpit's work. */
+export function widthOf(text: string): number {
+  const unstyled = text.replaceAll(STYLE, '');
+  return NARROW.test(unstyled) ? unstyled.length : stringWidth(text);
+}
+
+export function isNarrow(text: string): boolean {
+  return NARROW.test(text.replaceAll(STYLE, ''));
+}
 
 /** A piece of a line that may be left out when room is short. The lowest rank goes first. */
 export interface Piece {
@@ -11,34 +23,34 @@ export interface Piece {
 }
 
 export function clip(text: string, width: number): string {
-  return stringWidth(text) <= width ? text : cliTruncate(text, Math.max(0, width));
+  return widthOf(text) <= width ? text : cliTruncate(text, Math.max(0, width));
 }
 
 /** Exactly `width` columns, cut or padded. */
 export function exactly(text: string, width: number): string {
   const clipped = clip(text, width);
-  return clipped + ' '.repeat(Math.max(0, width - stringWidth(clipped)));
+  return clipped + ' '.repeat(Math.max(0, width - widthOf(clipped)));
 }
 
 export function alignRight(text: string, width: number): string {
-  return ' '.repeat(Math.max(0, width - stringWidth(text))) + text;
+  return ' '.repeat(Math.max(0, width - widthOf(text))) + text;
 }
 
 /** `left` and `right` at the two ends of a line. When both do not fit, `left` is cut. */
 export function spread(left: string, right: string, width: number, filler = ' '): string {
-  const start = clip(left, width - stringWidth(right) - 1);
-  const gap = Math.max(0, width - stringWidth(start) - stringWidth(right));
+  const start = clip(left, width - widthOf(right) - 1);
+  const gap = Math.max(0, width - widthOf(start) - widthOf(right));
   return clip(start + filler.repeat(gap) + right, width);
 }
 
 /** Wraps text behind a lead such as a bullet, and lines up the rest under it. */
 export function wrap(text: string, width: number, lead = ''): string[] {
-  const indent = ' '.repeat(stringWidth(lead));
+  const indent = ' '.repeat(widthOf(lead));
   const room = Math.max(1, width - indent.length);
   // Short lines keep their own spacing, which matters for code.
   const lines = text
     .split('\n')
-    .flatMap((line) => (stringWidth(line) <= room ? line : wrapAnsi(line, room, { hard: true }).split('\n')));
+    .flatMap((line) => (widthOf(line) <= room ? line : wrapAnsi(line, room, { hard: true }).split('\n')));
   return lines.map((line, index) => (index === 0 ? lead : indent) + line);
 }
 
@@ -67,7 +79,7 @@ export function rowStarts(line: string, width: number): number[] {
 const characterWidths = new Map<string, number>();
 
 function cachedWidth(character: string): number {
-  const width = characterWidths.get(character) ?? stringWidth(character);
+  const width = characterWidths.get(character) ?? widthOf(character);
   if (characterWidths.size < 10_000) characterWidths.set(character, width);
   return width;
 }
@@ -77,7 +89,7 @@ export function joinFitting(pieces: Piece[], separator: string, width: number): 
   let kept = pieces.filter(({ text }) => text !== '');
   for (;;) {
     const line = kept.map(({ text }) => text).join(separator);
-    if (kept.length <= 1 || stringWidth(line) <= width) return clip(line, width);
+    if (kept.length <= 1 || widthOf(line) <= width) return clip(line, width);
     const lowest = Math.min(...kept.map(({ rank }) => rank));
     const dropped = kept.findLast(({ rank }) => rank === lowest);
     kept = kept.filter((piece) => piece !== dropped);

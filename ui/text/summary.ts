@@ -79,7 +79,7 @@ function findingLines(state: RunState): string[] {
     .slice(0, MOST_FINDINGS)
     .map(({ finding, status }) => `  ${status}: ${oneLine(citeFinding(finding), 160)}`);
   return [
-    `open findings: ${open.length}${trend.length > 1 ? ` (by iteration: ${trend.join(', ')})` : ''}`,
+    `open findings: ${open.length}${trend.length > 1 ? ` (by iteration: ${trend.slice(-MOST_ITERATIONS).join(', ')})` : ''}`,
     ...lines,
   ];
 }

@@ -45,8 +45,8 @@ function columnsOf(cols: number, hasList: boolean): { listWidth: number; width: 
   return { listWidth, width: cols - listWidth - 7 };
 }
 
-function listOf({ state, ui }: Cockpit, view: View): ListItem[] {
-  if (view.kind === 'verdicts') return inspectorList(state, view, ui.vitals);
+function listOf({ state, vitals }: Cockpit, view: View): ListItem[] {
+  if (view.kind === 'verdicts') return inspectorList(state, view, vitals);
   return view.kind === 'diff' ? diffList(view) : [];
 }
 

@@ -34,7 +34,7 @@ export function ViewFrame({ cockpit, view }: { cockpit: Cockpit; view: View }): 
   return (
     <Frame
       size={size}
-      title={tone.strong(title)}
+      heading={() => ({ title: tone.strong(title) })}
       note={rows.length > room ? `${first + 1}-${first + count} of ${rows.length}` : ''}
       color={view.kind === 'inbox' ? tone.attention : tone.accent}
     >
