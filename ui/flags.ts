@@ -1,7 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type { Caps } from '../src/engine/plan.ts';
 import type { OwnFlags } from '../src/engine/protocol.ts';
 import { parseCount, parseDuration, parseUsd } from '../src/engine/quantities.ts';
+import { folded, spellingAmong } from '../src/engine/spelling.ts';
+import { suggestion } from '../src/engine/suggestion.ts';
 import type { BreakMode } from '../src/engine/vocabulary.ts';
 
 export const BREAK_MODES: BreakMode[] = ['gate', 'dissent', 'never'];
@@ -34,6 +36,16 @@ export interface RunFlags extends ResumeFlags, OwnFlags {
 export const count = reader(parseCount, 'a whole number from 1, such as 3');
 export const factor = reader(parsePositive, 'a number above 0, such as 4');
 
+/** Commander's `choices`, in any letter case. */
+export function oneOf<Input extends Option | Argument>(words: string[], input: Input): Input {
+  input.choices(words).argParser((text: string) => {
+    const word = spellingAmong(words, text);
+    if (word === undefined) throw new InvalidArgumentError(suggestion(text, words));
+    return word;
+  });
+  return input;
+}
+
 export function withRunFlags(command: Command): Command {
   return withResumeFlags(
     command
@@ -43,7 +55,7 @@ export function withRunFlags(command: Command): Command {
       .option('--config <file>', 'read this in place of enbanc.toml')
       .option('--worktree', 'give the run a branch and a folder of its own')
       .option('--step', 'start paused')
-      .addOption(new Option('--pause-on <when>', 'when gates wait for you').choices(BREAK_MODES))
+      .addOption(oneOf(BREAK_MODES, new Option('--pause-on <when>', 'when gates wait for you')))
       .option('-y, --yes', 'skip the launch screen')
       .option('--dry-run', 'show what would run, and start nothing')
       .option('--allow-full-access', 'lift the agents’ own sandboxes and permission prompts'),
@@ -65,7 +77,7 @@ export function withOwnFlags(command: Command): Command {
     .optionsGroup('Triforge:')
     .option('--quick', 'for a small change: no analysis, plan check or review lanes')
     .addOption(
-      new Option('--convergence <mode>', 'which findings must be gone').choices(['fast', 'standard', 'deep']),
+      oneOf(['fast', 'standard', 'deep'], new Option('--convergence <mode>', 'which findings must be gone')),
     );
 }
 
@@ -117,7 +129,7 @@ function addAgent(text: string, earlier: Record<string, string> = {}): Record<st
   if (!role || !agent) {
     throw new InvalidArgumentError('Write ROLE=AGENT[:MODEL], such as actor=claude:sonnet.');
   }
-  return { ...earlier, [role]: agent };
+  return { ...earlier, [folded(role)]: agent };
 }
 
 function reader(parse: (text: string) => number | null, expected: string): (text: string) => number {

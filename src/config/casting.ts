@@ -1,4 +1,5 @@
 import type { Part } from '../engine/protocol.ts';
+import { folded } from '../engine/spelling.ts';
 import { probablyMeant, suggestion } from '../engine/suggestion.ts';
 import { UsageError } from '../engine/usage-error.ts';
 import type { Player, Seat } from '../engine/vocabulary.ts';
@@ -32,7 +33,7 @@ export function castSeats(parts: Part[], casting: Casting): Seat[] {
 /** Reads `AGENT[:MODEL]`. A model's name may hold colons of its own. */
 export function parsePlayer(text: string): Player {
   const [agent = '', ...model] = text.split(':');
-  return { agent: agent.trim(), model: model.join(':').trim() || null };
+  return { agent: folded(agent), model: model.join(':').trim() || null };
 }
 
 /** A role's table is fine when another protocol has that role, and suspect when it nearly names a seat. */
@@ -97,7 +98,7 @@ function cast(
 }
 
 function asLayer({ agent, ...table }: RoleTable): Layer {
-  if (!Array.isArray(agent)) return { ...table, agent };
+  if (!Array.isArray(agent)) return { ...table, agent: agent && folded(agent) };
   const [first, ...alternates] = agent.map(parsePlayer);
   return { ...table, agent: first?.agent, model: first?.model ?? table.model, alternates };
 }

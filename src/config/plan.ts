@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { relative, resolve } from 'node:path';
 import type { Plan } from '../engine/plan.ts';
 import type { Protocol } from '../engine/protocol.ts';
+import { eitherOf } from '../engine/toml-line.ts';
 import { UsageError } from '../engine/usage-error.ts';
 import { castSeats, misspeltRoles, unusedAlternates } from './casting.ts';
 import { type ConfigFile, PROJECT_CONFIG } from './files.ts';
@@ -34,7 +35,7 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     task: request.task,
     options: request.options ?? {},
     table,
-    tableSource: sources.map(({ path }) => path).join(' or ') || PROJECT_CONFIG,
+    tableSource: eitherOf(sources.map(({ path }) => path)) || PROJECT_CONFIG,
     flags: {
       ...request.ownFlags,
       rubric: request.rubric,

@@ -12,11 +12,8 @@ const duration = z.unknown().transform((value, context) => {
   return z.NEVER;
 });
 
-/** One of `words`, in any letter case. */
-function keyword<const Word extends string>(words: Word[]): z.ZodType<Word> {
-  const tidy = (value: unknown): unknown => (typeof value === 'string' ? value.trim().toLowerCase() : value);
-  return z.preprocess(tidy, z.enum(words));
-}
+/** The name of a role or an agent, which is the same in any letter case. */
+const name = z.string().trim().toLowerCase();
 
 const roleSchema = z.strictObject({
   agent: z
@@ -28,12 +25,12 @@ const roleSchema = z.strictObject({
   model: filled.optional(),
   fallback: z.array(filled).optional(),
   skills: z.array(filled).optional(),
-  mode: keyword(['stream', 'interactive']).optional(),
-  judge_type: filled.optional(),
+  mode: z.enum(['stream', 'interactive']).optional(),
+  judge_type: filled.toLowerCase().optional(),
 });
 export type RoleTable = z.infer<typeof roleSchema>;
 
-export const rolesSchema = z.record(z.string(), roleSchema);
+export const rolesSchema = z.record(name, roleSchema);
 export type RoleTables = z.infer<typeof rolesSchema>;
 
 /** How the operator likes things, as opposed to what a run is to do. */
@@ -41,13 +38,13 @@ export const preferencesSchema = z.strictObject({
   ui: z
     .strictObject({
       theme: filled.optional(),
-      glyphs: keyword(['auto', 'unicode', 'ascii']).optional(),
+      glyphs: z.enum(['auto', 'unicode', 'ascii']).optional(),
       mouse: z.boolean().optional(),
     })
     .optional(),
   keys: z
     .record(
-      z.string(),
+      name,
       z.union(
         [z.string().min(1), z.array(z.string().min(1)).min(1, 'is empty. Every action needs a key.')],
         'must be a key, or a list of keys.',
@@ -70,13 +67,13 @@ export const settingsSchema = z.strictObject({
   ...preferencesSchema.shape,
   protocol: filled.optional(),
   checks: z.array(filled).optional(),
-  command_policy: keyword(['guard', 'ask']).optional(),
+  command_policy: z.enum(['guard', 'ask']).optional(),
   allow_empty_change: z.boolean().optional(),
   agents: z
-    .record(z.string(), z.strictObject({ command: z.array(z.string()).min(1, 'is empty. Name a program.') }))
+    .record(name, z.strictObject({ command: z.array(z.string()).min(1, 'is empty. Name a program.') }))
     .optional(),
   roles: rolesSchema.optional(),
-  skills: z.strictObject({ mode: keyword(['auto', 'native', 'injection']).optional() }).optional(),
+  skills: z.strictObject({ mode: z.enum(['auto', 'native', 'injection']).optional() }).optional(),
   workspace: z.strictObject({ copy: z.array(filled).optional(), setup: filled.optional() }).optional(),
   tampering: z
     .strictObject({ protect: z.array(filled).optional(), exempt: z.array(filled).optional() })

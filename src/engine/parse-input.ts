@@ -1,21 +1,34 @@
 import { z } from 'zod';
+import { type Problem, respell } from './spelling.ts';
 import { suggestion } from './suggestion.ts';
+import { placeOf } from './toml-line.ts';
 import { UsageError } from './usage-error.ts';
 
-/** Parses what a user wrote. `where` names the file, and `path` the table that `value` stands in. */
+const MOST_PROBLEMS = 20;
+
+/**
+ * Parses what a user wrote, with keys and keywords in any letter case. `where` names the file, and `path`
+ * the table that `value` stands in.
+ */
 export function parseInput<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
   where: string,
   path: string[] = [],
 ): z.output<Schema> {
-  const parsed = schema.safeParse(value, { error: explain });
-  if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.map((issue) => {
-    const key = z.core.toDotPath([...path, ...issue.path]);
-    return key ? `${where}: ${key}: ${issue.message}` : `${where}: ${issue.message}`;
-  });
-  throw new UsageError(problems.join('\n'));
+  const spelt = respell(schema, value);
+  const parsed = schema.safeParse(spelt.value, { error: explain });
+  if (parsed.success && spelt.clashes.length === 0) return parsed.data;
+  const problems = spelt.clashes.length > 0 ? spelt.clashes : (parsed.error?.issues ?? []);
+  const lines = problems.slice(0, MOST_PROBLEMS).map((problem) => describe(problem, where, path));
+  if (problems.length > MOST_PROBLEMS) lines.push(`${where}: and ${problems.length - MOST_PROBLEMS} more.`);
+  throw new UsageError(lines.join('\n'));
+}
+
+function describe(problem: Problem & { keys?: string[] }, where: string, table: string[]): string {
+  const path = [...table, ...problem.path];
+  const place = placeOf(where, [...path, ...(problem.keys?.slice(0, 1) ?? [])]);
+  return [place, z.core.toDotPath(path), problem.message].filter(Boolean).join(': ');
 }
 
 const TYPE_NAMES: Record<string, string> = {
@@ -33,7 +46,10 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case 'unrecognized_keys': {
       const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
-      return issue.keys.map((key) => `unknown key "${key}". ${suggestion(key, known)}`).join(' ');
+      return issue.keys
+        .slice(0, MOST_PROBLEMS)
+        .map((key) => `unknown key "${key}". ${suggestion(key, known)}`)
+        .join(' ');
     }
     case 'invalid_value':
       return `${found} is not allowed. ${suggestion(String(issue.input), issue.values.map(String))}`;

@@ -11,7 +11,7 @@ test.each([
     'a misspelt key',
     withConfig('[limits]\nturns = "5m"'),
     ['task'],
-    /enbanc\.toml: limits: unknown key "turns"\. Did you mean "turn"/,
+    /enbanc\.toml:2: limits: unknown key "turns"\. Did you mean "turn"/,
   ],
   [
     'a wrong type',

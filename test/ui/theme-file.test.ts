@@ -47,7 +47,7 @@ test('a built-in theme is found in either spelling', () => {
 });
 
 test.each([
-  ['good = "green"', 'mine.toml', /mine\.toml: good: is no colour/],
+  ['good = "green"', 'mine.toml', /mine\.toml:1: good: is no colour/],
   ['god = 1', 'mine.toml', /Did you mean "good"/],
   ['background = "#000000"', 'mine.toml', /Set both/],
   ['', 'drak', /ui\.theme: "drak" is not built in.*Did you mean "dark"/],

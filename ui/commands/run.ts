@@ -1,8 +1,12 @@
-import { readTextFile } from '../../src/engine/text-file.ts';
+import { readTextFile, TooLargeError } from '../../src/engine/text-file.ts';
 import { errorMessage, UsageError } from '../../src/engine/usage-error.ts';
 import { planRun } from '../../src/host/planning.ts';
 import type { RunFlags } from '../flags.ts';
 import { requestFrom, start } from '../launch/start.ts';
+
+const LARGEST_TASK_MB = 8;
+/** `/dev/stdin` cannot be opened when it is a socket, as it is under many process runners. */
+const STANDARD_INPUT = ['-', '/dev/stdin'];
 
 export async function run(
   argument: string | undefined,
@@ -21,8 +25,13 @@ export function readTask(argument: string | undefined, file: string | undefined)
     throw new UsageError('There is a task and a --task-file. Give only one of them.');
   }
   try {
-    return readTextFile(file === '-' ? 0 : file);
+    return readTextFile(STANDARD_INPUT.includes(file) ? 0 : file, LARGEST_TASK_MB);
   } catch (error) {
+    if (error instanceof TooLargeError) {
+      throw new UsageError(
+        `The task file ${file} ${error.message}. Keep bulky material in the repository, and name it in the task.`,
+      );
+    }
     throw new UsageError(`The task file ${file} cannot be read (${errorMessage(error)}). Check the path.`);
   }
 }

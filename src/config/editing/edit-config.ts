@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'smol-toml';
+import { spellingAmong } from '../../engine/spelling.ts';
 import { readTextFile } from '../../engine/text-file.ts';
 import { UsageError } from '../../engine/usage-error.ts';
 import { decode } from './encoding.ts';
@@ -13,10 +14,12 @@ type Table = Record<string, unknown>;
  * Makes the edits to a TOML file, which need not exist yet, and keeps all else in it.
  * Returns whether it changed. Throws `UsageError`, and changes nothing, unless the edits come out exactly.
  */
-export function editConfig(path: string, edits: Edit[]): boolean {
+export function editConfig(path: string, asked: Edit[]): boolean {
   const exists = existsSync(path);
   const { text, encode } = decode(exists ? readFileSync(path) : Buffer.alloc(0));
-  const intended = edits.reduce(withEdit, exists ? readTable(path) : {});
+  const table = exists ? readTable(path) : {};
+  const edits = asked.map((edit) => ({ ...edit, path: spellingIn(table, edit.path) }));
+  const intended = edits.reduce(withEdit, table);
   const refusal = new UsageError(
     `${path} is written in a way that Enbanc cannot edit safely, and is as it was. ` +
       `Change these by hand: ${edits.map((edit) => tomlKey(edit.path)).join(', ')}.`,
@@ -38,6 +41,13 @@ export function withEdit<Data extends object>(data: Data, { path, value }: Edit)
   if (value === null && old === undefined) return data;
   if (rest.length > 0) return { ...data, [key]: withEdit((old ?? {}) as Table, { path: rest, value }) };
   return value === null ? (others as Data) : { ...data, [key]: value };
+}
+
+/** A key as the file has it: `[roles.actor]` beside `[Roles.Actor]` would make the file ambiguous. */
+function spellingIn(table: unknown, [key, ...rest]: string[]): string[] {
+  if (key === undefined) return [];
+  const written = spellingAmong(Object.keys(table ?? {}), key) ?? key;
+  return [written, ...spellingIn((table as Table | undefined)?.[written], rest)];
 }
 
 /** Cloning makes every table a plain object, so that equal tables compare equal. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { jsonFault } from '../../engine/json-text.ts';
 import { parseInput } from '../../engine/parse-input.ts';
 import { errorMessage, UsageError } from '../../engine/usage-error.ts';
 import { DEFAULT_DISSENT_THRESHOLD, DEFAULT_TERMS, fractionSchema, parseRubric } from './rubric.ts';
@@ -15,6 +16,8 @@ const inputSchema = z.object({
 /** Decides one line for `enbanc tribunal gate`: the gate's input, bare or as `{id, input}`. */
 export function gateLine(line: string, where: string): GateResult & { id?: unknown } {
   const fields = parseObject(line, where);
+  const fault = jsonFault(line);
+  if (fault) throw new UsageError(`${where}: the line ${fault.cause}`);
   const input =
     'input' in fields
       ? parseInput(inputSchema, fields.input, where, ['input'])

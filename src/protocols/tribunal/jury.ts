@@ -13,17 +13,17 @@ export interface Judge {
 export type RoleTables = Record<string, { judge_type?: string }>;
 
 /** A role's name becomes the name of its folder. */
-const ROLE_NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/i;
+const ROLE_NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/;
 const RESERVED_NAMES = ['actor', 'default'];
 
-/** Seats one judge per name, in the order given. `where` names the list, for messages. */
+/** Seats one judge per name, in the order given. Names come in lower case. `where` names the list, for messages. */
 export function empanel(
   judgeTypes: string[],
   roles: RoleTables,
   where: string,
 ): { jury: Judge[]; warnings: string[] } {
-  const listed = judgeTypes.map((name) => name.trim()).filter((name) => name !== '');
-  const names = listed.filter((name) => name.toLowerCase() !== 'meta');
+  const listed = judgeTypes.filter((name) => name !== '');
+  const names = listed.filter((name) => name !== 'meta');
   requireUsableNames(names, where);
 
   const warnings = new Set<string>();
@@ -53,7 +53,7 @@ function requireUsableNames(names: string[], where: string): void {
     throw new UsageError(`${where}: the jury is empty. Name a judge, such as "standard".`);
   }
   const problems = names.flatMap((name) => {
-    if (RESERVED_NAMES.includes(name.toLowerCase())) {
+    if (RESERVED_NAMES.includes(name)) {
       return `${where}: "${name}" cannot be a judge. Choose another name.`;
     }
     if (ROLE_NAME.test(name)) return [];
@@ -62,12 +62,12 @@ function requireUsableNames(names: string[], where: string): void {
   if (problems.length > 0) throw new UsageError(problems.join('\n'));
 }
 
-/** A second `standard` is `standard-2`. Letter case is ignored, as some file systems ignore it. */
+/** A second `standard` is `standard-2`. */
 function freeRole(name: string, seated: Judge[], listed: string[]): string {
-  const taken = seated.map(({ role }) => role.toLowerCase());
-  if (!taken.includes(name.toLowerCase())) return name;
-  taken.push(...listed.map((other) => other.toLowerCase()));
+  const taken = seated.map(({ role }) => role);
+  if (!taken.includes(name)) return name;
+  taken.push(...listed);
   let number = 2;
-  while (taken.includes(`${name.toLowerCase()}-${number}`)) number += 1;
+  while (taken.includes(`${name}-${number}`)) number += 1;
   return `${name}-${number}`;
 }

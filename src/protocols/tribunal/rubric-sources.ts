@@ -1,9 +1,14 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { jsonFault, lineAt } from '../../engine/json-text.ts';
 import { parseInput } from '../../engine/parse-input.ts';
+import { folded } from '../../engine/spelling.ts';
 import { suggestion } from '../../engine/suggestion.ts';
-import { readTextFile } from '../../engine/text-file.ts';
+import { readTextFile, TooLargeError } from '../../engine/text-file.ts';
+import { LARGEST_CONFIG_MB } from '../../engine/toml-file.ts';
+import { placeOf } from '../../engine/toml-line.ts';
 import { errorCode, errorMessage, UsageError } from '../../engine/usage-error.ts';
+import { isObject } from '../reply-parts.ts';
 import { BUILT_IN_RUBRIC, parseRubric, rubricSchema, type WrittenRubric } from './rubric.ts';
 
 /** Rubrics as found. Only the one that is chosen gets validated. */
@@ -25,21 +30,28 @@ export interface ChosenRubric {
 
 /** Finds and validates a rubric. A later source replaces an earlier one's rubric of the same id whole. */
 export function chooseRubric(id: string, askedBy: string, sources: RubricSource[]): ChosenRubric {
-  const all = sources.flatMap((source) => source.rubrics.map((fields) => ({ source, fields })));
+  const all = sources.flatMap((source) => source.rubrics.map((fields, index) => ({ source, fields, index })));
   const named = all.filter(({ fields }) => typeof fields.id === 'string' && fields.id !== '');
   const warnings = all
     .filter((entry) => !named.includes(entry))
     .map(({ source }) => `${source.where}: a rubric has no id, so it cannot be chosen. Give it one.`);
 
-  const chosen = named.findLast(({ fields }) => fields.id === id);
+  const matching = named.filter(({ fields }) => folded(String(fields.id)) === folded(id));
+  const chosen = matching.at(-1);
   if (!chosen) {
-    if (id === BUILT_IN_RUBRIC.id) return { rubric: BUILT_IN_RUBRIC, where: 'the built-in rubric', warnings };
+    if (folded(id) === BUILT_IN_RUBRIC.id)
+      return { rubric: BUILT_IN_RUBRIC, where: 'the built-in rubric', warnings };
     const ids = new Set([BUILT_IN_RUBRIC.id, ...named.map(({ fields }) => String(fields.id))]);
     const problem = `${askedBy}: there is no rubric "${id}". ${suggestion(id, [...ids])}`;
     throw new UsageError([problem, ...warnings].join('\n'));
   }
 
-  const where = `${chosen.source.where}: rubric "${id}"`;
+  const place = placeOf(chosen.source.where, ['tribunal', 'rubrics', chosen.index]);
+  const where = `${place}: rubric "${chosen.fields.id}"`;
+  const twin = matching.find(
+    ({ source, fields }) => source === chosen.source && fields.id !== chosen.fields.id,
+  );
+  if (twin) throw new UsageError(`${where}: "${twin.fields.id}" is the same id. Give each rubric its own.`);
   const strays = unknownKeys(chosen.fields, where);
   if (strays.length > 0 && !chosen.source.shared) throw new UsageError(strays.join('\n'));
   return { rubric: parseRubric(chosen.fields, where), where, warnings: [...warnings, ...strays] };
@@ -55,20 +67,38 @@ export function readRubricFiles(home: string, root: string): RubricSource[] {
 }
 
 function readJsonIfPresent(path: string): unknown {
+  let text = '';
+  let json: unknown;
   try {
-    return JSON.parse(readTextFile(path).trim() || '{}');
+    text = readTextFile(path, LARGEST_CONFIG_MB);
+    json = JSON.parse(text.trimEnd() || '{}');
   } catch (error) {
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return {};
+    const position = /at position (\d+)/.exec(errorMessage(error))?.[1];
+    const place = position ? `${path}:${lineAt(text, Number(position))}` : path;
     // Any rubric may be redefined in there, so going on could judge the work by the wrong one.
     throw new UsageError(
-      `${path}: cannot read its rubrics (${errorMessage(error)}). Mend or remove the file.`,
+      error instanceof TooLargeError
+        ? `${path} ${error.message}. Shorten or remove the file.`
+        : `${place}: cannot read its rubrics (${errorMessage(error)}). Mend or remove the file.`,
     );
   }
+  const fault = jsonFault(text);
+  if (fault) throw new UsageError(`${path}:${fault.line}: the file ${fault.cause}`);
+  return json;
 }
 
-function unknownKeys(fields: object, where: string): string[] {
-  const known = Object.keys(rubricSchema.shape);
-  return Object.keys(fields)
-    .filter((key) => !known.includes(key))
-    .map((key) => `${where}: unknown key "${key}". ${suggestion(key, known)}`);
+function unknownKeys(fields: Record<string, unknown>, where: string): string[] {
+  const strays = (table: object, known: string[], place: string): string[] =>
+    Object.keys(table)
+      .filter((key) => !known.includes(folded(key)))
+      .map((key) => `${place}: unknown key "${key}". ${suggestion(key, known)}`);
+  const criteria = Array.isArray(fields.criteria) ? fields.criteria : [];
+  const criterionKeys = Object.keys(rubricSchema.shape.criteria.element.shape);
+  return [
+    ...strays(fields, Object.keys(rubricSchema.shape), where),
+    ...criteria.flatMap((criterion, index) =>
+      isObject(criterion) ? strays(criterion, criterionKeys, `${where}, criterion ${index + 1}`) : [],
+    ),
+  ];
 }

@@ -25,7 +25,7 @@ export const termsSchema = z.object({
   gate_policy: z.enum(['strict', 'majority', 'unanimous', 'meta_override']),
   aggregation_method: z.enum(['mean', 'median', 'min', 'weighted_mean']),
   max_iterations: z.int().min(1, 'is less than 1. Allow at least one iteration.'),
-  judge_types: z.array(z.string()),
+  judge_types: z.array(z.string().trim().toLowerCase()),
 });
 export type Terms = z.infer<typeof termsSchema>;
 
@@ -91,7 +91,7 @@ export function parseRubric(value: unknown, where: string): WrittenRubric {
   for (const [key, schema] of Object.entries(termsSchema.shape)) {
     parseInput(schema.optional(), fields[key], where, [key]);
   }
-  return { ...heading, criteria, ...termsSchema.partial().parse(fields) };
+  return { ...heading, criteria, ...parseInput(termsSchema.partial(), fields, where) };
 }
 
 /** Names that differ only in letter case or spacing are one name. */

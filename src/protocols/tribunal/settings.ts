@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { parseInput } from '../../engine/parse-input.ts';
+import { placeOf } from '../../engine/toml-line.ts';
 import { empanel, type Judge, type RoleTables } from './jury.ts';
 import {
   BUILT_IN_RUBRIC,
@@ -59,22 +60,21 @@ export function loadSettings({
   roles,
 }: SettingsInput): LoadedSettings {
   const keys = parseInput(tableSchema, table ?? {}, tableSource, ['tribunal']);
+  const keyPlace = (key: string): string => `${placeOf(tableSource, ['tribunal', key])}: tribunal.${key}`;
   const sources = [
     ...readRubricFiles(home, root),
     { where: tableSource, rubrics: keys.rubrics, shared: false },
   ];
-  const askedBy = flags.rubric === undefined ? `${tableSource}: tribunal.rubric` : '--rubric';
+  const askedBy = flags.rubric === undefined ? keyPlace('rubric') : '--rubric';
   const chosen = chooseRubric(flags.rubric ?? keys.rubric, askedBy, sources);
 
   const tableTerms = termsSchema.partial().parse(keys);
   const rubric = { ...DEFAULT_TERMS, ...tableTerms, ...chosen.rubric, ...flagTerms(flags) };
-  const juryWhere = chosen.rubric.judge_types
-    ? `${chosen.where}: judge_types`
-    : `${tableSource}: tribunal.judge_types`;
+  const juryWhere = chosen.rubric.judge_types ? `${chosen.where}: judge_types` : keyPlace('judge_types');
   const panel = empanel(rubric.judge_types, roles, juryWhere);
 
   const overridden = overriddenKeys(tableTerms, chosen.rubric).map(
-    (key) => `${tableSource}: tribunal.${key} has no effect, because rubric "${rubric.id}" sets its own.`,
+    (key) => `${keyPlace(key)} has no effect, because rubric "${rubric.id}" sets its own.`,
   );
   return {
     settings: {

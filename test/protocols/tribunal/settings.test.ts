@@ -108,6 +108,11 @@ describe('validation', () => {
       /^[^\n]*score_threshold: found 75[^\n]*$/,
     ],
     ['a misspelt key of a rubric', using({ score_treshold: 0.9 }), 'Did you mean "score_threshold"'],
+    [
+      'a misspelt key of a criterion',
+      using({ criteria: [{ name: 'a', weight: 1, minpass: 1 }] }),
+      'Did you mean "min_pass"',
+    ],
     ['an empty jury', using({ judge_types: ['', 'meta'] }), 'the jury is empty'],
     ['the actor as a judge', { judge_types: ['actor'] }, '"actor" cannot be a judge'],
     ['a role that is a path', { judge_types: ['../x'] }, 'cannot name a role'],
@@ -119,6 +124,14 @@ describe('validation', () => {
   test('an unreadable rubric file stops the run', () => {
     write(PROJECT_FILE, '{"rubrics": [');
     expect(() => load()).toThrow(`${join(scratch, PROJECT_FILE)}: cannot read its rubrics`);
+  });
+
+  test.each([
+    ['{"rubrics": [],\n"rubrics": []}', ':2: the file has the key "rubrics" twice'],
+    ['\n{"rubrics": []\n"more": 1}', ':3: cannot read its rubrics'],
+  ])('the rubric file %j is refused with its line', (text, message) => {
+    write(PROJECT_FILE, text);
+    expect(() => load()).toThrow(`tribunal.json${message}`);
   });
 
   test("in a shared file, other rubrics' faults and unknown keys stop nothing", () => {

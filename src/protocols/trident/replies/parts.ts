@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { folded } from '../../../engine/spelling.ts';
 import type { Review } from '../../../engine/vocabulary.ts';
 import { aside, findingShape, isObject, replyObject, withoutNulls } from '../../reply-parts.ts';
 import { applicable, dimensionNamed, type Scores, scored } from '../rules/dimensions.ts';
@@ -30,16 +31,21 @@ export function replyScoresSchema(visual: boolean): z.ZodType<Scores> {
       applicable(false).includes(dimension) ? scoreSchema.optional() : aside(scoreSchema),
     ]),
   );
-  const byKey = (value: object): object =>
-    Object.fromEntries(
-      Object.entries(withoutNulls(value))
-        .filter(([, score]) => score !== 'N/A')
-        .map(([name, score]) => [dimensionNamed(name) ?? name, score]),
-    );
   return z.preprocess(
-    (value) => (isObject(value) ? byKey(value) : value),
+    (value, context) => (isObject(value) ? byDimension(value, context) : value),
     z.object(shape, { error: `must be an object with the scores ${Object.keys(shape).join(', ')}` }),
   );
+}
+
+function byDimension(written: object, context: z.RefinementCtx): object {
+  const scores = new Map<string, unknown>();
+  for (const [name, score] of Object.entries(withoutNulls(written))) {
+    const dimension = dimensionNamed(name);
+    if (!dimension || (typeof score === 'string' && folded(score) === 'n/a')) continue;
+    if (scores.has(dimension)) context.addIssue(`scores "${dimension}" twice. Give it one score`);
+    scores.set(dimension, score);
+  }
+  return Object.fromEntries(scores);
 }
 
 /** Whether a verdict word, where one is given, is anything but an approval. */

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readTextFile } from '../../../engine/text-file.ts';
+import { readTextFile, TooLargeError } from '../../../engine/text-file.ts';
 import { errorMessage, UsageError } from '../../../engine/usage-error.ts';
 import { type Conversation, conversationSchema } from '../../../engine/vocabulary.ts';
 import { applyLogFile, parseApplyLog } from './apply-log.ts';
@@ -103,6 +103,7 @@ function readIfPresent(path: string): string | null {
   try {
     return existsSync(path) ? readTextFile(path) : null;
   } catch (error) {
+    if (error instanceof TooLargeError) throw new UsageError(`${path} ${error.message}. Shorten it.`);
     throw new UsageError(`${path} cannot be read (${errorMessage(error)}). Check its permissions.`);
   }
 }

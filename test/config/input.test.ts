@@ -1,0 +1,142 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import fc from 'fast-check';
+import { stringify } from 'smol-toml';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { editConfig } from '../../src/config/editing/edit-config.ts';
+import { readConfigFiles } from '../../src/config/files.ts';
+import { makePlan } from '../../src/config/plan.ts';
+import { UsageError } from '../../src/engine/usage-error.ts';
+import { tribunal } from '../../src/protocols/tribunal/index.ts';
+import { withRunFlags } from '../../ui/flags.ts';
+import { makeFolder } from '../support/repository.ts';
+import { anyCase, anySaving, SEEDED, withKeys } from '../support/writing.ts';
+
+let root = '';
+
+beforeEach(() => {
+  root = makeFolder();
+  mkdirSync(join(root, 'enbanc'));
+  vi.stubEnv('XDG_CONFIG_HOME', root);
+  vi.stubEnv('HOME', root);
+});
+afterEach(() => vi.unstubAllEnvs());
+
+function plan(config, userConfig = '') {
+  writeFileSync(join(root, 'enbanc.toml'), config);
+  writeFileSync(join(root, 'enbanc', 'config.toml'), userConfig);
+  return makePlan({
+    request: { task: 'task', cwd: root, checks: [], agents: {}, caps: {}, fullAccess: false },
+    files: readConfigFiles(root, undefined, ['tribunal']),
+    protocol: tribunal,
+    repository: { root, subfolder: '' },
+    installed: [],
+  });
+}
+
+function config(spell) {
+  const table = {
+    checks: ['make Test'],
+    command_policy: spell('ask'),
+    agents: { mine: { command: ['./Agent'] } },
+    roles: {
+      default: { agent: spell('mine') },
+      red: {
+        agent: spell('claude'),
+        model: 'Opus',
+        fallback: [`${spell('codex')}:Big`],
+        judge_type: spell('security'),
+      },
+    },
+    limits: { turn: spell('5m') },
+    tribunal: {
+      rubric: spell('own'),
+      judge_types: [spell('standard'), spell('red')],
+      gate_policy: spell('strict'),
+      roles: { meta: { model: 'Small' } },
+      rubrics: [{ id: 'own', criteria: [{ name: 'Fit', weight: 1, min_pass: 0.5 }] }],
+    },
+  };
+  return stringify(withKeys(table, spell));
+}
+
+test('a config gives the same plan in any case and encoding, and values keep their case', () => {
+  const expected = plan(config(String));
+  expect(expected).toMatchObject({
+    checks: ['make Test'],
+    agents: { mine: { command: ['./Agent'] } },
+    warnings: [],
+  });
+  expect(expected.seats[2]).toMatchObject({
+    role: 'red',
+    model: 'Opus',
+    fallback: [{ agent: 'codex', model: 'Big' }],
+  });
+  fc.assert(
+    fc.property(anyCase, anySaving, fc.constantFrom('\n', ' \t\n  '), (spell, save, gap) => {
+      expect(plan(save(config(spell).trim().replaceAll('\n', gap)))).toEqual(expected);
+    }),
+    SEEDED,
+  );
+});
+
+test('a damaged config is read, or refused with a message', () => {
+  const text = config(String);
+  fc.assert(
+    fc.property(fc.nat(text.length), fc.nat(12), fc.string(), (start, length, noise) => {
+      try {
+        plan(text.slice(0, start) + noise + text.slice(start + length));
+      } catch (error) {
+        expect(error).toBeInstanceOf(UsageError);
+      }
+    }),
+    SEEDED,
+  );
+});
+
+test.each([
+  ['[Limits]\n\nTurns = "5m"', 'enbanc.toml:3: limits: unknown key "Turns". Did you mean "turn"?'],
+  ['checks = [\n"a",\n7]', 'enbanc.toml:3: checks[1]: found 7'],
+  ['\n[agents.mine]', 'enbanc.toml:2: agents.mine.command: missing'],
+  ['[tribunal]\nblind = true\nMax_Iterations = 0', 'enbanc.toml:3: tribunal.max_iterations: is less than 1'],
+  ['\n[[tribunal.rubrics]]\nid = "default"', 'enbanc.toml:2: rubric "default": criteria: missing'],
+  ['checks = []\nChecks = ["a"]', 'enbanc.toml:1: checks: found "checks" twice, as "checks" and "Checks"'],
+  ['[roles.actor]\n[roles.Actor]', 'roles.actor: found "actor" twice'],
+  ['[tribunal]\nblind = true\nBLIND = false', 'tribunal.blind: found "blind" twice'],
+  ['tribunal.rubrics = [{id = "Default"}, {id = "default"}]', '"Default" is the same id'],
+  ['allow_empty_change = True', 'true and false in lower case'],
+  [`${'a.'.repeat(70)}a = 1`, 'nested more than 64 levels'],
+])('%j is refused with its place and cause', (text, message) => {
+  expect(() => plan(text)).toThrow(message);
+});
+
+test('a config past 1 MB is refused', () => {
+  expect(() => plan('#'.repeat(2 ** 20 + 1))).toThrow('enbanc.toml is larger than 1 MB');
+});
+
+test('two files may spell a key differently, and a fault is laid at the one that has it', () => {
+  const project = 'roles.default.agent = "claude"\ntribunal.Max_Iterations = 5';
+  expect(plan(project, 'tribunal.max_iterations = 2').caps.maxIterations).toBe(5);
+  expect(() => plan(project, '[tribunal]\nblind = 1')).toThrow(/^\S+config\.toml:2: tribunal\.blind/);
+});
+
+test('an edit follows the file’s own spelling', () => {
+  const path = join(root, 'enbanc.toml');
+  writeFileSync(path, '[Roles.Actor]\nAgent = "Claude"\n');
+  editConfig(path, [
+    { path: ['roles', 'actor', 'agent'], value: 'codex' },
+    { path: ['roles', 'meta', 'agent'], value: 'gemini' },
+  ]);
+  expect(readFileSync(path, 'utf8')).toBe(
+    '[Roles.Actor]\nAgent = "codex"\n\n[Roles.meta]\nagent = "gemini"\n',
+  );
+});
+
+test('flags take roles and keywords in any case', () => {
+  const args = ['--pause-on', 'Never', '--agent', 'Actor=claude:Opus'];
+  expect(withRunFlags(new Command()).parse(args, { from: 'user' }).opts()).toEqual({
+    pauseOn: 'never',
+    agent: { actor: 'claude:Opus' },
+  });
+});
