@@ -7,11 +7,10 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { editConfig } from '../../src/config/editing/edit-config.ts';
 import { readConfigFiles } from '../../src/config/files.ts';
 import { makePlan } from '../../src/config/plan.ts';
-import { UsageError } from '../../src/engine/usage-error.ts';
 import { tribunal } from '../../src/protocols/tribunal/index.ts';
 import { withRunFlags } from '../../ui/flags.ts';
 import { makeFolder } from '../support/repository.ts';
-import { anyCase, anySaving, SEEDED, withKeys } from '../support/writing.ts';
+import { anyCase, anyDamage, anySaving, readOrRefused, SEEDED, withKeys } from '../support/writing.ts';
 
 let root = '';
 
@@ -82,15 +81,8 @@ test('a config gives the same plan in any case and encoding, and values keep the
 });
 
 test('a damaged config is read, or refused with a message', () => {
-  const text = config(String);
   fc.assert(
-    fc.property(fc.nat(text.length), fc.nat(12), fc.string(), (start, length, noise) => {
-      try {
-        plan(text.slice(0, start) + noise + text.slice(start + length));
-      } catch (error) {
-        expect(error).toBeInstanceOf(UsageError);
-      }
-    }),
+    fc.property(anyDamage(config(String)), (text) => readOrRefused(() => plan(text), /enbanc\.toml/)),
     SEEDED,
   );
 });

@@ -1,4 +1,6 @@
 import fc from 'fast-check';
+import { expect } from 'vitest';
+import { UsageError } from '../../src/engine/usage-error.ts';
 
 export const SEEDED = { seed: 20_417, numRuns: 50 };
 
@@ -32,4 +34,21 @@ export function withKeys(value, spell) {
   return Object.fromEntries(
     Object.entries(value).map(([key, inner]) => [spell(key), withKeys(inner, spell)]),
   );
+}
+
+/** The text with a stretch of it replaced by noise. */
+export function anyDamage(text) {
+  return fc
+    .tuple(fc.nat(text.length), fc.nat(12), fc.string())
+    .map(([start, length, noise]) => text.slice(0, start) + noise + text.slice(start + length));
+}
+
+/** Fails on a crash, and on a refusal that does not say `where`. */
+export function readOrRefused(read, where) {
+  try {
+    read();
+  } catch (error) {
+    expect(error).toBeInstanceOf(UsageError);
+    expect(error.message).toMatch(where);
+  }
 }

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isMap, isNode, parseDocument } from 'yaml';
 import { z } from 'zod';
+import { folded } from '../../engine/spelling.ts';
 import { readTextFile } from '../../engine/text-file.ts';
 import { errorMessage, UsageError } from '../../engine/usage-error.ts';
 import { folderName } from './locations.ts';
@@ -84,9 +85,12 @@ function parseFrontMatter(path: string, source: string): Pick<Skill, 'name' | 'd
   if (document.contents && !isMap(document.contents)) {
     throw faultAt(document.contents, 'the front matter must be lines of `key: value`.');
   }
+  const pairs = isMap(document.contents) ? document.contents.items : [];
   const textOf = (key: string): string => {
-    const parsed = textSchema.safeParse(document.get(key));
-    if (!parsed.success) throw faultAt(document.get(key, true), `${key} must be text. Put it in quotes.`);
+    const [pair, twin] = pairs.filter((each) => folded(String(each.key)) === key);
+    if (twin) throw faultAt(twin.key, `found "${key}" twice. Keep one of the two.`);
+    const parsed = textSchema.safeParse(pair && document.get(pair.key));
+    if (!parsed.success) throw faultAt(pair?.value, `${key} must be text. Put it in quotes.`);
     return parsed.data;
   };
   return { name: textOf('name'), description: textOf('description') };

@@ -1,6 +1,8 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { UsageError } from '../../../src/engine/usage-error.ts';
 import { gateLine } from '../../../src/protocols/tribunal/gate-lines.ts';
+import { anyDamage, readOrRefused, SEEDED } from '../../support/writing.ts';
 
 const name = 'says "no"';
 const input = {
@@ -26,6 +28,7 @@ test('a wrapped line has its id echoed, and its expectation ignored', () => {
 
 test.each([
   ['{"rubric"', 'not a JSON object'],
+  ['{"meta": 1, "meta": 2}', 'the line has the key "meta" twice'],
   ['[]', 'not a JSON object'],
   ['{"verdicts": []}', 'rubric: missing'],
   [JSON.stringify({ ...input, dissent_threshold: 25 }), 'dissent_threshold: found 25'],
@@ -33,4 +36,13 @@ test.each([
 ])('the bad line %s is reported with its place', (line, message) => {
   expect(() => gateLine(line, 'cases:3')).toThrow(UsageError);
   expect(() => gateLine(line, 'cases:3')).toThrow(`cases:3: ${message}`);
+});
+
+test('a line with any damage is decided, or refused with its place', () => {
+  fc.assert(
+    fc.property(anyDamage(JSON.stringify(input)), (line) =>
+      readOrRefused(() => gateLine(line, 'cases:3'), /^cases:3: /),
+    ),
+    SEEDED,
+  );
 });

@@ -1,3 +1,4 @@
+import { spellingAmong } from '../../../engine/spelling.ts';
 import { blocks, fitted, outline, section } from './markdown.ts';
 import type { ApplyLog, Task } from './task.ts';
 
@@ -34,8 +35,8 @@ export function parseApplyLog(text: string): ApplyLog {
 /** The verdicts of a round in order, such as `Discriminator FAIL`. */
 export function verdictsIn(round: string): string[] {
   return outline(round, 3).sections.flatMap(({ title, body }) => {
-    const reviewer = /^(Discriminator|Arbiter)/.exec(title)?.[1];
-    const verdict = /Verdict\W+(PASS|FAIL)/.exec(`${title}\n${body}`)?.[1];
+    const reviewer = spellingAmong(['Discriminator', 'Arbiter'], /^[a-z]*/i.exec(title)?.[0] ?? '');
+    const verdict = /Verdict\W+(PASS|FAIL)/i.exec(`${title}\n${body}`)?.[1]?.toUpperCase();
     return reviewer && verdict ? `${reviewer} ${verdict}` : [];
   });
 }
@@ -43,7 +44,7 @@ export function verdictsIn(round: string): string[] {
 function condensed(round: string, inFull: number): string {
   const { lead, sections } = outline(round, 3);
   const headings = sections.slice(0, -inFull).map(({ title, body }) => {
-    const verdict = /Verdict: \w+/.exec(body)?.[0];
+    const verdict = /Verdict: \w+/i.exec(body)?.[0];
     return section(3, verdict ? `${title} (${verdict})` : title);
   });
   const newest = sections.slice(-inFull).map(({ title, body }) => section(3, title, body));

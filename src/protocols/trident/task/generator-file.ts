@@ -53,7 +53,7 @@ export function parseGeneratorFile(text: string, path: string): Design {
   }
 
   const design: Design = {
-    title: /^# +(.*)/m.exec(lead)?.[1]?.replace(TITLE_SUFFIX, '') ?? field('Task'),
+    title: /^# +(.*)/m.exec(lead)?.[1]?.replace(new RegExp(TITLE_SUFFIX, 'i'), '').trim() ?? field('Task'),
     request: unquoted(request.body),
     status,
     taskType: field('Task Type'),
