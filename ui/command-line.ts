@@ -3,7 +3,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { addTriad } from './commands/triad/verbs.ts';
 import { addTrident } from './commands/trident/verbs.ts';
 import { addTrio } from './commands/trio/verbs.ts';
-import { BREAK_MODES, count, factor, withOwnFlags, withResumeFlags, withRunFlags } from './flags.ts';
+import { BREAK_MODES, count, factor, oneOf, withOwnFlags, withResumeFlags, withRunFlags } from './flags.ts';
 import { lazy } from './lazy.ts';
 
 const RUN_HELP = 'an id or a unique prefix (default: this project’s latest run)';
@@ -84,13 +84,13 @@ function addControls(program: Command): void {
   control('continue [run]', 'go on after a pause, a freeze or a break');
   control('step [run]', 'release one turn, jury or gate, then pause again');
   control('stop [run]', 'end the run; the files stay as they are');
-  control('break', 'choose when gates wait for you').addArgument(new Argument('<when>').choices(BREAK_MODES));
+  control('break', 'choose when gates wait for you').addArgument(oneOf(BREAK_MODES, new Argument('<when>')));
   control('override', 'pass or fail the waiting gate')
-    .addArgument(new Argument('<result>').choices(['pass', 'fail']))
+    .addArgument(oneOf(['pass', 'fail'], new Argument('<result>')))
     .requiredOption('--reason <text>', 'why; it goes on the record')
     .addOption(new Option('--iteration <n>', 'refuse unless this is the gate that waits').argParser(count));
   control('escalate', 'decide yourself, get a second opinion, or reassign a role')
-    .addArgument(new Argument('<how>').choices(['decide', 'second-opinion', 'reassign']))
+    .addArgument(oneOf(['decide', 'second-opinion', 'reassign'], new Argument('<how>')))
     .option('--role <role>', 'the role to reassign, or the judge whose method the second opinion follows')
     .option('--agent <agent>', '[ROLE=]AGENT[:MODEL]');
   control('note <text>', 'guidance for a role’s next brief').option('--role <role>', 'default: the author');

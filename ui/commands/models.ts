@@ -1,5 +1,6 @@
 import { parsePlayer } from '../../src/config/casting.ts';
 import type { Assignments } from '../../src/config/editing/assignments.ts';
+import { folded } from '../../src/engine/spelling.ts';
 import { UsageError } from '../../src/engine/usage-error.ts';
 import { assignRoles, type Lineup, readLineup } from '../../src/host/doctor/lineup.ts';
 import { NO_AGENT } from '../../src/host/doctor/preview.ts';
@@ -40,12 +41,13 @@ export async function models(assignments: string[], { json, protocol }: ModelsFl
 function parseAssignments(texts: string[]): Assignments {
   const assignments: Assignments = new Map();
   for (const text of texts) {
-    const [, role, player] = /^\s*([^=\s]+)\s*=\s*([^:\s].*)$/.exec(text) ?? [];
-    if (!role || !player) {
+    const [, written, player] = /^\s*([^=\s]+)\s*=\s*([^:\s].*)$/.exec(text) ?? [];
+    if (!written || !player) {
       throw new UsageError(
         `"${text}" is no assignment. Write ROLE=AGENT[:MODEL], such as actor=claude:opus.`,
       );
     }
+    const role = folded(written);
     if (assignments.has(role)) throw new UsageError(`"${role}" is assigned twice. Keep one of the two.`);
     assignments.set(role, parsePlayer(player));
   }
