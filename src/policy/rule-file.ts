@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
 import { z } from 'zod';
 import { parseInput } from '../engine/parse-input.ts';
+import { respell } from '../engine/spelling.ts';
 import { readTextFile } from '../engine/text-file.ts';
+import { lineOf } from '../engine/toml-line.ts';
 import { errorMessage } from '../engine/usage-error.ts';
 import { type Entry, entryLabel, whyUnsafe } from './entries.ts';
-import { lineOf } from './toml-line.ts';
 
 export const RULE_FILE = '.triad.toml';
 const LARGEST_BYTES = 64 * 1024;
@@ -51,7 +52,9 @@ export function parseRuleFile(text: string): RuleFile {
     return broken(error.lineNumber, `not valid TOML (${error.message}).${hint}`);
   }
 
-  const value = withLowerCaseKeys(getStaticTOMLValue(program));
+  const { value, clashes } = respell(fileSchema, getStaticTOMLValue(program));
+  const [clash] = clashes;
+  if (clash) return broken(lineOf(program, clash.path), clash.message);
   const parsed = fileSchema.safeParse(value);
   if (!parsed.success) {
     const issue = parsed.error.issues[0] as z.core.$ZodIssue;
@@ -84,17 +87,6 @@ function firstProblem(value: unknown): string {
   } catch (error) {
     return errorMessage(error).slice(`${RULE_FILE}: `.length).split('\n', 1).join('');
   }
-}
-
-/** A key that is there in two spellings keeps them, and so is refused. */
-function withLowerCaseKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withLowerCaseKeys);
-  if (typeof value !== 'object' || value === null) return value;
-  const spelling = (key: string): string =>
-    Object.hasOwn(value, key.toLowerCase()) ? key : key.toLowerCase();
-  return Object.fromEntries(
-    Object.entries(value).map(([key, inner]) => [spelling(key), withLowerCaseKeys(inner)]),
-  );
 }
 
 /** Reads a broken file loosely, so that mending it does not count as adding its entries. */
