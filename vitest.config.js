@@ -13,6 +13,7 @@ export default defineConfig({
     testTimeout: 240_000,
     // Most of a test's time goes to waiting for the processes that it starts.
     maxWorkers: 3,
+    setupFiles: ['test/support/seed.ts'],
     hookTimeout: 90_000,
     expect: { poll: { timeout: 90_000, interval: 50 } },
     projects: [
