@@ -57,7 +57,7 @@ export function scoreStrip(state: RunState, width: number): string {
   const pieces = [
     { text: record.number === state.iteration ? '' : tone.faint(`${nameOf(record)}:`), rank: 1 },
     { text: gateText(state, record), rank: 2 },
-    ...counts,
+    ...counts.filter(({ text }) => !decision.explanation.includes(text)),
     ...decision.measures
       .filter(({ value }) => !decision.explanation.includes(score(value)))
       .map((measure) => ({ text: `${measure.name} ${comparison(measure)}`, rank: 0 })),

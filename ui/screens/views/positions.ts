@@ -27,10 +27,10 @@ export function positionColumns(state: RunState, record: IterationRecord, width:
   return lines;
 }
 
-/** The order in which to read an iteration: who objects, the other reviewers, and the author's claims last. */
+/** The order in which to read an iteration: who objects, the other reviewers, the advisers, and the author's claims last. */
 export function objectorsFirst(state: RunState, record: IterationRecord): Seat[] {
   const order = ({ role, part }: Seat): number => {
-    if (part === 'author') return 2;
+    if (part !== 'reviewer') return part === 'adviser' ? 2 : 3;
     return record.reviews.get(role)?.vote === 'fail' ? 0 : 1;
   };
   return seatsIn(state, record).sort((first, second) => order(first) - order(second));
