@@ -52,3 +52,8 @@ test('neither the engine nor a screen names a protocol', () => {
   );
   expect(naming).toEqual([]);
 });
+
+test('zod is imported as a namespace, since its `z` would put all its locales into the bundle', () => {
+  const files = Object.keys(ALLOWED).flatMap(sourcesIn);
+  expect(files.filter((file) => readFileSync(file, 'utf8').includes("import { z } from 'zod'"))).toEqual([]);
+});

@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const environmentSchema = z.object({
   ENBANC_PROMPT_FILE: z.string(),

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { show } from '../stage/pane.ts';
 import { section } from '../stage/turn.ts';
 

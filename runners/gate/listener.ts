@@ -1,7 +1,7 @@
 import { createServer, type Socket } from 'node:net';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { z } from 'zod';
+import * as z from 'zod';
 import { adapterFor } from '../agents/index.ts';
 import type { TurnGate, TurnRequest } from '../contract.ts';
 import { parseJson } from '../stream/json.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { HOOK_LOG } from '../hooks/script.ts';
 import type { AgentEvent, Decoder } from '../stream/events.ts';
 import { FileTail } from './file-tail.ts';

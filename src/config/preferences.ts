@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseInput } from '../engine/parse-input.ts';
 import type { Plan } from '../engine/plan.ts';
 import { readToml } from '../engine/toml-file.ts';

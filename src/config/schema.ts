@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseDuration } from '../engine/quantities.ts';
 
 const filled = z.string().trim().min(1, 'is empty. Fill it in, or remove it.');

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** What screens turn into a glyph and a colour. */
 const markSchema = z.enum(['good', 'bad', 'busy', 'warning', 'idle']);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { boardSchema } from './board.ts';
 import { capsSchema, planSchema } from './plan.ts';
 import { questionSchema } from './questions.ts';

@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { type Problem, respell } from './spelling.ts';
 import { suggestion } from './suggestion.ts';
 import { placeOf } from './toml-line.ts';
@@ -28,7 +29,7 @@ export function parseInput<Schema extends z.ZodType>(
 function describe(problem: Problem & { keys?: string[] }, where: string, table: string[]): string {
   const path = [...table, ...problem.path];
   const place = placeOf(where, [...path, ...(problem.keys?.slice(0, 1) ?? [])]);
-  return [place, z.core.toDotPath(path), problem.message].filter(Boolean).join(': ');
+  return [place, toDotPath(path), problem.message].filter(Boolean).join(': ');
 }
 
 const TYPE_NAMES: Record<string, string> = {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { baseSchema, conversationSchema, criterionSchema, seatSchema } from './vocabulary.ts';
 
 /** The limits that the operator may raise during a run. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Decision } from './vocabulary.ts';
 
 const choiceSchema = z.object({

@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { DEEPEST_NESTING, jsonFault, TOO_DEEP } from './json-text.ts';
 import { folded, type Problem, respell } from './spelling.ts';
 import { withPlainNewlines } from './text-file.ts';
@@ -40,7 +41,7 @@ export function readResult(reply: string, schema: z.ZodType | null): ReadResult 
 
 function describe(problems: Problem[]): string {
   return problems
-    .map(({ path, message }) => (path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message))
+    .map(({ path, message }) => (path.length > 0 ? `${toDotPath(path)}: ${message}` : message))
     .join('; ');
 }
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import type * as z from 'zod';
 
 export interface Problem {
   path: PropertyKey[];
@@ -32,7 +32,7 @@ function visit(schema: z.core.$ZodType, value: unknown, path: PropertyKey[], cla
   if (def.type === 'array' && Array.isArray(value)) {
     return value.map((item, index) => visit(def.element, item, [...path, index], clashes));
   }
-  if ((def.type !== 'object' && def.type !== 'record') || !z.core.util.isPlainObject(value)) return value;
+  if ((def.type !== 'object' && def.type !== 'record') || !isTable(value)) return value;
 
   const spellings = new Map<string, string>();
   const entries = Object.entries(value).map(([written, inner]) => {
@@ -67,4 +67,13 @@ function fieldFor(
 /** The one of `known` that `written` stands for. */
 export function spellingAmong(known: readonly string[], written: string): string | undefined {
   return known.includes(written) ? written : known.find((name) => folded(name) === folded(written));
+}
+
+/** Zod has such a test, but reaching it would put all of zod into the bundle. */
+function isTable(value: unknown): value is Record<string, unknown> {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    [Object.prototype, null].includes(Object.getPrototypeOf(value))
+  );
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { findingsTrend, ledger } from './findings/ledger.ts';
 import { workFolder } from './plan.ts';
 import { costOf, currentIteration, judgedIterations, waitingGate, warningsOf } from './queries.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { countSchema } from './board.ts';
 
 export const playerSchema = z.object({ agent: z.string(), model: z.string().nullable() });

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fold } from '../engine/fold/index.ts';
 import { readJournal } from '../engine/journal.ts';
 import { listed } from '../engine/quantities.ts';

@@ -1,6 +1,6 @@
 import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { identify, isAlive } from '../../runners/processes/identity.ts';
 import { naming } from '../engine/disk-trouble.ts';
 import { errorCode } from '../engine/usage-error.ts';

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { z } from 'zod';
+import * as z from 'zod';
 import { commandSchema } from '../engine/controls/command.ts';
 import { vitalsSchema } from '../engine/status.ts';
 

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseInput } from '../engine/parse-input.ts';
 import { respell } from '../engine/spelling.ts';
 import { readTextFile } from '../engine/text-file.ts';

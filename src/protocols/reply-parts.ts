@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // A reply that fails goes back to the model with these messages, so each says what to send.
 export const flagSchema = z.boolean({ error: 'must be true or false, without quotes' });

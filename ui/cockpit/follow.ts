@@ -1,9 +1,10 @@
 import type { Event } from '../../src/engine/events.ts';
-import { authorOf, currentIteration, isWorking, waitingGate } from '../../src/engine/queries.ts';
+import { authorOf, isWorking, waitingGate } from '../../src/engine/queries.ts';
 import { roleState, rolesInDialog } from '../../src/engine/status.ts';
 import { errorMessage } from '../../src/engine/usage-error.ts';
 import { onOccasions } from '../../src/host/notifications/occasions.ts';
 import type { Cockpit } from './cockpit.ts';
+import { objectorIn } from './inspection.ts';
 import { openInbox } from './views.ts';
 
 const TICK_MS = 1000;
@@ -109,7 +110,7 @@ function roleToWatch({ state, seats, ui, vitals }: Cockpit, events: Event[]): st
   const roles = seats.map(({ role }) => role);
   const isAtWork = (role: string): boolean => state.lastTurns.get(role)?.state === 'running';
   if (events.some(({ type }) => type === 'gate.reached') && waitingGate(state)) {
-    return roles.find((role) => currentIteration(state)?.reviews.get(role)?.vote === 'fail');
+    return objectorIn(state, state.iteration)?.role;
   }
   const [asking] = rolesInDialog(vitals);
   if (asking) return asking.role;

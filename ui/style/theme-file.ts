@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { userConfigFolder } from '../../src/config/files.ts';
 import { parseInput } from '../../src/engine/parse-input.ts';
 import { suggestion } from '../../src/engine/suggestion.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Diagnosis, diagnose } from '../../failures/diagnose.ts';
 import type { AgentEvent, Usage } from '../../stream/events.ts';
 import { callEnded, callStarted, type ToolCall } from '../../stream/tool-calls.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AgentEvent, Decoder } from '../../stream/events.ts';
 import { UNKNOWN_USAGE } from '../../stream/usage.ts';
 import { diagnoseError, Messages, messageSchema, tokensSchema } from './messages.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AgentEvent, Decoder, Usage } from '../../stream/events.ts';
 import { addUsage, UNKNOWN_USAGE } from '../../stream/usage.ts';
 import { diagnoseError, Messages, messageSchema } from './messages.ts';

@@ -1,5 +1,5 @@
 import { pathToFileURL } from 'node:url';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../stream/json.ts';
 import type { Adapter, GateHook, Grant, TurnSetup } from '../adapter.ts';
 import { option } from '../arguments.ts';

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isMap, isNode, parseDocument } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { folded } from '../../engine/spelling.ts';
 import { readTextFile } from '../../engine/text-file.ts';
 import { errorMessage, UsageError } from '../../engine/usage-error.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EventBody } from '../events.ts';
 import { capsSchema } from '../plan.ts';
 import type { RunState } from '../state.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { threadFor } from '../conversations.ts';
 import type { ReviewJob, WorkJob } from '../job.ts';
 import type { Pass } from '../pass.ts';

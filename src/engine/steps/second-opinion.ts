@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Pass } from '../pass.ts';
 import prompt from '../prompts/second-opinion.md';
 import { iterationRecord } from '../queries.ts';

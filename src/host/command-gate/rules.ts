@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EventBody } from '../../engine/events.ts';
 import type { Plan } from '../../engine/plan.ts';
 import type { RunState } from '../../engine/state.ts';

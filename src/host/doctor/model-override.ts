@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { listed } from '../../engine/quantities.ts';
 import { readTextFile } from '../../engine/text-file.ts';
 import { type Observation, warning } from './observation.ts';

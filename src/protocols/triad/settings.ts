@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseInput } from '../../engine/parse-input.ts';
 import type { ProtocolInput } from '../../engine/protocol.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { jsonFault } from '../../engine/json-text.ts';
 import { parseInput } from '../../engine/parse-input.ts';
 import { errorMessage, UsageError } from '../../engine/usage-error.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Review } from '../../engine/vocabulary.ts';
 import {
   aside,

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { jsonFault, lineAt } from '../../engine/json-text.ts';
 import { parseInput } from '../../engine/parse-input.ts';
 import { folded } from '../../engine/spelling.ts';

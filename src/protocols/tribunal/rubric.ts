@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseInput } from '../../engine/parse-input.ts';
 import { UsageError } from '../../engine/usage-error.ts';
 import { withoutNulls } from '../reply-parts.ts';

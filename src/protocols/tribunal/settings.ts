@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseInput } from '../../engine/parse-input.ts';
 import { placeOf } from '../../engine/toml-line.ts';
 import { empanel, type Judge, type RoleTables } from './jury.ts';

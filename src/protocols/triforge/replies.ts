@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { repositoryPath } from '../../workspace/paths.ts';
 import { aside, replyObject, textSchema } from '../reply-parts.ts';
 

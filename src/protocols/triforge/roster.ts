@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseInput } from '../../engine/parse-input.ts';
 import type { ProtocolSetup } from '../../engine/protocol.ts';
 import { readToml } from '../../engine/toml-file.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseInput } from '../../engine/parse-input.ts';
 import type { ProtocolInput } from '../../engine/protocol.ts';
 import { chooseFolder, USUAL_FOLDER } from './ops/folder.ts';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseInput } from '../../engine/parse-input.ts';
 import type { ProtocolInput, ProtocolSetup } from '../../engine/protocol.ts';
 import { UsageError } from '../../engine/usage-error.ts';

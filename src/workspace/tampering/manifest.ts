@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const manifestSchema = z.looseObject({ scripts: z.record(z.string(), z.string().catch('')).catch({}) });
 export type Manifest = z.infer<typeof manifestSchema>;

@@ -2,7 +2,7 @@ import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseInput } from '../../../engine/parse-input.ts';
 import { errorMessage } from '../../../engine/usage-error.ts';
 import { isObject, withoutNulls } from '../../reply-parts.ts';

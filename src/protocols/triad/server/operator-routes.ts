@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { timingSafeEqual } from 'hono/utils/buffer';
-import { z } from 'zod';
+import * as z from 'zod';
 import { NEXT_CYCLE, openHumanGate } from '../human-gate.ts';
 import { recall } from '../memos.ts';
 import { TOKEN_FILE } from '../settings.ts';

@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { withoutNulls } from '../../reply-parts.ts';
 import { artifactFault } from '../documents.ts';
 import { REPLIES } from '../replies.ts';
@@ -39,6 +40,6 @@ export function resultOf(report: Report, role: Role, phase: Phase, folder: strin
     withoutNulls({ ...report, artifact: action === 'fix' ? null : artifact }),
   );
   if (parsed.success) return JSON.stringify(parsed.data);
-  const problems = parsed.error.issues.map(({ path, message }) => `${z.core.toDotPath(path)} ${message}`);
+  const problems = parsed.error.issues.map(({ path, message }) => `${toDotPath(path)} ${message}`);
   throw refusal(422, `${problems.join('; ')}.`);
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Rubric } from '../rubric.ts';
 import { aggregate, spread } from './aggregate.ts';
 import { isAbove, isBelow } from './figures.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { aside, flagSchema, isObject, replyObject, textSchema } from '../../reply-parts.ts';
 import { applicable, type Scores, scored } from '../rules/dimensions.ts';
 import type { Testimony } from '../rules/verdict.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { folded } from '../../../engine/spelling.ts';
 import type { Review } from '../../../engine/vocabulary.ts';
 import { aside, findingShape, isObject, replyObject, withoutNulls } from '../../reply-parts.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { aside, flagSchema, replyObject, textSchema } from '../../reply-parts.ts';
 import type { Testimony } from '../rules/verdict.ts';
 import {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const CORE = ['correctness', 'safety', 'testability', 'minimality', 'conventions'] as const;
 const VISUAL = ['visual_quality', 'creative_impact'] as const;

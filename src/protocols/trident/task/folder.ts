@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readTextFile, TooLargeError } from '../../../engine/text-file.ts';
 import { errorMessage, UsageError } from '../../../engine/usage-error.ts';
 import { type Conversation, conversationSchema } from '../../../engine/vocabulary.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { RunState } from '../../../engine/state.ts';
 import { readTextFile } from '../../../engine/text-file.ts';
 import { baseSchema } from '../../../engine/vocabulary.ts';

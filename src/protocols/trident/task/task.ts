@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { scoresSchema } from '../rules/dimensions.ts';
 
 export const statusSchema = z.enum(['iterating', 'ready', 'implementing', 'done', 'archived']);

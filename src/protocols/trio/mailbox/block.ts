@@ -1,5 +1,5 @@
 import { parseDocument } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { suggestion } from '../../../engine/suggestion.ts';
 import { type Fence, fencesIn, type Line } from './markdown.ts';
 import { type Problem, quoted } from './problem.ts';

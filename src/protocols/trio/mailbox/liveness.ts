@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { errorCode } from '../../../engine/usage-error.ts';
 import type { Mailbox } from './folder.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { keyword, readBlock } from './block.ts';
 import type { Problem } from './problem.ts';
 

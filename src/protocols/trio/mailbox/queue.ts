@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Block, keyword, readBlock } from './block.ts';
 import { linesOf, squeezed } from './markdown.ts';
 import { sliceIdSchema } from './plan.ts';
