@@ -3,10 +3,11 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import unicode11 from '@xterm/addon-unicode11';
 import xterm from '@xterm/headless';
 import pty from 'node-pty';
 
-const SIZE = { cols: 132, rows: 34 };
+const SIZE = { cols: 132, rows: 40 };
 const CELL = { width: 8.4, height: 17, baseline: 13 };
 const PADDING = 10;
 const ENBANC = resolve('dist/enbanc.js');
@@ -30,6 +31,8 @@ process.exit();
 
 function recordUntil(text) {
   const screen = new xterm.Terminal({ ...SIZE, allowProposedApi: true });
+  screen.loadAddon(new unicode11.Unicode11Addon());
+  screen.unicode.activeVersion = '11';
   const options = { ...SIZE, cwd: home, env, name: 'xterm-256color' };
   const demo = pty.spawn(process.execPath, [ENBANC, 'demo', '--yes'], options);
   demo.onData((output) => screen.write(output));
@@ -73,14 +76,19 @@ function svgOf(rows) {
   ].join('\n');
 }
 
-/** Every character is placed, so the picture holds in whatever font the reader has. */
+/** Every word and sign is placed, so the picture holds in whatever font the reader has. */
 function textsOf(cells, row) {
-  const letters = cells.filter(({ text }) => text.trim() && !STROKES.light[text] && !STROKES.heavy[text]);
-  return [...new Set(letters.map(({ style }) => style))].map((style) => {
-    const own = letters.filter((cell) => cell.style === style);
-    const text = own.map((cell) => cell.text.replace('&', '&amp;').replace('<', '&lt;')).join('');
-    const places = own.map(({ column }) => left(column)).join(' ');
-    return `<text x="${places}" y="${top(row) + CELL.baseline}" ${style}>${text}</text>`;
+  const words = [];
+  for (const { text, column, style } of cells) {
+    if (text.trim() === '' || STROKES.light[text] || STROKES.heavy[text]) continue;
+    const last = words.at(-1);
+    const joins = last?.style === style && last.column + last.text.length === column;
+    if (joins && /^[!-~]+$/.test(last.text + text)) last.text += text;
+    else words.push({ text, column, style });
+  }
+  return words.map(({ text, column, style }) => {
+    const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+    return `<text x="${left(column)}" y="${top(row) + CELL.baseline}" ${style}>${escaped}</text>`;
   });
 }
 
