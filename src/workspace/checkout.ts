@@ -18,7 +18,7 @@ export type CheckoutOptions = {
   runId: string;
   /** A private folder for the index. */
   scratch: string;
-  /** Files and folders, from the root, that never count as a change. */
+  /** Files, folders and patterns, from the root, that never count as a change. */
   exclude: string[];
 };
 

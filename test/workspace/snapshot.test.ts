@@ -98,12 +98,12 @@ test("the user's config, hooks, attributes and environment change nothing", asyn
 
 test('excluded paths and a scratch folder inside the checkout never count', async () => {
   const repository = makeRepository({ 'loop/tracked': '', 'loop.txt': '' });
-  repository.write({ 'loop/new': '', 'note*': '', notes: '' });
+  repository.write({ 'loop/new': '', 'note-1.md': '', 'notes.md': '', 'deep/note-1.md': '' });
   const checkout = checkoutOf(repository.dir, {
-    exclude: ['./loop/', 'note*'],
+    exclude: ['./loop/', 'note-*.md'],
     scratch: join(repository.dir, 'scratch'),
   });
-  expect(await contents(checkout)).toEqual({ 'loop.txt': '', notes: '' });
+  expect(await contents(checkout)).toEqual({ 'loop.txt': '', 'notes.md': '', 'deep/note-1.md': '' });
 });
 
 test('concurrent snapshots agree, despite a stale lock and a damaged index', async () => {
