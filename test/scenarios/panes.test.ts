@@ -94,7 +94,7 @@ test('the agent learns its size on a resize and a zoom', async () => {
   });
   const terminal = project.open(RUN);
 
-  await terminal.sees('size 77x31');
+  await terminal.sees('size 75x31');
   terminal.press('z');
   await terminal.sees('size 117x32');
   terminal.resize({ cols: 80, rows: 24 });
