@@ -24,11 +24,13 @@ test('a line keeps its number while older ones fall out of the scrollback', () =
 test('a full-screen program that dies leaves the pane usable', () => {
   const pane = new Emulator(SIZE, 10);
   const disconnect = pane.connect({ write() {}, resize() {} });
-  pane.write('before\r\n\x1b[?1049h\x1b[?25l\x1b[?1h\x1b[?2004hfull screen\x1b]0;unfinished');
+  pane.write(
+    'before\r\n\x1b[?1049h\x1b[?25l\x1b[?1h\x1b[?2004h\x1b[?1000h\x1b[?1006hfull screen\x1b]0;unfinished',
+  );
 
   disconnect();
   pane.write('after');
   expect(pane.text()).toBe('before\nafter');
-  expect(pane.inputModes).toEqual({ applicationCursor: false, bracketedPaste: false });
+  expect(pane.inputModes).toEqual({ applicationCursor: false, bracketedPaste: false, mouse: false });
   expect(pane.cursor.visible).toBe(true);
 });
