@@ -8,7 +8,6 @@ import { taskSchema } from './task/task.ts';
 
 const countSchema = z.int().min(1);
 const verbSchema = z.enum(['new', 'apply', 'auto']);
-export type Verb = z.infer<typeof verbSchema>;
 
 export const settingsSchema = z.object({
   verb: verbSchema,

@@ -2,13 +2,14 @@ import type { Run } from '../../../engine/run.ts';
 import { fill } from '../../../engine/template.ts';
 import type { Candidate } from '../../../engine/vocabulary.ts';
 import { checkViews } from '../../evidence.ts';
+import { squeezed } from '../../squeezed.ts';
 import designPrompt from '../prompts/design.md';
 import implementPrompt from '../prompts/implement.md';
 import { EMPHASIS } from '../replies/design.ts';
 import type { Hearing } from '../rules/decision.ts';
 import { LAST_ROUND, type Standing } from '../rules/strikes.ts';
 import { tasksIn } from '../task/checklist.ts';
-import { blocks, bodyOf, bullets, inline, section } from '../task/markdown.ts';
+import { blocks, bodyOf, bullets, section } from '../task/markdown.ts';
 import { codeWord, reviewText } from '../task/review-text.ts';
 import type { Task } from '../task/task.ts';
 import { commentaryIn, currentVersion } from '../task/version.ts';
@@ -32,7 +33,7 @@ export function designBrief(task: Task, skills: Run['skills'], isFresh: boolean)
     isRevision: last.number > 0,
     isFresh,
     feedback: commentaryIn(last),
-    skills: isFresh ? skills.map((skill) => ({ ...skill, description: inline(skill.description) })) : [],
+    skills: isFresh ? skills.map((skill) => ({ ...skill, description: squeezed(skill.description) })) : [],
     taskTypes: Object.keys(EMPHASIS).join(', '),
   });
 }

@@ -3,9 +3,10 @@ import { dirname, join, relative } from 'node:path';
 import { stringify } from 'yaml';
 import { readTextFile } from '../../../engine/text-file.ts';
 import { writeRecordFiles } from '../../../workspace/record-files.ts';
+import { squeezed } from '../../squeezed.ts';
 import { untagged } from './discriminator-file.ts';
 import { folderOf, GENERATOR_FILE, RECORDS } from './folder.ts';
-import { blocks, bullets, inline, section } from './markdown.ts';
+import { blocks, bullets, section } from './markdown.ts';
 import { ARCHIVE, firstSuitable, slugOf } from './slug.ts';
 import type { Task } from './task.ts';
 import { currentVersion, keyPoint } from './version.ts';
@@ -42,7 +43,9 @@ export function writeSkill(root: string, task: Task): string {
 
 function skillFile(name: string, { design, knowledge }: Task): string {
   const version = currentVersion(design);
-  const description = inline(`What review taught about this codebase. Use it for work like: ${design.title}`);
+  const description = squeezed(
+    `What review taught about this codebase. Use it for work like: ${design.title}`,
+  );
   const lessons = {
     'The approach that was chosen': [design.rootCause, keyPoint(version, 'Fix')].filter(Boolean),
     'Patterns to follow': knowledge.patterns,

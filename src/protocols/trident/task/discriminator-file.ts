@@ -1,5 +1,6 @@
+import { squeezed } from '../../squeezed.ts';
 import type { Learned } from '../replies/assessment.ts';
-import { bodyOf, bullets, bulletsIn, inline, outline, section } from './markdown.ts';
+import { bodyOf, bullets, bulletsIn, outline, section } from './markdown.ts';
 import type { Knowledge, Task } from './task.ts';
 
 const FACTS = 'Verified Facts';
@@ -58,7 +59,7 @@ export function untagged(item: string): string {
 }
 
 function merged(known: string[], learned: string[], tag: string): string[] {
-  const news = new Set(learned.map((item) => untagged(inline(item))));
+  const news = new Set(learned.map((item) => untagged(squeezed(item))));
   for (const item of ['', ...known]) news.delete(untagged(item));
   return [...known, ...[...news].map((item) => `[${tag}] ${item}`)].slice(-MOST_ITEMS);
 }

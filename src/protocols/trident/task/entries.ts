@@ -1,9 +1,10 @@
+import { squeezed } from '../../squeezed.ts';
 import type { Learned } from '../replies/assessment.ts';
 import type { DesignReply } from '../replies/design.ts';
 import type { Opinion } from '../rules/decision.ts';
 import { mustFix, type Verdict } from '../rules/verdict.ts';
 import { learn } from './discriminator-file.ts';
-import { blocks, bullets, inline, nested, section } from './markdown.ts';
+import { blocks, bullets, nested, section } from './markdown.ts';
 import { cited, designWord, feedbackTable, issueList, reviewText, scoreList } from './review-text.ts';
 import type { Task } from './task.ts';
 import { currentVersion, designSection } from './version.ts';
@@ -82,7 +83,7 @@ export function enterOpinion(
     `- Process Quality: ${opinion.processQuality === null ? 'not scored' : `${opinion.processQuality}/10`}`,
     issueList('Issues Found', opinion.issues),
     `- Recommendation: ${word}`,
-    `- Reasoning: ${inline(opinion.summary)}`,
+    `- Reasoning: ${squeezed(opinion.summary)}`,
   ];
   arbiterLog.push({ title: `Review ${arbiterLog.length + 1} — ${date}`, body: lines.join('\n') });
 }

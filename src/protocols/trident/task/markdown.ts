@@ -1,3 +1,5 @@
+import { squeezed } from '../../squeezed.ts';
+
 /** The aim for each of a task's files. */
 const MOST_LINES = 300;
 
@@ -38,7 +40,7 @@ export function nested(text: string, under: number): string {
 }
 
 export function section(depth: number, title: string, ...body: string[]): string {
-  return blocks(`${'#'.repeat(depth)} ${inline(title)}`, ...body);
+  return blocks(`${'#'.repeat(depth)} ${squeezed(title)}`, ...body);
 }
 
 /** Leaves out the empty ones. */
@@ -47,11 +49,11 @@ export function blocks(...texts: string[]): string {
 }
 
 export function bullets(items: string[]): string {
-  return items.map((item) => `- ${inline(item)}`).join('\n');
+  return items.map((item) => `- ${squeezed(item)}`).join('\n');
 }
 
 export function bulletsIn(text: string): string[] {
-  return [...text.matchAll(/^[-*][^\S\n]+(.*(?:\n {2,}[^\s|].*)*)/gm)].map(([, item = '']) => inline(item));
+  return [...text.matchAll(/^[-*][^\S\n]+(.*(?:\n {2,}[^\s|].*)*)/gm)].map(([, item = '']) => squeezed(item));
 }
 
 /** The value of a `- Key: value` bullet, with or without emphasis on the key. */
@@ -63,7 +65,7 @@ export function fieldIn(text: string, key: string): string {
 
 export function table([head = [], ...rows]: string[][]): string {
   const row = (cells: string[]): string =>
-    `| ${cells.map((cell) => inline(cell).replaceAll('|', '\\|')).join(' | ')} |`;
+    `| ${cells.map((cell) => squeezed(cell).replaceAll('|', '\\|')).join(' | ')} |`;
   return [row(head), `|${'---|'.repeat(head.length)}`, ...rows.map(row)].join('\n');
 }
 
@@ -71,10 +73,6 @@ export function tableIn(text: string): string[][] {
   return [...text.matchAll(/^[ \t]*\|(.*)\|[ \t]*$/gm)]
     .filter(([line]) => /[^\s|:-]/.test(line))
     .map(([, cells = '']) => cells.split(/(?<!\\)\|/).map((cell) => cell.trim()));
-}
-
-export function inline(text: string): string {
-  return text.replaceAll(/\s+/g, ' ').trim();
 }
 
 /** Renders a file with as many entries in full as its size allows: at most `most`, and at least one. */
@@ -96,7 +94,7 @@ function scan(text: string): { lines: Line[]; openFence: string | null } {
   let openFence: string | null = null;
   for (const line of text.split('\n')) {
     const [, marks, title = ''] = (openFence === null && HEADING.exec(line)) || [];
-    lines.push({ line, heading: marks ? { depth: marks.length, title: inline(title) } : null });
+    lines.push({ line, heading: marks ? { depth: marks.length, title: squeezed(title) } : null });
     const [, fence, rest = ''] = FENCE.exec(line) ?? [];
     if (openFence === null) openFence = fence ?? null;
     else if (fence?.startsWith(openFence) && rest.trim() === '') openFence = null;

@@ -1,7 +1,8 @@
 import { placeOf } from '../../../engine/findings/ledger.ts';
+import { squeezed } from '../../squeezed.ts';
 import { DIMENSIONS, dimensionNamed, type Scores, scored } from '../rules/dimensions.ts';
 import type { Issue, Verdict } from '../rules/verdict.ts';
-import { blocks, bullets, inline, table } from './markdown.ts';
+import { blocks, bullets, table } from './markdown.ts';
 
 /** Of one review, in the files. The run's own record has them all. */
 const MOST_ISSUES = 20;
@@ -64,5 +65,5 @@ export function codeWord({ passed }: Verdict): string {
 }
 
 export function cited(issue: Issue): string {
-  return inline(`${placeOf(issue)} ${issue.text}`);
+  return squeezed(`${placeOf(issue)} ${issue.text}`);
 }

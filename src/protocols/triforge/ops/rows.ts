@@ -1,3 +1,4 @@
+import { squeezed } from '../../squeezed.ts';
 import type { Finding, Task } from '../replies.ts';
 import { placeOf } from '../rules/convergence.ts';
 import { type Issue, severityOf } from '../rules/findings.ts';
@@ -38,7 +39,7 @@ export function taskRow(task: Task, mark = ' ', more: Record<string, string | un
   const lines = Object.entries(fields).flatMap(([name, value]) =>
     value ? `  ${name}: ${value.trim().replaceAll('\n', '\n    ')}` : [],
   );
-  return [`- [${mark}] ${task.id}: ${oneLine(task.title)}`, ...lines].join('\n');
+  return [`- [${mark}] ${task.id}: ${squeezed(task.title)}`, ...lines].join('\n');
 }
 
 /** The sprint's tasks with their waves and results: those of one section, or all. */
@@ -63,7 +64,7 @@ export function mergedRows({ tasks, leases }: Sprint): string {
 
 export function findingRow(finding: Finding): string {
   const { confidence, summary, detail } = finding;
-  return oneLine(
+  return squeezed(
     `[${confidence}] [${severityOf(finding)}] [${placeOf(finding)}] ${summary}${detail && `: ${detail}`}`,
   );
 }
@@ -80,7 +81,7 @@ export function issueRows(issues: Issue[]): string {
 }
 
 export function bulleted(lines: string[]): string {
-  return lines.map((line) => `- ${oneLine(line)}`).join('\n');
+  return lines.map((line) => `- ${squeezed(line)}`).join('\n');
 }
 
 function resultOf({ builder, reviewer, mergeCommit, reason, kept }: Lease): string {
@@ -88,8 +89,4 @@ function resultOf({ builder, reviewer, mergeCommit, reason, kept }: Lease): stri
     return `built by ${nameOf(builder)}, reviewed by ${nameOf(reviewer)}, commit ${mergeCommit.slice(0, 8)}`;
   }
   return reason && kept ? `${reason}; the work is kept in ${kept}` : reason;
-}
-
-function oneLine(text: string): string {
-  return text.replaceAll(/\s+/g, ' ').trim();
 }

@@ -1,4 +1,5 @@
-import { type Line, proseOf, sectionsIn, squeezed } from './markdown.ts';
+import { squeezed } from '../../squeezed.ts';
+import { type Line, proseOf, sectionsIn } from './markdown.ts';
 
 export type Result = 'passed' | 'failed' | 'unverified';
 

@@ -1,4 +1,5 @@
-import { proseOf, sectionText, squeezed } from './markdown.ts';
+import { squeezed } from '../../squeezed.ts';
+import { proseOf, sectionText } from './markdown.ts';
 
 const HEADING = /^\s*#{1,6}\s/;
 const PROFILE = /^\s*profile\s*:\s*(\w+)\s*$/im;

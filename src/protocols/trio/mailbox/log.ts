@@ -1,5 +1,6 @@
+import { squeezed } from '../../squeezed.ts';
 import type { Mailbox } from './folder.ts';
-import { linesOf, squeezed } from './markdown.ts';
+import { linesOf } from './markdown.ts';
 
 export const LOG_HEADING = '# Trio loop log';
 const LONGEST_TEXT = 400;

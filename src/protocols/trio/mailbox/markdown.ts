@@ -83,7 +83,3 @@ export function sectionsIn(text: string, wanted: RegExp): Section[] {
 export function sectionText(text: string, wanted: RegExp): string {
   return textOf(sectionsIn(text, wanted)[0]?.lines ?? []);
 }
-
-export function squeezed(text: string): string {
-  return text.replaceAll(/\s+/g, ' ').trim();
-}

@@ -1,7 +1,8 @@
 import { stringify } from 'yaml';
 import * as z from 'zod';
+import { squeezed } from '../../squeezed.ts';
 import { type Block, keyword, readBlock } from './block.ts';
-import { linesOf, squeezed } from './markdown.ts';
+import { linesOf } from './markdown.ts';
 import { sliceIdSchema } from './plan.ts';
 import type { Problem } from './problem.ts';
 

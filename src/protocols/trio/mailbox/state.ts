@@ -1,4 +1,4 @@
-import { squeezed } from './markdown.ts';
+import { squeezed } from '../../squeezed.ts';
 import { type Problem, quoted } from './problem.ts';
 
 export const DEFAULT_MAX_ITERATIONS = 10;
