@@ -53,9 +53,10 @@ test('the cockpit, the inspector and the diff look as they did when they were la
 test('with twelve roles, no line of any screen is wider than the terminal, and every role can be seen', async () => {
   const judges = ['security', ...Array.from({ length: 9 }, (_, index) => `a-judge-with-a-name-${index}`)];
   const project = await waitingRun(judges);
-  const terminal = project.open(['resume'], { cols: 100, rows: 30, margin: MARGIN });
+  const terminal = project.open(['resume'], { cols: 80, rows: 24, margin: MARGIN });
   await terminal.sees('paused');
 
+  // The sizes only grow, since a frame that is on its way during a resize has the old width.
   for (const [cols, rows] of [
     [80, 24],
     [110, 24],

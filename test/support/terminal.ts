@@ -125,8 +125,6 @@ export function openTerminal(program, args, { cwd, env, size = { cols: 120, rows
     },
     resize(newSize) {
       screen.resize(newSize.cols + margin, newSize.rows);
-      // What was drawn for the old size is not the program's doing.
-      if (margin > 0) screen.write('\x1b[2J');
       child.resize(newSize);
     },
   };
