@@ -1,8 +1,8 @@
-import { copyFile, rename, rm, stat, utimes } from 'node:fs/promises';
+import { copyFile, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git } from './git.ts';
 import { joinRecords } from './path-bytes.ts';
-import { type Store, withIndex } from './store.ts';
+import { backdateIndex, type Store, withIndex } from './store.ts';
 
 /** Stores exactly these working files, and returns their tree. The last index spares reading unchanged ones. */
 export async function captureTree(store: Store, paths: string[]): Promise<string> {
@@ -36,10 +36,8 @@ async function writeTree(git: Git, paths: string[]): Promise<string> {
   return git.text(['write-tree']);
 }
 
-/** Git rereads files that are as new as the index. A copy with a later date would hide a quick edit. */
 async function copyIndex(from: string, to: string): Promise<void> {
   const { mtimeMs } = await stat(from);
-  const seconds = Math.floor(mtimeMs / 1000);
   await copyFile(from, to);
-  await utimes(to, seconds, seconds);
+  await backdateIndex(to, mtimeMs);
 }

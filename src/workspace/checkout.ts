@@ -10,7 +10,7 @@ import { anyOf, destinationOf, repositoryPath } from './paths.ts';
 import { Queue } from './queue.ts';
 import { applyRestore, planRestore } from './restore.ts';
 import { openStore, type Store } from './store.ts';
-import { countLines, listTree, readTreeFile, readTreeFiles } from './trees.ts';
+import { countLines, type Listing, listTree, readTreeFile, readTreeFiles } from './trees.ts';
 import { listWorkingFiles } from './working-files.ts';
 
 export type CheckoutOptions = {
@@ -84,11 +84,10 @@ export class Checkout {
     return writePatch(git, fromTree, toTree, options);
   }
 
-  /** The id of each file's content, by path. */
-  async blobs(tree: string): Promise<Map<string, string>> {
+  async files(tree: string): Promise<Listing['files']> {
     const { git } = await this.#open();
-    const files = await listTree(git, tree);
-    return new Map(files.map(({ path, blob }) => [path, blob]));
+    const { files } = await listTree(git, tree);
+    return files;
   }
 
   async readFile(tree: string, path: string): Promise<string | null> {
@@ -100,9 +99,9 @@ export class Checkout {
   /** Contents by path, for those of the paths that the tree has. */
   async readFiles(tree: string, paths: string[]): Promise<Map<string, string>> {
     const { git } = await this.#open();
-    const wanted = new Set(paths);
-    const files = (await listTree(git, tree)).filter(({ path }) => wanted.has(path));
-    return readTreeFiles(git, files);
+    const { files } = await listTree(git, tree);
+    const wanted = paths.flatMap((path) => files.get(path) ?? []);
+    return readTreeFiles(git, wanted);
   }
 
   async lineCount(tree: string, path: string): Promise<number | null> {

@@ -7,6 +7,7 @@ import { childPath } from './paths.ts';
 export type Entry = { path: string; name: string; stats: Stats };
 
 const OWNER_ALL = 0o700;
+const REPLACEMENT_CHARACTER = '\ufffd';
 
 /** Removes whatever is at the path, read-only folders included. Links are removed, never followed. */
 export async function removeFolder(path: string): Promise<void> {
@@ -57,16 +58,23 @@ export function isFileOrLink(stats: Stats | null): boolean {
   return stats !== null && (stats.isFile() || stats.isSymbolicLink());
 }
 
-async function readFolder(root: string, folder: string): Promise<Entry[]> {
-  const names = await readdir(onDisk(root, folder), 'buffer').catch((error: unknown) => {
+export async function readFolder(root: string, folder: string): Promise<Entry[]> {
+  const names = await readNames(onDisk(root, folder)).catch((error: unknown) => {
     if (hasCode(error, 'ENOENT')) return [];
     throw error;
   });
-  return names.map(decodePath).flatMap((name) => {
+  return names.flatMap((name) => {
     const path = childPath(folder, name);
     const stats = statsAt(root, path);
     return stats === null ? [] : [{ path, name, stats }];
   });
+}
+
+/** Only a name that is no UTF-8 needs the slower reading as bytes. */
+async function readNames(folder: Buffer | string): Promise<string[]> {
+  const names = await readdir(folder);
+  if (!names.some((name) => name.includes(REPLACEMENT_CHARACTER))) return names;
+  return (await readdir(folder, 'buffer')).map(decodePath);
 }
 
 async function makeWritable(folder: string, stats: Stats): Promise<void> {

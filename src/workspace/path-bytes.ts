@@ -6,6 +6,7 @@ const ESCAPED_BYTE = /([\udc80-\udcff])/u;
 
 /** Reads the output of a git command that was given `-z`. */
 export function splitRecords(output: Buffer): string[] {
+  if (isUtf8(output)) return output.toString().split('\0').slice(0, -1);
   const records = output.toString('latin1').split('\0').slice(0, -1);
   return records.map((record) => decodePath(Buffer.from(record, 'latin1')));
 }
@@ -16,8 +17,9 @@ export function joinRecords(records: string[]): Buffer {
 }
 
 /** A path below a folder, in the form to hand to `node:fs`. */
-export function onDisk(folder: string, path: string): Buffer {
-  return encodePath(path === '' ? folder : `${folder}/${path}`);
+export function onDisk(folder: string, path: string): Buffer | string {
+  const whole = path === '' ? folder : `${folder}/${path}`;
+  return ESCAPED_BYTE.test(whole) ? encodePath(whole) : whole;
 }
 
 export function decodePath(bytes: Buffer): string {

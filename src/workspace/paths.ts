@@ -23,6 +23,11 @@ export function parentsOf(path: string): string[] {
   return names.slice(1).map((_, depth) => names.slice(0, depth + 1).join('/'));
 }
 
+/** Empty for a path at the root. */
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
 export function childPath(folder: string, name: string): string {
   return folder === '' ? name : `${folder}/${name}`;
 }

@@ -5,12 +5,13 @@ import { copyEnvironment } from './copy/environment.ts';
 import type { Dependencies } from './copy/find-dependencies.ts';
 import { type Layout, layOut } from './copy/layout.ts';
 import { rebuild } from './copy/rebuild.ts';
-import type { Site } from './copy/site.ts';
+import type { CopySite, Places } from './copy/site.ts';
+import { StatCache } from './copy/stat-cache.ts';
 import { WorkspaceError } from './error.ts';
 import { ensureFolder, removeFolder } from './folders.ts';
 import { destinationOf, isWithin } from './paths.ts';
 import { Queue } from './queue.ts';
-import { openStore } from './store.ts';
+import { openStore, reopenStore, type Store } from './store.ts';
 
 export { removeFolder };
 
@@ -28,6 +29,8 @@ export class ReviewCopy {
   readonly path: string;
   readonly #options: ReviewCopyOptions;
   readonly #queue = new Queue();
+  readonly #statCache = new StatCache();
+  #store: Store | undefined;
 
   constructor(options: ReviewCopyOptions) {
     this.path = resolve(options.path);
@@ -74,20 +77,25 @@ export class ReviewCopy {
 
   #withLayout<Result>(
     snapshot: Snapshot,
-    job: (site: Site, layout: Layout) => Promise<Result>,
+    job: (site: CopySite, layout: Layout) => Promise<Result>,
   ): Promise<Result> {
     return this.#queue.run(async () => {
       const places = await this.#locate();
       await ensureFolder(places.state);
-      // Made anew each time, since it lies within a reviewer's reach.
-      const scratch = join(places.state, 'scratch');
-      await removeFolder(scratch);
-      const site = { ...places, store: await openStore(places.root, scratch) };
+      const site = { ...places, store: await this.#newStore(places), statCache: this.#statCache };
       return job(site, await layOut(site, snapshot));
     });
   }
 
-  async #locate(): Promise<Omit<Site, 'store'>> {
+  /** Made anew each time, since it lies within a reviewer's reach. */
+  async #newStore({ root, state }: Places): Promise<Store> {
+    const scratch = join(state, 'scratch');
+    await removeFolder(scratch);
+    this.#store = await (this.#store ? reopenStore(this.#store) : openStore(root, scratch));
+    return this.#store;
+  }
+
+  async #locate(): Promise<Places> {
     const root = await destinationOf(resolve(this.#options.root));
     // Only the parent is resolved: a link in the copy's place is something to remove, not to follow.
     const folder = join(await destinationOf(dirname(this.path)), basename(this.path));

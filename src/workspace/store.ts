@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { mkdir, rename, rm, utimes, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import { hasCode } from './error.ts';
 import { removeFolder } from './folders.ts';
 import { Git } from './git.ts';
@@ -25,6 +25,7 @@ const SETTINGS = [
   'core.symlinks=true',
   'core.ignoreCase=false',
   'core.protectNTFS=false',
+  'core.precomposeUnicode=true',
 ];
 
 export type Store = {
@@ -66,6 +67,12 @@ export async function openStore(root: string, scratch: string): Promise<Store> {
   };
 }
 
+/** Makes a store again whose scratch folder was removed. */
+export async function reopenStore(store: Store): Promise<Store> {
+  await createStore(dirname(store.gitFolder), store.objectFormat);
+  return store;
+}
+
 /** Makes an empty repository that converts no file. */
 export async function initRepository(folder: string, objectFormat: string): Promise<Git> {
   await mkdir(join(folder, '.git/info'), { recursive: true });
@@ -88,14 +95,33 @@ export async function withIndex<Result>(
   }
 }
 
+/** Git rereads files that are as new as the index. A copy of one with a later date would hide a quick edit. */
+export function backdateIndex(file: string, writtenAtMs: number): Promise<void> {
+  const seconds = Math.floor(writtenAtMs / 1000);
+  return utimes(file, seconds, seconds);
+}
+
 /** Made aside and moved into place, so that nobody meets half of one. */
 async function createStore(folder: string, objectFormat: string): Promise<void> {
   const draft = `${folder}-${randomUUID()}`;
-  await initRepository(draft, objectFormat);
+  await writeEmptyRepository(join(draft, '.git'), objectFormat);
   try {
     await rename(draft, folder);
   } catch (error) {
     if (!hasCode(error, 'ENOTEMPTY', 'EEXIST')) throw error;
     await removeFolder(draft);
   }
+}
+
+/** The least that git takes for a repository. One is made for every look at a copy, so `git init` is too slow. */
+async function writeEmptyRepository(gitFolder: string, objectFormat: string): Promise<void> {
+  const format =
+    objectFormat === 'sha1'
+      ? ''
+      : `[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = ${objectFormat}\n`;
+  await mkdir(join(gitFolder, 'refs'), { recursive: true });
+  await mkdir(join(gitFolder, 'info'));
+  await writeFile(join(gitFolder, 'HEAD'), 'ref: refs/heads/main\n');
+  await writeFile(join(gitFolder, 'config'), format);
+  await writeFile(join(gitFolder, 'info/attributes'), EXACT_BYTES);
 }

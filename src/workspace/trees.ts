@@ -1,13 +1,27 @@
 import type { Git } from './git.ts';
-import { repositoryPath } from './paths.ts';
+import { parentOf, parentsOf, repositoryPath } from './paths.ts';
 
 export type TreeFile = { path: string; blob: string; isLink: boolean };
+export type Listing = {
+  files: ReadonlyMap<string, TreeFile>;
+  folders: ReadonlySet<string>;
+  links: TreeFile[];
+};
 
 export const LINK_MODE = '120000';
 const NEWLINE = 0x0a;
+/** The base, the candidate and the one before it. Every reviewer's copy asks for the same ones. */
+const LISTINGS_KEPT = 3;
+const recentListings = new Map<string, Promise<Listing>>();
 
-export async function listTree(git: Git, tree: string): Promise<TreeFile[]> {
-  return parseListing(await git.records(['ls-tree', '-r', '-z', tree]));
+/** `tree` is an object's id, never a name, since what it holds is remembered. */
+export function listTree(git: Git, tree: string): Promise<Listing> {
+  const listing = recentListings.get(tree) ?? readListing(git, tree);
+  recentListings.delete(tree);
+  recentListings.set(tree, listing);
+  for (const old of [...recentListings.keys()].slice(0, -LISTINGS_KEPT)) recentListings.delete(old);
+  listing.catch(() => recentListings.delete(tree));
+  return listing;
 }
 
 /** Null when the path is not a file of the tree. A link reads as its target. */
@@ -45,10 +59,25 @@ export function countLines(content: Buffer): number {
   return lines;
 }
 
+async function readListing(git: Git, tree: string): Promise<Listing> {
+  const files = new Map<string, TreeFile>();
+  const folders = new Set<string>();
+  const links: TreeFile[] = [];
+  for (const file of parseListing(await git.records(['ls-tree', '-r', '-z', tree]))) {
+    files.set(file.path, file);
+    if (file.isLink) links.push(file);
+    if (folders.has(parentOf(file.path))) continue;
+    for (const folder of parentsOf(file.path)) folders.add(folder);
+  }
+  return { files, folders, links };
+}
+
+/** A record reads `MODE TYPE ID`, a tab, and the path. */
 function parseListing(records: string[]): TreeFile[] {
-  return records.flatMap((record) => {
+  const blobs = records.filter((record) => record.startsWith(' blob ', LINK_MODE.length));
+  return blobs.map((record) => {
     const tab = record.indexOf('\t');
-    const [mode, type, blob = ''] = record.slice(0, tab).split(' ');
-    return type === 'blob' ? [{ path: record.slice(tab + 1), blob, isLink: mode === LINK_MODE }] : [];
+    const blob = record.slice(record.lastIndexOf(' ', tab) + 1, tab);
+    return { path: record.slice(tab + 1), blob, isLink: record.startsWith(LINK_MODE) };
   });
 }

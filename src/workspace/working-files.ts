@@ -1,10 +1,11 @@
-import type { Stats } from 'node:fs';
+import { readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { hasCode, WorkspaceError } from './error.ts';
 import { isFileOrLink, statsAt } from './folders.ts';
 import { Git } from './git.ts';
-import { anyOf, childPath } from './paths.ts';
+import { onDisk } from './path-bytes.ts';
+import { anyOf, childPath, parentOf } from './paths.ts';
 import { commonGitFolder } from './repository.ts';
 import type { Store } from './store.ts';
 
@@ -26,6 +27,7 @@ export async function listWorkingFiles(store: Store, exclude: string[]): Promise
   const root = store.git.folder;
   const found: WorkingFiles = { files: [], repositories: [] };
   const inspect = inspector(root);
+  const isPlainFile = plainFileFinder(root, inspect);
   const isExcluded = anyOf(exclude);
 
   async function visit(folder: string, git: Git): Promise<void> {
@@ -35,6 +37,10 @@ export async function listWorkingFiles(store: Store, exclude: string[]): Promise
       if (count % PATHS_PER_TURN === 0) await setImmediate();
       const path = childPath(folder, name);
       if (isExcluded(path)) continue;
+      if (isPlainFile(path)) {
+        found.files.push(path);
+        continue;
+      }
       const stats = inspect(path);
       if (isFileOrLink(stats)) found.files.push(path);
       if (!stats?.isDirectory()) continue;
@@ -59,7 +65,7 @@ export function inspector(root: string): (path: string) => Stats | null {
   }
 
   function inspect(path: string): Stats | null {
-    const parent = path.slice(0, Math.max(0, path.lastIndexOf('/')));
+    const parent = parentOf(path);
     try {
       return isRealFolder(parent) ? statsAt(root, path) : null;
     } catch (error) {
@@ -69,6 +75,29 @@ export function inspector(root: string): (path: string) => Stats | null {
   }
 
   return inspect;
+}
+
+/** Reads each folder once, which is far quicker than asking about every file. A no is only a "don't know". */
+function plainFileFinder(root: string, inspect: (path: string) => Stats | null): (path: string) => boolean {
+  const filesByFolder = new Map<string, Set<string>>();
+
+  function filesIn(folder: string): Set<string> {
+    try {
+      if (folder !== '' && !inspect(folder)?.isDirectory()) return new Set();
+      // With the dot, this also fails for a folder that can be listed but not entered.
+      const entries = readdirSync(onDisk(root, childPath(folder, '.')), { withFileTypes: true });
+      return new Set(entries.filter((entry) => entry.isFile()).map(({ name }) => name));
+    } catch {
+      return new Set();
+    }
+  }
+
+  return (path) => {
+    const folder = parentOf(path);
+    const files = filesByFolder.get(folder) ?? filesIn(folder);
+    filesByFolder.set(folder, files);
+    return files.has(path.slice(path.lastIndexOf('/') + 1));
+  };
 }
 
 async function listNames(git: Git): Promise<{ names: string[]; submodules: Set<string> }> {

@@ -57,18 +57,21 @@ test.each([
   'rm -rf src; ln -s "$USERS/src" src; rm -rf node_modules; ln -s "$USERS/node_modules" node_modules',
   'rm -rf "$PWD"; ln -s "$USERS" "$PWD"',
   'touch .git/index.lock; echo torn > "$PWD.state/ledger.json"; rm node_modules/dep/*',
-])('after `%s` the checkout is whole and a new process heals the copy', async (line) => {
+  'cp -p src/app.js ../was; echo six > src/app.js; touch -r ../was src/app.js; rm ../was',
+])('after `%s` the checkout is whole, and this process or a new one heals the copy', async (line) => {
   const { repository, copy, reopen, reviewer, candidate, base } = await prepared();
   const before = fingerprint(repository.dir);
   const identity = { GIT_AUTHOR_NAME: 'a', GIT_COMMITTER_NAME: 'a', EMAIL: 'a@example.com' };
-  shell(copy.path, line, copy.environment({ PATH: process.env.PATH, USERS: repository.dir, ...identity }));
-  await reopen().prepare(candidate);
-  expect(fingerprint(repository.dir)).toEqual(before);
-  repository.git('fsck', '--full');
-  expect(filesOf(copy.path)).toEqual(filesOf(repository.dir));
-  expect(reviewer.git('rev-parse', 'HEAD')).toBe(base.commit);
-  expect(reviewer.git('stash', 'list')).toBe('');
-  expect(await copy.written(candidate)).toEqual([]);
+  for (const healer of [copy, reopen()]) {
+    shell(copy.path, line, copy.environment({ PATH: process.env.PATH, USERS: repository.dir, ...identity }));
+    await healer.prepare(candidate);
+    expect(fingerprint(repository.dir)).toEqual(before);
+    repository.git('fsck', '--full');
+    expect(filesOf(copy.path)).toEqual(filesOf(repository.dir));
+    expect(reviewer.git('rev-parse', 'HEAD')).toBe(base.commit);
+    expect(reviewer.git('stash', 'list')).toBe('');
+    expect(await healer.written(candidate)).toEqual([]);
+  }
 });
 
 test.each([
@@ -83,6 +86,17 @@ test.each([
   const { copy, candidate } = await prepared();
   shell(copy.path, line);
   expect(await copy.alterations(candidate)).toEqual(paths);
+});
+
+test('an edit that keeps the size and the date is found in a file that is older than the index', async () => {
+  const { copy, candidate, reviewer } = await prepared();
+  const writtenAt = Math.ceil(statSync(join(copy.path, 'src/app.js')).ctimeMs / 1000) * 1000;
+  await expect.poll(Date.now).toBeGreaterThan(writtenAt + 50);
+  await copy.prepare(candidate);
+  shell(copy.path, 'cp -p src/app.js ../was; echo six > src/app.js; touch -r ../was src/app.js');
+  expect(await copy.alterations(candidate)).toEqual(['src/app.js']);
+  await copy.prepare(candidate);
+  expect(reviewer.read('src/app.js')).toBe('two\n');
 });
 
 test.skipIf(process.getuid() === 0)('files that can no longer be read count as altered', async () => {

@@ -8,7 +8,7 @@ afterEach(() => vi.unstubAllEnvs());
 
 const contents = async (checkout) => {
   const tree = await checkout.currentTree();
-  return Object.fromEntries(await checkout.readFiles(tree, [...(await checkout.blobs(tree)).keys()]));
+  return Object.fromEntries(await checkout.readFiles(tree, [...(await checkout.files(tree)).keys()]));
 };
 
 test("a snapshot holds all work in progress and leaves every byte of the user's state alone", async () => {
@@ -54,7 +54,7 @@ test('garbage collection between two looks at the files does no harm', async () 
 test('an empty repository with no commit can be snapshotted twice', async () => {
   const { checkout } = makeCheckout();
   const { tree } = await checkout.snapshot('base');
-  expect(await checkout.blobs(tree)).toEqual(new Map());
+  expect(await checkout.files(tree)).toEqual(new Map());
   expect(await checkout.currentTree()).toBe(tree);
 });
 

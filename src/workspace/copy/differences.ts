@@ -1,37 +1,28 @@
+import { accessSync, constants } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isFileOrLink, statsAt } from '../folders.ts';
+import { statsAt } from '../folders.ts';
 import type { Git } from '../git.ts';
+import { onDisk } from '../path-bytes.ts';
+import { parentOf } from '../paths.ts';
 import { withIndex } from '../store.ts';
-import { inspector } from '../working-files.ts';
 import type { Layout } from './layout.ts';
 import { readLedger } from './ledger.ts';
 import { ignoreRules } from './own-repository.ts';
-import type { Site } from './site.ts';
+import type { CopySite, Site } from './site.ts';
 
-/** Compares the content of every file. Neither dates nor anything in the copy's `.git` are believed. */
-export async function findAltered(site: Site, layout: Layout): Promise<string[]> {
+/** Nothing in the copy's `.git` is believed, and no date that a program can set. */
+export async function findAltered(site: CopySite, layout: Layout): Promise<string[]> {
   const paths = [...layout.files.keys()];
-  if (!exists(site)) return paths;
-  const inspect = inspector(site.folder);
+  if (!canEnter(site, '')) return paths;
   // Git passes over a file that it may not look at.
-  const isReachable = (path: string): boolean => {
-    try {
-      return isFileOrLink(inspect(path));
-    } catch {
-      return false;
-    }
-  };
-  if (!paths.some(isReachable)) return paths;
-  const changed = await withLayoutIndex(site, layout, async (git) => {
-    await git.text(['update-index', '-q', '--refresh']);
-    return new Set(await git.records(['diff-files', '-z', '--name-only']));
-  });
-  return paths.filter((path) => changed.has(path) || !isReachable(path));
+  const closedFolders = new Set([...layout.folders].filter((folder) => !canEnter(site, folder)));
+  const changed = new Set(await withLayoutIndex(site, layout, listChanged));
+  return paths.filter((path) => changed.has(path) || closedFolders.has(parentOf(path)));
 }
 
-export async function findAdded(site: Site, layout: Layout): Promise<string[]> {
-  if (!exists(site)) return [];
+export async function findAdded(site: CopySite, layout: Layout): Promise<string[]> {
+  if (!canEnter(site, '')) return [];
   const { holdings } = await readLedger(site);
   const held = holdings.map(({ path }) => path);
   await writeFile(join(site.store.gitFolder, 'info/exclude'), await ignoreRules(site, held));
@@ -41,17 +32,31 @@ export async function findAdded(site: Site, layout: Layout): Promise<string[]> {
   return added.map((path) => path.replace(/\/$/, ''));
 }
 
-function exists({ folder }: Site): boolean {
-  return statsAt(folder, '')?.isDirectory() ?? false;
+/** A file that was only touched is listed until a refresh has read it. */
+async function listChanged(git: Git): Promise<string[]> {
+  const listSuspects = (): Promise<string[]> => git.records(['diff-files', '-z', '--name-only']);
+  if ((await listSuspects()).length === 0) return [];
+  await git.text(['update-index', '-q', '--refresh']);
+  return listSuspects();
+}
+
+function canEnter({ folder }: Site, path: string): boolean {
+  try {
+    accessSync(onDisk(folder, path), constants.X_OK);
+    return statsAt(folder, path)?.isDirectory() ?? false;
+  } catch {
+    return false;
+  }
 }
 
 function withLayoutIndex<Result>(
-  { store, folder }: Site,
+  { store, folder, statCache }: CopySite,
   layout: Layout,
   job: (git: Git) => Promise<Result>,
 ): Promise<Result> {
-  return withIndex(store, async (git) => {
-    await git.text(['read-tree', layout.tree]);
+  return withIndex(store, async (git, index) => {
+    const cachedTree = await statCache.writeTo(index);
+    if (cachedTree !== layout.tree) await git.text(['read-tree', layout.tree]);
     return job(git.with({ GIT_WORK_TREE: folder }, folder));
   });
 }

@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { WorkspaceError } from '../error.ts';
-import { childPath, isWithin, parentsOf, repositoryPath } from '../paths.ts';
-import { listWorkingFiles } from '../working-files.ts';
+import { isWithin, parentsOf, repositoryPath } from '../paths.ts';
 import { isBuildName, isCacheName, isDependencyName, isLockfile } from './dependency-names.ts';
+import { listIgnored } from './ignored.ts';
 import { takeInventory } from './inventory.ts';
 import { collides, type Layout } from './layout.ts';
 import type { Site } from './site.ts';
@@ -27,7 +27,7 @@ export type Original = {
 };
 
 export async function findOriginals(site: Site, layout: Layout, wishes: Dependencies): Promise<Original[]> {
-  const ignored = await listIgnored(site);
+  const ignored = await listIgnored(site.store);
   const asked = wishes.copy.map(checkedPath);
   const wanted = [...asked, ...ignored.filter((path) => asked.some((folder) => isWithin(path, folder)))];
   if (wishes.setup === null) {
@@ -57,23 +57,6 @@ async function contentsVersion(source: string): Promise<string> {
   if (!stats?.isDirectory()) return `${stats?.size} ${stats?.mtimeMs}`;
   const inventory = await takeInventory(source, '');
   return digest([...inventory.keys()].sort());
-}
-
-async function listIgnored({ store }: Site): Promise<string[]> {
-  const { repositories } = await listWorkingFiles(store, []);
-  const ignored: string[] = [];
-  for (const { folder, git } of repositories) {
-    const names = await git.records([
-      'ls-files',
-      '-z',
-      '--others',
-      '--ignored',
-      '--exclude-standard',
-      '--directory',
-    ]);
-    for (const name of names) ignored.push(childPath(folder, name.replace(/\/$/, '')));
-  }
-  return ignored;
 }
 
 /** Any name of the path counts, for rules that ignore only a part, such as `vendor/bundle`. */

@@ -1,28 +1,32 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Snapshot } from '../../engine/vocabulary.ts';
 import { Git } from '../git.ts';
 import { initRepository } from '../store.ts';
 import { type Layout, layOut } from './layout.ts';
-import type { Site } from './site.ts';
+import type { CopySite, Site } from './site.ts';
 
 /**
  * Gives a swept copy a new repository, and writes the files that differ from the layout.
  * It borrows the user's objects as an alternate, which git reads and never prunes. It has no remote.
  */
-export async function checkOut(site: Site, base: Snapshot, layout: Layout): Promise<void> {
-  const { folder, store } = site;
+export async function checkOut(site: CopySite, base: Snapshot, layout: Layout): Promise<void> {
+  const { folder, store, statCache } = site;
   const git = await initRepository(folder, store.objectFormat);
   await mkdir(join(folder, '.git/hooks'));
   await writeFile(join(folder, '.git/objects/info/alternates'), `${store.objects}\n`);
   // The reviewer's git reads the user's global config, which may name hooks.
-  await git.text(['config', 'core.hooksPath', '.git/hooks']);
+  await appendFile(join(folder, '.git/config'), '[core]\n\thooksPath = .git/hooks\n');
   await git.text(['update-ref', 'HEAD', await baseCommit(site, base)]);
 
-  const files = store.git.with({ GIT_WORK_TREE: folder, GIT_INDEX_FILE: join(folder, '.git/index') }, folder);
-  await files.text(['read-tree', layout.tree]);
-  await files.text(['update-index', '-q', '--refresh']);
-  await files.text(['checkout-index', '--all', '--force', '--index']);
+  const index = join(folder, '.git/index');
+  const files = store.git.with({ GIT_WORK_TREE: folder, GIT_INDEX_FILE: index }, folder);
+  if ((await statCache.writeTo(index)) === null) {
+    await files.text(['read-tree', layout.tree]);
+    await files.text(['update-index', '-q', '--refresh']);
+  }
+  await files.text(['read-tree', '--reset', '-u', layout.tree]);
+  await statCache.keep(index, layout.tree);
 }
 
 export async function ignoreInCopy(site: Site, held: string[]): Promise<void> {
@@ -32,8 +36,10 @@ export async function ignoreInCopy(site: Site, held: string[]): Promise<void> {
 /** The user's rules that no snapshot carries, and one for each path that we brought. */
 export async function ignoreRules({ root }: Site, held: string[]): Promise<string> {
   const user = new Git(root);
-  const globalRules = await user.setting('core.excludesFile', '--path');
-  const localRules = await user.text(['rev-parse', '--git-path', 'info/exclude']);
+  const [globalRules, localRules] = await Promise.all([
+    user.setting('core.excludesFile', '--path'),
+    user.text(['rev-parse', '--git-path', 'info/exclude']),
+  ]);
   const files = globalRules === null ? [localRules] : [globalRules, localRules];
   const rules = await Promise.all(files.map((file) => readFile(resolve(root, file), 'utf8').catch(() => '')));
   const literals = held.map((path) => `/${path.replaceAll(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}`);

@@ -11,12 +11,12 @@ import { returnToInventory, takeInventory } from './inventory.ts';
 import { collides, type Layout } from './layout.ts';
 import { type Holding, type Ledger, readLedger, writeLedger } from './ledger.ts';
 import { checkOut, ignoreInCopy } from './own-repository.ts';
-import type { Site } from './site.ts';
+import type { CopySite, Site } from './site.ts';
 import { findStrays, sweep } from './sweep.ts';
 
 /** Brings a copy to a layout from any state. Of what is there, only verified files and dependencies stay. */
 export async function rebuild(
-  site: Site,
+  site: CopySite,
   base: Snapshot,
   layout: Layout,
   dependencies: Dependencies | null,
@@ -37,7 +37,11 @@ export async function rebuild(
     const whole = await bring(site, original, originals);
     holdings.push(await hold(site, original.path, whole ? original.version : 'partial'));
   }
-  if (missing.length > 0) await outdateBuilds(site, layout);
+  if (missing.length > 0) {
+    await outdateBuilds(site, layout);
+    // Or the next checkout would take every file for changed, and write it again.
+    site.statCache.forget();
+  }
 
   const setup = dependencies?.setup;
   if (setup && setUpFor === null) {

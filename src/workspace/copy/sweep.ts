@@ -1,4 +1,4 @@
-import { type Entry, ensureFolder, removeFolder, walk } from '../folders.ts';
+import { type Entry, ensureFolder, readFolder, removeFolder } from '../folders.ts';
 import { parentsOf } from '../paths.ts';
 import type { Layout } from './layout.ts';
 
@@ -16,10 +16,15 @@ export async function findStrays(folder: string, layout: Layout, kept: string[])
   const keptPaths = new Set(kept);
   const folders = new Set([...layout.folders, ...kept.flatMap(parentsOf)]);
   const strays: string[] = [];
-  for await (const entry of walk(folder, '', ({ path }) => folders.has(path))) {
-    if (keptPaths.has(entry.path)) continue;
-    if (entry.stats.isDirectory() && folders.has(entry.path)) await ensureFolder(`${folder}/${entry.path}`);
-    else if (!isUsableFile(entry, layout)) strays.push(entry.path);
+  const pending = [''];
+  for (const parent of pending) {
+    for (const entry of await readFolder(folder, parent)) {
+      if (keptPaths.has(entry.path)) continue;
+      if (entry.stats.isDirectory() && folders.has(entry.path)) {
+        await ensureFolder(`${folder}/${entry.path}`);
+        pending.push(entry.path);
+      } else if (!isUsableFile(entry, layout)) strays.push(entry.path);
+    }
   }
   return strays;
 }

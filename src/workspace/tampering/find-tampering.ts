@@ -37,10 +37,10 @@ export async function findTampering(
   { checks, subfolder = '', protect, exempt }: TamperingOptions,
 ): Promise<Tampering[]> {
   const changes = await checkout.changes(baseTree, candidateTree);
-  const oldBlobs = await checkout.blobs(baseTree);
-  const newBlobs = await checkout.blobs(candidateTree);
+  const oldFiles = await checkout.files(baseTree);
+  const newFiles = await checkout.files(candidateTree);
   const reach = await traceChecks(checks, subfolder, async (path) =>
-    oldBlobs.has(path) ? checkout.readFile(baseTree, path) : null,
+    oldFiles.has(path) ? checkout.readFile(baseTree, path) : null,
   );
   const paths = changes.flatMap(pathsOf);
   const telling = paths.filter(
@@ -49,13 +49,14 @@ export async function findTampering(
   const before = await checkout.readFiles(baseTree, telling);
   const after = await checkout.readFiles(candidateTree, telling);
 
-  const basePaths = [...oldBlobs.keys()];
+  const basePaths = [...oldFiles.keys()];
   const isProtected = globMatcher(protect);
   const alarms = findTestAlarms(changes.map((change) => editOf(change, before, after)));
   for (const path of paths) {
     const revision = { path, before: before.get(path) ?? null, after: after.get(path) ?? null };
     alarms.push(...findCheckAlarms(revision, reach, basePaths));
-    alarms.push(...findPathAlarms(path, [oldBlobs.get(path) ?? '', newBlobs.get(path) ?? ''], isProtected));
+    const blobs = [oldFiles, newFiles].map((files) => files.get(path)?.blob ?? '');
+    alarms.push(...findPathAlarms(path, blobs, isProtected));
   }
 
   const isExempt = globMatcher(exempt);
