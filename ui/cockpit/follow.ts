@@ -32,8 +32,8 @@ export function follow(cockpit: Cockpit): () => void {
     if (hasRunningClock(cockpit)) ticker = setTimeout(tick, TICK_MS);
   };
   const tick = (): void => {
-    // A dialog may lie over the clocks, and a view may show a running turn's output.
-    if (cockpit.ui.dialog || cockpit.ui.view) {
+    // A view may show a running turn's output.
+    if (cockpit.ui.view) {
       refresh();
       return;
     }

@@ -1,164 +1,126 @@
 import { errorMessage } from '../../src/engine/usage-error.ts';
-import { Emulator, type Size, type Terminal } from '../../src/host/screen.ts';
+import type { Size, Terminal } from '../../src/host/screen.ts';
 import { look } from '../style/appearance.ts';
-import { isNarrow } from '../style/width.ts';
-import { difference, moveTo } from './difference.ts';
+import { Chrome, type TextBlock } from './chrome.ts';
+import { difference } from './difference.ts';
 import { Grid, type Rect } from './grid.ts';
+import { Pacer } from './pacer.ts';
+import { drawPane, type PaneRegion } from './pane-region.ts';
 import { Pen } from './pen.ts';
 
-export interface PaneRegion {
-  pane: Emulator;
-  /** Null follows the output. */
-  topLine: number | null;
-  hasCursor: boolean;
-  /** The columns of a line that are selected, or match a search. */
-  marks?(line: number): [from: number, to: number][];
-}
-
-/** A part of the screen that the compositor treats specially: a pane, chrome above the panes, or lines with a clock. */
-export type Region = { rect(): Rect } & (
-  | ({ kind: 'pane' } & PaneRegion)
-  | { kind: 'overlay' }
-  | { kind: 'live'; draw(): string[] }
-);
-
-/** For output, which nobody reads faster. What a key causes is painted at once. */
-const FRAME_MS = 1000 / 25;
 const BEGIN_UPDATE = '\x1b[?2026h\x1b[?25l';
 const END_UPDATE = '\x1b[?2026l';
-const SHOW_CURSOR = '\x1b[?25h';
-const EMOJI = /\p{RGI_Emoji}/gv;
-const SAVE_CURSOR = '\x1b7';
-const RESTORE_CURSOR = '\x1b8';
-const TWO_RIGHT = '\x1b[2C';
-/** No wrapping, so that a line which is too long cannot push the next one down. */
-const CLEAR = '\x1b[?7l\x1b[0m\x1b[H\x1b[2J';
 
 /**
- * The only writer to the terminal. It merges Ink's frame with the panes' cells and sends what has
- * changed. All of it passes through an emulator first, so no control sequence in a task, a finding or a
- * pane can reach the real terminal.
+ * The only writer to the terminal. It lays the panes over the chrome and a dialog over both, and sends the cells
+ * that have changed. So no control sequence in a task, a finding or a pane can reach the real terminal.
+ * Each `add…` shows something until the function that it returns is called.
  */
 export class Compositor {
   readonly #terminal: Terminal;
-  readonly #chrome: Emulator;
-  readonly #regions = new Set<Region>();
   readonly #modes: string;
+  readonly #pacer: Pacer;
+  readonly #chrome: Chrome;
+  readonly #panes = new Set<PaneRegion>();
+  readonly #overlays = new Set<() => Rect>();
+  #overlayChrome: Chrome | null = null;
+  #size: Size;
   #pen = new Pen(look());
   #title = '';
-  #shownTitle = '';
-  #isRetouchDue = false;
   #isKeyUnanswered = false;
-  #pendingFrame: string | null = null;
   #shown: Grid | null = null;
-  #spare: Grid | null = null;
+  #shownTitle = '';
   #shownCursor = '';
-  #paintedAt = 0;
-  #cancelPaint: (() => void) | null = null;
-  #isClosed = false;
+  #spare: Grid | null = null;
 
   /** `modes` are switched on with every whole frame, since a suspension switches them off. */
   constructor(terminal: Terminal, modes: string) {
-    this.#modes = modes;
     this.#terminal = terminal;
-    this.#chrome = new Emulator(terminal.size, 0);
+    this.#modes = modes;
+    this.#size = terminal.size;
+    this.#chrome = new Chrome(terminal.size);
+    this.#pacer = new Pacer(terminal, () => this.#guarded(() => this.#paint()));
   }
 
-  setChrome(frame: string): void {
-    this.#pendingFrame = frame;
-    this.#schedule();
+  addText(block: TextBlock, isInOverlay: boolean): () => void {
+    if (!isInOverlay) return this.#shownUntil(this.#chrome.add(block));
+    this.#overlayChrome ??= new Chrome(this.#size);
+    return this.#shownUntil(this.#overlayChrome.add(block));
   }
 
+  addPane(region: PaneRegion): () => void {
+    const unwatch = region.pane.onChange(() => this.#notePaneChange(region));
+    this.#panes.add(region);
+    return this.#shownUntil(() => {
+      unwatch();
+      this.#panes.delete(region);
+    });
+  }
+
+  addOverlay(rect: () => Rect): () => void {
+    this.#overlays.add(rect);
+    return this.#shownUntil(() => this.#overlays.delete(rect));
+  }
+
+  /** Draws the clocks again, with no render. */
   retouch(): void {
-    this.#isRetouchDue = true;
-    this.#schedule();
+    this.#chrome.retouch();
+    this.#pacer.request();
   }
 
   /** The window's title. Only printable ASCII gets there. */
   setTitle(title: string): void {
     this.#title = title.replaceAll(/[^ -~]/g, '');
-    this.#schedule();
-  }
-
-  /** Shows a region until the returned function is called. */
-  add(region: Region): () => void {
-    const unwatch = region.kind === 'pane' ? region.pane.onChange(() => this.#notePaneChange(region)) : null;
-    this.#regions.add(region);
-    this.#schedule();
-    return () => {
-      unwatch?.();
-      this.#regions.delete(region);
-      this.#schedule();
-    };
+    this.#pacer.request();
   }
 
   /** Forgets what the terminal shows, since a resize or a suspension has changed it. */
   resize(size: Size): void {
+    this.#size = size;
     this.#chrome.resize(size);
+    this.#overlayChrome?.resize(size);
     this.#shown = null;
     this.#spare = null;
-    this.#schedule();
+    this.#pacer.request();
   }
 
   /** A key has come, so its echo, or what it does to the chrome, is not to wait for the next frame. */
   hurry(): void {
     this.#isKeyUnanswered = true;
-    this.#paintedAt = 0;
-    if (!this.#cancelPaint || this.#hasCursor) return;
-    this.#cancelPaint();
-    this.#cancelPaint = null;
-    this.#schedule();
+    const isTyping = [...this.#panes].some(({ hasCursor }) => hasCursor);
+    if (!isTyping) this.#pacer.hurry();
   }
 
   close(): void {
-    this.#isClosed = true;
-    this.#cancelPaint?.();
+    this.#shown = null;
+    this.#pacer.close();
     this.#chrome.dispose();
+    this.#overlayChrome?.dispose();
   }
 
-  get #hasCursor(): boolean {
-    return [...this.#regions].some((region) => region.kind === 'pane' && region.hasCursor);
+  #shownUntil(remove: () => void): () => void {
+    this.#pacer.request();
+    return () => {
+      remove();
+      this.#pacer.request();
+    };
   }
 
   /** An echo is painted alone: the panes that flood beside it would keep it waiting. */
-  #notePaneChange(region: Region & PaneRegion): void {
+  #notePaneChange(region: PaneRegion): void {
+    const [shown, next] = [this.#shown, this.#spare];
     const isEcho = region.hasCursor && this.#isKeyUnanswered;
-    if (!isEcho || !this.#shown || !this.#spare || this.#terminal.isBackedUp()) {
-      this.#schedule();
+    if (!isEcho || !shown || !next || this.#terminal.isBackedUp()) {
+      this.#pacer.request();
       return;
     }
     this.#isKeyUnanswered = false;
-    const [shown, next] = [this.#shown, this.#spare];
     // Not from inside the emulator's own write, which drawing may resize.
     queueMicrotask(() => {
-      if (this.#shown !== shown || this.#isClosed) return;
+      if (this.#shown !== shown) return;
       next.copyFrom(shown);
-      this.#guarded(() => this.#show(next, this.#drawPane(next, region)));
+      this.#guarded(() => this.#show(next, drawPane(next, region)));
     });
-  }
-
-  #schedule(): void {
-    if (this.#cancelPaint || this.#isClosed) return;
-    const wait = this.#paintedAt + FRAME_MS - performance.now();
-    if (wait > 0) {
-      const timer = setTimeout(() => this.#paintWhenRead(), wait);
-      this.#cancelPaint = () => clearTimeout(timer);
-    } else {
-      const immediate = setImmediate(() => this.#paintWhenRead());
-      this.#cancelPaint = () => clearImmediate(immediate);
-    }
-  }
-
-  /** A terminal that has stopped reading gets no frames, and the latest one when it reads again. */
-  #paintWhenRead(): void {
-    if (this.#isClosed) return;
-    if (this.#terminal.isBackedUp()) {
-      this.#terminal.onDrain(() => this.#paintWhenRead());
-      return;
-    }
-    this.#guarded(() => this.#paint());
-    this.#paintedAt = performance.now();
-    this.#cancelPaint = null;
   }
 
   #guarded(paint: () => void): void {
@@ -170,17 +132,16 @@ export class Compositor {
   }
 
   #paint(): void {
-    if (this.#pendingFrame !== null) this.#chrome.write(CLEAR + this.#fitted(this.#pendingFrame));
-    else if (this.#isRetouchDue) this.#chrome.write(this.#liveLines());
-    this.#pendingFrame = null;
-    this.#isRetouchDue = false;
-
     if (this.#pen.look !== look()) {
       this.#pen = new Pen(look());
       this.#shown = null;
     }
-    const next = this.#spare ?? new Grid(this.#chrome.size);
-    this.#show(next, this.#compose(next));
+    const next = this.#spare ?? new Grid(this.#size);
+    let cursor = '';
+    this.#chrome.drawOn(next, { x: 0, y: 0, ...this.#size });
+    for (const region of this.#panes) cursor = drawPane(next, region) || cursor;
+    for (const rect of this.#overlays) this.#overlayChrome?.drawOn(next, rect());
+    this.#show(next, cursor);
   }
 
   #show(next: Grid, cursor: string): void {
@@ -198,59 +159,5 @@ export class Compositor {
     const isTitleDue = this.#title !== '' && (isWhole || this.#title !== this.#shownTitle);
     this.#shownTitle = this.#title;
     return (isWhole ? this.#modes : '') + (isTitleDue ? `\x1b]2;${this.#title}\x1b\\` : '');
-  }
-
-  #liveLines(): string {
-    const lines = [...this.#regions].flatMap((region) => {
-      if (region.kind !== 'live') return [];
-      const { x, y, rows } = region.rect();
-      return region
-        .draw()
-        .slice(0, rows)
-        .map((line, offset) => moveTo(x, y + offset) + this.#fitted(line));
-    });
-    return lines.join('');
-  }
-
-  #fitted(frame: string): string {
-    // No one character says "at least", so these take the space before them too.
-    const spelt = look().ascii === 'no' ? frame : frame.replaceAll(' ≥', '>=').replaceAll(' ≤', '<=');
-    const lines = spelt.split('\n', this.#chrome.size.rows);
-    // Ink gives every emoji two columns, and the emulator does not always agree.
-    const placed = (emoji: string): string => `${SAVE_CURSOR}${emoji}${RESTORE_CURSOR}${TWO_RIGHT}`;
-    return lines.map((line) => (isNarrow(line) ? line : line.replaceAll(EMOJI, placed))).join('\r\n');
-  }
-
-  /** Returns the output that places the cursor. */
-  #compose(grid: Grid): string {
-    const chromeTop = this.#chrome.lineRange.live;
-    const drawChrome = (rect: Rect): void =>
-      grid.draw(rect, (offset) => this.#chrome.row(chromeTop + rect.y + offset), rect.x);
-    let cursor = '';
-
-    drawChrome({ x: 0, y: 0, ...grid.size });
-    for (const region of this.#regions) {
-      if (region.kind === 'pane') cursor = this.#drawPane(grid, region) || cursor;
-    }
-    for (const region of this.#regions) {
-      if (region.kind === 'overlay') drawChrome(region.rect());
-    }
-    return cursor;
-  }
-
-  #drawPane(grid: Grid, region: Region & PaneRegion): string {
-    const { pane, topLine, hasCursor, marks } = region;
-    const rect = region.rect();
-    pane.resize(rect);
-    const { oldest, live } = pane.lineRange;
-    const top = Math.min(live, Math.max(oldest, topLine ?? live));
-    grid.draw(rect, (offset) => pane.row(top + offset));
-    for (let offset = 0; marks && offset < rect.rows; offset++) {
-      for (const [from, to] of marks(top + offset)) {
-        grid.invert(rect.y + offset, rect.x + from, rect.x + Math.min(to, rect.cols));
-      }
-    }
-    const { x, y, visible } = pane.cursor;
-    return hasCursor && visible && top === live ? moveTo(rect.x + x, rect.y + y) + SHOW_CURSOR : '';
   }
 }

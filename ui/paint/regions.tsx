@@ -1,34 +1,34 @@
 import { Box, type BoxProps, type DOMElement } from 'ink';
 import { createContext, type ReactNode, useContext, useLayoutEffect, useRef } from 'react';
-import type { Compositor, PaneRegion } from './compositor.ts';
+import type { TextBlock } from './chrome.ts';
+import type { Compositor } from './compositor.ts';
 import type { Rect } from './grid.ts';
+import type { PaneView } from './pane-region.ts';
 
 export const CompositorContext = createContext<Compositor | null>(null);
+const InOverlay = createContext(false);
 
-/** An empty box that the compositor fills with a pane. Pane output never enters React. */
-export function PaneCells({ pane, topLine, hasCursor, marks }: PaneRegion): ReactNode {
+/**
+ * A box that the compositor fills with lines. Ink's own `Text` takes some 100 ms for a full screen, and keeps
+ * every string that it has measured for ever.
+ */
+export function TextCells({ lines, redraw, width }: Omit<TextBlock, 'rect'> & { width: number }): ReactNode {
+  const compositor = useContext(CompositorContext);
+  const isInOverlay = useContext(InOverlay);
+  const box = useRef<DOMElement>(null);
+  useLayoutEffect(() => compositor?.addText({ lines, redraw, rect: () => rectOf(box.current) }, isInOverlay));
+  return <Box ref={box} width={width} height={lines.length} flexShrink={0} />;
+}
+
+/** A box that the compositor fills with a pane. Pane output never enters React. */
+export function PaneCells({ pane, topLine, hasCursor, marks }: PaneView): ReactNode {
   const compositor = useContext(CompositorContext);
   const box = useRef<DOMElement>(null);
   useLayoutEffect(
-    () => compositor?.add({ kind: 'pane', pane, topLine, hasCursor, marks, rect: () => rectOf(box.current) }),
+    () => compositor?.addPane({ pane, topLine, hasCursor, marks, rect: () => rectOf(box.current) }),
     [compositor, pane, topLine, hasCursor, marks],
   );
   return <Box ref={box} flexGrow={1} />;
-}
-
-/** A box whose lines the compositor can draw again, for a fraction of what a frame of Ink's costs. */
-export function Retouched({ draw, children }: { draw(): string[]; children: ReactNode }): ReactNode {
-  const compositor = useContext(CompositorContext);
-  const box = useRef<DOMElement>(null);
-  useLayoutEffect(
-    () => compositor?.add({ kind: 'live', draw, rect: () => rectOf(box.current) }),
-    [compositor, draw],
-  );
-  return (
-    <Box ref={box} flexShrink={0}>
-      {children}
-    </Box>
-  );
 }
 
 export function WindowTitle({ text }: { text: string }): ReactNode {
@@ -41,13 +41,10 @@ export function WindowTitle({ text }: { text: string }): ReactNode {
 export function Overlay({ children, ...box }: BoxProps & { children: ReactNode }): ReactNode {
   const compositor = useContext(CompositorContext);
   const element = useRef<DOMElement>(null);
-  useLayoutEffect(
-    () => compositor?.add({ kind: 'overlay', rect: () => rectOf(element.current) }),
-    [compositor],
-  );
+  useLayoutEffect(() => compositor?.addOverlay(() => rectOf(element.current)), [compositor]);
   return (
     <Box ref={element} position="absolute" {...box}>
-      {children}
+      <InOverlay value>{children}</InOverlay>
     </Box>
   );
 }

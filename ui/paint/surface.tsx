@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { PassThrough } from 'node:stream';
-import { render } from 'ink';
+import { Box, render } from 'ink';
 import type { ReactNode } from 'react';
 import { errorMessage } from '../../src/engine/usage-error.ts';
 import type { Screen, Size, Terminal } from '../../src/host/screen.ts';
@@ -22,23 +22,28 @@ export interface App {
   onClose?(): void;
 }
 
-/** Shows an Ink app on a terminal. Ink never touches that terminal: it hands whole frames to the compositor. */
+/** Shows an Ink app on a terminal. Ink never touches that terminal: it lays out boxes, and the compositor fills them. */
 export function openSurface(terminal: Terminal, app: App): Screen & { redraw(): void; retouch(): void } {
   const compositor = new Compositor(terminal, FOCUS_REPORTS + (app.hasMouse ? MOUSE : NO_MOUSE));
   const keys = new KeyReader();
   const stdout = Object.assign(new EventEmitter(), {
     columns: terminal.size.cols,
     rows: terminal.size.rows,
-    write(frame: string, done?: () => void): boolean {
-      if (frame !== '') compositor.setChrome(frame);
+    write(_frame: string, done?: () => void): boolean {
       done?.();
       return true;
     },
   });
-  const ink = render(<CompositorContext value={compositor}>{app.element}</CompositorContext>, {
+  // Out of the flow, the app leaves Ink's own frame with no height, and so with no cell to work out.
+  const root = (
+    <CompositorContext value={compositor}>
+      <Box position="absolute">{app.element}</Box>
+    </CompositorContext>
+  );
+  const ink = render(root, {
     stdout: stdout as unknown as NodeJS.WriteStream,
     stdin: new PassThrough() as unknown as NodeJS.ReadStream,
-    // In this mode Ink writes each frame whole, unthrottled and with no erase codes, also under CI=true.
+    // In this mode Ink keeps no timer and leaves the cursor alone, also under CI=true.
     debug: true,
     patchConsole: false,
     exitOnCtrlC: false,

@@ -1,7 +1,7 @@
-import { Box, Text } from 'ink';
+import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import type { Size } from '../../src/host/screen.ts';
-import { Retouched } from '../paint/regions.tsx';
+import { TextCells } from '../paint/regions.tsx';
 import { glyph, type Tone, tone } from '../style/tone.ts';
 import { clip, exactly, widthOf } from '../style/width.ts';
 
@@ -57,18 +57,11 @@ export function Frame({
 
 /** Lines of exactly one width, so that they never wrap and always cover what lies beneath. */
 export function Lines({ lines, width }: { lines: string[]; width: number }): ReactNode {
-  return (
-    <Box width={width} height={lines.length} flexShrink={0}>
-      <Text>{lines.map((line) => exactly(line, width)).join('\n')}</Text>
-    </Box>
-  );
+  return <TextCells lines={lines.map((line) => exactly(line, width))} width={width} />;
 }
 
-/** Lines that may have a clock in them. Between two of Ink's frames, the compositor draws them again by itself. */
+/** Lines that may have a clock in them. Between two renders, the compositor draws them again by itself. */
 export function LiveLines({ draw, width }: { draw(): string[]; width: number }): ReactNode {
-  return (
-    <Retouched draw={() => draw().map((line) => exactly(line, width))}>
-      <Lines lines={draw()} width={width} />
-    </Retouched>
-  );
+  const redraw = (): string[] => draw().map((line) => exactly(line, width));
+  return <TextCells lines={redraw()} redraw={redraw} width={width} />;
 }
