@@ -1,54 +1,35 @@
+import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { bundleProgram } from './bundle.mjs';
 import { licencesOf } from './licences.mjs';
 
-const shared = {
-  bundle: true,
-  platform: 'node',
-  format: 'esm',
-  target: 'node20.19',
-  // Some dependencies are CommonJS and call `require`.
-  banner: {
-    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-  },
-  logLevel: 'warning',
-};
-
-/** Ink imports React's developer tools behind a switch that is never on here. */
-const withoutDevtools = {
-  name: 'without-devtools',
-  setup(esbuild) {
-    esbuild.onResolve({ filter: /^react-devtools-core$/ }, ({ path }) => ({ path, namespace: 'unused' }));
-    esbuild.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'export default {};' }));
-  },
-};
+const shared = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' };
 
 /** Another folder leaves `dist` to the runs that are using it. */
 const [outdir = 'dist'] = process.argv.slice(2);
 
+const { source, inputs } = await bundleProgram();
 rmSync(outdir, { recursive: true, force: true });
 
-// Split, so that each command loads only what it needs: `status` has no use for React or a PTY.
-// All but node-pty goes into the bundle, which is why that is the only package an install fetches.
-const { metafile } = await build({
+await build({
   ...shared,
-  metafile: true,
-  entryPoints: { enbanc: 'ui/main.ts' },
-  outdir,
-  splitting: true,
-  external: ['node-pty'],
-  loader: { '.md': 'text' },
-  define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
-  plugins: [withoutDevtools],
+  entryPoints: ['ui/launcher.ts'],
+  outfile: `${outdir}/enbanc.cjs`,
+  // Node starts a CommonJS file sooner than a module.
+  format: 'cjs',
+  define: { PROGRAM_DIGEST: JSON.stringify(createHash('sha256').update(source).digest('hex').slice(0, 16)) },
 });
-chmodSync(`${outdir}/enbanc.js`, 0o755);
-writeFileSync(`${outdir}/third-party-licences.txt`, licencesOf(Object.keys(metafile.inputs)));
+chmodSync(`${outdir}/enbanc.cjs`, 0o755);
+writeFileSync(`${outdir}/program.js`, source);
+writeFileSync(`${outdir}/third-party-licences.txt`, licencesOf(inputs));
 
 for (const protocol of readdirSync('demo').filter((name) => existsSync(`demo/${name}/agent.ts`))) {
   await build({
     ...shared,
     entryPoints: [`demo/${protocol}/agent.ts`],
     outfile: `${outdir}/demo/${protocol}/agent.js`,
+    format: 'esm',
   });
   for (const name of ['sample', 'task.md']) {
     cpSync(`demo/${protocol}/${name}`, `${outdir}/demo/${protocol}/${name}`, { recursive: true });

@@ -10,7 +10,7 @@ import pty from 'node-pty';
 const SIZE = { cols: 132, rows: 40 };
 const CELL = { width: 8.4, height: 17, baseline: 13 };
 const PADDING = 10;
-const ENBANC = resolve('dist/enbanc.js');
+const ENBANC = resolve('dist/enbanc.cjs');
 /** Fonts draw these a little short or askew, so they are drawn as strokes: to the left, right, top and bottom. */
 const STROKES = {
   light: { '─': 'lr', '│': 'tb', '╭': 'rb', '╮': 'lb', '╰': 'rt', '╯': 'lt' },

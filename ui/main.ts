@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { failureMessage } from '../src/engine/disk-trouble.ts';
 import { UsageError } from '../src/engine/usage-error.ts';

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { openSession } from './session.mjs';
 
-const ENBANC = resolve(process.env.ENBANC_BUILD ?? 'dist', 'enbanc.js');
+const ENBANC = resolve(process.env.ENBANC_BUILD ?? 'dist', 'enbanc.cjs');
 
 /** Agents that take next to no time: the author changes one file, and every judge refuses. */
 const QUICK_AGENT = `case $ENBANC_JOB in

@@ -1,3 +1,3 @@
 import { fileURLToPath } from 'node:url';
 
-export const PROGRAM = fileURLToPath(new URL('../../dist/enbanc.js', import.meta.url));
+export const PROGRAM = fileURLToPath(new URL('../../dist/enbanc.cjs', import.meta.url));

@@ -127,7 +127,7 @@ test.each([
   const install = openFolder(makeFolder());
   install.write({ 'package.json': '{"type": "module"}', ...files });
   cpSync(dirname(ENBANC), join(install.dir, 'dist'), { recursive: true });
-  const program = join(install.dir, 'dist', 'enbanc.js');
+  const program = join(install.dir, 'dist', 'enbanc.cjs');
   const { stdout, exitCode } = await makeMachine().enbancWith({ program }, 'doctor');
   expect(stdout).toMatch(/✗ pty +no terminal can be opened \(.*(node-pty|posix_spawnp)/);
   expect(stdout).toMatch(/✓ actor/);

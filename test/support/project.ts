@@ -8,7 +8,7 @@ import { identify } from '../../runners/processes/identity.ts';
 import { makeFolder, makeRepository } from './repository.ts';
 import { openTerminal } from './terminal.ts';
 
-export const ENBANC = resolve(import.meta.dirname, '../..', process.env.ENBANC_BUILD ?? 'dist', 'enbanc.js');
+export const ENBANC = resolve(import.meta.dirname, '../..', process.env.ENBANC_BUILD ?? 'dist', 'enbanc.cjs');
 const CAST_MEMBER = join(import.meta.dirname, 'cast-member.mjs');
 
 /**

@@ -1,0 +1,63 @@
+import { isBuiltin } from 'node:module';
+import { build } from 'esbuild';
+
+/**
+ * All of Enbanc as the text of one function, which `ui/launcher.ts` compiles and calls. Inside it, a module is
+ * evaluated only when a command imports it: `status` has no use for React or a PTY.
+ */
+export async function bundleProgram() {
+  const { outputFiles, metafile } = await build({
+    entryPoints: ['ui/main.ts'],
+    bundle: true,
+    write: false,
+    metafile: true,
+    platform: 'node',
+    // Only this format allows the top-level `await` of Ink's layout engine. The output imports and exports nothing.
+    format: 'esm',
+    target: 'node20.19',
+    banner: { js: '(async function (require, programFolder, programUrl) { "use strict";' },
+    footer: { js: '})' },
+    loader: { '.md': 'text' },
+    legalComments: 'none',
+    define: {
+      'process.env.NODE_ENV': '"production"',
+      'process.env.DEV': '"false"',
+      'import.meta.dirname': 'programFolder',
+      'import.meta.url': 'programUrl',
+    },
+    plugins: [withoutDevtools, requiredAtRunTime],
+    logLevel: 'warning',
+  });
+  return { source: inAscii(outputFiles[0].text), inputs: Object.keys(metafile.inputs) };
+}
+
+/** esbuild leaves regular expressions and comments as they are, and one wide character doubles the text's size. */
+function inAscii(source) {
+  return source.replaceAll(
+    /[\x80-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** Ink imports React's developer tools behind a switch that is never on here. */
+const withoutDevtools = {
+  name: 'without-devtools',
+  setup(esbuild) {
+    esbuild.onResolve({ filter: /^\.\/devtools\.js$/ }, ({ path }) => ({ path, namespace: 'unused' }));
+    esbuild.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+  },
+};
+
+/** A function can hold no `import`. node-pty is native, which makes it the only package that an install fetches. */
+const requiredAtRunTime = {
+  name: 'required-at-run-time',
+  setup(esbuild) {
+    esbuild.onResolve({ filter: /^[^./]/ }, ({ path, kind }) => {
+      if (!isBuiltin(path) && path !== 'node-pty') return null;
+      return kind === 'require-call' ? { path, external: true } : { path, namespace: 'required' };
+    });
+    esbuild.onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
+      contents: `module.exports = require(${JSON.stringify(path)});`,
+    }));
+  },
+};
