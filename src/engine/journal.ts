@@ -2,6 +2,9 @@ import { closeSync, fdatasyncSync, ftruncateSync, openSync, readFileSync, writeF
 import { naming } from './disk-trouble.ts';
 import { type Event, envelopeSchema, eventBodySchema, JOURNAL_VERSION } from './events.ts';
 
+/** Zod compiles a schema on first use, which takes longer than reading a short journal does without. */
+const LINES_WORTH_COMPILING = 1000;
+
 /** A journal that cannot be trusted. It is reported and left exactly as it is. */
 export class JournalError extends Error {
   override name = 'JournalError';
@@ -61,13 +64,14 @@ function parseLine(line: string, number: number, path: string): Event {
   } catch {
     throw damaged(path, number, 'it is not JSON');
   }
-  const envelope = envelopeSchema.safeParse(json);
+  const options = { jitless: number < LINES_WORTH_COMPILING };
+  const envelope = envelopeSchema.safeParse(json, options);
   if (!envelope.success) throw damaged(path, number, 'it is not an event');
   if (envelope.data.v > JOURNAL_VERSION) {
     throw new JournalError(`${path} was written by a newer Enbanc. Upgrade to open it.`);
   }
   if (envelope.data.seq !== number) throw damaged(path, number, `it is numbered ${envelope.data.seq}`);
-  const body = eventBodySchema.safeParse(json);
+  const body = eventBodySchema.safeParse(json, options);
   if (!body.success) throw damaged(path, number, `its "${body.error.issues[0]?.path.join('.')}" is wrong`);
   return { ...envelope.data, ...body.data };
 }

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { RunState } from '../engine/state.ts';
+import { shareLastIndex } from '../workspace/capture.ts';
 import { openCheckout } from './checkout.ts';
 import type { RunRecords } from './records.ts';
 
@@ -15,8 +16,10 @@ export async function changesSince(
   const scratch = await mkdtemp(join(tmpdir(), 'enbanc-')).catch(() => null);
   if (scratch === null) return null;
   try {
+    await shareLastIndex(records.scratch, scratch);
     const checkout = openCheckout(records, plan, scratch);
-    const changes = await checkout.changes(tree, await checkout.currentTree());
+    const present = await checkout.currentTree();
+    const changes = present === tree ? [] : await checkout.changes(tree, present);
     return changes.map(({ path }) => path);
   } catch {
     return null;

@@ -133,7 +133,8 @@ class Host {
     previous?.leave('Another terminal has taken over.');
     const { records, loadScreen } = this.#options;
     const loading = loadScreen().then((open) => (shown: Terminal) => open(shown, this.#session, records));
-    attachment.show(loading, terminal).then(() => this.#expectNoTerminal());
+    // The first frame is painted in the event loop's next round, and work would hold that up.
+    attachment.show(loading, terminal).then(() => setImmediate(() => this.#expectNoTerminal()));
   }
 
   #stopOnSignal(): void {

@@ -38,6 +38,11 @@ export class RunRecords {
     return join(this.folder, 'host.log');
   }
 
+  /** Git's private files, for snapshots. */
+  get scratch(): string {
+    return join(this.folder, 'scratch');
+  }
+
   get turns(): string {
     return join(this.folder, 'turns');
   }

@@ -43,7 +43,7 @@ export class RunWorkspace implements WorkspacePort {
     this.worktrees = new SideWorktrees(records, state.plan);
     this.#records = records;
     this.#state = state;
-    this.#checkout = openCheckout(records, state.plan, join(records.folder, 'scratch'));
+    this.#checkout = openCheckout(records, state.plan, records.scratch);
   }
 
   get records(): string {

@@ -6,7 +6,7 @@ import { backdateIndex, type Store, withIndex } from './store.ts';
 
 /** Stores exactly these working files, and returns their tree. The last index spares reading unchanged ones. */
 export async function captureTree(store: Store, paths: string[]): Promise<string> {
-  const lastIndex = join(store.scratch, 'index');
+  const lastIndex = lastIndexIn(store.scratch);
   return withIndex(store, async (git, index) => {
     let tree: string;
     try {
@@ -21,6 +21,15 @@ export async function captureTree(store: Store, paths: string[]): Promise<string
     await rename(index, lastIndex);
     return tree;
   });
+}
+
+/** Lets the first capture in one scratch folder start from the last in another, if there was one. */
+export function shareLastIndex(fromScratch: string, toScratch: string): Promise<void> {
+  return copyIndex(lastIndexIn(fromScratch), lastIndexIn(toScratch)).catch(() => {});
+}
+
+function lastIndexIn(scratch: string): string {
+  return join(scratch, 'index');
 }
 
 async function writeTree(git: Git, paths: string[]): Promise<string> {

@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { WorkspaceError } from './error.ts';
+import { statsAt } from './folders.ts';
 import { Git } from './git.ts';
 import { splitRecords } from './path-bytes.ts';
 
@@ -26,12 +27,8 @@ export async function findRepository(dir: string): Promise<Repository | null> {
     );
   }
   const git = new Git(await realpath(output.toString().replace(/\n$/, '')));
-  return {
-    root: git.folder,
-    subfolder: relative(git.folder, await realpath(dir)),
-    mainCheckout: await findMainCheckout(git),
-    remoteUrl: await findRemoteUrl(git),
-  };
+  const [mainCheckout, remoteUrl] = await Promise.all([findMainCheckout(git), findRemoteUrl(git)]);
+  return { root: git.folder, subfolder: relative(git.folder, await realpath(dir)), mainCheckout, remoteUrl };
 }
 
 /** The git folder that a checkout shares with its linked worktrees. */
@@ -40,6 +37,8 @@ export async function commonGitFolder(git: Git): Promise<string> {
 }
 
 async function findMainCheckout(git: Git): Promise<string> {
+  // In a linked worktree or a submodule, that is a file.
+  if (statsAt(git.folder, '.git')?.isDirectory()) return git.folder;
   const common = await commonGitFolder(git);
   const own = await realpath(await git.text(['rev-parse', '--absolute-git-dir']));
   if (own === common) return git.folder;
@@ -48,12 +47,10 @@ async function findMainCheckout(git: Git): Promise<string> {
   return resolve(common, (await git.setting('core.worktree')) ?? '.');
 }
 
+/** Origin's, or else the first remote's. */
 async function findRemoteUrl(git: Git): Promise<string | null> {
-  const url = (await git.setting('remote.origin.url')) ?? (await firstRemoteUrl(git));
-  return url?.replace(/^(https?:\/\/)[^/]*@/, '$1') ?? null;
-}
-
-async function firstRemoteUrl(git: Git): Promise<string | undefined> {
   const { output } = await git.attempt(['config', '--null', '--get-regexp', '^remote\\..*\\.url$']);
-  return splitRecords(output)[0]?.split('\n')[1];
+  const remotes = splitRecords(output).map((record) => record.split('\n'));
+  const [, url] = remotes.findLast(([key]) => key === 'remote.origin.url') ?? remotes[0] ?? [];
+  return url?.replace(/^(https?:\/\/)[^/]*@/, '$1') ?? null;
 }

@@ -43,12 +43,12 @@ export type Store = {
  */
 export async function openStore(root: string, scratch: string): Promise<Store> {
   const user = new Git(root);
-  const [objectPath, objectFormat, sharing] = await Promise.all([
-    user.text(['rev-parse', '--git-path', 'objects']),
-    user.text(['rev-parse', '--show-object-format']),
+  const [answers, sharing] = await Promise.all([
+    user.text(['rev-parse', '--show-object-format', '--git-path', 'objects']),
     user.setting('core.sharedRepository'),
   ]);
-  const objects = resolve(root, objectPath);
+  const [objectFormat = '', ...objectPath] = answers.split('\n');
+  const objects = resolve(root, objectPath.join('\n'));
   const gitFolder = resolve(scratch, 'store', '.git');
   if (!existsSync(gitFolder)) await createStore(resolve(scratch, 'store'), objectFormat);
   const variables = {

@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { openSession } from './session.mjs';
 
 const ENBANC = resolve(process.env.ENBANC_BUILD ?? 'dist', 'enbanc.cjs');
@@ -74,6 +75,8 @@ export async function onStage(work) {
   try {
     return await work(stage);
   } finally {
+    // A host tidies up before it leaves.
+    while (JSON.parse(stage.enbanc('list', '--all', '--json').stdout).some(({ pid }) => pid)) await sleep(50);
     rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
   }
 }
