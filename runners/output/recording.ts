@@ -2,11 +2,12 @@ import { closeSync, ftruncateSync, openSync, readFileSync, writeSync } from 'nod
 import { StringDecoder } from 'node:string_decoder';
 import * as z from 'zod';
 import type { Size } from '../terminal/emulator.ts';
+import { type Piece, Spool } from './spool.ts';
 
 const MEGABYTE = 1024 * 1024;
 const FLUSH_MS = 250;
-/** About what an event adds to its output in the file. */
-const EVENT_BYTES = 16;
+/** Output at this rate, for each `FLUSH_MS`, would soon push out whatever was written of it. */
+const FLOOD_BYTES = 64 * 1024;
 
 const headerSchema = z.object({
   version: z.literal(2),
@@ -14,12 +15,6 @@ const headerSchema = z.object({
   height: z.int().positive(),
 });
 const eventSchema = z.tuple([z.number(), z.string(), z.string()]);
-
-interface Piece {
-  ms: number;
-  code: 'o' | 'r';
-  data: Uint8Array;
-}
 
 export interface Cast {
   size: Size;
@@ -36,12 +31,11 @@ export class Recording {
   readonly #startedAt = performance.now();
   #decoder = new StringDecoder('utf8');
   #fileSize = 0;
-  #totalBytes = 0;
+  #recentBytes = 0;
   /** Where the start ends in the file, once it is whole. */
   #headSize: number | null = null;
-  /** What follows the start, less what has been left out. The first `#written` of them are in the file. */
-  #pieces: Piece[] = [];
-  #piecesBytes = 0;
+  /** The start, and later what follows it, less what has been left out. Its first `#written` pieces are in the file. */
+  readonly #spool = new Spool();
   #written = 0;
   #leftOut = 0;
   #timer: NodeJS.Timeout | null = null;
@@ -68,40 +62,38 @@ export class Recording {
   }
 
   #add(code: Piece['code'], data: Uint8Array): void {
-    this.#pieces.push({ ms: performance.now() - this.#startedAt, code, data });
-    this.#piecesBytes += data.length + EVENT_BYTES;
-    this.#totalBytes += data.length + EVENT_BYTES;
-    if (this.#headSize === null && this.#totalBytes >= this.#partBytes) this.#finishHead();
-    if (this.#piecesBytes > 2 * this.#partBytes) this.#leaveOutOldest();
-    this.#timer ??= setTimeout(() => this.#flush(), FLUSH_MS).unref();
+    this.#spool.add({ ms: performance.now() - this.#startedAt, code, data });
+    this.#recentBytes += data.length;
+    if (this.#headSize === null && this.#spool.size >= this.#partBytes) this.#finishHead();
+    if (this.#spool.size > 2 * this.#partBytes) this.#leaveOutOldest();
+    this.#timer ??= setTimeout(() => this.#flushUnlessFlooded(), FLUSH_MS).unref();
   }
 
   #finishHead(): void {
     this.#flush();
     this.#headSize = this.#fileSize;
-    this.#pieces = [];
-    this.#piecesBytes = 0;
+    this.#spool.clear();
     this.#written = 0;
   }
 
   #leaveOutOldest(): void {
-    let count = 0;
-    for (const { data } of this.#pieces.slice(0, -1)) {
-      if (this.#piecesBytes <= this.#partBytes) break;
-      this.#piecesBytes -= data.length + EVENT_BYTES;
-      this.#leftOut += data.length;
-      count++;
-    }
-    this.#pieces.splice(0, count);
+    this.#leftOut += this.#spool.shrinkTo(this.#partBytes);
     this.#written = 0;
+  }
+
+  #flushUnlessFlooded(): void {
+    const isFlooded = this.#headSize !== null && this.#recentBytes > FLOOD_BYTES;
+    this.#recentBytes = 0;
+    if (isFlooded) this.#timer?.refresh();
+    else this.#flush();
   }
 
   #flush(): void {
     if (this.#timer) clearTimeout(this.#timer);
     this.#timer = null;
-    const pieces = this.#pieces.slice(this.#written);
+    const pieces = this.#spool.pieces(this.#written);
     const isAfterGap = this.#written === 0 && this.#leftOut > 0;
-    this.#written = this.#pieces.length;
+    this.#written = this.#spool.count;
     if (isAfterGap) this.#beginEnd(pieces[0]?.ms ?? 0);
     const text = ({ code, data }: Piece): string =>
       code === 'o' ? this.#decoder.write(data) : data.toString();

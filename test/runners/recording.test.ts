@@ -56,3 +56,10 @@ test('past its cap it keeps the start and the end, and says how much is missing'
   expect(end).toBe(whole.slice(-end.length));
   expect(start.length + Number(missing) + end.length).toBe(whole.length);
 });
+
+test('the end of a flood reaches the file once the flood is over, while the turn runs on', async () => {
+  const { text, recording } = record(100_000);
+  for (let line = 0; line < 100_000; line++) recording.write(`line ${line}\n`);
+  await expect.poll(text).toMatch(/^line 0\n[\s\S]*left out[\s\S]*line 99999\n$/);
+  recording.close();
+});
