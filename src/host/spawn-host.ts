@@ -8,13 +8,16 @@ import type { RunRecords } from './records.ts';
 const startReportSchema = z.object({ state: z.enum(['ready', 'refused', 'failed']), message: z.string() });
 export type StartReport = z.infer<typeof startReportSchema>;
 
+/** In a flood, V8 would grow it to 48 MB, for no gain in speed. */
+const SMALL_YOUNG_HEAP = '--max-semi-space-size=4';
+
 /** Starts the run's host in a session of its own, where closing the terminal cannot reach it. */
 export async function spawnHost(records: RunRecords, expectsTerminal: boolean): Promise<void> {
   const log = openSync(records.hostLog, 'a');
   const entry = process.argv[1] as string;
   const host = spawn(
     process.execPath,
-    [entry, 'host', records.folder, ...(expectsTerminal ? ['--expect-terminal'] : [])],
+    [SMALL_YOUNG_HEAP, entry, 'host', records.folder, ...(expectsTerminal ? ['--expect-terminal'] : [])],
     {
       cwd: records.folder,
       env: { ...process.env, ...(process.env.ENBANC_HOME && { ENBANC_HOME: records.home }) },

@@ -34,14 +34,22 @@ function lastIndexIn(scratch: string): string {
 
 async function writeTree(git: Git, paths: string[]): Promise<string> {
   const wanted = new Set(paths);
-  const known = await git.records(['ls-files', '-z']);
+  const [known, touched] = await Promise.all([
+    git.records(['ls-files', '-z']),
+    git.records(['diff-files', '-z', '--name-only']),
+  ]);
   const gone = known.filter((path) => !wanted.has(path));
   if (gone.length > 0) {
     await git.text(['update-index', '--force-remove', '-z', '--stdin'], { input: joinRecords(gone) });
   }
-  await git.text(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
-    input: joinRecords(paths),
-  });
+  const unchanged = new Set(known);
+  for (const path of touched) unchanged.delete(path);
+  const toRead = paths.filter((path) => !unchanged.has(path));
+  if (toRead.length > 0) {
+    await git.text(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
+      input: joinRecords(toRead),
+    });
+  }
   return git.text(['write-tree']);
 }
 

@@ -1,10 +1,11 @@
-import { lstatSync, type Stats } from 'node:fs';
+import { lstatSync, type Stats, unlinkSync } from 'node:fs';
 import { chmod, mkdir, readdir, rm, rmdir, unlink } from 'node:fs/promises';
 import { hasCode } from './error.ts';
 import { decodePath, onDisk } from './path-bytes.ts';
 import { childPath } from './paths.ts';
 
 export type Entry = { path: string; name: string; stats: Stats };
+type Kind = Pick<Stats, 'isFile' | 'isDirectory' | 'isSymbolicLink'>;
 
 const OWNER_ALL = 0o700;
 const REPLACEMENT_CHARACTER = '\ufffd';
@@ -16,8 +17,9 @@ export async function removeFolder(path: string): Promise<void> {
   if (stats === null) return;
   if (!stats.isDirectory()) return unlink(file);
   await makeWritable(path, stats);
-  for (const entry of await readFolder(path, '')) {
-    await removeFolder(`${path}/${entry.name}`);
+  for (const { name, kind } of await listFolder(path, '')) {
+    if (kind.isDirectory()) await removeFolder(`${path}/${name}`);
+    else removeFile(onDisk(path, name));
   }
   // Something that still runs there may have added a file meanwhile.
   await rmdir(file).catch(() => rm(file, { recursive: true, force: true, maxRetries: 3 }));
@@ -58,23 +60,38 @@ export function isFileOrLink(stats: Stats | null): boolean {
   return stats !== null && (stats.isFile() || stats.isSymbolicLink());
 }
 
-export async function readFolder(root: string, folder: string): Promise<Entry[]> {
-  const names = await readNames(onDisk(root, folder)).catch((error: unknown) => {
+/** The names in a folder, and the kind of thing that each is. */
+export async function listFolder(root: string, folder: string): Promise<{ name: string; kind: Kind }[]> {
+  const place = onDisk(root, folder);
+  try {
+    const entries = await readdir(place, { withFileTypes: true });
+    if (!entries.some(({ name }) => name.includes(REPLACEMENT_CHARACTER))) {
+      return entries.map((entry) => ({ name: entry.name, kind: entry }));
+    }
+    // Only a name that is no UTF-8 needs the slower reading as bytes.
+    const exact = await readdir(place, { withFileTypes: true, encoding: 'buffer' });
+    return exact.map((entry) => ({ name: decodePath(entry.name), kind: entry }));
+  } catch (error) {
     if (hasCode(error, 'ENOENT')) return [];
     throw error;
-  });
-  return names.flatMap((name) => {
+  }
+}
+
+async function readFolder(root: string, folder: string): Promise<Entry[]> {
+  const listing = await listFolder(root, folder);
+  return listing.flatMap(({ name }) => {
     const path = childPath(folder, name);
     const stats = statsAt(root, path);
     return stats === null ? [] : [{ path, name, stats }];
   });
 }
 
-/** Only a name that is no UTF-8 needs the slower reading as bytes. */
-async function readNames(folder: Buffer | string): Promise<string[]> {
-  const names = await readdir(folder);
-  if (!names.some((name) => name.includes(REPLACEMENT_CHARACTER))) return names;
-  return (await readdir(folder, 'buffer')).map(decodePath);
+function removeFile(file: Buffer | string): void {
+  try {
+    unlinkSync(file);
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT')) throw error;
+  }
 }
 
 async function makeWritable(folder: string, stats: Stats): Promise<void> {

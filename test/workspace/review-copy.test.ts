@@ -88,15 +88,21 @@ test.each([
   expect(await copy.alterations(candidate)).toEqual(paths);
 });
 
-test('an edit that keeps the size and the date is found in a file that is older than the index', async () => {
+test.each([
+  ['cp -p src/app.js ../was; echo six > src/app.js; touch -r ../was src/app.js', ['src/app.js']],
+  ['chmod a-w src/app.js', []],
+  ['ln src/app.js ../linked', []],
+])('in files older than the last checkout, `%s` is noticed and undone', async (line, altered) => {
   const { copy, candidate, reviewer } = await prepared();
-  const writtenAt = Math.ceil(statSync(join(copy.path, 'src/app.js')).ctimeMs / 1000) * 1000;
-  await expect.poll(Date.now).toBeGreaterThan(writtenAt + 50);
+  const file = join(copy.path, 'src/app.js');
+  const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
+  await expect.poll(Date.now).toBeGreaterThan(nextSecond + 50);
   await copy.prepare(candidate);
-  shell(copy.path, 'cp -p src/app.js ../was; echo six > src/app.js; touch -r ../was src/app.js');
-  expect(await copy.alterations(candidate)).toEqual(['src/app.js']);
+  shell(copy.path, line);
+  expect(await copy.alterations(candidate)).toEqual(altered);
   await copy.prepare(candidate);
   expect(reviewer.read('src/app.js')).toBe('two\n');
+  expect([statSync(file).mode & 0o200, statSync(file).nlink]).toEqual([0o200, 1]);
 });
 
 test.skipIf(process.getuid() === 0)('files that can no longer be read count as altered', async () => {

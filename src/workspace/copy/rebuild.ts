@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { Snapshot } from '../../engine/vocabulary.ts';
 import { ensureFolder, statsAt } from '../folders.ts';
 import { onDisk } from '../path-bytes.ts';
+import { parentOf } from '../paths.ts';
 import { inspector } from '../working-files.ts';
 import { bring } from './bring.ts';
 import { isBuildName, isDependencyName } from './dependency-names.ts';
@@ -26,7 +27,7 @@ export async function rebuild(
   const { holdings, setUpFor } = await verifyLedger(site, layout, originals);
   const held = (): string[] => holdings.map(({ path }) => path);
   const reset = async (): Promise<void> => {
-    await sweep(site.folder, layout, held());
+    await sweep(site, layout, held());
     await checkOut(site, base, layout);
   };
   await writeLedger(site, { holdings, setUpFor });
@@ -46,7 +47,7 @@ export async function rebuild(
   const setup = dependencies?.setup;
   if (setup && setUpFor === null) {
     await setup(site.folder);
-    for (const path of await findStrays(site.folder, layout, [...held(), '.git'])) {
+    for (const path of await findStrays(site, layout, [...held(), '.git'])) {
       holdings.push(await hold(site, path, null));
     }
     // A setup may rewrite a lockfile, or install hooks.
@@ -97,7 +98,8 @@ async function hold({ folder }: Site, path: string, version: string | null): Pro
 /** Build tools go by dates, and would take what the user built from other sources for a build of these. */
 export async function outdateBuilds({ folder }: Site, { files }: Layout): Promise<void> {
   const now = new Date();
-  for (const path of files.keys()) {
+  // The folders too, since a sweep takes an old folder to hold only old files.
+  for (const path of new Set([...files.keys()].flatMap((file) => [file, parentOf(file)]))) {
     await lutimes(onDisk(folder, path), now, now);
   }
 }

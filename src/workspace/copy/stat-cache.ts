@@ -8,6 +8,11 @@ import { backdateIndex } from '../store.ts';
 export class StatCache {
   #index: { tree: string; bytes: Buffer; writtenAtMs: number } | null = null;
 
+  /** Git tells times by the second. Of a file last changed before this one, it will see any later change. */
+  get reliableBeforeMs(): number {
+    return Math.floor((this.#index?.writtenAtMs ?? 0) / 1000) * 1000;
+  }
+
   async keep(file: string, tree: string): Promise<void> {
     const { mtimeMs } = await stat(file);
     this.#index = { tree, bytes: await readFile(file), writtenAtMs: mtimeMs };

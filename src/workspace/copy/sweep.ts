@@ -1,37 +1,47 @@
-import { type Entry, ensureFolder, readFolder, removeFolder } from '../folders.ts';
-import { parentsOf } from '../paths.ts';
+import { ensureFolder, listFolder, removeFolder, statsAt } from '../folders.ts';
+import { childPath, parentsOf } from '../paths.ts';
 import type { Layout } from './layout.ts';
+import type { CopySite } from './site.ts';
 
 const OWNER_READ_WRITE = 0o600;
 
 /** Removes all that is neither the layout's nor kept, `.git` included. No ignore rule has a say. */
-export async function sweep(folder: string, layout: Layout, kept: string[]): Promise<void> {
-  for (const path of await findStrays(folder, layout, kept)) {
-    await removeFolder(`${folder}/${path}`);
+export async function sweep(site: CopySite, layout: Layout, kept: string[]): Promise<void> {
+  for (const path of await findStrays(site, layout, kept)) {
+    await removeFolder(`${site.folder}/${path}`);
   }
 }
 
 /** The outermost paths that do not belong. Folders that do belong are made writable on the way. */
-export async function findStrays(folder: string, layout: Layout, kept: string[]): Promise<string[]> {
+export async function findStrays(
+  { folder: root, statCache }: CopySite,
+  layout: Layout,
+  kept: string[],
+): Promise<string[]> {
   const keptPaths = new Set(kept);
-  const folders = new Set([...layout.folders, ...kept.flatMap(parentsOf)]);
+  const wantedFolders = new Set([...layout.folders, ...kept.flatMap(parentsOf)]);
   const strays: string[] = [];
-  const pending = [''];
-  for (const parent of pending) {
-    for (const entry of await readFolder(folder, parent)) {
-      if (keptPaths.has(entry.path)) continue;
-      if (entry.stats.isDirectory() && folders.has(entry.path)) {
-        await ensureFolder(`${folder}/${entry.path}`);
-        pending.push(entry.path);
-      } else if (!isUsableFile(entry, layout)) strays.push(entry.path);
+  const folders = [''];
+  for (const folder of folders) {
+    // Writing a file changes its folder. In one that has long been as it is, git will notice any change by itself.
+    const isLeftToGit = (statsAt(root, folder)?.ctimeMs ?? Infinity) < statCache.reliableBeforeMs;
+    for (const { name, kind } of await listFolder(root, folder)) {
+      const path = childPath(folder, name);
+      if (keptPaths.has(path)) continue;
+      if (kind.isDirectory() && wantedFolders.has(path)) {
+        await ensureFolder(`${root}/${path}`);
+        folders.push(path);
+        continue;
+      }
+      const isUsable = kind.isSymbolicLink() || (kind.isFile() && (isLeftToGit || isOwnFile(root, path)));
+      if (!isUsable || !layout.files.has(path)) strays.push(path);
     }
   }
   return strays;
 }
 
-/** Git compares contents later, but sees neither a read-only file nor a hard link to somewhere else. */
-function isUsableFile({ path, stats }: Entry, { files }: Layout): boolean {
-  if (!files.has(path)) return false;
-  if (stats.isSymbolicLink()) return true;
-  return stats.isFile() && stats.nlink === 1 && (stats.mode & OWNER_READ_WRITE) === OWNER_READ_WRITE;
+/** Git compares contents later, but that shows neither a read-only file nor a hard link to somewhere else. */
+function isOwnFile(root: string, path: string): boolean {
+  const stats = statsAt(root, path);
+  return stats?.nlink === 1 && (stats.mode & OWNER_READ_WRITE) === OWNER_READ_WRITE;
 }
