@@ -4,6 +4,7 @@ import { proseOf, sectionText } from './markdown.ts';
 const HEADING = /^\s*#{1,6}\s/;
 const PROFILE = /^\s*profile\s*:\s*(\w+)\s*$/im;
 const SECTIONS = ['## Definition of done', '## Constraints'];
+const EMPTY_SECTIONS = /##\s+Definition\s+of\s+done\s+##\s+Constraints\s*$/i;
 
 /** A task that is already written as a goal stays as it is. */
 export function goalFile(task: string): string {
@@ -20,7 +21,7 @@ export function taskOf(goal: string): string {
   const body = goal
     .replace(/^\s*#\s*goal\s*$/im, '')
     .replace(PROFILE, '')
-    .replace(SECTIONS.join('\n\n'), '')
+    .replace(EMPTY_SECTIONS, '')
     .trim();
   return squeezed(body).startsWith(mission) ? body : `${mission}\n\n${body}`;
 }
