@@ -1,12 +1,20 @@
 const MINUTE_MS = 60_000;
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: MINUTE_MS, h: 3_600_000, d: 86_400_000 };
+const UNIT_MS: Record<string, number> = {
+  ms: 1,
+  milli: 1,
+  s: 1000,
+  m: MINUTE_MS,
+  h: 3_600_000,
+  d: 86_400_000,
+};
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 
 const LEAD = '(?:try again|retry|resets?)';
-const AMOUNT = String.raw`(\d+(?:\.\d+)?) ?(ms|[smhd])[a-z]*`;
+/** A unit goes by its first letter, but milliseconds and months are not minutes. */
+const AMOUNT = String.raw`(\d+(?:\.\d+)?) ?(ms|milli|m(?!o)|[shd])[a-z]*`;
 /** As in "try again in 1.5s" and "resets after 2 hours 5 minutes". */
-const DURATION = new RegExp(`${LEAD} (?:in|after) ((?:${AMOUNT},? ?)+)`, 'i');
-const DAY = String.raw`(?<month>${MONTHS.join('|')})[a-z]* (?<day>\d+)[a-z]*,? (?:(?<year>\d{4}) |at )?`;
+const DURATION = new RegExp(`${LEAD} (?:in|after) ((?:${AMOUNT},? ?(?:and )?)+)`, 'i');
+const DAY = String.raw`(?<month>${MONTHS.join('|')})[a-z]* (?<day>\d\d?)[a-z]*,? (?:(?<year>\d{4}) |at )?`;
 /** As in "resets 3pm" and "try again at Dec 27th, 2026 10:35 PM". */
 const CLOCK = new RegExp(
   String.raw`${LEAD} (?:at )?(?:${DAY})?(?<hour>\d+)(?::(?<minute>\d\d))?\s?(?<half>[ap])m`,

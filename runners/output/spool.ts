@@ -49,15 +49,17 @@ export class Spool {
   shrinkTo(size: number): number {
     let count = 0;
     let bytes = 0;
-    for (const { length } of this.#marks.slice(0, -1)) {
+    let outputBytes = 0;
+    for (const { code, length } of this.#marks.slice(0, -1)) {
       if (this.size - bytes - count * PIECE_BYTES <= size) break;
       bytes += length;
+      if (code === 'o') outputBytes += length;
       count++;
     }
     this.#buffer.copyWithin(0, bytes, this.#used);
     this.#used -= bytes;
     this.#marks.splice(0, count);
-    return bytes;
+    return outputBytes;
   }
 
   clear(): void {

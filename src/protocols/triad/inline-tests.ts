@@ -4,8 +4,8 @@ import { Git } from '../../workspace/git.ts';
 import type { Round } from './cycle.ts';
 import { mixesCodeAndTests } from './documents.ts';
 
-/** As rustfmt lays one out, or declared here and kept in a file of its own. */
-const TEST_MODULE = /^#\[cfg\(test\)\]\s*(pub\S* )?mod \w+\s*(;|\{[\s\S]*?^\})/gm;
+/** As rustfmt lays one out, empty or not, or declared here and kept in a file of its own. */
+const TEST_MODULE = /^#\[cfg\(test\)\]\s*(pub\S* )?mod \w+\s*(;|\{\s*\}|\{[\s\S]*?^\})/gm;
 
 /** Asks about code that the reviewer changed in a file where it may only write tests. Nobody else would review that. */
 export async function confineToInlineTests(

@@ -197,7 +197,8 @@ function isTable(value: unknown): value is Record<string, unknown> {
 
 function readToml(text: string): unknown {
   try {
-    return parseToml(text);
+    // A string of several lines would keep the file's line endings.
+    return parseToml(text.replaceAll('\r\n', '\n'));
   } catch {
     return {};
   }

@@ -5,7 +5,8 @@ const MAX_CHARACTERS = 6000;
 
 /** The part of a file's patch that shows an alarm's place, or all of it when there is no such part. */
 export function selectHunks(patch: string, place: Alarm['place']): string {
-  const hunks = patch.split(/^(?=@@ -)/m).slice(1);
+  // `^` would also match after a carriage return within a line.
+  const hunks = patch.split(/(?<=\n)(?=@@ -)/).filter((part) => part.startsWith('@@ -'));
   const telling = hunks.filter((hunk) => place !== undefined && touches(hunk, place));
   const text = telling.join('') || hunks.join('') || patch;
   if (text.length <= MAX_CHARACTERS) return text;

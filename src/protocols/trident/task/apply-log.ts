@@ -1,5 +1,5 @@
 import { spellingAmong } from '../../../engine/spelling.ts';
-import { blocks, fitted, outline, section } from './markdown.ts';
+import { blocks, fitted, outline, type Section, section } from './markdown.ts';
 import type { ApplyLog, Task } from './task.ts';
 
 const ROUNDS = ['Implement and Review', 'Fix and Re-review', 'Arbiter and Collaborative Fixes'];
@@ -25,7 +25,7 @@ export function applyLogFile({ slug, design }: Task, { lead, rounds }: ApplyLog)
 export function parseApplyLog(text: string): ApplyLog {
   const { lead, sections } = outline(text, 2);
   const rounds = sections.filter(({ title }) => /^round \d/i.test(title)).slice(0, ROUNDS.length);
-  const begun = rounds.findLastIndex(({ title, body }) => !UNUSED.test(title) && !UNUSED.test(body)) + 1;
+  const begun = rounds.findLastIndex(hasBegun) + 1;
   return {
     lead: lead.replace(/^# .*/, '').trim(),
     rounds: begun > 0 ? rounds.slice(0, begun).map(({ body }) => body) : [''],
@@ -39,6 +39,12 @@ export function verdictsIn(round: string): string[] {
     const verdict = /Verdict\W+(PASS|FAIL)/i.exec(`${title}\n${body}`)?.[1]?.toUpperCase();
     return reviewer && verdict ? `${reviewer} ${verdict}` : [];
   });
+}
+
+/** Further down, such words are an agent's, about something else. */
+function hasBegun({ title, body }: Section): boolean {
+  const [opening = ''] = body.split('\n', 1);
+  return !UNUSED.test(title) && !UNUSED.test(opening);
 }
 
 function condensed(round: string, inFull: number): string {
