@@ -4,6 +4,7 @@ import { accessSync, constants, mkdirSync, readFileSync, renameSync, rmSync, wri
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
 
 /** Set by the build. V8 itself tells two programs apart only by their length. */
 declare const PROGRAM_DIGEST: string;
@@ -11,9 +12,10 @@ declare const PROGRAM_DIGEST: string;
 /** By then a command that stays has drawn its screen, and V8 has not yet dropped what only a start needs. */
 const SETTLED_MS = 3000;
 const EXIT_USAGE = 2;
+const CHECKSUM_BYTES = 4;
 
 const programFile = join(__dirname, 'program.js');
-const cacheFile = cacheFileFor(process.argv[2] ?? 'home');
+const cacheFile = cacheFileFor(process.argv.slice(2));
 const cachedData = readCache();
 const script = new Script(readFileSync(programFile, 'latin1'), { filename: programFile, cachedData });
 
@@ -21,14 +23,19 @@ if (!cachedData || script.cachedDataRejected) writeCacheLater();
 script.runInThisContext()(require, __dirname, pathToFileURL(programFile).href);
 
 /** One for each command, so that a quick one loads little. It is code, so it lies only where the program does. */
-function cacheFileFor(command: string): string {
-  const name = /^[a-z]+$/.test(command) ? command : 'flags';
+function cacheFileFor(args: string[]): string {
+  const [command = 'home'] = args;
+  const onlyAsks = args.some((argument) => /^(-h|--help|-V|--version)$/.test(argument));
+  const name = /^[a-z]+$/.test(command) && !onlyAsks ? command : 'help';
   return join(__dirname, '.cache', `${name}-${PROGRAM_DIGEST}-${process.version}-${process.arch}`);
 }
 
+/** V8 would crash on a cache that is damaged inside. */
 function readCache(): Buffer | undefined {
   try {
-    return readFileSync(cacheFile);
+    const file = readFileSync(cacheFile);
+    const data = file.subarray(0, -CHECKSUM_BYTES);
+    return file.subarray(-CHECKSUM_BYTES).equals(checksumOf(data)) ? data : undefined;
   } catch {
     return undefined;
   }
@@ -51,7 +58,8 @@ function writeCache(): void {
     mkdirSync(dirname(cacheFile), { recursive: true });
     accessSync(dirname(cacheFile), constants.W_OK);
     try {
-      writeFileSync(draft, script.createCachedData(), { flush: true });
+      const data = script.createCachedData();
+      writeFileSync(draft, Buffer.concat([data, checksumOf(data)]));
       renameSync(draft, cacheFile);
     } finally {
       rmSync(draft, { force: true });
@@ -59,4 +67,10 @@ function writeCache(): void {
   } catch {
     // An install that cannot be written to only starts more slowly.
   }
+}
+
+function checksumOf(data: Buffer): Buffer {
+  const checksum = Buffer.alloc(CHECKSUM_BYTES);
+  checksum.writeUInt32BE(crc32(data));
+  return checksum;
 }

@@ -1,0 +1,45 @@
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { ENBANC } from '../support/project.ts';
+import { makeFolder } from '../support/repository.ts';
+
+function install() {
+  const folder = makeFolder();
+  cpSync(dirname(ENBANC), folder, { recursive: true, filter: (path) => basename(path) !== '.cache' });
+  const options = { cwd: folder, env: { HOME: folder }, extendEnv: false, reject: false };
+  const enbanc = (...args) => execa(process.execPath, [join(folder, basename(ENBANC)), ...args], options);
+  return { cache: join(folder, '.cache'), enbanc };
+}
+
+const LISTS_NOTHING = { exitCode: 0, stdout: '[]' };
+
+test('compiled code is kept once for a command, and not for a mistyped one', async () => {
+  const { cache, enbanc } = install();
+  await enbanc('lsit');
+  await enbanc('list', '--json');
+  const names = readdirSync(cache);
+  expect(names).toEqual([expect.stringMatching(/^list-/)]);
+
+  const { ino } = statSync(join(cache, names[0]));
+  expect(await enbanc('list', '--json')).toMatchObject(LISTS_NOTHING);
+  expect(statSync(join(cache, names[0])).ino).toBe(ino);
+});
+
+test('a cache that is damaged inside is replaced', async () => {
+  const { cache, enbanc } = install();
+  await enbanc('list', '--json');
+  const file = join(cache, readdirSync(cache)[0]);
+  const damaged = readFileSync(file).fill(0, 80_000, 90_000);
+  writeFileSync(file, damaged);
+
+  expect(await enbanc('list', '--json')).toMatchObject(LISTS_NOTHING);
+  expect(readFileSync(file).equals(damaged)).toBe(false);
+});
+
+test('an install where no cache can be kept works, and says nothing of it', async () => {
+  const { cache, enbanc } = install();
+  writeFileSync(cache, 'not a folder');
+  expect(await enbanc('list', '--json')).toMatchObject({ ...LISTS_NOTHING, stderr: '' });
+});
