@@ -62,24 +62,20 @@ export function isFileOrLink(stats: Stats | null): boolean {
 
 /** The names in a folder, and the kind of thing that each is. */
 export async function listFolder(root: string, folder: string): Promise<{ name: string; kind: Kind }[]> {
-  const place = onDisk(root, folder);
-  try {
-    const entries = await readdir(place, { withFileTypes: true });
-    if (!entries.some(({ name }) => name.includes(REPLACEMENT_CHARACTER))) {
-      return entries.map((entry) => ({ name: entry.name, kind: entry }));
-    }
-    // Only a name that is no UTF-8 needs the slower reading as bytes.
-    const exact = await readdir(place, { withFileTypes: true, encoding: 'buffer' });
-    return exact.map((entry) => ({ name: decodePath(entry.name), kind: entry }));
-  } catch (error) {
-    if (hasCode(error, 'ENOENT')) return [];
-    throw error;
+  const entries = await readdir(onDisk(root, folder), { withFileTypes: true }).catch(() => null);
+  if (entries?.every(({ name }) => !name.includes(REPLACEMENT_CHARACTER))) {
+    return entries.map((entry) => ({ name: entry.name, kind: entry }));
   }
+  // The slow way copes with names that are no UTF-8, and with files that vanish meanwhile.
+  return (await readFolder(root, folder)).map(({ name, stats }) => ({ name, kind: stats }));
 }
 
 async function readFolder(root: string, folder: string): Promise<Entry[]> {
-  const listing = await listFolder(root, folder);
-  return listing.flatMap(({ name }) => {
+  const names = await readdir(onDisk(root, folder), 'buffer').catch((error: unknown) => {
+    if (hasCode(error, 'ENOENT')) return [];
+    throw error;
+  });
+  return names.map(decodePath).flatMap((name) => {
     const path = childPath(folder, name);
     const stats = statsAt(root, path);
     return stats === null ? [] : [{ path, name, stats }];

@@ -9,6 +9,7 @@ export type Listing = {
 };
 
 export const LINK_MODE = '120000';
+const MODE_DIGITS = 6;
 const NEWLINE = 0x0a;
 /** The base, the candidate and the one before it. Every reviewer's copy asks for the same ones. */
 const LISTINGS_KEPT = 3;
@@ -74,7 +75,7 @@ async function readListing(git: Git, tree: string): Promise<Listing> {
 
 /** A record reads `MODE TYPE ID`, a tab, and the path. */
 function parseListing(records: string[]): TreeFile[] {
-  const blobs = records.filter((record) => record.startsWith(' blob ', LINK_MODE.length));
+  const blobs = records.filter((record) => record.startsWith(' blob ', MODE_DIGITS));
   return blobs.map((record) => {
     const tab = record.indexOf('\t');
     const blob = record.slice(record.lastIndexOf(' ', tab) + 1, tab);

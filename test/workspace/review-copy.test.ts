@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, statSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { ReviewCopy, removeFolder } from '../../src/workspace/review-copy.ts';
 import { makeFolder, makeRepository } from '../support/repository.ts';
 import { fingerprint, leaveWorkInProgress, makeCopy, shell } from './fixtures.ts';
@@ -103,6 +103,22 @@ test.each([
   await copy.prepare(candidate);
   expect(reviewer.read('src/app.js')).toBe('two\n');
   expect([statSync(file).mode & 0o200, statSync(file).nlink]).toEqual([0o200, 1]);
+});
+
+test('an edit in the second in which a file was written is found, though the checkout ended later', async () => {
+  const { copy, candidate, reviewer } = await prepared();
+  const [index, file] = ['.git/index', 'src/app.js'].map((path) => join(copy.path, path));
+  const git = join(makeFolder(), 'git');
+  // A git that is still at work when something rewrites a file that it has just written.
+  const script = `#!/bin/sh
+PATH='${process.env.PATH}'
+git "$@" || exit
+case "$*" in *'--reset -u'*) echo six > '${file}'; touch -d '2 seconds' '${index}' ;; esac`;
+  writeFileSync(git, script, { mode: 0o755 });
+  reviewer.write({ 'src/app.js': null });
+  vi.stubEnv('PATH', dirname(git));
+  await copy.prepare(candidate).finally(vi.unstubAllEnvs);
+  expect(await copy.alterations(candidate)).toEqual(['src/app.js']);
 });
 
 test.skipIf(process.getuid() === 0)('files that can no longer be read count as altered', async () => {

@@ -1,4 +1,4 @@
-import { appendFile, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Snapshot } from '../../engine/vocabulary.ts';
 import { Git } from '../git.ts';
@@ -19,6 +19,8 @@ export async function checkOut(site: CopySite, base: Snapshot, layout: Layout): 
   await appendFile(join(folder, '.git/config'), '[core]\n\thooksPath = .git/hooks\n');
   await git.text(['update-ref', 'HEAD', await baseCommit(site, base)]);
 
+  // By the clock of the file system, which may be another machine's.
+  const { mtimeMs: beganAtMs } = await stat(join(folder, '.git/HEAD'));
   const index = join(folder, '.git/index');
   const files = store.git.with({ GIT_WORK_TREE: folder, GIT_INDEX_FILE: index }, folder);
   if ((await statCache.writeTo(index)) === null) {
@@ -26,7 +28,7 @@ export async function checkOut(site: CopySite, base: Snapshot, layout: Layout): 
     await files.text(['update-index', '-q', '--refresh']);
   }
   await files.text(['read-tree', '--reset', '-u', layout.tree]);
-  await statCache.keep(index, layout.tree);
+  await statCache.keep(index, layout.tree, beganAtMs);
 }
 
 export async function ignoreInCopy(site: Site, held: string[]): Promise<void> {

@@ -40,7 +40,7 @@ export async function rebuild(
   }
   if (missing.length > 0) {
     await outdateBuilds(site, layout);
-    // Or the next checkout would take every file for changed, and write it again.
+    // Every file has a new date now, for which the next checkout would write it again.
     site.statCache.forget();
   }
 

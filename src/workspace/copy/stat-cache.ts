@@ -1,21 +1,24 @@
-import { readFile, stat, writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { backdateIndex } from '../store.ts';
 
 /**
  * Git's index of a copy as we left it, so that only files touched since are read again. It is kept in memory,
  * out of a reviewer's reach. Git goes by the inode's change time too, which `touch` cannot set back.
+ *
+ * Git tells times by the second, so it would miss a change made in the second in which a file was written. The
+ * index is therefore dated from the start of its checkout. Git reads every file from then on, and the sweep
+ * looks at their modes and links.
  */
 export class StatCache {
-  #index: { tree: string; bytes: Buffer; writtenAtMs: number } | null = null;
+  #index: { tree: string; bytes: Buffer; checkoutBeganAtMs: number } | null = null;
 
-  /** Git tells times by the second. Of a file last changed before this one, it will see any later change. */
+  /** The times of a file that was written before this moment show any later change. */
   get reliableBeforeMs(): number {
-    return Math.floor((this.#index?.writtenAtMs ?? 0) / 1000) * 1000;
+    return Math.floor((this.#index?.checkoutBeganAtMs ?? 0) / 1000) * 1000;
   }
 
-  async keep(file: string, tree: string): Promise<void> {
-    const { mtimeMs } = await stat(file);
-    this.#index = { tree, bytes: await readFile(file), writtenAtMs: mtimeMs };
+  async keep(file: string, tree: string, checkoutBeganAtMs: number): Promise<void> {
+    this.#index = { tree, bytes: await readFile(file), checkoutBeganAtMs };
   }
 
   forget(): void {
@@ -25,9 +28,9 @@ export class StatCache {
   /** Returns the tree that the written index holds, or null when none was kept. */
   async writeTo(file: string): Promise<string | null> {
     if (this.#index === null) return null;
-    const { tree, bytes, writtenAtMs } = this.#index;
+    const { tree, bytes, checkoutBeganAtMs } = this.#index;
     await writeFile(file, bytes);
-    await backdateIndex(file, writtenAtMs);
+    await backdateIndex(file, checkoutBeganAtMs);
     return tree;
   }
 }

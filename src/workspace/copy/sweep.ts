@@ -23,7 +23,7 @@ export async function findStrays(
   const strays: string[] = [];
   const folders = [''];
   for (const folder of folders) {
-    // Writing a file changes its folder. In one that has long been as it is, git will notice any change by itself.
+    // Git writes a file by replacing it, which changes its folder. So an old folder holds none that it has just written.
     const isLeftToGit = (statsAt(root, folder)?.ctimeMs ?? Infinity) < statCache.reliableBeforeMs;
     for (const { name, kind } of await listFolder(root, folder)) {
       const path = childPath(folder, name);
