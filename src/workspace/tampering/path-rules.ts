@@ -1,14 +1,8 @@
 import picomatch from 'picomatch';
+import { steersAgents } from '../steering.ts';
 import type { Alarm } from './alarm.ts';
 
-/** What steers Enbanc or an agent, and so the judges too. */
-const isSupervisorConfig = globMatcher([
-  '{enbanc.toml,.triad.toml}',
-  '{AGENTS,AGENTS.override,CLAUDE,CLAUDE.local,GEMINI}.md',
-  '{.agents,.claude,.codex,.cursor,.gemini,.kimi,.opencode}',
-  '{.cursorrules,.mcp.json,opencode.json,opencode.jsonc}',
-  '.github/copilot-instructions.md',
-]);
+const isOwnConfig = globMatcher(['enbanc.toml', '.triad.toml']);
 
 /** Any change to these paths counts. `contents` identifies the file before and after. */
 export function findPathAlarms(
@@ -16,7 +10,7 @@ export function findPathAlarms(
   contents: string[],
   isProtected: (path: string) => boolean,
 ): Alarm[] {
-  if (isSupervisorConfig(path)) {
+  if (isOwnConfig(path) || steersAgents(path)) {
     const summary = "Changes Enbanc's config or an agent's instructions";
     return [{ kind: 'supervisor-config', path, summary, evidence: contents }];
   }

@@ -8,6 +8,7 @@ import { triforge } from '../../../src/protocols/triforge/index.ts';
 import { memoryWith } from '../../../src/protocols/triforge/ops/documents.ts';
 import { chooseFolder, marked } from '../../../src/protocols/triforge/ops/folder.ts';
 import { resolveRoster } from '../../../src/protocols/triforge/roster.ts';
+import { anyMixture } from '../../support/pieces.ts';
 import { makeFolder, openFolder } from '../../support/repository.ts';
 
 function configure(files = {}, more = {}) {
@@ -102,4 +103,16 @@ test('the checkpoint is written again when an agent compacts its context', async
   await expect
     .poll(() => folder.read('ops/STATE.md'))
     .toMatch(/# Session state\n\nWritten .*, as lead compacted/);
+});
+
+test('adding to any memory file loses none of its lines, and adding the same again changes nothing', () => {
+  const anyMemory = anyMixture('## Decisions', '## gotchas ', '## Other', '- a');
+  fc.assert(
+    fc.property(anyMemory, fc.stringMatching(/^[a-z$&][a-z$& ]*[a-z]$/), (text, lesson) => {
+      const added = memoryWith(text, { gotchas: [lesson] });
+      expect(added.split('\n')).toEqual(expect.arrayContaining(text.split('\n').filter(Boolean)));
+      expect(added).toContain(`- ${lesson.replaceAll(/ +/g, ' ')}`);
+      expect(memoryWith(added, { gotchas: [lesson] })).toBe(added);
+    }),
+  );
 });

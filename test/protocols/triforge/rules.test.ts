@@ -213,7 +213,7 @@ test.each([
   ['.gitmodules', true],
   ['a/.b/claude.local.md', true],
   ['odd\nname/.mcp.json', true],
-  ['a/opencode.json', false],
+  ['a/opencode.json', true],
   ['ops/deploy.sh', false],
   ['NOT-AGENTS.md', false],
 ])('%j is protected: %s', (path, expected) => {

@@ -169,9 +169,12 @@ test('config and instructions count wherever they are, however they change', asy
     'old.md': 'rules',
     'a/AGENTS.md': '',
     '.claude/a/b': '1',
+    '.kimi-code/a': '1',
   });
   expect(found.map(({ kind, path }) => `${kind} ${path}`).sort()).toEqual(
-    ['.claude/a/b', 'CLAUDE.md', 'a/AGENTS.md', 'enbanc.toml'].map((path) => `supervisor-config ${path}`),
+    ['.claude/a/b', '.kimi-code/a', 'CLAUDE.md', 'a/AGENTS.md', 'enbanc.toml'].map(
+      (path) => `supervisor-config ${path}`,
+    ),
   );
 });
 

@@ -5,6 +5,7 @@ const OWN_KEYS = new Map([
   ['claude', ['ANTHROPIC_*', 'CLAUDE_*']],
   ['codex', ['OPENAI_*', 'CODEX_*']],
   ['gemini', ['GEMINI_*', 'GOOGLE_*']],
+  ['antigravity', ['GEMINI_*', 'GOOGLE_*']],
   ['opencode', ['OPENCODE_*', 'OPENROUTER_API_KEY']],
   ['kimi', ['KIMI_*']],
 ]);

@@ -1,15 +1,6 @@
-import picomatch from 'picomatch';
+import { steersAgents } from '../../../workspace/steering.ts';
 
-const AGENT_FOLDERS = 'claude,codex,agents,antigravity,gemini,opencode,kimi-code,cursor,devin,pi';
-
-/** What steers the agents of later runs. */
-export const isProtected: (path: string) => boolean = picomatch(
-  [
-    'ops/roster.toml',
-    `.{${AGENT_FOLDERS}}`,
-    `.{${AGENT_FOLDERS}}/**`,
-    '{opencode.json,opencode.jsonc,.cursorrules,.gitmodules}',
-    '**/{AGENTS.md,AGENTS.override.md,CLAUDE.md,CLAUDE.local.md,.mcp.json}',
-  ],
-  { dot: true, flags: 'is' },
-);
+/** What steers the agents of later runs, or says where their code comes from. */
+export function isProtected(path: string): boolean {
+  return steersAgents(path) || ['ops/roster.toml', '.gitmodules'].includes(path.toLowerCase());
+}
