@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { listed } from './quantities.ts';
 import type { Decision } from './vocabulary.ts';
 
 const choiceSchema = z.object({
@@ -57,6 +58,19 @@ export function escalationQuestion(gate: { key: string; iteration: number; decis
       CHOICES.stop,
     ],
   };
+}
+
+/** About files that changed where they should not have. The answer is `keep` or `undo`. */
+export function strayWriteQuestion(
+  text: string,
+  paths: string[],
+  undoLabel: string,
+): Pick<Question, 'kind' | 'text' | 'detail' | 'choices'> {
+  const choices = [
+    { id: 'keep', label: 'Keep the changes' },
+    { id: 'undo', label: undoLabel },
+  ];
+  return { kind: 'stray-write', text: `${text} ${listed(paths)}.`, detail: paths.join('\n'), choices };
 }
 
 /** The operator asked to decide a gate, so any other way of moving that gate takes the question back. */

@@ -1,8 +1,7 @@
 import { covers, type Paths } from '../job.ts';
 import type { Pass } from '../pass.ts';
-import { listed } from '../quantities.ts';
 import { checkOutput } from '../queries.ts';
-import { CHOICES } from '../questions.ts';
+import { CHOICES, strayWriteQuestion } from '../questions.ts';
 import { ask } from './ask.ts';
 import type { Assignment } from './attempt.ts';
 import { clearance } from './clearance.ts';
@@ -30,18 +29,13 @@ export async function confined<Result>(
   );
   if (strays.length === 0) return { result, hasStrayed: 'no' };
 
-  const { choice } = await ask(pass, {
-    key: `${key}/stray-write`,
-    kind: 'stray-write',
-    text: `Files that ${role} may not write changed during its turn: ${listed(strays)}.`,
-    detail: strays.join('\n'),
-    role,
-    choices: [
-      { id: 'keep', label: 'Keep the changes' },
-      { id: 'undo', label: 'Put all files back as they were before the turn (a snapshot keeps the changes)' },
-      CHOICES.stop,
-    ],
-  });
+  const question = strayWriteQuestion(
+    `Files that ${role} may not write changed during its turn:`,
+    strays,
+    'Put all files back as they were before the turn (a snapshot keeps the changes)',
+  );
+  const choices = [...question.choices, CHOICES.stop];
+  const { choice } = await ask(pass, { ...question, key: `${key}/stray-write`, role, choices });
   if (choice !== 'undo') return { result, hasStrayed: 'kept' };
   await step(pass, `${key}/undone`, () => workspace.restore(before));
   return { result, hasStrayed: 'undone' };

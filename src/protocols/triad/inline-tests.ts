@@ -1,4 +1,4 @@
-import { listed } from '../../engine/quantities.ts';
+import { strayWriteQuestion } from '../../engine/questions.ts';
 import type { Candidate } from '../../engine/vocabulary.ts';
 import { Git } from '../../workspace/git.ts';
 import type { Round } from './cycle.ts';
@@ -26,15 +26,12 @@ export async function confineToInlineTests(
   });
   if (strays.length === 0) return;
 
-  const { choice } = await run.ask(`${key}/stray-write`, {
-    kind: 'stray-write',
-    text: `The reviewer changed more than the test modules of ${listed(strays)}.`,
-    detail: strays.join('\n'),
-    choices: [
-      { id: 'keep', label: 'Keep the changes' },
-      { id: 'undo', label: 'Put all files back as the worker left them (a snapshot keeps the changes)' },
-    ],
-  });
+  const question = strayWriteQuestion(
+    'The reviewer changed more than the test modules of',
+    strays,
+    'Put all files back as the worker left them (a snapshot keeps the changes)',
+  );
+  const { choice } = await run.ask(`${key}/stray-write`, question);
   // The gate then finds other files than those that were reviewed, and has them reviewed again.
   if (choice === 'undo') await run.step(`${key}/undone`, (world) => world.restore(submitted));
 }

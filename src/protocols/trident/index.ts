@@ -3,7 +3,7 @@ import { play } from './loop.ts';
 import { applicable, DIMENSIONS, PASS_MARK } from './rules/dimensions.ts';
 import { loadSettings } from './settings.ts';
 import { folderOf, RECORDS, readConversations } from './task/folder.ts';
-import { readLastRun, whyNotResume } from './task/last-run.ts';
+import { lastRunIn, whyNotResume } from './task/last-run.ts';
 
 export const trident: Protocol = { name: 'trident', configure, play, whyNotResume, demoSettings: {} };
 
@@ -51,7 +51,7 @@ function configure(input: ProtocolInput): ProtocolSetup {
     maxIterations: null,
     recordPaths: [RECORDS],
     conversations: readConversations(folderOf(input.root, slug)),
-    base: design.status === 'implementing' ? readLastRun(folderOf(input.root, slug))?.base : null,
+    base: design.status === 'implementing' ? lastRunIn(folderOf(input.root, slug))?.base : null,
     choosesSkills: true,
     settings,
     warnings: input.flags.rubric ? ['--rubric has no effect: Trident always scores its own dimensions.'] : [],

@@ -23,7 +23,7 @@ export interface Sitting extends Proceeding {
 /** Brings the task's folder up to date. */
 export async function save({ run, task }: Proceeding, key: string): Promise<void> {
   const conversations = await run.conversations(`${key}/conversations`);
-  await run.writeRecords(`${key}/files`, filesOf(task, conversations, { id: run.id, base: run.base }));
+  await run.writeRecords(`${key}/files`, filesOf(task, conversations, { run: run.id, base: run.base }));
 }
 
 /** A step's key within a sitting. It is heard again under other keys if its files change, or a judge joins. */

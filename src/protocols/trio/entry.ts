@@ -3,12 +3,13 @@ import { CHOICES } from '../../engine/questions.ts';
 import type { Run } from '../../engine/run.ts';
 import type { Outcome } from '../../engine/vocabulary.ts';
 import { Git } from '../../workspace/git.ts';
+import { lastRunFile } from '../last-run.ts';
 import { askHuman, type BoundAnswer } from './answers.ts';
 import { standingShipFaults } from './history/retirement.ts';
 import { admit } from './mailbox/admission.ts';
 import { furnish } from './mailbox/create.ts';
 import { Mailbox } from './mailbox/folder.ts';
-import { ENTERED, writeLastRun } from './mailbox/last-run.ts';
+import { ENTERED, LAST_RUN } from './mailbox/last-run.ts';
 import { parsePlan } from './mailbox/plan.ts';
 import { parseRepairs, parseState, resumesIteration, statusOf } from './mailbox/state.ts';
 import { parseVerdict } from './mailbox/verdict.ts';
@@ -41,7 +42,7 @@ export async function enter(run: Run): Promise<Loop> {
       );
     }
     furnish(mailbox, settings.task, settings.maxIterations);
-    writeLastRun(mailbox, { run: run.id, base: run.base });
+    mailbox.write(LAST_RUN, lastRunFile({ run: run.id, base: run.base }));
     world.keep(ENTERED, true);
     return {
       folder: mailbox.folder,

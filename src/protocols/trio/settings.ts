@@ -8,7 +8,7 @@ import { repositoryPath } from '../../workspace/paths.ts';
 import { admit } from './mailbox/admission.ts';
 import { DEFAULT_MAILBOX, isFolder, MAILBOX_NAME, Mailbox, mailboxesIn } from './mailbox/folder.ts';
 import { taskOf } from './mailbox/goal.ts';
-import { readLastRun } from './mailbox/last-run.ts';
+import { lastRunIn } from './mailbox/last-run.ts';
 import { DEFAULT_MAX_ITERATIONS, parseState, resumesIteration } from './mailbox/state.ts';
 
 const MOST_BUILDERS = 8;
@@ -65,7 +65,7 @@ export function prepareRun(input: ProtocolInput): Prepared {
     maxIterations: flags.once ? 1 : Math.max(left, 1),
     recordPaths: records,
     // Work that an earlier run left unaccepted is judged with the rest, its tampering included.
-    base: state.iteration && !flags.worktree ? readLastRun(mailbox)?.base : null,
+    base: state.iteration && !flags.worktree ? lastRunIn(mailbox)?.base : null,
     settings: { mailbox: path, records, task, mode, maxIterations, parallel: table.parallel, pollSeconds },
   };
 }
@@ -78,6 +78,10 @@ function chooseMailbox({ root, subfolder, task, flags }: ProtocolInput): string 
   const path = repositoryPath(relative(root, isFolder(folder) ? realpathSync(folder) : folder));
   if (path === null || path === subfolder || /^\.git(\/|$)/.test(path)) {
     throw new UsageError(`The mailbox ${folder} must be a folder inside ${root}. Give --mailbox loop-NAME.`);
+  }
+  // The path is matched as a pattern, and what it matches is in no review.
+  if (/[*?]/.test(relative(root, folder))) {
+    throw new UsageError(`The mailbox ${folder} has a * or ? in its path. Give --mailbox loop-NAME.`);
   }
   // Nothing in a mailbox is reviewed, so a folder of product files must never become one.
   const holdsFiles = isFolder(folder) && readdirSync(folder).some((name) => !name.startsWith('.'));

@@ -48,6 +48,7 @@ test.each([
   ['a live driver', { '.lock/pid': `${process.pid}\n` }, [], `in use by process ${process.pid}`],
   ['--open-loop with no queue', {}, ['--open-loop'], 'QUEUE.md'],
   ['a folder of product files', { '../src/a.js': '' }, ['--mailbox', 'src'], 'is no mailbox'],
+  ['a wildcard, which would hide product files', {}, ['--mailbox', 's*/*'], 'has a * or ?'],
   ['a folder outside the repository', {}, ['--mailbox', '../loop'], 'must be a folder inside'],
 ])('%s is refused, and nothing is written', async (_, more, flags, message) => {
   const project = makeTrioProject({}, { files: foreignMailbox('iteration: 1\nstatus: running', more) });

@@ -4,11 +4,11 @@ import * as z from 'zod';
 import { readTextFile, TooLargeError } from '../../../engine/text-file.ts';
 import { errorMessage, UsageError } from '../../../engine/usage-error.ts';
 import { type Conversation, conversationSchema } from '../../../engine/vocabulary.ts';
+import { type LastRun, lastRunFile } from '../../last-run.ts';
 import { applyLogFile, parseApplyLog } from './apply-log.ts';
 import { arbiterFile, parseArbiterFile } from './arbiter-file.ts';
 import { discriminatorFile, parseDiscriminatorFile } from './discriminator-file.ts';
 import { generatorFile, parseGeneratorFile } from './generator-file.ts';
-import type { LastRun } from './last-run.ts';
 import { ARCHIVE } from './slug.ts';
 import type { Task } from './task.ts';
 
@@ -34,7 +34,7 @@ export function filesOf(
     'tasks.md': task.checklist,
     'apply-log.md': task.applyLog && applyLogFile(task, task.applyLog),
     [CONVERSATIONS_FILE]: JSON.stringify(conversations, null, 2),
-    [LAST_RUN_FILE]: JSON.stringify(lastRun, null, 2),
+    [LAST_RUN_FILE]: lastRunFile(lastRun),
     // Last, so that its status never runs ahead of the other files.
     [GENERATOR_FILE]: generatorFile(task),
   };

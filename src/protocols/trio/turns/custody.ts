@@ -1,4 +1,4 @@
-import { listed } from '../../../engine/quantities.ts';
+import { strayWriteQuestion } from '../../../engine/questions.ts';
 import type { World } from '../../../engine/world.ts';
 import type { Mailbox } from '../mailbox/folder.ts';
 import { LAST_RUN } from '../mailbox/last-run.ts';
@@ -85,15 +85,12 @@ async function askAboutStrays(
   strays: { name: string; was: string | null }[],
 ): Promise<void> {
   const paths = strays.map((stray) => `${sitting.settings.mailbox}/${stray.name}`);
-  const { choice } = await sitting.run.ask(`${sitting.iteration.number}/${name}/strays`, {
-    kind: 'stray-write',
-    text: `Files that ${role} may not write changed during its turn: ${listed(paths)}.`,
-    detail: paths.join('\n'),
-    choices: [
-      { id: 'keep', label: 'Keep the changes' },
-      { id: 'undo', label: 'Put them back as they were before the turn (the journal keeps the changes)' },
-    ],
-  });
+  const question = strayWriteQuestion(
+    `Files that ${role} may not write changed during its turn:`,
+    paths,
+    'Put them back as they were before the turn (the journal keeps the changes)',
+  );
+  const { choice } = await sitting.run.ask(`${sitting.iteration.number}/${name}/strays`, question);
   if (choice !== 'undo') return;
   await step(sitting, `${name}/undone`, () => {
     for (const stray of strays) sitting.mailbox.write(stray.name, stray.was);
