@@ -8,6 +8,7 @@ const MEGABYTE = 1024 * 1024;
 const FLUSH_MS = 250;
 /** Output at this rate, for each `FLUSH_MS`, would soon push out whatever was written of it. */
 const FLOOD_BYTES = 64 * 1024;
+const FLOOD_FLUSH_MS = 30_000;
 
 const headerSchema = z.object({
   version: z.literal(2),
@@ -32,6 +33,7 @@ export class Recording {
   #decoder = new StringDecoder('utf8');
   #fileSize = 0;
   #recentBytes = 0;
+  #flushedAt = 0;
   /** Where the start ends in the file, once it is whole. */
   #headSize: number | null = null;
   /** The start, and later what follows it, less what has been left out. Its first `#written` pieces are in the file. */
@@ -84,13 +86,14 @@ export class Recording {
   #flushUnlessFlooded(): void {
     const isFlooded = this.#headSize !== null && this.#recentBytes > FLOOD_BYTES;
     this.#recentBytes = 0;
-    if (isFlooded) this.#timer?.refresh();
+    if (isFlooded && performance.now() - this.#flushedAt < FLOOD_FLUSH_MS) this.#timer?.refresh();
     else this.#flush();
   }
 
   #flush(): void {
     if (this.#timer) clearTimeout(this.#timer);
     this.#timer = null;
+    this.#flushedAt = performance.now();
     const pieces = this.#spool.pieces(this.#written);
     const isAfterGap = this.#written === 0 && this.#leftOut > 0;
     this.#written = this.#spool.count;

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { waitNamedIn } from '../../runners/failures/reset-time.ts';
+import { ProgramStatus } from '../../runners/interactive/program-status.ts';
 import { Recording, readCast } from '../../runners/output/recording.ts';
 import { psTable } from '../../runners/processes/ps-table.ts';
+import { Emulator } from '../../runners/terminal/emulator.ts';
 import { anyChunking, anyLine } from '../support/pieces.ts';
 import { makeFolder } from '../support/repository.ts';
 import { anyCase } from '../support/writing.ts';
@@ -114,6 +116,28 @@ test('the rows of ps are read at any padding, and without the dead', () => {
       vi.mocked(spawnSync).mockReturnValue({ stdout: processes.map((each) => row(each, width)).join('') });
       const living = processes.flatMap(({ state, ...entry }) => (state.startsWith('Z') ? [] : entry));
       expect(psTable.listProcesses()).toMatchObject(living);
+    }),
+  );
+});
+
+test('a program’s status reads the same in any order of its fields, and its dialog ends with its next report', () => {
+  const anyFields = fc.stringMatching(/^[a-z][a-z:;=]{0,40}$/).chain((subject) => {
+    const fields = [
+      'state=blocked',
+      'id=7',
+      `msg=${Buffer.from(subject).toString('base64')}`,
+      'mystate=done',
+    ];
+    return fc.tuple(fc.constant(subject), fc.shuffledSubarray(fields, { minLength: fields.length }));
+  });
+  fc.assert(
+    fc.property(anyFields, ([subject, fields]) => {
+      const pane = new Emulator({ cols: 20, rows: 2 }, 0);
+      const status = new ProgramStatus(pane);
+      pane.write(`\x1b]7501;${fields.join(':')}\x07`);
+      expect([status.dialog, status.isDone]).toEqual([subject, false]);
+      pane.write('\x1b]7501;id=7:state=working\x07');
+      expect(status.dialog).toBeNull();
     }),
   );
 });
