@@ -75,7 +75,10 @@ function addControls(program: Command): void {
     return program
       .command(usage)
       .description(description)
-      .option('--run <run>', RUN_HELP)
+      .option(
+        '--run <run>',
+        'an id or a unique prefix (default: this project’s live run, or else its latest)',
+      )
       .option('--json', 'print JSON')
       .action(lazy(async () => (await import('./commands/controls.ts')).controls[name]));
   };

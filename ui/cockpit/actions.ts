@@ -1,6 +1,4 @@
 import { openFindings } from '../../src/engine/findings/ledger.ts';
-import { judgedIterations, waitingGate } from '../../src/engine/queries.ts';
-import type { RunState } from '../../src/engine/state.ts';
 import { errorMessage } from '../../src/engine/usage-error.ts';
 import type { Playback } from '../../src/host/replay/playback.ts';
 import type { Action } from '../bindings.ts';
@@ -9,6 +7,7 @@ import { shownIteration } from '../screens/scores.ts';
 import type { DiffView, InspectorView } from '../store.ts';
 import { readForReceipt } from '../text/receipt/read.ts';
 import { receipt } from '../text/receipt/receipt.ts';
+import { isHalted, mayJudgeAgain, onceFinished, whyNoRewind, whyNoTyping } from './availability.ts';
 import type { Cockpit } from './cockpit.ts';
 import { diffSubjectOf } from './diffs.ts';
 import { chosenFinding } from './inspection.ts';
@@ -134,14 +133,6 @@ export function whyNot(cockpit: Cockpit, action: Action): string | null {
   return actions[action].disabled?.(cockpit) || null;
 }
 
-export function isHalted(state: RunState): boolean {
-  return state.controls.paused || state.controls.frozen || waitingGate(state)?.released === false;
-}
-
-export function mayJudgeAgain({ state, ui }: Cockpit): boolean {
-  return state.outcome !== null && ui.stale.length > 0 && state.plan.commits === null;
-}
-
 function pauseOrGoOn(cockpit: Cockpit): void {
   if (mayJudgeAgain(cockpit)) cockpit.send({ name: 'resume', caps: {}, agents: {} });
   else cockpit.send({ name: isHalted(cockpit.state) ? 'continue' : 'pause' });
@@ -162,26 +153,10 @@ function typeOrCopy(cockpit: Cockpit): void {
   else if (!cockpit.ui.view) enterPane(cockpit);
 }
 
-function whyNoTyping({ state, ui, keymap, playback }: Cockpit): string | null {
-  if (ui.selection || ui.view) return null;
-  if (playback) return 'This is a replay: nobody reads your keys.';
-  if (state.lastTurns.get(ui.focus)?.state === 'running') return null;
-  return `${ui.focus} is not at work.${state.outcome ? '' : ` Leave it a note with ${keymap.label('note')}.`}`;
-}
-
 function markLine(cockpit: Cockpit): void {
   const { selection } = cockpit.ui;
   if (selection)
     cockpit.set({ selection: { ...selection, anchor: selection.anchor ? null : selection.cursor } });
-}
-
-function whyNoRewind(state: RunState): string | null {
-  if (state.plan.commits !== null) return `${state.plan.protocol} makes commits, so it cannot be rewound.`;
-  return judgedIterations(state).length === 0 ? 'No gate has taken effect yet.' : null;
-}
-
-function onceFinished({ state }: Cockpit): string | null {
-  return state.outcome ? `The run has finished (${state.outcome}).` : null;
 }
 
 function untilFinished(press: Behaviour['press'], disabled?: Behaviour['disabled']): Behaviour {

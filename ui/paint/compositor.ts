@@ -65,6 +65,7 @@ export class Compositor {
   /** Draws the clocks again, with no render. */
   retouch(): void {
     this.#chrome.retouch();
+    this.#overlayChrome?.retouch();
     this.#pacer.request();
   }
 

@@ -1,5 +1,6 @@
 import type { Action } from '../bindings.ts';
-import { isHalted, mayJudgeAgain, whyNot } from '../cockpit/actions.ts';
+import { whyNot } from '../cockpit/actions.ts';
+import { isHalted, mayJudgeAgain } from '../cockpit/availability.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { chosenFinding } from '../cockpit/inspection.ts';
 import { dialogHints } from '../dialogs/dialog.ts';

@@ -5,7 +5,7 @@ import { rolesInDialog } from '../../src/engine/status.ts';
 import { nextMove } from '../../src/engine/steps/setbacks.ts';
 import type { Outcome } from '../../src/engine/vocabulary.ts';
 import type { Playback } from '../../src/host/replay/playback.ts';
-import { mayJudgeAgain } from '../cockpit/actions.ts';
+import { mayJudgeAgain } from '../cockpit/availability.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { fieldLines } from '../dialogs/lines.ts';
 import { glyph, tone } from '../style/tone.ts';

@@ -18,7 +18,7 @@ export const gemini: Adapter = {
     read: 'reads and searches; no shell; trusts folder',
     probe: 'edits, shell; not sandboxed; trusts folder',
     write: 'edits, shell; not sandboxed; trusts folder',
-    full: 'full access: any file, shell, network',
+    full: 'full access: any file, shell, network; trusts folder',
   },
   cumulative: [],
   unknownConversation: /^Error resuming session/,
