@@ -1,7 +1,7 @@
 // Measures Enbanc beside tmux, git and a bare Node. Name some benchmarks to run only those. docs/performance.md has the method.
 import { echo, flood, steady } from './panes.mjs';
 import { iteration, resume, start } from './runs.mjs';
-import { percentile } from './stage.mjs';
+import { percentile, removeCodeCache } from './stage.mjs';
 import { enbanc, tmux } from './supervisors.mjs';
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
@@ -36,8 +36,13 @@ const BENCHMARKS = {
     compare('4 silent panes: % of a core', silent.percent, ['limit', 1], 1);
   },
   async start() {
-    const [{ firstFrameMs, statusMs, passedMs, nodeMs }] = await inTurns(start);
+    const afterInstall = () => {
+      removeCodeCache();
+      return start();
+    };
+    const [first, { firstFrameMs, statusMs, passedMs, nodeMs }] = await inTurns(afterInstall, start);
     compare('start to first frame, ms', firstFrameMs, ['node -e 0', nodeMs], 8);
+    compare('the same with no code cache yet, ms', first.firstFrameMs, ['node -e 0', nodeMs], 8);
     compare('status of a live run, ms', statusMs, ['node -e 0', nodeMs], 3);
     compare('status of a passed run, which asks git, ms', passedMs, ['node -e 0', nodeMs], 3);
   },

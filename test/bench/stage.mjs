@@ -81,6 +81,10 @@ export async function onStage(work) {
   }
 }
 
+export function removeCodeCache() {
+  rmSync(join(dirname(ENBANC), '.cache'), { recursive: true, force: true });
+}
+
 export function timed(work) {
   const startedAt = performance.now();
   work();
