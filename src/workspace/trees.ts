@@ -11,6 +11,7 @@ export type Listing = {
 export const LINK_MODE = '120000';
 const MODE_DIGITS = 6;
 const NEWLINE = 0x0a;
+
 /** The base, the candidate and the one before it. Every reviewer's copy asks for the same ones. */
 const LISTINGS_KEPT = 3;
 const recentListings = new Map<string, Promise<Listing>>();

@@ -1,9 +1,9 @@
-import { cpSync, readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { examineNode } from '../../src/host/doctor/machine.ts';
 import { makeMachine, TWO_AGENTS } from '../support/machine.ts';
-import { ENBANC, isRunning } from '../support/project.ts';
+import { copyBuild, isRunning } from '../support/project.ts';
 import { makeFolder, openFolder } from '../support/repository.ts';
 
 test('on a sound machine it says who plays and who sees the code, and changes nothing', async () => {
@@ -126,8 +126,7 @@ test.each([
 ])('an install whose node-pty %s still gets the whole report', async (_, files) => {
   const install = openFolder(makeFolder());
   install.write({ 'package.json': '{"type": "module"}', ...files });
-  cpSync(dirname(ENBANC), join(install.dir, 'dist'), { recursive: true });
-  const program = join(install.dir, 'dist', 'enbanc.cjs');
+  const program = copyBuild(join(install.dir, 'dist'));
   const { stdout, exitCode } = await makeMachine().enbancWith({ program }, 'doctor');
   expect(stdout).toMatch(/✗ pty +no terminal can be opened \(.*(node-pty|posix_spawnp)/);
   expect(stdout).toMatch(/✓ actor/);

@@ -1,15 +1,15 @@
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { ENBANC } from '../support/project.ts';
+import { copyBuild } from '../support/project.ts';
 import { makeFolder } from '../support/repository.ts';
 
 function install() {
   const folder = makeFolder();
-  cpSync(dirname(ENBANC), folder, { recursive: true, filter: (path) => basename(path) !== '.cache' });
+  const program = copyBuild(folder);
   const options = { cwd: folder, env: { HOME: folder }, extendEnv: false, reject: false };
-  const enbanc = (...args) => execa(process.execPath, [join(folder, basename(ENBANC)), ...args], options);
+  const enbanc = (...args) => execa(process.execPath, [program, ...args], options);
   return { cache: join(folder, '.cache'), enbanc };
 }
 

@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { stringify } from 'smol-toml';
@@ -87,6 +87,12 @@ export function makeProject({ cast = {}, config = {}, files = {}, env: moreEnv =
     open: (args, size?) =>
       openTerminal(process.execPath, [ENBANC, ...args], { cwd: repository.dir, env, size }),
   };
+}
+
+/** Copies the built program, without the code cache that other tests are writing. */
+export function copyBuild(folder) {
+  cpSync(dirname(ENBANC), folder, { recursive: true, filter: (path) => basename(path) !== '.cache' });
+  return join(folder, basename(ENBANC));
 }
 
 export function isRunning(pid) {
