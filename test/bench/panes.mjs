@@ -58,10 +58,10 @@ export function echo(supervisor) {
 export function steady(supervisor, isPrinting) {
   const bodies = PANES.map((pane) => (isPrinting ? `exec '${process.execPath}' trickle.cjs ${pane}` : STAY));
   return withPanes(supervisor, bodies, 5e5, async (session) => {
-    // V8 shrinks its heap once, some ten seconds after a start, for about 0.3 s of CPU.
-    await sleep(20_000);
+    // In the first half minute V8 shrinks its heap, once, for about 0.5 s of CPU.
+    await sleep(30_000);
     const [before, startedAt] = [session.cost(), performance.now()];
-    await sleep(10_000);
+    await sleep(15_000);
     return { percent: (100 * (session.cost().cpuMs - before.cpuMs)) / (performance.now() - startedAt) };
   });
 }

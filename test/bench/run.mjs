@@ -47,7 +47,7 @@ const BENCHMARKS = {
     compare('status of a passed run, which asks git, ms', passedMs, ['node -e 0', nodeMs], 3);
   },
   async iteration() {
-    const { iterationMs, gitStatusMs } = await iteration(20_000);
+    const [{ iterationMs, gitStatusMs }] = await inTurns(() => iteration(20_000));
     compare('an iteration, 20,000 files, two judges, ms', iterationMs, ['git status', gitStatusMs], 25);
   },
   async resume() {

@@ -3,25 +3,22 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onStage, percentile, timed } from './stage.mjs';
 
-const median = (count, measure) => percentile(Array.from({ length: count }, measure), 0.5);
+const SAMPLES = 15;
 
 export function start() {
   return onStage(async (stage) => {
     stage.commitProject();
+    const status = () => stage.enbanc('status');
+    const bareNode = () => stage.run(process.execPath, '-e', '0');
     const session = stage.openEnbanc('run', 'Be measured', '--yes', '--pause-on', 'gate');
     const firstFrameMs = (await session.sees('q leave')) - session.startedAt;
     await session.sees('paused at the gate');
-    const statusMs = median(9, () => timed(() => stage.enbanc('status')));
+    const [statusMs, nodeMs] = mediansInTurns(status, bareNode);
     stage.enbanc('override', 'pass', '--reason', 'To be measured');
     await session.sees('overridden');
-    const passedMs = median(9, () => timed(() => stage.enbanc('status')));
+    const [passedMs] = mediansInTurns(status);
     await session.close();
-    return {
-      firstFrameMs,
-      statusMs,
-      passedMs,
-      nodeMs: median(9, () => timed(() => stage.run(process.execPath, '-e', '0'))),
-    };
+    return { firstFrameMs, statusMs, passedMs, nodeMs };
   });
 }
 
@@ -38,7 +35,7 @@ export function iteration(files) {
         ends.slice(1).map((end, index) => end - ends[index]),
         0.5,
       ),
-      gitStatusMs: median(9, () => timed(() => stage.run('git', 'status'))),
+      gitStatusMs: mediansInTurns(() => stage.run('git', 'status'))[0],
     };
   });
 }
@@ -57,6 +54,16 @@ export function resume(iterations) {
     await session.close();
     return { resumeMs, peakMb };
   });
+}
+
+function mediansInTurns(...commands) {
+  const samples = Array.from({ length: SAMPLES }, () => commands.map(timed));
+  return commands.map((_, index) =>
+    percentile(
+      samples.map((times) => times[index]),
+      0.5,
+    ),
+  );
 }
 
 function lengthen(stage, iterations) {
