@@ -13,9 +13,9 @@ export class Compactions {
   areNew(): boolean {
     const before = this.#size;
     try {
-      this.#size = statSync(this.#path).size;
+      // Most turns never make the file, and an error for each look is costly.
+      this.#size = statSync(this.#path, { throwIfNoEntry: false })?.size ?? 0;
     } catch {
-      // Most turns never make the file.
       this.#size = 0;
     }
     return this.#size > before;

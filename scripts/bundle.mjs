@@ -18,6 +18,9 @@ export async function bundleProgram() {
     banner: { js: '(async function (require, programFolder, programUrl) { "use strict";' },
     footer: { js: '})' },
     loader: { '.md': 'text' },
+    // Every start reads the text. Names are kept, for the sake of stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
     legalComments: 'none',
     define: {
       'process.env.NODE_ENV': '"production"',

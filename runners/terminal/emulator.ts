@@ -1,6 +1,6 @@
-import unicode11 from '@xterm/addon-unicode11';
 import xterm from '@xterm/headless';
 import type { CellRow } from './cells.ts';
+import { characterWidths } from './character-widths.ts';
 
 export interface Size {
   cols: number;
@@ -51,8 +51,8 @@ export class Emulator {
 
   constructor({ cols, rows }: Size, scrollback: number) {
     this.#terminal = new xterm.Terminal({ cols, rows, scrollback, allowProposedApi: true, logLevel: 'off' });
-    this.#terminal.loadAddon(new unicode11.Unicode11Addon());
-    this.#terminal.unicode.activeVersion = '11';
+    this.#terminal.unicode.register(characterWidths);
+    this.#terminal.unicode.activeVersion = characterWidths.version;
     this.#terminal.onData((reply) => this.#program?.write(reply));
     this.#core = (this.#terminal as unknown as { _core: XtermCore })._core;
     this.#core.buffer.lines.onTrim((lines) => {

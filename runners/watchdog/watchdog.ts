@@ -1,6 +1,7 @@
 import type { Heartbeat, TurnRequest } from '../contract.ts';
 import { WorkClock } from './clock.ts';
 import { watchFileActivity } from './file-activity.ts';
+import { onEveryTick } from './ticker.ts';
 
 export interface WatchdogOptions {
   cwd: string;
@@ -10,13 +11,11 @@ export interface WatchdogOptions {
   onTick(heartbeat: Heartbeat): void;
 }
 
-const TICK_MS = 200;
-
 /** Keeps a turn's time, and tells from signs of life whether its agent works, is quiet or has stalled. */
 export class Watchdog {
   readonly #options: WatchdogOptions;
   readonly #clock = new WorkClock();
-  readonly #timer = setInterval(() => this.#tick(), TICK_MS);
+  readonly #stopTicking = onEveryTick(() => this.#tick());
   #lastSignAtMs = 0;
   #isFrozen = false;
   #isStopped = false;
@@ -67,7 +66,7 @@ export class Watchdog {
   stop(): void {
     this.#isStopped = true;
     this.#clock.pause();
-    clearInterval(this.#timer);
+    this.#stopTicking();
     this.#stopWatchingFiles?.();
   }
 

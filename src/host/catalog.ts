@@ -1,31 +1,14 @@
-import { randomInt } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { fold } from '../engine/fold/index.ts';
 import { readJournal } from '../engine/journal.ts';
 import { listed } from '../engine/quantities.ts';
 import type { RunState } from '../engine/state.ts';
-import { errorMessage, UsageError } from '../engine/usage-error.ts';
+import { UsageError } from '../engine/usage-error.ts';
 import { RunRecords, recordsHome } from './records.ts';
 
 const cardSchema = z.object({ createdAt: z.number(), projects: z.array(z.string()) });
-/** No letters that read as digits. */
-const ID_ALPHABET = 'abcdefghjkmnpqrstuvwxyz23456789';
-
-/** Makes the folder of a new run. It is no run until it has a journal. */
-export function reserveRun(task: string): RunRecords {
-  const records = new RunRecords(join(recordsHome(), 'runs', newId(task)));
-  try {
-    mkdirSync(dirname(records.folder), { recursive: true, mode: 0o700 });
-    mkdirSync(records.folder, { mode: 0o700 });
-  } catch (error) {
-    throw new UsageError(
-      `Records cannot be kept in ${records.home} (${errorMessage(error)}). Point ENBANC_HOME at a folder that you can write to.`,
-    );
-  }
-  return records;
-}
 
 /** Lists a run under the projects around these folders. */
 export function fileRun(records: RunRecords, folders: string[]): void {
@@ -94,12 +77,4 @@ export function projectOf(cwd: string): string {
     if (existsSync(join(folder, '.git'))) return folder;
   }
   return cwd;
-}
-
-function newId(task: string): string {
-  const opening = task.slice(0, 200).normalize('NFKD').replaceAll(/\p{M}/gu, '').toLowerCase();
-  const words = (opening.match(/[a-z0-9]+/g) ?? []).filter((word) => !/^(an?|the|to|of|in|for)$/.test(word));
-  const slug = words.slice(0, 3).join('-').slice(0, 24).replace(/-$/, '') || 'run';
-  const suffix = Array.from({ length: 4 }, () => ID_ALPHABET[randomInt(ID_ALPHABET.length)]).join('');
-  return `${slug}-${suffix}`;
 }

@@ -1,13 +1,17 @@
+import { randomInt } from 'node:crypto';
 import { mkdirSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { EventBody } from '../engine/events.ts';
 import { type Plan, workFolder } from '../engine/plan.ts';
 import { RunLog } from '../engine/run-log.ts';
 import { errorMessage, UsageError } from '../engine/usage-error.ts';
 import { createWorktree } from '../workspace/worktree/create.ts';
-import { discardRun, fileRun, reserveRun } from './catalog.ts';
-import type { RunRecords } from './records.ts';
+import { discardRun, fileRun } from './catalog.ts';
+import { RunRecords, recordsHome } from './records.ts';
 import { worktreeDependencies } from './shell.ts';
+
+/** No letters that read as digits. */
+const ID_ALPHABET = 'abcdefghjkmnpqrstuvwxyz23456789';
 
 export interface NewRun {
   plan: Plan;
@@ -30,6 +34,28 @@ export async function createRun({ plan, cwd, inWorktree, first }: NewRun): Promi
     discardRun(records);
     throw new UsageError(errorMessage(error));
   }
+}
+
+/** Makes the folder of a new run. It is no run until it has a journal. */
+function reserveRun(task: string): RunRecords {
+  const records = new RunRecords(join(recordsHome(), 'runs', newId(task)));
+  try {
+    mkdirSync(dirname(records.folder), { recursive: true, mode: 0o700 });
+    mkdirSync(records.folder, { mode: 0o700 });
+  } catch (error) {
+    throw new UsageError(
+      `Records cannot be kept in ${records.home} (${errorMessage(error)}). Point ENBANC_HOME at a folder that you can write to.`,
+    );
+  }
+  return records;
+}
+
+function newId(task: string): string {
+  const opening = task.slice(0, 200).normalize('NFKD').replaceAll(/\p{M}/gu, '').toLowerCase();
+  const words = (opening.match(/[a-z0-9]+/g) ?? []).filter((word) => !/^(an?|the|to|of|in|for)$/.test(word));
+  const slug = words.slice(0, 3).join('-').slice(0, 24).replace(/-$/, '') || 'run';
+  const suffix = Array.from({ length: 4 }, () => ID_ALPHABET[randomInt(ID_ALPHABET.length)]).join('');
+  return `${slug}-${suffix}`;
 }
 
 async function moveToWorktree(plan: Plan, records: RunRecords): Promise<Plan> {

@@ -9,7 +9,7 @@ const startReportSchema = z.object({ state: z.enum(['ready', 'refused', 'failed'
 export type StartReport = z.infer<typeof startReportSchema>;
 
 /** In a flood, V8 would grow it to 48 MB, for no gain in speed. */
-const SMALL_YOUNG_HEAP = '--max-semi-space-size=4';
+const SMALL_YOUNG_HEAP = '--max-semi-space-size=8';
 
 /** Starts the run's host in a session of its own, where closing the terminal cannot reach it. */
 export async function spawnHost(records: RunRecords, expectsTerminal: boolean): Promise<void> {
