@@ -3,6 +3,7 @@ import type { Snapshot } from '../engine/vocabulary.ts';
 import { findAdded, findAltered } from './copy/differences.ts';
 import { copyEnvironment } from './copy/environment.ts';
 import type { Dependencies } from './copy/find-dependencies.ts';
+import { findIgnoreFiles } from './copy/ignore-rules.ts';
 import { type Layout, layOut } from './copy/layout.ts';
 import { rebuild } from './copy/rebuild.ts';
 import type { CopySite, Places } from './copy/site.ts';
@@ -31,6 +32,7 @@ export class ReviewCopy {
   readonly #queue = new Queue();
   readonly #statCache = new StatCache();
   #store: Store | undefined;
+  #ignoreFiles: string[] | undefined;
 
   constructor(options: ReviewCopyOptions) {
     this.path = resolve(options.path);
@@ -82,7 +84,9 @@ export class ReviewCopy {
     return this.#queue.run(async () => {
       const places = await this.#locate();
       await ensureFolder(places.state);
-      const site = { ...places, store: await this.#newStore(places), statCache: this.#statCache };
+      const store = await this.#newStore(places);
+      this.#ignoreFiles ??= await findIgnoreFiles(places.root);
+      const site = { ...places, store, statCache: this.#statCache, ignoreFiles: this.#ignoreFiles };
       return job(site, await layOut(site, snapshot));
     });
   }

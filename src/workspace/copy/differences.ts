@@ -1,14 +1,12 @@
 import { accessSync, constants } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { statsAt } from '../folders.ts';
 import type { Git } from '../git.ts';
 import { onDisk } from '../path-bytes.ts';
 import { parentOf } from '../paths.ts';
 import { withIndex } from '../store.ts';
+import { writeIgnoreRules } from './ignore-rules.ts';
 import type { Layout } from './layout.ts';
 import { readLedger } from './ledger.ts';
-import { ignoreRules } from './own-repository.ts';
 import type { CopySite, Site } from './site.ts';
 
 /** Nothing in the copy's `.git` is believed, and no date that a program can set. */
@@ -25,7 +23,7 @@ export async function findAdded(site: CopySite, layout: Layout): Promise<string[
   if (!canEnter(site, '')) return [];
   const { holdings } = await readLedger(site);
   const held = holdings.map(({ path }) => path);
-  await writeFile(join(site.store.gitFolder, 'info/exclude'), await ignoreRules(site, held));
+  await writeIgnoreRules(site, site.store.gitFolder, held);
   const added = await withLayoutIndex(site, layout, (git) =>
     git.records(['ls-files', '-z', '--others', '--exclude-standard']),
   );

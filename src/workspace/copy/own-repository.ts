@@ -1,7 +1,6 @@
-import { appendFile, mkdir, readFile, stat, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { appendFile, mkdir, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Snapshot } from '../../engine/vocabulary.ts';
-import { Git } from '../git.ts';
 import { initRepository } from '../store.ts';
 import { type Layout, layOut } from './layout.ts';
 import type { CopySite, Site } from './site.ts';
@@ -29,23 +28,6 @@ export async function checkOut(site: CopySite, base: Snapshot, layout: Layout): 
   }
   await files.text(['read-tree', '--reset', '-u', layout.tree]);
   await statCache.keep(index, layout.tree, beganAtMs);
-}
-
-export async function ignoreInCopy(site: Site, held: string[]): Promise<void> {
-  await writeFile(join(site.folder, '.git/info/exclude'), await ignoreRules(site, held));
-}
-
-/** The user's rules that no snapshot carries, and one for each path that we brought. */
-export async function ignoreRules({ root }: Site, held: string[]): Promise<string> {
-  const user = new Git(root);
-  const [globalRules, localRules] = await Promise.all([
-    user.setting('core.excludesFile', '--path'),
-    user.text(['rev-parse', '--git-path', 'info/exclude']),
-  ]);
-  const files = globalRules === null ? [localRules] : [globalRules, localRules];
-  const rules = await Promise.all(files.map((file) => readFile(resolve(root, file), 'utf8').catch(() => '')));
-  const literals = held.map((path) => `/${path.replaceAll(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}`);
-  return `${[...rules, ...literals].join('\n')}\n`;
 }
 
 /** The base's links are redirected like the candidate's, or they would show as part of the change. */

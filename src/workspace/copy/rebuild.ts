@@ -1,5 +1,5 @@
 import { lutimes } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Snapshot } from '../../engine/vocabulary.ts';
 import { ensureFolder, statsAt } from '../folders.ts';
 import { onDisk } from '../path-bytes.ts';
@@ -8,10 +8,11 @@ import { inspector } from '../working-files.ts';
 import { bring } from './bring.ts';
 import { isBuildName, isDependencyName } from './dependency-names.ts';
 import { type Dependencies, findOriginals, lockfilesVersion, type Original } from './find-dependencies.ts';
+import { writeIgnoreRules } from './ignore-rules.ts';
 import { returnToInventory, takeInventory } from './inventory.ts';
 import { collides, type Layout } from './layout.ts';
 import { type Holding, type Ledger, readLedger, writeLedger } from './ledger.ts';
-import { checkOut, ignoreInCopy } from './own-repository.ts';
+import { checkOut } from './own-repository.ts';
 import type { CopySite, Site } from './site.ts';
 import { findStrays, sweep } from './sweep.ts';
 
@@ -53,7 +54,7 @@ export async function rebuild(
     // A setup may rewrite a lockfile, or install hooks.
     await reset();
   }
-  await ignoreInCopy(site, held());
+  await writeIgnoreRules(site, join(site.folder, '.git'), held());
   await writeLedger(site, { holdings, setUpFor: setup ? lockfilesVersion(layout) : null });
 }
 

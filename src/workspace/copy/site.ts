@@ -14,4 +14,4 @@ export type Places = {
 export type Site = Places & { store: Store };
 
 /** A review copy is brought up to date again and again, so what was learnt of its files is kept. */
-export type CopySite = Site & { statCache: StatCache };
+export type CopySite = Site & { statCache: StatCache; ignoreFiles: string[] };
