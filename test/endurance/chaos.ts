@@ -69,14 +69,15 @@ async function killAgent(run, pick) {
 async function killTerminal(run) {
   const terminal = run.project.open(['attach']);
   const isAttached = await Promise.race([
-    terminal.sees('leave').then(
+    // The header, which is on every screen, the inbox's too.
+    terminal.sees(/^ enbanc /).then(
       () => true,
       () => false,
     ),
     terminal.exited.then(() => false),
   ]);
   if (isAttached) process.kill(terminal.pid, 'SIGKILL');
-  await terminal.exited;
+  await (isAttached ? terminal.exited : terminal.close());
   return isAttached && 'terminal';
 }
 
