@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Snapshot } from '../engine/vocabulary.ts';
 import { findAdded, findAltered } from './copy/differences.ts';
@@ -95,7 +96,9 @@ export class ReviewCopy {
   async #newStore({ root, state }: Places): Promise<Store> {
     const scratch = join(state, 'scratch');
     await removeFolder(scratch);
-    this.#store = await (this.#store ? reopenStore(this.#store) : openStore(root, scratch));
+    // If the checkout has gone, opening afresh says so in plain words.
+    const known = this.#store && existsSync(this.#store.objects) ? this.#store : null;
+    this.#store = await (known ? reopenStore(known) : openStore(root, scratch));
     return this.#store;
   }
 
