@@ -1,5 +1,6 @@
 import { counted, listed } from '../../engine/quantities.ts';
 import { fenced } from '../../engine/template.ts';
+import { bullets } from '../bullets.ts';
 import { fileList } from '../evidence.ts';
 import type { Submission } from './briefs/generator.ts';
 import type { DesignReply } from './replies/design.ts';
@@ -7,7 +8,7 @@ import { type Hearing, verdictsOf } from './rules/decision.ts';
 import { scored } from './rules/dimensions.ts';
 import { LAST_ROUND } from './rules/strikes.ts';
 import { verdictsIn } from './task/apply-log.ts';
-import { blocks, bullets, nested, outline, section, table, tableIn } from './task/markdown.ts';
+import { blocks, nested, outline, section, table, tableIn } from './task/markdown.ts';
 import { scoreList } from './task/review-text.ts';
 import { scoresIn, scoreTable } from './task/score-history.ts';
 import type { Task, Version } from './task/task.ts';

@@ -1,9 +1,10 @@
 import type { Brief } from '../../engine/job.ts';
 import { fenced, fill } from '../../engine/template.ts';
 import type { Candidate } from '../../engine/vocabulary.ts';
+import { bullets } from '../bullets.ts';
 import { checkViews, diffView, fileList } from '../evidence.ts';
 import { dispositionOf, stateFile } from './ops/documents.ts';
-import { bulleted, findingRow, findingRows, issueRows, taskRow, taskRows } from './ops/rows.ts';
+import { findingRow, findingRows, issueRows, taskRow, taskRows } from './ops/rows.ts';
 import analysePrompt from './prompts/analyse.md';
 import buildPrompt from './prompts/build.md';
 import checkPlanPrompt from './prompts/check-plan.md';
@@ -98,7 +99,7 @@ export function laneBrief(sprint: Sprint, lane: Lane, candidate: Candidate): Bri
       lane,
       focus: FOCUS[lane],
       checks: checkViews(candidate),
-      earlier: bulleted(earlier ?? []),
+      earlier: bullets(earlier ?? []),
       gap: own?.gap,
       judging: judging(sprint, candidate, diff),
     });

@@ -1,4 +1,5 @@
-import { bulleted, issueRows, mergedRows } from './ops/rows.ts';
+import { bullets } from '../bullets.ts';
+import { issueRows, mergedRows } from './ops/rows.ts';
 import type { Promotion } from './phases/promotion.ts';
 import { describeContradiction } from './rules/convergence.ts';
 import { openIds, type Sprint } from './sprint.ts';
@@ -9,9 +10,9 @@ export function sprintReport(sprint: Sprint, promotion: Promotion): string {
   const sections = {
     Merged: mergedRows(sprint),
     'Not merged': openIds(sprint).join(', '),
-    'Work that was set aside': bulleted(sprint.unmerged.map(keptWork).sort()),
+    'Work that was set aside': bullets(sprint.unmerged.map(keptWork).sort()),
     'Findings that remain': issueRows(cycle?.issues ?? []),
-    Contradictions: bulleted(cycle?.contradictions.map(describeContradiction) ?? []),
+    Contradictions: bullets(cycle?.contradictions.map(describeContradiction) ?? []),
   };
   const filled = Object.entries(sections).flatMap(([title, text]) => (text ? `## ${title}\n\n${text}` : []));
   return ['# Sprint report', whereabouts(sprint, promotion), ...filled].join('\n\n');

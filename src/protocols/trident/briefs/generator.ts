@@ -1,6 +1,7 @@
 import type { Run } from '../../../engine/run.ts';
 import { fill } from '../../../engine/template.ts';
 import type { Candidate } from '../../../engine/vocabulary.ts';
+import { bullets } from '../../bullets.ts';
 import { checkViews } from '../../evidence.ts';
 import { squeezed } from '../../squeezed.ts';
 import designPrompt from '../prompts/design.md';
@@ -9,7 +10,7 @@ import { EMPHASIS } from '../replies/design.ts';
 import type { Hearing } from '../rules/decision.ts';
 import { LAST_ROUND, type Standing } from '../rules/strikes.ts';
 import { tasksIn } from '../task/checklist.ts';
-import { blocks, bodyOf, bullets, section } from '../task/markdown.ts';
+import { blocks, bodyOf, section } from '../task/markdown.ts';
 import { codeWord, reviewText } from '../task/review-text.ts';
 import type { Task } from '../task/task.ts';
 import { commentaryIn, currentVersion } from '../task/version.ts';

@@ -1,6 +1,7 @@
 import { counted } from '../../../engine/quantities.ts';
 import { fenced, fill } from '../../../engine/template.ts';
 import type { Candidate } from '../../../engine/vocabulary.ts';
+import { bullets } from '../../bullets.ts';
 import arbiterCodePrompt from '../prompts/arbiter-code.md';
 import arbiterDesignPrompt from '../prompts/arbiter-design.md';
 import discriminatorPrompt from '../prompts/discriminator.md';
@@ -9,7 +10,7 @@ import { LAST_ROUND } from '../rules/strikes.ts';
 import type { Trigger } from '../rules/triggers.ts';
 import { mustFix, type Verdict } from '../rules/verdict.ts';
 import { discriminatorFile } from '../task/discriminator-file.ts';
-import { bodyOf, bullets, tableIn } from '../task/markdown.ts';
+import { bodyOf, tableIn } from '../task/markdown.ts';
 import { codeWord, designWord, reviewText, scoreList } from '../task/review-text.ts';
 import { scoreTable } from '../task/score-history.ts';
 import type { Task } from '../task/task.ts';

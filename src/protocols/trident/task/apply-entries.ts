@@ -1,9 +1,10 @@
 import type { Candidate } from '../../../engine/vocabulary.ts';
+import { bullets } from '../../bullets.ts';
 import type { Learned } from '../replies/assessment.ts';
 import { type Hearing, verdictsOf } from '../rules/decision.ts';
 import { newChecklist, tasksIn, tickChecklist } from './checklist.ts';
 import { enterDesignRuling, enterLesson, enterOpinion, type Stamp } from './entries.ts';
-import { blocks, bullets, nested, section } from './markdown.ts';
+import { blocks, nested, section } from './markdown.ts';
 import { codeWord, issueList, reviewText } from './review-text.ts';
 import type { Task } from './task.ts';
 import { currentVersion } from './version.ts';

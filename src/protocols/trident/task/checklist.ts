@@ -1,6 +1,7 @@
 import { redChecks } from '../../../engine/queries.ts';
 import type { Candidate } from '../../../engine/vocabulary.ts';
-import { bodyOf, bullets, bulletsIn, section } from './markdown.ts';
+import { bullets } from '../../bullets.ts';
+import { bodyOf, bulletsIn, section } from './markdown.ts';
 import type { Task } from './task.ts';
 import { currentVersion, keyPoint, plannedFiles } from './version.ts';
 

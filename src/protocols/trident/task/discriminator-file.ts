@@ -1,6 +1,7 @@
+import { bullets } from '../../bullets.ts';
 import { squeezed } from '../../squeezed.ts';
 import type { Learned } from '../replies/assessment.ts';
-import { bodyOf, bullets, bulletsIn, outline, section } from './markdown.ts';
+import { bodyOf, bulletsIn, outline, section } from './markdown.ts';
 import type { Knowledge, Task } from './task.ts';
 
 const FACTS = 'Verified Facts';

@@ -1,10 +1,11 @@
+import { bullets } from '../../bullets.ts';
 import { squeezed } from '../../squeezed.ts';
 import type { Learned } from '../replies/assessment.ts';
 import type { DesignReply } from '../replies/design.ts';
 import type { Opinion } from '../rules/decision.ts';
 import { mustFix, type Verdict } from '../rules/verdict.ts';
 import { learn } from './discriminator-file.ts';
-import { blocks, bullets, nested, section } from './markdown.ts';
+import { blocks, nested, section } from './markdown.ts';
 import { cited, designWord, feedbackTable, issueList, reviewText, scoreList } from './review-text.ts';
 import type { Task } from './task.ts';
 import { currentVersion, designSection } from './version.ts';

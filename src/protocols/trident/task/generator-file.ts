@@ -1,5 +1,6 @@
 import { UsageError } from '../../../engine/usage-error.ts';
-import { blocks, bullets, bulletsIn, fieldIn, fitted, outline, section } from './markdown.ts';
+import { bullets } from '../../bullets.ts';
+import { blocks, bulletsIn, fieldIn, fitted, outline, section } from './markdown.ts';
 import { parseScoreTable, scoreTable } from './score-history.ts';
 import { type Design, statusSchema, type Task, type Version } from './task.ts';
 import { currentVersion, designIn } from './version.ts';

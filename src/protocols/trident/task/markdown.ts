@@ -48,10 +48,6 @@ export function blocks(...texts: string[]): string {
   return texts.filter((text) => text !== '').join('\n\n');
 }
 
-export function bullets(items: string[]): string {
-  return items.map((item) => `- ${squeezed(item)}`).join('\n');
-}
-
 export function bulletsIn(text: string): string[] {
   return [...text.matchAll(/^[-*][^\S\n]+(.*(?:\n {2,}[^\s|].*)*)/gm)].map(([, item = '']) => squeezed(item));
 }

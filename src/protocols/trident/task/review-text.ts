@@ -1,8 +1,9 @@
 import { placeOf } from '../../../engine/findings/ledger.ts';
+import { bullets } from '../../bullets.ts';
 import { squeezed } from '../../squeezed.ts';
 import { DIMENSIONS, dimensionNamed, type Scores, scored } from '../rules/dimensions.ts';
 import type { Issue, Verdict } from '../rules/verdict.ts';
-import { blocks, bullets, table } from './markdown.ts';
+import { blocks, table } from './markdown.ts';
 
 /** Of one review, in the files. The run's own record has them all. */
 const MOST_ISSUES = 20;

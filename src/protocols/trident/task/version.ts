@@ -1,6 +1,7 @@
 import { fenced } from '../../../engine/template.ts';
+import { bullets } from '../../bullets.ts';
 import type { DesignReply } from '../replies/design.ts';
-import { blocks, bodyOf, bullets, bulletsIn, fieldIn, nested, outline, section } from './markdown.ts';
+import { blocks, bodyOf, bulletsIn, fieldIn, nested, outline, section } from './markdown.ts';
 import type { Design, Version } from './task.ts';
 
 /** The subsections of a version that are about its design, and no part of it. */

@@ -1,13 +1,14 @@
 import { stringify } from 'smol-toml';
 import { fill } from '../../../engine/template.ts';
 import type { Candidate } from '../../../engine/vocabulary.ts';
+import { bullets } from '../../bullets.ts';
 import stateTemplate from '../prompts/state.md';
 import { describeContradiction, isBlocking, type LaneReview, type Mode } from '../rules/convergence.ts';
 import { tally } from '../rules/findings.ts';
 import type { Lease } from '../rules/lease.ts';
 import { nameOf } from '../rules/pairing.ts';
 import { type Cycle, openIds, type Sprint } from '../sprint.ts';
-import { bulleted, findingRow, findingRows, SECTIONS, type Section, sectionOf, taskRows } from './rows.ts';
+import { findingRow, findingRows, SECTIONS, type Section, sectionOf, taskRows } from './rows.ts';
 
 const MEMORY_HEADINGS = {
   decisions: 'Decisions',
@@ -96,7 +97,7 @@ export function memoryWith(text: string, memory: Memory): string {
   for (const [name, heading] of Object.entries(MEMORY_HEADINGS)) {
     const pattern = new RegExp(`^## ${heading}[ \\t]*$`, 'im');
     if (!pattern.test(result)) result += `\n\n## ${heading}`;
-    const rows = (memory[name as keyof Memory] ?? []).map((line) => bulleted([line]));
+    const rows = (memory[name as keyof Memory] ?? []).map((line) => bullets([line]));
     const fresh = rows.filter((row) => !result.split('\n').includes(row));
     result = result.replace(pattern, (line) => [line, ...fresh].join('\n'));
   }
@@ -116,7 +117,7 @@ function dispositions(cycle: Cycle, place: number): string {
     ),
     ...cycle.contradictions.map(describeContradiction),
   ];
-  return `## Review dispositions — Cycle ${place + 1}\n\n${bulleted(rows) || 'No findings.'}`;
+  return `## Review dispositions — Cycle ${place + 1}\n\n${bullets(rows) || 'No findings.'}`;
 }
 
 function leasesOf({ tasks, leases }: Sprint): Lease[] {

@@ -1,3 +1,4 @@
+import { bullets } from '../../bullets.ts';
 import { squeezed } from '../../squeezed.ts';
 import type { Finding, Task } from '../replies.ts';
 import { placeOf } from '../rules/convergence.ts';
@@ -59,7 +60,7 @@ export function mergedRows({ tasks, leases }: Sprint): string {
   const merged = tasks
     .flatMap(({ task }) => leases.get(task.id) ?? [])
     .filter(({ mergeCommit }) => mergeCommit);
-  return bulleted(merged.map((lease) => `${lease.task.id}: ${lease.task.title} (${resultOf(lease)})`));
+  return bullets(merged.map((lease) => `${lease.task.id}: ${lease.task.title} (${resultOf(lease)})`));
 }
 
 export function findingRow(finding: Finding): string {
@@ -70,7 +71,7 @@ export function findingRow(finding: Finding): string {
 }
 
 export function findingRows(findings: Finding[]): string {
-  return bulleted(findings.map(findingRow));
+  return bullets(findings.map(findingRow));
 }
 
 /** Numbered, since the lead answers them by number. */
@@ -78,10 +79,6 @@ export function issueRows(issues: Issue[]): string {
   return issues
     .map((issue, index) => `${index + 1}. ${findingRow(issue)} (${issue.lanes.join(', ')})`)
     .join('\n');
-}
-
-export function bulleted(lines: string[]): string {
-  return lines.map((line) => `- ${squeezed(line)}`).join('\n');
 }
 
 function resultOf({ builder, reviewer, mergeCommit, reason, kept }: Lease): string {

@@ -1,10 +1,11 @@
 import { redChecks } from '../../../engine/queries.ts';
 import type { Candidate } from '../../../engine/vocabulary.ts';
+import { bullets } from '../../bullets.ts';
 import { wrapBrief } from '../briefs.ts';
 import { archiveReviews, sprintFile } from '../ops/archive.ts';
 import { SENTINEL } from '../ops/folder.ts';
 import { appendTo, enterPhase, remember, writeFiles } from '../ops/keeping.ts';
-import { bulleted, mergedRows } from '../ops/rows.ts';
+import { mergedRows } from '../ops/rows.ts';
 import { wrapSchema } from '../replies.ts';
 import { sprintReport } from '../report.ts';
 import { openIds, type Sprint, type Stint } from '../sprint.ts';
@@ -27,7 +28,7 @@ export async function wrapUp(
     .filter(([, lines]) => lines.length > 0)
     .map(([folder, lines]) => [
       sprintFile(sprint, folder),
-      `# ${run.task.split('\n', 1)[0]}\n\n${bulleted(lines)}`,
+      `# ${run.task.split('\n', 1)[0]}\n\n${bullets(lines)}`,
     ]);
   await writeFiles(sprint, 'wrap/lessons', Object.fromEntries(files));
   await remember(sprint, 'wrap/memory', memory);
