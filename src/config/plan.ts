@@ -77,7 +77,12 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     base: setup.base ?? null,
     conversations: setup.conversations ?? {},
     checks: request.checks.length > 0 ? request.checks : (settings.checks ?? []),
-    agents: settings.agents ?? {},
+    agents: Object.fromEntries(
+      Object.entries(settings.agents ?? {}).map(([name, { command = [], acp }]) => [
+        name,
+        acp ? { command: acp, acp: true } : { command },
+      ]),
+    ),
     caps: {
       maxIterations: setup.maxIterations,
       budgetUsd: request.caps.budgetUsd ?? limits.budget_usd ?? null,

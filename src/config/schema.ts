@@ -33,6 +33,12 @@ export type RoleTable = z.infer<typeof roleSchema>;
 export const rolesSchema = z.record(name, roleSchema);
 export type RoleTables = z.infer<typeof rolesSchema>;
 
+const program = z.array(z.string()).min(1, 'is empty. Name a program.');
+
+const agentSchema = z
+  .strictObject({ command: program.optional(), acp: program.optional() })
+  .refine(({ command, acp }) => !command !== !acp, 'needs either "command" or "acp". Give one of the two.');
+
 /** How the operator likes things, as opposed to what a run is to do. */
 export const preferencesSchema = z.strictObject({
   ui: z
@@ -69,9 +75,7 @@ export const settingsSchema = z.strictObject({
   checks: z.array(filled).optional(),
   command_policy: z.enum(['guard', 'ask']).optional(),
   allow_empty_change: z.boolean().optional(),
-  agents: z
-    .record(name, z.strictObject({ command: z.array(z.string()).min(1, 'is empty. Name a program.') }))
-    .optional(),
+  agents: z.record(name, agentSchema).optional(),
   roles: rolesSchema.optional(),
   skills: z.strictObject({ mode: z.enum(['auto', 'native', 'injection']).optional() }).optional(),
   workspace: z.strictObject({ copy: z.array(filled).optional(), setup: filled.optional() }).optional(),

@@ -64,8 +64,8 @@ export const planSchema = z.object({
   /** Carried on from an earlier run, by role. */
   conversations: z.record(z.string(), conversationSchema),
   checks: z.array(z.string()),
-  /** The user's own agents, by name. */
-  agents: z.record(z.string(), z.object({ command: z.array(z.string()) })),
+  /** The user's own agents, by name. With `acp`, the command speaks the Agent Client Protocol. */
+  agents: z.record(z.string(), z.object({ command: z.array(z.string()), acp: z.boolean().optional() })),
   caps: capsSchema,
   timeouts: z.object({ checkMs: z.number(), turnMs: z.number(), quietMs: z.number(), stallMs: z.number() }),
   workspace: z.object({ copy: z.array(z.string()), setup: z.string().nullable() }),

@@ -216,6 +216,8 @@ export const failureSchema = z.object({
     'rate-limit',
     'interrupted',
     'lost-conversation',
+    'context-overflow',
+    'refused',
     'invalid-result',
     'altered-candidate',
     'blocked',

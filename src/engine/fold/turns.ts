@@ -53,12 +53,13 @@ export const turnHandlers = {
     const turn = endTurn(state, event);
     turn.state = 'failed';
     turn.failure = event.failure;
-    if (event.failure.kind === 'lost-conversation') state.conversations.delete(turn.role);
+    const { kind } = event.failure;
+    if (kind === 'lost-conversation' || kind === 'context-overflow') state.conversations.delete(turn.role);
     // A conversation begins with a finished turn. A later failure still moves it on.
     if (state.conversations.get(turn.role)?.id === turn.conversation && event.conversationHandle) {
       remember(state, turn);
     }
-    if (event.failure.kind === 'interrupted') return;
+    if (kind === 'interrupted') return;
     state.setbacks.set(turn.key, [...(state.setbacks.get(turn.key) ?? []), turn]);
   },
 } satisfies Partial<Handlers>;

@@ -4,13 +4,14 @@ import type { Failure } from '../vocabulary.ts';
 
 export type Move = { kind: 'go' } | { kind: 'wait'; until: number } | { kind: 'ask'; turn: Turn };
 
-type Remedy = 'retry' | 'afresh' | 'correct' | 'wait' | 'ask';
+type Remedy = 'retry' | 'afresh' | 'start-over' | 'correct' | 'wait' | 'ask';
 
 const REMEDIES: Record<Failure['kind'], Remedy> = {
   crash: 'retry',
   deadline: 'retry',
   interrupted: 'retry',
   'lost-conversation': 'afresh',
+  'context-overflow': 'start-over',
   'no-result': 'correct',
   'invalid-result': 'correct',
   'altered-candidate': 'correct',
@@ -18,13 +19,14 @@ const REMEDIES: Record<Failure['kind'], Remedy> = {
   'not-started': 'ask',
   login: 'ask',
   quota: 'ask',
+  refused: 'ask',
   blocked: 'ask',
   dialog: 'ask',
   halted: 'ask',
 };
 
 /** How often each remedy is tried before the operator is asked. */
-const TRIES: Record<Remedy, number> = { retry: 1, afresh: 3, correct: 1, wait: 5, ask: 0 };
+const TRIES: Record<Remedy, number> = { retry: 1, afresh: 3, 'start-over': 1, correct: 1, wait: 5, ask: 0 };
 const FIRST_WAIT_MS = 60_000;
 const LONGEST_WAIT_MS = 24 * 3_600_000;
 

@@ -19,7 +19,8 @@ export async function takeTurn<Result>(pass: Pass, assignment: Assignment): Prom
     const setbacks = state.setbacks.get(key) ?? [];
     const [fallback] = seatOf(state, role).fallback;
     const move = nextMove(setbacks);
-    if (fallback && setbacks.at(-1)?.failure?.kind === 'rate-limit') {
+    const lastFailure = setbacks.at(-1)?.failure?.kind;
+    if (fallback && (lastFailure === 'rate-limit' || lastFailure === 'quota')) {
       pass.record({ type: 'role.fell-back', role, ...fallback });
     } else if (whenFailed === 'hand-back' && isForProtocol(setbacks)) {
       pass.record({ type: 'step.finished', key: abandonedKey(key), result: setbacks.at(-1)?.failure });
