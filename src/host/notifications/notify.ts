@@ -6,6 +6,7 @@ import { warnIfPossible } from '../open-log.ts';
 import type { LiveRun } from '../screen.ts';
 import { channelsOf } from './channels.ts';
 import { onOccasions } from './occasions.ts';
+import { postToWebhook } from './webhook.ts';
 
 const PATIENCE_MS = 10_000;
 const LONGEST_TEXT = 300;
@@ -25,7 +26,7 @@ export function notifyAbout(run: LiveRun, log: RunLog): () => Promise<void> {
     if (!webhook) return;
     const complain = (error: unknown): void =>
       warnIfPossible(log, `The webhook was not notified: ${errorMessage(error)}`);
-    track(post(webhook, `${title}: ${body}`).catch(complain));
+    track(postToWebhook(webhook, `${title}: ${body}`).catch(complain));
   });
   return async () => {
     stop();
@@ -44,22 +45,9 @@ function showOnDesktop(title: string, body: string): Promise<unknown> {
     );
   }
   const script = [
-    'on run words',
-    'display notification (item 2 of words) with title (item 1 of words)',
+    'on run argv',
+    'display notification (item 2 of argv) with title (item 1 of argv)',
     'end run',
   ];
   return execa('osascript', [...script.flatMap((line) => ['-e', line]), title, body], options);
-}
-
-/** No error names the address, which is often a secret. */
-async function post(url: string, text: string): Promise<void> {
-  const response = await fetch(url, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ text }),
-    redirect: 'error',
-    signal: AbortSignal.timeout(PATIENCE_MS),
-  }).catch(() => null);
-  if (!response) throw new Error('it could not be reached. Check its address.');
-  if (!response.ok) throw new Error(`it answered ${response.status}. Check its address.`);
 }
