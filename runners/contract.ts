@@ -3,18 +3,24 @@ import type { Emulator } from './terminal/emulator.ts';
 /** `read`: look only. `probe`: also run commands and add files. `write`: do the work. */
 export type Access = 'read' | 'probe' | 'write';
 
+export type Environment = Record<string, string | undefined>;
+
 export interface TurnRequest {
-  /** The name of a built-in adapter, or any name with a `command`. */
-  agent: { name: string; command?: string[] };
+  /** The name of a built-in adapter, or any name with a `command`. With `acp`, that command speaks the Agent Client Protocol. */
+  agent: { name: string; command?: string[]; acp?: boolean };
   model: string | null;
   access: Access;
   /** The operator passed `--allow-full-access`. */
   fullAccess: boolean;
   /** Runs the agent's own TUI in the pane. An agent that has none here runs as it always does. */
   interactive?: boolean;
+  /** It judges the files in `cwd`, so it must load no hooks, servers or other settings from them. */
+  isJudge?: boolean;
+  /** For an agent that will not find the project's login by itself. */
+  projectLogin?: ProjectLogin;
   cwd: string;
   /** The whole environment, less the variables that name the turn's files and conversation. */
-  env: Record<string, string | undefined>;
+  env: Environment;
   /** New for this turn. It receives the brief, the raw result and the process record. */
   folder: string;
   brief: string;
@@ -36,6 +42,13 @@ export interface TurnRequest {
   onModel?(model: string): void;
   /** Called when the agent reports that it compacts its context. */
   onCompaction?(): void;
+}
+
+/** How the project's own files have an agent reach its provider. */
+export interface ProjectLogin {
+  env: Record<string, string>;
+  /** In the agent's own format. */
+  settings: Record<string, unknown>;
 }
 
 export interface Skill {
@@ -111,6 +124,8 @@ export interface Failure {
     | 'quota'
     | 'rate-limit'
     | 'lost-conversation'
+    | 'context-overflow'
+    | 'refused'
     | 'interrupted';
   /** One sentence with the cause and, where there is one, the fix. Free of control codes. */
   message: string;

@@ -25,9 +25,9 @@ export function planLaunch(request: TurnRequest, files: TurnFiles): Launch {
   const launch = adapter ? launchBuiltIn(adapter, request, files) : launchCommand(request, files);
   if (!existsSync(cwd)) throw new Error(`its folder ${cwd} does not exist`);
 
-  const name = launch.program;
-  const program = findProgram(name, request.env, cwd);
-  if (!program) {
+  const name = adapter?.program ?? launch.program;
+  const found = findProgram(name, request.env, cwd);
+  if (!found) {
     const cause = name.includes('/') ? `is not an executable file (from ${cwd})` : 'is not on the PATH';
     const fix = adapter ? `install it (${adapter.install})` : 'install it, or correct the command';
     throw new Error(`\`${name}\` ${cause}; ${fix}`);
@@ -39,12 +39,13 @@ export function planLaunch(request: TurnRequest, files: TurnFiles): Launch {
     ENBANC_PROMPT_FILE: files.brief,
     ENBANC_RESULT_FILE: files.result,
     ENBANC_SCHEMA_FILE: files.schema ?? undefined,
+    ENBANC_USAGE_FILE: files.usage,
     ENBANC_COMPACTION_FILE: files.compactions,
     ENBANC_CONVERSATION: request.conversation.id,
     // Tells `triad exec` that the hook has already judged its command.
-    ENBANC_HOOKED: request.gate && adapter?.gateDialect ? '1' : undefined,
+    ENBANC_HOOKED: request.gate && adapter?.gateDialect && !adapter.isGatedOnlyWhenItAsks ? '1' : undefined,
   };
-  return { ...launch, program, env };
+  return { ...launch, program: launch.program === name ? found : launch.program, env };
 }
 
 function launchCommand({ agent, model, cwd }: TurnRequest, files: TurnFiles): Launch {
@@ -61,14 +62,22 @@ function launchBuiltIn(adapter: Adapter, request: TurnRequest, files: TurnFiles)
   const fits = adapter.promptIsArgument
     ? fitsInArgument(brief)
     : Buffer.byteLength(brief) <= LONGEST_PROMPT_BYTES;
-  const { args, stdin, env } = mode.invoke({
+  const {
+    program = adapter.program,
+    args,
+    stdin,
+    env,
+  } = mode.invoke({
     model: request.model,
     grant: grantFor(request.access, request.fullAccess),
     resume: readHandle(request.conversation.handle, adapter.name)?.id ?? null,
     prompt: fits ? brief : fill(briefInFile, { path: files.brief }),
     briefFile: files.brief,
     briefFolder: fits ? null : dirname(files.brief),
+    cwd,
     env: request.env,
+    isJudge: request.isJudge ?? false,
+    loginSettings: request.projectLogin?.settings ?? {},
     gate: request.gate && adapter.gateDialect ? installGateClient(request.gate.socket, files.write) : null,
     skills: writeSkillCopies(request),
     folder: dirname(files.brief),
@@ -76,7 +85,7 @@ function launchBuiltIn(adapter: Adapter, request: TurnRequest, files: TurnFiles)
   });
   const fileWith = (text: string): string => (text === brief ? files.brief : files.write('stdin', text));
   return {
-    program: adapter.program,
+    program,
     args,
     stdin: stdin === null ? null : fileWith(stdin),
     cwd,

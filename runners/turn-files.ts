@@ -9,6 +9,8 @@ export interface TurnFiles {
   /** Null when the result is not JSON. */
   schema: string | null;
   result: string;
+  /** Where a command may say what its turn cost. */
+  usage: string;
   /** What a streaming agent printed. */
   stream: string;
   /** It grows whenever the agent compacts its context. */
@@ -23,6 +25,7 @@ export function createTurnFiles({ folder, brief, schema }: TurnRequest): TurnFil
     brief: resolve(folder, 'brief.md'),
     schema: schema && resolve(folder, 'schema.json'),
     result: resolve(folder, 'result'),
+    usage: resolve(folder, 'usage.json'),
     stream: resolve(folder, 'stream.jsonl'),
     compactions: resolve(folder, 'compactions'),
     write(name: string, text: string): string {
@@ -32,7 +35,7 @@ export function createTurnFiles({ folder, brief, schema }: TurnRequest): TurnFil
   };
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   // Should the folder have been used before, what was said then must not pass for this turn's.
-  for (const name of [files.result, files.compactions, HOOK_LOG, ADVICE_FOLDER, GATE_IS_LIVE]) {
+  for (const name of [files.result, files.usage, files.compactions, HOOK_LOG, ADVICE_FOLDER, GATE_IS_LIVE]) {
     rmSync(resolve(folder, name), { force: true, recursive: true });
   }
   writeFileSync(files.brief, brief);

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { grantFor } from './agents/adapter.ts';
 import { adapterFor } from './agents/index.ts';
+import { removeLinkedHome } from './agents/linked-home.ts';
 import { Compactions } from './compactions.ts';
 import type { Heartbeat, RunningTurn, TurnOutcome, TurnRequest } from './contract.ts';
 import { lostConversation } from './failures/explain.ts';
@@ -7,6 +9,7 @@ import { openGate } from './gate/listener.ts';
 import { planLaunch } from './launch.ts';
 import { formatLimit } from './output/duration.ts';
 import { plainLine } from './output/plain-text.ts';
+import { priced } from './prices.ts';
 import { ProcessFamily } from './processes/family.ts';
 import { type PtyProcess, spawnInPty } from './pty/spawn.ts';
 import { chooseReader } from './reading/choose-reader.ts';
@@ -23,7 +26,7 @@ export function startTurn(request: TurnRequest): RunningTurn {
   const { agent, conversation } = request;
   if (isLostBeforehand(request)) return neverStarted(lostConversation(agent.name).cause, null);
   try {
-    return new Turn(namingSkills(request));
+    return new Turn(withLogin(withSandboxNote(namingSkills(request))));
   } catch (error) {
     const message = plainLine(`${agent.name} could not be started: ${(error as Error).message}.`, 500);
     return neverStarted({ kind: 'not-started', message }, conversation.handle);
@@ -32,6 +35,7 @@ export function startTurn(request: TurnRequest): RunningTurn {
 
 /** How long to wait for the last output of a program that has been ended. */
 const LAST_OUTPUT_MS = 1000;
+const CANCEL_MS = 2000;
 
 class Turn implements RunningTurn {
   readonly pid: number;
@@ -47,6 +51,7 @@ class Turn implements RunningTurn {
   /** The first reason to end the turn is the one that counts. */
   #end: (conclusion: Conclusion) => void = () => {};
   #isEnding = false;
+  #hasExited = false;
 
   constructor(request: TurnRequest) {
     const { pane, cwd, limits, folder } = request;
@@ -113,6 +118,7 @@ class Turn implements RunningTurn {
     const conclusion = await new Promise<Conclusion>((resolve) => {
       this.#end = resolve;
       child.exited.then((exit) => {
+        this.#hasExited = true;
         this.#reader.close();
         resolve(this.#reader.conclude(exit));
       });
@@ -122,11 +128,16 @@ class Turn implements RunningTurn {
     this.#closeGate();
     // A TUI clears its screen as it leaves.
     const lastScreen = this.#reader.lastLines?.();
+    await this.#cancel(child);
     await this.#family.end();
+    removeLinkedHome(this.#request.folder);
     await Promise.race([child.exited, sleep(LAST_OUTPUT_MS, null, { ref: false })]);
     this.#reportCompaction();
 
-    const facts = { ...this.#reader.facts(), elapsedMs: this.heartbeat().elapsedMs };
+    const { chosenModel, ...told } = this.#reader.facts();
+    const { elapsedMs } = this.heartbeat();
+    const usage = await priced(told.usage, told.servedModel ?? chosenModel ?? this.#request.model);
+    const facts = { ...told, usage, elapsedMs };
     if ('result' in conclusion) return { ...facts, result: conclusion.result, failure: null };
     const { cause } = conclusion;
     return {
@@ -135,6 +146,14 @@ class Turn implements RunningTurn {
       result: null,
       failure: { ...cause, lastLines: lastScreen ?? this.#recent.lines() },
     };
+  }
+
+  async #cancel(child: PtyProcess): Promise<void> {
+    const signal = adapterFor(this.#request.agent)?.cancelSignal;
+    if (!signal || this.#hasExited) return;
+    this.#family.thaw();
+    this.#family.signalRoot(signal);
+    await Promise.race([child.exited, sleep(CANCEL_MS, null, { ref: false })]);
   }
 
   #type(keys: string, child: PtyProcess): void {
@@ -176,6 +195,16 @@ class Turn implements RunningTurn {
       );
     }
   }
+}
+
+function withLogin(request: TurnRequest): TurnRequest {
+  return { ...request, env: { ...request.env, ...request.projectLogin?.env } };
+}
+
+function withSandboxNote(request: TurnRequest): TurnRequest {
+  const { agent, access, fullAccess, brief } = request;
+  const note = adapterFor(agent)?.sandboxNote?.(grantFor(access, fullAccess), request);
+  return note ? { ...request, brief: `${note}\n\n${brief}` } : request;
 }
 
 /** A conversation cannot be resumed from a damaged handle, nor elsewhere by an agent that would hang on it. */

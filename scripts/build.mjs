@@ -22,7 +22,17 @@ await build({
 });
 chmodSync(`${outdir}/enbanc.cjs`, 0o755);
 writeFileSync(`${outdir}/program.js`, source);
-writeFileSync(`${outdir}/third-party-licences.txt`, licencesOf(inputs));
+
+// A program of its own, so that only a turn of an ACP agent loads the SDK.
+const { metafile } = await build({
+  ...shared,
+  entryPoints: ['runners/agents/acp/client/main.ts'],
+  outfile: `${outdir}/acp-client.mjs`,
+  format: 'esm',
+  minifyWhitespace: true,
+  metafile: true,
+});
+writeFileSync(`${outdir}/third-party-licences.txt`, licencesOf([...inputs, ...Object.keys(metafile.inputs)]));
 
 for (const protocol of readdirSync('demo').filter((name) => existsSync(`demo/${name}/agent.ts`))) {
   await build({

@@ -1,4 +1,6 @@
 import type { Access, TurnRequest } from '../contract.ts';
+import { acpAdapter } from './acp/adapter.ts';
+import { KNOWN_ACP_AGENTS } from './acp/known.ts';
 import { type Adapter, grantFor } from './adapter.ts';
 import { antigravity } from './antigravity/adapter.ts';
 import { claude } from './claude/adapter.ts';
@@ -12,19 +14,13 @@ import { opencode } from './opencode/adapter.ts';
 export { findProgram } from './find-program.ts';
 export { isSameModel } from './models.ts';
 
-/** In order of preference. */
-const adapters: Adapter[] = [claude, codex, gemini, opencode, kimi, antigravity];
+/** The agents with an adapter of their own, in order of preference. */
+export const builtInAgents: Adapter[] = [claude, codex, gemini, opencode, kimi, antigravity];
 
-export interface BuiltInAgent
-  extends Pick<Adapter, 'name' | 'vendor' | 'program' | 'verified' | 'install' | 'login' | 'models'> {
-  /** It can run as its own TUI. */
-  interactive: boolean;
-}
-
-export const builtInAgents: BuiltInAgent[] = adapters.map((adapter) => {
-  const { name, vendor, program, verified, install, login, models } = adapter;
-  return { name, vendor, program, verified, install, login, models, interactive: adapter.tui !== undefined };
-});
+/** Those that need no config either, and are driven over the Agent Client Protocol. */
+export const knownAcpAgents: Adapter[] = KNOWN_ACP_AGENTS.map((known) =>
+  acpAdapter(known.name, known.command, known),
+);
 
 export interface AgentDescription {
   /** Who sees the code. Null when we cannot know. */
@@ -37,6 +33,8 @@ export interface AgentDescription {
   streaming: boolean;
   /** Its hook puts every shell command to the gate. */
   gated: boolean;
+  /** Only the commands that it asks permission for reach the gate. */
+  gatedWhenItAsks?: boolean;
 }
 
 export function describeAgent(
@@ -56,11 +54,18 @@ export function describeAgent(
     family: family ?? adapter.family,
     powers: adapter.powers[grantFor(access, fullAccess)],
     streaming: !(interactive && adapter.tui),
-    gated: adapter.gateDialect !== undefined,
+    gated: adapter.gateDialect !== undefined && !adapter.isGatedOnlyWhenItAsks,
+    gatedWhenItAsks: adapter.isGatedOnlyWhenItAsks,
   };
 }
 
-/** Null for an agent with a command of its own, even under a built-in name. */
-export function adapterFor({ name, command }: TurnRequest['agent']): Adapter | null {
-  return command ? null : (adapters.find((adapter) => adapter.name === name) ?? null);
+/** Null for an agent with a plain command of its own, even under a built-in name. */
+export function adapterFor({ name, command, acp }: TurnRequest['agent']): Adapter | null {
+  if (!command) return [...builtInAgents, ...knownAcpAgents].find((adapter) => adapter.name === name) ?? null;
+  if (!acp) return null;
+  return acpAdapter(
+    name,
+    command,
+    KNOWN_ACP_AGENTS.find((known) => known.command[0] === command[0]),
+  );
 }

@@ -10,7 +10,7 @@ export function reportedFailure(name: string, result: string): Conclusion | null
   if (!mark) return null;
   const message = plainLine(rest, 300).replace(/\.$/, '');
   const agent = { name, login: message || 'sign in to its provider' };
-  if (mark === 'LOGGED-OUT') return explain(agent, { trouble: 'login', message });
+  if (mark === 'LOGGED-OUT') return explain(agent, { trouble: 'login', message: '' });
   if (mark === 'OUT-OF-QUOTA') return explain(agent, { trouble: 'quota', message });
   const retryAfterMs = waitMs(message);
   return explain(agent, {

@@ -44,7 +44,7 @@ export class TuiReader implements Reader {
     const { request } = options;
     this.#adapter = adapter;
     this.#options = options;
-    this.#ledger = new Ledger({ request, adapter, draw: null });
+    this.#ledger = new Ledger({ request, adapter, mode: tui, draw: null });
     this.#session = new SessionLog(request.folder, tui.createDecoder());
     this.#status = new ProgramStatus(request.pane);
   }
@@ -109,7 +109,7 @@ export class TuiReader implements Reader {
     this.#ledger.note(event);
     if (event.type === 'conversation') this.#hasStarted = true;
     if (event.type === 'succeeded') this.#answer = event.result;
-    if (event.type === 'failed') this.#options.end(explain(this.#adapter, event));
+    if (event.type === 'failed') this.#options.end(explain(this.#adapter, event, this.#options.request.env));
   }
 
   /** A prompt is the brief, or names its file. Agents tidy the white space. */

@@ -69,6 +69,11 @@ export class ProcessFamily {
     signalAll(this.#members().reverse(), 'SIGCONT');
   }
 
+  /** Signals the program alone. */
+  signalRoot(signal: NodeJS.Signals): void {
+    if (this.#record.root) signalAll([this.#record.root], signal);
+  }
+
   /** SIGTERM, then SIGKILL. Resolves when all are gone. */
   async end(): Promise<void> {
     const startedAt = performance.now();

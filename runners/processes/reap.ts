@@ -1,3 +1,4 @@
+import { removeLinkedHome } from '../agents/linked-home.ts';
 import { ProcessFamily } from './family.ts';
 import { readRecord } from './record.ts';
 
@@ -5,4 +6,5 @@ import { readRecord } from './record.ts';
 export async function reapLeftovers(folder: string): Promise<void> {
   const record = readRecord(folder);
   if (record) await new ProcessFamily(folder, record).end();
+  removeLinkedHome(folder);
 }

@@ -1,5 +1,8 @@
+import * as z from 'zod';
 import { reportedFailure } from '../failures/reported.ts';
+import { plainLine } from '../output/plain-text.ts';
 import type { Exit } from '../pty/spawn.ts';
+import { parseJson } from '../stream/json.ts';
 import { COMPACTION_LINE } from '../stream/transcript.ts';
 import {
   type Conclusion,
@@ -11,6 +14,20 @@ import {
   type ReaderOptions,
 } from './reader.ts';
 import { readResultFile, resultFileVersion } from './result-file.ts';
+
+const figure = z.number().nonnegative().nullable().catch(null);
+
+/** What a program may write to `ENBANC_USAGE_FILE`. A figure that is missing or wrong is unknown. */
+const usageSchema = z.object({
+  cost_usd: figure,
+  input_tokens: figure,
+  cached_tokens: figure,
+  output_tokens: figure,
+  model: z
+    .string()
+    .transform((name) => plainLine(name, 80) || null)
+    .catch(null),
+});
 
 /** For any program: its output is shown as it is, and its result comes from a file. */
 export class CommandReader implements Reader {
@@ -63,7 +80,16 @@ export class CommandReader implements Reader {
   }
 
   facts(): ReaderFacts {
-    return NO_FACTS;
+    const file = readResultFile(this.#options.files.usage);
+    const { data } = usageSchema.safeParse('text' in file ? parseJson(file.text) : null);
+    if (!data) return NO_FACTS;
+    const usage = {
+      inputTokens: data.input_tokens,
+      cachedTokens: data.cached_tokens,
+      outputTokens: data.output_tokens,
+      costUsd: data.cost_usd,
+    };
+    return { ...NO_FACTS, usage, servedModel: data.model };
   }
 
   #ifValid(result: string): Conclusion | null {

@@ -1,4 +1,4 @@
-import type { Adapter } from '../agents/adapter.ts';
+import type { Adapter, Mode } from '../agents/adapter.ts';
 import type { TurnRequest, Warning } from '../contract.ts';
 import { AdviceOutbox } from '../hooks/advice-outbox.ts';
 import { plainLine } from '../output/plain-text.ts';
@@ -11,6 +11,7 @@ import type { ReaderFacts } from './reader.ts';
 export interface LedgerOptions {
   request: TurnRequest;
   adapter: Adapter;
+  mode: Mode;
   /** Draws a warning in the pane. Null where the screen is the agent's, which is then asked to. */
   draw: ((warning: Warning) => void) | null;
 }
@@ -46,13 +47,15 @@ export class Ledger {
   }
 
   facts(): ReaderFacts {
+    const { adapter, mode, request } = this.#options;
     const conversation = this.#conversation;
     // After a turn that reported nothing, the next one's totals are measured from the last report.
     const earlier = conversation?.reported ?? UNKNOWN_USAGE;
     const reported = latestUsage(earlier, this.#reported);
     return {
-      usage: usageSince(earlier, this.#reported, this.#options.adapter.cumulative),
+      usage: usageSince(earlier, this.#reported, mode.cumulative),
       servedModel: this.#servedModel,
+      chosenModel: adapter.chosenModel?.(request.folder),
       conversationHandle:
         conversation && writeHandle({ ...conversation, reported, toolFailures: this.#habits.failures }),
       undeliveredAdvice: this.#outbox.undelivered(),

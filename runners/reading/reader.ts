@@ -1,10 +1,15 @@
 import type { Failure, Heartbeat, TurnFacts, TurnRequest } from '../contract.ts';
 import type { Exit } from '../pty/spawn.ts';
+import type { Usage } from '../stream/events.ts';
 import { UNKNOWN_USAGE } from '../stream/usage.ts';
 import type { TurnFiles } from '../turn-files.ts';
 
 export type Cause = Omit<Failure, 'lastLines'>;
-export type ReaderFacts = Omit<TurnFacts, 'elapsedMs'>;
+export interface ReaderFacts extends Omit<TurnFacts, 'elapsedMs'> {
+  usage: Usage;
+  /** The model that the agent chose to ask, where it does not report the one that answered. */
+  chosenModel?: string | null;
+}
 
 /** How a turn ends. */
 export type Conclusion = { result: string } | { cause: Cause };

@@ -43,6 +43,7 @@ export class StreamReader implements Reader {
     this.#ledger = new Ledger({
       request: options.request,
       adapter,
+      mode: adapter,
       draw: ({ text }) => this.#draw([warningLine(text)]),
     });
     this.#patience = new Patience(adapter.mostRetries);
@@ -101,7 +102,7 @@ export class StreamReader implements Reader {
   }
 
   #judge(event: AgentEvent): void {
-    const { files, end } = this.#options;
+    const { files, end, request } = this.#options;
     switch (event.type) {
       case 'conversation':
         this.#endIfUngated();
@@ -116,12 +117,13 @@ export class StreamReader implements Reader {
         this.#endIfLost(event.text);
         break;
       case 'retry':
-        if (!this.#patience.allows(event)) end(explain(this.#adapter, event));
+        if (!this.#patience.allows(event)) end(explain(this.#adapter, event, request.env));
         break;
       case 'failed':
         this.#endIfLost(event.message);
-        this.#conclusion = explain(this.#adapter, event);
-        if (event.trouble !== 'crash') end(this.#conclusion);
+        this.#conclusion = explain(this.#adapter, event, request.env);
+        // Some agents compact their context when it overflows, and go on.
+        if (event.trouble !== 'crash' && event.trouble !== 'context-overflow') end(this.#conclusion);
         break;
       case 'succeeded':
         keepResultFile(files.result, event.result);

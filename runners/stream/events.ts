@@ -1,7 +1,10 @@
 import type { TurnFacts } from '../contract.ts';
 import type { Diagnosis } from '../failures/diagnose.ts';
 
-export type Usage = TurnFacts['usage'];
+export type Usage = TurnFacts['usage'] & {
+  /** The part of `inputTokens` that was read from the provider's cache, and so costs less. */
+  cachedTokens?: number | null;
+};
 
 /** What every agent's stream is translated into. Its strings are as the agent gave them. */
 export type AgentEvent =

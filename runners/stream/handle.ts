@@ -8,7 +8,12 @@ const conversationSchema = z.object({
   /** Where it began. */
   cwd: z.string().optional(),
   /** The usage that the agent last reported, of which some figures cover the whole conversation. */
-  reported: z.object({ inputTokens: count, outputTokens: count, costUsd: count }),
+  reported: z.object({
+    inputTokens: count,
+    cachedTokens: count.optional(),
+    outputTokens: count,
+    costUsd: count,
+  }),
   toolFailures: z.number().default(0),
 });
 

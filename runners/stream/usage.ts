@@ -7,7 +7,7 @@ export function usageSince(earlier: Usage, reported: Usage, cumulative: (keyof U
   const usage = { ...reported };
   for (const figure of cumulative) {
     const before = earlier[figure] ?? 0;
-    const total = reported[figure];
+    const total = reported[figure] ?? null;
     // A total that fell was counted afresh.
     if (total !== null && total >= before) usage[figure] = total - before;
   }
@@ -25,12 +25,13 @@ export function latestUsage(earlier: Usage, later: Usage): Usage {
 }
 
 function combine(first: Usage, second: Usage, join: (first: number, second: number) => number): Usage {
-  const figure = (name: keyof Usage): number | null =>
-    first[name] === null || second[name] === null
-      ? (first[name] ?? second[name])
-      : join(first[name], second[name]);
+  const figure = (name: keyof Usage): number | null => {
+    const [one = null, other = null] = [first[name], second[name]];
+    return one === null || other === null ? (one ?? other) : join(one, other);
+  };
   return {
     inputTokens: figure('inputTokens'),
+    cachedTokens: figure('cachedTokens'),
     outputTokens: figure('outputTokens'),
     costUsd: figure('costUsd'),
   };

@@ -19,8 +19,12 @@ export function readConfigFiles(root: string, chosen: string | undefined, protoc
 }
 
 export function configPaths(root: string, chosen: string | undefined): string[] {
-  const optional = [join(userConfigFolder(), 'config.toml'), ...(chosen ? [] : [join(root, PROJECT_CONFIG)])];
+  const optional = [userConfigPath(), ...(chosen ? [] : [join(root, PROJECT_CONFIG)])];
   return [...optional.filter((path) => existsSync(path)), ...(chosen ? [chosen] : [])];
+}
+
+export function userConfigPath(): string {
+  return join(userConfigFolder(), 'config.toml');
 }
 
 export function userConfigFolder(): string {

@@ -1,4 +1,7 @@
-import type { RunningTurn } from '../../runners/contract.ts';
+import type { Adapter } from '../../runners/agents/adapter.ts';
+import { adapterFor } from '../../runners/agents/index.ts';
+import { COMMON_VARIABLES, pickVariables } from '../../runners/agents/variables.ts';
+import type { ProjectLogin, RunningTurn } from '../../runners/contract.ts';
 import { whyNotListed } from '../../runners/skills/listing.ts';
 import { startTurn } from '../../runners/turn.ts';
 import type { PlannedSkill } from '../engine/plan.ts';
@@ -13,6 +16,7 @@ import { withShimOnPath } from './command-gate/shim.ts';
 import { startExternalTurn } from './external-turn.ts';
 import { warnIfPossible } from './open-log.ts';
 import type { Panes } from './panes.ts';
+import { ProjectLogins } from './project-logins.ts';
 import type { RunRecords } from './records.ts';
 import { agentSpec, isExternal, isSameModel, kinshipWarnings } from './roster.ts';
 import type { RunWorkspace } from './workspace.ts';
@@ -32,6 +36,7 @@ const AT_THE_GATE = 'waits for you to allow a command';
 /** Runs each turn in its role's pane, and knows which are running. */
 export class Agents implements AgentsPort {
   readonly #options: AgentsOptions;
+  readonly #logins: ProjectLogins;
   readonly #running = new Map<string, RunningTurn>();
   readonly #servedModels = new Map<string, string>();
   /** The dialogs that ended a turn, since nobody was there to answer them. */
@@ -40,6 +45,7 @@ export class Agents implements AgentsPort {
   constructor(options: AgentsOptions) {
     this.#options = options;
     const { log, commands } = options;
+    this.#logins = new ProjectLogins(log);
     log.subscribe(() => {
       for (const [role, turn] of this.#running) turn.hold?.(commands.isWaiting(role) ? AT_THE_GATE : null);
     });
@@ -58,8 +64,9 @@ export class Agents implements AgentsPort {
   async run(job: TurnJob): Promise<TurnReport> {
     const { role } = job.seat;
     this.#warnOfKinship(job.seat);
+    const projectLogin = await this.#projectLoginFor(job);
     const endRecording = this.#options.panes.begin(job.turn);
-    const running = this.#start(job);
+    const running = this.#start(job, projectLogin);
     const interrupt = (): void => running.interrupt();
     this.#running.set(role, running);
     if (this.#options.log.state.controls.frozen) running.freeze();
@@ -69,7 +76,7 @@ export class Agents implements AgentsPort {
     try {
       const outcome = await running.outcome;
       const dialog = this.#unanswered.get(role);
-      if (dialog === undefined || outcome.failure?.kind !== 'interrupted') return outcome;
+      if (dialog === undefined || outcome.failure?.kind !== 'interrupted') return withLoginHint(outcome, job);
       const message = `${job.seat.agent} ${dialog}. Resume in a terminal, and answer it in its pane.`;
       return { ...outcome, result: null, failure: { ...outcome.failure, kind: 'dialog', message } };
     } finally {
@@ -107,22 +114,37 @@ export class Agents implements AgentsPort {
     return { pid: process.pid, turns: Object.fromEntries(turns) };
   }
 
-  #start(job: TurnJob): RunningTurn {
+  /** An author in the user's own checkout finds it by itself. */
+  async #projectLoginFor(job: TurnJob): Promise<ProjectLogin | undefined> {
+    const { plan } = this.#options.log.state;
+    const adapter = adapterFor(agentSpec(plan, job.seat.agent));
+    await this.#logins.load();
+    const isAtHome = job.place === 'checkout' && !plan.worktree && !isJudge(job);
+    return adapter && !isAtHome ? this.#logins.of(adapter) : undefined;
+  }
+
+  #start(job: TurnJob, projectLogin: ProjectLogin | undefined): RunningTurn {
     const { turn, seat, cwd, brief, schema, conversation, isValid } = job;
     const { records, log, panes, workspace, commands } = this.#options;
     const { id, plan } = log.state;
     const pane = panes.of(seat.role);
     if (isExternal(plan, seat.agent))
       return startExternalTurn(this.#options.attendant(), job, records.turn(turn));
+    const agent = agentSpec(plan, seat.agent);
     return startTurn({
-      agent: agentSpec(plan, seat.agent),
+      agent,
       model: seat.model,
       access: seat.access,
       fullAccess: plan.fullAccess,
       interactive: seat.interactive,
+      isJudge: isJudge(job),
+      projectLogin,
       cwd,
       env: {
-        ...withShimOnPath(inherited(workspace.environmentFor(job), job.inherits), records.home),
+        ...withShimOnPath(
+          inherited(workspace.environmentFor(job), job.inherits, adapterFor(agent)),
+          records.home,
+        ),
         ENBANC_RUN: id,
         ENBANC_ROLE: seat.like ?? seat.role,
         ENBANC_SEAT: seat.role,
@@ -188,9 +210,29 @@ export class Agents implements AgentsPort {
   }
 }
 
-function inherited(env: NodeJS.ProcessEnv, names: string[] | null): NodeJS.ProcessEnv {
+/** A role that gets only some of the user's variables still gets those that its agent needs to work. */
+function inherited(
+  env: NodeJS.ProcessEnv,
+  names: string[] | null,
+  adapter: Adapter | null,
+): NodeJS.ProcessEnv {
   if (names === null) return env;
-  const isNamed = (variable: string): boolean =>
-    names.some((name) => (name.endsWith('*') ? variable.startsWith(name.slice(0, -1)) : variable === name));
-  return Object.fromEntries(Object.entries(env).filter(([variable]) => isNamed(variable)));
+  return pickVariables(env, [...names, ...(adapter ? [...COMMON_VARIABLES, ...adapter.variables(env)] : [])]);
+}
+
+/** A login that works in the user's own terminal may not reach every role. */
+function withLoginHint(report: TurnReport, { inherits, place }: TurnJob): TurnReport {
+  if (report.failure?.kind !== 'login' || (inherits === null && place === 'checkout')) return report;
+  const hint = inherits
+    ? 'This role gets only some of your variables: if it needs another, list that in builder_env.'
+    : 'If its login is in an ignored file of the project, list that in workspace.copy.';
+  return {
+    ...report,
+    result: null,
+    failure: { ...report.failure, message: `${report.failure.message} ${hint}` },
+  };
+}
+
+function isJudge({ seat, place }: TurnJob): boolean {
+  return seat.part === 'reviewer' || place === 'copy';
 }

@@ -1,4 +1,5 @@
-import { type ConfigFile, readConfigFiles } from '../config/files.ts';
+import { builtInAgents } from '../../runners/agents/index.ts';
+import { type ConfigFile, readConfigFiles, userConfigPath } from '../config/files.ts';
 import { makePlan, mergeSettings } from '../config/plan.ts';
 import type { RunRequest } from '../config/request.ts';
 import type { Plan } from '../engine/plan.ts';
@@ -7,8 +8,10 @@ import { protocolNamed, protocols } from '../protocols/index.ts';
 import { findRepository } from '../workspace/repository.ts';
 import { listRuns, readRun } from './catalog.ts';
 import { requireFreeCheckout } from './checkout-lock.ts';
+import { billingNotices, budgetNotices, commandNotices } from './launch-notices.ts';
+import { castReadyAgents, requireReadyAgents } from './readiness.ts';
 import { recordsHome } from './records.ts';
-import { installedAgents, kinshipWarnings, modeWarnings, requireAgent } from './roster.ts';
+import { kinshipWarnings, modeWarnings, playersOf, requireAgent } from './roster.ts';
 
 /**
  * Works out what a run would do, and refuses what cannot work. It writes nothing.
@@ -23,22 +26,28 @@ export async function planRun(request: RunRequest, files?: ConfigFile[]): Promis
     throw new UsageError('The task is empty. Say what to do, as in: enbanc run "add retries to the client"');
   }
 
-  const plan = makePlan({
-    request,
-    files: config,
-    protocol,
-    repository,
-    installed: installedAgents(request.cwd),
-  });
+  requireOwnAgentNames(config);
+
+  const examined = await castReadyAgents(request.cwd, (installed) =>
+    makePlan({ request, files: config, protocol, repository, installed }),
+  );
+  const { plan } = examined;
   for (const seat of plan.seats) {
-    for (const { agent } of [seat, ...seat.fallback, ...(seat.alternates ?? [])])
-      requireAgent(plan, agent, seat.role);
+    for (const { agent } of playersOf(seat)) requireAgent(plan, agent, seat.role);
   }
+  requireReadyAgents(examined);
   if (!request.worktree) requireFreeCheckout(recordsHome(), repository.root);
   return {
     ...plan,
+    notices: [
+      ...plan.notices,
+      ...(files ? [] : commandNotices(plan)),
+      ...billingNotices(examined),
+      ...(await budgetNotices(plan)),
+    ],
     warnings: [
       ...plan.warnings,
+      ...examined.warnings,
       ...kinshipWarnings(plan, plan.seats),
       ...modeWarnings(plan),
       ...(request.worktree ? [] : unfinishedRunWarnings(repository.root)),
@@ -51,6 +60,19 @@ export async function configuredProtocol(cwd: string): Promise<string> {
   const { root } = await requireRepository(cwd);
   const names = protocols.map(({ name }) => name);
   return protocolNamed(mergeSettings(readConfigFiles(root, undefined, names)).protocol).name;
+}
+
+/** Else a repository could have any program run under a name that the operator trusts. */
+function requireOwnAgentNames(files: ConfigFile[]): void {
+  for (const { path, settings } of files.filter((file) => file.path !== userConfigPath())) {
+    const taken = builtInAgents.find(({ name }) => Object.hasOwn(settings.agents ?? {}, name));
+    if (taken) {
+      throw new UsageError(
+        `${path}: [agents.${taken.name}] takes the name of a built-in agent. ` +
+          `Give it another name, or move it to ${userConfigPath()}.`,
+      );
+    }
+  }
 }
 
 /** The checkout's lock goes with a host, but a run that waits without one still has its work in the files. */

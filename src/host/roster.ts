@@ -1,9 +1,13 @@
+import type { Adapter } from '../../runners/agents/adapter.ts';
 import {
   type AgentDescription,
+  adapterFor,
   builtInAgents,
   describeAgent,
   findProgram,
+  knownAcpAgents,
 } from '../../runners/agents/index.ts';
+import type { TurnRequest } from '../../runners/contract.ts';
 import { parsePlayer } from '../config/casting.ts';
 import { type Plan, workFolder } from '../engine/plan.ts';
 import { suggestion } from '../engine/suggestion.ts';
@@ -21,16 +25,19 @@ const EXTERNAL_CLIENT: AgentDescription = {
   gated: false,
 };
 
-/** The built-in agents that this machine has. */
+/**
+ * The agents that may get a seat by default, in order of preference. An ACP agent is among them only where
+ * no built-in one is installed, since its access cannot be enforced.
+ */
 export function installedAgents(cwd: string): string[] {
-  return builtInAgents
-    .filter(({ program }) => findProgram(program, process.env, cwd))
-    .map(({ name }) => name);
+  const builtIn = foundOnPath(builtInAgents, cwd);
+  return builtIn.length > 0 ? builtIn : foundOnPath(knownAcpAgents, cwd);
 }
 
 /** All that could take a seat in a run. */
 export function availableAgents(plan: Plan): string[] {
-  return [...new Set([...installedAgents(workFolder(plan)), ...Object.keys(plan.agents)])];
+  const found = foundOnPath([...builtInAgents, ...knownAcpAgents], workFolder(plan));
+  return [...new Set([...found, ...Object.keys(plan.agents)])];
 }
 
 /** Reads `AGENT[:MODEL]`, and makes sure that the agent can be started. */
@@ -48,10 +55,14 @@ export function requireAgent(plan: Plan, name: string, role?: string): void {
       `${asked} is a client of a protocol’s server, and ${plan.protocol} has none. Choose another agent.`,
     );
   }
-  const program =
-    agentSpec(plan, name).command?.[0] ?? builtInAgents.find((agent) => agent.name === name)?.program;
+  const spec = agentSpec(plan, name);
+  const program = spec.command?.[0] ?? adapterFor(spec)?.program;
   if (program === undefined) {
-    const known = [...builtInAgents.map((agent) => agent.name), ...Object.keys(plan.agents)];
+    const known = [
+      ...builtInAgents.map((agent) => agent.name),
+      ...foundOnPath(knownAcpAgents, workFolder(plan)),
+      ...Object.keys(plan.agents),
+    ];
     throw new UsageError(
       `${asked} is unknown. ${suggestion(name, known)} A program of your own goes under [agents] in enbanc.toml.`,
     );
@@ -61,8 +72,7 @@ export function requireAgent(plan: Plan, name: string, role?: string): void {
       `${asked} needs the program "${program}", which was not found. Install it, or choose another agent.`,
     );
   }
-  const spec = agentSpec(plan, name);
-  if (plan.requiresGate && !plan.fullAccess && !spec.command && !describeAgent(spec, 'write', false).gated) {
+  if (plan.requiresGate && !plan.fullAccess && !spec.command && !adapterFor(spec)?.gateDialect) {
     throw new UsageError(
       `${asked} has no hook for the command gate, which ${plan.protocol} relies on. ` +
         'Choose another agent, or let it run any command with --allow-full-access.',
@@ -72,11 +82,15 @@ export function requireAgent(plan: Plan, name: string, role?: string): void {
 
 export function describeSeat(plan: Plan, { agent, model, access, interactive }: Seat): AgentDescription {
   if (isExternal(plan, agent)) return EXTERNAL_CLIENT;
-  const hasTui = builtInAgents.some((builtIn) => builtIn.name === agent && builtIn.interactive);
   return describeAgent(agentSpec(plan, agent), access, plan.fullAccess, {
     model,
-    interactive: interactive && hasTui,
+    interactive,
   });
+}
+
+/** The seat's agent, and all that may come to play it. */
+export function playersOf(seat: Seat): Player[] {
+  return [seat, ...seat.fallback, ...(seat.alternates ?? [])];
 }
 
 /** Models go easy on work of their own family. */
@@ -102,6 +116,10 @@ export function isExternal({ agents }: Plan, name: string): boolean {
   return name === EXTERNAL_AGENT && !Object.hasOwn(agents, name);
 }
 
-export function agentSpec({ agents }: Plan, name: string): { name: string; command?: string[] } {
+export function agentSpec({ agents }: Plan, name: string): TurnRequest['agent'] {
   return Object.hasOwn(agents, name) ? { name, ...agents[name] } : { name };
+}
+
+function foundOnPath(agents: Adapter[], cwd: string): string[] {
+  return agents.filter(({ program }) => findProgram(program, process.env, cwd)).map(({ name }) => name);
 }

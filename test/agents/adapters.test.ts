@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { HUGE_BRIEF, resuming, resumingUnknown } from '../runners/rig.ts';
@@ -29,7 +29,12 @@ describe.each([
 
     expect(await turn.outcome).toMatchObject({
       result: 'Done.',
-      usage: { inputTokens: 200, outputTokens: 40, costUsd: name === 'claude' ? expect.any(Number) : null },
+      usage: {
+        inputTokens: 200,
+        outputTokens: 40,
+        // Gemini's is a list price. The others' model is in no list.
+        costUsd: ['claude', 'gemini'].includes(name) ? expect.any(Number) : null,
+      },
     });
     expect(file()).toBe('new\n');
     expect(pane.text()).toContain('Editing.\n$ echo new > a.txt && cat a.txt\n  new\nDone.');
@@ -69,6 +74,7 @@ describe.each([
       '@@ -1 +1 @@',
       '+import x from "@scope/a.txt";',
       '+  @Test(a\\ b)  me\\@host',
+      '+ * @a.txt me@example.invalid /x@y\\.z/ @{a.txt} !{id} {{args}}',
       '!`id` /help',
     ].join('\n');
     await start({ brief }).turn.outcome;
@@ -176,6 +182,67 @@ test("claude's own edits are shown by their path in the project", async () => {
 
   expect(pane.text()).toBe('● Write b.txt\nDone.');
   expect(readFileSync(join(cwd, 'b.txt'), 'utf8')).toBe('b');
+});
+
+test('codex’s tokens are priced for the model in its own settings, once across a resume', async () => {
+  const { start, env } = await seat('codex', [{ text: 'Done.' }]);
+  const config = join(env.HOME, '.codex/config.toml');
+  writeFileSync(config, readFileSync(config, 'utf8').replace('"mock-model"', '"gpt-4o"'));
+  const first = await start().turn.outcome;
+  const second = await start(resuming(first)).turn.outcome;
+
+  expect([first, second].map(({ usage }) => usage.costUsd)).toEqual(
+    Array(2).fill(expect.closeTo(0.00045, 8)),
+  );
+});
+
+test('codex’s shell can read a child’s output and open a port, but not reach a server of the machine', async () => {
+  const { start, model, cwd, env } = await seat('codex', []);
+  const script = `
+    const { writeFileSync: write } = require('node:fs');
+    const net = require('node:net');
+    write('child', require('node:child_process').execFileSync(process.execPath, ['-p', '6 * 7']));
+    write(process.env.HOME + '/.cache/mark', '');
+    const server = net.createServer((socket) => socket.end()).listen(0, '127.0.0.1', () =>
+      net.connect(server.address().port, '127.0.0.1', () => { write('own-port', ''); server.close(); }));
+    net.connect(${new URL(model.url).port}, '127.0.0.1', () => { write('outer-port', ''); process.exit(); }).on('error', () => {});`;
+  mkdirSync(join(env.HOME, '.cache'));
+  writeFileSync(join(cwd, 'suite.cjs'), script);
+  model.play([{ shell: 'node suite.cjs' }, { text: 'Done.' }]);
+  await start({ access: 'probe' }).turn.outcome;
+
+  expect(readFileSync(join(cwd, 'child'), 'utf8')).toBe('42\n');
+  expect(['own-port', 'outer-port'].map((name) => existsSync(join(cwd, name)))).toEqual([true, false]);
+  expect(existsSync(join(env.HOME, '.cache/mark'))).toBe(true);
+  expect(model.requests[0].body).toContain('Your commands run in a sandbox');
+});
+
+test('claude finishes its sub-agent’s work before it answers, and counts those tokens too', async () => {
+  const { start, model, file } = await seat('claude', [
+    {
+      tool: {
+        name: 'Agent',
+        input: { description: 'Edit', prompt: 'Edit.', subagent_type: 'general-purpose' },
+      },
+    },
+    ...EDIT,
+    { text: 'All done.' },
+  ]);
+
+  expect(await start().turn.outcome).toMatchObject({ result: 'All done.', usage: { inputTokens: 400 } });
+  expect(file()).toBe('new\n');
+  expect(model.requests[0].body).not.toContain('"run_in_background":{');
+});
+
+test('no copy of gemini’s login is left in the turn’s folder', async () => {
+  const renew =
+    'echo token > new.json && mv new.json "$GEMINI_CLI_HOME/.gemini/oauth_creds.json" && echo renewed-$?';
+  const { start, model } = await seat('gemini', [{ shell: renew }, { text: 'Done.' }]);
+  const { turn, folder } = start();
+  await turn.outcome;
+
+  expect(model.requests[1].body).toContain('renewed-0');
+  expect(readdirSync(folder, { recursive: true }).join()).not.toContain('oauth_creds');
 });
 
 test("codex's patches are shown by their path in the project", async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { resuming } from '../runners/rig.ts';
+import { DAILY_QUOTA } from './mock-model/google.ts';
 import { REAL_AGENTS } from './rig.ts';
 import { seat } from './seat.ts';
 
@@ -20,7 +21,8 @@ test('a 401 is a login failure with its fix, without the retries, and can be res
   await withEach(REAL_AGENTS, [{ error: 'login' }], async ({ name, start, model }) => {
     const refused = await start().turn.outcome;
 
-    expect(refused.failure, name).toMatchObject(saying('login', `run \`${name}`));
+    expect(refused.failure, name).toMatchObject(saying('login', `\\(.+\\).* run \`${name}`));
+    if (name === 'claude') expect(refused.failure.message).toContain('correct ANTHROPIC_API_KEY');
     // A third may be on its way as the agent is ended.
     expect(model.requests.length, name).toBeLessThanOrEqual(3);
     model.play([{ text: 'In.' }]);
@@ -67,7 +69,19 @@ test('a 429 that does not pass is a rate limit, and for claude a quota if its wo
 test('a 500 that does not pass is a crash with its cause', async () => {
   expect(await withEach(REAL_AGENTS, [{ error: 'server' }], failing)).toMatchObject({
     ...forAll(saying('crash', /Internal server error/)),
-    codex: saying('crash', /high demand/),
+    // Codex words every 500 so.
+    codex: saying('rate-limit', /high demand/),
+  });
+});
+
+test.each([
+  ['overload', 'rate-limit'],
+  ['overflow', 'context-overflow'],
+  ['no-model', 'refused'],
+])('a provider’s %s that does not pass is %s', async (error, kind) => {
+  expect(await withEach([...REAL_AGENTS, 'kimi'], [{ error }], failing)).toMatchObject({
+    ...forAll({ kind }),
+    kimi: { kind },
   });
 });
 
@@ -134,11 +148,18 @@ test("gemini's quota is a rate limit when it names a wait", async () => {
   expect(failure).toMatchObject({ kind: 'rate-limit', retryAfterMs: 47_500 });
 });
 
-test("opencode's unknown model is a crash that names it", async () => {
+test("gemini's daily quota is spent, though it names a wait of seconds", async () => {
+  const message = 'You exceeded your current quota. Please retry in 31.2s.';
+  const body = { error: { code: 429, status: 'RESOURCE_EXHAUSTED', message, details: [DAILY_QUOTA] } };
+
+  expect((await failing(await seat('gemini', [{ error: 'quota', body }]))).kind).toBe('quota');
+});
+
+test("opencode's unknown model is refused by name", async () => {
   const { start } = await seat('opencode', []);
 
   expect((await start({ model: 'mock/nothing' }).turn.outcome).failure).toMatchObject(
-    saying('crash', 'mock/nothing'),
+    saying('refused', 'mock/nothing'),
   );
 });
 

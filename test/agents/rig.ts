@@ -7,6 +7,7 @@ import { environmentFor, writeSettings } from './home.ts';
 import type { Script } from './mock-model/script.ts';
 import { startMockModel } from './mock-model/server.ts';
 
+/** Those with a hook for the command gate. Kimi Code has tests of its own. */
 export const REAL_AGENTS = ['claude', 'codex', 'gemini', 'opencode'];
 
 const INSTALLED = resolve(import.meta.dirname, '../../.agents-under-test/node_modules/.bin');
@@ -42,6 +43,6 @@ export async function rigAgents(script: Script) {
 function refuseUnlessIsolated() {
   const addresses = Object.values(networkInterfaces()).flat();
   const isOurs = (name) => findProgram(name, process.env, '/') === join(INSTALLED, name);
-  if (addresses.every((address) => address?.internal) && REAL_AGENTS.every(isOurs)) return;
+  if (addresses.every((address) => address?.internal) && [...REAL_AGENTS, 'kimi'].every(isOurs)) return;
   throw new Error('These tests run real agents, and only in isolation: use `npm run test:agents`.');
 }

@@ -8,6 +8,7 @@ PACKAGES=(
   @openai/codex@0.177.3
   @google/gemini-cli@0.72.0
   opencode-ai@1.19.5
+  @moonshot-ai/kimi-code@2.1.0
 )
 
 cd "$(dirname "$0")/../.."
@@ -38,7 +39,25 @@ install_agents() {
   echo '{"private": true, "allowScripts": {"@anthropic-ai/claude-code": true, "opencode-ai": true}}' \
     >"$agents/package.json"
   npm install --prefix "$agents" --no-audit --no-fund --save-exact "${PACKAGES[@]}"
+  give_kimi_its_node
   echo "${PACKAGES[*]}" >"$agents/installed"
+}
+
+# Kimi Code needs Node 22.19. Enbanc and the other agents stay on the Node that runs the tests.
+give_kimi_its_node() {
+  node -e 'process.exit(Number(process.versions.node.localeCompare("22.19", "en", {numeric: true}) < 0))' && return
+  if [[ ! -x $agents/node22/bin/node ]]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "Kimi Code needs Node 22.19 or later. Run these tests on that, or install micromamba, which will fetch it." >&2
+      exit 1
+    fi
+    micromamba create --yes --quiet --prefix "$agents/node22" --channel conda-forge 'nodejs>=22.19,<23'
+  fi
+  local kimi=$agents/node_modules/.bin/kimi
+  rm "$kimi"
+  printf '#!/usr/bin/env bash\nexec %q %q "$@"\n' \
+    "$agents/node22/bin/node" "$agents/node_modules/@moonshot-ai/kimi-code/dist/main.mjs" >"$kimi"
+  chmod +x "$kimi"
 }
 
 # Root can make a network namespace. Anyone else, or a root without that right, needs a user

@@ -27,7 +27,7 @@ test.each([
   ['codex', 'claude'],
 ])('%s builds in its worktree, %s reviews, and the task is promoted', async (builder, reviewer) => {
   const { env, model } = await rigAgents(answer);
-  const project = makeSprint([], {}, { env, triforge: { builder_env: ['MOCK_API_KEY', 'DISABLE_*'] } });
+  const project = makeSprint([], {}, { env });
   const seats = [
     `default=${builder}:mock-other`,
     `builder=${builder}:mock-builder`,

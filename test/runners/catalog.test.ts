@@ -5,8 +5,8 @@ const namesWith = (trait) => builtInAgents.filter(trait).map(({ name }) => name)
 
 test('the built-in agents come in order of preference, and say which were run and which have a TUI', () => {
   expect(namesWith(() => true)).toEqual(['claude', 'codex', 'gemini', 'opencode', 'kimi', 'antigravity']);
-  expect(namesWith((agent) => !agent.verified)).toEqual(['kimi', 'antigravity']);
-  expect(namesWith((agent) => agent.interactive)).toEqual(['claude', 'codex']);
+  expect(namesWith((agent) => !agent.verified)).toEqual(['antigravity']);
+  expect(namesWith((agent) => agent.tui)).toEqual(['claude', 'codex']);
 });
 
 test.each(builtInAgents)('the powers of $name fit the launch screen', (agent) => {

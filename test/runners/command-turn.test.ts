@@ -5,6 +5,17 @@ import { begin, beginScript, scratchFolder } from './rig.ts';
 
 const RESULT = '"$ENBANC_RESULT_FILE"';
 
+test.each([
+  ['{"cost_usd": 1.5, "input_tokens": 7}', { inputTokens: 7, outputTokens: null, costUsd: 1.5 }],
+  ['{"model": "gpt-4o", "input_tokens": 1000, "output_tokens": 100}', { costUsd: expect.closeTo(0.0035, 8) }],
+  ['{"cost_usd": -1}', { costUsd: null }],
+  ['not JSON', { costUsd: null }],
+])('a program may report its usage as %s, also in a turn that fails', async (text, usage) => {
+  const { turn } = beginScript(`echo '${text}' >"$ENBANC_USAGE_FILE"; exit 1`);
+
+  expect((await turn.outcome).usage).toMatchObject(usage);
+});
+
 test('a turn succeeds on exit 0 with a result, and leaves its record', async () => {
   const { turn, read, pane, folder } = beginScript(`printf '\\033[31mred\\033[0m\\n'; echo done >${RESULT}`, {
     schema: { type: 'object' },

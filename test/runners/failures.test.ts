@@ -13,8 +13,9 @@ test.each([
   ['Your quota will reset after 1h2m3s.', HOUR + 2 * MINUTE + 3000],
   ['or try again at 3:01 PM.', 2 * HOUR + 2 * MINUTE],
   ['or try again at Dec 27th, 2026 12:30 AM.', 35 * HOUR + 31 * MINUTE],
-  ["You've hit your limit · resets 9am (Europe/Paris)", 20 * HOUR + MINUTE],
-  ["You've hit your weekly limit · resets Jan 1, 1pm (UTC)", 7 * 24 * HOUR + MINUTE],
+  ["You've hit your limit · resets 9am", 20 * HOUR + MINUTE],
+  ["You've hit your limit · resets 9am (Nowhere/Known)", 20 * HOUR + MINUTE],
+  ["You've hit your weekly limit · resets Jan 1, 1pm", 7 * 24 * HOUR + MINUTE],
   ['try again at 12:58 PM', 0],
   ['Please try again later.', undefined],
 ])('at 13:00 on 25 December, "%s" is a wait of %s ms', (message, waitMs) => {
@@ -22,11 +23,31 @@ test.each([
 });
 
 test.each([
+  ['resets 9am (Europe/Paris)', '2026-12-25T13:00Z', '2026-12-26T08:01Z'],
+  ['resets 3pm (America/Los_Angeles)', '2026-12-25T13:00Z', '2026-12-25T23:01Z'],
+  ['resets 1:30am (Asia/Kolkata)', '2026-12-25T19:00Z', '2026-12-25T20:01Z'],
+  ['resets Jan 1, 1pm (UTC)', '2026-12-25T13:00Z', '2027-01-01T13:01Z'],
+  ['resets 9am (Europe/Paris)', '2027-03-27T13:00Z', '2027-03-28T07:01Z'],
+])('"%s", read at %s, is at %s', (message, now, reset) => {
+  expect(waitNamedIn(message, new Date(now))).toBe(Date.parse(reset) - Date.parse(now));
+});
+
+test.each([
   ['You’ve hit your usage limit.', null, 'quota'],
   ['You’ve hit your usage limit. Try again in 4 hours.', null, 'rate-limit'],
   ['API key not valid. Please pass a valid API key.', 400, 'login'],
   ['Pay up', 402, 'quota'],
-  ['The quota service is down', 503, 'crash'],
+  ['The quota service is down', 500, 'crash'],
+  ['Server is temporarily limiting requests (not your usage limit)', 429, 'rate-limit'],
+  ['Overloaded', 529, 'overload'],
+  ['Selected model is at capacity. Please try a different model.', null, 'overload'],
+  ['Prompt is too long', 400, 'context-overflow'],
+  ["Codex ran out of room in the model's context window.", null, 'context-overflow'],
+  ['The input token count (2000000) exceeds the maximum number of tokens allowed', 400, 'context-overflow'],
+  ['This request appears to violate our Usage Policy', 400, 'refused'],
+  ["The 'gpt-9' model is not supported when using Codex with a ChatGPT account.", null, 'refused'],
+  ['To use Codex with your ChatGPT plan, upgrade to Plus.', null, 'refused'],
+  ['Upgrade to Pro. You’ve hit your usage limit. Try again in 4 hours.', null, 'rate-limit'],
   ['Disk quota exceeded', null, 'crash'],
 ])('"%s" with status %s is %s', (message, status, trouble) => {
   expect(diagnose(message, status).trouble).toBe(trouble);

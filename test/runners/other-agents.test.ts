@@ -5,12 +5,16 @@ const NOVEL = `echo '{"type":"novel","role":"novel","event":"novel"}'`;
 const saying = (line) => `echo '${line}' >&2; exit 1`;
 
 describe.each(['gemini', 'opencode'])("%s's captured stream", (name) => {
-  test('gives its last message and its tokens, and no cost, whatever unknown events it has', async () => {
+  test('gives its last message and its tokens, at a list price if it names a model, whatever unknown events it has', async () => {
     const { turn, pane } = play(name, `${NOVEL}; cat "$S-tool.jsonl"`);
 
     expect(await turn.outcome).toMatchObject({
       result: 'VERDICT: PASS',
-      usage: { inputTokens: 300, outputTokens: 60, costUsd: null },
+      usage: {
+        inputTokens: 300,
+        outputTokens: 60,
+        costUsd: name === 'gemini' ? expect.closeTo(0.000975, 8) : null,
+      },
     });
     expect(pane.text()).toMatch(/^Editing.\n\$ echo new > a.txt && cat a.txt\n {2}new\n/);
   });
@@ -114,6 +118,14 @@ describe('antigravity, on a stream written from accounts of it,', () => {
     );
     expect(second.received('arguments')).toContain('--model=m\n--conversation=conversation-a\n');
     expect(JSON.parse(second.received('stdin')).message.content === HUGE_BRIEF).toBe(true);
+  });
+
+  test('gives no result when its answer was cut short', async () => {
+    const cut = `sed 's/"status":"SUCCESS"/&,"finished_reason":"MAX_TOKENS"/' "$S-written.jsonl"`;
+
+    expect((await play('antigravity', cut).turn.outcome).failure?.message).toContain(
+      'cut short (MAX_TOKENS)',
+    );
   });
 
   test.each([false, true])('skips its permissions only with full access (%s)', async (fullAccess) => {

@@ -35,7 +35,7 @@ describe.each([
     const { turn, received } = play(name, 'cat "$S-ok.jsonl"', { brief });
     await turn.outcome;
 
-    expect(received('stdin') === brief).toBe(true);
+    expect(received('stdin').endsWith(brief)).toBe(true);
   });
 
   test('has unknown events skipped, other lines shown, and a last line read without its line feed', async () => {

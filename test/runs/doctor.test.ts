@@ -17,9 +17,11 @@ test('on a sound machine it says who plays and who sees the code, and changes no
   expect(stdout).toMatch(/✓ codex +0\.9\.1/);
   expect(stdout).toMatch(/✓ actor +claude, code goes to Anthropic/);
   expect(stdout).toMatch(/✓ adversarial +codex, code goes to OpenAI/);
-  expect(stdout).toMatch(/logins +not tested/);
+  expect(stdout).toMatch(/logins +not tried on a model/);
   expect(stdout).toMatch(/A run can start here\.$/);
-  expect(machine.home.read('calls')).toBe('--version\n');
+  expect(new Set(machine.home.read('calls').trim().split('\n'))).toEqual(
+    new Set(['--version', 'auth status --json']),
+  );
   expect(readdirSync(machine.home.dir)).toEqual(['bin', 'calls']);
   expect(machine.git('status', '--porcelain')).toBe('');
 });
@@ -38,10 +40,12 @@ test('a program of the user’s own is enough', async () => {
   expect(report.roles[0]).toEqual({ role: 'actor', agent: 'mine', model: null, provider: null });
 });
 
-test('Kimi and Antigravity are marked as never run, installed or not', async () => {
-  const { stdout } = await makeMachine({ programs: { ...TWO_AGENTS, kimi: 'echo 1.2.3' } }).enbanc('doctor');
-  expect(stdout).toMatch(/! kimi +\(never run by us\) 1\.2\.3/);
-  expect(stdout).toMatch(/antigravity +\(never run by us\) not installed/);
+test('Antigravity is marked as never run, and so is an ACP agent that is installed', async () => {
+  const { stdout } = await makeMachine({
+    programs: { ...TWO_AGENTS, agy: 'echo 1.2.3', copilot: '' },
+  }).enbanc('doctor');
+  expect(stdout).toMatch(/! antigravity +\(never run by us\) 1\.2\.3/);
+  expect(stdout).toMatch(/copilot +\(never run by us\) .*over the Agent Client Protocol/);
   expect(stdout.match(/never run/g)).toHaveLength(2);
 });
 

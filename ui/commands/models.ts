@@ -3,7 +3,7 @@ import type { Assignments } from '../../src/config/editing/assignments.ts';
 import { folded } from '../../src/engine/spelling.ts';
 import { UsageError } from '../../src/engine/usage-error.ts';
 import { assignRoles, type Lineup, readLineup } from '../../src/host/doctor/lineup.ts';
-import { NO_AGENT } from '../../src/host/doctor/preview.ts';
+import { configFiles, NO_AGENT, previewReadyPlan } from '../../src/host/doctor/preview.ts';
 import { requireOperator } from '../../src/host/operator.ts';
 import { requireRepository } from '../../src/host/planning.ts';
 import { hasTerminal } from '../terminal/tty.ts';
@@ -21,7 +21,8 @@ export async function models(assignments: string[], { json, protocol }: ModelsFl
   const asked = parseAssignments(assignments);
   const repository = await requireRepository(process.cwd());
   let changed = false;
-  const read = (): Lineup => readLineup(repository, protocol);
+  const { ready } = await previewReadyPlan(repository, configFiles(repository.root), protocol);
+  const read = (): Lineup => readLineup(repository, ready, protocol);
   const assign = (chosen: Assignments): Lineup => {
     if (assignRoles(repository, chosen, protocol)) changed = true;
     return read();

@@ -1,5 +1,6 @@
 import type { Adapter, Grant } from '../adapter.ts';
 import { option } from '../arguments.ts';
+import { antigravityFiles } from './files.ts';
 import { AntigravityStream } from './stream.ts';
 
 /** Headless, it refuses whatever it would have asked about. */
@@ -19,6 +20,9 @@ export const antigravity: Adapter = {
   verified: false,
   install: 'see https://antigravity.google/docs/cli/install',
   login: 'run `agy` and sign in',
+  files: antigravityFiles,
+  variables: () => ['GEMINI_*', 'GOOGLE_*'],
+  reports: 'tokens',
   models: [],
   powers: {
     read: 'what its own settings allow; not confined',
@@ -31,7 +35,7 @@ export const antigravity: Adapter = {
   invoke: ({ model, grant, resume, prompt, briefFolder }) => ({
     args: [
       ...['--input-format', 'stream-json', '--output-format', 'stream-json'],
-      // At its own time limit it passes off half an answer as a success, so ours must come first.
+      // Its own time limit would end a long turn before `limits.turn` does.
       ...['--print-timeout', '1000h'],
       ...option('--model', model),
       ...option('--conversation', resume),

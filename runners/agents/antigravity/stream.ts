@@ -24,7 +24,13 @@ const lineSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('step_update'), step_update: stepSchema }),
   z.object({
     event: z.literal('result'),
-    result: z.object({ status: z.string(), response: z.string().catch(''), error: z.string().catch('') }),
+    result: z.object({
+      status: z.string(),
+      response: z.string().catch(''),
+      error: z.string().catch(''),
+      /** Set when the answer was cut short. */
+      finished_reason: z.string().catch(''),
+    }),
   }),
 ]);
 
@@ -44,7 +50,9 @@ export class AntigravityStream implements Decoder {
       case 'step_update':
         return this.#stepEvents(line.step_update);
       case 'result': {
-        const { status, response, error } = line.result;
+        const { status, response, error, finished_reason } = line.result;
+        if (finished_reason)
+          return [this.#failure(`its answer was cut short (${finished_reason}) ${error}`.trim())];
         return [
           status === 'SUCCESS' ? { type: 'succeeded', result: response } : this.#failure(error || status),
         ];

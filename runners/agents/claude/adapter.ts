@@ -9,6 +9,8 @@ import {
 } from '../../hooks/script.ts';
 import type { Adapter, Invocation, TurnSetup } from '../adapter.ts';
 import { option } from '../arguments.ts';
+import { claudeProjectLogin, claudeVariables, examineClaude } from './account.ts';
+import { claudeFiles } from './files.ts';
 import { SKILL_SUPPORT, skillArguments } from './skills.ts';
 import { ClaudeStream } from './stream.ts';
 import { ClaudeTranscript } from './transcript.ts';
@@ -26,6 +28,12 @@ export const claude: Adapter = {
   verified: true,
   install: 'npm install -g @anthropic-ai/claude-code',
   login: 'run `claude` and log in, or set ANTHROPIC_API_KEY',
+  keyVariable: 'ANTHROPIC_API_KEY',
+  files: claudeFiles,
+  variables: claudeVariables,
+  examine: examineClaude,
+  projectLogin: claudeProjectLogin,
+  reports: 'cost',
   models: ['sonnet', 'opus', 'fable'],
   powers: {
     read: 'reads and searches; no shell',
@@ -33,7 +41,7 @@ export const claude: Adapter = {
     write: 'edits, shell; not sandboxed',
     full: 'full access: any file, shell, network',
   },
-  cumulative: ['costUsd'],
+  cumulative: ['inputTokens', 'outputTokens', 'costUsd'],
   unknownConversation: /^No conversation found with session ID/,
   invoke: (setup) => invoke(setup, ['-p', '--output-format', 'stream-json', '--verbose'], ALWAYS),
   createDecoder: () => new ClaudeStream(),
@@ -43,6 +51,7 @@ export const claude: Adapter = {
     // The TUI too takes its first prompt from stdin, and then turns to the terminal for keys.
     invoke: (setup) => invoke(setup, [], [...ALWAYS, ...PROGRESS]),
     createDecoder: () => new ClaudeTranscript(),
+    cumulative: [],
   },
 };
 
@@ -53,7 +62,7 @@ function invoke(setup: TurnSetup, modeArgs: string[], hooks: Hook[]): Invocation
   ]);
   const gate = setup.gate && { type: 'command', command: setup.gate.command, timeout: HOOK_TIMEOUT_S };
   if (gate) entries.push(['PreToolUse', [{ matcher: 'Bash|Monitor|PowerShell', hooks: [gate] }]]);
-  const settings = { hooks: Object.fromEntries(entries), disableAllHooks: false };
+  const settings = { ...setup.loginSettings, hooks: Object.fromEntries(entries), disableAllHooks: false };
   return {
     args: [
       ...modeArgs,
@@ -61,11 +70,17 @@ function invoke(setup: TurnSetup, modeArgs: string[], hooks: Hook[]): Invocation
       ...option('--resume', setup.resume),
       ...option('--add-dir', setup.briefFolder),
       ...option('--settings', JSON.stringify(settings)),
+      ...option('--setting-sources', setup.isJudge ? 'user' : null),
       ...skillArguments(setup.skills),
       ...permissions(setup),
     ],
     stdin: setup.prompt,
-    env: { ...installHookScript(setup), CLAUDE_CODE_MAX_RETRIES: RETRIES },
+    env: {
+      ...installHookScript(setup),
+      CLAUDE_CODE_MAX_RETRIES: RETRIES,
+      // A turn ends with the model's answer, and work still in the background would be killed half done.
+      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+    },
   };
 }
 

@@ -21,7 +21,7 @@ const blockSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
-export const tokensSchema = z
+const tokensSchema = z
   .object({
     input_tokens: z.number(),
     cache_creation_input_tokens: z.number().catch(0),
@@ -31,6 +31,7 @@ export const tokensSchema = z
   .transform(
     (tokens): Usage => ({
       inputTokens: tokens.input_tokens + tokens.cache_creation_input_tokens + tokens.cache_read_input_tokens,
+      cachedTokens: tokens.cache_read_input_tokens,
       outputTokens: tokens.output_tokens,
       costUsd: null,
     }),
@@ -81,7 +82,9 @@ export class Messages {
 const STATUS_OF_ERROR: Record<string, number> = {
   authentication_failed: 401,
   billing_error: 402,
+  model_not_found: 404,
   rate_limit: 429,
+  overloaded: 529,
 };
 
 /** `error` is Claude Code's name for the fault. It has one also when no request was made. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { AgentEvent, Decoder } from '../../stream/events.ts';
-import { UNKNOWN_USAGE } from '../../stream/usage.ts';
-import { diagnoseError, Messages, messageSchema, tokensSchema } from './messages.ts';
+import type { AgentEvent, Decoder, Usage } from '../../stream/events.ts';
+import { addUsage, UNKNOWN_USAGE } from '../../stream/usage.ts';
+import { diagnoseError, Messages, messageSchema } from './messages.ts';
 
 const retrySchema = z.object({
   type: z.literal('system'),
@@ -12,6 +12,21 @@ const retrySchema = z.object({
   error_status: z.number().nullable().catch(null),
 });
 
+const modelTokensSchema = z
+  .object({
+    inputTokens: z.number(),
+    cacheCreationInputTokens: z.number().catch(0),
+    cacheReadInputTokens: z.number().catch(0),
+    outputTokens: z.number(),
+  })
+  .transform(
+    (tokens): Usage => ({
+      inputTokens: tokens.inputTokens + tokens.cacheCreationInputTokens + tokens.cacheReadInputTokens,
+      outputTokens: tokens.outputTokens,
+      costUsd: null,
+    }),
+  );
+
 const resultSchema = z.object({
   type: z.literal('result'),
   is_error: z.boolean(),
@@ -20,7 +35,8 @@ const resultSchema = z.object({
   errors: z.array(z.string()).catch([]),
   api_error_status: z.number().nullable().catch(null),
   total_cost_usd: z.number().nullable().catch(null),
-  usage: tokensSchema.catch(UNKNOWN_USAGE),
+  /** For the whole conversation. Its `usage` leaves out sub-agents. */
+  modelUsage: z.record(z.string(), modelTokensSchema).catch({}),
 });
 
 const lineSchema = z.union([
@@ -53,11 +69,10 @@ export class ClaudeStream implements Decoder {
       case 'user':
         this.#apiError = line.error ?? '';
         return this.#messages.events(line);
-      case 'result':
-        return [
-          { type: 'usage', usage: { ...line.usage, costUsd: line.total_cost_usd } },
-          this.#ending(line),
-        ];
+      case 'result': {
+        const tokens = Object.values(line.modelUsage).reduce(addUsage, UNKNOWN_USAGE);
+        return [{ type: 'usage', usage: { ...tokens, costUsd: line.total_cost_usd } }, this.#ending(line)];
+      }
       default:
         return [];
     }

@@ -1,19 +1,29 @@
+import { join } from 'node:path';
+import * as z from 'zod';
 import { HOOK_TIMEOUT_S } from '../../gate/client.ts';
 import {
   advising,
   attaching,
   COMPACTING,
+  HOOK_LOG,
   type Hook,
   installHookScript,
   recording,
   withDecision,
 } from '../../hooks/script.ts';
+import { FileTail } from '../../interactive/file-tail.ts';
 import briefInContext from '../../prompts/brief-in-context.md';
 import { fill } from '../../prompts/fill.ts';
-import type { Adapter, GateHook, Grant, Invocation, TurnSetup } from '../adapter.ts';
+import type { Adapter, GateHook, Invocation, TurnSetup } from '../adapter.ts';
 import { fitsInArgument, option } from '../arguments.ts';
+import { codexVariables, examineCodex } from './account.ts';
+import { codexFiles } from './files.ts';
+import { isolationSettings } from './isolation.ts';
+import { sandboxArguments, sandboxNote } from './sandbox.ts';
 import { CodexStream } from './stream.ts';
 import { CodexTranscript } from './transcript.ts';
+
+const CUMULATIVE: Adapter['cumulative'] = ['inputTokens', 'cachedTokens', 'outputTokens'];
 
 export const codex: Adapter = {
   name: 'codex',
@@ -23,6 +33,12 @@ export const codex: Adapter = {
   verified: true,
   install: 'npm install -g @openai/codex',
   login: 'run `codex login`',
+  keyVariable: 'CODEX_API_KEY',
+  files: codexFiles,
+  variables: codexVariables,
+  examine: examineCodex,
+  reports: 'tokens',
+  chosenModel,
   models: [],
   powers: {
     read: 'read-only shell, no network; trusts hooks',
@@ -30,27 +46,20 @@ export const codex: Adapter = {
     write: 'sandboxed shell, no network; trusts hooks',
     full: 'full access, no sandbox; trusts hooks',
   },
-  cumulative: ['inputTokens', 'outputTokens'],
+  sandboxNote,
+  cumulative: CUMULATIVE,
   unknownConversation: /no rollout found for thread|No saved session found with ID/,
   invoke: invokeExec,
   createDecoder: () => new CodexStream(),
   gateDialect: (refusal) => (refusal === null ? {} : withDecision('deny', refusal)),
-  tui: { invoke: invokeTui, createDecoder: () => new CodexTranscript() },
+  tui: { invoke: invokeTui, createDecoder: () => new CodexTranscript(), cumulative: CUMULATIVE },
 };
 
 /** In characters. Codex refuses a longer message. */
 const LONGEST_MESSAGE = 1024 * 1024;
-const PROGRESS = ['SessionStart', 'UserPromptSubmit', 'Stop'].map(recording);
+const PROGRESS = ['UserPromptSubmit', 'Stop'].map(recording);
 
-/** The network is named so that the user's own config cannot make the launch screen untrue. */
-const WORKSPACE = ['--sandbox', 'workspace-write', '-c', 'sandbox_workspace_write.network_access=false'];
-
-const SANDBOX: Record<Grant, string[]> = {
-  read: ['--sandbox', 'read-only'],
-  probe: WORKSPACE,
-  write: WORKSPACE,
-  full: ['--sandbox', 'danger-full-access'],
-};
+const sessionStartSchema = z.object({ model: z.string() });
 
 function invokeExec(setup: TurnSetup): Invocation {
   const { message, hooks } = deliver(setup, setup.prompt.length <= LONGEST_MESSAGE);
@@ -82,16 +91,24 @@ function deliver(setup: TurnSetup, fits: boolean): { message: string; hooks: Hoo
   };
 }
 
-function flags({ model, grant, gate, env }: TurnSetup, hooks: Hook[]): string[] {
+/** Its events name no model, but its hooks are told. */
+function chosenModel(turnFolder: string): string | null {
+  const [first] = new FileTail(join(turnFolder, HOOK_LOG)).read();
+  return sessionStartSchema.safeParse(first).data?.model ?? null;
+}
+
+function flags(setup: TurnSetup, hooks: Hook[]): string[] {
+  const { model, grant, gate, env } = setup;
   return [
     ...option('--model', model),
-    ...SANDBOX[grant],
+    ...sandboxArguments(grant, setup),
+    ...isolationSettings(setup),
     ...['-c', 'approval_policy="never"'],
     // Else it waits for ever for a provider that cannot be reached.
     ...['-c', 'features.unbounded_connection_retries=false'],
     // Codex skips a hook that its settings do not list as trusted, and those are not ours to edit.
     '--dangerously-bypass-hook-trust',
-    ...hookSettings([advising('PostToolUse'), COMPACTING, ...hooks]),
+    ...hookSettings([recording('SessionStart'), advising('PostToolUse'), COMPACTING, ...hooks]),
     // Its commands run in a login shell, whose profile may replace the PATH that the pane was given.
     ...(env.PATH ? ['-c', `shell_environment_policy.set.PATH=${JSON.stringify(env.PATH)}`] : []),
     ...(gate ? gateSettings(gate) : []),

@@ -1,7 +1,19 @@
 import * as z from 'zod';
 import { diagnose } from '../../failures/diagnose.ts';
-import type { AgentEvent, Decoder } from '../../stream/events.ts';
+import type { AgentEvent, Decoder, Usage } from '../../stream/events.ts';
 import { callEnded } from '../../stream/tool-calls.ts';
+import { UNKNOWN_USAGE } from '../../stream/usage.ts';
+
+export const tokensSchema = z
+  .object({ input_tokens: z.number(), cached_input_tokens: z.number().catch(0), output_tokens: z.number() })
+  .transform(
+    (tokens): Usage => ({
+      inputTokens: tokens.input_tokens,
+      cachedTokens: tokens.cached_input_tokens,
+      outputTokens: tokens.output_tokens,
+      costUsd: null,
+    }),
+  );
 
 const itemSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('agent_message'), text: z.string() }),
@@ -36,7 +48,7 @@ const lineSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('turn.failed'), error: z.object({ message: z.string() }) }),
   z.object({
     type: z.literal('turn.completed'),
-    usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }).nullable().catch(null),
+    usage: tokensSchema.catch(UNKNOWN_USAGE),
   }),
 ]);
 
@@ -61,14 +73,11 @@ export class CodexStream implements Decoder {
         return line.message.startsWith('Reconnecting') ? [retryEvent(line.message)] : [];
       case 'turn.failed':
         return [{ type: 'failed', ...diagnose(line.error.message) }];
-      case 'turn.completed': {
-        const inputTokens = line.usage?.input_tokens ?? null;
-        const outputTokens = line.usage?.output_tokens ?? null;
+      case 'turn.completed':
         return [
-          { type: 'usage', usage: { inputTokens, outputTokens, costUsd: null } },
+          { type: 'usage', usage: line.usage },
           { type: 'succeeded', result: this.#lastMessage },
         ];
-      }
       default:
         return [];
     }

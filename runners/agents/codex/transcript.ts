@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { diagnose } from '../../failures/diagnose.ts';
 import type { AgentEvent, Decoder } from '../../stream/events.ts';
 import { onlyReads } from '../../stream/tool-calls.ts';
+import { tokensSchema } from './stream.ts';
 
 const lineSchema = z.object({
   type: z.literal('event_msg'),
@@ -18,7 +19,7 @@ const lineSchema = z.object({
     z.object({
       type: z.literal('token_count'),
       info: z.object({
-        total_token_usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }),
+        total_token_usage: tokensSchema,
       }),
     }),
     z.object({ type: z.literal('task_complete'), error: z.object({ message: z.string() }) }),
@@ -34,12 +35,8 @@ export class CodexTranscript implements Decoder {
         const { command, status } = payload.item;
         return [{ type: 'called', isRead: onlyReads(command.at(-1) ?? ''), failed: status !== 'completed' }];
       }
-      case 'token_count': {
-        const { input_tokens, output_tokens } = payload.info.total_token_usage;
-        return [
-          { type: 'usage', usage: { inputTokens: input_tokens, outputTokens: output_tokens, costUsd: null } },
-        ];
-      }
+      case 'token_count':
+        return [{ type: 'usage', usage: payload.info.total_token_usage }];
       case 'task_complete':
         return [{ type: 'failed', ...diagnose(payload.error.message) }];
       default:

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
-import type { Adapter, Grant, TurnSetup } from '../adapter.ts';
+import type { Adapter, Grant, Invocation, TurnSetup } from '../adapter.ts';
 import { option } from '../arguments.ts';
-import { homeWithGate, userHome } from './home.ts';
+import { examineGemini, geminiProjectLogin } from './account.ts';
+import { geminiFiles, userHome } from './files.ts';
+import { makeTurnHome } from './home.ts';
 import { GeminiStream } from './stream.ts';
 
 export const gemini: Adapter = {
@@ -13,6 +15,12 @@ export const gemini: Adapter = {
   verified: true,
   install: 'npm install -g @google/gemini-cli',
   login: 'run `gemini` and sign in, or set GEMINI_API_KEY',
+  keyVariable: 'GEMINI_API_KEY',
+  files: geminiFiles,
+  variables: () => ['GEMINI_*', 'GOOGLE_*'],
+  examine: examineGemini,
+  projectLogin: geminiProjectLogin,
+  reports: 'tokens',
   models: ['auto', 'pro', 'flash', 'flash-lite'],
   powers: {
     read: 'reads and searches; no shell; trusts folder',
@@ -24,7 +32,16 @@ export const gemini: Adapter = {
   unknownConversation: /^Error resuming session/,
   // After 5 and 10 seconds. Its own nine take four minutes.
   mostRetries: 2,
-  invoke: (setup) => ({
+  invoke,
+  createDecoder: () => new GeminiStream(),
+  gateDialect: (refusal) => (refusal === null ? {} : { decision: 'deny', reason: refusal }),
+  skills: { grants: ['read', 'probe', 'write', 'full'] },
+  ungatedFix: 'let its settings allow hooks and extensions, or choose another agent',
+};
+
+function invoke(setup: TurnSetup): Invocation {
+  const { home, command } = makeTurnHome(setup);
+  return {
     args: [
       // It does not run headless in a folder that it does not trust.
       ...['--skip-trust', '--output-format', 'stream-json'],
@@ -32,16 +49,23 @@ export const gemini: Adapter = {
       ...option('--resume', setup.resume),
       ...option('--include-directories', setup.briefFolder),
       ...option('--include-directories', setup.skills?.folder ?? null),
+      // An empty list would allow every server.
+      ...option('--allowed-mcp-server-names', setup.grant === 'read' ? command : null),
       ...permissions(setup),
     ],
-    stdin: setup.prompt,
-    env: setup.gate ? { GEMINI_CLI_HOME: homeWithGate(setup.gate, setup) } : undefined,
-  }),
-  createDecoder: () => new GeminiStream(),
-  gateDialect: (refusal) => (refusal === null ? {} : { decision: 'deny', reason: refusal }),
-  skills: { grants: ['read', 'probe', 'write', 'full'] },
-  ungatedFix: 'let its settings allow hooks and extensions, or choose another agent',
-};
+    // In a plain prompt it takes each `@word` for a file, and rewrites it. A command's argument stays as it is.
+    stdin: `/${command} ${setup.prompt}`,
+    env: { GEMINI_CLI_HOME: home, ...(setup.isJudge && distrust(setup)) },
+  };
+}
+
+/** It loads the project's hooks and servers before `--skip-trust` counts, and then only from a listed folder. */
+function distrust({ cwd, write }: TurnSetup): Invocation['env'] {
+  return {
+    GEMINI_CLI_TRUST_WORKSPACE: undefined,
+    GEMINI_CLI_TRUSTED_FOLDERS_PATH: write('trusted-folders.json', JSON.stringify({ [cwd]: 'DO_NOT_TRUST' })),
+  };
+}
 
 /** The higher priority wins. What we allow yields to the user's own rules, and what we deny does not. */
 const allow = (rule: object): object => ({ ...rule, decision: 'allow', priority: 0 });

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { diagnose } from '../../failures/diagnose.ts';
+import { type Diagnosis, diagnose } from '../../failures/diagnose.ts';
 import type { AgentEvent } from '../../stream/events.ts';
 import { parseJson } from '../../stream/json.ts';
 
@@ -13,16 +13,25 @@ const NOISE = /^(\s|\}|Error when talking to Gemini API|\[STARTUP\]|Ripgrep is n
 /** Reads Gemini CLI's stderr, which alone has its retries and the status of a failed request. */
 export class ErrorLog {
   #lastStatus: number | null = null;
+  #isQuotaSpent = false;
 
-  get lastStatus(): number | null {
-    return this.#lastStatus;
+  /** Classifies the failure that ended the turn. */
+  diagnose(message: string): Diagnosis {
+    const diagnosis = diagnose(message, this.#lastStatus);
+    const { trouble, retryAfterMs = 0 } = diagnosis;
+    // Google's error for a daily quota also names a wait of seconds, which mends nothing.
+    const isDaily = this.#isQuotaSpent && trouble === 'rate-limit' && retryAfterMs <= 60_000;
+    return isDaily ? { trouble: 'quota', message } : diagnosis;
   }
 
   read(line: string): AgentEvent[] {
     const retry = line.match(RETRY);
     if (retry) return [retryEvent(retry[2] ?? '', Number(retry[1]) || null)];
     if (SIGNED_OUT.test(line)) return [{ type: 'failed', trouble: 'login', message: line }];
-    if (line.startsWith('Error when talking')) this.#lastStatus = null;
+    if (line.startsWith('Error when talking')) {
+      this.#lastStatus = null;
+      this.#isQuotaSpent = line.includes('TerminalQuotaError');
+    }
     const status = line.match(/^ {2}status: (\d{3})/)?.[1];
     if (status) this.#lastStatus = Number(status);
     return NOISE.test(line) ? [] : [{ type: 'log', text: line }];

@@ -1,8 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { stringify } from 'smol-toml';
 import { GATE_IS_LIVE, HOOK_TIMEOUT_S, quoted } from '../../gate/client.ts';
 import type { GateHook, TurnSetup } from '../adapter.ts';
+import { linkEntries, linkedHome, removeLinkedHome } from '../linked-home.ts';
+import briefCommand from './brief-command.md';
+import { userHome } from './files.ts';
 
 /** Where it keeps conversations. They must outlast the turn. */
 const LASTING = ['tmp', 'history'];
@@ -10,44 +14,40 @@ const LASTING = ['tmp', 'history'];
 const ALSO_READ = ['.agents', '.env'];
 const EXTENSION = 'enbanc-gate';
 
-export function userHome(env: TurnSetup['env']): string {
-  return env.GEMINI_CLI_HOME ?? env.HOME ?? homedir();
-}
-
 /**
  * Gemini CLI has no flag for hooks, and takes a settings file from a variable only if root owns it.
- * So the turn gets a home of links into the user's own, with one more extension, which holds the hook
- * and the turn's skills.
+ * So the turn gets a home of links into the user's own, with one more extension. That holds the hook,
+ * the turn's skills, and the command that carries the brief.
  */
-export function homeWithGate(gate: GateHook, { env, folder, skills }: TurnSetup): string {
-  const own = userHome(env);
-  const home = join(folder, 'gemini-home');
-  rmSync(home, { recursive: true, force: true });
-  for (const name of LASTING) mkdirSync(join(own, '.gemini', name), { recursive: true });
-  mirror(join(own, '.gemini'), join(home, '.gemini'), 'extensions');
-  mirror(join(own, '.gemini', 'extensions'), join(home, '.gemini', 'extensions'), EXTENSION);
-  for (const name of ALSO_READ) symlinkSync(join(own, name), join(home, name));
+export function makeTurnHome({ env, folder, gate, skills }: TurnSetup): { home: string; command: string } {
+  const own = join(userHome(env), '.gemini');
+  const home = linkedHome(folder);
+  const extension = join(home, '.gemini', 'extensions', EXTENSION);
+  removeLinkedHome(folder);
+  for (const name of LASTING) mkdirSync(join(own, name), { recursive: true });
+  linkEntries(own, join(home, '.gemini'), ['extensions']);
+  linkEntries(join(own, 'extensions'), dirname(extension), [EXTENSION]);
+  for (const name of ALSO_READ) symlinkSync(join(userHome(env), name), join(home, name));
 
-  const hook = (command: string): object[] => [{ type: 'command', command, timeout: HOOK_TIMEOUT_S * 1000 }];
-  const hooks = {
-    SessionStart: [{ hooks: hook(`: >${quoted(join(folder, GATE_IS_LIVE))}`) }],
-    BeforeTool: [{ matcher: 'run_shell_command', hooks: hook(gate.command) }],
-  };
+  // A project's command of the same name would win, so the name is one that no author can know.
+  const command = `brief-${randomBytes(4).toString('hex')}`;
   const files = {
-    'gemini-extension.json': { name: EXTENSION, version: '1.0.0' },
-    'hooks/hooks.json': { hooks },
+    'gemini-extension.json': JSON.stringify({ name: EXTENSION, version: '1.0.0' }),
+    'hooks/hooks.json': JSON.stringify({ hooks: gate ? gateHooks(gate, folder) : {} }),
+    [`commands/${command}.toml`]: stringify({ prompt: briefCommand.trim() }),
   };
-  for (const [name, contents] of Object.entries(files)) {
-    const path = join(home, '.gemini', 'extensions', EXTENSION, name);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, JSON.stringify(contents));
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(extension, name)), { recursive: true });
+    writeFileSync(join(extension, name), text);
   }
-  if (skills) symlinkSync(skills.folder, join(home, '.gemini', 'extensions', EXTENSION, 'skills'));
-  return home;
+  if (skills) symlinkSync(skills.folder, join(extension, 'skills'));
+  return { home, command };
 }
 
-function mirror(from: string, to: string, except: string): void {
-  mkdirSync(to, { recursive: true });
-  const names = existsSync(from) ? readdirSync(from) : [];
-  for (const name of names.filter((entry) => entry !== except)) symlinkSync(join(from, name), join(to, name));
+function gateHooks(gate: GateHook, turnFolder: string): object {
+  const hook = (command: string): object[] => [{ type: 'command', command, timeout: HOOK_TIMEOUT_S * 1000 }];
+  return {
+    SessionStart: [{ hooks: hook(`: >${quoted(join(turnFolder, GATE_IS_LIVE))}`) }],
+    BeforeTool: [{ matcher: 'run_shell_command', hooks: hook(gate.command) }],
+  };
 }

@@ -1,12 +1,14 @@
 import * as z from 'zod';
-import { diagnose } from '../../failures/diagnose.ts';
 import type { AgentEvent, Decoder } from '../../stream/events.ts';
 import { callEnded, callStarted, type ToolCall } from '../../stream/tool-calls.ts';
 import { ErrorLog } from './error-log.ts';
 
 const errorSchema = z.object({ message: z.string() }).nullable().catch(null);
 const tokensSchema = z.object({ input_tokens: z.number(), output_tokens: z.number() });
-const statsSchema = tokensSchema.extend({ models: z.record(z.string(), tokensSchema).catch({}) });
+const statsSchema = tokensSchema.extend({
+  cached: z.number().catch(0),
+  models: z.record(z.string(), tokensSchema).catch({}),
+});
 
 const lineSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('init'), session_id: z.string() }),
@@ -87,14 +89,19 @@ export class GeminiStream implements Decoder {
   #failure(message: string): AgentEvent {
     // What follows the brackets speaks of quota after every 429.
     const words = message.match(/^\[API Error: ([\s\S]*)\]/)?.[1] ?? message;
-    return { type: 'failed', ...diagnose(words, this.#errorLog.lastStatus) };
+    return { type: 'failed', ...this.#errorLog.diagnose(words) };
   }
 }
 
-function statsEvents({ input_tokens, output_tokens, models }: z.infer<typeof statsSchema>): AgentEvent[] {
+function statsEvents({
+  input_tokens,
+  cached,
+  output_tokens,
+  models,
+}: z.infer<typeof statsSchema>): AgentEvent[] {
   const usage: AgentEvent = {
     type: 'usage',
-    usage: { inputTokens: input_tokens, outputTokens: output_tokens, costUsd: null },
+    usage: { inputTokens: input_tokens, cachedTokens: cached, outputTokens: output_tokens, costUsd: null },
   };
   // Small models route and summarise on the side. The one that worked was given the most to read.
   const [busiest] = Object.entries(models)

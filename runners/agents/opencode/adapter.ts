@@ -3,6 +3,9 @@ import * as z from 'zod';
 import { parseJson } from '../../stream/json.ts';
 import type { Adapter, GateHook, Grant, TurnSetup } from '../adapter.ts';
 import { option } from '../arguments.ts';
+import { opencodeProjectLogin, opencodeVariables } from './account.ts';
+import { opencodeFiles } from './files.ts';
+import { modelOverrideWarnings } from './model-override.ts';
 import { OpenCodeStream } from './stream.ts';
 
 export const opencode: Adapter = {
@@ -13,6 +16,12 @@ export const opencode: Adapter = {
   verified: true,
   install: 'npm install -g opencode-ai',
   login: 'run `opencode auth login`',
+  files: opencodeFiles,
+  variables: opencodeVariables,
+  projectLogin: opencodeProjectLogin,
+  settingsWarnings: modelOverrideWarnings,
+  // It gives a cost only for a model whose price it knows.
+  reports: 'maybe',
   models: [],
   powers: {
     read: 'reads and searches; no shell',
@@ -36,7 +45,10 @@ export const opencode: Adapter = {
       ...(setup.grant === 'full' ? ['--auto'] : []),
     ],
     stdin: setup.prompt,
-    env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config(setup)) },
+    env: {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(config(setup)),
+      ...(setup.isJudge && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
+    },
   }),
   createDecoder: () => new OpenCodeStream(),
   // It tries to download a ripgrep that is missing, and loads no skill if it cannot.
@@ -59,6 +71,14 @@ export default async () => ({
     if (event.type === 'session.compacted' && event.properties.sessionID === session) {
       appendFileSync(process.env.ENBANC_COMPACTION_FILE, '\\n');
     }
+  },
+});
+`;
+
+/** Settings merge, so only a plugin can take away servers whose names it does not know. */
+const NO_SERVERS_PLUGIN = `export default async () => ({
+  async config(config) {
+    config.mcp = {};
   },
 });
 `;
@@ -102,7 +122,7 @@ const configSchema = z.looseObject({
 });
 
 /** Settings for this turn alone, over any that the user passes in the same variable. */
-function config({ grant, briefFolder, env, gate, skills, write }: TurnSetup): object {
+function config({ grant, briefFolder, env, gate, skills, loginSettings, write }: TurnSetup): object {
   const own = configSchema.catch({ plugin: [] }).parse(parseJson(env.OPENCODE_CONFIG_CONTENT ?? ''));
   const outside = [briefFolder, skills?.folder].flatMap((folder) => (folder ? `${folder}/*` : []));
   const permission = {
@@ -114,8 +134,10 @@ function config({ grant, briefFolder, env, gate, skills, write }: TurnSetup): ob
   const plugins = [
     write('status-plugin.mjs', STATUS_PLUGIN),
     ...(gate ? [write('gate-plugin.mjs', gatePlugin(gate))] : []),
+    ...(grant === 'read' ? [write('no-servers-plugin.mjs', NO_SERVERS_PLUGIN)] : []),
   ];
   return {
+    ...loginSettings,
     ...own,
     agent: { ...own.agent, enbanc: { mode: 'primary', permission } },
     // Whatever would ask is refused, and without this the first refusal ends the turn with no answer.

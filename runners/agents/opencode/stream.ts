@@ -8,6 +8,8 @@ import { type errorSchema, lineSchema, type stepSchema, type toolSchema } from '
 /** Its own back-off stays below this for the retries that it is left to make. A longer wait is the provider's. */
 const LONGEST_BACK_OFF_MS = 25_000;
 
+const STATUS_OF_ERROR: Record<string, number> = { ProviderAuthError: 401, ContextOverflowError: 413 };
+
 /** Reads `opencode run --format json`, which has no event for the end of a turn. */
 export class OpenCodeStream implements Decoder {
   #session: string | null = null;
@@ -74,7 +76,7 @@ export class OpenCodeStream implements Decoder {
 
   #failure({ name, data }: z.infer<typeof errorSchema>): AgentEvent {
     const message = (name === 'UnknownError' ? this.#loggedError : null) ?? data.message ?? name;
-    return { type: 'failed', ...diagnose(message, name === 'ProviderAuthError' ? 401 : data.statusCode) };
+    return { type: 'failed', ...diagnose(message, STATUS_OF_ERROR[name] ?? data.statusCode) };
   }
 }
 
@@ -96,6 +98,7 @@ function toolEvents({ tool, state }: z.infer<typeof toolSchema>): AgentEvent[] {
 function usageOf({ tokens, cost }: z.infer<typeof stepSchema>): Usage {
   return {
     inputTokens: tokens && tokens.input + tokens.cache.read + tokens.cache.write,
+    cachedTokens: tokens?.cache.read,
     outputTokens: tokens && tokens.output + tokens.reasoning,
     // It gives 0 for a model whose price it does not know.
     costUsd: cost || null,

@@ -1,9 +1,9 @@
+import type { AgentDescription } from '../../../runners/agents/index.ts';
 import type { Plan } from '../../engine/plan.ts';
 import { listed } from '../../engine/quantities.ts';
-import type { Seat } from '../../engine/vocabulary.ts';
 import { RULE_FILE, readRuleFile } from '../../policy/rule-file.ts';
 import { recordsHome } from '../records.ts';
-import { describeSeat, isExternal } from '../roster.ts';
+import { describeSeat, isExternal, playersOf } from '../roster.ts';
 import { shimFolder } from './shim.ts';
 
 const POLICIES = {
@@ -13,12 +13,16 @@ const POLICIES = {
 
 /** What the gate does in a run, and whom it does not reach, for before the run starts. */
 export function gateNotices(plan: Plan): string[] {
-  const ungated = plan.seats.flatMap((seat) => ungatedPlayers(plan, seat));
+  const ungated = playersWho(plan, ({ gated, gatedWhenItAsks }) => !gated && !gatedWhenItAsks);
+  const asking = playersWho(plan, ({ gatedWhenItAsks = false }) => gatedWhenItAsks);
   const hasClients = plan.seats.some(({ agent }) => isExternal(plan, agent));
   return [
     POLICIES[plan.commandPolicy],
     ...(ungated.length > 0
       ? [`not gated, except through \`triad exec\`: ${listed(ungated, ungated.length)}`]
+      : []),
+    ...(asking.length > 0
+      ? [`gated only when the agent asks permission: ${listed(asking, asking.length)}`]
       : []),
     ...(hasClients ? [`clients find \`triad\` in ${shimFolder(recordsHome())}`] : []),
   ];
@@ -29,10 +33,12 @@ export function gateWarnings({ repository }: Plan): string[] {
   return fault === null ? [] : [`Every command will be denied until this is mended: ${fault}`];
 }
 
-/** The role, and the role as each other agent that may come to play it. */
-function ungatedPlayers(plan: Plan, seat: Seat): string[] {
-  const names = [seat, ...seat.fallback, ...(seat.alternates ?? [])]
-    .filter((player) => !describeSeat(plan, { ...seat, ...player }).gated)
-    .map(({ agent }) => (agent === seat.agent ? seat.role : `${seat.role} as ${agent}`));
+/** Each role, and the role as each other agent that may come to play it. */
+function playersWho(plan: Plan, fits: (description: AgentDescription) => boolean): string[] {
+  const names = plan.seats.flatMap((seat) =>
+    playersOf(seat)
+      .filter((player) => fits(describeSeat(plan, { ...seat, ...player })))
+      .map(({ agent }) => (agent === seat.agent ? seat.role : `${seat.role} as ${agent}`)),
+  );
   return [...new Set(names)];
 }

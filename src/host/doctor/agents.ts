@@ -1,35 +1,59 @@
-import { type BuiltInAgent, builtInAgents, findProgram } from '../../../runners/agents/index.ts';
+import type { Adapter } from '../../../runners/agents/adapter.ts';
+import { builtInAgents, findProgram, knownAcpAgents } from '../../../runners/agents/index.ts';
 import type { Plan } from '../../engine/plan.ts';
+import { obstacleOf } from '../readiness.ts';
 import { note, type Observation, ok, problem, warning } from './observation.ts';
 import { askVersion } from './version.ts';
 
 const UNVERIFIED = '(never run by us)';
 
-/** Every built-in agent, all at once. `plan` is null when the config is broken. */
-export function examineAgents(cwd: string, plan: Plan | null): Promise<Observation[]> {
-  return Promise.all(
+/** Every built-in agent, all at once, and the ACP agents that are installed. `plan` is null when the config is broken. */
+export async function examineAgents(cwd: string, root: string, plan: Plan | null): Promise<Observation[]> {
+  const builtIn = await Promise.all(
     builtInAgents.map(async (agent) => {
       const seen = await examineAgent(agent, cwd, isSeated(agent, plan));
       return agent.verified ? seen : markUnverified(seen);
     }),
   );
+  const overAcp = knownAcpAgents.flatMap(({ name, program }) => {
+    const path = findProgram(program, process.env, cwd);
+    return path ? note(name, `${UNVERIFIED} ${path}, over the Agent Client Protocol`) : [];
+  });
+  const settings = builtInAgents.flatMap(({ name, settingsWarnings }) =>
+    (settingsWarnings?.(root, process.env) ?? []).map((text) => warning(name, text)),
+  );
+  return [
+    ...builtIn,
+    ...overAcp,
+    ...settings,
+    note('logins', 'not tried on a model, so a wrong key shows only in a run'),
+  ];
 }
 
-async function examineAgent(agent: BuiltInAgent, cwd: string, isNeeded: boolean): Promise<Observation> {
+async function examineAgent(agent: Adapter, cwd: string, isNeeded: boolean): Promise<Observation> {
   const { name, install, login } = agent;
   const program = findProgram(agent.program, process.env, cwd);
   if (!program) return note(name, `not installed. Install: ${install}`);
 
-  const answer = await askVersion(program);
+  const [answer, readiness] = await Promise.all([
+    askVersion(program),
+    agent.examine?.({ cwd, env: process.env }),
+  ]);
+  const fault = (text: string): Observation =>
+    isNeeded ? problem('machine', name, text) : warning(name, text);
   switch (answer.kind) {
-    case 'answered':
-      return ok(name, `${answer.version} (to sign in, ${login})`);
+    case 'answered': {
+      const obstacle = obstacleOf(name, readiness);
+      if (obstacle) return fault(`${answer.version} ${obstacle}`);
+      return ok(
+        name,
+        `${answer.version} (${readiness?.billing ? `billed to ${readiness.billing}` : `to sign in, ${login}`})`,
+      );
+    }
     case 'silent':
       return warning(name, `no answer in ${answer.seconds}s. Try \`${program} --version\` yourself.`);
-    case 'failed': {
-      const text = `${program} does not start (${answer.cause}). Install it again: ${install}`;
-      return isNeeded ? problem('machine', name, text) : warning(name, text);
-    }
+    case 'failed':
+      return fault(`${program} does not start (${answer.cause}). Install it again: ${install}`);
   }
 }
 
@@ -42,7 +66,7 @@ function markUnverified(seen: Observation): Observation {
   };
 }
 
-function isSeated({ name }: BuiltInAgent, plan: Plan | null): boolean {
+function isSeated({ name }: Adapter, plan: Plan | null): boolean {
   if (!plan || Object.hasOwn(plan.agents, name)) return false;
   return plan.seats.some(({ agent }) => agent === name);
 }

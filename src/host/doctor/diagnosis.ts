@@ -1,8 +1,7 @@
 import { examineAgents } from './agents.ts';
 import { type CastRole, castRoles } from './lineup.ts';
 import { examineGit, examineNode, examineRecords } from './machine.ts';
-import { examineModelOverrides } from './model-override.ts';
-import { note, type Observation } from './observation.ts';
+import type { Observation } from './observation.ts';
 import { NO_AGENT } from './preview.ts';
 import { examineProject } from './project.ts';
 import { examineTerminal } from './terminal.ts';
@@ -22,11 +21,7 @@ export async function diagnose(cwd: string): Promise<Diagnosis> {
   const { root, plan, observations } = await examineProject(cwd, git.status === 'ok');
   const sections = {
     machine: [examineNode(), git, terminal, examineRecords()],
-    agents: [
-      ...(await examineAgents(cwd, plan)),
-      ...examineModelOverrides(root ?? cwd),
-      note('logins', 'not tested, since that would call a model'),
-    ],
+    agents: await examineAgents(cwd, root ?? cwd, plan),
     project: observations,
   };
   const faults = Object.values(sections).flatMap((section) => section.map(({ fault }) => fault));

@@ -24,8 +24,9 @@ export interface CastRole extends Player {
   provider: string | null;
 }
 
-export function readLineup(repository: Plan['repository'], protocol?: string): Lineup {
-  const plan = previewPlan(repository, configFiles(repository.root), protocol);
+/** `ready` are the agents that may get a seat by default. */
+export function readLineup(repository: Plan['repository'], ready: string[], protocol?: string): Lineup {
+  const plan = previewPlan(repository, configFiles(repository.root), protocol, ready);
   const available = availableAgents(plan);
   const absent = new Set(plan.seats.map(({ agent }) => agent).filter((agent) => !available.includes(agent)));
   return {

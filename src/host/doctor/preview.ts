@@ -4,15 +4,20 @@ import { makePlan, mergeSettings } from '../../config/plan.ts';
 import type { RunRequest } from '../../config/request.ts';
 import type { Plan } from '../../engine/plan.ts';
 import { protocolNamed, protocols } from '../../protocols/index.ts';
+import { castReadyAgents, type ExaminedPlan } from '../readiness.ts';
 import { installedAgents } from '../roster.ts';
 
 /** Takes the seats that nothing could fill, so that the rest of the config can still be shown and mended. */
 export const NO_AGENT = '(none)';
 
 /** The plan of a run with no flags. Unlike `planRun`, it does not ask whether that run could start. */
-export function previewPlan(repository: Plan['repository'], files: ConfigFile[], protocol?: string): Plan {
-  const cwd = join(repository.root, repository.subfolder);
-  const installed = installedAgents(cwd);
+export function previewPlan(
+  repository: Plan['repository'],
+  files: ConfigFile[],
+  protocol?: string,
+  installed: string[] = installedAgents(folderOf(repository)),
+): Plan {
+  const cwd = folderOf(repository);
   return makePlan({
     request: bareRequest(cwd),
     files,
@@ -20,6 +25,21 @@ export function previewPlan(repository: Plan['repository'], files: ConfigFile[],
     repository,
     installed: installed.length > 0 ? installed : [NO_AGENT],
   });
+}
+
+/** As `previewPlan`, but an agent that cannot work here gets no seat by default, as in a run. */
+export function previewReadyPlan(
+  repository: Plan['repository'],
+  files: ConfigFile[],
+  protocol?: string,
+): Promise<ExaminedPlan> {
+  return castReadyAgents(folderOf(repository), (installed) =>
+    previewPlan(repository, files, protocol, installed),
+  );
+}
+
+function folderOf({ root, subfolder }: Plan['repository']): string {
+  return join(root, subfolder);
 }
 
 export function bareRequest(cwd: string): RunRequest {

@@ -3,7 +3,7 @@ import { errorMessage } from '../../engine/usage-error.ts';
 import { findRepository } from '../../workspace/repository.ts';
 import { planRun } from '../planning.ts';
 import { note, type Observation, ok, problem, warning } from './observation.ts';
-import { bareRequest, configFiles, previewPlan } from './preview.ts';
+import { bareRequest, configFiles, previewReadyPlan } from './preview.ts';
 import { examineRoles, examineSkills } from './roles.ts';
 
 export interface ProjectFindings {
@@ -21,7 +21,7 @@ export async function examineProject(cwd: string, hasGit: boolean): Promise<Proj
     : { repository: null, seen: note('repository', 'unknown without git') };
   // Outside a repository, the user's config still says who would play.
   const folder = repository ?? { root: cwd, subfolder: '', mainCheckout: cwd, remoteUrl: null };
-  const { plan, observations } = examineConfig(folder);
+  const { plan, observations } = await examineConfig(folder);
 
   const isSound = repository !== null && observations.every(({ status }) => status !== 'problem');
   const warnings = isSound ? await rehearse(cwd) : (plan?.warnings ?? []).map(configWarning);
@@ -42,10 +42,10 @@ async function examineRepository(
   }
 }
 
-function examineConfig(repository: Plan['repository']): Omit<ProjectFindings, 'root'> {
+async function examineConfig(repository: Plan['repository']): Promise<Omit<ProjectFindings, 'root'>> {
   try {
     const files = configFiles(repository.root);
-    const plan = previewPlan(repository, files);
+    const { plan } = await previewReadyPlan(repository, files);
     const paths = files.map(({ path }) => path).toReversed();
     const source =
       paths.length > 0

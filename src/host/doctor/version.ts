@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { askProgram } from '../../../runners/agents/ask-program.ts';
 import { plainLine, plainLines } from '../../../runners/output/plain-text.ts';
 
 export type VersionAnswer =
@@ -8,25 +8,20 @@ export type VersionAnswer =
 
 /** Some agents take a few seconds to start, and all are asked at once. */
 const LIMIT_SECONDS = 10;
-const MOST_OUTPUT = 1_000_000;
 const VERSION = /\d+(\.\d+)+(-[\w.]+)?/;
 
-/** Runs `program --version`. Nothing that it starts outlives the question. */
+/** Runs `program --version`. */
 export async function askVersion(program: string): Promise<VersionAnswer> {
-  // In a group of its own, a wrapper script can be ended together with its children.
-  const child = execa(program, ['--version'], {
-    stdin: 'ignore',
-    detached: true,
-    reject: false,
-    maxBuffer: MOST_OUTPUT,
-    timeout: LIMIT_SECONDS * 1000,
-    killSignal: 'SIGKILL',
-  });
-  child.once('exit', () => endGroup(child.pid));
-  const { timedOut, failed, stdout = '', stderr = '', shortMessage = '' } = await child;
-
+  const place = { cwd: process.cwd(), env: process.env };
+  const { timedOut, exitCode, stdout, stderr, shortMessage } = await askProgram(
+    program,
+    ['--version'],
+    place,
+    LIMIT_SECONDS,
+  );
   if (timedOut) return { kind: 'silent', seconds: LIMIT_SECONDS };
-  if (failed) return { kind: 'failed', cause: causeIn(plainLines(stderr)) ?? plainLine(shortMessage, 200) };
+  if (exitCode !== 0)
+    return { kind: 'failed', cause: causeIn(plainLines(stderr)) ?? plainLine(shortMessage, 200) };
   const said = plainLines(`${stdout}\n${stderr}`).join(' ');
   return { kind: 'answered', version: VERSION.exec(said)?.[0] ?? (plainLine(said, 40) || 'version unknown') };
 }
@@ -35,12 +30,4 @@ export async function askVersion(program: string): Promise<VersionAnswer> {
 function causeIn(lines: string[]): string | undefined {
   const cause = lines.find((line) => /^\w*error\b/i.test(line)) ?? lines[0];
   return cause && plainLine(cause, 200);
-}
-
-function endGroup(pid: number | undefined): void {
-  try {
-    if (pid) process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It left nothing behind.
-  }
 }

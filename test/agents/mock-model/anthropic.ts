@@ -5,6 +5,13 @@ const ERRORS = {
   'rate-limit': { status: 429, type: 'rate_limit_error', message: 'Rate limit exceeded' },
   quota: { status: 400, type: 'invalid_request_error', message: 'Your credit balance is too low' },
   server: { status: 500, type: 'api_error', message: 'Internal server error' },
+  overload: { status: 529, type: 'overloaded_error', message: 'Overloaded' },
+  overflow: {
+    status: 400,
+    type: 'invalid_request_error',
+    message: 'prompt is too long: 1200000 tokens > 1000000 maximum',
+  },
+  'no-model': { status: 404, type: 'not_found_error', message: 'model: nothing' },
 };
 
 /** The Messages API, which Claude Code speaks. */

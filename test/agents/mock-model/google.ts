@@ -1,6 +1,6 @@
 import type { Dialect } from './script.ts';
 
-const DAILY_QUOTA = {
+export const DAILY_QUOTA = {
   '@type': 'type.googleapis.com/google.rpc.QuotaFailure',
   violations: [{ quotaId: 'GenerateRequestsPerDayPerProjectPerModel' }],
 };
@@ -15,6 +15,17 @@ const ERRORS = {
     details: [DAILY_QUOTA],
   },
   server: { code: 500, status: 'INTERNAL', message: 'Internal server error' },
+  overload: { code: 503, status: 'UNAVAILABLE', message: 'The model is overloaded' },
+  overflow: {
+    code: 400,
+    status: 'INVALID_ARGUMENT',
+    message: 'The input token count (1200000) exceeds the maximum number of tokens allowed (1048576)',
+  },
+  'no-model': {
+    code: 404,
+    status: 'NOT_FOUND',
+    message: 'models/nothing is not found for API version v1beta',
+  },
 };
 
 /** The Gemini API. */

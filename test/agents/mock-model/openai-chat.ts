@@ -1,9 +1,12 @@
 import { openai } from './openai.ts';
 import type { Dialect } from './script.ts';
 
-/** The Chat Completions API, which OpenCode speaks to a provider that is compatible with OpenAI. */
+/** The Chat Completions API, which OpenCode and Kimi Code speak to a provider that is compatible with OpenAI. */
 export const openaiChat: Dialect = {
-  shellCall: (command) => ({ name: 'bash', input: { command, description: 'A command' } }),
+  shellCall: (command, offered) => ({
+    name: offered.includes('Bash') ? 'Bash' : 'bash',
+    input: { command, description: 'A command' },
+  }),
 
   events({ text, tool, inputTokens = 100 }, model, id) {
     const chunk = { id: `chatcmpl_${id}`, object: 'chat.completion.chunk', created: 1, model };

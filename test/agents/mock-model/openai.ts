@@ -5,6 +5,13 @@ const ERRORS = {
   'rate-limit': { status: 429, code: 'rate_limit_exceeded', message: 'Rate limit exceeded' },
   quota: { status: 429, code: 'insufficient_quota', message: 'You exceeded your current quota' },
   server: { status: 500, code: 'server_error', message: 'Internal server error' },
+  overload: { status: 503, code: 'server_is_overloaded', message: 'The server is overloaded' },
+  overflow: {
+    status: 400,
+    code: 'context_length_exceeded',
+    message: 'Your input exceeds the context window of this model',
+  },
+  'no-model': { status: 404, code: 'model_not_found', message: 'The model `nothing` does not exist' },
 };
 
 /** The Responses API, which Codex speaks. */

@@ -1,4 +1,4 @@
-export type ApiError = 'login' | 'rate-limit' | 'quota' | 'server';
+export type ApiError = 'login' | 'rate-limit' | 'quota' | 'server' | 'overload' | 'overflow' | 'no-model';
 
 export interface Answer {
   text?: string;
@@ -40,7 +40,7 @@ export type Script = Step[] | ((request: ModelRequest) => Step);
 
 /** One vendor's wire format. */
 export interface Dialect {
-  shellCall(command: string): NonNullable<Answer['tool']>;
+  shellCall(command: string, offered: string[]): NonNullable<Answer['tool']>;
   /** Server-sent events. Every answer takes 20 tokens out. */
   events(answer: Pick<Answer, 'text' | 'tool' | 'inputTokens'>, model: string, id: number): object[];
   error(kind: ApiError): { status: number; body: object };

@@ -46,7 +46,7 @@ export async function startMockModel(script: Script): Promise<MockModel> {
       return sendJson(response, status, step.body ?? body, step.headers);
     }
     await step.after;
-    const tool = step.shell ? dialect.shellCall(step.shell) : step.tool;
+    const tool = step.shell ? dialect.shellCall(step.shell, request.tools) : step.tool;
     const events = dialect.events({ ...step, tool }, step.model ?? request.model, ++answers);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(events.map(serverSentEvent).join(''));

@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import type { Adapter } from '../adapter.ts';
+import { fillCommand } from '../command.ts';
+import { homeOf } from '../settings-files.ts';
+import { ACP_CLIENT } from './client-path.ts';
+import type { KnownAgent } from './known.ts';
+import { type ClientJob, LOST_SESSION } from './messages.ts';
+import { AcpStream } from './stream.ts';
+
+const WORK = 'edits, shell; not sandboxed';
+
+/**
+ * For any program that speaks the Agent Client Protocol. That needs pipes, so a small client runs in the
+ * turn's terminal, starts the agent, and prints what it says as JSON Lines. To the rest it is one more stream.
+ */
+export function acpAdapter(name: string, command: string[], known?: KnownAgent): Adapter {
+  const [program = ''] = command;
+  return {
+    name,
+    vendor: known?.vendor ?? null,
+    family: null,
+    program,
+    verified: false,
+    install: 'see its own documentation',
+    login: `sign in with \`${program}\` itself`,
+    files: {
+      steering: known?.steering ?? [],
+      skills: { project: [], user: [] },
+      state: (env) => (known?.state ?? []).map((folder) => join(homeOf(env), folder)),
+      settings: () => [],
+    },
+    variables: () => known?.variables ?? [],
+    reports: 'maybe',
+    models: [],
+    powers: {
+      read: 'reads, and what it does without asking',
+      probe: WORK,
+      write: WORK,
+      full: 'full access: any file, shell, network',
+    },
+    cumulative: ['costUsd'],
+    unknownConversation: new RegExp(`^${LOST_SESSION}`),
+    gateDialect: (refusal) => ({ refusal }),
+    isGatedOnlyWhenItAsks: true,
+    cancelSignal: 'SIGINT',
+    invoke({ model, grant, resume, prompt, briefFile, briefFolder, gate, write }) {
+      const job: ClientJob = {
+        command: fillCommand(command, { model: model ?? '', prompt_file: briefFile, result_file: '' }),
+        model: command.some((argument) => argument.includes('{model}')) ? null : model,
+        grant,
+        resume,
+        briefFolder,
+        gate,
+      };
+      return {
+        program: process.execPath,
+        args: [ACP_CLIENT, write('acp.json', JSON.stringify(job))],
+        stdin: prompt,
+      };
+    },
+    createDecoder: () => new AcpStream(),
+  };
+}
