@@ -1,106 +1,81 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
-import { DEEPEST_NESTING, jsonFault, TOO_DEEP } from './json-text.ts';
-import { folded, type Problem, respell } from './spelling.ts';
+import { findAnswer } from './answer.ts';
+import { droppedObjections } from './objections.ts';
+import { type Problem, respell } from './spelling.ts';
 import { withPlainNewlines } from './text-file.ts';
 import type { Failure } from './vocabulary.ts';
 
 export type ReadResult = { result: unknown; failure: null } | { result: null; failure: Failure };
 
-/** More opening braces than any honest reply has around its answer. */
-const MAX_OBJECTS_TRIED = 200;
 const LARGEST_REPLY_MB = 8;
+/** Some models print their reasoning, with drafts of the answer in it. */
+const REASONING = /^\s*<(think|thinking|reasoning)>[\s\S]*?<\/\1>/i;
+/** A form with one of these fields is a review. */
+const REVIEW_FIELDS = ['findings', 'passed', 'verdict'];
+const BLOCKED = /^[*_#`\s]*(BLOCKED)[*_` ]*(?::[*_]*|[—–] |- |$)(.*)/i;
+const MOST_PREAMBLE_LINES = 3;
 
 /** Validates what an agent returned. With no schema, any text is a result. */
 export function readResult(reply: string, schema: z.ZodType | null): ReadResult {
   const text = withPlainNewlines(reply).replace(/^\ufeff/, '');
-  const [firstLine = '', ...otherLines] = text.trim().split('\n');
-  const blocked = /^[*_#\s]*BLOCKED[*_ ]*:[*_]*(.*)/i.exec(firstLine);
-  if (blocked) {
-    const message = blocked[1]?.trim() || 'see its message';
-    return { result: null, failure: { kind: 'blocked', message, lastLines: otherLines } };
-  }
+  const spoken = text.replace(REASONING, '').trim();
+  const lines = spoken.split('\n');
+  const blocked = blockedIn(lines);
+  if (blocked) return { result: null, failure: blocked };
   const invalid = (message: string): ReadResult => ({
     result: null,
-    failure: { kind: 'invalid-result', message, lastLines: [firstLine, ...otherLines].slice(-12).map(clip) },
+    failure: { kind: 'invalid-result', message, lastLines: lines.slice(-12).map(clip) },
   });
-  if (firstLine === '') return invalid('The reply was empty.');
+  if (spoken === '') return invalid('The reply was empty.');
   if (Buffer.byteLength(text) > LARGEST_REPLY_MB * 2 ** 20) {
     return invalid(`The reply is larger than ${LARGEST_REPLY_MB} MB. Shorten it.`);
   }
   if (!schema) return { result: text, failure: null };
 
-  const found = findAnswer(text, z.toJSONSchema(schema, { io: 'input' }).required ?? []);
+  const form = z.toJSONSchema(schema, { io: 'input' });
+  const found = findAnswer(spoken, form);
   if ('problem' in found) return invalid(found.problem);
   const { value, clashes } = respell(schema, found.json);
   if (clashes.length > 0) return invalid(`The reply is ambiguous. ${describe(clashes)}`);
   const parsed = schema.safeParse(value);
-  if (parsed.success) return { result: parsed.data, failure: null };
-  return invalid(`The reply does not fit its form. ${describe(parsed.error.issues)}`);
+  if (!parsed.success) return invalid(`The reply does not fit its form. ${describe(parsed.error.issues)}`);
+  const isReview = REVIEW_FIELDS.some((field) => form.properties?.[field]);
+  const dropped = isReview ? droppedObjections(value, parsed.data) : [];
+  if (dropped.length > 0) return invalid(`The reply is ambiguous. ${describe(dropped)}`);
+  return { result: parsed.data, failure: null };
+}
+
+/**
+ * A role that cannot go on says so at the start, after a short preamble, or as its last paragraph. Past the first
+ * line the word must be in capitals and outside code, since a report may quote it or say "Blocked: nothing".
+ */
+function blockedIn(lines: string[]): Failure | null {
+  const lastParagraph = lines.findLastIndex((line) => line.trim() === '') + 1;
+  let isInCode = false;
+  let preamble = 0;
+  for (const [index, line] of lines.entries()) {
+    // A fence around the whole reply quotes nothing.
+    if (index === 0 && line.startsWith('```') && BLOCKED.test(lines[1] ?? '')) continue;
+    if (/^\s*(```|~~~)/.test(line)) isInCode = !isInCode;
+    if (line.trim() === '') continue;
+    const isPlaced = preamble <= MOST_PREAMBLE_LINES || index === lastParagraph || index === lines.length - 1;
+    const [, word, rest = ''] = (isPlaced && !isInCode && BLOCKED.exec(line)) || [];
+    const why = (/^(\*\*|`)BLOCKED:[^*`]/i.test(line) ? rest.replace(/(\*\*|`)$/, '') : rest).trim();
+    const isMeant =
+      preamble === 0 || (word === 'BLOCKED' && !/^\s|^\W*BLOCKED\W*(none|nothing|no|n\/a)\W*$/i.test(line));
+    if (word && isMeant) {
+      return { kind: 'blocked', message: why || 'see its message', lastLines: lines.toSpliced(index, 1) };
+    }
+    preamble += 1;
+  }
+  return null;
 }
 
 function describe(problems: Problem[]): string {
   return problems
     .map(({ path, message }) => (path.length > 0 ? `${toDotPath(path)}: ${message}` : message))
     .join('; ');
-}
-
-/**
- * Finds the one JSON object that is the answer, also inside prose or a code fence. Anything else that
- * looks like an answer, even a broken one, makes the reply ambiguous: picking could turn a quoted
- * example into a pass.
- */
-function findAnswer(text: string, requiredKeys: string[]): { json: unknown } | { problem: string } {
-  const resemblesAnswer = (source: string): boolean =>
-    requiredKeys.some((key) => new RegExp(`[{,]\\s*(["']\\s*)?${key}(\\s*["'])?\\s*:`, 'i').test(source));
-  const hasRequiredKey = (json: object): boolean =>
-    Object.keys(json).some((key) => requiredKeys.some((required) => folded(required) === folded(key)));
-  const objects = jsonObjects(text);
-  if (!objects) return { problem: `The reply ${TOO_DEEP}. Flatten it.` };
-  const answers = objects.length === 1 ? objects : objects.filter(({ json }) => hasRequiredKey(json));
-  const [answer] = answers;
-  if (!answer) return { problem: 'The reply holds no complete JSON object of the form asked for.' };
-  const fault = answers.map(({ source }) => jsonFault(source)).find(Boolean);
-  if (fault) return { problem: `The reply ${fault.cause}` };
-  const rest = objects.reduce((remaining, { source }) => remaining.replace(source, ''), text);
-  const isAlone = answers.every(({ json }) => JSON.stringify(json) === JSON.stringify(answer.json));
-  if (isAlone && !resemblesAnswer(rest)) return { json: answer.json };
-  return {
-    problem: 'The reply holds broken JSON, or more than one answer. Give exactly one valid JSON object.',
-  };
-}
-
-/** The outermost JSON objects in a text. Null when braces are nested past the limit. */
-function jsonObjects(text: string): { source: string; json: object }[] | null {
-  const objects: { source: string; json: object }[] = [];
-  const opening = /\{\s*["}]/g;
-  for (let tries = 0; tries < MAX_OBJECTS_TRIED; tries++) {
-    const start = opening.exec(text)?.index;
-    if (start === undefined) break;
-    const end = closingOf(text, start);
-    if (end === null) return null;
-    const source = text.slice(start, end);
-    try {
-      objects.push({ source, json: JSON.parse(source) });
-      opening.lastIndex = start + source.length;
-    } catch {
-      // Prose may hold braces too.
-    }
-  }
-  return objects;
-}
-
-function closingOf(text: string, start: number): number | null {
-  let depth = 0;
-  let inString = false;
-  for (let index = start; index < text.length; index++) {
-    const character = text[index];
-    if (inString && character === '\\') index++;
-    else if (character === '"') inString = !inString;
-    else if (!inString && character === '{' && ++depth > DEEPEST_NESTING) return null;
-    else if (!inString && character === '}' && --depth === 0) return index + 1;
-  }
-  return text.length;
 }
 
 function clip(line: string): string {

@@ -70,7 +70,7 @@ export function spellingAmong(known: readonly string[], written: string): string
 }
 
 /** Zod has such a test, but reaching it would put all of zod into the bundle. */
-function isTable(value: unknown): value is Record<string, unknown> {
+export function isTable(value: unknown): value is Record<string, unknown> {
   return (
     typeof value === 'object' &&
     value !== null &&

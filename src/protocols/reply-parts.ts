@@ -1,14 +1,24 @@
 import * as z from 'zod';
 
+const CONDITION =
+  /\b(if|once|after|when|until|unless|but|except|provided|providing|assuming|pending|subject to|as long as|contingent|condition(s|al|ally)?|caveats?|reservations?|with (\w+ )?(fix|fixes|changes))\b/i;
+
 // A reply that fails goes back to the model with these messages, so each says what to send.
 export const flagSchema = z.boolean({ error: 'must be true or false, without quotes' });
 export const textSchema = z.string({ error: 'must be a string' });
+
+/** A range, such as "12-15", "L12" or [12, 15], counts by its first line. */
+export function lineSchema(least: number, error: string) {
+  return z.preprocess(firstLine, z.int({ error }).min(least));
+}
 
 export const findingShape = {
   text: z.string({ error: 'must be a string that says what is wrong' }).trim().min(1),
   blocking: flagSchema,
   file: textSchema.optional(),
-  line: z.int({ error: 'must be one line number, such as 12, or be left out' }).min(1).optional(),
+  line: lineSchema(0, 'must be one line number, such as 12, or be left out')
+    .transform((line) => line || undefined)
+    .optional(),
   id: aside(z.string()),
 };
 
@@ -25,10 +35,32 @@ export function aside<Schema extends z.ZodType>(schema: Schema) {
   return schema.optional().catch(undefined).optional();
 }
 
+/** One of `words`, in any letter case, with any marks around it and any separator in it. */
+export function keyword<const Word extends string>(...words: [Word, ...Word[]]) {
+  const spelt = (value: unknown): unknown => words.find((known) => isSameWord(known, value)) ?? value;
+  return z.preprocess(spelt, z.enum(words, { error: `must be one of ${words.join(', ')}` }));
+}
+
+export function isSameWord(known: string, written: unknown): boolean {
+  const bare = (word: string): string => word.toLowerCase().replaceAll(/[\s*`_-]|\.$/g, '');
+  return typeof written === 'string' && bare(written) === bare(known);
+}
+
+/** Whether the words after an approval make it depend on something. */
+export function isConditional(words: string): boolean {
+  return CONDITION.test(words.replaceAll(/\b(no|without)( \w+)? (conditions?|caveats?|reservations?)/gi, ''));
+}
+
 export function isObject(value: unknown): value is object {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export function withoutNulls(fields: object): Record<string, unknown> {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value != null));
+}
+
+function firstLine(value: unknown): unknown {
+  const [first] = isObject(value) && 'start' in value ? [value.start] : [value].flat();
+  const digits = typeof first === 'string' && /^\s*(?:lines?\s*|L|~)?(\d+)(?!\w)/i.exec(first)?.[1];
+  return digits ? Number(digits) : (first ?? value);
 }

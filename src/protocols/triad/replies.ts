@@ -1,27 +1,16 @@
 import * as z from 'zod';
 import type { Review } from '../../engine/vocabulary.ts';
-import { aside, findingShape, flagSchema, replyObject, textSchema } from '../reply-parts.ts';
+import { aside, findingShape, flagSchema, keyword, replyObject, textSchema } from '../reply-parts.ts';
 
 const CLASSES = ['must-fix', 'needs-a-test', 'before-release', 'record-only'] as const;
 
 const message = textSchema.optional();
 const artifact = z.string({ error: 'must be the path of the document that you wrote' });
 
-const classSchema = z.preprocess(
-  (name) =>
-    typeof name === 'string'
-      ? name
-          .trim()
-          .toLowerCase()
-          .replaceAll(/[\s_]+/g, '-')
-      : name,
-  z.enum(CLASSES, { error: `must be one of ${CLASSES.join(', ')}` }),
-);
-
 const findingSchema = replyObject({
   ...findingShape,
   blocking: flagSchema.optional(),
-  class: classSchema.optional(),
+  class: keyword(...CLASSES).optional(),
 }).refine((finding) => finding.class !== undefined || finding.blocking !== undefined, {
   path: ['class'],
   error: `is missing. Give one of ${CLASSES.join(', ')}`,

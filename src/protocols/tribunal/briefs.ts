@@ -1,6 +1,7 @@
 import { fenced, fill } from '../../engine/template.ts';
 import type { Candidate } from '../../engine/vocabulary.ts';
-import { checkViews, diffView, fileList } from '../evidence.ts';
+import { diffView } from '../diff-view.ts';
+import { checkViews, fileList } from '../evidence.ts';
 import { digest, type Round } from './digest.ts';
 import { accountSection } from './evidence.ts';
 import type { JudgeType } from './jury.ts';
@@ -31,8 +32,7 @@ export function actorBrief({ task, settings, checks, iteration, previous }: Acto
     task: task.trim(),
     iteration,
     digest: previous && digest(settings, previous),
-    criteria: settings.rubric.criteria,
-    threshold: settings.rubric.score_threshold,
+    ...rubricView(settings.rubric),
     hasChecks: checks.length > 0,
     checks,
   });
@@ -46,11 +46,14 @@ interface ReviewInput {
 }
 
 /** Takes no verdict and no earlier round, so that a judge cannot be anchored by one. */
-export function judgeBrief(input: ReviewInput & { judgeType: JudgeType; diff: string }): string {
+export function judgeBrief(
+  input: ReviewInput & { judgeType: JudgeType; scoresAll: boolean; diff: string },
+): string {
   return fill(judge, {
     ...reviewView(input),
     judgeType: input.judgeType,
     method: METHODS[input.judgeType].trim(),
+    scoresAll: input.scoresAll,
     diff: diffView(input.diff),
     scoresSketch: scoresSketch(input.settings.rubric),
   });
@@ -77,13 +80,19 @@ function reviewView({ task, settings, candidate, actorOutput }: ReviewInput): ob
   const { rubric, blind } = settings;
   return {
     task: fenced(task.trim()),
+    ...rubricView(rubric),
+    files: fileList(candidate.files),
+    checks: checkViews(candidate),
+    account: blind && !candidate.empty ? null : accountSection(actorOutput, candidate),
+  };
+}
+
+function rubricView(rubric: Rubric): object {
+  return {
     purpose: rubric.description,
     // Mustache would look a missing key up in the enclosing view.
     criteria: rubric.criteria.map((criterion) => ({ description: '', ...criterion })),
     threshold: rubric.score_threshold,
-    files: fileList(candidate.files),
-    checks: checkViews(candidate),
-    account: blind && !candidate.empty ? null : accountSection(actorOutput, candidate),
   };
 }
 

@@ -38,10 +38,13 @@ export async function play(run: Run): Promise<Outcome> {
 
 async function judge(iteration: Iteration, { role, kind }: Seat, heard: Case): Promise<Ballot> {
   const judgeType = kind as JudgeType;
+  // A specialist may keep to its own criteria, as long as a standard judge covers the rest.
+  const scoresAll =
+    judgeType === 'standard' || iteration.panel('jury').every((seat) => seat.kind !== 'standard');
   const reviewed = await iteration.review(role, heard.candidate, {
     job: 'judge',
-    brief: ({ diff }) => judgeBrief({ ...heard, judgeType, diff }),
-    schema: verdictSchema(heard.settings.rubric),
+    brief: ({ diff }) => judgeBrief({ ...heard, judgeType, scoresAll, diff }),
+    schema: verdictSchema(heard.settings.rubric, scoresAll),
     toReview: verdictReview,
     dispensable: true,
   });

@@ -5,12 +5,13 @@ import {
   findingShape,
   flagSchema,
   isObject,
+  isSameWord,
+  keyword,
   replyObject,
   textSchema,
   withoutNulls,
 } from '../reply-parts.ts';
 import { canonicalName, type Rubric } from './rubric.ts';
-import { recommendationSchema } from './rules/tally.ts';
 import { missedBound } from './rules/warnings.ts';
 
 // A reply that fails goes back to the model with these messages, so each says what to send.
@@ -30,28 +31,39 @@ const verdictShape = {
 };
 export type Verdict = z.infer<z.ZodObject<typeof verdictShape>>;
 
-export function verdictSchema(rubric: Rubric): z.ZodType<Verdict> {
+/** With `scoresAll`, an approval must score every criterion: the jury relies on this seat for the floors. */
+export function verdictSchema(rubric: Rubric, scoresAll = false): z.ZodType<Verdict> {
   return replyObject({ ...verdictShape, criterion_scores: criterionScoresSchema(rubric) }).superRefine(
     (verdict, context) => {
       const message = contradiction(rubric, verdict);
       if (message) context.addIssue({ code: 'custom', path: ['passed'], message });
+      const unscored = rubric.criteria.filter(({ name }) => !Object.hasOwn(verdict.criterion_scores, name));
+      for (const { name } of scoresAll && verdict.passed ? unscored : []) {
+        const path = ['criterion_scores', name];
+        context.addIssue({
+          code: 'custom',
+          path,
+          message: 'is missing. An approval must score every criterion',
+        });
+      }
     },
   );
 }
 
 const biasSchema = z.enum(['position', 'verbosity', 'self_enhancement', 'sycophancy', 'refusal', 'length']);
-const qualitySchema = z.enum(['sound', 'questionable', 'biased'], {
-  error: 'must be "sound", "questionable" or "biased"',
-});
+/** What cannot turn a pass into a block may be left out. */
+const HARMLESS_ADVICE =
+  /^\W*(none|null|n\/a|no( override| recommendation)?|approved?|accepted|pass(ed)?|)\W*$/i;
 
-export const metaSchema = replyObject({
-  verdict_quality: z.preprocess(asKeyword, qualitySchema),
+const metaFields = replyObject({
+  verdict_quality: keyword('sound', 'questionable', 'biased'),
   bias_detected: flagSchema,
   bias_types: aside(z.preprocess(knownBiases, z.array(biasSchema))),
-  override_recommendation: aside(z.preprocess(asKeyword, recommendationSchema)),
+  override_recommendation: keyword('accept', 'reject', 're-evaluate').optional(),
   confidence: aside(scoreSchema),
   summary: aside(z.string()),
 });
+export const metaSchema = z.preprocess(withRecommendation, metaFields);
 export type MetaReply = z.infer<typeof metaSchema>;
 
 export function verdictReview(verdict: Verdict): Review {
@@ -88,8 +100,8 @@ function contradiction(rubric: Rubric, verdict: Verdict): string | null {
   return 'is false, yet findings is empty and every score meets its bound. Add the finding that blocks, or vote true';
 }
 
-/** Scores by the rubric's own spelling of each name. Other names, and null scores, are dropped. */
-function criterionScoresSchema({ criteria }: Rubric): z.ZodType<Record<string, number>> {
+/** Scores by the rubric's own spelling of each name. Null scores are dropped, and so are other names that change nothing. */
+function criterionScoresSchema({ criteria, score_threshold }: Rubric): z.ZodType<Record<string, number>> {
   const names = criteria.map(({ name }) => name);
   const shape = Object.fromEntries(names.map((name) => [name, scoreSchema.exactOptional()]));
   const error = `must be an object with a score for each criterion that you assessed: ${names.join(', ')}`;
@@ -98,18 +110,44 @@ function criterionScoresSchema({ criteria }: Rubric): z.ZodType<Record<string, n
       if (!isObject(value)) return value;
       // No prototype, so that a criterion may be called `constructor`.
       const scores: Record<string, unknown> = Object.create(null);
+      const unknown = new Map<string, number>();
       for (const [written, score] of Object.entries(withoutNulls(value))) {
-        const name = names.find((known) => canonicalName(known) === canonicalName(written));
-        if (name === undefined) continue;
+        const name =
+          names.find((known) => canonicalName(known) === canonicalName(written)) ??
+          names.find((known) => isSameWord(known, written));
+        if (name === undefined) {
+          unknown.set(written, Number.parseFloat(String(score)));
+          continue;
+        }
         if (name in scores && scores[name] !== score) {
           context.addIssue(`scores "${name}" twice. Give it one score`);
         }
         scores[name] = score;
       }
+      const isBlocked = criteria.some(({ name, min_pass }) => Number(scores[name]) < min_pass);
+      const bar = Math.max(
+        score_threshold,
+        ...criteria.map(({ name, min_pass }) => (name in scores ? 0 : min_pass)),
+      );
+      for (const [written, score] of unknown) {
+        if (isBlocked || !(score < bar)) continue;
+        context.addIssue(
+          `"${written}" is no criterion, so its score would not count. Use only ${names.join(', ')}`,
+        );
+      }
       return scores;
     },
     z.object(shape, { error }),
   );
+}
+
+/** A rejection under a shorter key still counts, and one in other words goes back. */
+function withRecommendation(reply: unknown): unknown {
+  if (!isObject(reply)) return reply;
+  const { override_recommendation, recommendation, override, ...rest } = withoutNulls(reply);
+  const misplaced = [recommendation, override].find((word) => /^\W*reject/i.test(String(word)));
+  const word = override_recommendation || misplaced || '';
+  return HARMLESS_ADVICE.test(String(word)) ? rest : { ...rest, override_recommendation: word };
 }
 
 function asKeyword(value: unknown): unknown {

@@ -2,7 +2,8 @@ import type { Brief } from '../../engine/job.ts';
 import { fenced, fill } from '../../engine/template.ts';
 import type { Candidate } from '../../engine/vocabulary.ts';
 import { bullets } from '../bullets.ts';
-import { checkViews, diffView, fileList } from '../evidence.ts';
+import { diffView } from '../diff-view.ts';
+import { checkViews, fileList } from '../evidence.ts';
 import { dispositionOf, stateFile } from './ops/documents.ts';
 import { findingRow, findingRows, issueRows, taskRow, taskRows } from './ops/rows.ts';
 import analysePrompt from './prompts/analyse.md';
@@ -139,8 +140,9 @@ function judging(sprint: Sprint, { files }: Candidate, diff: string): string {
 }
 
 function setbackText({ explanation, checks }: Setback): string {
-  const failures = checks.map(
-    ({ command, ending, output }) => `\`${command}\` fails (${ending}).\n\n${fenced(output)}`,
+  const failures = checkViews({ checks }).map(
+    ({ command, ending, output }) =>
+      `\`${command}\` fails (${ending}).\n\n${output ?? 'It printed nothing.'}`,
   );
   return [explanation, ...failures].join('\n\n');
 }

@@ -1,4 +1,5 @@
 import { fenced, fill } from '../../engine/template.ts';
+import { diffView } from '../diff-view.ts';
 import { checkViews, fileList } from '../evidence.ts';
 import { retirementSubject } from './history/commits.ts';
 import type { Account } from './lockstep/builders.ts';
@@ -79,7 +80,7 @@ export function evaluateBrief(sitting: Sitting, view: Hearing & Dispatch & { dif
     scouting: quote(view.scouting),
     results: checkViews(candidate),
     files: fileList(candidate.files),
-    diff: quote(view.diff, 'diff'),
+    diff: diffView(view.diff),
   });
 }
 
@@ -109,7 +110,7 @@ export function gradeBrief(
   return brief(gradePrompt, sitting, {
     ...view,
     slice: sliceView(view.slice),
-    diff: quote(view.diff, 'diff'),
+    diff: diffView(view.diff),
   });
 }
 
@@ -144,6 +145,6 @@ function sliceView({ id, writes, reads, accepts }: Slice): object {
   return { id, writes: writes.join(', ') || 'nothing', reads: reads.join(', ') || 'nothing', accepts };
 }
 
-function quote(text: string | null, language = 'markdown'): string | null {
-  return text?.trim() ? fenced(text, language) : null;
+function quote(text: string | null): string | null {
+  return text?.trim() ? fenced(text, 'markdown') : null;
 }

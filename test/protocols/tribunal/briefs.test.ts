@@ -39,6 +39,13 @@ test.each([forActor, forJudge, forMeta])(
 );
 
 describe("the actor's brief", () => {
+  test('describes the criteria, and names the log of a red check', () => {
+    const criteria = [{ name: 'fit', weight: 1, min_pass: 0.5, description: 'Old callers work.' }];
+    expect(forActor({ settings: settingsWith({ criteria }) })).toContain('floor 0.5. Old callers work.');
+    const red = { ...check('npm test', false, 'not ok 1'), log: '/runs/1/output.log' };
+    expect(retry({ candidate: candidateWith({ checks: [red] }) })).toContain('Its log is /runs/1/output.log');
+  });
+
   test('says which checks bind, and which were red already', () => {
     const checks = [
       { command: 'npm test', advisory: false, redAtStart: true },

@@ -92,3 +92,39 @@ test('a judge has a vote, and the meta-judge only an opinion', () => {
     summary: 'The verdicts are biased. Bias found: length. Harsh.',
   });
 });
+
+test.each([['12-15'], ['L12–L15'], ['12'], ['lines 12, 40'], [[12, 15]], [{ start: 12, end: 15 }]])(
+  'the line %j is line 12',
+  (line) => {
+    expect(schema.parse({ ...verdict(0.4, false), findings: [{ ...blocker, line }] }).findings[0].line).toBe(
+      12,
+    );
+  },
+);
+
+test('a low score under another name goes back, and a name in bold is the same name', () => {
+  const { safety: _, ...others } = good.criterion_scores;
+  const problem = (scores) => schema.safeParse({ ...good, criterion_scores: scores }).error?.message;
+  expect(problem({ ...others, security: 0.78 })).toContain('is no criterion');
+  expect(problem({ ...good.criterion_scores, security: 0.2 })).toContain('is no criterion');
+  expect(
+    schema.parse({ ...good, criterion_scores: { ...others, '**Safety**': 0.1 } }).criterion_scores.safety,
+  ).toBe(0.1);
+});
+
+test('the seat that covers the rubric cannot approve with a criterion left out', () => {
+  const partial = verdict(0.9, true, { safety: null });
+  expect(z.prettifyError(verdictSchema(rubricWith(), true).safeParse(partial).error)).toContain(
+    'criterion_scores.safety',
+  );
+  expect(schema.safeParse(partial).success).toBe(true);
+});
+
+test("the meta-judge's rejection is never dropped", () => {
+  const parse = (fields) =>
+    metaSchema.safeParse({ verdict_quality: 'biased', bias_detected: true, ...fields });
+  expect(parse({ recommendation: 'reject' }).data.override_recommendation).toBe('reject');
+  expect(parse({ override_recommendation: '**Reject**' }).data.override_recommendation).toBe('reject');
+  expect(parse({ override_recommendation: 'send it back' }).success).toBe(false);
+  expect(parse({ override_recommendation: 'none' }).data).not.toHaveProperty('override_recommendation');
+});

@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
+import { droppedObjections } from '../../../engine/objections.ts';
 import { withoutNulls } from '../../reply-parts.ts';
 import { artifactFault } from '../documents.ts';
 import { REPLIES } from '../replies.ts';
 import { PHASES, type Phase, type Role } from '../standing.ts';
 import { keyword, refusal, sessionSchema } from './http.ts';
 
-export const reportSchema = z.object({
+export const reportSchema = z.looseObject({
   session_id: sessionSchema,
   action: keyword(['request', 'verify', 'result', 'fix', 'close']),
   artifact: z.string().optional(),
@@ -39,7 +40,8 @@ export function resultOf(report: Report, role: Role, phase: Phase, folder: strin
   const parsed = REPLIES[action].safeParse(
     withoutNulls({ ...report, artifact: action === 'fix' ? null : artifact }),
   );
-  if (parsed.success) return JSON.stringify(parsed.data);
-  const problems = parsed.error.issues.map(({ path, message }) => `${toDotPath(path)} ${message}`);
+  const faults = parsed.error?.issues ?? (action === 'result' ? droppedObjections(report, parsed.data) : []);
+  if (faults.length === 0) return JSON.stringify(parsed.data);
+  const problems = faults.map(({ path, message }) => `${toDotPath(path)} ${message}`);
   throw refusal(422, `${problems.join('; ')}.`);
 }

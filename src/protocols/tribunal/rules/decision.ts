@@ -1,9 +1,13 @@
+import { listed } from '../../../engine/quantities.ts';
 import type { Decision, Measure } from '../../../engine/vocabulary.ts';
 import type { Judge } from '../jury.ts';
 import type { MetaReply, Verdict } from '../replies.ts';
 import type { Settings } from '../settings.ts';
+import { unscoredCriteria } from './aggregate.ts';
 import { explain } from './explanation.ts';
+import { comparison, isBelow } from './figures.ts';
 import { blockReason } from './gate.ts';
+import { usableScores } from './panel.ts';
 import { type Tally, takeTally } from './tally.ts';
 import { gateWarnings } from './warnings.ts';
 
@@ -22,18 +26,34 @@ export function decide(settings: Settings, ballots: Ballot[], meta: MetaReply | 
     meta,
     dissent_threshold: settings.dissentThreshold,
   });
-  const reason = blockReason(tally);
+  const blocked = blockReason(tally);
+  const unearned = blocked === null ? whyUnearned(tally) : null;
+  const reason = unearned?.reason ?? blocked;
   const passed = reason === null;
   const votesAreSplit = tally.approvals > 0 && tally.approvals < tally.heard;
   return {
     passed,
     reason,
-    explanation: explain(tally, reason),
+    explanation: unearned?.explanation ?? explain(tally, blocked),
     dissent: !tally.dissentMet || votesAreSplit,
     score: tally.heard > 0 ? tally.aggregated : null,
     measures: tally.heard > 0 ? measures(tally) : [],
     warnings: gateWarnings(tally, ballots, passed),
   };
+}
+
+/** A pass by the gate's table that the judges' own figures do not bear out. */
+function whyUnearned({ rubric, panel }: Tally): { reason: string; explanation: string } | null {
+  const best = Math.max(...usableScores(panel));
+  if (isBelow(best, rubric.score_threshold)) {
+    return {
+      reason: 'low_score',
+      explanation: `best judge's score ${comparison(best, '<', rubric.score_threshold)}`,
+    };
+  }
+  const unscored = unscoredCriteria(rubric, panel).map(({ name }) => name);
+  if (unscored.length === 0) return null;
+  return { reason: 'criterion_unscored', explanation: `nobody scored ${listed(unscored)}` };
 }
 
 function measures({ rubric, aggregated, scoreMet, dissent, dissentThreshold, dissentMet }: Tally): Measure[] {

@@ -11,7 +11,7 @@ import {
   usableScores,
 } from './panel.ts';
 
-export const recommendationSchema = z.enum(['accept', 'reject', 're-evaluate']);
+const recommendationSchema = z.enum(['accept', 'reject', 're-evaluate']);
 
 /** No reply, or an unknown word, counts as no bias and no recommendation. */
 const looseMetaSchema = z

@@ -27,7 +27,7 @@ test.each([
 
 test('a pass by the meta-judge does not hide the low score', () => {
   const rubric = { gate_policy: 'meta_override', aggregation_method: 'min' };
-  expect(decision([verdict(0.6, false)], meta('accept'), rubric).explanation).toBe(
+  expect(decision([good, verdict(0.6, false)], meta('accept'), rubric).explanation).toBe(
     'overall 0.60 < 0.75; meta-judge accepts',
   );
 });
@@ -67,4 +67,24 @@ test('votes that contradict their own scores are reported', () => {
     'adversarial votes fail though its scores meet every bound',
     'security votes pass despite its own safety 0.40 < 0.80',
   ]);
+});
+
+test.each(['majority', 'meta_override'])(
+  'under %s, nothing passes that every judge scores under the threshold',
+  (gate_policy) => {
+    expect(decision([verdict(0.6, true), verdict(0.7, true)], meta('accept'), { gate_policy })).toMatchObject(
+      {
+        passed: false,
+        reason: 'low_score',
+        explanation: "best judge's score 0.70 < 0.75",
+      },
+    );
+    expect(decision([verdict(0.6, true), verdict(0.75, true)], null, { gate_policy }).passed).toBe(true);
+  },
+);
+
+test('a criterion that nobody scored blocks, and one judge’s score of it is enough', () => {
+  const partial = { ...good, criterion_scores: { correctness: 1, completeness: 1, clarity: 1 } };
+  expect(decision([null, partial, partial])).toMatchObject({ passed: false, reason: 'criterion_unscored' });
+  expect(decision([good, partial]).passed).toBe(true);
 });
