@@ -107,7 +107,8 @@ async function hear(
   const isRed = redChecks(candidate).length > 0;
   const isCalled = callsArbiter(assessment, isRed);
   const brief = arbiterCodeBrief({ task, candidate, round, assessment, earlier });
-  const hearing = { assessment, isRed, opinions: await consult(sitting, { phase: 'code', isCalled, brief }) };
+  const opinions = await consult(sitting, { phase: 'code', isCalled, sitsAlone: !assessment, brief });
+  const hearing = { assessment, isRed, opinions };
 
   enterCodeHearing(task, candidate, hearing, assessed?.reply.knowledge ?? {}, await stamp(sitting));
   return hearing;

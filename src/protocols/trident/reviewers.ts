@@ -30,6 +30,8 @@ interface Call {
   phase: Phase;
   /** Whether a trigger calls the Arbiter. A second opinion that the operator asked for is heard either way. */
   isCalled: boolean;
+  /** The Discriminator takes no part. */
+  sitsAlone?: boolean;
   brief: string;
 }
 
@@ -43,13 +45,13 @@ export async function consult(sitting: Sitting, call: Call): Promise<Opinion[]> 
 async function opinionOf(
   role: string,
   { task, iteration, candidate }: Sitting,
-  { phase, brief }: Call,
+  { phase, sitsAlone, brief }: Call,
 ): Promise<Opinion | null> {
   const reviewed = await iteration.review(role, candidate, {
     job: `review-${phase}`,
     brief,
     skills: task.design.skills,
-    schema: rulingSchema(task.design.visual),
+    schema: rulingSchema(task.design.visual, sitsAlone),
     toReview: (reply) => reviewOf(verdictOn(rulingTestimony(reply, phase))),
     dispensable: role !== 'arbiter',
   });

@@ -1,19 +1,12 @@
 import * as z from 'zod';
 import { repositoryPath } from '../../workspace/paths.ts';
-import { aside, replyObject, textSchema } from '../reply-parts.ts';
+import { aside, keyword, lineSchema, replyObject, textSchema } from '../reply-parts.ts';
 
 const MOST_TASKS = 100;
 const MOST_ASSUMPTIONS = 3;
 
 const filled = textSchema.trim().min(1, 'must not be empty');
 const lines = z.array(filled, { error: 'must be a list of strings' }).default([]);
-
-/** One of `words`, in any letter case. */
-function word<const Word extends string>(...words: [Word, ...Word[]]) {
-  const spelt = (value: unknown): unknown =>
-    words.find((known) => known.toLowerCase() === String(value).trim().toLowerCase()) ?? value;
-  return z.preprocess(spelt, z.enum(words, { error: `must be one of ${words.join(', ')}` }));
-}
 
 const pathSchema = filled
   .refine((path) => repositoryPath(path) !== null, 'must be a path from the project’s root, below it')
@@ -25,13 +18,13 @@ const taskSchema = replyObject({
     'must be up to 40 letters, digits, ".", "_" and "-", such as T1',
   ),
   title: filled,
-  role: word('builder', 'documenter').default('builder'),
+  role: keyword('builder', 'documenter').default('builder'),
   files: z.array(pathSchema).min(1, 'must name the files that the task changes'),
   depends: lines,
   context: textSchema.default(''),
   accept: filled,
   types: textSchema.default(''),
-  priority: aside(word('P0', 'P1', 'P2', 'P3')),
+  priority: aside(keyword('P0', 'P1', 'P2', 'P3')),
 });
 export type Task = z.infer<typeof taskSchema>;
 
@@ -45,7 +38,7 @@ export const planSchema = replyObject({
 export type SprintPlan = z.infer<typeof planSchema>;
 
 export const planCheckSchema = replyObject({
-  verdict: word('APPROVED', 'NEEDS_REVISION'),
+  verdict: keyword('APPROVED', 'NEEDS_REVISION'),
   problems: lines,
 }).refine(({ verdict, problems }) => (verdict === 'APPROVED') === (problems.length === 0), {
   error: 'APPROVED goes with no problems, and NEEDS_REVISION with at least one',
@@ -63,13 +56,13 @@ export const analysisSchema = replyObject({
 export const buildSchema = replyObject({ summary: filled, errors: lines });
 
 const findingSchema = replyObject({
-  severity: word('P1', 'P2', 'P3'),
-  confidence: word('HIGH', 'MEDIUM', 'LOW'),
+  severity: keyword('P1', 'P2', 'P3'),
+  confidence: keyword('HIGH', 'MEDIUM', 'LOW'),
   file: textSchema,
-  line: z.int({ error: 'must be one line number, or 0 for none' }).min(0),
+  line: lineSchema(0, 'must be one line number, or 0 for none'),
   summary: filled,
   detail: textSchema,
-  advice: aside(word('add', 'remove', 'change', 'keep')),
+  advice: aside(keyword('add', 'remove', 'change', 'keep')),
   id: aside(z.string()),
 });
 export type Finding = z.infer<typeof findingSchema>;
@@ -78,7 +71,7 @@ export type Severity = Finding['severity'];
 const reviewShape = { summary: filled, findings: z.array(findingSchema) };
 
 export const leaseReviewSchema = replyObject({
-  status: word('APPROVED', 'CHANGES_REQUESTED'),
+  status: keyword('APPROVED', 'CHANGES_REQUESTED'),
   ...reviewShape,
 }).refine(({ status, findings }) => status === 'APPROVED' || findings.length > 0, {
   error: 'CHANGES_REQUESTED needs a finding that says what to change',
@@ -91,7 +84,7 @@ export type LaneReply = z.infer<typeof laneSchema>;
 
 const dispositionSchema = replyObject({
   finding: z.int({ error: 'must be the number of a finding in the brief' }),
-  disposition: word('fixed', 'dismissed-with-reason', 'deferred'),
+  disposition: keyword('fixed', 'dismissed-with-reason', 'deferred'),
   reason: textSchema.trim().default(''),
 }).refine(({ disposition, reason }) => disposition === 'fixed' || reason !== '', {
   error: 'a finding that is not fixed needs a reason',

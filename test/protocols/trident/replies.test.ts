@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { readResult } from '../../../src/engine/result.ts';
 import { assessmentSchema } from '../../../src/protocols/trident/replies/assessment.ts';
-import { rulingSchema } from '../../../src/protocols/trident/replies/ruling.ts';
+import { rulingSchema, rulingTestimony } from '../../../src/protocols/trident/replies/ruling.ts';
 import { ASSESSMENT, HIGH, scoring } from './replies.ts';
 
 function read(changes, terms = {}) {
@@ -17,6 +17,8 @@ test.each([
   ['no visual scores for a visual task', {}, { visual: true }, 'scores.visual_quality'],
   ['no visual scores when it says visual', { visual: true }, { visual: null }, 'scores.creative_impact'],
   ['no verification level for code', { verification_level: undefined }, {}, 'verification_level'],
+  ['a low score under another name', scoring({ security: 3 }), {}, '"security" is no dimension'],
+  ['a must-fix under another key', { must_fix: ['It crashes.'] }, {}, 'must_fix'],
   ['no findings', { findings: undefined }, {}, 'findings'],
   [
     'a drop with no reason',
@@ -32,7 +34,7 @@ test.each([
 });
 
 test('scores may have their full names, and those that do not apply may be N/A', () => {
-  const scores = { ...HIGH, safety: undefined, Safety: 10, 'Visual Quality': 'N/A', measurability: 2 };
+  const scores = { ...HIGH, safety: undefined, Safety: 10, 'Visual Quality': 'N/A', measurability: 9 };
   expect(read({ scores }).result.scores).toEqual({ ...HIGH, safety: 10 });
 });
 
@@ -46,4 +48,30 @@ test.each([['a fact'], [['a fact']], [{ facts: ['a fact'] }]])(
 test('an Arbiter that refuses without a reason is asked for one', () => {
   const { failure } = readResult('{"passed": false, "summary": "", "findings": []}', rulingSchema(false));
   expect(failure.message).toContain('no reason is given');
+});
+
+test('an Arbiter that sits alone approves only with every score', () => {
+  const rule = (fields, sitsAlone) =>
+    readResult(
+      JSON.stringify({ passed: true, summary: 'Fine.', findings: [], ...fields }),
+      rulingSchema(false, sitsAlone),
+    );
+  expect(rule({}, true).failure.message).toContain('scores.correctness: is missing');
+  expect(rule(scoring({ safety: undefined }), true).failure.message).toContain('scores.safety');
+  expect(
+    [rule({ scores: HIGH }, true), rule({ passed: false }, true), rule({}, false)].map(
+      ({ failure }) => failure,
+    ),
+  ).toEqual([null, null, null]);
+});
+
+test.each([
+  ['**READY**', true],
+  ['PASS, with no conditions', true],
+  ['READY once the lock is added', false],
+  ['Pass with conditions', false],
+])('the recommendation %j approves: %s', (recommendation, approves) => {
+  expect(
+    rulingTestimony({ passed: true, summary: '', findings: [], recommendation }, 'design').approves,
+  ).toBe(approves);
 });

@@ -81,6 +81,13 @@ test('a dead builder’s task goes once to another agent, and the second death a
   expect(project.gained()).toHaveLength(1);
 });
 
+test('a dead builder with nobody to take over gets one more try itself', async () => {
+  const project = makeSprint([task('T1')], { build: ({ call }) => (call < 3 ? process.exit(1) : undefined) });
+  expect((await project.run('--quick')).exitCode).toBe(4);
+  expect(project.jobs('build')).toHaveLength(2);
+  expect((await project.enbanc('resume')).exitCode).toBe(0);
+});
+
 test('a builder that cannot be started is not requeued, and one that meets an error three times is', async () => {
   const config = {
     agents: { broken: { command: ['sh', '-c', 'no-such-program'] } },
@@ -135,7 +142,13 @@ test('a merge conflict and an empty diff change nothing, and the lead may not dr
       return { instead: true, summary: 'Done.' };
     },
   });
-  expect((await project.run()).exitCode).toBe(0);
+  expect((await project.run()).exitCode).toBe(3);
+  expect(project.question()).toMatchObject({
+    kind: 'dropped-task',
+    detail: expect.stringContaining('not needed'),
+  });
+  expect(project.gained()).toEqual([]);
+  expect((await project.answer('drop')).exitCode).toBe(0);
 
   const [, second, third] = project.jobs('plan');
   expect(second.brief).toMatch(/merge conflict in README.md.*its builder changed no file/s);

@@ -11,7 +11,7 @@ import {
 import { reviewerFor, successorOf } from '../../../src/protocols/triforge/rules/pairing.ts';
 import { isProtected } from '../../../src/protocols/triforge/rules/protected-paths.ts';
 import { NO_RISK, observe, scoreOf, whyHalt } from '../../../src/protocols/triforge/rules/risk.ts';
-import { planFaults, wavesOf } from '../../../src/protocols/triforge/rules/waves.ts';
+import { droppedTasks, planFaults, wavesOf } from '../../../src/protocols/triforge/rules/waves.ts';
 import { finding, task } from './project.ts';
 
 const player = (agent, model = null) => ({ agent, model });
@@ -20,6 +20,12 @@ describe('a plan', () => {
   const terms = { done: [], open: [], quick: false, isWork: (path) => path !== 'ops/TASKS.md' };
   const faults = (tasks, more = {}) =>
     planFaults(planSchema.parse({ tasks }), { ...terms, ...more }).join('\n');
+
+  test('drops an unmerged task unless it repeats it, or a new task takes over its files', () => {
+    const dropped = (...tasks) => droppedTasks({ tasks }, [task('T1'), task('T2')]).map(({ id }) => id);
+    expect(dropped(task('T1'), task('T3', { files: ['T2.txt'] }))).toEqual([]);
+    expect(dropped(task('T1', { files: ['T1.txt', 'T2.txt'] }), task('T3'))).toEqual(['T2']);
+  });
 
   test('puts each task in the wave after the last one that it depends on', () => {
     const dependencies = fc.array(fc.array(fc.nat(), { maxLength: 3 }), { minLength: 1, maxLength: 12 });
@@ -127,9 +133,12 @@ describe('risk', () => {
         { a: '1', b: '1' },
         { a: '1', b: '1' },
       ],
-      5,
+      0,
       false,
     ],
+    [[1, 2, 3, 4, 5, 6].map((n) => ({ a: `${n}`, b: `${n}` })), 0, false],
+    [[{ a: '1', 'test/a.test.js': '1', 'tests/test_b.py': '1', 'a_test.go': '1' }], 0, false],
+    [[{ a: '1', 'test/x.test.js': '1' }], 25, true],
     [[{ a: '1' }, {}], 15, false],
     [[{ x: '1' }, { x: '2' }], 20, false],
     [[{ a: '1', x: '1' }], 25, true],
@@ -181,6 +190,26 @@ describe('the lanes', () => {
       lane('b', []),
     ]);
     expect(['fast', 'standard', 'deep'].filter((mode) => decide(hearing, mode).passed)).toEqual(modes);
+  });
+
+  test('dissent when their votes differ', () => {
+    const dissent = (...lanes) => decide(hearingOf(lanes), 'standard').dissent;
+    expect(dissent(lane('a', [{ severity: 'P1' }]), lane('b', []))).toBe(true);
+    expect(dissent(lane('a', [], 'partial'), lane('b', []))).toBe(true);
+    expect(dissent(lane('a', [{ severity: 'P3' }]), lane('b', []))).toBe(false);
+    expect(dissent(lane('a', [{ severity: 'P1' }]), lane('b', [{ severity: 'P2' }]))).toBe(false);
+  });
+
+  test('may write bold marks and ranges of lines', () => {
+    const findings = [finding({ severity: '**P1**', line: '3-9' })];
+    const reply = laneSchema.parse({
+      summary: 's',
+      findings,
+      review_scope: ['a:1-20'],
+      coverage: '**Complete**',
+    });
+    expect(reply.findings).toMatchObject([{ severity: 'P1', line: 3 }]);
+    expect(gapIn(reply, ['a'])).toBeNull();
   });
 
   test('count a guess as P2 at most, and never converge over a gap', () => {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { aside, flagSchema, isObject, replyObject, textSchema } from '../../reply-parts.ts';
+import { aside, flagSchema, isObject, lineSchema, replyObject, textSchema } from '../../reply-parts.ts';
 import { applicable, type Scores, scored } from '../rules/dimensions.ts';
 import type { Testimony } from '../rules/verdict.ts';
 import {
@@ -8,6 +8,7 @@ import {
   levelSchema,
   type Phase,
   replyScoresSchema,
+  requireScores,
   sentencesSchema,
 } from './parts.ts';
 
@@ -20,7 +21,7 @@ export type Learned = z.infer<typeof learnedSchema>;
 
 const citationSchema = replyObject({
   file: textSchema,
-  line: z.int({ error: 'must be one line number, such as 12' }).min(1),
+  line: lineSchema(1, 'must be one line number, such as 12'),
 });
 
 const assessmentShape = {
@@ -51,14 +52,7 @@ export function assessmentSchema(terms: Terms): z.ZodType<Assessment> {
   const level = terms.phase === 'code' ? levelSchema : assessmentShape.verification_level;
   return replyObject({ ...assessmentShape, verification_level: level }).superRefine((reply, context) => {
     const { scores } = assessmentTestimony(reply, terms);
-    for (const dimension of applicable(terms.visual ?? reply.visual)) {
-      if (scores[dimension] !== undefined) continue;
-      context.addIssue({
-        code: 'custom',
-        path: ['scores', dimension],
-        message: 'is missing. Score it from 1 to 10',
-      });
-    }
+    requireScores(scores, terms.visual ?? reply.visual, context);
     const lowered = scored(scores).filter(
       ({ dimension, score }) => score < (terms.previousScores?.[dimension] ?? 0),
     );

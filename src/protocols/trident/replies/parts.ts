@@ -1,8 +1,15 @@
 import * as z from 'zod';
 import { folded } from '../../../engine/spelling.ts';
 import type { Review } from '../../../engine/vocabulary.ts';
-import { aside, findingShape, isObject, replyObject, withoutNulls } from '../../reply-parts.ts';
-import { applicable, dimensionNamed, type Scores, scored } from '../rules/dimensions.ts';
+import {
+  aside,
+  findingShape,
+  isConditional,
+  isObject,
+  replyObject,
+  withoutNulls,
+} from '../../reply-parts.ts';
+import { applicable, dimensionNamed, PASS_MARK, type Scores, scored } from '../rules/dimensions.ts';
 import type { Verdict } from '../rules/verdict.ts';
 
 export type Phase = 'design' | 'code';
@@ -23,7 +30,7 @@ export const sentencesSchema = z.preprocess(
   z.array(z.string(), { error: 'must be an array of strings, or []' }),
 );
 
-/** Scores by key or by full name. Any other name is dropped, as is a visual score that may not apply. */
+/** Scores by key or by full name. A visual score that may not apply is dropped, and so is any other name that changes nothing. */
 export function replyScoresSchema(visual: boolean): z.ZodType<Scores> {
   const shape = Object.fromEntries(
     applicable(visual).map((dimension) => [
@@ -39,18 +46,40 @@ export function replyScoresSchema(visual: boolean): z.ZodType<Scores> {
 
 function byDimension(written: object, context: z.RefinementCtx): object {
   const scores = new Map<string, unknown>();
+  const isLow = (score: unknown): boolean => Number.parseFloat(String(score)) < PASS_MARK;
+  const lowUnknown: string[] = [];
   for (const [name, score] of Object.entries(withoutNulls(written))) {
     const dimension = dimensionNamed(name);
+    if (!dimension && isLow(score)) lowUnknown.push(name);
     if (!dimension || (typeof score === 'string' && folded(score) === 'n/a')) continue;
     if (scores.has(dimension)) context.addIssue(`scores "${dimension}" twice. Give it one score`);
     scores.set(dimension, score);
   }
+  if (lowUnknown.length > 0 && ![...scores.values()].some(isLow)) {
+    context.addIssue(
+      `"${lowUnknown[0]}" is no dimension, and its score would not count. Put it in the one that it belongs to`,
+    );
+  }
   return Object.fromEntries(scores);
 }
 
-/** Whether a verdict word, where one is given, is anything but an approval. */
-export function isRefusal(word: string | undefined): boolean {
-  return Boolean(word?.trim()) && !/^\W*(ready|pass|approve|accept)/i.test(word ?? '');
+/** Whether a verdict word, where one is given, is anything but an approval without conditions. */
+export function isRefusal(word = ''): boolean {
+  const [firstSentence = ''] = word.split(/[.;]\s/);
+  return (
+    word.trim() !== '' && (!/^[\W_]*(ready|pass|approve|accept)/i.test(word) || isConditional(firstSentence))
+  );
+}
+
+/** Sends a review back for each dimension that applies and has no score. */
+export function requireScores(scores: Scores, visual: boolean, context: z.RefinementCtx): void {
+  for (const dimension of applicable(visual).filter((name) => scores[name] === undefined)) {
+    context.addIssue({
+      code: 'custom',
+      path: ['scores', dimension],
+      message: 'is missing. Score it from 1 to 10',
+    });
+  }
 }
 
 /** The verdict as screens and reports show it. */

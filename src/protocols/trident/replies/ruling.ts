@@ -7,6 +7,7 @@ import {
   levelSchema,
   type Phase,
   replyScoresSchema,
+  requireScores,
   scoreSchema,
   sentencesSchema,
 } from './parts.ts';
@@ -25,12 +26,19 @@ function rulingShape(visual: boolean) {
 }
 export type Ruling = z.infer<z.ZodObject<ReturnType<typeof rulingShape>>>;
 
-/** An Arbiter's reply. A refusal that gives no ground leaves the Generator nothing to fix, and goes back. */
-export function rulingSchema(visual: boolean): z.ZodType<Ruling> {
-  return replyObject(rulingShape(visual)).refine(
-    ({ passed, summary, findings }) => passed || summary.trim() !== '' || findings.length > 0,
-    { path: ['passed'], error: 'is false, yet no reason is given. Say what must change in findings' },
-  );
+/**
+ * An Arbiter's reply. A refusal that gives no ground leaves the Generator nothing to fix, and goes back. So does
+ * an approval without every score from one who `sitsAlone`, since no other scores stand behind it.
+ */
+export function rulingSchema(visual: boolean, sitsAlone = false): z.ZodType<Ruling> {
+  return replyObject(rulingShape(visual))
+    .refine(({ passed, summary, findings }) => passed || summary.trim() !== '' || findings.length > 0, {
+      path: ['passed'],
+      error: 'is false, yet no reason is given. Say what must change in findings',
+    })
+    .superRefine(({ passed, scores = {} }, context) => {
+      if (passed && sitsAlone) requireScores(scores, visual, context);
+    });
 }
 
 export function rulingTestimony(reply: Ruling, phase: Phase): Testimony {

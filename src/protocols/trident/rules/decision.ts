@@ -30,13 +30,13 @@ export function verdictsOf({ assessment, opinions }: Hearing): Verdict[] {
 
 /** The gate's answer, in the form that the engine and the screens take. `strikes` is null in design. */
 export function decide(hearing: Hearing, strikes: number | null): Decision {
-  const { assessment, opinions } = hearing;
+  const { opinions } = hearing;
   const verdicts = verdictsOf(hearing);
   const scores = verdicts.flatMap((verdict) => scored(verdict.scores)).map(({ score }) => score);
   return {
     passed: isApproved(hearing),
     ...grounds(hearing),
-    dissent: assessment !== null && opinions.some(({ passed }) => passed !== assessment.passed),
+    dissent: new Set(verdicts.map(({ passed }) => passed)).size > 1,
     // The lowest decides. A design has none: it is not in the files, so it ranks no candidate.
     score: strikes !== null && scores.length > 0 ? Math.min(...scores) : null,
     measures: [],

@@ -1,4 +1,4 @@
-import type { SideWorktree } from '../../../engine/vocabulary.ts';
+import type { Player, SideWorktree } from '../../../engine/vocabulary.ts';
 import type { Task } from '../replies.ts';
 import { keptWork } from '../report.ts';
 import { createLease } from '../rules/lease.ts';
@@ -6,7 +6,7 @@ import { playerAt, successorOf } from '../rules/pairing.ts';
 import { nameFor } from '../rules/waves.ts';
 import type { Stint } from '../sprint.ts';
 import { dispatch } from './building.ts';
-import { lineupOf } from './lineup.ts';
+import { type Lineup, lineupOf } from './lineup.ts';
 import { reviewLease } from './reviewing.ts';
 import { amend, builderRole, move, nextKey, type Tenure } from './tenure.ts';
 
@@ -71,15 +71,19 @@ async function hold(tenure: Tenure, worktree: SideWorktree): Promise<Approved | 
   return approved;
 }
 
-/** Whether the task gets a fresh worktree: once with another builder, and after that only if the operator says so. */
+/** Whether the task gets a fresh worktree: once, with another builder where there is one, and after that only if the operator says so. */
 async function reclaim(tenure: Tenure, place: number): Promise<boolean> {
   const { run } = tenure.sprint;
   const { task, builder, state, reason } = tenure.lease;
   if (state === 'escalated') return false;
-  const benchNow = async () => (await run.step(nextKey(tenure, 'lineup'), lineupOf))[task.role];
 
   if (state === 'orphaned') {
-    const successor = successorOf(builder, await benchNow());
+    // Released journals lack `lastResort`, and their runs went on to the question.
+    const lineup = await run.step<Lineup & { lastResort?: Player }>(nextKey(tenure, 'lineup'), (world) => ({
+      ...lineupOf(world),
+      lastResort: builder,
+    }));
+    const successor = successorOf(builder, lineup[task.role]) ?? lineup.lastResort;
     await move(tenure, successor ? 'reclaim' : 'escalate', reason);
     if (successor && tenure.lease.state === 'requeued') {
       amend(tenure, { builder: successor, previousBuilder: builder });
@@ -97,7 +101,8 @@ async function reclaim(tenure: Tenure, place: number): Promise<boolean> {
     ],
   });
   if (choice !== 'retry') return false;
-  amend(tenure, { builder: playerAt(await benchNow(), place), previousBuilder: builder });
+  const lineup = await run.step(nextKey(tenure, 'lineup'), lineupOf);
+  amend(tenure, { builder: playerAt(lineup[task.role], place), previousBuilder: builder });
   await move(tenure, 'retry', reason);
   return true;
 }

@@ -1,7 +1,9 @@
+import { listed } from '../../../engine/quantities.ts';
+import { bullets } from '../../bullets.ts';
 import { analystBrief, planBrief, planCheckBrief } from '../briefs.ts';
 import { enterPhase, remember, setContracts, writeFiles } from '../ops/keeping.ts';
 import { analysisSchema, planCheckSchema, planSchema, type SprintPlan } from '../replies.ts';
-import { planFaults, wavesOf } from '../rules/waves.ts';
+import { droppedTasks, planFaults, wavesOf } from '../rules/waves.ts';
 import { isWork, mergedIds, openIds, type Setback, type Stint } from '../sprint.ts';
 
 const MOST_ROUNDS = 3;
@@ -48,6 +50,7 @@ export async function plan(stint: Stint, setback: Setback | null): Promise<void>
     if (objections.length > 0 && round >= MOST_ROUNDS) {
       objections = await askAboutPlan(stint, round, objections, faults.length === 0);
     }
+    if (objections.length === 0) objections = await confirmDropped(stint, round, proposed);
     if (objections.length === 0) return adopt(stint, proposed);
     refused = { plan: proposed, objections };
   }
@@ -102,6 +105,30 @@ async function askAboutPlan(
     ],
   });
   return choice === 'build' ? [] : [...objections, `The operator says: ${text}`];
+}
+
+/** The lead's word that a task is not needed is no review of it, so only the operator can give one up. */
+async function confirmDropped(
+  { sprint, iteration }: Stint,
+  round: number,
+  proposed: SprintPlan,
+): Promise<string[]> {
+  const open = openIds(sprint);
+  const unmerged = sprint.tasks.map(({ task }) => task).filter(({ id }) => open.includes(id));
+  const dropped = droppedTasks(proposed, unmerged);
+  if (dropped.length === 0) return [];
+  const ids = listed(dropped.map(({ id }) => id));
+  const reasonFor = (id: string) => proposed.resolved.find((entry) => entry.id === id)?.how;
+  const { choice } = await sprint.run.ask(`${iteration.number}/plan/${round}/dropped`, {
+    kind: 'dropped-task',
+    text: `The lead would go on without ${ids}, which nobody has built.`,
+    detail: bullets(dropped.map(({ id, title }) => `${id}: ${title}. The lead says: ${reasonFor(id)}`)),
+    choices: [
+      { id: 'replan', label: 'Have the lead plan it again' },
+      { id: 'drop', label: 'Go on without it' },
+    ],
+  });
+  return choice === 'drop' ? [] : [`The operator wants ${ids} built. Plan that again.`];
 }
 
 async function adopt(

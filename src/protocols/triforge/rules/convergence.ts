@@ -1,6 +1,7 @@
 import { listed } from '../../../engine/quantities.ts';
 import type { Decision, Review } from '../../../engine/vocabulary.ts';
 import { repositoryPath } from '../../../workspace/paths.ts';
+import { isSameWord } from '../../reply-parts.ts';
 import type { Finding, LaneReply, LeaseReview, Severity } from '../replies.ts';
 import {
   type Contradiction,
@@ -42,10 +43,12 @@ export function hearingOf(lanes: LaneReview[]): Hearing {
 
 /** Only `complete` counts, and only when the lane names every changed file. */
 export function gapIn({ coverage, review_scope }: LaneReply, changed: string[]): string | null {
-  const stated = coverage?.replace(/^\s*coverage:/i, '').trim();
+  const stated = coverage?.replace(/^[\s*]*coverage\**:/i, '').trim();
   if (!stated) return 'no coverage line';
-  if (stated.toLowerCase() !== 'complete') return stated;
-  const named = new Set(review_scope.map(repositoryPath));
+  if (!isSameWord('complete', stated)) return stated;
+  const named = new Set(
+    review_scope.flatMap((path) => [path, path.replace(/:[\d,:-]+$/, '')]).map(repositoryPath),
+  );
   const missed = changed.filter((path) => !named.has(path));
   return missed.length > 0 ? `did not name ${listed(missed)}` : null;
 }
@@ -57,13 +60,14 @@ export function decide({ lanes, issues, contradictions }: Hearing, mode: Mode): 
   const gaps = lanes.flatMap(({ lane, gap }) => (gap === null ? [] : `coverage gap in ${lane}: ${gap}`));
   const obstacles = [...excess.map(({ name, value, limit }) => `${name} ${value} > ${limit}`), ...gaps];
   const cause = excess.length > 0 ? 'not_converged' : 'coverage_gap';
+  const votes = lanes.map((lane) => toReview(lane, mode, lane.gap === null).vote);
   const figures = counts.map(({ name, value }) => `${name} ${value}`).join(', ');
   return {
     ...plainDecision(
       obstacles.length > 0 ? cause : null,
       obstacles.join('; ') || `converged (${mode}): ${figures}`,
     ),
-    dissent: contradictions.length > 0,
+    dissent: contradictions.length > 0 || new Set(votes).size > 1,
     warnings: contradictions.map(describeContradiction),
   };
 }

@@ -47,6 +47,15 @@ export function planFaults({ tasks, resolved }: SprintPlan, { done, open, quick,
   ];
 }
 
+/** The unmerged tasks that a plan neither repeats nor replaces with new tasks on the same files. */
+export function droppedTasks({ tasks }: SprintPlan, unmerged: Task[]): Task[] {
+  const isIn = (others: Task[], { id }: Task): boolean => others.some((other) => other.id === id);
+  const takenOver = tasks.filter((task) => !isIn(unmerged, task)).flatMap(({ files }) => files);
+  return unmerged.filter(
+    (task) => !isIn(tasks, task) && !task.files.every((file) => covers(takenOver, file)),
+  );
+}
+
 /** An id as part of the name of a seat, a folder or a branch. */
 export function nameFor(id: string): string {
   return id.replaceAll('.', '_');
