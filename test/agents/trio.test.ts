@@ -21,7 +21,7 @@ function turnFor(body) {
     ],
     '# Lead: review': [`${put('REPORT.md', '# Report')} && ${put('LOG.md', '- iter 1 | lead | reviewed')}`],
     '# Evaluator,': [
-      `grep -q done work.txt && ${put('VERDICT.md', 'VERDICT: SHIP', bound('attempt'), bound('evaluated'))}`,
+      `grep -q done work.txt && ${put('VERDICT.md', 'VERDICT: SHIP', bound('attempt'), bound('evaluated'), '- work.txt: PASS — grep finds done')}`,
     ],
     '# Evaluator: retire': [
       `${put('VERDICT.md', /commit: [0-9a-f]{40}/.exec(body)?.[0])} && ${GIT} add loop && ${GIT} commit -qm '${RETIREMENT}'`,

@@ -6,7 +6,7 @@ test('the operator reads a human check in the inbox, answers it, and the work sh
   const project = makeTrioProject({
     evaluate: ({ brief, rule }) =>
       brief.includes('> the banner is green')
-        ? rule('SHIP', '## Criteria results\n- the file exists: PASS\n- the banner: PASS\n')
+        ? rule('SHIP', '## Criteria results\n- the file exists: PASS\n- the banner: PASS — a person saw it\n')
         : rule(
             'NEEDS_HUMAN',
             '## Criteria results\n- the banner: unverified\n## Human check\n1. Look at the banner.\n',

@@ -15,7 +15,7 @@ import { parseRepairs, parseState, resumesIteration, statusOf } from './mailbox/
 import { parseVerdict } from './mailbox/verdict.ts';
 import { MAX_REPAIRS } from './rules/routing.ts';
 import { settingsSchema } from './settings.ts';
-import { type Loop, setState, shownStep } from './sitting.ts';
+import { type Loop, setState, shownStep, stopsOnce } from './sitting.ts';
 
 /** Where an iteration begins, and what it takes over from the one before. */
 export interface Start {
@@ -68,7 +68,7 @@ export async function takeUp(loop: Loop): Promise<Start | Outcome> {
       : { ...start, number: Math.max(done, 1), pass: 'evaluation' };
   }
   const isResumed = resumesIteration(state);
-  if (!isResumed && done >= loop.settings.maxIterations) return outOfIterations(loop, done);
+  if (!isResumed && done >= loop.settings.maxIterations && (await stopsAtCap(loop, done))) return 'rejected';
   if (status === 'needs_human' || status === 'blocked') {
     return { ...start, answer: await askHuman(loop, 'entry', { status, verdict, iteration: done }) };
   }
@@ -112,13 +112,13 @@ async function confirmShip(loop: Loop): Promise<boolean> {
   return true;
 }
 
-async function outOfIterations({ run, settings }: Loop, done: number): Promise<Outcome> {
-  const advice = `Start it again with --max-iterations above ${done}.`;
-  await run.announce(
-    'entry/report',
-    `# No iterations left\n\n${settings.mailbox}/ has used all it had. ${advice}`,
+async function stopsAtCap(loop: Loop, done: number): Promise<boolean> {
+  const advice = `Start it again with --max-iterations above ${done}, or resume this run for one more.`;
+  await loop.run.announce(
+    'entry/capped/report',
+    `# No iterations left\n\n${loop.settings.mailbox}/ had used all it had. ${advice}`,
   );
-  return 'rejected';
+  return stopsOnce(loop, 'entry/capped');
 }
 
 async function askAfterError({ run, settings }: Loop): Promise<void> {

@@ -45,8 +45,11 @@ export async function judge(sitting: Sitting, work: Work): Promise<Outcome | Eva
   const mayBeEmpty = !work.expectsCode || Boolean(found.state.iteration);
   const examined = await iteration.examine(work.claim, mayBeEmpty ? { mayBeEmpty } : {});
   const evaluated = await evaluate(sitting, { ...work, candidate: examined, answer });
+  const decision = decide(evaluated, evaluated.isExcused);
+  // A plan with no code may end in BLOCKED unasked, but not in a SHIP of nothing. The candidate is the same one.
+  if (decision.passed && evaluated.plansNoCode) await iteration.examine(work.claim);
   const candidate = await iteration.amend(examined, []);
-  const gate = await iteration.gate(candidate, decide(evaluated, evaluated.isExcused));
+  const gate = await iteration.gate(candidate, decision);
 
   // The gate looks at product files alone, and a person may have edited the mailbox while it waited.
   const standing = await step(

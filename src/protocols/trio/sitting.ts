@@ -1,5 +1,5 @@
 import type { Iteration, Run } from '../../engine/run.ts';
-import type { Label, Outcome } from '../../engine/vocabulary.ts';
+import type { Label } from '../../engine/vocabulary.ts';
 import type { World } from '../../engine/world.ts';
 import { boardOf } from './board.ts';
 import type { PlannedAt } from './history/slice-commits.ts';
@@ -89,16 +89,26 @@ export function log({ mailbox }: Loop, text: string): void {
   appendLog(mailbox, parseState(mailbox.read('STATE.md')).iteration ?? 0, 'loop', text);
 }
 
-/** Ends a loop whose roles do not keep to the protocol. */
-export async function endInError(sitting: Sitting, why: string): Promise<Outcome> {
-  await step(sitting, 'error', () => {
+/** Stops a loop whose roles do not keep to the protocol. Returns false when the run has been resumed since. */
+export async function stopsInError(sitting: Sitting, why: string): Promise<boolean> {
+  const { run, iteration, number } = sitting;
+  const report = `# The loop stopped in iteration ${number}\n\n${why}\n\nThe work so far is kept. A resume goes on with the next iteration.`;
+  await run.announce(`${iteration.number}/error/report`, report);
+  return stopsOnce(sitting, `${iteration.number}/error`, () => {
     log(sitting, why);
     setState(sitting.mailbox, { status: 'error', phase: 'error' });
   });
-  const command = `enbanc run --protocol trio --mailbox ${sitting.settings.mailbox}`;
-  await sitting.run.announce(
-    'error',
-    `# The loop stopped\n\n${why}\n\nThe work so far is kept. Go on with \`${command}\`.`,
-  );
-  return 'rejected';
+}
+
+/**
+ * The last step before a run ends with iterations left. It returns true only when it is first taken. A run that
+ * comes to it again has been resumed, and must go on, or else no resume could ever get past it.
+ */
+export async function stopsOnce(loop: Loop, key: string, work: () => void = () => {}): Promise<boolean> {
+  let isFirst = false;
+  await shownStep(loop, key, () => {
+    work();
+    isFirst = true;
+  });
+  return isFirst;
 }

@@ -125,3 +125,34 @@ test('tampering that an earlier run left unaccepted still holds the gate', async
   expect((await project.enbanc('run')).exitCode).toBe(3);
   expect((await project.question()).kind).toBe('tampering');
 });
+
+test('a SHIP goes back while the plan leaves a check to a person, and stands once they have answered', async () => {
+  const project = makeTrioProject({
+    plan: ({ plan, add }) => plan('work') ?? add('PLAN.md', '- it looks right — verify: human') ?? 'Planned.',
+    evaluate: ({ call, rule }) =>
+      call === 2 ? rule('NEEDS_HUMAN', '## Human check\n1. Look.\n') : rule('**SHIP**'),
+  });
+  expect((await project.run()).exitCode).toBe(3);
+  expect(project.calls('evaluator')[1].brief).toContain('no person has checked');
+
+  await project.enbanc('answer', 'answer', '--text', 'It looks right');
+  expect((await project.enbanc('resume')).exitCode).toBe(0);
+  expect(project.mail('VERDICT.md')).toMatch(/^VERDICT: SHIP\n/);
+});
+
+test('a SHIP of no change is put to the operator, who can send it back', async () => {
+  const project = makeTrioProject({
+    plan({ call, plan, put }) {
+      if (call > 1) return;
+      plan();
+      put('BUILDER_TASK.md', 'DELEGATE: NO\nAlready fine.\n');
+      return 'Nothing to do.';
+    },
+  });
+  expect((await project.run()).exitCode).toBe(3);
+  expect((await project.question()).kind).toBe('empty-change');
+
+  await project.enbanc('answer', 'send-back', '--text', 'Write it');
+  expect((await project.enbanc('resume')).exitCode).toBe(0);
+  expect(project.read('work.txt')).toContain('builder');
+});

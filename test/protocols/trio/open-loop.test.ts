@@ -100,7 +100,7 @@ test('a sandboxed lead’s commit is retired for it, and an ITERATE on the whole
           'VERDICT.md',
           number === 1
             ? 'VERDICT: ITERATE\n## Blocking issues\n1. The parts do not fit\n'
-            : 'VERDICT: SHIP\n',
+            : 'VERDICT: SHIP\n- the parts fit: PASS — ran them together\n',
         ) ?? 'Judged.',
     },
     'one',

@@ -35,7 +35,7 @@ const tools = {
     appendFileSync(`${id}.txt`, `${env.ENBANC_ROLE} in iteration ${tools.number}\n`);
     tools.commit(`slice(${id}): write it`, `${id}.txt`);
   },
-  rule(first, body = '## Criteria results\n- the file exists: PASS\n') {
+  rule(first, body = '## Criteria results\n- the file exists: PASS — ls shows it\n') {
     tools.put(
       'VERDICT.md',
       `VERDICT: ${first}\nattempt: ${env.TRIO_ATTEMPT}\nevaluated: ${env.TRIO_SHA}\n\n${body}`,

@@ -7,6 +7,7 @@ import { decide, verdictFaults } from '../../../src/protocols/trio/rules/evaluat
 import { gradeIn } from '../../../src/protocols/trio/rules/grading.ts';
 import { covers, isCodeChanging, meet } from '../../../src/protocols/trio/rules/paths.ts';
 import { route } from '../../../src/protocols/trio/rules/routing.ts';
+import { gapsIn, humanCheckIn, objectionsIn } from '../../../src/protocols/trio/rules/shipping.ts';
 import { sliceState } from '../../../src/protocols/trio/rules/slice-state.ts';
 import { wavesOf } from '../../../src/protocols/trio/rules/waves.ts';
 
@@ -54,6 +55,15 @@ test.each([
   [`SHIP\n${BOUND}\n| b | unverified |`, 'the unverified'],
   [`SHIP\n${BOUND}\n## Blocking issues\n1. It crashes`, 'the blocking issue'],
   [`SHIP\n${BOUND}\n## slice a @${PIN} — SHIP\n## Criteria results\n- b: FAIL`, 'the failed'],
+  [`SHIP — all green, no conditions\n${BOUND}`, null],
+  [`SHIP (once the migration is added)\n${BOUND}`, 'the condition'],
+  [`SHIP with conditions\n${BOUND}`, 'the condition'],
+  [`SHIP\n${BOUND}\n## Conditions\n- Add the migration`, 'Add the migration'],
+  [`SHIP\n${BOUND}\n**Blockers:**\n- It crashes`, 'It crashes'],
+  [`SHIP\n${BOUND}\n- **Must fix:** it crashes`, 'it crashes'],
+  [`SHIP\n${BOUND}\nBlocking issues: none`, null],
+  [`SHIP\n${BOUND}\n## Blocking issues\nNone.\n## Blocking issues\n- It crashes`, 'It crashes'],
+  [`SHIP\n${BOUND}\nOn second thought:\n**VERDICT: ITERATE**`, 'the second verdict'],
   ['NEEDS_HUMAN', '## Human check'],
 ])('the verdict %j is refused for: %s', (text, fault) => {
   const faults = verdictFaults(`VERDICT: ${text}`, { attempt: '2-ff', pin: PIN }, false);
@@ -64,6 +74,7 @@ test('waiving every blocking issue passes an ITERATE, unless something is unveri
   const ruling = { word: 'ITERATE', scope: null, paths: [] };
   expect(decide({ ruling, text: '- a: FAIL' }, false)).toMatchObject({ passed: false, reason: 'iterate' });
   expect(decide({ ruling, text: '- a: FAIL' }, true).passed).toBe(true);
+  expect(decide({ ruling, text: '- a: FAIL', awaitsHuman: true }, true).passed).toBe(false);
   expect(decide({ ruling, text: '- a: FAIL\n- b: unverified' }, true).passed).toBe(false);
 });
 
@@ -172,4 +183,36 @@ test.each([
     ...more,
   };
   expect(pulseOf(beat, Date.parse('2026-01-01T00:00:00Z') + age * 1000)).toBe(pulse);
+});
+
+test('a slice’s grade may be in bold, and a condition in its heading is an objection', () => {
+  const grade = (reply) => gradeIn({ reply, file: '', earlier: 0 }, 'a', PIN);
+  expect(grade(`## slice a @${PIN} — **SHIP**`).ruling.word).toBe('SHIP');
+  expect(objectionsIn(grade(`## slice a @${PIN} — SHIP if the flag is removed`).text)).toEqual([
+    expect.stringContaining('if the flag is removed'),
+  ]);
+});
+
+test.each([
+  ['', 'needs evidence'],
+  ['Looks good to me.', 'needs evidence'],
+  ['## Criteria results\n- AC1: PASS\n- AC2: PASS\n## Blocking issues\nNone.', 'needs evidence'],
+  ['- AC1: PASS — ran it', 'the criterion AC2'],
+  ['- AC1: PASS\n- AC2: PASS\n## Attempts to break it\n- empty input', null],
+  ['| AC1 | npm test | PASS |\n| AC2 | curl | PASS |', null],
+  ['- all of it: PASS — ran it', null],
+])('the SHIP %j has the gap: %s', (body, gap) => {
+  const plan = '## Acceptance criteria\n- AC1 it runs\n- **AC2** it is quick';
+  expect(gapsIn(`VERDICT: SHIP\n${BOUND}\n${body}`, plan)).toEqual(gap ? [expect.stringContaining(gap)] : []);
+});
+
+test.each([
+  ['- no flicker on a phone (`verify: human`)', true],
+  ['**Mode:** human-gate', true],
+  ['There are no `verify: human` criteria.', false],
+  ['No criterion is tagged verify: human.', false],
+  ['verify: human criteria: none', false],
+  ['mode: test-first', false],
+])('%j leaves a check to a person: %s', (line, isLeft) => {
+  expect(humanCheckIn('# Plan', line)).toBe(isLeft ? line : null);
 });

@@ -4,7 +4,16 @@ import type { Start } from '../entry.ts';
 import { judge } from '../judgement.ts';
 import type { Evaluation } from '../rules/evaluation.ts';
 import { MAX_REPAIRS, route } from '../rules/routing.ts';
-import { endInError, iterationsFrom, type Loop, log, type Sitting, setState, sit, step } from '../sitting.ts';
+import {
+  iterationsFrom,
+  type Loop,
+  log,
+  type Sitting,
+  setState,
+  sit,
+  step,
+  stopsInError,
+} from '../sitting.ts';
 import { holdAtCommitGate } from './commit-gate.ts';
 import { fullPass, type Pass, repairPass, scout } from './passes.ts';
 
@@ -18,15 +27,23 @@ export async function lockstep(loop: Loop, first: Start): Promise<Outcome> {
     await keepRepairs(sitting, 'repairs', start.repairs);
 
     const pass = await makePass(sitting, start);
-    if (pass?.ending === 'unplanned') return endInError(sitting, `gate breach after lead: ${pass.account}`);
     if (pass?.ending === 'not-local') {
       await keepRepairs(sitting, 'not-local', 0, 'idle');
       start = { ...start, number: start.number + 1, pass: 'full', repairs: 0 };
       continue;
     }
-    const scouting = pass && (await scout(sitting, 'evaluator', start));
-    const { breach, expectsCode } = await holdAtCommitGate(sitting, pass, start);
-    if (breach) return endInError(sitting, breach);
+    const isUnplanned = pass?.ending === 'unplanned';
+    const scouting = pass && !isUnplanned ? await scout(sitting, 'evaluator', start) : null;
+    const { breach, expectsCode } = isUnplanned
+      ? { breach: `gate breach after lead: ${pass.account}`, expectsCode: false }
+      : await holdAtCommitGate(sitting, pass, start);
+    if (breach) {
+      if (await stopsInError(sitting, breach)) return 'rejected';
+      const verdict =
+        `${start.verdict}\n\nThe last iteration stopped before its evaluation: ${breach}`.trim();
+      start = { ...start, number: start.number + 1, pass: 'full', repairs: 0, verdict };
+      continue;
+    }
 
     const { verdict: previous, answer } = start;
     const judged = await judge(sitting, {

@@ -1,11 +1,14 @@
-import { parseDocument } from 'yaml';
+import { isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import * as z from 'zod';
 import { suggestion } from '../../../engine/suggestion.ts';
+import { isObject } from '../../reply-parts.ts';
+import { squeezed } from '../../squeezed.ts';
 import { type Fence, fencesIn, type Line } from './markdown.ts';
 import { type Problem, quoted } from './problem.ts';
 
 // The blocks look like YAML, but their grammar goes by lines: one bad entry must not cost the others, and
 // prose such as `reason: fails with: x` is allowed. So lines are cut into entries here, and YAML reads the values.
+// A block that this cannot read, such as one with entries in braces, is then tried as YAML from end to end.
 
 export interface Grammar<Schema extends z.ZodObject> {
   file: string;
@@ -45,17 +48,65 @@ type Draft = { fields: Field[]; strays: Line[] };
 
 const FIELD = /^(\s*(-\s*)?)([a-z_][\w-]*)\s*:(.*)$/i;
 
-/** Reads the first YAML fence that has the block's key. Null when there is none. */
+/** Reads the first YAML fence that has the block's key, or else the first untagged one. Null when there is none. */
 export function readBlock<Schema extends z.ZodObject>(
   text: string,
   grammar: Grammar<Schema>,
 ): Block<z.output<Schema>> | null {
-  const keyLine = new RegExp(`^\\s*${grammar.key}\\s*:(.*)$`, 'i');
-  const fence = fencesIn(text).find(
-    ({ language, lines }) => /^ya?ml$/.test(language) && lines.some((line) => keyLine.test(line.text)),
-  );
+  const keyLine = new RegExp(`^\\s*["']?${grammar.key}["']?\\s*:(.*)$`, 'i');
+  const fences = fencesIn(text).filter(({ lines }) => lines.some((line) => keyLine.test(line.text)));
+  const fence =
+    fences.find(({ language }) => /^ya?ml$/.test(language)) ?? fences.find(({ language }) => language === '');
   if (!fence) return null;
+  const block = readByLines(fence, keyLine, grammar);
+  return block.problems.length === 0 ? block : (readAsYaml(fence, grammar) ?? block);
+}
 
+/** Null unless the fence is valid YAML, and every entry is good. */
+function readAsYaml<Schema extends z.ZodObject>(
+  fence: Fence,
+  { key, schema }: Grammar<Schema>,
+): Block<z.output<Schema>> | null {
+  const lineCounter = new LineCounter();
+  const source = fence.lines.map(({ text }) => text).join('\n');
+  const document = parseDocument(source, { schema: 'failsafe', logLevel: 'silent', lineCounter });
+  const list = document.get(key, true);
+  const whole = z
+    .strictObject({ [key]: z.array(z.record(z.string(), z.unknown())) })
+    .safeParse(readYaml(source));
+  // The supervisor appends lines to a queue, which a list in brackets would not take.
+  if (!whole.success || !isSeq(list) || (list.flow && key !== 'slices')) return null;
+
+  const lineOf = (node: unknown): number =>
+    fence.opening + lineCounter.linePos((isMap(node) || isScalar(node) ? node.range?.[0] : 0) ?? 0).line;
+  const entries = (whole.data[key] ?? []).map((written, index) => {
+    const line = lineOf(list.items[index]);
+    const fields = Object.fromEntries(
+      Object.entries(written).map(([name, value]) => [
+        name.toLowerCase(),
+        Array.isArray(value) ? value.map(asText) : asText(value),
+      ]),
+    );
+    const isKnown = Object.keys(fields).every((name) => name in schema.shape);
+    const lines = Object.fromEntries(Object.keys(fields).map((name) => [name, line]));
+    return { line, fields, lines, value: (isKnown && schema.safeParse(fields).data) || null };
+  });
+  return entries.every(({ value }) => value !== null) ? { fence, entries, problems: [] } : null;
+}
+
+/** YAML takes a sentence with a colon for a table. */
+function asText(value: unknown): string {
+  if (!isObject(value)) return squeezed(String(value ?? ''));
+  return Object.entries(value)
+    .map(([name, inner]) => `${name}: ${asText(inner)}`)
+    .join(', ');
+}
+
+function readByLines<Schema extends z.ZodObject>(
+  fence: Fence,
+  keyLine: RegExp,
+  grammar: Grammar<Schema>,
+): Block<z.output<Schema>> {
   const problems: Problem[] = [];
   const report = (line: number, message: string): void =>
     void problems.push({ file: grammar.file, line, message });
@@ -65,8 +116,7 @@ export function readBlock<Schema extends z.ZodObject>(
     .exec(head?.text ?? '')?.[1]
     ?.replace(/(^|\s)#.*/, '')
     .trim();
-  // `[]` is how YAML spells a queue with nothing in it yet. A plan has no use for it.
-  if (head && trailing && !(trailing === '[]' && grammar.key !== 'slices')) {
+  if (head && trailing && trailing !== '[]') {
     report(head.number, `${quoted(trailing)} follows "${grammar.key}:". Put each entry on lines of its own.`);
   }
 
@@ -87,18 +137,24 @@ export function readBlock<Schema extends z.ZodObject>(
 function cut(lines: Line[], opener: string, prose: string[]): Draft[] {
   let draft: Draft = { fields: [], strays: [] };
   const drafts = [draft];
+  let itemDepth = 0;
   for (const line of lines) {
     const [, indent = '', dash, name, value = ''] = FIELD.exec(line.text) ?? [];
     const key = name?.toLowerCase() ?? '';
     const field = { key, line: line.number, column: indent.length, value: value.trim(), items: [] };
     const last = draft.fields.at(-1);
     const item = /^\s*-\s+(.*)$/.exec(line.text)?.[1];
-    if (dash && key === opener) {
+    const depth = line.text.search(/\S/);
+    if (last?.items.length && depth > itemDepth && depth > last.column + 1 && item === undefined) {
+      last.items.push(`${last.items.pop()} ${line.text.trim()}`);
+    } else if (dash && key === opener) {
       draft = { fields: [field], strays: [] };
       drafts.push(draft);
     } else if (last && wraps(last, line, prose)) last.value += ` ${line.text.trim()}`;
-    else if (last && item !== undefined && /^(#|$)/.test(last.value)) last.items.push(item);
-    else if (last && name && !dash) draft.fields.push(field);
+    else if (last && item !== undefined && /^(#|$)/.test(last.value)) {
+      last.items.push(item);
+      itemDepth = depth;
+    } else if (last && name && !dash) draft.fields.push(field);
     else draft.strays.push(line);
   }
   return drafts;
@@ -143,7 +199,7 @@ function readEntry<Schema extends z.ZodObject>(
 }
 
 function readValue({ value, items }: Field): string | string[] {
-  if (items.length > 0) return items.map(readScalar);
+  if (items.length > 0) return items.map((item) => readScalar(item.replace(/^[>|][+-]?\s+/, '')));
   if (!value.startsWith('[')) return readScalar(value);
   const list = z.array(z.string()).safeParse(readYaml(value));
   if (list.success) return list.data;
@@ -164,7 +220,7 @@ function readProse(source: string): string {
 /** Every scalar stays text, so that a sha such as `123e45` is not taken for a number. */
 function readYaml(source: string): unknown {
   try {
-    const document = parseDocument(source.trim(), { schema: 'failsafe', logLevel: 'silent' });
+    const document = parseDocument(source, { schema: 'failsafe', logLevel: 'silent' });
     return document.errors.length === 0 ? document.toJS() : undefined;
   } catch {
     return undefined;

@@ -1,3 +1,6 @@
+/** A line in bold serves as a heading, below all real ones. */
+const BOLD_LEVEL = 7;
+
 export interface Line {
   /** From 1. */
   number: number;
@@ -69,8 +72,9 @@ export function proseOf(text: string): Line[] {
 export function sectionsIn(text: string, wanted: RegExp): Section[] {
   const lines = linesOf(text);
   const headings = proseOf(text).flatMap(({ number, text: line }) => {
-    const [, marks, heading = ''] = /^(#{1,6})\s+(.*)$/.exec(line.trim()) ?? [];
-    return marks ? { number, level: marks.length, heading } : [];
+    const [, marks = '', written, bold] = /^(#{1,6})\s+(.*)$|^\*\*([^*]+)\*\*:?$/.exec(line.trim()) ?? [];
+    const heading = (written ?? bold)?.replaceAll(/\*\*|^[^\p{L}]+|:\**$/gu, '');
+    return heading === undefined ? [] : { number, level: marks.length || BOLD_LEVEL, heading };
   });
   return headings
     .filter(({ heading }) => wanted.test(heading))

@@ -1,3 +1,4 @@
+import { isConditional } from '../../reply-parts.ts';
 import { linesOf, proseOf, sectionText, textOf } from './markdown.ts';
 import { type Problem, quoted } from './problem.ts';
 
@@ -38,7 +39,7 @@ export function parseVerdict(text: string, isOpenLoop = false): Verdict {
     return prose.flatMap((line) => field.exec(line)?.[1] ?? []);
   };
   const first = linesOf(text).find((line) => line.text.trim() !== '');
-  const isAwaited = !first || (isOpenLoop && SLICE_HEADING.test(first.text.trim()));
+  const isAwaited = !first || (isOpenLoop && parseGrade(first.text) !== null);
   const head = isAwaited ? null : parseHead(first.text.trim());
   const isMalformed = typeof head === 'string';
   return {
@@ -50,6 +51,33 @@ export function parseVerdict(text: string, isOpenLoop = false): Verdict {
     humanCheck: sectionText(text, /^human\s+check/i),
     grades: prose.flatMap((line) => parseGrade(line) ?? []),
   };
+}
+
+/** The ruling that a line gives, whatever Markdown marks it has. */
+export function rulingIn(line: string): Ruling | null {
+  const head = parseHead(unmarked(line));
+  return typeof head === 'string' ? null : head;
+}
+
+/** Takes bold and other marks off a first line that is a ruling, since other tools read it strictly. */
+export function withPlainHead(text: string): string {
+  return text.replace(/\S.*/, (line) =>
+    typeof parseHead(line.trim()) === 'string' && rulingIn(line) ? unmarked(line) : line,
+  );
+}
+
+/** The words after a SHIP, in a ruling or a slice's heading, where they make it depend on something. */
+export function conditionIn(line: string): string | null {
+  const isShip = (rulingIn(line) ?? parseGrade(line))?.word === 'SHIP';
+  const rest = /\bSHIP\b(.*)/i.exec(line.replace(/^.*@/, ''))?.[1] ?? '';
+  return isShip && isConditional(rest) ? rest.trim() : null;
+}
+
+function unmarked(line: string): string {
+  return line
+    .replaceAll(/\*\*|`/g, '')
+    .replaceAll(/^[\s#*_]+|[*_]$|__$/g, '')
+    .trim();
 }
 
 /** Returns what is wrong with a line that is no ruling. */
@@ -68,7 +96,7 @@ function parseHead(line: string): Ruling | string {
 }
 
 export function parseGrade(line: string): Grade | null {
-  const [, slice, sha, word] = SLICE_HEADING.exec(line.trim()) ?? [];
+  const [, slice, sha, word] = SLICE_HEADING.exec(line.replaceAll(/\*\*|`/g, '').trim()) ?? [];
   if (!slice || !sha) return null;
   return {
     slice: slice.toLowerCase(),

@@ -63,6 +63,7 @@ export class LeadLoop {
       this.#idlePasses = (await leadPass(floor, backlog, verdict)) ? 0 : this.#idlePasses + 1;
       ring(floor);
     }
+    this.#idlePasses = 0;
     return 'idle';
   }
 }

@@ -9,7 +9,7 @@ import { isSameCommit, joinVerdict, parseVerdict, splitVerdict } from '../mailbo
 import { entryKey } from '../rules/backlog.ts';
 import type { Evaluation } from '../rules/evaluation.ts';
 import { route } from '../rules/routing.ts';
-import { endInError, iterationsFrom, type Loop, setState, sit, step } from '../sitting.ts';
+import { iterationsFrom, type Loop, setState, sit, step, stopsInError } from '../sitting.ts';
 import { evaluatorLoop } from './evaluator.ts';
 import type { Floor } from './floor.ts';
 import { IDLE_PASSES, LeadLoop } from './lead.ts';
@@ -27,8 +27,11 @@ export async function openLoop(loop: Loop, start: Start): Promise<Outcome> {
   for (let round = 1; ; round++) {
     floor.isLeadDone = false;
     const [ending] = await Promise.all([lead.work(round, demand), evaluatorLoop(floor, round)]);
-    if (ending === 'idle')
-      return endInError(floor.sitting, `${IDLE_PASSES} lead passes in a row changed nothing`);
+    if (ending === 'idle') {
+      demand = `${IDLE_PASSES} lead passes in a row changed nothing`;
+      if (await stopsInError(floor.sitting, demand)) return 'rejected';
+      continue;
+    }
     if (floor.stop) {
       demand = floor.stop.verdict;
       await hearOperator(floor, `round-${round}`, floor.stop);
@@ -36,9 +39,20 @@ export async function openLoop(loop: Loop, start: Start): Promise<Outcome> {
     }
     if (ending === 'out-of-iterations') return outOfIterations(floor);
 
-    const judged = await integrate(floor, verdict);
-    if (typeof judged === 'string') return judged;
     lead.spendIteration();
+    const { sitting, answer } = floor;
+    const gate = await step(sitting, 'commit-gate', () =>
+      commitGate(sitting.mailbox, { plannedAt: sitting.plannedAt }),
+    );
+    if (breachesOf(gate).length > 0) {
+      demand = `gate breach after lead: ${breachesOf(gate).join('; ')}`;
+      if (await stopsInError(sitting, demand)) return 'rejected';
+      continue;
+    }
+
+    const work = { claim: '', expectsCode: expectsCode(gate), previous: verdict, answer, scouting: null };
+    const judged = await judge(sitting, work);
+    if (typeof judged === 'string') return judged;
     verdict = judged.text;
     demand = verdict;
     floor.answer = null;
@@ -78,14 +92,6 @@ async function openFloor(
     isLeadDone: false,
     bell,
   };
-}
-
-async function integrate({ sitting, answer }: Floor, previous: string): Promise<Outcome | Evaluation> {
-  const { mailbox, plannedAt } = sitting;
-  const gate = await step(sitting, 'commit-gate', () => commitGate(mailbox, { plannedAt }));
-  const breaches = breachesOf(gate);
-  if (breaches.length > 0) return endInError(sitting, `gate breach after lead: ${breaches.join('; ')}`);
-  return judge(sitting, { claim: '', expectsCode: expectsCode(gate), previous, answer, scouting: null });
 }
 
 /** The last pass was not cut short, so the next run must not take it up under the same number. */

@@ -1,8 +1,9 @@
 import { counted, listed } from '../../../engine/quantities.ts';
 import type { Decision, Finding, Review } from '../../../engine/vocabulary.ts';
 import { blockingIssuesIn, criteriaIn, tally } from '../mailbox/criteria.ts';
-import { describeProblem, quoted } from '../mailbox/problem.ts';
+import { describeProblem } from '../mailbox/problem.ts';
 import { isSameCommit, parseVerdict, type Ruling, rulingLine } from '../mailbox/verdict.ts';
+import { objectionsIn } from './shipping.ts';
 
 const CITATION = /([\w./-]+\.\w+):(\d+)/;
 const REASONS = { SHIP: null, ITERATE: 'iterate', NEEDS_HUMAN: 'needs_human', BLOCKED: 'blocked' };
@@ -18,6 +19,10 @@ export interface Evaluation {
   ruling: Ruling;
   /** Without an open loop's slice sections. */
   text: string;
+  /** A check is left to a person, and no answer has come. */
+  awaitsHuman?: boolean;
+  /** No slice of the plan declares a product file, in any repository. */
+  plansNoCode?: boolean;
 }
 
 /** Why a verdict cannot be routed on, in words for its author. Empty when it can. */
@@ -42,21 +47,6 @@ export function verdictFaults(text: string, { attempt, pin }: Dispatch, isOpenLo
   return word === 'SHIP' ? [...faults, ...objectionsIn(text)] : faults;
 }
 
-/** What a verdict itself holds against shipping. */
-export function objectionsIn(verdict: string): string[] {
-  const unmet = criteriaIn(verdict).filter(({ result }) => result !== 'passed');
-  return [
-    ...unmet.map(
-      ({ line, result, text }) =>
-        `VERDICT.md, line ${line}: SHIP cannot stand beside the ${result} ${quoted(text)}.`,
-    ),
-    ...blockingIssuesIn(verdict).map(
-      ({ number, text }) =>
-        `VERDICT.md, line ${number}: SHIP cannot stand beside the blocking issue ${quoted(text)}.`,
-    ),
-  ];
-}
-
 export function reviewOf({ ruling, text }: Evaluation): Review {
   const findings = blockingIssuesIn(text).map(({ text: issue }): Finding => {
     const [place = '', file, line] = CITATION.exec(issue) ?? [];
@@ -71,7 +61,8 @@ export function reviewOf({ ruling, text }: Evaluation): Review {
 /** `isExcused`: the operator has waived every blocking issue. That verifies nothing which was not checked. */
 export function decide(evaluation: Evaluation, isExcused: boolean): Decision {
   const { word } = evaluation.ruling;
-  const isWaived = word === 'ITERATE' && isExcused && tally(criteriaIn(evaluation.text)).unverified === 0;
+  const isVerified = !evaluation.awaitsHuman && tally(criteriaIn(evaluation.text)).unverified === 0;
+  const isWaived = word === 'ITERATE' && isExcused && isVerified;
   return {
     passed: word === 'SHIP' || isWaived,
     reason: isWaived ? null : REASONS[word],

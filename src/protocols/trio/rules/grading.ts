@@ -2,7 +2,14 @@ import { blockingIssuesIn } from '../mailbox/criteria.ts';
 import { linesOf, proseOf, textOf } from '../mailbox/markdown.ts';
 import type { Slice } from '../mailbox/plan.ts';
 import type { Fault } from '../mailbox/queue.ts';
-import { isSameCommit, parseGrade, parseVerdict, splitVerdict } from '../mailbox/verdict.ts';
+import {
+  conditionIn,
+  isSameCommit,
+  parseGrade,
+  parseVerdict,
+  splitVerdict,
+  withPlainHead,
+} from '../mailbox/verdict.ts';
 import type { Evaluation } from './evaluation.ts';
 import { isInterface } from './paths.ts';
 
@@ -16,7 +23,9 @@ interface Sources {
 }
 
 /** A stop at the top of the file, else the grade in the reply, else one that was appended to the file. */
-export function gradeIn({ reply, file, earlier }: Sources, slice: string, sha: string): Evaluation | null {
+export function gradeIn(sources: Sources, slice: string, sha: string): Evaluation | null {
+  const { file, earlier } = sources;
+  const reply = withPlainHead(sources.reply);
   const stops = [splitVerdict(file).head, splitVerdict(reply).head].flatMap((text) => {
     const { ruling } = parseVerdict(text);
     return ruling?.word === 'BLOCKED' || ruling?.word === 'NEEDS_HUMAN' ? { ruling, text } : [];
@@ -40,7 +49,7 @@ export function sectionsOn(text: string, slice: string, sha: string): Evaluation
   return headings.flatMap((heading, index) => {
     if (heading.slice !== slice || !isSameCommit(heading.sha, sha)) return [];
     const next = headings[index + 1];
-    const body = textOf(linesOf(text).slice(heading.number, next && next.number - 1));
+    const body = textOf(linesOf(text).slice(heading.number - 1, next && next.number - 1));
     return { ruling: { word: heading.word, scope: null, paths: [] }, text: asSection(body) };
   });
 }
@@ -68,7 +77,12 @@ export function faultOf(
   };
 }
 
-/** No line of a section may pass for the verdict on the whole, or for another slice's grade. */
+/** No line of a section may pass for the verdict on the whole, or for another slice's grade. A condition in one is kept. */
 function asSection(text: string): string {
-  return textOf(linesOf(text).filter((line) => !VERDICT_LINE.test(line.text) && !parseGrade(line.text)));
+  const lines = linesOf(text).flatMap((line) => {
+    const condition = conditionIn(line.text);
+    if (condition) return { ...line, text: `Condition: ${condition}` };
+    return VERDICT_LINE.test(line.text) || parseGrade(line.text) ? [] : line;
+  });
+  return textOf(lines);
 }

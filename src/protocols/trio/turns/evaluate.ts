@@ -5,8 +5,10 @@ import { evaluateBrief } from '../briefs.ts';
 import type { Mailbox } from '../mailbox/folder.ts';
 import type { HumanAnswer } from '../mailbox/human.ts';
 import { appendLog } from '../mailbox/log.ts';
+import { parsePlan } from '../mailbox/plan.ts';
+import { quoted } from '../mailbox/problem.ts';
 import { isLive, parseQueue } from '../mailbox/queue.ts';
-import { joinVerdict, parseVerdict, splitVerdict } from '../mailbox/verdict.ts';
+import { joinVerdict, parseVerdict, splitVerdict, withPlainHead } from '../mailbox/verdict.ts';
 import {
   type Dispatch,
   type Evaluation,
@@ -15,6 +17,8 @@ import {
   summaryOf,
   verdictFaults,
 } from '../rules/evaluation.ts';
+import { isCodeChanging } from '../rules/paths.ts';
+import { gapsIn, humanCheckIn } from '../rules/shipping.ts';
 import { log, type Sitting, setState, step } from '../sitting.ts';
 import { custodyOf } from './custody.ts';
 import { environment } from './perform.ts';
@@ -62,7 +66,7 @@ export async function evaluate(sitting: Sitting, hearing: Hearing): Promise<Eval
         mailbox.write('VERDICT.md', joinVerdict('', sections));
       custody.prepare(world);
     },
-    collect: () => collect(sitting, dispatch, sections),
+    collect: () => collect(sitting, hearing, dispatch, sections),
     toReview: reviewOf,
   });
   if (!reviewed) throw new Error('The evaluator gave no verdict.');
@@ -87,17 +91,30 @@ export function verdictOnWhole(mailbox: Mailbox, sections: string): string {
   return mailbox.read('VERDICT.md').replace(sections, '').trimEnd();
 }
 
-function collect(sitting: Sitting, dispatch: Dispatch, sections: string): Evaluation {
+function collect(sitting: Sitting, { answer }: Hearing, dispatch: Dispatch, sections: string): Evaluation {
   const { mailbox, settings } = sitting;
   const isOpenLoop = settings.mode === 'open-loop';
+  const written = mailbox.read('VERDICT.md');
+  if (withPlainHead(written) !== written) mailbox.write('VERDICT.md', withPlainHead(written));
   const text = verdictOnWhole(mailbox, sections);
+  const plan = mailbox.read('PLAN.md');
   const faults = verdictFaults(text, dispatch, isOpenLoop);
   const { ruling } = parseVerdict(text);
+  const humanCheck = answer ? null : humanCheckIn(plan, sitting.goal, text);
+  if (ruling?.word === 'SHIP') faults.push(...gapsIn(text, plan));
+  if (ruling?.word === 'SHIP' && humanCheck) {
+    faults.push(
+      `SHIP cannot stand while no person has checked ${quoted(humanCheck)}. Rule NEEDS_HUMAN, with the steps.`,
+    );
+  }
   if (isOpenLoop && ruling?.word === 'SHIP') {
     const live = parseQueue(mailbox.read('QUEUE.md')).faults.filter(isLive);
     faults.push(...live.map(({ id }) => `SHIP cannot stand beside the live fault ${id} in QUEUE.md.`));
   }
-  if (ruling && faults.length === 0) return { ruling, text };
+  if (ruling && faults.length === 0) {
+    const plansNoCode = !parsePlan(plan).slices?.some((slice) => isCodeChanging(slice, settings.mailbox));
+    return { ruling, text, awaitsHuman: humanCheck !== null, plansNoCode };
+  }
   // That stands until another try begins.
   setState(mailbox, { status: 'error', phase: 'error' });
   log(sitting, `verdict refused: ${faults[0]}`);

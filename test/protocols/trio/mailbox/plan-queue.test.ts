@@ -125,3 +125,21 @@ test('what is written to the queue reads back, once, and nothing else in the fil
     ),
   );
 });
+
+test.each([
+  'slices:\n  - id: a\n    accepts:\n      - it is long\n        and wraps',
+  'slices:\n  - id: a\n    writes: [*.md]\n    accepts:\n      - "it is long\n        and wraps"',
+  'slices:\n- id: a\n  accepts:\n  - >-\n    it is long\n    and wraps',
+  'slices:\n  - id: a\n    accepts:\n      [\n        "it is long and wraps"\n      ]',
+  'slices:\n  - accepts: [it is long and wraps]\n    id: a',
+  'slices:\n  -\n    id: a\n    accepts: [it is long and wraps]',
+  'slices:\n  - { id: a, accepts: [it is long and wraps] }',
+  '---\n"slices": [{"id": "a", "accepts": ["it is long and wraps"]}]',
+])('the valid YAML %j is read, in a fence with or without a tag', (body) => {
+  for (const text of [yaml(body), yaml(body).replace('yaml', '')]) {
+    expect(parsePlan(text)).toMatchObject({
+      slices: [{ id: 'a', accepts: ['it is long and wraps'] }],
+      problems: [],
+    });
+  }
+});

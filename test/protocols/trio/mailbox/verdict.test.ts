@@ -1,6 +1,11 @@
 import { expect, test } from 'vitest';
 import { blockingIssuesIn, criteriaIn } from '../../../../src/protocols/trio/mailbox/criteria.ts';
-import { apparentWord, overruled, parseVerdict } from '../../../../src/protocols/trio/mailbox/verdict.ts';
+import {
+  apparentWord,
+  overruled,
+  parseVerdict,
+  withPlainHead,
+} from '../../../../src/protocols/trio/mailbox/verdict.ts';
 
 const SHA = '123e4567'.repeat(5);
 
@@ -50,6 +55,17 @@ test.each([
   ['- the banner is unverified since there is no browser', 'unverified'],
   ['- C4: not run', 'unverified'],
   ['- c5 failed', 'failed'],
+  ['- C6: PARTIAL — unit tests: pass', 'unverified'],
+  ['- C7: PASS (partial)', 'unverified'],
+  ['- C8: PASS with caveats', 'unverified'],
+  ['- C9 (verify: human): pending, needs a person', 'unverified'],
+  ['| C10 | N/A | no browser |', 'unverified'],
+  ['- [ ] it is quick', 'unverified'],
+  ['- C11: NOT MET', 'failed'],
+  ['- C12 does not PASS yet', 'failed'],
+  ['- C13: met — ran it', 'passed'],
+  ['- [x] it is quick', 'passed'],
+  ['- shows the state (pending): PASS — 3 passed, 0 skipped', 'passed'],
   ['Totals: 4 PASS, 0 FAIL, 0 unverified', undefined],
   ['| criterion | result |', undefined],
 ])('the criterion %j is %s', (line, result) => {
@@ -72,3 +88,24 @@ test('blocking issues are the items of their own section, and "none" is none', (
     ].flatMap(issues),
   ).toEqual([]);
 });
+
+test('among results, an item or a row with none is unverified', () => {
+  const results = (body) => criteriaIn(`## Criteria results\n${body}`).map(({ result }) => result);
+  expect(results('- a: PASS\n- b: could not try it\n- c\n  - PASS')).toEqual([
+    'passed',
+    'unverified',
+    'passed',
+  ]);
+  expect(results('| what | how |\n|---|---|\n| a | PASS |\n| b | nearly |')).toEqual([
+    'passed',
+    'unverified',
+  ]);
+  expect(results('### a\n- Result: PASS\n- Ran the suite')).toEqual(['passed']);
+});
+
+test.each(['**VERDICT: SHIP**', '**VERDICT:** SHIP', '## VERDICT: `SHIP`', 'VERDICT: **SHIP**'])(
+  'the first line %j is made plain',
+  (line) => {
+    expect(withPlainHead(`${line}\n**why**`)).toBe('VERDICT: SHIP\n**why**');
+  },
+);
