@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
 const CONDITION =
-  /\b(if|once|after|when|until|unless|but|except|provided|providing|assuming|pending|subject to|as long as|contingent|condition(s|al|ally)?|caveats?|reservations?|with (\w+ )?(fix|fixes|changes))\b/i;
+  /^\W*(after|when)\b|\b(if|once|until|unless|but|except|provided|providing|assuming|pending|subject to|as long as|contingent|condition(s|al|ally)?|caveats?|reservations?|with (\w+ )?(fix|fixes|changes))\b/i;
 
 // A reply that fails goes back to the model with these messages, so each says what to send.
 export const flagSchema = z.boolean({ error: 'must be true or false, without quotes' });

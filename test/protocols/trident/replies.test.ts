@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { readResult } from '../../../src/engine/result.ts';
 import { assessmentSchema } from '../../../src/protocols/trident/replies/assessment.ts';
-import { rulingSchema, rulingTestimony } from '../../../src/protocols/trident/replies/ruling.ts';
+import { rulingSchema } from '../../../src/protocols/trident/replies/ruling.ts';
 import { ASSESSMENT, HIGH, scoring } from './replies.ts';
 
 function read(changes, terms = {}) {
@@ -70,8 +70,8 @@ test.each([
   ['PASS, with no conditions', true],
   ['READY once the lock is added', false],
   ['Pass with conditions', false],
-])('the recommendation %j approves: %s', (recommendation, approves) => {
-  expect(
-    rulingTestimony({ passed: true, summary: '', findings: [], recommendation }, 'design').approves,
-  ).toBe(approves);
+])('the verdict word %j stands: %s', (word, stands) => {
+  const ruling = { passed: true, summary: '', findings: [], recommendation: word };
+  expect(rulingSchema(false).safeParse(ruling).success).toBe(stands);
+  expect(read({ verdict: word }).failure === null).toBe(stands);
 });

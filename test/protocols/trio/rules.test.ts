@@ -57,6 +57,8 @@ test.each([
   [`SHIP\n${BOUND}\n## slice a @${PIN} — SHIP\n## Criteria results\n- b: FAIL`, 'the failed'],
   [`SHIP — all green, no conditions\n${BOUND}`, null],
   [`SHIP (once the migration is added)\n${BOUND}`, 'the condition'],
+  [`SHIP — green after the repair\n${BOUND}\n## What changed\n- Blocking issue 1: fixed`, null],
+  [`SHIP\n${BOUND}\n## Blocking issues\nNone, provided that it is migrated`, 'migrated'],
   [`SHIP with conditions\n${BOUND}`, 'the condition'],
   [`SHIP\n${BOUND}\n## Conditions\n- Add the migration`, 'Add the migration'],
   [`SHIP\n${BOUND}\n**Blockers:**\n- It crashes`, 'It crashes'],
@@ -212,6 +214,7 @@ test.each([
   ['There are no `verify: human` criteria.', false],
   ['No criterion is tagged verify: human.', false],
   ['verify: human criteria: none', false],
+  ['There are no remaining `verify: human` criteria.', false],
   ['mode: test-first', false],
 ])('%j leaves a check to a person: %s', (line, isLeft) => {
   expect(humanCheckIn('# Plan', line)).toBe(isLeft ? line : null);

@@ -10,6 +10,7 @@ import {
   replyScoresSchema,
   requireScores,
   sentencesSchema,
+  verdictWordSchema,
 } from './parts.ts';
 
 const learnedSchema = z.object({
@@ -34,7 +35,7 @@ const assessmentShape = {
   lowered_because: aside(sentencesSchema),
   checklist: aside(sentencesSchema),
   summary: aside(z.string()),
-  verdict: aside(z.string()),
+  verdict: verdictWordSchema,
 };
 export type Assessment = z.infer<z.ZodObject<typeof assessmentShape>>;
 

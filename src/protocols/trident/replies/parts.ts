@@ -63,12 +63,17 @@ function byDimension(written: object, context: z.RefinementCtx): object {
   return Object.fromEntries(scores);
 }
 
-/** Whether a verdict word, where one is given, is anything but an approval without conditions. */
+const APPROVAL = /^[\W_]*(?:ready|pass|approve|accept)\w*/i;
+
+/** A verdict in the reviewer's own words. An approval with a condition is neither a yes nor a no, and goes back. */
+export const verdictWordSchema = aside(z.string()).refine((word = '') => {
+  const [firstSentence = ''] = word.replace(APPROVAL, '').split(/[.;]\s/);
+  return isRefusal(word) || !isConditional(firstSentence);
+}, 'approves on a condition. Make the condition a blocking finding, or leave it out');
+
+/** Whether a verdict word, where one is given, is anything but an approval. */
 export function isRefusal(word = ''): boolean {
-  const [firstSentence = ''] = word.split(/[.;]\s/);
-  return (
-    word.trim() !== '' && (!/^[\W_]*(ready|pass|approve|accept)/i.test(word) || isConditional(firstSentence))
-  );
+  return word.trim() !== '' && !APPROVAL.test(word);
 }
 
 /** Sends a review back for each dimension that applies and has no score. */

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import type * as z from 'zod';
 import { aside, flagSchema, replyObject, textSchema } from '../../reply-parts.ts';
 import type { Testimony } from '../rules/verdict.ts';
 import {
@@ -10,6 +10,7 @@ import {
   requireScores,
   scoreSchema,
   sentencesSchema,
+  verdictWordSchema,
 } from './parts.ts';
 
 function rulingShape(visual: boolean) {
@@ -21,7 +22,7 @@ function rulingShape(visual: boolean) {
     verification_level: levelSchema.optional(),
     audit: aside(sentencesSchema),
     process_quality: aside(scoreSchema),
-    recommendation: aside(z.string()),
+    recommendation: verdictWordSchema,
   };
 }
 export type Ruling = z.infer<z.ZodObject<ReturnType<typeof rulingShape>>>;

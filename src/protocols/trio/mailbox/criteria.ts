@@ -25,6 +25,10 @@ const NOT_A_CRITERION =
   /^(evidence|notes?|commands?|output|totals?|summary|overall)\b|\|\s*(result|status)\s*\|/i;
 const BLOCKING =
   /^(blocking( issues?| findings?| problems?)?|blockers?|must[- ]fix\w*( \w+)?|critical (issues?|findings?)|required (changes|fixes)|conditions?( (for|of|to) .*)?|before (shipping|merging|merge|release))\s*(\(.*)?$|^blocking\s+issue/i;
+/** Sections in which "Blocking issue 1: fixed" or "Condition: empty input" raises nothing. */
+const NARRATIVE = /^(what changed|attempts|non-?blocking|human check)/i;
+const NOTHING_BUT =
+  /^\W*(none|nothing)\W+(except|provided|if|unless|once|as long|assuming|other than|apart)\b/i;
 const NOTHING =
   /^[\W_]*((none|nothing|n\/a)( (found|identified|observed|noted|remain\w*|blocking))?\s*([^\w\s]|_|$)|(there are )?no (block|issue|condition)|$)/i;
 
@@ -75,14 +79,19 @@ export function blockingIssuesIn(verdict: string): Line[] {
     }
     return issues;
   });
-  const labelled = prose.flatMap(({ number, text }) => {
-    const [, label = '', issue = ''] = /^([^:]{1,30}):(.+)/.exec(bare(text)) ?? [];
-    const isKnown = sections.some((known) => known.number === number);
-    return BLOCKING.test(label) && !isKnown && !/^\W*(no|0)\W*$/i.test(issue)
-      ? { number, text: issue.trim() }
-      : [];
-  });
-  return [...sections, ...labelled].filter(({ text }) => !NOTHING.test(text));
+  const narrative = new Set(
+    sectionsIn(verdict, NARRATIVE).flatMap(({ lines }) => lines.map(({ number }) => number)),
+  );
+  const labelled = prose
+    .filter(({ number }) => !narrative.has(number))
+    .flatMap(({ number, text }) => {
+      const [, label = '', issue = ''] = /^([^:]{1,30}):(.+)/.exec(bare(text)) ?? [];
+      const isKnown = sections.some((known) => known.number === number);
+      return BLOCKING.test(label) && !isKnown && !/^\W*(no|0)\W*$/i.test(issue)
+        ? { number, text: issue.trim() }
+        : [];
+    });
+  return [...sections, ...labelled].filter(({ text }) => !NOTHING.test(text) || NOTHING_BUT.test(text));
 }
 
 export function tally(criteria: Criterion[]): Record<Result, number> {
@@ -136,7 +145,7 @@ function resultIn(line: string): Result | null {
 /** "PARTIAL — unit tests: pass" and "PASS (partial)" are open, and "shows (pending): PASS" is not. */
 function isOpen(parts: string[]): boolean {
   const first = parts.findIndex(meaningOf);
-  if (first < 0) return parts.some((part) => OPEN.test(part));
+  if (first < 0) return parts.length > 1 && parts.some((part) => OPEN.test(part));
   const isShouted = (part = ''): boolean => part === part.toUpperCase();
   const before = parts.slice(0, first).filter((part) => isShouted(part) || !isShouted(parts[first]));
   return (

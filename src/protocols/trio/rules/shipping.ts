@@ -5,7 +5,7 @@ import { conditionIn, rulingIn } from '../mailbox/verdict.ts';
 
 const HUMAN_TAG = /\bverify[\s*`]*:[\s*`]*human\b|^[\W_]*mode[\s*`]*:[\s*`]*human-gate\b/i;
 const NO_HUMAN_TAG =
-  /\b(no|without)[\s*`]+verify|\b(no|none|nothing)\b.{0,40}\b(criteri\w+|tagged|marked)\b.{0,30}\bverify|human\W+(criteria\W+)?(none|n\/a)\W*$/i;
+  /\b(no|without)[\s*`]+verify|\b(no|none|nothing)\b.{0,40}\b(criteri\w+|tagged|marked)\b.{0,30}\bverify|\bno\b.{0,30}verify\W+human\W+(criteri|item|check|tag)|\b(none|nothing) (needs|requires)\W+verify|human\W+(criteria\W+)?(none|n\/a)\W*$/i;
 const CRITERION_ID = /^[\s|*+-]*(?:\[.\] )?\**([A-Z]{1,3}-?\d{1,3})\b/;
 
 /** What a verdict or a slice's grade itself holds against shipping. */
