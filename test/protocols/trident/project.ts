@@ -1,12 +1,13 @@
 import { makeProject } from '../../support/project.ts';
-import { ASSESSMENT, DESIGN, RULING } from './replies.ts';
+import { ASSESSMENT, DESIGN, HIGH, RULING } from './replies.ts';
 
 /**
  * A project whose three roles pass everything. A function in `parts` runs in the agent's process, and
  * what it returns is laid over the role's usual reply. Its turn also has `job`.
  */
 export function makeTridentProject(parts = {}, options = {}) {
-  const usual = { generator: DESIGN, discriminator: ASSESSMENT, arbiter: RULING, 'arbiter-2': RULING };
+  const ruling = { ...RULING, scores: HIGH };
+  const usual = { generator: DESIGN, discriminator: ASSESSMENT, arbiter: ruling, 'arbiter-2': ruling };
   const cast = Object.entries(usual).map(([role, reply]) => [
     role,
     `(turn) => (${playPart})(turn, ${JSON.stringify(reply)}, ${parts[role]})`,

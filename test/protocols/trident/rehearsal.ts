@@ -1,6 +1,6 @@
 import { play } from '../../../src/protocols/trident/loop.ts';
 import { newTask } from '../../../src/protocols/trident/task/task.ts';
-import { ASSESSMENT, DESIGN, RULING } from './replies.ts';
+import { ASSESSMENT, DESIGN, HIGH, RULING } from './replies.ts';
 
 export const REQUEST = 'Write the work down';
 
@@ -30,7 +30,8 @@ export async function rehearse(verb, script = {}, { limits = {}, task = taskFor(
       const isFresh = role === 'arbiter' || !seen.turns.some((earlier) => earlier.role === role);
       seen.turns.push({ label, role, job, skills, brief: brief.call ? brief({ isFresh, diff: '' }) : brief });
       const name = job === 'review-code' ? `code${role[0].toUpperCase()}${role.slice(1)}` : role;
-      return schema ? schema.parse({ ...USUAL[role], ...next(name) }) : `ACCOUNT of ${label}`;
+      const scores = label.startsWith('r3') && { scores: HIGH };
+      return schema ? schema.parse({ ...USUAL[role], ...scores, ...next(name) }) : `ACCOUNT of ${label}`;
     };
     const gate = (decision, override) => {
       seen.gates.push({ label, ...decision });

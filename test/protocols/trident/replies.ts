@@ -18,7 +18,7 @@ export const ASSESSMENT = {
   lowered_because: 'a closer look',
 };
 
-export const RULING = { passed: true, summary: 'It holds.', findings: [], scores: HIGH };
+export const RULING = { passed: true, summary: 'It holds.', findings: [] };
 
 export const mustFix = (text) => ({ findings: [{ text, blocking: true }] });
 export const scoring = (scores) => ({ scores: { ...HIGH, ...scores } });
