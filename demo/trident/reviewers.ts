@@ -35,7 +35,9 @@ export async function arbitrate(turn: Turn): Promise<object> {
     ...USUAL_PROBES,
     ...(isCode ? FRESH_PROBES : []),
   ]);
-  return { passed: faults.length === 0, summary, findings, verification_level: 1 };
+  // In round 3 its brief asks for scores.
+  const scores = turn.brief.includes('## Scores') ? scoresFor(faults) : undefined;
+  return { passed: faults.length === 0, summary, findings, scores, verification_level: 1 };
 }
 
 /** Any role's view for an escalation: what the probes show now. */

@@ -142,7 +142,7 @@ test('a SHIP goes back while the plan leaves a check to a person, and stands onc
 
 test('a SHIP of no change is put to the operator, who can send it back', async () => {
   const project = makeTrioProject({
-    plan({ call, plan, put }) {
+    plan: ({ call, plan, put }) => {
       if (call > 1) return;
       plan();
       put('BUILDER_TASK.md', 'DELEGATE: NO\nAlready fine.\n');
