@@ -13,7 +13,7 @@ const LARGEST_REPLY_MB = 8;
 const REASONING = /^\s*<(think|thinking|reasoning)>[\s\S]*?<\/\1>/i;
 /** A form with one of these fields is a review. */
 const REVIEW_FIELDS = ['findings', 'passed', 'verdict'];
-const BLOCKED = /^[*_#`\s]*(BLOCKED)[*_` ]*(?::[*_]*|[—–] |- |$)(.*)/i;
+const BLOCKED = /^[*_#`\s]*(BLOCKED)[*_` ]*:[*_]*(.*)/i;
 const MOST_PREAMBLE_LINES = 3;
 
 /** Validates what an agent returned. With no schema, any text is a result. */

@@ -49,7 +49,7 @@ test.each([
   'I looked at the task.\n\n**BLOCKED: no database**',
   '`BLOCKED: no database`',
   '```\nBLOCKED: no database\n```',
-  '## BLOCKED — no database',
+  '## BLOCKED: no database',
   '<think>\nOne.\nTwo.\nThree.\nFour.\n</think>\nBlocked: no database',
   'One.\nTwo.\nThree.\nFour.\nFive.\n\nBLOCKED: no database\nPlease start it.',
   '{"passed": true}\nBLOCKED: no database',
@@ -66,6 +66,7 @@ test.each([
   'Done: the parser.\nBlocked: the docs wait for a name.',
   'DONE: the parser\nBLOCKED: none',
   'Blocked users now get a 403.',
+  'BLOCKED — the verdict says why',
 ])('%j only mentions the word', (text) => {
   expect(readResult(text, null).failure).toBeNull();
 });

@@ -39,7 +39,8 @@ test('only the operator’s answer is passed on, once, and never what an agent w
 
 test('BLOCKED waits for a decision, and one given about another goal is asked for again', async () => {
   const project = makeTrioProject({
-    evaluate: ({ number, rule }) => rule(number === 1 ? 'BLOCKED' : 'SHIP', 'Tabs or spaces?'),
+    evaluate: ({ number, rule }) =>
+      rule(number === 1 ? 'BLOCKED' : 'SHIP', '- indent: PASS — read it\nTabs or spaces?'),
   });
   expect((await project.run()).exitCode).toBe(3);
   expect((await project.mailbox()).status).toBe('blocked');

@@ -142,8 +142,9 @@ test('a SHIP goes back while the plan leaves a check to a person, and stands onc
 
 test('a SHIP of no change is put to the operator, who can send it back', async () => {
   const project = makeTrioProject({
-    plan: ({ call, plan, put }) => {
-      if (call > 1) return;
+    review: ({ brief, plan, build }) =>
+      void (brief.includes('Write it now') && (plan('work') ?? build('work'))),
+    plan: ({ plan, put }) => {
       plan();
       put('BUILDER_TASK.md', 'DELEGATE: NO\nAlready fine.\n');
       return 'Nothing to do.';
@@ -152,7 +153,7 @@ test('a SHIP of no change is put to the operator, who can send it back', async (
   expect((await project.run()).exitCode).toBe(3);
   expect((await project.question()).kind).toBe('empty-change');
 
-  await project.enbanc('answer', 'send-back', '--text', 'Write it');
+  await project.enbanc('answer', 'send-back', '--text', 'Write it now');
   expect((await project.enbanc('resume')).exitCode).toBe(0);
-  expect(project.read('work.txt')).toContain('builder');
+  expect(project.subjects()).toEqual(['slice(work): write it', 'loop: iteration 1 — SHIP']);
 });
