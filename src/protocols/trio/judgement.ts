@@ -21,6 +21,8 @@ export interface Work {
   claim: string;
   /** Some slice declares a product file. */
   expectsCode: boolean;
+  /** The lead says that the goal is met with no code. */
+  claimsDone?: boolean;
   previous: string;
   answer: BoundAnswer | null;
   scouting: string | null;
@@ -42,7 +44,7 @@ export async function judge(sitting: Sitting, work: Work): Promise<Outcome | Eva
   const { iteration, mailbox, found } = sitting;
   const answer = await deliverable(sitting, 'evaluator', work.answer);
   // The work of a mailbox that is taken over may all be older than this run.
-  const mayBeEmpty = !work.expectsCode || Boolean(found.state.iteration);
+  const mayBeEmpty = !work.claimsDone && (!work.expectsCode || Boolean(found.state.iteration));
   const examined = await iteration.examine(work.claim, mayBeEmpty ? { mayBeEmpty } : {});
   const evaluated = await evaluate(sitting, { ...work, candidate: examined, answer });
   const decision = decide(evaluated, evaluated.isExcused);

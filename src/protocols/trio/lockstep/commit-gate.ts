@@ -4,16 +4,20 @@ import { type LogEntry, parseLog } from '../mailbox/log.ts';
 import { log, type Sitting, setState, step } from '../sitting.ts';
 import { type Pass, repair, review } from './passes.ts';
 
-interface Held {
+const RECOMMENDS_BLOCKED = /^[#* ]*Recommendation:[* ]*BLOCKED/im;
+
+export interface Held {
   /** Why the loop ends here. Null when the evaluator may begin. */
   breach: string | null;
   expectsCode: boolean;
+  /** The plan has no code to write, and does not say that the goal is blocked. */
+  claimsDone?: boolean;
 }
 
 /** Every slice needs its commit, and the pass its line in the log. What is missing gets one more turn. */
 export async function holdAtCommitGate(sitting: Sitting, pass: Pass | null, start: Start): Promise<Held> {
   const first = await inspect(sitting, 'commit-gate', pass);
-  if (first.breaches.length === 0) return { breach: null, expectsCode: first.expectsCode };
+  if (first.breaches.length === 0) return { ...first, breach: null };
 
   const { breaches, lacksOnlyLog } = first;
   const role = lacksOnlyLog && pass ? pass.role : 'lead';
@@ -28,7 +32,7 @@ export async function holdAtCommitGate(sitting: Sitting, pass: Pass | null, star
   );
   const breach =
     second.breaches.length > 0 ? `gate breach after ${role}: ${second.breaches.join('; ')}` : null;
-  return { breach, expectsCode: second.expectsCode };
+  return { ...second, breach };
 }
 
 function inspect(sitting: Sitting, name: string, pass: Pass | null) {
@@ -45,6 +49,9 @@ function inspect(sitting: Sitting, name: string, pass: Pass | null) {
       breaches,
       lacksOnlyLog: breaches.length === unlogged.length,
       expectsCode: expectsCode(gate),
+      claimsDone:
+        !gate.slices.some((slice) => slice.code_changing) &&
+        !RECOMMENDS_BLOCKED.test(mailbox.read('PLAN.md')),
     };
   });
 }

@@ -14,7 +14,7 @@ import {
   step,
   stopsInError,
 } from '../sitting.ts';
-import { holdAtCommitGate } from './commit-gate.ts';
+import { type Held, holdAtCommitGate } from './commit-gate.ts';
 import { fullPass, type Pass, repairPass, scout } from './passes.ts';
 
 const PHASES = { full: 'lead-running', repair: 'repair-running', evaluation: 'lead-done' };
@@ -34,7 +34,7 @@ export async function lockstep(loop: Loop, first: Start): Promise<Outcome> {
     }
     const isUnplanned = pass?.ending === 'unplanned';
     const scouting = pass && !isUnplanned ? await scout(sitting, 'evaluator', start) : null;
-    const { breach, expectsCode } = isUnplanned
+    const { breach, expectsCode, claimsDone }: Held = isUnplanned
       ? { breach: `gate breach after lead: ${pass.account}`, expectsCode: false }
       : await holdAtCommitGate(sitting, pass, start);
     if (breach) {
@@ -49,6 +49,7 @@ export async function lockstep(loop: Loop, first: Start): Promise<Outcome> {
     const judged = await judge(sitting, {
       claim: pass?.account ?? '',
       expectsCode,
+      claimsDone,
       previous,
       answer,
       scouting,
