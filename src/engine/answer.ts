@@ -36,7 +36,8 @@ export function findAnswer(text: string, form: Form): { json: unknown } | { prob
   if (answers.some(({ json }) => JSON.stringify(json) !== written)) return { problem: AMBIGUOUS };
   if (objects.some(({ json }) => JSON.stringify(json) !== written && isPart(json, answer.json, form))) {
     return {
-      problem: 'The reply is split over more than one JSON object. Give exactly one, with all of it.',
+      problem:
+        'The reply holds more than one answer, or is split over more than one JSON object. Give exactly one.',
     };
   }
   return hasBrokenAnswer(text, objects, answer, form) ? { problem: AMBIGUOUS } : { json: answer.json };
@@ -78,7 +79,7 @@ function hasBrokenAnswer(text: string, objects: Found[], answer: Found, { requir
   const before = gaps.slice(0, split).join('');
   const after = gaps.slice(split).join('') + text.slice(objects.at(-1)?.end);
   const names = (prose: string, key: string, quote: string): boolean =>
-    new RegExp(`[{,]\\s*${quote}${key}${quote}\\s*:`, 'i').test(prose);
+    new RegExp(`[{,]\\s*${quote} *${key} *${quote}\\s*:`, 'i').test(prose);
   return (
     required.some((key) => names(before, key, `["']`) || names(after, key, `["']?`)) ||
     (required.length > 0 && required.every((key) => names(before, key, '')))

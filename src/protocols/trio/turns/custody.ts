@@ -40,12 +40,16 @@ export function custodyOf(sitting: Sitting, terms: Terms): Custody {
   return {
     prepare(world) {
       // What a failed or killed try wrote must not become the state that the next one is compared with.
-      if (!world.recall(memo))
-        world.keep(memo, readAll(mailbox, [...watched, ...DRIVERS, 'STATE.md', 'LOG.md']));
+      // A turn that is taken again after it was settled, as when work is sent back, starts from the files as they are.
+      const wasSettled = world.recall(`${memo}/settled`);
+      if (world.recall(memo) && !wasSettled) return;
+      world.keep(memo, readAll(mailbox, [...watched, ...DRIVERS, 'STATE.md', 'LOG.md']));
+      if (wasSettled) world.keep(`${memo}/settled`, false);
     },
     async settle() {
       const { logged, strays } = await step(sitting, `${terms.name}/custody`, (world) => {
         const before = world.recall<Files>(memo) ?? {};
+        world.keep(`${memo}/settled`, true);
         const changed = changedSince(mailbox, before, watched);
         const strays = changed.map((name) => ({ name, was: before[name] ?? null, is: mailbox.find(name) }));
         return { logged: restoreDriversFiles(sitting, terms, before, world), strays };
