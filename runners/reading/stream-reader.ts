@@ -122,8 +122,10 @@ export class StreamReader implements Reader {
       case 'failed':
         this.#endIfLost(event.message);
         this.#conclusion = explain(this.#adapter, event, request.env);
-        // Some agents compact their context when it overflows, and go on.
-        if (event.trouble !== 'crash' && event.trouble !== 'context-overflow') end(this.#conclusion);
+        if (!this.#patience.outlasts(event)) end(this.#conclusion);
+        break;
+      case 'called':
+        this.#patience.noteWork();
         break;
       case 'succeeded':
         keepResultFile(files.result, event.result);
