@@ -1,5 +1,5 @@
 import type { Access, TurnRequest } from '../contract.ts';
-import { acpAdapter } from './acp/adapter.ts';
+import { acpAdapter, knownAcpAdapter } from './acp/adapter.ts';
 import { KNOWN_ACP_AGENTS } from './acp/known.ts';
 import { type Adapter, grantFor } from './adapter.ts';
 import { antigravity } from './antigravity/adapter.ts';
@@ -18,9 +18,7 @@ export { isSameModel } from './models.ts';
 export const builtInAgents: Adapter[] = [claude, codex, gemini, opencode, kimi, antigravity];
 
 /** Those that need no config either, and are driven over the Agent Client Protocol. */
-export const knownAcpAgents: Adapter[] = KNOWN_ACP_AGENTS.map((known) =>
-  acpAdapter(known.name, known.command, known),
-);
+export const knownAcpAgents: Adapter[] = KNOWN_ACP_AGENTS.map(knownAcpAdapter);
 
 export interface AgentDescription {
   /** Who sees the code. Null when we cannot know. */
@@ -61,11 +59,8 @@ export function describeAgent(
 
 /** Null for an agent with a plain command of its own, even under a built-in name. */
 export function adapterFor({ name, command, acp }: TurnRequest['agent']): Adapter | null {
-  if (!command) return [...builtInAgents, ...knownAcpAgents].find((adapter) => adapter.name === name) ?? null;
-  if (!acp) return null;
-  return acpAdapter(
-    name,
-    command,
-    KNOWN_ACP_AGENTS.find((known) => known.command[0] === command[0]),
-  );
+  const all = [...builtInAgents, ...knownAcpAgents];
+  if (!command) return all.find((adapter) => adapter.name === name) ?? null;
+  const same = all.find(({ program }) => program === command[0]);
+  return acp ? acpAdapter(name, command, same) : null;
 }

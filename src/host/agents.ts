@@ -1,7 +1,6 @@
-import type { Adapter } from '../../runners/agents/adapter.ts';
 import { adapterFor } from '../../runners/agents/index.ts';
 import { COMMON_VARIABLES, pickVariables } from '../../runners/agents/variables.ts';
-import type { ProjectLogin, RunningTurn } from '../../runners/contract.ts';
+import type { ProjectLogin, RunningTurn, TurnRequest } from '../../runners/contract.ts';
 import { whyNotListed } from '../../runners/skills/listing.ts';
 import { startTurn } from '../../runners/turn.ts';
 import type { PlannedSkill } from '../engine/plan.ts';
@@ -142,7 +141,7 @@ export class Agents implements AgentsPort {
       cwd,
       env: {
         ...withShimOnPath(
-          inherited(workspace.environmentFor(job), job.inherits, adapterFor(agent)),
+          inherited(workspace.environmentFor(job), job.inherits, { agent, projectLogin }),
           records.home,
         ),
         ENBANC_RUN: id,
@@ -214,10 +213,13 @@ export class Agents implements AgentsPort {
 function inherited(
   env: NodeJS.ProcessEnv,
   names: string[] | null,
-  adapter: Adapter | null,
+  { agent, projectLogin }: Pick<TurnRequest, 'agent' | 'projectLogin'>,
 ): NodeJS.ProcessEnv {
   if (names === null) return env;
-  return pickVariables(env, [...names, ...(adapter ? [...COMMON_VARIABLES, ...adapter.variables(env)] : [])]);
+  // A command under a built-in name is taken for a wrapper of that agent.
+  const adapter = adapterFor(agent) ?? adapterFor({ name: agent.name });
+  const needed = adapter?.variables({ ...env, ...projectLogin?.env }) ?? [];
+  return pickVariables(env, [...names, ...COMMON_VARIABLES, ...needed]);
 }
 
 /** A login that works in the user's own terminal may not reach every role. */

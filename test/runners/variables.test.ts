@@ -6,6 +6,12 @@ import { makeFolder, openFolder } from '../support/repository.ts';
 const CODEX_ON_AZURE =
   'model_provider = "azure"\nmodel_providers = { azure.env_key = "MY_KEY", other.env_key = "SECRET" }';
 
+test('an ACP agent needs the variables of the program that it runs', () => {
+  expect(adapterFor({ name: 'mine', command: ['gemini', '--acp'], acp: true }).variables({})).toContain(
+    'GEMINI_*',
+  );
+});
+
 test.each([
   ['claude', {}, ['ANTHROPIC_API_KEY']],
   [

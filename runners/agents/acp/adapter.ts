@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Adapter } from '../adapter.ts';
+import type { Adapter, AgentFiles } from '../adapter.ts';
 import { fillCommand } from '../command.ts';
 import { homeOf } from '../settings-files.ts';
 import { ACP_CLIENT } from './client-path.ts';
@@ -7,29 +7,33 @@ import type { KnownAgent } from './known.ts';
 import { type ClientJob, LOST_SESSION } from './messages.ts';
 import { AcpStream } from './stream.ts';
 
+type ProgramFacts = Pick<Adapter, 'vendor' | 'files' | 'variables'>;
+
+const NO_FILES: AgentFiles = {
+  steering: [],
+  skills: { project: [], user: [] },
+  state: () => [],
+  settings: () => [],
+};
 const WORK = 'edits, shell; not sandboxed';
 
 /**
  * For any program that speaks the Agent Client Protocol. That needs pipes, so a small client runs in the
  * turn's terminal, starts the agent, and prints what it says as JSON Lines. To the rest it is one more stream.
+ * `same` is what is known of the command's program.
  */
-export function acpAdapter(name: string, command: string[], known?: KnownAgent): Adapter {
+export function acpAdapter(name: string, command: string[], same?: ProgramFacts): Adapter {
   const [program = ''] = command;
   return {
     name,
-    vendor: known?.vendor ?? null,
+    vendor: same?.vendor ?? null,
     family: null,
     program,
     verified: false,
     install: 'see its own documentation',
     login: `sign in with \`${program}\` itself`,
-    files: {
-      steering: known?.steering ?? [],
-      skills: { project: [], user: [] },
-      state: (env) => (known?.state ?? []).map((folder) => join(homeOf(env), folder)),
-      settings: () => [],
-    },
-    variables: () => known?.variables ?? [],
+    files: same?.files ?? NO_FILES,
+    variables: same?.variables ?? (() => []),
     reports: 'maybe',
     models: [],
     powers: {
@@ -60,4 +64,12 @@ export function acpAdapter(name: string, command: string[], known?: KnownAgent):
     },
     createDecoder: () => new AcpStream(),
   };
+}
+
+export function knownAcpAdapter({ name, command, vendor, steering, state, variables }: KnownAgent): Adapter {
+  return acpAdapter(name, command, {
+    vendor,
+    files: { ...NO_FILES, steering, state: (env) => state.map((folder) => join(homeOf(env), folder)) },
+    variables: () => variables,
+  });
 }

@@ -3,7 +3,7 @@ import { diagnose } from '../../failures/diagnose.ts';
 import type { AgentEvent, Decoder, Usage } from '../../stream/events.ts';
 import { callEnded, type ToolCall } from '../../stream/tool-calls.ts';
 import { UNKNOWN_USAGE } from '../../stream/usage.ts';
-import { commandOf } from './tool-call.ts';
+import { commandOf, updatedCall } from './tool-call.ts';
 
 const textSchema = z.object({ type: z.literal('text'), text: z.string() });
 const count = z.number().nullish().catch(null);
@@ -63,8 +63,8 @@ const AUTH_REQUIRED = -32000;
 
 /** Reads the lines of our client. A reply holds no result, so that is the text after the last tool call. */
 export class AcpStream implements Decoder {
-  /** An update holds only what has changed. */
-  readonly #calls = new Map<string, Call & { isShown: boolean }>();
+  readonly #calls = new Map<string, Call>();
+  readonly #shown = new Set<string>();
   #message = '';
   #usage = UNKNOWN_USAGE;
 
@@ -109,40 +109,17 @@ export class AcpStream implements Decoder {
   }
 
   #callEvents(update: Call): AgentEvent[] {
-    const earlier = this.#calls.get(update.toolCallId);
-    const changes = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
-    const call = { ...update, isShown: false, ...earlier, ...Object.fromEntries(changes) };
-    const events = earlier ? [] : this.end();
-    this.#calls.set(call.toolCallId, call);
+    const id = update.toolCallId;
+    const call = updatedCall(this.#calls.get(id), update);
+    const before = this.#calls.has(id) ? [] : this.end();
+    this.#calls.set(id, call);
     // A pending call may not have its input yet.
-    if ((call.status ?? 'pending') === 'pending') return events;
-
-    const command = commandOf(call);
-    if (!call.isShown) {
-      events.push(
-        command === null
-          ? { type: 'tool', name: call.title ?? '', subject: '' }
-          : { type: 'command', command },
-      );
-    }
-    call.isShown = true;
-    if (call.status === 'in_progress') return events;
-
-    this.#calls.delete(call.toolCallId);
-    const exit = call.rawOutput?.metadata.exit;
-    const text = (call.content ?? []).map((part) => part?.content.text ?? '').join('\n');
-    const asTool: ToolCall =
-      command === null
-        ? { name: call.kind === 'search' ? 'grep' : (call.kind ?? ''), input: {} }
-        : { name: 'shell', input: { command } };
-    return [
-      ...events,
-      ...callEnded(
-        asTool,
-        exit ? `Exit code ${exit}\n${text}` : text,
-        call.status === 'failed' || Boolean(exit),
-      ),
-    ];
+    if ((call.status ?? 'pending') === 'pending') return before;
+    const started = this.#shown.has(id) ? before : [...before, startEvent(call)];
+    this.#shown.add(id);
+    if (call.status === 'in_progress') return started;
+    this.#calls.delete(id);
+    return [...started, ...endEvents(call)];
   }
 
   #replyEvents({ stopReason, usage }: z.infer<typeof replySchema>): AgentEvent[] {
@@ -164,6 +141,24 @@ export class AcpStream implements Decoder {
     this.#usage = { ...this.#usage, ...figures };
     return [{ type: 'usage', usage: this.#usage }];
   }
+}
+
+function startEvent(call: Call): AgentEvent {
+  const command = commandOf(call);
+  return command === null
+    ? { type: 'tool', name: call.title ?? '', subject: '' }
+    : { type: 'command', command };
+}
+
+function endEvents(call: Call): AgentEvent[] {
+  const command = commandOf(call);
+  const name = call.kind === 'search' ? 'grep' : (call.kind ?? '');
+  const asTool: ToolCall = command === null ? { name, input: {} } : { name: 'shell', input: { command } };
+  const text = (call.content ?? []).map((part) => part?.content.text ?? '').join('\n');
+  const exit = call.rawOutput?.metadata.exit;
+  return exit
+    ? callEnded(asTool, `Exit code ${exit}\n${text}`, true)
+    : callEnded(asTool, text, call.status === 'failed');
 }
 
 /** Only a turn that the agent ended by itself has a whole answer. */

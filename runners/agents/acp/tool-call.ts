@@ -14,3 +14,9 @@ export function commandOf(call: {
   if (call.kind !== 'execute') return null;
   return inputSchema.safeParse(call.rawInput).data?.command ?? call.title ?? '';
 }
+
+/** An update holds only what has changed about a call. */
+export function updatedCall<Call extends object>(earlier: Call | undefined, update: Call): Call {
+  const changes = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
+  return { ...(earlier ?? update), ...Object.fromEntries(changes) };
+}

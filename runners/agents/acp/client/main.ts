@@ -16,6 +16,7 @@ import {
   type ToolCallUpdate,
 } from '@agentclientprotocol/sdk';
 import type { ClientJob, ClientLine } from '../messages.ts';
+import { updatedCall } from '../tool-call.ts';
 import { refusalOf } from './permissions.ts';
 import { openSession } from './session.ts';
 
@@ -81,8 +82,7 @@ function noteUpdate({ update }: SessionNotification): void {
 }
 
 function remember(update: ToolCallUpdate): ToolCallUpdate {
-  const changes = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
-  const call = { ...update, ...calls.get(update.toolCallId), ...Object.fromEntries(changes) };
+  const call = updatedCall(calls.get(update.toolCallId), update);
   calls.set(call.toolCallId, call);
   return call;
 }
