@@ -1,19 +1,21 @@
-import { closeSync, mkdirSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { execa, type Options } from 'execa';
+import { findProgram } from './agents/find-program.ts';
 import { CappedLog } from './output/capped-log.ts';
 import { formatLimit } from './output/duration.ts';
 import { excerpt } from './output/excerpt.ts';
 import { openPipe } from './output/pipe.ts';
 import { plainLine } from './output/plain-text.ts';
+import { withStrictPipelines } from './pipelines.ts';
 import { ProcessFamily } from './processes/family.ts';
 import { WorkClock } from './watchdog/clock.ts';
 
 export interface ShellRequest {
   command: string;
   cwd: string;
-  /** The whole environment. `CI` is 1 unless it says otherwise. */
+  /** The whole environment. `CI` is `true` unless it says otherwise. */
   env: Record<string, string | undefined>;
   timeoutMs: number;
   /** It receives the log and the process record. */
@@ -37,8 +39,9 @@ type Ending = Pick<ShellResult, 'passed' | 'ending'>;
 /** How long to wait for the end of the output, should a process that got away still hold the pipe. */
 const LAST_OUTPUT_MS = 1000;
 const LOOK_MS = 200;
+const SYSTEM_SHELL = existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh';
 
-/** Runs a shell line with no stdin. Whichever way it settles, every process that it started is gone. */
+/** Runs a shell line in bash, where there is one, with no stdin. Whichever way it settles, every process that it started is gone. */
 export async function runShell(request: ShellRequest): Promise<ShellResult> {
   const { folder, signal } = request;
   signal?.throwIfAborted();
@@ -62,14 +65,15 @@ export async function runShell(request: ShellRequest): Promise<ShellResult> {
 }
 
 async function execute(
-  { command, cwd, env }: ShellRequest,
+  { command, cwd, env, folder }: ShellRequest,
   family: ProcessFamily,
   fd: number,
 ): Promise<Ending> {
   try {
-    const shell = execa('/bin/sh', ['-c', command], {
+    const line = withStrictPipelines(command, join(folder, 'pipeline-'));
+    const shell = execa(findProgram('bash', env, cwd) ?? SYSTEM_SHELL, ['-c', line], {
       cwd,
-      env: { CI: '1', ...env, ...family.marker },
+      env: { CI: 'true', ...env, ...family.marker },
       extendEnv: false,
       // One descriptor for both keeps their lines in order. execa's types stop at descriptor 9.
       stdio: ['ignore', fd, fd] as Options['stdio'],

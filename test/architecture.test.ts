@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 
-/** What each layer may import, beside itself. */
+/** What each layer may import, beside itself and `src/base`. */
 const ALLOWED = {
   ui: ['src', 'themes', 'package.json'],
   'src/host': ['src', 'runners'],
@@ -11,6 +11,7 @@ const ALLOWED = {
   'src/workspace': ['src/engine/vocabulary.ts'],
   'src/policy': ['src/engine'],
   'src/engine': [],
+  'src/base': [],
   runners: [],
   themes: [],
   demo: [],
@@ -31,7 +32,9 @@ test.each(Object.entries(ALLOWED))('%s imports only downward', (layer, allowed) 
     importsOf(file)
       .filter((name) => name.startsWith('.'))
       .map((name) => join(dirname(file), name))
-      .filter((target) => ![layer, ...allowed].some((root) => `${target}/`.startsWith(`${root}/`)))
+      .filter(
+        (target) => ![layer, 'src/base', ...allowed].some((root) => `${target}/`.startsWith(`${root}/`)),
+      )
       .map((target) => `${file} imports ${target}`),
   );
   expect(strays).toEqual([]);

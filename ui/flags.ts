@@ -23,6 +23,8 @@ export interface ResumeFlags {
 export interface RunFlags extends ResumeFlags, OwnFlags {
   protocol?: string;
   check?: string[];
+  /** False for `--no-checks`. */
+  checks?: boolean;
   rubric?: string;
   config?: string;
   worktree?: boolean;
@@ -51,6 +53,7 @@ export function withRunFlags(command: Command): Command {
     command
       .option('--protocol <name>', 'how the agents check each other (default: tribunal)')
       .option('--check <command>', 'a shell line that must pass; may be repeated', addCheck)
+      .addOption(new Option('--no-checks', 'run no check, so that only the judges decide').conflicts('check'))
       .option('--rubric <id>', 'what the judges score')
       .option('--config <file>', 'read this in place of enbanc.toml')
       .option('--worktree', 'give the run a branch and a folder of its own')

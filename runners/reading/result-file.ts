@@ -1,4 +1,5 @@
 import { lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { decodeText, EncodingError } from '../../src/base/text.ts';
 
 const LARGEST_RESULT_MB = 8;
 
@@ -14,9 +15,10 @@ export function readResultFile(path: string): { text: string } | { fault: string
     if (stats.size > LARGEST_RESULT_MB * 1024 * 1024) {
       return { fault: `wrote a result of more than ${LARGEST_RESULT_MB} MB` };
     }
-    const text = decode(readFileSync(path));
+    const text = decodeText(readFileSync(path));
     return text.trim() === '' ? { fault: 'wrote an empty result' } : { text };
   } catch (error) {
+    if (error instanceof EncodingError) return { fault: `wrote a result that ${error.message}` };
     return { fault: `left a result that cannot be read (${(error as NodeJS.ErrnoException).code})` };
   }
 }
@@ -40,12 +42,4 @@ export function keepResultFile(path: string, result: string): void {
   } catch {
     // The copy is for the record. The result itself is in hand.
   }
-}
-
-/** The decoder drops the byte order mark. */
-function decode(bytes: Buffer): string {
-  const mark = bytes.toString('hex', 0, 2);
-  if (mark === 'fffe') return new TextDecoder('utf-16le').decode(bytes);
-  if (mark === 'feff') return new TextDecoder('utf-16be').decode(bytes);
-  return new TextDecoder().decode(bytes);
 }

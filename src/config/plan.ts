@@ -77,6 +77,7 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     base: setup.base ?? null,
     conversations: setup.conversations ?? {},
     checks: request.checks.length > 0 ? request.checks : (settings.checks ?? []),
+    checksFolder: request.checks.length > 0 ? repository.subfolder : '',
     agents: Object.fromEntries(
       Object.entries(settings.agents ?? {}).map(([name, { command = [], acp }]) => [
         name,

@@ -23,7 +23,7 @@ export const planSchema = z.object({
   scripted: z.boolean(),
   repository: z.object({
     root: z.string(),
-    /** Where the roles and checks work, from the root. */
+    /** Where the roles work, from the root. */
     subfolder: z.string(),
     mainCheckout: z.string(),
     remoteUrl: z.string().nullable(),
@@ -64,6 +64,8 @@ export const planSchema = z.object({
   /** Carried on from an earlier run, by role. */
   conversations: z.record(z.string(), conversationSchema),
   checks: z.array(z.string()),
+  /** Where the checks run, from the root. Left out, that is where the roles work. */
+  checksFolder: z.string().optional(),
   /** The user's own agents, by name. With `acp`, the command speaks the Agent Client Protocol. */
   agents: z.record(z.string(), z.object({ command: z.array(z.string()), acp: z.boolean().optional() })),
   caps: capsSchema,
@@ -90,4 +92,9 @@ export type PlannedSkill = Plan['skills'][string];
 /** Where the work is. */
 export function workFolder({ repository }: Plan): string {
   return repository.subfolder ? `${repository.root}/${repository.subfolder}` : repository.root;
+}
+
+/** Where the checks run, from the root. */
+export function checksFolderOf({ checksFolder, repository }: Plan): string {
+  return checksFolder ?? repository.subfolder;
 }

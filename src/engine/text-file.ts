@@ -1,4 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { decodeText, EncodingError } from '../base/text.ts';
+import { UsageError } from './usage-error.ts';
 
 const CHUNK_BYTES = 64 * 1024;
 
@@ -6,8 +8,10 @@ const CHUNK_BYTES = 64 * 1024;
 export function readTextFile(path: string | 0, mostMegabytes = 64): string {
   const descriptor = path === 0 ? 0 : openSync(path, 'r');
   try {
-    const bytes = readAtMost(descriptor, mostMegabytes);
-    return withPlainNewlines(new TextDecoder(encodingOf(bytes)).decode(bytes));
+    return withPlainNewlines(decodeText(readAtMost(descriptor, mostMegabytes)));
+  } catch (error) {
+    if (!(error instanceof EncodingError)) throw error;
+    throw new UsageError(`${path === 0 ? 'The input' : path} ${error.message}.`);
   } finally {
     if (path !== 0) closeSync(descriptor);
   }
@@ -34,10 +38,4 @@ function readAtMost(descriptor: number, megabytes: number): Buffer {
     total += length;
   }
   throw new TooLargeError(`is larger than ${megabytes} MB`);
-}
-
-function encodingOf(bytes: Buffer): string {
-  const mark = bytes.toString('hex', 0, 2);
-  if (mark === 'fffe') return 'utf-16le';
-  return mark === 'feff' ? 'utf-16be' : 'utf-8';
 }

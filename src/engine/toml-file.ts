@@ -20,6 +20,7 @@ function readConfigText(path: string): string {
   try {
     return readTextFile(path, LARGEST_CONFIG_MB);
   } catch (error) {
+    if (error instanceof UsageError) throw error;
     throw new UsageError(
       error instanceof TooLargeError
         ? `The config ${path} ${error.message}. Check the path, or shorten the file.`

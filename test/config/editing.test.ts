@@ -93,9 +93,6 @@ test.each([
   ['CRLF', (text) => Buffer.from(text.replaceAll('\n', '\r\n'))],
   ['CR', (text) => Buffer.from(text.replaceAll('\n', '\r'))],
   ['a byte-order mark', (text) => Buffer.from(`\ufeff${text}`)],
-  ['UTF-16LE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
-  ['UTF-16BE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
-  ['Latin-1', (text) => Buffer.from(text, 'latin1')],
 ])('a file saved with %s stays so', (_, save) => {
   const { path } = makeConfig(save('# café\n[roles.actor]\nmodel = "m"\nagent = "old" # é\n'));
   editConfig(path, [AGENT, NO_MODEL, { path: ['roles', 'meta', 'agent'], value: 'x' }]);
@@ -104,10 +101,16 @@ test.each([
   );
 });
 
-test('an edit that would not read back as intended is refused, and leaves no trace', () => {
+test('a file saved as UTF-16 is written back as UTF-8, with all its text', () => {
+  const { path } = makeConfig(Buffer.from('\ufeff# café\n[roles.actor]\nagent = "old"\n', 'utf16le'));
+  editConfig(path, [AGENT]);
+  expect(readFileSync(path, 'utf8')).toBe('# café\n[roles.actor]\nagent = "new"\n');
+});
+
+test('a file in a legacy encoding is refused by name, and left with no trace of the edit', () => {
   const latin1 = Buffer.from('# café\n', 'latin1');
   const { path, dir } = makeConfig(latin1);
-  expect(() => editConfig(path, [{ ...MODEL, value: 'modèle' }])).toThrow(/by hand: roles.actor.model/);
+  expect(() => editConfig(path, [MODEL])).toThrow(`${path} is not valid UTF-8 text. Save it as UTF-8.`);
   expect(readFileSync(path)).toEqual(latin1);
   expect(readdirSync(dir)).toEqual(['enbanc.toml']);
 });

@@ -22,8 +22,8 @@ test('a line passes on exit 0, with both outputs in order and without control co
   expect(readFileSync(log, 'utf8')).toBe('1\n2\n3\n\x1b[32m4\x1b[0m');
 });
 
-test('a line gets no stdin, CI=1, and no variable that it was not given', async () => {
-  expect((await run('cat; echo "$CI/$VITEST"').result).output).toBe('1/');
+test('a line gets no stdin, CI=true, and no variable that it was not given', async () => {
+  expect((await run('cat; echo "$CI/$VITEST"').result).output).toBe('true/');
 });
 
 test.each([
@@ -37,6 +37,35 @@ test.each([
     passed: false,
     ending: expect.stringMatching(ending),
   });
+});
+
+test.each([
+  ['(echo FAIL; exit 3) 2>&1 | tail -20', 'exit 3'],
+  ['false | tee log | sed s/a/b/', 'exit 1'],
+  ['false |& cat', 'exit 1'],
+  ['(seq 200000 && exit 2) | head -1', 'exit 2'],
+  ['(echo noise; echo FAIL; exit 2) | grep -v noise', 'exit 2'],
+  ['(set -e; false; true) | cat', 'exit 1'],
+  ['true && false | cat && true', 'exit 1'],
+  ['for i in 1 2; do (exit $i) | cat; done', 'exit 2'],
+  ['cat <<END | (exit 4) | cat\ntext\nEND', 'exit 4'],
+  ['echo warning | cat; ! seq 200000 | grep -q 1', 'exit 1'],
+  ['echo a | grep b', 'exit 1'],
+  ['yes | head -1', 'exit 0'],
+  ['seq 200000 | head -1 | cat', 'exit 0'],
+  ['seq 200000 | grep -q 1', 'exit 0'],
+  ['! echo fine | grep -q warning', 'exit 0'],
+  ['(echo usage; exit 2) | grep -q usage', 'exit 0'],
+  ['echo noise | grep -v noise | tail', 'exit 0'],
+  ['false | cat || echo "a | b"', 'exit 0'],
+  ['test "$(false | wc -l)" = 0', 'exit 0'],
+  ['source /dev/null && [[ a == a ]]', 'exit 0'],
+])('`%s` ends with %s', async (command, ending) => {
+  expect((await run(command).result).ending).toBe(ending);
+});
+
+test('a pipeline prints what it would in a plain shell', async () => {
+  expect((await run('seq 5 | head -3 | tail -2 # a comment').result).output).toBe('2\n3');
 });
 
 test('a flood keeps its start and its end, in the log and in the excerpt', async () => {

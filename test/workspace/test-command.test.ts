@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { proposeCheck } from '../../src/workspace/test-command.ts';
+import { proposeBuild, proposeChecks } from '../../src/workspace/test-command.ts';
 import { makeRepository } from '../support/repository.ts';
 
 const manifest = (test, rest = {}) => JSON.stringify({ scripts: { test }, ...rest });
@@ -14,6 +14,8 @@ test.each([
   ['cargo test --workspace', { 'Cargo.toml': '[workspace]' }],
   ['go test ./...', { 'go.mod': '' }],
   ['python3 -m pytest', { 'tests/test_app.py': '' }],
+  ['python3 -m unittest discover -s tests', { 'tests/test_app.py': 'class T(unittest.TestCase): pass' }],
+  ['python3 -m pytest', { 'test_a.py': 'class T(TestCase): pass', 'test_b.py': 'def test_b(): pass' }],
   ['uv run pytest', { 'pyproject.toml': '[tool.pytest.ini_options]', 'uv.lock': '' }],
   ['.venv/bin/python -m pytest', { 'pytest.ini': '', '.venv/bin/python': '' }],
   ['./mvnw test', { 'pom.xml': '', mvnw: '' }],
@@ -26,10 +28,31 @@ test.each([
 ])('%s is proposed for %j', (command, files) => {
   const { dir, write } = makeRepository();
   write(files);
-  expect(proposeCheck(dir)).toBe(command);
+  expect(proposeChecks(dir)).toEqual(command ? [command] : []);
 });
 
 test("a workspace's package uses the package manager of the workspace", () => {
   const { dir } = makeRepository({ 'pnpm-lock.yaml': '', 'app/package.json': manifest('vitest') });
-  expect(proposeCheck(`${dir}/app`)).toBe('pnpm test');
+  expect(proposeChecks(`${dir}/app`)).toEqual(['pnpm test']);
+});
+
+test.each([
+  [['npm test', 'cargo test'], { 'package.json': manifest('vitest'), 'Cargo.toml': '' }],
+  [
+    ['cd ./apps/web && npm test', "cd './the api' && go test ./..."],
+    { 'apps/web/package.json': manifest('jest'), 'the api/go.mod': '', 'examples/a/go.mod': '' },
+  ],
+  [['npm test'], { 'package.json': manifest('turbo test'), 'web/package.json': manifest('jest') }],
+  [['go test ./...'], { 'go.mod': '', Makefile: 'test:\n\tgo test ./...' }],
+  [['go test ./...', 'make test'], { 'go.mod': '', Makefile: 'test:\n\tbats e2e' }],
+])('every suite is proposed once: %j', (commands, files) => {
+  expect(proposeChecks(makeRepository(files).dir)).toEqual(commands);
+});
+
+test.each([
+  ['yarn run build', { 'package.json': '{"scripts": {"build": "tsc"}}', 'yarn.lock': '' }],
+  ['make all', { Makefile: 'all: app\n' }],
+  [null, { 'package.json': manifest('jest'), Makefile: 'build := out\n' }],
+])('the build is %s for %j', (command, files) => {
+  expect(proposeBuild(makeRepository(files).dir)).toBe(command);
 });

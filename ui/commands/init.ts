@@ -4,17 +4,23 @@ import { requireRepository } from '../../src/host/planning.ts';
 import { columns } from '../text/columns.ts';
 import { jsonLine, plain } from '../text/plain.ts';
 
+const NO_CHECK = 'no test command was found; add one to `checks`';
+
 export async function init({ json, force = false }: { json?: boolean; force?: boolean }): Promise<number> {
   requireOperator();
   const written = writeFirstConfig(await requireRepository(process.cwd()), force);
   const { seats: roles, ...rest } = written;
-  console.log(json ? jsonLine({ v: 1, ...rest, roles }) : plain(summary(written).join('\n')));
+  console.log(
+    json
+      ? jsonLine({ v: 1, ...rest, check: rest.checks[0] ?? null, roles })
+      : plain(summary(written).join('\n')),
+  );
   return 0;
 }
 
-function summary({ path, backup, check, seats }: FirstConfig): string[] {
+function summary({ path, backup, checks, seats }: FirstConfig): string[] {
   const rows = [
-    ['check', check ?? 'no test command was found; add one to `checks`'],
+    ...(checks.length > 0 ? checks : [NO_CHECK]).map((check) => ['check', check]),
     ...seats.map(({ role, agent }) => [role, agent]),
   ];
   return [

@@ -27,6 +27,7 @@ export function readTask(argument: string | undefined, file: string | undefined)
   try {
     return readTextFile(STANDARD_INPUT.includes(file) ? 0 : file, LARGEST_TASK_MB);
   } catch (error) {
+    if (error instanceof UsageError) throw error;
     if (error instanceof TooLargeError) {
       throw new UsageError(
         `The task file ${file} ${error.message}. Keep bulky material in the repository, and name it in the task.`,

@@ -21,6 +21,7 @@ function readInput(file: string): string {
   try {
     return readTextFile(file === '-' ? 0 : file);
   } catch (error) {
+    if (error instanceof UsageError) throw error;
     throw new UsageError(`${file} cannot be read (${errorMessage(error)}). Check the path.`);
   }
 }

@@ -7,7 +7,7 @@ import { EXIT } from '../../src/engine/status.ts';
 import { UsageError } from '../../src/engine/usage-error.ts';
 import { discardRun } from '../../src/host/catalog.ts';
 import { createRun } from '../../src/host/new-run.ts';
-import { proposeCheck } from '../../src/workspace/test-command.ts';
+import { proposeChecks } from '../../src/workspace/test-command.ts';
 import { capsFrom, ownFlagsFrom, type RunFlags } from '../flags.ts';
 import { loadPreferences } from '../preferences.ts';
 import { hasTerminal, withTty } from '../terminal/tty.ts';
@@ -16,9 +16,14 @@ import { gitNotice, planLines } from '../text/plan.ts';
 import { isWatched, present } from './present.ts';
 
 /** Takes a plan through the launch screen to a run. Returns the exit code; `onAbandon` if no run began. */
-export async function start(plan: Plan, flags: RunFlags, onAbandon: () => void = () => {}): Promise<number> {
+export async function start(
+  planned: Plan,
+  flags: RunFlags,
+  onAbandon: () => void = () => {},
+): Promise<number> {
   // A theme or a key that cannot be used is refused now, while nothing has started.
-  loadPreferences(configPlaceOf(plan));
+  loadPreferences(configPlaceOf(planned));
+  const plan = withChecks(planned, flags);
   if (flags.dryRun) {
     const git = plan.commits === null ? [`git: ${gitNotice(flags.worktree ?? false)}`] : [];
     const lines = [...planLines(plan), ...git];
@@ -27,16 +32,12 @@ export async function start(plan: Plan, flags: RunFlags, onAbandon: () => void =
     return 0;
   }
   const hasOperator = isWatched(flags) || Boolean(flags.detach && !flags.json && hasTerminal());
-  if (!hasOperator) return begin(plan, flags);
-
-  const proposal = plan.checks.length === 0 ? proposeCheck(workFolder(plan)) : null;
-  const proposed = proposal ? { ...plan, checks: [proposal] } : plan;
-  if (flags.yes) return begin(proposed, flags);
+  if (!hasOperator || flags.yes) return begin(plan, flags);
 
   const { confirmLaunch } = await import('../screens/launch.ts');
   const confirmAndBegin = async (): Promise<number> => {
-    const confirmed = await confirmLaunch(proposed, {
-      isCheckProposed: proposal !== null,
+    const confirmed = await confirmLaunch(plan, {
+      isCheckProposed: planned.checks.length === 0,
       inWorktree: flags.worktree ?? false,
     });
     if (confirmed) return begin(confirmed, flags);
@@ -59,6 +60,17 @@ export function requestFrom(flags: RunFlags): Omit<RunRequest, 'task' | 'cwd'> {
     worktree: flags.worktree,
     fullAccess: flags.allowFullAccess ?? false,
   };
+}
+
+/** A run with no check of the user's gets the project's tests: those of the folder it starts in, or else the root's. */
+function withChecks(plan: Plan, flags: RunFlags): Plan {
+  if (flags.checks === false) return { ...plan, checks: [] };
+  if (plan.checks.length > 0) return plan;
+  const { root, subfolder } = plan.repository;
+  const here = subfolder === '' ? [] : proposeChecks(workFolder(plan));
+  return here.length > 0
+    ? { ...plan, checks: here, checksFolder: subfolder }
+    : { ...plan, checks: proposeChecks(root), checksFolder: '' };
 }
 
 async function begin(plan: Plan, flags: RunFlags): Promise<number> {

@@ -1,4 +1,4 @@
-import { type Plan, workFolder } from '../../src/engine/plan.ts';
+import { checksFolderOf, type Plan, workFolder } from '../../src/engine/plan.ts';
 import { formatDuration } from '../../src/engine/quantities.ts';
 import { gateNotices, gateWarnings } from '../../src/host/command-gate/disclosure.ts';
 import { prompt } from '../dialogs/dialog.ts';
@@ -22,7 +22,8 @@ export function confirmLaunch(proposed: Plan, context: LaunchContext): Promise<P
   let plan = proposed;
   let scroll = 0;
   const setCheck = (line: string): void => {
-    plan = { ...plan, checks: [line, ...plan.checks.slice(1)].filter(Boolean) };
+    const checksFolder = plan.checks.length === 0 ? plan.repository.subfolder : plan.checksFolder;
+    plan = { ...plan, checks: [line, ...plan.checks.slice(1)].filter(Boolean), checksFolder };
   };
   return showPage<Plan | null>(({ finish, open }) => ({
     lines({ cols, rows }) {
@@ -58,6 +59,7 @@ function launchLines(plan: Plan, { isCheckProposed, inWorktree }: LaunchContext,
   const field = (name: string, text: string): string[] => wrap(text, width, tone.faint(name.padEnd(8)));
   const warning = (text: string): string[] => wrap(plain(text), width, `${tone.attention(glyph.warning)} `);
   const checks = plan.checks.map((check) => oneLine(check)).join('\n');
+  const folder = plan.repository.subfolder && (checksFolderOf(plan) || 'the project’s root');
   const proposal = isCheckProposed ? tone.faint('  (found in the project)') : '';
   return [
     `${tone.strong('enbanc')} · ${plan.protocol} · ready to start`,
@@ -69,6 +71,7 @@ function launchLines(plan: Plan, { isCheckProposed, inWorktree }: LaunchContext,
     ...roster(plan, width),
     '',
     ...field('checks', checks ? checks + proposal : tone.attention(NO_CHECKS_NOTICE)),
+    ...(checks && folder ? field('', tone.faint(`run in ${oneLine(folder)}`)) : []),
     ...field('limits', `${capsText(plan.caps)}, ${formatDuration(plan.timeouts.turnMs)} a turn`),
     ...field('shell', plain(gateNotices(plan).join('\n'))),
     ...field('git', plan.commits ?? gitNotice(inWorktree)),

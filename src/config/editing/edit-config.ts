@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'smol-toml';
+import { decodeText } from '../../base/text.ts';
 import { spellingAmong } from '../../engine/spelling.ts';
 import { readTextFile } from '../../engine/text-file.ts';
 import { UsageError } from '../../engine/usage-error.ts';
-import { decode } from './encoding.ts';
 import { replaceFile } from './replace-file.ts';
 import { applyEdit, type Edit, tomlKey } from './toml-edit.ts';
 
@@ -16,8 +16,11 @@ type Table = Record<string, unknown>;
  */
 export function editConfig(path: string, asked: Edit[]): boolean {
   const exists = existsSync(path);
-  const { text, encode } = decode(exists ? readFileSync(path) : Buffer.alloc(0));
   const table = exists ? readTable(path) : {};
+  const bytes = exists ? readFileSync(path) : Buffer.alloc(0);
+  // The line endings stay as they are, and so does UTF-8's byte order mark. UTF-16 is written back as UTF-8.
+  const text = decodeText(bytes);
+  const mark = bytes.toString().startsWith('\ufeff') ? '\ufeff' : '';
   const edits = asked.map((edit) => ({ ...edit, path: spellingIn(table, edit.path) }));
   const intended = edits.reduce(withEdit, table);
   const refusal = new UsageError(
@@ -27,7 +30,7 @@ export function editConfig(path: string, asked: Edit[]): boolean {
 
   const edited = orThrow(refusal, () => edits.reduce(applyEdit, text));
   if (edited === text) return false;
-  replaceFile(path, encode(edited), (draft) => {
+  replaceFile(path, mark + edited, (draft) => {
     const written = orThrow(refusal, () => readTable(draft));
     if (!isDeepStrictEqual(written, intended)) throw refusal;
   });

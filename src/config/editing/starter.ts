@@ -5,8 +5,8 @@ import { tomlKey, tomlString } from './toml-edit.ts';
 
 export interface Findings {
   protocol: string;
-  /** The project's test command. */
-  check: string | null;
+  /** The project's test commands. */
+  checks: string[];
   /** Empty when no agent is installed. */
   seats: Pick<Seat, 'role' | 'agent'>[];
 }
@@ -28,8 +28,13 @@ const LIMITS = `[limits]
 # budget_usd = 20`;
 
 /** A short commented config. */
-export function starterConfig({ protocol, check, seats }: Findings): string {
-  const sections = [`${HEADING}\nprotocol = ${tomlString(protocol)}`, checks(check), roles(seats), LIMITS];
+export function starterConfig({ protocol, checks, seats }: Findings): string {
+  const sections = [
+    `${HEADING}\nprotocol = ${tomlString(protocol)}`,
+    checksSection(checks),
+    roles(seats),
+    LIMITS,
+  ];
   return `${sections.join('\n\n')}\n`;
 }
 
@@ -42,10 +47,10 @@ export function writeStarter(path: string, text: string): string | null {
   return backup;
 }
 
-function checks(check: string | null): string {
+function checksSection(checks: string[]): string {
   const purpose = '# Shell lines that must pass before any work is accepted.';
-  if (check === null) return `${purpose} No test command was found.\n# checks = ["make test"]`;
-  return `${purpose}\nchecks = [${tomlString(check)}]`;
+  if (checks.length === 0) return `${purpose} No test command was found.\n# checks = ["make test"]`;
+  return `${purpose}\nchecks = [${checks.map(tomlString).join(', ')}]`;
 }
 
 function roles(seats: Findings['seats']): string {

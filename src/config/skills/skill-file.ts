@@ -46,6 +46,7 @@ function readSmallFile(path: string): string {
     kilobytes = Math.ceil(statSync(path).size / 1024);
     if (kilobytes <= MOST_KILOBYTES) return readTextFile(path);
   } catch (error) {
+    if (error instanceof UsageError) throw error;
     throw new UsageError(
       `${path} cannot be read (${errorMessage(error)}). Check the file and its permissions.`,
     );

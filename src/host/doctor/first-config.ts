@@ -3,7 +3,7 @@ import { devNull } from 'node:os';
 import { type Findings, starterConfig, writeStarter } from '../../config/editing/starter.ts';
 import type { Plan } from '../../engine/plan.ts';
 import { UsageError } from '../../engine/usage-error.ts';
-import { proposeCheck } from '../../workspace/test-command.ts';
+import { proposeChecks } from '../../workspace/test-command.ts';
 import { configFiles, NO_AGENT, previewPlan, projectConfigPath } from './preview.ts';
 
 export interface FirstConfig extends Findings {
@@ -26,7 +26,7 @@ export function writeFirstConfig(repository: Plan['repository'], mayReplace: boo
   const plan = previewPlan(repository, configFiles(root, devNull));
   const findings: Findings = {
     protocol: plan.protocol,
-    check: proposeCheck(root),
+    checks: proposeChecks(root),
     seats: plan.seats.filter(({ agent }) => agent !== NO_AGENT).map(({ role, agent }) => ({ role, agent })),
   };
   return { path, backup: writeStarter(path, starterConfig(findings)), ...findings };
