@@ -62,6 +62,14 @@ function addRuns(program: Command): void {
     .option('--json', 'print the events as JSON Lines')
     .action(lazy(async () => (await import('./commands/logs.ts')).logs));
   program
+    .command('restore')
+    .description('get files back from a snapshot, and keep what they replace')
+    .argument('<snapshot>', 'its id, "base", or the number of an iteration')
+    .argument('<path...>', 'files or folders')
+    .option('--run <run>', RUN_HELP)
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/restore.ts')).restore));
+  program
     .command('list')
     .description('this project’s runs')
     .option('--all', 'the runs of every project')

@@ -32,9 +32,9 @@ export async function settleCommands(log: RunLog, workspace: WorkspacePort): Pro
   const candidate = iteration === null ? null : iterationRecord(state, iteration).candidate;
   try {
     if (!candidate) return;
-    const replaced = await workspace.restore(candidate);
+    const { paths, ...replaced } = await workspace.restore(candidate);
     await workspace.writeRecords(standingRecords(state));
-    log.record({ type: 'candidate.restored', iteration: candidate.iteration, replaced });
+    log.record({ type: 'candidate.restored', iteration: candidate.iteration, replaced, paths });
   } finally {
     if (state.controls.stopping) log.record(...(await finishing(state, workspace, 'stopped')));
   }
@@ -64,7 +64,9 @@ async function playPass(log: RunLog, protocol: Protocol, ports: Ports): Promise<
       await pass.effect(() => ports.attend());
       const outcome = await pass.unlessAborted(protocol.play(await openRun(pass)));
       pass.flushBoard();
-      await pass.effect(async () => pass.record(...(await finishing(log.state, ports.workspace, outcome))));
+      await pass.effect(async () =>
+        pass.record(...(await finishing(log.state, ports.workspace, outcome, pass.signal))),
+      );
     }
   } catch (error) {
     if (!pass.signal.aborted) fault = faultQuestion(error);
@@ -77,13 +79,22 @@ async function playPass(log: RunLog, protocol: Protocol, ports: Ports): Promise<
 }
 
 /** The files are safe in their folder either way, so a commit that fails changes no outcome. */
-async function finishing(state: RunState, workspace: WorkspacePort, outcome: Outcome): Promise<EventBody[]> {
+async function finishing(
+  state: RunState,
+  workspace: WorkspacePort,
+  outcome: Outcome,
+  signal?: AbortSignal,
+): Promise<EventBody[]> {
   const tree =
     state.plan.commits !== null && outcome !== 'stopped' ? await workspace.currentTree() : undefined;
-  const finished: EventBody = { type: 'run.finished', outcome, tree };
+  const finished = { type: 'run.finished', outcome, tree } as const;
   try {
-    await workspace.deliver(outcome);
-    return [...(outcome === 'stopped' ? await wayBack(state, workspace) : []), finished];
+    const { patch, warnings = [] } = (await workspace.deliver(outcome, signal)) ?? {};
+    return [
+      ...warnings.map((text): EventBody => ({ type: 'warning.raised', text })),
+      ...(outcome === 'stopped' ? await wayBack(state, workspace) : []),
+      { ...finished, patch },
+    ];
   } catch (error) {
     return [
       { type: 'warning.raised', text: `The result is not on its branch: ${errorMessage(error)}` },

@@ -3,6 +3,7 @@ import { boardSchema } from './board.ts';
 import { capsSchema, planSchema } from './plan.ts';
 import { questionSchema } from './questions.ts';
 import {
+  baselineSchema,
   baseSchema,
   breakModeSchema,
   candidateSchema,
@@ -34,8 +35,13 @@ const turn = z.number();
 
 const runEvents = [
   event('run.started', { plan: planSchema }),
-  /** `tree`: the files as a protocol that commits has left them. */
-  event('run.finished', { outcome: outcomeSchema, tree: z.string().optional() }),
+  event('run.finished', {
+    outcome: outcomeSchema,
+    /** The files as a protocol that commits has left them. */
+    tree: z.string().optional(),
+    /** A file with the result of a run in a worktree, where merging its branch would not give that. */
+    patch: z.string().optional(),
+  }),
   event('run.restarted', {}),
   event('run.reopened', {}),
   event('host.started', { pid: z.number() }),
@@ -65,10 +71,15 @@ const workEvents = [
   event('checks.started', { iteration }),
   event('checks.finished', { checks: candidateSchema.shape.checks }),
   event('submission.examined', { submission: submissionSchema }),
-  event('baseline.checked', { checks: z.array(checkResultSchema), rewritten: z.array(z.string()) }),
+  event('baseline.checked', baselineSchema.shape),
+  event('files.noted', { tree: z.string() }),
+  event('files.edited', { before: z.string(), after: snapshotSchema, paths: z.array(z.string()) }),
+  /** `rewritten`: what the user's hooks changed. */
+  event('commit.made', { commit: z.string(), subject: z.string(), rewritten: z.array(z.string()) }),
+  event('commit.refused', { check: checkResultSchema }),
   event('iteration.started', { key, iteration, label: labelSchema.nullable() }),
   event('candidate.examined', { key, candidate: candidateSchema }),
-  event('candidate.restored', { iteration, replaced: snapshotSchema }),
+  event('candidate.restored', { iteration, replaced: snapshotSchema, paths: z.array(z.string()).optional() }),
   event('candidate.outdated', { iteration, paths: z.array(z.string()) }),
   event('gate.escalated', { iteration, decision: decisionSchema }),
   event('gate.reached', {
@@ -100,6 +111,8 @@ const turnEvents = [
     notes: z.array(z.number()),
     /** The key of the submission that it reviews. */
     submission: key.optional(),
+    /** It works in a throwaway copy, so it changes none of the run's files. */
+    inCopy: z.boolean().optional(),
   }),
   event('turn.compacted', { turn, role }),
   event('turn.finished', {

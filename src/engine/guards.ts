@@ -3,6 +3,7 @@ import { counted, listed } from './quantities.ts';
 import { iterationRecord } from './queries.ts';
 import type { Choice, Question } from './questions.ts';
 import type { OpenGate, RunState } from './state.ts';
+import { allowanceOf, isAllowed } from './steps/delivery.ts';
 
 /** Something that a person must see before work may pass, whatever its scores. */
 export interface Guard {
@@ -26,11 +27,13 @@ export function guardAt(state: RunState): Guard | null {
   const { gate } = state;
   if (!gate || !(gate.override?.passed ?? gate.decision.passed)) return null;
   // An override has overruled the judges already, but its author may not have seen the tampering.
-  return tampering(state, gate) ?? (gate.override ? null : outvoted(state, gate));
+  return (
+    tampering(state, gate) ?? (gate.override ? null : (undelivered(state, gate) ?? outvoted(state, gate)))
+  );
 }
 
 export function isGuard({ kind }: Question): boolean {
-  return kind === 'tampering' || kind === 'outvoted';
+  return kind === 'tampering' || kind === 'undelivered' || kind === 'outvoted';
 }
 
 function tampering(state: RunState, { key, iteration }: OpenGate): Guard | null {
@@ -51,6 +54,27 @@ function tampering(state: RunState, { key, iteration }: OpenGate): Guard | null 
     reason: 'tampering',
     explanation: `tampering with ${paths}`,
     lines: found.map(({ path, summary }) => `${path}: ${summary}`),
+  };
+}
+
+function undelivered(state: RunState, { key, iteration }: OpenGate): Guard | null {
+  const all = iterationRecord(state, iteration).candidate?.undelivered ?? [];
+  const found = all.filter((each) => !isAllowed(state, each));
+  if (found.length === 0) return null;
+  const lines = found.map(({ summary }) => summary);
+  return {
+    question: {
+      key: `${key}/undelivered`,
+      kind: 'undelivered',
+      text: `The work would pass, but not all of it can be delivered: ${lines.join('; ')}.`,
+      detail: found.map(({ detail }) => detail).join('\n\n'),
+      role: null,
+      choices: CHOICES,
+    },
+    ids: found.flatMap(({ paths }) => paths.map(allowanceOf)),
+    reason: 'undelivered',
+    explanation: lines.join('; '),
+    lines,
   };
 }
 

@@ -6,6 +6,7 @@ import { amend } from './steps/amendment.ts';
 import { ask } from './steps/ask.ts';
 import { baseOf, type CheckStanding, establishBase, underStandings } from './steps/baseline.ts';
 import { examine, takeUnchecked } from './steps/candidate.ts';
+import { commitsOf } from './steps/commits.ts';
 import { confirmDirtyCheckout } from './steps/dirty-checkout.ts';
 import { escalate } from './steps/escalation.ts';
 import { passGate } from './steps/gate.ts';
@@ -44,7 +45,8 @@ export async function openRun(pass: Pass): Promise<Run> {
       while (await mayBeginAnother(pass, position + 1)) yield begin(labelOf?.(position + 1) ?? null);
     },
     begin: async (label) => begin(label),
-    step: (key, work) => step(pass, ownKey(key), () => work(worldOf(pass))),
+    step: (key, work) =>
+      step(pass, ownKey(key), () => work({ ...worldOf(pass), ...commitsOf(pass, ownKey(key)) })),
     ask(key, question) {
       const choices = [...question.choices, CHOICES.stop];
       return ask(pass, { ...question, key: ownKey(key), byProtocol: true, role: null, choices });
@@ -75,7 +77,7 @@ function openSideWork(pass: Pass): SideWork {
     seat: async (key, seating) => addSeat(pass, key, seating),
     unseat: (key, role) => removeSeat(pass, key, role),
     openWorktree: (key, name) => step(pass, ownKey(key), () => worktrees.open(name, pass.signal)),
-    collect: (key, worktree, message) => step(pass, ownKey(key), () => worktrees.collect(worktree, message)),
+    collect: (key, worktree) => step(pass, ownKey(key), () => worktrees.collect(worktree)),
     closeWorktree: (key, worktree) => step(pass, ownKey(key), () => worktrees.close(worktree)),
     submit: (key, offer) => submit(pass, key, offer),
     review: (role, submission, job) => takeReview(pass, role, submission, job),

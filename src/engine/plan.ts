@@ -35,7 +35,8 @@ export const planSchema = z.object({
       origin: z.string(),
       originCommit: z.string().nullable(),
       startCommit: z.string(),
-      submodules: z.array(z.string()),
+      /** Only in older runs, whose worktrees had no repository for a submodule. */
+      submodules: z.array(z.string()).optional(),
     })
     .nullable(),
   seats: z.array(seatSchema),

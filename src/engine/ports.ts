@@ -1,6 +1,9 @@
 import type { PlannedSkill } from './plan.ts';
 import type { Turn } from './state.ts';
 import type {
+  Base,
+  Baseline,
+  Candidate,
   ChangedFile,
   CheckResult,
   Conversation,
@@ -12,6 +15,7 @@ import type {
   Snapshot,
   Tampering,
   TurnFacts,
+  Undelivered,
 } from './vocabulary.ts';
 
 /** All that the engine can do to the world. The host supplies it. */
@@ -59,12 +63,21 @@ export type TurnReport = TurnFacts & ({ result: string; failure: null } | { resu
 /** A protocol's own files, by path from the root. Null is one that must not exist. */
 export type RecordFiles = Record<string, string | null>;
 
+/** A snapshot of the files that a restore replaced, and the paths at which it did. */
+export type Replaced = Snapshot & { paths: string[] };
+
 export interface WorkspacePort {
   /** The run's private folder. */
   records: string;
   worktrees: WorktreesPort;
+  commits: CommitsPort;
+  /** Records which files are the user's own, and snapshots the rest. Null where an earlier run's base is gone. */
+  takeBase(inherited: Base | null): Promise<Base | null>;
   snapshot(label: string): Promise<Snapshot>;
+  /** The snapshot of that name, or else the files of that commit. */
   snapshotOf(commit: string): Promise<Snapshot>;
+  /** The run's base with the commits that have come from upstream since. Null when none have. */
+  baseWithUpstream(now: GitPosition): Promise<Snapshot | null>;
   /** The paths that differ from HEAD, less the protocol's own. */
   uncommitted(): Promise<string[]>;
   position(): Promise<GitPosition>;
@@ -73,19 +86,32 @@ export interface WorkspacePort {
   diff(fromTree: string, toTree: string): Promise<string>;
   tampering(baseTree: string, candidateTree: string): Promise<Tampering[]>;
   /** Null when the tree has no such file. */
+  readFile(tree: string, path: string): Promise<string | null>;
   lineCount(tree: string, path: string): Promise<number | null>;
-  /** Returns a snapshot of what it replaced. */
-  restore(target: Snapshot): Promise<Snapshot>;
+  restore(target: Snapshot): Promise<Replaced>;
+  /** What the operator wrote and the files now lack, by the snapshot that still has it. */
+  lostWork(tree: string): Promise<{ snapshot: Snapshot; paths: string[] }[]>;
+  /** Looks for work that no commit would hold. `checks` are green, and are run again without any such work. */
+  undelivered(
+    candidate: Pick<Candidate, 'tree' | 'files'>,
+    checks: string[],
+    signal: AbortSignal,
+  ): Promise<{ undelivered: Undelivered[]; warnings: string[] }>;
   /** Commits the files of a run that has a branch of its own. Doing it twice is harmless. */
-  deliver(outcome: Outcome): Promise<void>;
+  deliver(
+    outcome: Outcome,
+    signal?: AbortSignal,
+  ): Promise<{ patch?: string; warnings: string[] } | undefined>;
   writeRecords(files: RecordFiles): Promise<void>;
+
   runChecks(signal: AbortSignal): Promise<CheckResult[]>;
-  /** Runs the checks in a copy, and reports which files they write. */
-  checkBaseline(base: Snapshot, signal: AbortSignal): Promise<{ checks: CheckResult[]; rewritten: string[] }>;
+  /** Runs the checks in a copy, and in the checkout those that are red there. `lacks`: what the copy did not get. */
+  checkBaseline(signal: AbortSignal): Promise<Baseline & { lacks: string[] }>;
+
   /** Starts on the reviewers' copies in the background, so that they are ready when the author is. */
   warmCopies(): void;
-  /** Sets the seat's copy to the candidate, and returns the folder to work in. */
-  prepareCopy(seat: Seat, candidate: Snapshot, base: Snapshot): Promise<string>;
+  /** Sets the seat's copy to the candidate. Returns the folder to work in, and the ignored paths that it lacks. */
+  prepareCopy(seat: Seat, candidate: Snapshot, base: Snapshot): Promise<{ folder: string; lacks: string[] }>;
   removeCopy(role: string): Promise<void>;
   /** The candidate's files that differ in the seat's copy. */
   alterations(seat: Seat, candidate: Snapshot): Promise<string[]>;
@@ -94,6 +120,47 @@ export interface WorkspacePort {
 /** Each of these may be done again after it was cut off, and loses nothing. */
 export interface WorktreesPort {
   open(name: string, signal: AbortSignal): Promise<SideWorktree>;
-  collect(worktree: SideWorktree, message: string): Promise<string | null>;
+  /** The paths that have changed since it was opened. */
+  changed(worktree: SideWorktree): Promise<string[]>;
+  undelivered(worktree: SideWorktree): Promise<Undelivered[]>;
+  collect(worktree: SideWorktree): Promise<string | null>;
   close(worktree: SideWorktree): Promise<string | null>;
+}
+
+export interface CommitRequest {
+  message: string;
+  /** Unique to the step, such as the run's id and the step's key. By it a second try finds the first one's commit. */
+  id: string;
+  /** Which paths, from the root, the commit may change. By default, all. */
+  includes?(path: string): boolean;
+  /** Folds the commits since this one into the new one; null, all of them. */
+  parent?: string | null;
+  /** It will not stay on the branch, so it skips the user's hooks and signing. */
+  isInterim?: boolean;
+  /** By default, the one on which the run began. */
+  branch?: string;
+}
+
+export type CommitAttempt =
+  | { kind: 'committed'; commit: string | null; rewritten: string[] }
+  | { kind: 'files-refused' | 'subject-refused' | 'failed'; check: CheckResult }
+  | { kind: 'entangled'; paths: string[] };
+
+export interface CommitsPort {
+  /** The commit that a step made before it was cut off. */
+  findEarlierTry(id: string): Promise<string | null>;
+  /** Such as a merge, into which a commit would fall. */
+  operationUnderWay(): Promise<string | null>;
+  /** Commits the run's own changes, and none of the operator's. `leaveOut` are entangled paths to go on without. */
+  commit(request: CommitRequest, leaveOut: string[], signal: AbortSignal): Promise<CommitAttempt>;
+  /** Adds to the files what changed from one snapshot to another. A conflict changes nothing. */
+  merge(
+    from: string,
+    to: string,
+    includes?: (path: string) => boolean,
+  ): Promise<{ paths: string[]; conflicts: string[] }>;
+  /** Where the files differ from HEAD, less the protocol's own: by the run's changes, and by the operator's. */
+  uncommitted(): Promise<{ work: string[]; operators: string[] }>;
+  /** Runs the checks on the files of HEAD, in a copy. */
+  checkHead(signal: AbortSignal): Promise<CheckResult[]>;
 }

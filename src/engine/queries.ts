@@ -1,5 +1,7 @@
 import type { DecidedGate, IterationRecord, OpenGate, RunState, Turn } from './state.ts';
-import type { Candidate, Decision, Player, Seat } from './vocabulary.ts';
+import type { Candidate, ChangedFile, Decision, Player, Seat } from './vocabulary.ts';
+
+export const NO_CHECKS = 'No checks were run, so only the judges decide.';
 
 export function iterationRecord(state: RunState, number: number): IterationRecord {
   const record = state.iterations[number - 1];
@@ -31,7 +33,8 @@ export function decisionOf(state: RunState, record: IterationRecord): Decision |
 
 /** The run's own warnings, after those of one iteration's gate. */
 export function warningsOf(state: RunState, record: IterationRecord | undefined): string[] {
-  return [...((record && decisionOf(state, record)?.warnings) ?? []), ...state.warnings];
+  const unchecked = state.plan.checks.length === 0 ? [NO_CHECKS] : [];
+  return [...unchecked, ...((record && decisionOf(state, record)?.warnings) ?? []), ...state.warnings];
 }
 
 /** The highest score wins, and the later of two equal ones. Green checks outrank any score. */
@@ -46,7 +49,7 @@ export function bestIteration(records: IterationRecord[]): IterationRecord | und
 }
 
 /** The failed checks that block a gate. */
-export function redChecks(candidate: Candidate): Candidate['checks'] {
+export function redChecks(candidate: Pick<Candidate, 'checks'>): Candidate['checks'] {
   return candidate.checks.filter((check) => !check.passed && !check.advisory);
 }
 
@@ -143,6 +146,9 @@ export function keysFrom(state: RunState, firstKey: string): string[] {
   return start === -1 ? [] : keys.slice(start);
 }
 
+/** Superseding it has the checks run on the base again. */
+export const BASELINE_KEY = 'baseline/checks';
+
 export function candidateKey(iteration: number): string {
   return `${iteration}/candidate`;
 }
@@ -165,4 +171,19 @@ export function abandonedKey(turnKey: string): string {
 /** Of a step that the protocol names. */
 export function ownKey(name: string): string {
   return `own/${name}`;
+}
+
+/** Both ends of a rename are among them. */
+export function pathsOf(changes: ChangedFile[]): string[] {
+  return changes.flatMap(({ path, renamedFrom }) => (renamedFrom ? [renamedFrom, path] : path));
+}
+
+/** The paths at which the operator lets their own changes into the run's commits. */
+export function takenAlong({ memos }: RunState): string[] {
+  return (memos.get('commit/taken-along') as string[] | undefined) ?? [];
+}
+
+/** A file that the checks made, as opposed to a source file that they reformat. */
+export function isCheckOutput({ rewritten, files }: Candidate, path: string): boolean {
+  return rewritten.includes(path) && files.some((file) => file.path === path && file.status === 'added');
 }

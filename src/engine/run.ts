@@ -18,7 +18,7 @@ import type {
   SideWorktree,
   Submission,
 } from './vocabulary.ts';
-import type { World } from './world.ts';
+import type { StepWorld } from './world.ts';
 
 /**
  * What a protocol is written against. Each method is a step: its result is journalled, so on resume
@@ -42,7 +42,7 @@ export interface Run extends SideWork {
   /** Begins the next iteration, for a protocol that keeps caps of its own. */
   begin(label: Label): Promise<Iteration>;
   /** Reads or changes the world, once. Cut off midway, it runs again. Its result must be plain JSON. */
-  step<Result>(key: string, work: (world: World) => Promise<Result> | Result): Promise<Result>;
+  step<Result>(key: string, work: (world: StepWorld) => Promise<Result> | Result): Promise<Result>;
   /** Waits for the operator. Stopping the run is always among the choices. */
   ask(key: string, question: Pick<Question, 'kind' | 'text' | 'detail' | 'choices'>): Promise<Answer>;
   /** Runs the checks on the checkout, outside any gate. */
@@ -68,11 +68,11 @@ export interface SideWork {
   unseat(key: string, role: string): Promise<void>;
   /** A worktree with the checkout's files and dependencies as they are. `name` is unique in the run, and fit for a branch. */
   openWorktree(key: string, name: string): Promise<SideWorktree>;
-  /** Commits a worktree's files on its branch. Null when they are as at its start. */
-  collect(key: string, worktree: SideWorktree, message: string): Promise<string | null>;
-  /** Removes a worktree and its branch. Returns the ref that keeps its work, if it had any. */
+  /** Snapshots a worktree's files. Null when they are as at its start. */
+  collect(key: string, worktree: SideWorktree): Promise<string | null>;
+  /** Removes a worktree and its branch. Returns the snapshot that keeps its work, if it had any. */
   closeWorktree(key: string, worktree: SideWorktree): Promise<string | null>;
-  /** Makes a commit ready for `review`, in the iteration that is at work. */
+  /** Makes a snapshot or a commit ready for `review`, in the iteration that is at work. */
   submit(key: string, offer: Offer): Promise<Submission>;
   /** A turn in a throwaway copy of a submission. The protocol acts on it: it has no part in any gate. */
   review<Raw = string, Reply = Raw>(

@@ -4,6 +4,7 @@ import type { Caps, Plan } from './plan.ts';
 import type { OpenQuestion } from './questions.ts';
 import type {
   Base,
+  Baseline,
   BreakMode,
   Candidate,
   CheckResult,
@@ -40,9 +41,21 @@ export interface RunState {
   added: Set<string>;
 
   base: Base | null;
+  baseTakenAt: number;
   /** The files that the last rewind replaced. */
-  replaced: Snapshot | null;
-  baseline: { checks: CheckResult[]; rewritten: string[] } | null;
+  replaced: (Snapshot & { paths: string[] }) | null;
+  baseline: Baseline | null;
+  /** The files as the run last left them. Null while a turn, a check or a commit may be changing them. */
+  restingTree: string | null;
+  /** The run has waited for a person since then, so that person may have changed them. */
+  hasWaited: boolean;
+  operatorEdits: OperatorEdit[];
+  /** What the user's hooks have changed in commits since the last candidate. */
+  rewrittenByHooks: string[];
+  /** Each time that a hook has refused the files, since the last commit. */
+  commitRefusals: CheckResult[];
+  /** A file with the result, where the run's branch does not give it. */
+  patch: string | null;
   checking: boolean;
   /** The iteration at work; 0 before the first. After a rewind it is not the highest. */
   iteration: number;
@@ -80,6 +93,17 @@ export interface RunState {
   board: Board | null;
   /** What the protocol or the host keeps across resumes, outside any step. */
   memos: Map<string, unknown>;
+}
+
+/** A change to the files while no role was at work in them. */
+export interface OperatorEdit {
+  before: string;
+  after: Snapshot;
+  paths: string[];
+  /** It came while a candidate was under review. */
+  inReview: boolean;
+  /** The paths that are no mending of the run's work, and so stay out of its commits. */
+  apart: string[];
 }
 
 export interface Controls {
@@ -128,6 +152,8 @@ export interface Turn {
   notes: number[];
   /** The key of the submission that it reviews. Such a review has no part in the iteration's gate. */
   submission: string | null;
+  inCopy: boolean;
+  startedAt: number;
   /** Null while it runs, and for good when its host died. */
   ended: (TurnFacts & { at: number }) | null;
   state: 'running' | 'done' | 'failed';
@@ -188,8 +214,15 @@ export function initialState({ run, at, plan }: EventOf<'run.started'>): RunStat
     seats: [...plan.seats],
     added: new Set(),
     base: null,
+    baseTakenAt: 0,
     replaced: null,
     baseline: null,
+    restingTree: null,
+    hasWaited: false,
+    operatorEdits: [],
+    rewrittenByHooks: [],
+    commitRefusals: [],
+    patch: null,
     checking: false,
     iteration: 0,
     iterations: [],

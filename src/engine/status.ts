@@ -62,6 +62,7 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
     branch: state.plan.worktree?.branch ?? null,
     records,
     pid: vitals?.pid ?? null,
+    checks: state.plan.checks,
     state: phaseOf(state, vitals),
     outcome: state.outcome,
     started_at: state.startedAt,

@@ -65,8 +65,20 @@ export const checkResultSchema = z.object({
   /** Its start and its end, free of control codes. The log holds the rest. */
   output: z.string(),
   log: z.string(),
+  /** Why it did not get as far as testing anything, such as a program that is missing. */
+  cannotStart: z.string().optional(),
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;
+
+/** The checks before any work. */
+export const baselineSchema = z.object({
+  checks: z.array(checkResultSchema),
+  /** The paths that they write. */
+  rewritten: z.array(z.string()),
+  /** The checks that are green in the checkout, and red in a copy of it. */
+  redInCopies: z.array(z.string()).optional(),
+});
+export type Baseline = z.infer<typeof baselineSchema>;
 
 export const snapshotSchema = z.object({ tree: z.string(), commit: z.string() });
 export type Snapshot = z.infer<typeof snapshotSchema>;
@@ -93,14 +105,27 @@ export type GitPosition = z.infer<typeof gitPositionSchema>;
 export const baseSchema = snapshotSchema.extend({ position: gitPositionSchema });
 export type Base = z.infer<typeof baseSchema>;
 
+/** Work that the checks or the judges saw, and that would not be delivered. */
+export const undeliveredSchema = z.object({
+  paths: z.array(z.string()),
+  /** A sentence that says why, and names some of the paths. */
+  summary: z.string(),
+  /** What the author can do about it, and any evidence. */
+  detail: z.string(),
+});
+export type Undelivered = z.infer<typeof undeliveredSchema>;
+
 export const candidateSchema = baseSchema.extend({
   iteration: z.number(),
-  /** Against the run's base. */
+  /** What it is compared with, where that is not the run's base: commits have come from upstream since. */
+  base: snapshotSchema.optional(),
+  /** Against its base. */
   files: z.array(changedFileSchema),
   checks: z.array(checkResultSchema.extend({ advisory: z.boolean() })),
   /** Paths that the checks are known to rewrite. */
   rewritten: z.array(z.string()),
   tampering: z.array(tamperingSchema),
+  undelivered: z.array(undeliveredSchema).optional(),
   /** What has happened beside the change, such as uncommitted work that is gone. */
   warnings: z.array(z.string()),
   /** The author has changed nothing. */
@@ -117,13 +142,17 @@ export const submissionSchema = candidateSchema.extend({
 export type Submission = z.infer<typeof submissionSchema>;
 
 /** A worktree in which one builder works. `folder` is the run's subfolder in it. */
-export interface SideWorktree {
-  name: string;
-  root: string;
-  folder: string;
-  branch: string;
-  startCommit: string;
-}
+export const sideWorktreeSchema = z.object({
+  name: z.string(),
+  root: z.string(),
+  folder: z.string(),
+  branch: z.string(),
+  /** The snapshot of its files as it was opened. */
+  startCommit: z.string(),
+  /** The commit on which its branch began. */
+  head: z.string().optional(),
+});
+export type SideWorktree = z.infer<typeof sideWorktreeSchema>;
 
 export const findingSchema = z.object({
   text: z.string(),

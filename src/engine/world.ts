@@ -2,10 +2,20 @@ import type { Pass } from './pass.ts';
 import { workFolder } from './plan.ts';
 import type { WorkspacePort } from './ports.ts';
 import { checkOutput, seatOf } from './queries.ts';
-import type { Player, Seat } from './vocabulary.ts';
+import type { Commits } from './steps/commits.ts';
+import { restoreFiles } from './steps/operator-edits.ts';
+import type { Player, Seat, SideWorktree } from './vocabulary.ts';
 
 type Files =
-  'snapshot' | 'currentTree' | 'changes' | 'diff' | 'restore' | 'writeRecords' | 'position' | 'records';
+  | 'snapshot'
+  | 'currentTree'
+  | 'changes'
+  | 'diff'
+  | 'readFile'
+  | 'restore'
+  | 'writeRecords'
+  | 'position'
+  | 'records';
 
 /** All that may differ from one resume to the next. Only a step, or a hook of a turn, is handed it. */
 export interface World extends Pick<WorkspacePort, Files> {
@@ -18,6 +28,8 @@ export interface World extends Pick<WorkspacePort, Files> {
   seat(role: string): Seat;
   /** Who took the role's latest turn, whoever has the seat by now. Before its first, who is seated. */
   lastPlayer(role: string): Player;
+  /** The paths that a builder has changed in its worktree. */
+  changedIn(worktree: SideWorktree): Promise<string[]>;
   /** The paths that the checks are known to write. */
   checkOutput(): string[];
   /** Journals a value at once. Unlike a step's result, it outlasts every supersession. */
@@ -25,6 +37,9 @@ export interface World extends Pick<WorkspacePort, Files> {
   recall<Value>(name: string): Value | undefined;
   warn(text: string): void;
 }
+
+/** Only a step may commit, since a commit may have to wait for the operator. */
+export type StepWorld = World & Commits;
 
 export function worldOf(pass: Pass, signal: AbortSignal = pass.signal): World {
   const { state } = pass;
@@ -37,7 +52,9 @@ export function worldOf(pass: Pass, signal: AbortSignal = pass.signal): World {
     currentTree: () => workspace.currentTree(),
     changes: (from, to) => workspace.changes(from, to),
     diff: (from, to) => workspace.diff(from, to),
-    restore: (target) => workspace.restore(target),
+    readFile: (tree, path) => workspace.readFile(tree, path),
+    restore: (target) => restoreFiles(pass, target),
+    changedIn: (worktree) => workspace.worktrees.changed(worktree),
     writeRecords: (files) => workspace.writeRecords(files),
     position: () => workspace.position(),
     seat: (role) => seatOf(state, role),

@@ -1,9 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Plan } from '../engine/plan.ts';
 import type { RunState, Turn } from '../engine/state.ts';
 import { writePatch } from '../workspace/changes.ts';
-import { Git } from '../workspace/git.ts';
 import { readTreeFile } from '../workspace/trees.ts';
+import { openRunStore } from './checkout.ts';
 import { turnText } from './panes.ts';
 import type { RunRecords } from './records.ts';
 import { changesSincePass } from './staleness.ts';
@@ -14,25 +15,24 @@ const LONGEST_TURN_FILE_BYTES = 16 * 1024 * 1024;
 
 export type TurnPart = 'brief' | 'result' | 'output';
 
-/** What a screen reads of a run beside its journal: the turns' files, and the snapshots in git. It changes nothing. */
+/** What a screen reads of a run beside its journal: the turns' files, and the snapshots in git. */
 export class Archive {
   readonly records: RunRecords;
-  readonly #git: Git;
+  readonly #plan: Plan;
 
   constructor(records: RunRecords, { plan }: RunState) {
     this.records = records;
-    // A run's worktree may have been removed, and its snapshots not.
-    const folder = plan.worktree?.origin ?? plan.repository.root;
-    // Else the user's settings could change the form of a patch.
-    this.#git = new Git(folder, {}, ['diff.suppressBlankEmpty=false']);
+    this.#plan = plan;
   }
 
-  diff(fromTree: string, toTree: string): Promise<string> {
-    return writePatch(this.#git, fromTree, toTree, { maxBytes: LONGEST_PATCH_BYTES });
+  async diff(fromTree: string, toTree: string): Promise<string> {
+    const { git } = await openRunStore(this.records, this.#plan);
+    return writePatch(git, fromTree, toTree, { maxBytes: LONGEST_PATCH_BYTES });
   }
 
   async file(tree: string, path: string): Promise<string | null> {
-    return (await readTreeFile(this.#git, tree, path))?.toString() ?? null;
+    const { git } = await openRunStore(this.records, this.#plan);
+    return (await readTreeFile(git, tree, path))?.toString() ?? null;
   }
 
   pathOf(turn: Turn, part: Exclude<TurnPart, 'output'>): string {

@@ -1,19 +1,34 @@
+import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { Plan } from '../engine/plan.ts';
 import { Checkout } from '../workspace/checkout.ts';
-import { copyEnvironment } from '../workspace/copy/environment.ts';
+import { importFromRefs, seedFromIndex } from '../workspace/snapshots.ts';
+import { openStore, type Store } from '../workspace/store.ts';
 import type { RunRecords } from './records.ts';
 
 /** The files that a run works on. Neither its protocol's records nor Enbanc's own count among them. */
-export function openCheckout(
-  { id, home }: RunRecords,
-  { repository: { root }, recordPaths }: Plan,
-  scratch: string,
-): Checkout {
-  return new Checkout({ root, runId: id, scratch, exclude: [...recordPaths, relative(root, home)] });
+export function openCheckout(records: RunRecords, plan: Plan): Checkout {
+  const { root } = plan.repository;
+  const exclude = [...plan.recordPaths, relative(root, records.home)];
+  return new Checkout({ root, exclude, openStore: () => openRunStore(records, plan) });
 }
 
-/** In a worktree, an activated virtual environment would have the checks test the user's own files. */
-export function checkoutEnvironment({ worktree, repository }: Plan): NodeJS.ProcessEnv {
-  return worktree ? copyEnvironment(process.env, worktree.origin, repository.root) : process.env;
+/** A folder's files with the protocol's records, which builders are given and some protocols commit. */
+export function withRecords(
+  checkout: Checkout,
+  { home }: RunRecords,
+  root: string = checkout.root,
+): Checkout {
+  return checkout.at(root, [relative(root, home)]);
+}
+
+export function openRunStore(records: RunRecords, plan: Plan): Promise<Store> {
+  // A run's worktree may have been removed, and its snapshots not.
+  const root =
+    [plan.worktree?.origin, plan.repository.root].find((folder) => folder && existsSync(folder)) ??
+    plan.repository.mainCheckout;
+  return openStore(root, { gitFolder: records.snapshots, scratch: records.scratch }, async (store) => {
+    await seedFromIndex(store, root);
+    await importFromRefs(store, root, records.id, plan.base?.commit);
+  });
 }

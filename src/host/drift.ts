@@ -1,8 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { RunState } from '../engine/state.ts';
-import { shareLastIndex } from '../workspace/capture.ts';
 import { openCheckout } from './checkout.ts';
 import type { RunRecords } from './records.ts';
 
@@ -12,18 +8,12 @@ export async function changesSince(
   { plan }: RunState,
   tree: string,
 ): Promise<string[] | null> {
-  // An index of its own, since a live host may be using the run's.
-  const scratch = await mkdtemp(join(tmpdir(), 'enbanc-')).catch(() => null);
-  if (scratch === null) return null;
   try {
-    await shareLastIndex(records.scratch, scratch);
-    const checkout = openCheckout(records, plan, scratch);
+    const checkout = openCheckout(records, plan);
     const present = await checkout.currentTree();
     const changes = present === tree ? [] : await checkout.changes(tree, present);
     return changes.map(({ path }) => path);
   } catch {
     return null;
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
   }
 }

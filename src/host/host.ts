@@ -7,6 +7,7 @@ import type { RunState } from '../engine/state.ts';
 import { UsageError } from '../engine/usage-error.ts';
 import { Attachment } from './attachment.ts';
 import { holderOf, type Lock, tryLock } from './lock.ts';
+import { STOP_SIGNALS } from './new-run.ts';
 import { notifyAbout } from './notifications/notify.ts';
 import type { RunRecords } from './records.ts';
 import type { LiveRun, OpenScreen, Terminal } from './screen.ts';
@@ -25,7 +26,6 @@ export interface HostOptions {
   onReady(run: LiveRun): void;
 }
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const TERMINAL_PATIENCE_MS = 20_000;
 const LOCK_RETRY_MS = 50;
 

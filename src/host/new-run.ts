@@ -1,17 +1,23 @@
 import { randomInt } from 'node:crypto';
-import { mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { EventBody } from '../engine/events.ts';
 import { type Plan, workFolder } from '../engine/plan.ts';
 import { RunLog } from '../engine/run-log.ts';
 import { errorMessage, UsageError } from '../engine/usage-error.ts';
-import { createWorktree } from '../workspace/worktree/create.ts';
+import { removeFolder } from '../workspace/folders.ts';
+import { findOperation } from '../workspace/position.ts';
+import { createWorktree, discardWorktree, firstCommit } from '../workspace/worktree/create.ts';
 import { discardRun, fileRun } from './catalog.ts';
+import { openCheckout, withRecords } from './checkout.ts';
+import { tryLock } from './lock.ts';
 import { RunRecords, recordsHome } from './records.ts';
-import { worktreeDependencies } from './shell.ts';
+import { RunShell } from './workspace/shell.ts';
 
 /** No letters that read as digits. */
 const ID_ALPHABET = 'abcdefghjkmnpqrstuvwxyz23456789';
+
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface NewRun {
   plan: Plan;
@@ -22,18 +28,60 @@ export interface NewRun {
   first: EventBody[];
 }
 
-/** Writes a run's first events, after making its worktree if it is to have one. */
+/** Writes a run's first events, and then makes its worktree, so that a kill leaves nothing that no run owns. */
 export async function createRun({ plan, cwd, inWorktree, first }: NewRun): Promise<RunRecords> {
   const records = reserveRun(plan.task);
+  const interruption = new AbortController();
+  const interrupt = (): void =>
+    interruption.abort(new Error('The run was stopped while its worktree was set up.'));
+  // Until it lets go, the lock tells `clean` and `resume` that someone is at work on the run.
+  const lock = inWorktree ? tryLock(records.lock, { run: records.id, socket: null }) : null;
+  for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   try {
-    const placed = inWorktree ? await moveToWorktree(plan, records) : plan;
-    RunLog.create(records.journal, records.id, placed, first);
+    const placed = inWorktree ? await placeInWorktree(plan, records) : plan;
     fileRun(records, [placed.repository.root, cwd]);
+    RunLog.create(records.journal, records.id, placed, first);
+    await finishSettingUp(records, placed, interruption.signal);
     return records;
   } catch (error) {
+    await removeFolder(records.copies);
     discardRun(records);
     throw new UsageError(errorMessage(error));
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
+    lock?.release();
   }
+}
+
+/** Makes a run's worktree, unless that is done. What an earlier try left holds nobody's work yet. */
+export async function finishSettingUp(records: RunRecords, plan: Plan, signal: AbortSignal): Promise<void> {
+  if (!plan.worktree || !existsSync(records.settingUp)) return;
+  const { origin, branch, startCommit } = plan.worktree;
+  const path = plan.repository.root;
+  const checkout = withRecords(openCheckout(records, plan), records, origin);
+  await discardWorktree(origin, path, branch);
+  await checkout.markStart();
+  await createWorktree({
+    checkout,
+    path,
+    branch,
+    commit: startCommit,
+    wishes: new RunShell(records, plan).wishes(signal),
+  });
+  if (signal.aborted) await discardWorktree(origin, path, branch);
+  signal.throwIfAborted();
+  mkdirSync(workFolder(plan), { recursive: true });
+  rmSync(records.settingUp);
+}
+
+/** A commit in the middle of a merge, a rebase or a bisect would become a part of that. */
+export async function requireNoOperation({ commits, protocol, repository }: Plan): Promise<void> {
+  const operation = commits === null ? null : await findOperation(repository.root);
+  if (operation === null) return;
+  throw new UsageError(
+    `A ${operation} is under way in ${repository.root}, and ${protocol} makes commits. ` +
+      'Finish it or abort it first, or choose a protocol that makes none.',
+  );
 }
 
 /** Makes the folder of a new run. It is no run until it has a journal. */
@@ -58,15 +106,11 @@ function newId(task: string): string {
   return `${slug}-${suffix}`;
 }
 
-async function moveToWorktree(plan: Plan, records: RunRecords): Promise<Plan> {
-  const path = join(realpathSync(records.home), 'worktrees', records.id);
-  const worktree = await createWorktree({
-    root: plan.repository.root,
-    path,
-    branch: `enbanc/${records.id}`,
-    dependencies: worktreeDependencies(records, plan, new AbortController().signal),
-  });
-  const placed = { ...plan, worktree, repository: { ...plan.repository, root: path } };
-  mkdirSync(workFolder(placed), { recursive: true });
-  return placed;
+async function placeInWorktree(plan: Plan, records: RunRecords): Promise<Plan> {
+  const origin = plan.repository.root;
+  const { head, commit } = await firstCommit(origin);
+  const worktree = { branch: `enbanc/${records.id}`, origin, originCommit: head, startCommit: commit };
+  writeFileSync(records.settingUp, '');
+  const root = join(realpathSync(records.home), 'worktrees', records.id);
+  return { ...plan, worktree, repository: { ...plan.repository, root } };
 }

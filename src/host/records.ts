@@ -38,7 +38,17 @@ export class RunRecords {
     return join(this.folder, 'host.log');
   }
 
-  /** Git's private files, for snapshots. */
+  /** The git folder that holds the run's snapshots. */
+  get snapshots(): string {
+    return join(this.folder, 'snapshots.git');
+  }
+
+  /** It exists until the run's worktree is whole. */
+  get settingUp(): string {
+    return join(this.folder, 'setting-up');
+  }
+
+  /** Git's indexes, and other files that may be lost. */
   get scratch(): string {
     return join(this.folder, 'scratch');
   }

@@ -12,13 +12,14 @@ import { claimCheckout } from './checkout-lock.ts';
 import { RunCommandGate } from './command-gate/index.ts';
 import { reapRun } from './leftovers.ts';
 import type { Lock } from './lock.ts';
+import { finishSettingUp } from './new-run.ts';
 import { openLog, warnIfPossible } from './open-log.ts';
 import { Panes } from './panes.ts';
 import type { RunRecords } from './records.ts';
 import type { Emulator, LiveRun } from './screen.ts';
 import { watchForSleep } from './sleep.ts';
 import { needsCheckout, recoveryHint, submit } from './submit.ts';
-import { RunWorkspace } from './workspace.ts';
+import { openWorkspace, type RunWorkspace } from './workspace/run-workspace.ts';
 
 /** A run that is open in this process: its journal, panes, agents and workspace, wired to the engine. */
 export class Session implements LiveRun {
@@ -38,7 +39,7 @@ export class Session implements LiveRun {
     this.log = log;
     this.#records = records;
     this.#panes = new Panes(records, log.state);
-    this.#workspace = new RunWorkspace(records, log.state);
+    this.#workspace = openWorkspace(records, log.state);
     this.commands = new RunCommandGate(
       log,
       records.home,
@@ -72,6 +73,7 @@ export class Session implements LiveRun {
     await reapRun(this.#records, this.#checkout);
     const stopWatching = watchForSleep(this.log);
     try {
+      await finishSettingUp(this.#records, this.state.plan, new AbortController().signal);
       await drive(this.log, protocolNamed(this.state.plan.protocol), {
         agents: this.#agents,
         workspace: this.#workspace,

@@ -2,6 +2,7 @@ import type { Bench, Command } from '../engine/controls/command.ts';
 import { rule } from '../engine/controls/index.ts';
 import type { EventBody } from '../engine/events.ts';
 import type { WorkspacePort } from '../engine/ports.ts';
+import { listed } from '../engine/quantities.ts';
 import { currentIteration, judgedTree } from '../engine/queries.ts';
 import { recoveryCommand } from '../engine/recovery.ts';
 import type { RunLog } from '../engine/run-log.ts';
@@ -75,5 +76,8 @@ async function changesSinceOutcome(state: RunState, workspace: WorkspacePort): P
 /** Once a command has been carried out: how to get back the files that it replaced, if it did. */
 export function recoveryHint({ replaced }: RunState, command: Command): string {
   if (command.name !== 'rewind' || !replaced) return '';
-  return ` Get a replaced file back with: ${recoveryCommand(replaced)}`;
+  const { paths } = replaced;
+  return paths.length === 0
+    ? ''
+    : ` That replaced ${listed(paths)}. To get a file back: ${recoveryCommand(replaced, paths)}`;
 }

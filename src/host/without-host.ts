@@ -6,7 +6,7 @@ import type { Lock } from './lock.ts';
 import { openLog } from './open-log.ts';
 import type { RunRecords } from './records.ts';
 import { needsCheckout, recoveryHint, submit } from './submit.ts';
-import { RunWorkspace } from './workspace.ts';
+import { openWorkspace } from './workspace/run-workspace.ts';
 
 /** Records a command for a run that has no host. The caller holds the run's lock. */
 export async function recordWithoutHost(records: RunRecords, command: Command): Promise<string> {
@@ -15,7 +15,7 @@ export async function recordWithoutHost(records: RunRecords, command: Command): 
   let checkout: Lock | null = null;
   try {
     if (needsCheckout(state, command)) checkout = claimCheckout(records, state.plan.repository.root);
-    const workspace = new RunWorkspace(records, state);
+    const workspace = openWorkspace(records, state);
     const message = await submit(log, workspace, command);
     if (checkout || state.controls.stopping) {
       await reapRun(records, checkout);

@@ -45,7 +45,12 @@ export async function writePatch(
   const patch = result.output.toString();
   if (!result.cut) return patch;
   const wholeLines = patch.slice(0, patch.lastIndexOf('\n') + 1);
-  return `${wholeLines}[The diff is cut here, at ${maxBytes} bytes. All of it: git diff ${fromTree} ${toTree}]\n`;
+  return `${wholeLines}[The diff is cut here, at ${maxBytes} bytes.]\n`;
+}
+
+/** Both ends of a rename are among them. */
+export function changedPaths(git: Git, from: string, to: string): Promise<string[]> {
+  return git.records(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]);
 }
 
 function parseCount(count: string | undefined): number | null {

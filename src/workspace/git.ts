@@ -31,6 +31,10 @@ export class Git {
     return new Git(folder, { ...this.#variables, ...variables }, this.#settings);
   }
 
+  withSettings(...settings: string[]): Git {
+    return new Git(this.folder, this.#variables, [...this.#settings, ...settings]);
+  }
+
   async bytes(args: string[], options?: RunOptions): Promise<Buffer> {
     const result = await this.attempt(args, options);
     if (!result.ok) throw this.failure(args, result);

@@ -17,6 +17,18 @@ export function anyOf(places: string[]): (path: string) => boolean {
   return (path) => places.some((place) => isWithin(path, place)) || patterns.some((matches) => matches(path));
 }
 
+/** Finds the one of many files and folders that a path is or lies in. Each folder is looked up once. */
+export function enclosing(places: Iterable<string>): (path: string) => string | null {
+  const known = new Set(places);
+  const byFolder = new Map<string, string | null>([['', null]]);
+  function find(path: string): string | null {
+    const folder = parentOf(path);
+    if (!byFolder.has(folder)) byFolder.set(folder, find(folder));
+    return byFolder.get(folder) ?? (known.has(path) ? path : null);
+  }
+  return known.size === 0 ? () => null : find;
+}
+
 /** `a/b/c` gives `a` and `a/b`. */
 export function parentsOf(path: string): string[] {
   const names = path.split('/');

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { GitPosition } from '../engine/vocabulary.ts';
 import { Git } from './git.ts';
 
@@ -14,4 +16,19 @@ export async function readPosition(root: string): Promise<GitPosition> {
     read('rev-parse', '--quiet', '--verify', 'refs/stash'),
   ]);
   return { head, branch, stash };
+}
+
+const OPERATIONS = {
+  MERGE_HEAD: 'merge',
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_LOG: 'bisect',
+};
+
+/** The git command that is under way in a checkout, and into which a commit would fall. */
+export async function findOperation(root: string): Promise<string | null> {
+  const gitFolder = await new Git(root).text(['rev-parse', '--absolute-git-dir']);
+  return Object.entries(OPERATIONS).find(([marker]) => existsSync(join(gitFolder, marker)))?.[1] ?? null;
 }

@@ -52,5 +52,9 @@ async function findRemoteUrl(git: Git): Promise<string | null> {
   const { output } = await git.attempt(['config', '--null', '--get-regexp', '^remote\\..*\\.url$']);
   const remotes = splitRecords(output).map((record) => record.split('\n'));
   const [, url] = remotes.findLast(([key]) => key === 'remote.origin.url') ?? remotes[0] ?? [];
-  return url?.replace(/^(https?:\/\/)[^/]*@/, '$1') ?? null;
+  return url === undefined ? null : withoutCredentials(url);
+}
+
+export function withoutCredentials(url: string): string {
+  return url.replace(/^(https?:\/\/)[^/]*@/, '$1');
 }

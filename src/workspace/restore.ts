@@ -3,13 +3,12 @@ import { basename, join } from 'node:path';
 import { WorkspaceError } from './error.ts';
 import { isFileOrLink, walk } from './folders.ts';
 import { joinRecords, onDisk } from './path-bytes.ts';
-import { anyOf, parentsOf } from './paths.ts';
-import { type Store, withIndex } from './store.ts';
+import { parentsOf } from './paths.ts';
+import { inFolder, type Store, withIndex } from './store.ts';
 import { inspector, listWorkingFiles } from './working-files.ts';
 
 export type RestorePlan = {
   tree: string;
-  exclude: string[];
   write: string[];
   remove: string[];
   /** The files that the writes would destroy, ignored ones included. They must be saved first. */
@@ -19,32 +18,31 @@ export type RestorePlan = {
 /** Works out how to get from the present tree to another, and changes nothing. */
 export async function planRestore(
   store: Store,
-  present: string,
-  tree: string,
-  exclude: string[],
+  root: string,
+  { present, tree, includes }: { present: string; tree: string; includes(path: string): boolean },
 ): Promise<RestorePlan> {
-  const differing = async (filter: string): Promise<string[]> => {
-    const paths = await store.git.records(['diff-tree', '-r', '-z', '--name-only', filter, present, tree]);
-    const isExcluded = anyOf(exclude);
-    return paths.filter((path) => !isExcluded(path));
-  };
+  const differing = async (filter: string): Promise<string[]> =>
+    (await store.git.records(['diff-tree', '-r', '-z', '--name-only', filter, present, tree])).filter(
+      includes,
+    );
   const write = await differing('--diff-filter=AMT');
   const remove = await differing('--diff-filter=D');
-  return { tree, exclude, write, remove, inTheWay: await findInTheWay(store.git.folder, write) };
+  return { tree, write, remove, inTheWay: await findInTheWay(root, write) };
 }
 
 export async function applyRestore(
   store: Store,
-  { tree, exclude, write, remove }: RestorePlan,
+  root: string,
+  { tree, write, remove }: RestorePlan,
 ): Promise<void> {
-  const root = store.git.folder;
-  // Ignore rules go back first. A `.env` that only shows because its rule was dropped is the user's, and stays.
+  // Ignore rules go back first. A file that only shows because its rule was dropped stays.
   await removeFiles(root, remove.filter(isIgnoreFile));
-  await writeFiles(store, tree, write.filter(isIgnoreFile));
-  const visible = new Set((await listWorkingFiles(store, exclude)).files);
+  await writeFiles(store, root, tree, write.filter(isIgnoreFile));
+
+  const visible = new Set((await listWorkingFiles(root)).files);
   const unwanted = remove.filter((path) => visible.has(path));
   await removeFiles(root, unwanted);
-  await writeFiles(store, tree, write);
+  await writeFiles(store, root, tree, write);
 }
 
 function isIgnoreFile(path: string): boolean {
@@ -84,10 +82,12 @@ async function removeFiles(root: string, paths: string[]): Promise<void> {
   }
 }
 
-async function writeFiles(store: Store, tree: string, paths: string[]): Promise<void> {
+async function writeFiles(store: Store, root: string, tree: string, paths: string[]): Promise<void> {
   if (paths.length === 0) return;
   await withIndex(store, async (git) => {
     await git.text(['read-tree', tree]);
-    await git.text(['checkout-index', '--force', '-z', '--stdin'], { input: joinRecords(paths) });
+    await inFolder(git, root).text(['checkout-index', '--force', '-z', '--stdin'], {
+      input: joinRecords(paths),
+    });
   });
 }

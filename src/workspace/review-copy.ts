@@ -1,73 +1,92 @@
-import { existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Snapshot } from '../engine/vocabulary.ts';
+import type { GitPosition, Snapshot } from '../engine/vocabulary.ts';
+import type { Checkout } from './checkout.ts';
 import { findAdded, findAltered } from './copy/differences.ts';
-import { copyEnvironment } from './copy/environment.ts';
-import type { Dependencies } from './copy/find-dependencies.ts';
-import { findIgnoreFiles } from './copy/ignore-rules.ts';
+import { writeIgnoreRules } from './copy/ignore-rules.ts';
 import { type Layout, layOut } from './copy/layout.ts';
-import { rebuild } from './copy/rebuild.ts';
-import type { CopySite, Places } from './copy/site.ts';
+import type { Wishes } from './copy/originals.ts';
+import { type Blueprint, rebuild } from './copy/rebuild.ts';
+import { fillIndex, writeRepository } from './copy/repository.ts';
+import type { Places, Site } from './copy/site.ts';
+import { attachSubmodules, type Source, suppliesFrom } from './copy/source.ts';
+import { stageChange } from './copy/stage-change.ts';
 import { StatCache } from './copy/stat-cache.ts';
 import { WorkspaceError } from './error.ts';
 import { ensureFolder, removeFolder } from './folders.ts';
-import { destinationOf, isWithin } from './paths.ts';
+import { destinationOf, enclosing, isWithin } from './paths.ts';
 import { Queue } from './queue.ts';
-import { openStore, reopenStore, type Store } from './store.ts';
+import { backdateIndex } from './store.ts';
 
-export { removeFolder };
-
-export type ReviewCopyOptions = {
-  root: string;
-  /** Its own records go beside it, to `<path>.state`. */
-  path: string;
-  base: Snapshot;
-  /** Null brings none. */
-  dependencies: Dependencies | null;
+/** What a change is compared with. */
+export type Footing = {
+  base: Pick<Snapshot, 'tree'>;
+  /** Where the copy's repository stands, and the files of that commit. */
+  position: Pick<GitPosition, 'head' | 'branch'>;
+  committedTree: string;
 };
 
-/** A throwaway repository in which one reviewer may do anything. Calls on it run one at a time. */
+export type ReviewCopyOptions = {
+  checkout: Checkout;
+  source(): Promise<Source>;
+  /** Its own records go beside it, to `<path>.state`. */
+  path: string;
+  /** Null brings nothing ignored. */
+  wishes: Wishes | null;
+};
+
+/** A throwaway repository in which a reviewer or a check may do anything. Calls on it run one at a time. */
 export class ReviewCopy {
   readonly path: string;
   readonly #options: ReviewCopyOptions;
   readonly #queue = new Queue();
   readonly #statCache = new StatCache();
-  #store: Store | undefined;
-  #ignoreFiles: string[] | undefined;
+  /** The index of the copy's own HEAD, which takes long to fill. */
+  #index: { head: string | null; bytes: Buffer; madeAtMs: number } | null = null;
+  #replaced: string[] = [];
 
   constructor(options: ReviewCopyOptions) {
     this.path = resolve(options.path);
     this.#options = options;
   }
 
-  /** Does the slow part early: the copy at the base, with its dependencies. */
-  warm(): Promise<void> {
-    return this.prepare(this.#options.base);
-  }
-
-  /** Whatever was there, HEAD is now the base, the files are the candidate, and the change is staged. */
-  prepare(candidate: Snapshot, base: Snapshot = this.#options.base): Promise<void> {
-    const { dependencies } = this.#options;
-    return this.#withLayout(candidate, (site, layout) => rebuild(site, base, layout, dependencies));
-  }
-
-  /** The candidate's paths that are changed or missing in the copy. */
-  alterations(candidate: Snapshot): Promise<string[]> {
-    return this.#withLayout(candidate, findAltered);
-  }
-
-  /** The alterations, and the added files that are not ignored. */
-  written(candidate: Snapshot): Promise<string[]> {
+  /**
+   * Whatever was there, HEAD is now the base, the files are the candidate, and the change is staged.
+   * Returns the ignored paths of the checkout that the copy lacks.
+   */
+  prepare(
+    candidate: Pick<Snapshot, 'tree'>,
+    footing: () => Promise<Footing>,
+    replacements: Blueprint['replacements'] = [],
+  ): Promise<string[]> {
+    const { checkout, wishes } = this.#options;
     return this.#withLayout(candidate, async (site, layout) => {
-      const altered = await findAltered(site, layout);
-      const added = await findAdded(site, layout);
-      return [...new Set([...altered, ...added])].sort();
+      const bare = { originals: [], replacements: [], setup: null, lacks: [] };
+      const { lacks, ...supplies } = wishes ? await suppliesFrom(checkout, site, layout, wishes) : bare;
+      this.#replaced = supplies.replacements.map(({ path }) => path);
+      await rebuild(site, {
+        ...supplies,
+        layout,
+        replacements: [...supplies.replacements, ...replacements],
+        kept: [],
+        attachGit: async () => this.#attachGit(site, layout, await footing()),
+      });
+      return lacks;
     });
   }
 
-  /** The environment for a program that runs in the prepared copy, with nothing that leads back to the checkout. */
-  environment(inherited: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-    return copyEnvironment(inherited, this.#options.root, this.path);
+  /** The candidate's paths that are changed or missing in the copy. */
+  alterations(candidate: Pick<Snapshot, 'tree'>): Promise<string[]> {
+    return this.#withLayout(candidate, async (site, layout) =>
+      (await findAltered(site, layout)).filter((path) => !this.#replaced.includes(path)),
+    );
+  }
+
+  /** The alterations, and the added files that are not ignored. */
+  async written(candidate: Pick<Snapshot, 'tree'>): Promise<string[]> {
+    const { ignoreFiles } = await this.#options.source();
+    const added = await this.#withLayout(candidate, (site, layout) => findAdded(site, layout, ignoreFiles));
+    return [...new Set([...(await this.alterations(candidate)), ...added])].sort();
   }
 
   remove(): Promise<void> {
@@ -78,32 +97,43 @@ export class ReviewCopy {
     });
   }
 
+  async #attachGit(site: Site, layout: Layout, { base, position, committedTree }: Footing): Promise<void> {
+    const source = await this.#options.source();
+    const model = { ...source.top, ...position };
+    const git = await writeRepository(site.folder, model);
+    await writeIgnoreRules(site, source.ignoreFiles, join(site.folder, '.git/info/exclude'));
+    await attachSubmodules(site, source, layout);
+
+    const index = join(site.folder, '.git/index');
+    if (this.#index?.head === model.head) {
+      await writeFile(index, this.#index.bytes);
+      await backdateIndex(index, this.#index.madeAtMs);
+    } else {
+      const madeAtMs = Date.now();
+      await fillIndex(git, model);
+      this.#index = { head: model.head, bytes: await readFile(index), madeAtMs };
+    }
+
+    const submoduleOf = enclosing(source.submodules.map(({ folder }) => folder));
+    // The base's links are redirected like the candidate's, or they would show as part of the change.
+    const trees = { committed: committedTree, base: await layOut(site, base), candidate: layout };
+    await stageChange(site, git, model.head, trees, (path) => submoduleOf(path) === null);
+  }
+
   #withLayout<Result>(
-    snapshot: Snapshot,
-    job: (site: CopySite, layout: Layout) => Promise<Result>,
+    snapshot: Pick<Snapshot, 'tree'>,
+    job: (site: Site, layout: Layout) => Promise<Result>,
   ): Promise<Result> {
     return this.#queue.run(async () => {
       const places = await this.#locate();
       await ensureFolder(places.state);
-      const store = await this.#newStore(places);
-      this.#ignoreFiles ??= await findIgnoreFiles(places.root);
-      const site = { ...places, store, statCache: this.#statCache, ignoreFiles: this.#ignoreFiles };
+      const site = { ...places, store: await this.#options.checkout.store(), statCache: this.#statCache };
       return job(site, await layOut(site, snapshot));
     });
   }
 
-  /** Made anew each time, since it lies within a reviewer's reach. */
-  async #newStore({ root, state }: Places): Promise<Store> {
-    const scratch = join(state, 'scratch');
-    await removeFolder(scratch);
-    // If the checkout has gone, opening afresh says so in plain words.
-    const known = this.#store && existsSync(this.#store.objects) ? this.#store : null;
-    this.#store = await (known ? reopenStore(known) : openStore(root, scratch));
-    return this.#store;
-  }
-
   async #locate(): Promise<Places> {
-    const root = await destinationOf(resolve(this.#options.root));
+    const root = await destinationOf(resolve(this.#options.checkout.root));
     // Only the parent is resolved: a link in the copy's place is something to remove, not to follow.
     const folder = join(await destinationOf(dirname(this.path)), basename(this.path));
     if (isWithin(root, folder)) {

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
+import { shellWord } from '../base/shell-word.ts';
 import { statsAt } from './folders.ts';
 import { childPath, parentOf, parentsOf } from './paths.ts';
-import { shellWord } from './shell-word.ts';
 
 const manifestSchema = z.object({
   scripts: z.object({ test: z.string().optional(), build: z.string().optional() }).optional(),

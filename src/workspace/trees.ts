@@ -1,7 +1,11 @@
 import type { Git } from './git.ts';
+import { addToIndex } from './index-entries.ts';
 import { parentOf, parentsOf, repositoryPath } from './paths.ts';
+import { type Store, withIndex } from './store.ts';
 
-export type TreeFile = { path: string; blob: string; isLink: boolean };
+export type TreeFile = { path: string; mode: string; object: string };
+/** New versions by path. Null removes a file. */
+export type TreeEdits = Map<string, TreeFile | null>;
 export type Listing = {
   files: ReadonlyMap<string, TreeFile>;
   folders: ReadonlySet<string>;
@@ -31,24 +35,43 @@ export async function readTreeFile(git: Git, tree: string, path: string): Promis
   const wanted = repositoryPath(path);
   if (wanted === null) return null;
   const [file] = parseListing(await git.records(['ls-tree', '-z', tree, '--', wanted]));
-  return file === undefined ? null : git.bytes(['cat-file', 'blob', file.blob]);
+  return file === undefined ? null : git.bytes(['cat-file', 'blob', file.object]);
 }
 
 /** The contents of many files by path, for the price of one process. */
 export async function readTreeFiles(git: Git, files: TreeFile[]): Promise<Map<string, string>> {
   const contents = new Map<string, string>();
   if (files.length === 0) return contents;
-  const input = files.map(({ blob }) => `${blob}\n`).join('');
+  const input = files.map(({ object }) => `${object}\n`).join('');
   const output = await git.bytes(['cat-file', '--batch=%(objectsize)'], { input });
   let offset = 0;
-  for (const { path, blob } of files) {
+  for (const { path, object } of files) {
     const start = output.indexOf(NEWLINE, offset) + 1;
     const size = Number(output.toString('latin1', offset, start));
-    if (Number.isNaN(size)) throw new Error(`The object ${blob} of ${path} is missing from the repository.`);
+    if (Number.isNaN(size))
+      throw new Error(`The object ${object} of ${path} is missing from the repository.`);
     contents.set(path, output.toString('utf8', start, start + size));
     offset = start + size + 1;
   }
   return contents;
+}
+
+export async function editTree(store: Store, tree: string, edits: TreeEdits): Promise<string> {
+  if (edits.size === 0) return tree;
+  const removal = { mode: '0', object: '0'.repeat(tree.length) };
+  return withIndex(store, async (git) => {
+    await git.text(['read-tree', tree]);
+    await addToIndex(
+      git,
+      [...edits].map(([path, file]) => ({ ...(file ?? removal), path })),
+    );
+    return git.text(['write-tree']);
+  });
+}
+
+/** Whether a file at the path would hide one of the listing's files, or lie beyond one. */
+export function collides({ files, folders }: Pick<Listing, 'files' | 'folders'>, path: string): boolean {
+  return folders.has(path) || [...parentsOf(path), path].some((step) => files.has(step));
 }
 
 /** A last line counts whether or not a newline ends it. */
@@ -67,7 +90,7 @@ async function readListing(git: Git, tree: string): Promise<Listing> {
   const links: TreeFile[] = [];
   for (const file of parseListing(await git.records(['ls-tree', '-r', '-z', tree]))) {
     files.set(file.path, file);
-    if (file.isLink) links.push(file);
+    if (file.mode === LINK_MODE) links.push(file);
     if (folders.has(parentOf(file.path))) continue;
     for (const folder of parentsOf(file.path)) folders.add(folder);
   }
@@ -79,7 +102,7 @@ function parseListing(records: string[]): TreeFile[] {
   const blobs = records.filter((record) => record.startsWith(' blob ', MODE_DIGITS));
   return blobs.map((record) => {
     const tab = record.indexOf('\t');
-    const blob = record.slice(record.lastIndexOf(' ', tab) + 1, tab);
-    return { path: record.slice(tab + 1), blob, isLink: record.startsWith(LINK_MODE) };
+    const object = record.slice(record.lastIndexOf(' ', tab) + 1, tab);
+    return { path: record.slice(tab + 1), mode: record.slice(0, MODE_DIGITS), object };
   });
 }

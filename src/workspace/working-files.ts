@@ -2,18 +2,21 @@ import { readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { hasCode, WorkspaceError } from './error.ts';
-import { isFileOrLink, statsAt } from './folders.ts';
+import { isFileOrLink, statsAt, walk } from './folders.ts';
 import { Git } from './git.ts';
 import { onDisk } from './path-bytes.ts';
 import { anyOf, childPath, parentOf } from './paths.ts';
 import { commonGitFolder } from './repository.ts';
-import type { Store } from './store.ts';
+
+export type NestedRepository = { folder: string; git: Git; isSubmodule: boolean };
 
 export type WorkingFiles = {
   /** Every file and link on disk that is tracked or not ignored, from the root. */
   files: string[];
+  /** Those of them that no index has. */
+  untracked: string[];
   /** The checkout itself, then the repositories nested in it. */
-  repositories: { folder: string; git: Git }[];
+  repositories: NestedRepository[];
 };
 
 const SUBMODULE_MODE = '160000';
@@ -23,34 +26,43 @@ const PATHS_PER_TURN = 2000;
  * The index is asked for names only, so none of its flags can hide an edit.
  * Submodules and nested repositories count as plain folders, each under its own ignore rules.
  */
-export async function listWorkingFiles(store: Store, exclude: string[]): Promise<WorkingFiles> {
-  const root = store.git.folder;
-  const found: WorkingFiles = { files: [], repositories: [] };
+export async function listWorkingFiles(root: string, exclude: string[] = []): Promise<WorkingFiles> {
+  const found: WorkingFiles = { files: [], untracked: [], repositories: [] };
   const inspect = inspector(root);
   const isPlainFile = plainFileFinder(root, inspect);
   const isExcluded = anyOf(exclude);
 
-  async function visit(folder: string, git: Git): Promise<void> {
-    found.repositories.push({ folder, git });
-    const { names, submodules } = await listNames(git);
+  async function visit(repository: NestedRepository): Promise<void> {
+    found.repositories.push(repository);
+    const { names, trackedCount, submodules } = await listNames(repository.git);
     for (const [count, name] of names.entries()) {
       if (count % PATHS_PER_TURN === 0) await setImmediate();
-      const path = childPath(folder, name);
+      const path = childPath(repository.folder, name);
       if (isExcluded(path)) continue;
-      if (isPlainFile(path)) {
+      if (isPlainFile(path) || isFileOrLink(inspect(path))) {
         found.files.push(path);
-        continue;
-      }
-      const stats = inspect(path);
-      if (isFileOrLink(stats)) found.files.push(path);
-      if (!stats?.isDirectory()) continue;
-      if (!submodules.has(name) && inspect(`${path}/.git`) === null) continue;
-      const nested = await openNested(store, join(root, path));
-      if (nested !== null) await visit(path, nested);
+        if (count >= trackedCount) found.untracked.push(path);
+      } else if (inspect(path)?.isDirectory()) await visitFolder(path, submodules.has(name));
     }
   }
 
-  await visit('', new Git(root));
+  async function visitFolder(folder: string, isSubmodule: boolean): Promise<void> {
+    if (!isSubmodule && inspect(`${folder}/.git`) === null) return;
+    const git = new Git(join(root, folder), {
+      GIT_DIR: join(root, folder, '.git'),
+      GIT_WORK_TREE: join(root, folder),
+    });
+    const common = await commonGitFolder(git).catch(() => null);
+    // Another worktree of the same repository is someone else's work, and not ours to rewind.
+    if (common === (await commonGitFolder(new Git(root)))) return;
+    if (common !== null) return visit({ folder, git, isSubmodule });
+    // A submodule that is not checked out can still hold files, and git would never mention them.
+    for await (const { path, name, stats } of walk(root, folder, (entry) => entry.name !== '.git')) {
+      if (name !== '.git' && isFileOrLink(stats)) found.files.push(path);
+    }
+  }
+
+  await visit({ folder: '', git: new Git(root), isSubmodule: false });
   return found;
 }
 
@@ -100,23 +112,18 @@ function plainFileFinder(root: string, inspect: (path: string) => Stats | null):
   };
 }
 
-async function listNames(git: Git): Promise<{ names: string[]; submodules: Set<string> }> {
-  const [staged, untracked] = await Promise.all([
+/** The tracked names come first. */
+async function listNames(
+  git: Git,
+): Promise<{ names: string[]; trackedCount: number; submodules: Set<string> }> {
+  const [staged, others] = await Promise.all([
     git.records(['ls-files', '-z', '--stage']),
     git.records(['ls-files', '-z', '--others', '--exclude-standard']),
   ]);
   const nameOf = (record: string): string => record.slice(record.indexOf('\t') + 1);
   // A file in conflict is in the index several times, and a nested repository ends in a slash.
-  const names = new Set([...staged.map(nameOf), ...untracked.map((name) => name.replace(/\/$/, ''))]);
-  const submodules = staged.filter((record) => record.startsWith(SUBMODULE_MODE)).map(nameOf);
-  return { names: [...names], submodules: new Set(submodules) };
-}
-
-/** Null for another worktree of the same repository: that is someone else's work, and not ours to rewind. */
-async function openNested(store: Store, folder: string): Promise<Git | null> {
-  const git = new Git(folder, { GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder });
-  const common = await commonGitFolder(git).catch(() => null);
-  // A submodule that is not checked out can still hold files, and git would never mention them.
-  if (common === null) return store.git.with({ GIT_WORK_TREE: folder }, folder);
-  return common === (await commonGitFolder(new Git(store.git.folder))) ? null : git;
+  const tracked = staged.map(nameOf).filter((name, index, all) => name !== all[index - 1]);
+  const submodules = new Set(staged.filter((record) => record.startsWith(SUBMODULE_MODE)).map(nameOf));
+  const untracked = others.map((name) => name.replace(/\/$/, '')).filter((name) => !submodules.has(name));
+  return { names: [...tracked, ...untracked], trackedCount: tracked.length, submodules };
 }

@@ -128,6 +128,7 @@ test('an edit follows the file’s own spelling', () => {
 test('flags take roles and keywords in any case', () => {
   const args = ['--pause-on', 'Never', '--agent', 'Actor=claude:Opus'];
   expect(withRunFlags(new Command()).parse(args, { from: 'user' }).opts()).toEqual({
+    checks: true,
     pauseOn: 'never',
     agent: { actor: 'claude:Opus' },
   });

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, realpathSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { withImportsRedirected } from '../../src/workspace/copy/python-imports.ts';
 import { makeFolder, makeRepository, openFolder } from '../support/repository.ts';
 import { fingerprint, makeCopy, shell } from './fixtures.ts';
 
@@ -31,7 +32,7 @@ test("npm ci in the copy leaves the user's node_modules whole", async () => {
   expect(fingerprint(repository.dir)).toEqual(before);
 });
 
-test('the usual folders come at any depth, with the paths asked for and no other ignored file', async () => {
+test('the usual folders come at any depth, with build output and the paths asked for', async () => {
   const repository = makeRepository({ ...PROJECT, 'config/shared': '' });
   makeRepository({ '.gitignore': 'node_modules\n' }, join(repository.dir, 'nested'));
   const brought = [
@@ -44,14 +45,86 @@ test('the usual folders come at any depth, with the paths asked for and no other
     'target/debug/app',
     'config/db.local',
     '.env',
+    'dist/app.js',
   ];
-  const left = ['dist/app.js', 'other.local'];
+  const left = ['other.local'];
   repository.write(Object.fromEntries([...brought, ...left, 'untracked/a.js'].map((path) => [path, ''])));
   const { copy, base } = await makeCopy(repository, { copy: ['.env', 'config/', 'absent'], setup: null });
   await copy.warm();
   expect([...brought, ...left].filter((path) => existsSync(join(copy.path, path)))).toEqual(brought);
   expect(await copy.written(base)).toEqual([]);
 });
+
+const IGNORED = {
+  'dist/app.js': '',
+  'lib/config.js': '',
+  'native.so': '',
+  'src/_version.py': 'version = "1"',
+  'plans/limit.md': 'The limit is 42.',
+  '.env': 'KEY=1',
+  'dist/.env': 'KEY=1',
+  'lib/server.pem': '',
+  'local_settings.py': '',
+  'src/db.js': 'const password = "hunter2!"',
+  'plans/other.md': '',
+  'data.json': '',
+};
+const FOR_REVIEWERS = Object.keys(IGNORED).slice(0, 5);
+
+test.each([
+  ['review', FOR_REVIEWERS],
+  ['work', Object.keys(IGNORED)],
+])('a copy for %s gets its share of the ignored files, and says what it lacks', async (purpose, expected) => {
+  const rules = ['/dist', '/lib', '/plans', ...Object.keys(IGNORED)].join('\n');
+  const repository = makeRepository({ '.gitignore': rules, 'src/config.ts': '' });
+  repository.write(IGNORED);
+  const { copy } = await makeCopy(repository, {
+    purpose,
+    task: 'Do as `plans/limit.md` says, and read .env.',
+  });
+  const lacks = await copy.warm();
+  const paths = Object.keys(IGNORED);
+  expect(paths.filter((path) => existsSync(join(copy.path, path)))).toEqual(expected);
+  expect(lacks.sort()).toEqual(paths.filter((path) => !expected.includes(path)).sort());
+});
+
+test('build output is copied again once it has changed', async () => {
+  const repository = makeRepository({ ...PROJECT, 'dist/app.js': 'old' });
+  const { copy, reviewer } = await makeCopy(repository);
+  await copy.warm();
+  repository.write({ 'dist/app.js': 'rebuilt' });
+  await copy.warm();
+  expect(reviewer.read('dist/app.js')).toBe('rebuilt');
+});
+
+test.each([
+  ['a path', (root) => ({ 'app.pth': `${root}/src\n` })],
+  [
+    'a finder',
+    (root) => ({
+      'app.pth': 'import app_finder\n',
+      'app_finder.py': `import sys, importlib.util as u
+class Finder:
+    @classmethod
+    def find_spec(cls, name, path=None, target=None):
+        return u.spec_from_file_location(name, "${root}/src/app/__init__.py") if name == "app" else None
+sys.meta_path.append(Finder)`,
+    }),
+  ],
+])(
+  'an editable install by %s, in an environment outside the repository, imports the copy',
+  async (_, install) => {
+    const repository = makeRepository({ 'src/app/__init__.py': '', 'src/app/part.py': '' });
+    const outside = makeFolder();
+    shell(outside, 'python3 -m venv --without-pip .');
+    openFolder(join(outside, shell(outside, 'echo lib/*/site-packages'))).write(install(repository.dir));
+    const { copy } = await makeCopy(repository);
+    await copy.warm();
+    const env = withImportsRedirected(process.env, [repository.dir], copy.path, makeFolder());
+    const line = `${outside}/bin/python -c "import app.part; print(app.part.__file__)"`;
+    expect(shell(copy.path, line, env)).toBe(`${copy.path}/src/app/part.py`);
+  },
+);
 
 test('no dependencies come when none are wanted', async () => {
   const { copy } = await makeCopy(makeRepository({ ...PROJECT, 'node_modules/a': '' }), null);

@@ -3,11 +3,23 @@ import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { Checkout } from '../../src/workspace/checkout.ts';
+import { treeOfCommit } from '../../src/workspace/commit-files.ts';
+import { copyEnvironment } from '../../src/workspace/copy/environment.ts';
+import { readSource } from '../../src/workspace/copy/source.ts';
+import { readPosition } from '../../src/workspace/position.ts';
 import { ReviewCopy } from '../../src/workspace/review-copy.ts';
+import { seedFromIndex } from '../../src/workspace/snapshots.ts';
+import { openStore } from '../../src/workspace/store.ts';
 import { type Files, makeFolder, makeRepository, openFolder } from '../support/repository.ts';
 
-export function checkoutOf(root: string, options = {}) {
-  return new Checkout({ root, runId: 'run-1', scratch: makeFolder(), exclude: [], ...options });
+/** A checkout with a store of its own. Its start is marked by its first use. */
+export function checkoutOf(root: string, { exclude = [], scratch = makeFolder() } = {}) {
+  const places = { gitFolder: join(scratch, 'snapshots.git'), scratch };
+  return new Checkout({
+    root,
+    exclude,
+    openStore: () => openStore(root, places, (store) => seedFromIndex(store, root)),
+  });
 }
 
 export function makeCheckout(files: Files = {}) {
@@ -16,12 +28,42 @@ export function makeCheckout(files: Files = {}) {
 }
 
 /** A review copy that is not made yet, whose base is the repository as it is now. */
-export async function makeCopy(repository, dependencies = { copy: [], setup: null }, name = 'judge') {
+export async function makeCopy(repository, wishes = {}, name = 'judge') {
   const checkout = checkoutOf(repository.dir);
+  await checkout.markStart();
   const base = await checkout.snapshot('base');
-  const options = { root: repository.dir, path: join(makeFolder(), name), base, dependencies };
-  const reopen = () => new ReviewCopy(options);
-  return { checkout, base, copy: reopen(), reopen, reviewer: openFolder(options.path) };
+  const position = await readPosition(repository.dir);
+  const anchor = { tree: base.tree, head: position.head, uncommitted: (await checkout.start()).uncommitted };
+  const committedTree = await treeOfCommit(
+    await checkout.store(),
+    repository.dir,
+    anchor,
+    position.head,
+    await checkout.isLeftOut(),
+  );
+  const path = join(makeFolder(), name);
+  const reopen = () => {
+    const copy = new ReviewCopy({
+      checkout,
+      source: () => readSource(checkout),
+      path,
+      wishes: wishes && { purpose: 'review', copy: [], task: '', setup: null, ...wishes },
+    });
+    const prepare = async (candidate) => {
+      await checkout.look();
+      return copy.prepare(candidate, async () => ({ base, position, committedTree }));
+    };
+    return {
+      path,
+      prepare,
+      warm: () => prepare(base),
+      alterations: (candidate) => copy.alterations(candidate),
+      written: (candidate) => copy.written(candidate),
+      remove: () => copy.remove(),
+      environment: (env) => copyEnvironment(env, [repository.dir], path),
+    };
+  };
+  return { checkout, base, copy: reopen(), reopen, reviewer: openFolder(path) };
 }
 
 /** Staged, unstaged, untracked and stashed work, and a second branch. */
@@ -40,12 +82,11 @@ export function leaveWorkInProgress(repository) {
   });
 }
 
-/** Mode and content of everything in a folder, apart from the objects and refs that snapshots add. */
+/** Mode and content of everything in a folder. */
 export function fingerprint(root: string, folder = '') {
   const marks = {};
   for (const name of readdirSync(join(root, folder))) {
     const path = join(folder, name);
-    if (/^(\.git\/)?(objects|refs\/enbanc)$/.test(path)) continue;
     const file = join(root, path);
     const stats = lstatSync(file);
     if (stats.isDirectory()) Object.assign(marks, fingerprint(root, path));

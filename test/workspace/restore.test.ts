@@ -34,12 +34,12 @@ test('restoring goes back byte for byte, and can itself be undone', async () => 
   chmodSync(join(repository.dir, 'run.sh'), 0o644);
   const after = fingerprint(repository.dir);
 
-  const replaced = await checkout.restore(base);
+  const replaced = await checkout.restore(base.tree);
   expect(fingerprint(repository.dir)).toEqual(before);
   expect(existsSync(join(repository.dir, 'new'))).toBe(false);
   repository.git('gc', '--prune=now');
   const collected = fingerprint(join(repository.dir, '.git'));
-  await checkout.restore(replaced);
+  await checkout.restore(replaced.tree);
   const workingFiles = (marks) => Object.entries(marks).filter(([path]) => !path.startsWith('.git/'));
   expect(workingFiles(fingerprint(repository.dir))).toEqual(workingFiles(after));
   expect(fingerprint(join(repository.dir, '.git'))).toEqual(collected);
@@ -57,7 +57,7 @@ test('ignored files in the way are saved, and other ignored files stay', async (
     folder: '3',
     other: '4',
   });
-  const { tree } = await checkout.restore(base);
+  const { tree } = await checkout.restore(base.tree);
   expect(['same', 'file', 'folder/a', 'other'].map(repository.read)).toEqual(['old', 'old', 'old', '4']);
   const saved = await checkout.readFiles(tree, ['same', 'file/deep/a', 'folder', 'other']);
   expect(Object.fromEntries(saved)).toEqual({ same: '1', 'file/deep/a': '2', folder: '3' });
@@ -67,7 +67,7 @@ test('a file that shows only because its ignore rule was dropped stays', async (
   const { repository, checkout } = makeCheckout({ '.gitignore': '.env\n', '.env': 'secret' });
   const base = await checkout.snapshot('base');
   repository.write({ '.gitignore': null });
-  await checkout.restore(base);
+  await checkout.restore(base.tree);
   expect(repository.read('.env')).toBe('secret');
   expect(await checkout.currentTree()).toBe(base.tree);
 });
@@ -79,7 +79,7 @@ test('nothing is written through a link that took the place of a folder', async 
   writeFileSync(join(elsewhere, 'a'), 'theirs');
   repository.write({ src: null, '.git/info/exclude': 'src\n' });
   symlinkSync(elsewhere, join(repository.dir, 'src'));
-  await checkout.restore(base);
+  await checkout.restore(base.tree);
   expect(repository.read('src/a')).toBe('ours');
   expect(readFileSync(join(elsewhere, 'a'), 'utf8')).toBe('theirs');
 });
@@ -90,15 +90,16 @@ test('a repository in the way stops the restore before it changes anything', asy
   repository.write({ lib: null, other: 'two' });
   makeRepository({ a: '' }, join(repository.dir, 'lib'));
   const before = fingerprint(repository.dir);
-  await expect(checkout.restore(base)).rejects.toThrow(/Move the folder away/);
+  await expect(checkout.restore(base.tree)).rejects.toThrow(/Move the folder away/);
   expect(fingerprint(repository.dir)).toEqual(before);
 });
 
 test('excluded paths are left as they are', async () => {
   const repository = makeRepository({ 'loop/state': 'one' });
-  const base = await checkoutOf(repository.dir).snapshot('base');
+  const checkout = checkoutOf(repository.dir);
+  const base = await checkout.snapshot('base');
   repository.write({ 'loop/state': 'two', 'loop/new': 'new' });
-  await checkoutOf(repository.dir, { exclude: ['loop'] }).restore(base);
+  await checkout.at(repository.dir, ['loop']).restore(base.tree);
   expect(['loop/state', 'loop/new'].map(repository.read)).toEqual(['two', 'new']);
 });
 
@@ -109,9 +110,9 @@ test.runIf(process.platform === 'linux')(
     const base = await checkout.snapshot('base');
     const file = Buffer.concat([Buffer.from(`${repository.dir}/名/caf`), Buffer.of(0xe9)]);
     writeFileSync(file, 'latin');
-    const replaced = await checkout.restore(base);
+    const replaced = await checkout.restore(base.tree);
     expect(existsSync(file)).toBe(false);
-    await checkout.restore(replaced);
+    await checkout.restore(replaced.tree);
     expect(readFileSync(file, 'utf8')).toBe('latin');
   },
 );

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { ReviewCopy, removeFolder } from '../../src/workspace/review-copy.ts';
-import { makeFolder, makeRepository } from '../support/repository.ts';
+import { removeFolder } from '../../src/workspace/folders.ts';
+import { ReviewCopy } from '../../src/workspace/review-copy.ts';
+import { makeFolder, makeRepository, openFolder } from '../support/repository.ts';
 import { fingerprint, leaveWorkInProgress, makeCopy, shell } from './fixtures.ts';
 
 const CANDIDATE_PATHS = [
@@ -33,17 +34,16 @@ async function prepared() {
 const filesOf = (folder) => Object.entries(fingerprint(folder)).filter(([path]) => !path.startsWith('.git/'));
 
 test('the copy is a repository of its own in which git diff HEAD is the whole change', async () => {
-  const { reviewer, base, repository } = await prepared();
-  expect(reviewer.git('rev-parse', 'HEAD')).toBe(base.commit);
+  const { reviewer, repository } = await prepared();
+  expect(reviewer.git('rev-parse', 'HEAD^')).toBe(repository.git('rev-parse', 'HEAD'));
   expect(reviewer.git('diff', 'HEAD', '--name-status')).toBe('D\told.js\nM\tsrc/app.js\nA\tsrc/new.js');
-  expect(reviewer.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
-  expect(reviewer.git('remote')).toBe('');
+  expect(reviewer.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main\nrefs/heads/other');
   expect(filesOf(reviewer.dir)).toEqual(filesOf(repository.dir));
 });
 
 test.each([
   'git stash --all; git stash clear; git gc --prune=now',
-  'git commit -am probe; git branch other; git push || true',
+  'git commit -am probe; git branch -f other; git push || true',
   'git reset --hard; git clean -fdx',
   'rm -rf .git',
   'rm -rf node_modules',
@@ -68,7 +68,7 @@ test.each([
     expect(fingerprint(repository.dir)).toEqual(before);
     repository.git('fsck', '--full');
     expect(filesOf(copy.path)).toEqual(filesOf(repository.dir));
-    expect(reviewer.git('rev-parse', 'HEAD')).toBe(base.commit);
+    expect(reviewer.git('rev-parse', 'HEAD^{tree}')).toBe(base.tree);
     expect(reviewer.git('stash', 'list')).toBe('');
     expect(await healer.written(candidate)).toEqual([]);
   }
@@ -107,13 +107,13 @@ test.each([
 
 test('an edit in the second in which a file was written is found, though the checkout ended later', async () => {
   const { copy, candidate, reviewer } = await prepared();
-  const [index, file] = ['.git/index', 'src/app.js'].map((path) => join(copy.path, path));
+  const file = join(copy.path, 'src/app.js');
   const git = join(makeFolder(), 'git');
   // A git that is still at work when something rewrites a file that it has just written.
   const script = `#!/bin/sh
 PATH='${process.env.PATH}'
 git "$@" || exit
-case "$*" in *'--reset -u'*) echo six > '${file}'; touch -d '2 seconds' '${index}' ;; esac`;
+case "$*" in *'--reset -u'*) echo six > '${file}'; touch -d '2 seconds' "$GIT_INDEX_FILE" ;; esac`;
   writeFileSync(git, script, { mode: 0o755 });
   reviewer.write({ 'src/app.js': null });
   vi.stubEnv('PATH', dirname(git));
@@ -181,10 +181,67 @@ test('the environment leads neither git nor an activated virtual environment to 
 });
 
 test('a copy refuses to take the place of the checkout', async () => {
-  const { repository, base } = await prepared();
-  const copy = new ReviewCopy({ root: repository.dir, path: repository.dir, base, dependencies: null });
-  await expect(copy.warm()).rejects.toThrow(/would replace the checkout/);
+  const { repository, checkout, base } = await prepared();
+  const copy = new ReviewCopy({ checkout, path: repository.dir, wishes: null });
+  await expect(copy.prepare(base)).rejects.toThrow(/would replace the checkout/);
   await expect(copy.remove()).rejects.toThrow(/would replace the checkout/);
+});
+
+test('history, tags, remote refs and the branch answer as in the checkout, and nothing can be pushed', async () => {
+  const remote = makeRepository({ a: '1' });
+  const repository = openFolder(makeFolder());
+  repository.git('clone', remote.dir, '.');
+  repository.git('tag', '--annotate', '--message', 'One', 'v1');
+  repository.git('switch', '--create', 'feature/x');
+  repository.write({ a: '2' });
+  repository.commit('Second');
+  const { copy, reviewer } = await makeCopy(repository);
+  await copy.warm();
+  for (const line of [
+    'describe --dirty',
+    'log --format=%H',
+    'diff origin/HEAD',
+    'status --short --branch',
+    'diff-index HEAD',
+    'remote get-url origin',
+  ]) {
+    expect(reviewer.git(...line.split(' '))).toBe(repository.git(...line.split(' ')));
+  }
+  expect(() => reviewer.git('push', 'origin', 'HEAD')).toThrow();
+  expect(remote.git('branch', '--format=%(refname:short)')).toBe('main');
+});
+
+test('a submodule is a repository there too, and a change in it shows in the diff', async () => {
+  const library = makeRepository({ 'lib.js': 'one\n' });
+  const repository = makeRepository({ a: '' });
+  repository.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.dir, 'sub');
+  repository.commit('Add a library');
+  const { copy, checkout, reviewer } = await makeCopy(repository);
+  repository.write({ 'sub/lib.js': 'two\n' });
+  await copy.prepare(await checkout.snapshot('next'));
+  expect(reviewer.git('submodule', 'status')).toBe(repository.git('submodule', 'status'));
+  expect(reviewer.git('diff', 'HEAD')).toContain('-one\n+two');
+});
+
+test('what a sparse, partial clone leaves out is no change, and converted line endings are none', async () => {
+  const remote = makeRepository({ 'web/a': 'a\nb\n', 'api/b': 'b\n' });
+  remote.git('config', 'uploadpack.allowFilter', 'true');
+  const repository = openFolder(makeFolder());
+  repository.git(
+    'clone',
+    '--config',
+    'core.autocrlf=true',
+    '--filter=blob:none',
+    '--sparse',
+    `file://${remote.dir}`,
+    '.',
+  );
+  repository.git('sparse-checkout', 'set', 'web');
+  const { copy, checkout, reviewer } = await makeCopy(repository);
+  repository.write({ 'web/a': 'a\r\nc\r\n' });
+  await copy.prepare(await checkout.snapshot('next'));
+  expect(reviewer.git('diff', 'HEAD', '--numstat')).toBe('1\t1\tweb/a');
+  expect(reviewer.git('show', 'HEAD:api/b')).toBe('b');
 });
 
 test('removing leaves nothing, read-only folders included', async () => {

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { makeFolder, makeRepository, openFolder } from '../support/repository.ts';
@@ -29,26 +29,72 @@ test("a snapshot holds all work in progress and leaves every byte of the user's 
   expect(fingerprint(repository.dir)).toEqual(before);
 });
 
-test('snapshots under one label all survive garbage collection', async () => {
-  const { repository, checkout } = makeCheckout();
+test('snapshots leave no ref or object in the repository, and outlast a rewritten history and its collection', async () => {
+  const { repository, checkout } = makeCheckout({ committed: 'once' });
+  const objects = repository.git('count-objects', '-v');
   const snapshots = [];
   for (const text of ['one', 'two']) {
     repository.write({ file: text });
     snapshots.push(await checkout.snapshot('iteration 1: a/../b'));
   }
+  expect(repository.git('count-objects', '-v')).toBe(objects);
+  expect(repository.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
+
+  repository.write({ committed: 'rewritten' });
+  repository.git('commit', '--amend', '--all', '--no-edit');
+  repository.git('reflog', 'expire', '--expire=now', '--all');
   repository.git('gc', '--prune=now');
-  expect(snapshots.map(({ commit }) => repository.git('show', `${commit}:file`))).toEqual(['one', 'two']);
-  expect(repository.git('for-each-ref', '--format=%(refname)')).toMatch(/^(refs\/enbanc\/run-1\/.*\n?){2}$/);
+  const read = (path) => Promise.all(snapshots.map(({ tree }) => checkout.readFile(tree, path)));
+  expect([await read('file'), await read('committed')]).toEqual([
+    ['one', 'two'],
+    ['once', 'once'],
+  ]);
 });
 
-test('garbage collection between two looks at the files does no harm', async () => {
-  const { repository, checkout } = makeCheckout({ a: '' });
-  repository.write({ 'deep/file': 'unreferenced' });
-  shell(repository.dir, 'touch -t 202001010000 a deep/file');
-  await checkout.currentTree();
-  repository.git('gc', '--prune=now');
-  const { commit } = await checkout.snapshot('base');
-  expect(repository.git('show', `${commit}:deep/file`)).toBe('unreferenced');
+test('a file that was ignored at the start stays out whatever becomes of the rules, and a new one beside it does not', async () => {
+  const { repository, checkout } = makeCheckout({ '.gitignore': '.env\nlib/\nnode_modules\n' });
+  repository.write({ '.env': 'KEY', 'lib/old.js': 'old', 'node_modules/a/index.js': '' });
+  await checkout.markStart();
+  const base = await checkout.snapshot('base');
+  repository.write({ '.gitignore': '', 'lib/new.js': 'new' });
+  repository.git('add', '--all');
+  expect(await contents(checkout)).toEqual({ '.gitignore': '', 'lib/new.js': 'new' });
+  await checkout.restore(base.tree);
+  expect([repository.read('.env'), repository.read('lib/old.js')]).toEqual(['KEY', 'old']);
+});
+
+test.each(['--assume-unchanged', '--skip-worktree'])(
+  'a local edit under %s enters no snapshot, and no restore touches it',
+  async (flag) => {
+    const { repository, checkout } = makeCheckout({ 'config.ini': 'password=changeme' });
+    repository.git('update-index', flag, 'config.ini');
+    repository.write({ 'config.ini': 'password=mine' });
+    await checkout.markStart();
+    const base = await checkout.snapshot('base');
+    expect(await contents(checkout)).toEqual({ 'config.ini': 'password=changeme' });
+    await checkout.restore(base.tree);
+    expect(repository.read('config.ini')).toBe('password=mine');
+  },
+);
+
+test('a huge untracked file is not stored, whether it was there at the start or came later', async () => {
+  const { repository, checkout } = makeCheckout({ a: 'a' });
+  shell(repository.dir, 'truncate -s 21M old.db');
+  await checkout.markStart();
+  shell(repository.dir, 'truncate -s 21M new.db');
+  expect(await contents(checkout)).toEqual({ a: 'a' });
+  expect((await checkout.ignored()).map(({ path }) => path).sort()).toEqual(['new.db', 'old.db']);
+});
+
+test('converted line endings are no uncommitted work, and an edit that the index hides is', async () => {
+  const { repository, checkout } = makeCheckout();
+  repository.git('config', 'core.autocrlf', 'true');
+  repository.write({ 'a.txt': 'a\r\n', 'b.txt': 'b\r\n' });
+  repository.commit('Start');
+  await checkout.markStart();
+  repository.git('update-index', '--assume-unchanged', 'b.txt');
+  repository.write({ 'a.txt': 'a\r\n', 'b.txt': 'edited\r\n', 'c.txt': '' });
+  expect(await checkout.uncommitted()).toEqual({ paths: ['b.txt', 'c.txt'], inSubmodules: [] });
 });
 
 test('an empty repository with no commit can be snapshotted twice', async () => {
@@ -100,7 +146,7 @@ test('excluded paths and a scratch folder inside the checkout never count', asyn
   const repository = makeRepository({ 'loop/tracked': '', 'loop.txt': '' });
   repository.write({ 'loop/new': '', 'note-1.md': '', 'notes.md': '', 'deep/note-1.md': '' });
   const checkout = checkoutOf(repository.dir, {
-    exclude: ['./loop/', 'note-*.md'],
+    exclude: ['./loop/', 'note-*.md', 'scratch'],
     scratch: join(repository.dir, 'scratch'),
   });
   expect(await contents(checkout)).toEqual({ 'loop.txt': '', 'notes.md': '', 'deep/note-1.md': '' });
@@ -109,8 +155,10 @@ test('excluded paths and a scratch folder inside the checkout never count', asyn
 test('concurrent snapshots agree, despite a stale lock and a damaged index', async () => {
   const repository = makeRepository({ a: 'a' });
   const scratch = makeFolder();
-  writeFileSync(join(scratch, 'index.lock'), '');
-  writeFileSync(join(scratch, 'index'), 'damaged');
+  await checkoutOf(repository.dir, { scratch }).currentTree();
+  const [index] = readdirSync(scratch).filter((name) => name.startsWith('last-'));
+  writeFileSync(join(scratch, `${index}.lock`), '');
+  writeFileSync(join(scratch, index), 'damaged');
   const checkouts = [1, 2, 3].map(() => checkoutOf(repository.dir, { scratch }));
   const snapshots = await Promise.all(
     [...checkouts, ...checkouts].map((checkout) => checkout.snapshot('base')),
@@ -120,15 +168,16 @@ test('concurrent snapshots agree, despite a stale lock and a damaged index', asy
   );
 });
 
-test('a linked worktree has its own files, and its snapshots are kept by the repository', async () => {
+test('a linked worktree has its own files, and its snapshots outlast it', async () => {
   const repository = makeRepository({ file: 'main' });
   const linked = openFolder(join(makeFolder(), 'linked'));
   repository.git('worktree', 'add', linked.dir);
   linked.write({ file: 'linked' });
-  const { commit } = await checkoutOf(linked.dir).snapshot('base');
+  const checkout = checkoutOf(linked.dir);
+  const { tree } = await checkout.snapshot('base');
   repository.git('worktree', 'remove', '--force', linked.dir);
   repository.git('gc', '--prune=now');
-  expect(repository.git('show', `${commit}:file`)).toBe('linked');
+  expect(await checkout.readFile(tree, 'file')).toBe('linked');
 });
 
 test('a merge in progress is recorded as it stands, and goes on afterwards', async () => {
@@ -156,7 +205,7 @@ test('files in submodules and nested repositories count, under their own ignore 
     { path: 'nested/new.js', status: 'added' },
     { path: 'sub/lib.js', status: 'modified' },
   ]);
-  await checkout.restore(base);
+  await checkout.restore(base.tree);
   expect(repository.read('sub/lib.js')).toBe('one');
   repository.git('submodule', 'deinit', '--force', 'sub');
   repository.write({ 'sub/stray.js': 'unseen by git' });
@@ -182,6 +231,7 @@ test('a repository with SHA-256 objects works', async () => {
   const repository = openFolder(makeFolder());
   repository.git('init', '--object-format=sha256');
   repository.write({ a: 'a' });
-  const { commit } = await checkoutOf(repository.dir).snapshot('base');
-  expect(repository.git('show', `${commit}:a`)).toBe('a');
+  const checkout = checkoutOf(repository.dir);
+  const { tree } = await checkout.snapshot('base');
+  expect([tree.length, await checkout.readFile(tree, 'a')]).toEqual([64, 'a']);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { withScratchStore } from '../../src/workspace/worktree/scratch.ts';
 import { UserHistory } from '../../src/workspace/worktree/user-history.ts';
 import { makeRepository } from '../support/repository.ts';
+import { checkoutOf } from './fixtures.ts';
 
 const BRANCH = 'enbanc/run';
 const LINES = '1\n2\n3\n4\n5\n6\n7\n8\n9\n';
@@ -16,11 +16,10 @@ function makeBranches() {
   user.write({ 'old.txt': null });
   user.commit('Second');
   user.git('switch', 'main');
-  const isMerged = () =>
-    withScratchStore(user.dir, async (store) => {
-      const history = await UserHistory.read(store, since);
-      return history.hasMerged(user.git('rev-parse', BRANCH));
-    });
+  const isMerged = async () => {
+    const history = await UserHistory.read(user.dir, await checkoutOf(user.dir).store(), since);
+    return history.hasMerged(user.git('rev-parse', BRANCH));
+  };
   const change = (files) => {
     user.write(files);
     user.commit('Change');

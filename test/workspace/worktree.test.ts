@@ -1,13 +1,21 @@
 import { execSync } from 'node:child_process';
-import { chmodSync, existsSync, lstatSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
-import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { createWorktree } from '../../src/workspace/worktree/create.ts';
-import { commitResult } from '../../src/workspace/worktree/result.ts';
 import { takingInstructions } from '../../src/workspace/worktree/taking.ts';
 import { makeFolder, makeRepository, openFolder } from '../support/repository.ts';
+import { checkoutOf } from './fixtures.ts';
+import { openRun } from './open-run.ts';
 
-const BRANCH = 'enbanc/run';
 const FILES = {
   'a.txt': 'one\n',
   'b.txt': 'two\n',
@@ -15,29 +23,37 @@ const FILES = {
   '.gitignore': 'node_modules/\n.env\n',
 };
 
-beforeEach(() => {
-  vi.stubEnv('GIT_CONFIG_GLOBAL', '/dev/null');
-  vi.stubEnv('GIT_CONFIG_NOSYSTEM', '1');
-});
-
-async function start(user, dependencies = {}, path = join(makeFolder(), 'run')) {
-  const worktree = await createWorktree({
-    root: user.dir,
-    path,
-    branch: BRANCH,
-    dependencies: { copy: [], setup: null, ...dependencies },
-  });
-  const instructions = takingInstructions({ path, worktree });
+async function start(user, workspace = {}, home = undefined) {
+  const run = await openRun(user, { inWorktree: true, settings: { workspace }, home });
+  const { worktree, repository } = run.state.plan;
+  let patch = null;
   return {
-    ...openFolder(path),
+    ...openFolder(repository.root),
     worktree,
-    instructions,
-    finish: () => commitResult({ path, worktree, message: 'Do the task' }),
+    branch: worktree.branch,
+    /** Returns the branch's tip, or null when its files are as at the start. */
+    async finish() {
+      patch = (await run.workspace.deliver('accepted')).patch ?? null;
+      return user.git('diff', '--stat', worktree.startCommit, worktree.branch)
+        ? user.git('rev-parse', worktree.branch)
+        : null;
+    },
     take() {
-      const commands = instructions.filter((line) => line.startsWith('  '));
+      const commands = takingInstructions({ ...worktree, patch }).filter((line) => line.startsWith('  '));
       execSync(commands.join('\n'), { cwd: makeFolder(), stdio: 'pipe' });
     },
   };
+}
+
+function create(user, path, branch) {
+  const commit = user.git('rev-parse', 'HEAD');
+  return createWorktree({
+    checkout: checkoutOf(user.dir),
+    path,
+    branch,
+    commit,
+    wishes: { copy: [], setup: null },
+  });
 }
 
 function withWorkOfEveryKind(user = makeRepository(FILES)) {
@@ -69,20 +85,17 @@ describe('a new worktree', () => {
     const user = makeRepository(FILES);
     const run = await start(user);
     expect(run.worktree.startCommit).toBe(user.git('rev-parse', 'HEAD'));
-    expect(run.git('status', '--porcelain', '--branch')).toBe(`## ${BRANCH}`);
+    expect(run.git('status', '--porcelain', '--branch')).toBe(`## ${run.branch}`);
     expect(run.read('sub/c.txt')).toBe('three\n');
   });
 
-  test('holds the uncommitted work as one commit, and leaves the user’s state as it was', async () => {
+  test('has the uncommitted work as uncommitted, and leaves the user’s state as it was', async () => {
     const user = withWorkOfEveryKind();
     const before = stateOf(user);
     const run = await start(user);
     expect(run.read('a.txt')).toBe('staged\nunstaged\n');
-    expect(run.git('diff', '--name-status', '-z', 'main', BRANCH)).toBe(
-      'A\0.env\0M\0a.txt\0D\0b.txt\0A\0新 しい\n.bin\0',
-    );
-    expect(run.git('rev-list', `main..${BRANCH}`)).toBe(run.worktree.startCommit);
-    expect(run.git('status', '--porcelain')).toBe('');
+    expect(run.git('status', '--porcelain', '-z')).toBe(' A .env\0 M a.txt\0 D b.txt\0?? 新 しい\n.bin\0');
+    expect(run.git('rev-parse', run.branch)).toBe(user.git('rev-parse', 'main'));
     expect(stateOf(user)).toEqual(before);
   });
 
@@ -90,7 +103,7 @@ describe('a new worktree', () => {
     const user = makeRepository(FILES);
     user.write({ 'node_modules/x/index.js': 'x', '.env': 'KEY=1' });
     symlinkSync(join(user.dir, 'sub'), join(user.dir, 'node_modules/own'));
-    const run = await start(user, { copy: ['.env'] });
+    const run = await start(user);
     expect(run.read('.env')).toBe('KEY=1');
     expect(lstatSync(join(run.dir, 'node_modules/x/index.js')).nlink).toBe(1);
     expect(readlinkSync(join(run.dir, 'node_modules/own'))).toBe('../sub');
@@ -98,39 +111,45 @@ describe('a new worktree', () => {
   });
 
   test('keeps what a setup installs, and not what it rewrites', async () => {
-    const setup = async (cwd) => openFolder(cwd).write({ 'node_modules/made': 'made', 'a.txt': 'rewritten' });
+    const setup = 'mkdir node_modules; printf made > node_modules/made; echo rewritten > a.txt';
     const run = await start(makeRepository(FILES), { setup });
     expect([run.read('node_modules/made'), run.read('a.txt')]).toEqual(['made', 'one\n']);
   });
 
   test('leaves nothing behind when the setup fails', async () => {
     const user = makeRepository(FILES);
-    const path = join(makeFolder(), 'run');
-    await expect(start(user, { setup: () => Promise.reject(new Error('no network')) }, path)).rejects.toThrow(
-      'no network',
-    );
-    expect(existsSync(path)).toBe(false);
+    const home = makeFolder();
+    await expect(start(user, { setup: 'echo no network; false' }, home)).rejects.toThrow('no network');
+    expect(['runs', 'worktrees'].flatMap((name) => readdirSync(join(home, name)))).toEqual([]);
     expect(user.git('branch', '--format=%(refname:short)')).toBe('main');
-    expect(user.git('worktree', 'list')).not.toContain(path);
+    expect(user.git('worktree', 'list')).not.toContain(home);
   });
 
   test('takes over neither a branch nor a folder that exists', async () => {
     const user = makeRepository(FILES);
-    await expect(start(user, {}, join(user.dir, 'sub'))).rejects.toThrow('which exists');
-    user.git('branch', BRANCH);
-    await expect(start(user)).rejects.toThrow('already exists');
-    expect(user.git('rev-parse', BRANCH)).toBe(user.git('rev-parse', 'main'));
+    await expect(create(user, join(user.dir, 'sub'), 'new')).rejects.toThrow('which exists');
+    user.git('branch', 'taken');
+    await expect(create(user, join(makeFolder(), 'run'), 'taken')).rejects.toThrow('already exists');
+    expect(user.git('rev-parse', 'taken')).toBe(user.git('rev-parse', 'main'));
     expect(user.read('sub/c.txt')).toBe('three\n');
   });
 
   test('can be made beside others that are being made', async () => {
-    const { dir: root } = withWorkOfEveryKind();
+    const user = withWorkOfEveryKind();
     const paths = Array.from({ length: 8 }, () => join(makeFolder(), 'run'));
-    const dependencies = { copy: [], setup: null };
-    await Promise.all(
-      paths.map((path, place) => createWorktree({ root, path, branch: `enbanc/${place}`, dependencies })),
-    );
+    await Promise.all(paths.map((path, place) => create(user, path, `enbanc/${place}`)));
     for (const path of paths) expect(openFolder(path).read('a.txt')).toBe('staged\nunstaged\n');
+  });
+
+  test('has a local edit under skip-worktree, which no commit gets', async () => {
+    const user = makeRepository(FILES);
+    user.git('update-index', '--skip-worktree', 'a.txt');
+    user.write({ 'a.txt': 'password\n' });
+    const run = await start(user);
+    expect([run.read('a.txt'), run.git('status', '--porcelain')]).toEqual(['password\n', '']);
+    run.write({ 'b.txt': 'result\n' });
+    await run.finish();
+    expect(user.git('diff', '--name-only', 'main', run.branch)).toBe('b.txt');
   });
 
   test('starts from the linked worktree that the user is in', async () => {
@@ -151,19 +170,20 @@ describe('a new worktree', () => {
     const run = await start(user);
     run.write({ 'new/e.txt': 'new\n' });
     await run.finish();
-    expect(user.git('diff', '--name-status', 'main', BRANCH)).toBe('A\tnew/e.txt');
+    expect(user.git('diff', '--name-status', 'main', run.branch)).toBe('A\tnew/e.txt');
   });
 
-  test('has the files of submodules, and says that changes to them stay behind', async () => {
+  test('has the files of submodules, and the result’s changes to them reach the user’s', async () => {
     const user = makeRepository(FILES);
     addSubmodule(user);
     user.write({ 'lib/lib.txt': 'edited\n' });
     const run = await start(user);
     expect(run.read('lib/lib.txt')).toBe('edited\n');
-    run.write({ 'a.txt': 'result\n' });
+    expect(run.git('submodule', 'status')).toBe(user.git('submodule', 'status'));
+    run.write({ 'a.txt': 'result\n', 'lib/new.txt': 'new\n' });
     await run.finish();
-    expect(user.git('diff', '--name-only', 'main', BRANCH)).toBe('a.txt');
-    expect(run.instructions.at(-1)).toContain(join(run.dir, 'lib'));
+    run.take();
+    expect(['a.txt', 'lib/lib.txt', 'lib/new.txt'].map(user.read)).toEqual(['result\n', 'edited\n', 'new\n']);
   });
 });
 
@@ -181,8 +201,8 @@ describe('the result', () => {
     const commit = await run.finish();
     expect(await run.finish()).toBe(commit);
     expect(existsSync(join(user.dir, 'hook-ran'))).toBe(false);
-    expect(user.git('log', '--format=%H %an %s', `main..${BRANCH}`)).toBe(`${commit} Ada Do the task`);
-    expect(user.git('show', `${BRANCH}:go.bat`)).toBe('go\nnow');
+    expect(user.git('log', '--format=%H %an %s', `main..${run.branch}`)).toBe(`${commit} Ada Do the task`);
+    expect(user.git('show', `${run.branch}:go.bat`)).toBe('go\nnow');
     expect(run.git('status', '--porcelain')).toBe('');
   });
 
@@ -193,8 +213,8 @@ describe('the result', () => {
     const first = await run.finish();
     run.write({ 'a.txt': 'one\n' });
     expect(await run.finish()).toBeNull();
-    expect(run.git('rev-parse', `${BRANCH}^`)).toBe(first);
-    expect(run.git('diff', 'main', BRANCH)).toBe('');
+    expect(run.git('rev-parse', `${run.branch}^`)).toBe(first);
+    expect(run.git('diff', 'main', run.branch)).toBe('');
   });
 
   test.each([
@@ -204,16 +224,32 @@ describe('the result', () => {
     ['renames the branch', ['branch', '--move', 'own']],
     ['undoes the start commit', ['reset', '--soft', 'HEAD^']],
   ])('is whole, and follows the start, when an agent %s', async (_, command) => {
-    const run = await start(withWorkOfEveryKind());
+    const user = makeRepository(FILES);
+    user.write({ 'b.txt': 'more\n' });
+    user.commit('Second');
+    const run = await start(user);
     run.git(...command);
     run.write({ 'first.txt': '1\n' });
     run.commit('By the agent');
     run.write({ 'second.txt': '2\n' });
     const commit = await run.finish();
     expect(await run.finish()).toBe(commit);
-    expect(run.git('diff', '--name-only', run.worktree.startCommit, BRANCH)).toBe('first.txt\nsecond.txt');
-    expect(run.git('rev-list', BRANCH)).toContain(run.worktree.startCommit);
-    expect(run.git('log', '--format=%s', BRANCH)).toContain('By the agent');
+    expect(run.git('diff', '--name-only', run.worktree.startCommit, run.branch)).toBe(
+      'first.txt\nsecond.txt',
+    );
+    expect(run.git('rev-list', run.branch)).toContain(run.worktree.startCommit);
+    expect(run.git('log', '--format=%s', run.branch)).toContain('By the agent');
+  });
+
+  test('has the run’s lines of a file that the user had changed too, and nothing of theirs', async () => {
+    const lines = '1\n2\n3\n4\n5\n6\n7\n';
+    const user = makeRepository({ 'a.txt': lines, 'b.txt': 'b' });
+    user.write({ 'a.txt': `mine\n${lines}`, 'b.txt': 'mine', 'notes.txt': 'mine' });
+    const run = await start(user);
+    run.write({ 'a.txt': `mine\n${lines}result\n` });
+    await run.finish();
+    expect(user.git('diff', '--name-only', 'main', run.branch)).toBe('a.txt');
+    expect(user.git('show', `${run.branch}:a.txt`)).toBe(`${lines}result`);
   });
 
   test('has edits that the index hides, and the files of a repository that an agent made', async () => {
@@ -222,14 +258,15 @@ describe('the result', () => {
     run.write({ 'a.txt': 'hidden\n' });
     makeRepository({ 'main.rs': 'fn main() {}\n' }, join(run.dir, 'crate'));
     await run.finish();
-    expect(run.git('diff', '--name-only', 'main', BRANCH)).toBe('a.txt\ncrate/main.rs');
+    expect(run.git('diff', '--name-only', 'main', run.branch)).toBe('a.txt\ncrate/main.rs');
   });
 
   test('is never committed to a repository above a worktree that lost its .git', async () => {
     const above = makeRepository(FILES);
-    const run = await start(makeRepository(FILES), {}, join(above.dir, 'run'));
+    const run = await start(makeRepository(FILES), {}, join(above.dir, 'records'));
     run.write({ '.git': null });
     await expect(run.finish()).rejects.toThrow('no longer a linked worktree');
+    expect(above.git('rev-list', '--all', '--count')).toBe('1');
   });
 });
 
@@ -261,8 +298,7 @@ describe('the printed commands', () => {
     const { index, refs } = stateOf(user);
     run.take();
     expect(stateOf(user)).toMatchObject({ index, refs });
-    user.commit('All');
-    expect(user.git('diff', 'main', BRANCH)).toBe('');
+    expect(await checkoutOf(user.dir).currentTree()).toBe(await checkoutOf(run.dir).currentTree());
   });
 
   test.each([[{}], [{ 'a.txt': 'one\n' }]])(

@@ -60,9 +60,7 @@ async function readDocument(
   const submission = state.submissions.get(subject.submission ?? '');
   const work = submission ?? state.iterations[subject.iteration - 1]?.candidate;
   const base =
-    subject.against === null
-      ? (submission?.base ?? state.base)
-      : state.iterations[subject.against - 1]?.candidate;
+    subject.against === null ? (work?.base ?? state.base) : state.iterations[subject.against - 1]?.candidate;
   if (!work || !base) throw new Error('That iteration has no candidate.');
 
   const [patch, { highlight }] = await Promise.all([

@@ -6,7 +6,7 @@ import { workFolder } from '../../src/engine/plan.ts';
 import { EXIT } from '../../src/engine/status.ts';
 import { UsageError } from '../../src/engine/usage-error.ts';
 import { discardRun } from '../../src/host/catalog.ts';
-import { createRun } from '../../src/host/new-run.ts';
+import { createRun, requireNoOperation } from '../../src/host/new-run.ts';
 import { proposeChecks } from '../../src/workspace/test-command.ts';
 import { capsFrom, ownFlagsFrom, type RunFlags } from '../flags.ts';
 import { loadPreferences } from '../preferences.ts';
@@ -23,6 +23,7 @@ export async function start(
 ): Promise<number> {
   // A theme or a key that cannot be used is refused now, while nothing has started.
   loadPreferences(configPlaceOf(planned));
+  await requireNoOperation(planned);
   const plan = withChecks(planned, flags);
   if (flags.dryRun) {
     const git = plan.commits === null ? [`git: ${gitNotice(flags.worktree ?? false)}`] : [];

@@ -1,7 +1,8 @@
 import { agentLabel } from '../../src/engine/controls/command.ts';
 import type { Event, EventOf } from '../../src/engine/events.ts';
 import { citeFinding } from '../../src/engine/findings/ledger.ts';
-import { counted, formatDuration } from '../../src/engine/quantities.ts';
+import { counted, formatDuration, listed } from '../../src/engine/quantities.ts';
+import { recoveryCommand } from '../../src/engine/recovery.ts';
 import type { CheckResult } from '../../src/engine/vocabulary.ts';
 import { gateResult, vote } from './facts.ts';
 import { jsonLine, oneLine, plain } from './plain.ts';
@@ -74,8 +75,14 @@ export function describeEvent(event: Event): string[] {
     }
     case 'candidate.restored':
       return [
-        `files of iteration ${event.iteration} restored; what they replaced is commit ${event.replaced.commit.slice(0, 12)}`,
+        `files of iteration ${event.iteration} restored; to get a replaced one back: ${recoveryCommand(event.replaced, event.paths)}`,
       ];
+    case 'files.edited':
+      return [`you changed ${oneLine(listed(event.paths))}`];
+    case 'commit.made':
+      return [`committed ${event.commit.slice(0, 7)} ${oneLine(event.subject)}`];
+    case 'commit.refused':
+      return ['the commit was refused', checkLine(event.check)];
     case 'gate.reached':
       return gateReached(event);
     case 'gate.decided':

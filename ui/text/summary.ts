@@ -3,6 +3,7 @@ import { workFolder } from '../../src/engine/plan.ts';
 import { counted, formatDuration } from '../../src/engine/quantities.ts';
 import {
   currentIteration,
+  hasIterationsLeft,
   liveIterations,
   seatsIn,
   waitingGate,
@@ -33,7 +34,6 @@ export function summary(state: RunState, records: RunRecords, vitals: Vitals | n
             .map(({ role }) => `${role} ${roleState(state, role, vitals)}`)
             .join(', ')}`,
         ]),
-    ...(state.plan.checks.length === 0 ? ['No checks were run, so only the judges decide.'] : []),
     ...findingLines(state),
     ...warnings.map((warning) => `warning: ${warning}`),
     `work: ${workFolder(state.plan)}${changedFiles(state)}`,
@@ -94,10 +94,8 @@ function nextSteps(state: RunState, vitals: Vitals | null): string[] {
   const resume = `\`enbanc resume ${id}\``;
   if (outcome === 'stopped') return [`Take it up again with ${resume}.`];
   if (outcome === 'rejected' && state.caps.maxIterations !== null) {
-    return [
-      ...taking(state),
-      `Try further with \`enbanc resume ${id} --max-iterations ${state.iterations.length + 1}\`.`,
-    ];
+    const more = hasIterationsLeft(state) ? '' : ` --max-iterations ${state.iterations.length + 1}`;
+    return [...taking(state), `Try further with \`enbanc resume ${id}${more}\`.`];
   }
   if (outcome) return [...taking(state), `For a pull request: \`enbanc report ${id}\``];
 
@@ -125,9 +123,9 @@ function nextSteps(state: RunState, vitals: Vitals | null): string[] {
 }
 
 function taking(state: RunState): string[] {
-  const { worktree, repository } = state.plan;
+  const { worktree } = state.plan;
   const hasResult = currentIteration(state)?.candidate?.empty === false;
-  return worktree && hasResult ? takingInstructions({ path: repository.root, worktree }) : [];
+  return worktree && hasResult ? takingInstructions({ ...worktree, patch: state.patch }) : [];
 }
 
 function questionLines({ id, text, detail, choices }: OpenQuestion, run: string): string[] {

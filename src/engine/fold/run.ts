@@ -1,4 +1,11 @@
-import { amendmentKey, candidateKey, currentIteration, iterationRecord, runningTurns } from '../queries.ts';
+import {
+  amendmentKey,
+  BASELINE_KEY,
+  candidateKey,
+  currentIteration,
+  iterationRecord,
+  runningTurns,
+} from '../queries.ts';
 import { CHOICES, isOwnEscalation } from '../questions.ts';
 import type { RunState } from '../state.ts';
 import type { Candidate } from '../vocabulary.ts';
@@ -7,7 +14,8 @@ import { type Handlers, withdraw } from './handlers.ts';
 export const runHandlers = {
   'run.started'() {},
 
-  'run.finished'(state, { outcome, tree }) {
+  'run.finished'(state, { outcome, tree, patch }) {
+    state.patch = patch ?? null;
     state.outcome = outcome;
     state.finalTree = tree ?? null;
     state.controls.stopping = false;
@@ -28,6 +36,7 @@ export const runHandlers = {
   },
 
   'host.started'(state) {
+    state.hasWaited = state.base !== null;
     dropWorkInProgress(state);
   },
 
@@ -71,7 +80,9 @@ export const runHandlers = {
 
   'command.judged'() {},
 
-  'step.held'({ controls }, { unit, label }) {
+  'step.held'(state, { unit, label }) {
+    const { controls } = state;
+    state.hasWaited = true;
     if (controls.stepAhead) controls.released.add(unit);
     else controls.held.set(unit, label);
     controls.stepAhead = false;
@@ -83,6 +94,7 @@ export const runHandlers = {
     if (current?.candidate && reviewed && keys.includes(amendmentKey(current.number))) {
       current.candidate = reviewed.result as Candidate;
     }
+    if (keys.includes(BASELINE_KEY)) state.baseline = null;
     for (const key of keys) {
       const turn = state.steps.get(key)?.turn;
       const record = turn && iterationRecord(state, turn.iteration);
@@ -102,6 +114,7 @@ export const runHandlers = {
 
   'question.asked'(state, { id, key, kind, byProtocol, text, detail, role, choices }) {
     if (kind === 'fault') dropWorkInProgress(state);
+    state.hasWaited = true;
     state.questionsAsked++;
     state.questions.push({ id, key, kind, byProtocol, text, detail, role, choices });
   },

@@ -18,6 +18,8 @@ export const turnHandlers = {
       conversation,
       notes,
       submission: event.submission ?? null,
+      inCopy: event.inCopy ?? false,
+      startedAt: state.updatedAt,
       state: 'running',
       ended: null,
       result: null,
@@ -25,6 +27,7 @@ export const turnHandlers = {
       failure: null,
       interruption: null,
     };
+    if (!turn.inCopy) state.restingTree = null;
     state.turns.push(turn);
     state.lastTurns.set(role, turn);
   },

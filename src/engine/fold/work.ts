@@ -1,14 +1,44 @@
-import { iterationRecord } from '../queries.ts';
+import { currentIteration, iterationRecord } from '../queries.ts';
 import { isOwnEscalation } from '../questions.ts';
+import type { RunState } from '../state.ts';
 import { type Handlers, withdraw } from './handlers.ts';
 
 export const workHandlers = {
   'base.taken'(state, { base }) {
     state.base = base;
+    state.baseTakenAt = state.updatedAt;
+    // The base of an earlier run is not what the files are now.
+    rest(state, base.tree === state.plan.base?.tree ? null : base.tree);
   },
 
-  'checks.started'(state) {
+  'files.noted'(state, { tree }) {
+    rest(state, tree);
+  },
+
+  'files.edited'(state, { before, after, paths }) {
+    const record = currentIteration(state);
+    const reviewed = record?.gate ? null : record?.candidate;
+    const inChange = new Set(reviewed?.files.map(({ path }) => path));
+    // Whoever edits a run's own worktree does it for the run.
+    const apart = state.plan.worktree ? [] : paths.filter((path) => !inChange.has(path));
+    state.operatorEdits.push({ before, after, paths, inReview: Boolean(reviewed), apart });
+    rest(state, after.tree);
+  },
+
+  'commit.made'(state, { rewritten }) {
+    state.commitRefusals = [];
+    state.rewrittenByHooks = state.rewrittenByHooks.concat(rewritten);
+    if (rewritten.length > 0) state.restingTree = null;
+  },
+
+  'commit.refused'(state, { check }) {
+    state.commitRefusals.push(check);
+    state.restingTree = null;
+  },
+
+  'checks.started'(state, { iteration }) {
     state.checking = true;
+    if (iteration > 0) state.restingTree = null;
   },
 
   'checks.finished'(state) {
@@ -20,9 +50,11 @@ export const workHandlers = {
     state.steps.set(submission.key, { result: submission });
   },
 
-  'baseline.checked'(state, { checks, rewritten }) {
+  'baseline.checked'(state, { checks, rewritten, redInCopies }) {
     state.checking = false;
-    state.baseline = { checks, rewritten };
+    state.baseline = { checks, rewritten, redInCopies };
+    // A check that is red in a copy is run in the checkout too.
+    if (redInCopies?.length || checks.some(({ passed }) => !passed)) state.restingTree = null;
   },
 
   'iteration.started'(state, { key, iteration, label }) {
@@ -45,10 +77,13 @@ export const workHandlers = {
     state.checking = false;
     iterationRecord(state, candidate.iteration).candidate = candidate;
     state.steps.set(key, { result: candidate });
+    state.rewrittenByHooks = [];
+    rest(state, candidate.tree);
   },
 
-  'candidate.restored'(state, { replaced }) {
-    state.replaced = replaced;
+  'candidate.restored'(state, { iteration, replaced, paths = [] }) {
+    state.replaced = { ...replaced, paths };
+    rest(state, iterationRecord(state, iteration).candidate?.tree ?? null);
     state.controls.restoring = null;
   },
 
@@ -81,3 +116,8 @@ export const workHandlers = {
     withdraw(state, isOwnEscalation);
   },
 } satisfies Partial<Handlers>;
+
+function rest(state: RunState, tree: string | null): void {
+  state.restingTree = tree;
+  state.hasWaited = false;
+}

@@ -3,7 +3,7 @@ import { threadFor } from '../conversations.ts';
 import type { ReviewJob, WorkJob } from '../job.ts';
 import type { Pass } from '../pass.ts';
 import { type PlannedSkill, workFolder } from '../plan.ts';
-import type { TurnJob, TurnReport } from '../ports.ts';
+import type { TurnJob, TurnReport, WorkspacePort } from '../ports.ts';
 import { preface } from '../preface.ts';
 import messagePrompt from '../prompts/message.md';
 import { iterationRecord, seatOf } from '../queries.ts';
@@ -15,6 +15,7 @@ import { worldOf } from '../world.ts';
 import { baseOf } from './baseline.ts';
 import type { Unit } from './clearance.ts';
 import { conclude } from './conclusion.ts';
+import { noticeEdits } from './operator-edits.ts';
 
 export interface Assignment {
   key: string;
@@ -32,33 +33,36 @@ export interface Assignment {
 
 export type BegunTurn = Omit<TurnJob, 'signal'>;
 
+type Folder = Awaited<ReturnType<WorkspacePort['prepareCopy']>>;
+
 /** Runs one turn, and journals its validated result or its failure. */
 export async function attempt(pass: Pass, assignment: Assignment): Promise<void> {
   const { job, subject } = assignment;
+  if (assignment.place !== 'copy') await noticeEdits(pass);
   await job.prepare?.(worldOf(pass));
-  const cwd = await prepareFolder(pass, assignment);
+  const folder = await prepareFolder(pass, assignment);
   const diff = subject ? await pass.ports.workspace.diff(baseFor(pass, subject).tree, subject.tree) : '';
 
-  const begun = begin(pass, assignment, cwd, diff);
+  const begun = begin(pass, assignment, folder, diff);
   await conclude(pass, assignment, begun, await runAgent(pass, begun, job.halt));
 }
 
-async function prepareFolder(pass: Pass, { role, job, place, subject }: Assignment): Promise<string> {
+async function prepareFolder(pass: Pass, { role, job, place, subject }: Assignment): Promise<Folder> {
   const { state } = pass;
   const { workspace } = pass.ports;
   if (place === 'copy' && subject) {
     return workspace.prepareCopy(seatOf(state, role), subject, baseFor(pass, subject));
   }
   workspace.warmCopies();
-  return job.worktree?.folder ?? workFolder(state.plan);
+  return { folder: job.worktree?.folder ?? workFolder(state.plan), lacks: [] };
 }
 
 function baseFor({ state }: Pass, subject: Candidate | Submission): Snapshot {
-  return 'base' in subject ? subject.base : baseOf(state);
+  return subject.base ?? baseOf(state);
 }
 
 /** Takes the seat and the notes as they are at this moment, and journals the start. */
-function begin(pass: Pass, assignment: Assignment, cwd: string, diff: string): BegunTurn {
+function begin(pass: Pass, assignment: Assignment, { folder: cwd, lacks }: Folder, diff: string): BegunTurn {
   const { state } = pass;
   const { key, iteration, role, job, place, subject } = assignment;
   const { brief, schema = null } = job;
@@ -70,8 +74,14 @@ function begin(pass: Pass, assignment: Assignment, cwd: string, diff: string): B
   const { listed, injected } = skillsFor(pass, seat, job.skills ?? []);
   const judged = seat.part === 'author' ? null : (subject ?? iterationRecord(state, iteration).candidate);
   const wholeBrief =
-    preface(state, { seat, key, notes, skills: isFresh ? injected : [], candidate: judged }) +
-    (typeof brief === 'string' ? brief : brief({ isFresh, diff }));
+    preface(state, {
+      seat,
+      key,
+      notes,
+      skills: isFresh ? injected : [],
+      candidate: judged,
+      lacks: place === 'copy' ? lacks : null,
+    }) + (typeof brief === 'string' ? brief : brief({ isFresh, diff }));
 
   const number = state.turns.length + 1;
   pass.record({
@@ -86,6 +96,7 @@ function begin(pass: Pass, assignment: Assignment, cwd: string, diff: string): B
     conversation: conversation.id,
     notes: notes.map(({ id }) => id),
     submission: subject && 'key' in subject ? subject.key : undefined,
+    inCopy: place === 'copy',
   });
   return {
     turn: state.turns[number - 1] as Turn,

@@ -1,4 +1,7 @@
+import type { EventBody } from '../events.ts';
 import type { Pass } from '../pass.ts';
+import { listed } from '../quantities.ts';
+import { BASELINE_KEY } from '../queries.ts';
 import { CHOICES } from '../questions.ts';
 import type { RunState } from '../state.ts';
 import type { Base, Candidate, CheckResult } from '../vocabulary.ts';
@@ -19,14 +22,26 @@ export async function establishBase(pass: Pass): Promise<CheckStanding[]> {
     if (!state.base) pass.record({ type: 'base.taken', base: await takeBase(pass) });
     if (state.baseline || state.plan.checks.length === 0) return;
     pass.record({ type: 'checks.started', iteration: 0 });
-    pass.record({
-      type: 'baseline.checked',
-      ...(await ports.workspace.checkBaseline(baseOf(state), pass.signal)),
+    const { lacks, ...baseline } = await ports.workspace.checkBaseline(pass.signal);
+    const lacking = lacks.length > 0 ? `lacks ${listed(lacks)}` : 'is in another folder';
+    const warnings = (baseline.redInCopies ?? []).map((command): EventBody => {
+      const text = `"${command}" is green in your checkout and red in a copy of it, which ${lacking}. Reviewers are told so.`;
+      return { type: 'warning.raised', text };
     });
+    pass.record({ type: 'baseline.checked', ...baseline }, ...warnings);
   });
+
   const standings: CheckStanding[] = [];
   for (const [index, check] of (state.baseline?.checks ?? []).entries()) {
-    const advisory = !check.passed && (await isAdvisory(pass, check, `baseline/${index + 1}`));
+    const key = `baseline/${index + 1}`;
+    const choice = check.passed ? null : await askAbout(pass, check, key);
+    if (choice === CHOICES.retry.id)
+      pass.restart({
+        type: 'steps.superseded',
+        keys: [key, BASELINE_KEY],
+        why: 'the checks are tried again',
+      });
+    const advisory = choice === 'advisory';
     standings.push({ command: check.command, redAtStart: !check.passed, advisory });
   }
   return standings;
@@ -43,38 +58,39 @@ export function underStandings(results: CheckResult[], standings: CheckStanding[
 
 async function takeBase(pass: Pass): Promise<Base> {
   const { workspace } = pass.ports;
-  const now = { ...(await workspace.snapshot('base')), position: await workspace.position() };
-  const inherited = pass.state.plan.base;
-  if (!inherited) return now;
-  try {
-    await workspace.changes(inherited.commit, now.tree);
-    return inherited;
-  } catch {
+  const inherited = pass.state.plan.base && (await workspace.takeBase(pass.state.plan.base));
+  if (inherited) return inherited;
+  if (pass.state.plan.base) {
     const text =
       'The snapshot from which this work began is gone, so only what changes from now on is judged.';
     pass.record({ type: 'warning.raised', text });
-    return now;
   }
+  return (await workspace.takeBase(null)) as Base;
 }
 
-async function isAdvisory(pass: Pass, check: CheckResult, key: string): Promise<boolean> {
+async function askAbout(pass: Pass, check: CheckResult, key: string): Promise<string> {
   const { state } = pass;
   const wasPut = state.steps.has(key) || state.questions.some((question) => question.key === key);
-  const audience = pass.ports.audience();
+  const isHeadless = ['headless', 'waiting'].includes(pass.ports.audience());
   // Once work has begun without an answer, the question was settled by assuming `mend`.
-  const assumesMend = audience === 'headless' || audience === 'waiting' || state.iterations.length > 0;
-  if (!wasPut && assumesMend) return false;
+  const assumesMend = (isHeadless && !check.cannotStart) || state.iterations.length > 0;
+  if (!wasPut && assumesMend) return 'mend';
+
+  const trouble = check.cannotStart
+    ? `cannot start: ${check.cannotStart}`
+    : `fails before any work is done (${check.ending})`;
   const { choice } = await ask(pass, {
     key,
     kind: 'baseline',
-    text: `"${check.command}" fails before any work is done (${check.ending}). Is mending it part of the task?`,
+    text: `"${check.command}" ${trouble}. Is mending it part of the task?`,
     detail: check.output,
     role: null,
     choices: [
       { id: 'mend', label: 'Yes: it must pass' },
       { id: 'advisory', label: 'No: show it, but do not let it block' },
+      { ...CHOICES.retry, label: 'No: I have seen to it, so try again' },
       CHOICES.stop,
     ],
   });
-  return choice === 'advisory';
+  return choice;
 }

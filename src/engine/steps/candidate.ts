@@ -1,11 +1,14 @@
 import type { Pass } from '../pass.ts';
 import { authorOf, candidateKey, checkOutput } from '../queries.ts';
 import { CHOICES } from '../questions.ts';
+import type { RunState } from '../state.ts';
 import type { Candidate } from '../vocabulary.ts';
 import { ask } from './ask.ts';
 import { baseOf, type CheckStanding, underStandings } from './baseline.ts';
 import { type Checked, checkUntilSettled } from './checks.ts';
-import { findMishaps } from './mishaps.ts';
+import { checkDelivery } from './delivery.ts';
+import { gitWarnings, lostWorkWarnings } from './lost-work.ts';
+import { noticeEdits } from './operator-edits.ts';
 
 /** What counts as no work. By default, files that are as at the run's start. */
 export interface Expectation {
@@ -38,11 +41,12 @@ export async function candidateOf(
   key: string,
   iteration: number,
   standings: CheckStanding[],
-  since: string = baseOf(pass.state).tree,
+  since?: string,
 ): Promise<Candidate> {
   const finished = pass.finished<Candidate>(key);
   if (finished) return finished.result;
   return pass.effect(async () => {
+    await noticeEdits(pass);
     const candidate = await makeCandidate(pass, iteration, standings, since);
     pass.record({ type: 'candidate.examined', key, candidate });
     return candidate;
@@ -53,32 +57,50 @@ async function makeCandidate(
   pass: Pass,
   iteration: number,
   standings: CheckStanding[],
-  since: string,
+  since: string | undefined,
 ): Promise<Candidate> {
   const { state } = pass;
   const { workspace } = pass.ports;
-  const base = baseOf(state);
-  const earlier = state.iterations.flatMap(({ candidate }) => candidate ?? []);
   const known = checkOutput(state);
   const { results, snapshot, authoredTree, generated } = await check(pass, iteration, standings, known);
+  const position = await workspace.position();
+  const upstream = await workspace.baseWithUpstream(position);
+  const base = upstream ?? baseOf(state);
+  const start = since === undefined || since === baseOf(state).tree ? base.tree : since;
 
   const files = await workspace.changes(base.tree, snapshot.tree);
-  const work = since === base.tree ? files : await workspace.changes(since, snapshot.tree);
-  const position = await workspace.position();
+  const work = start === base.tree ? files : await workspace.changes(start, snapshot.tree);
+  const checks = underStandings(results, standings);
+  const delivery = await checkDelivery(pass, { ...snapshot, iteration, files, checks });
   // What the checks left behind is not the author's work.
   const isUntouched =
-    authoredTree === since || earlier.some(({ empty, tree }) => empty && tree === authoredTree);
+    authoredTree === withOperatorEdits(state, start) ||
+    state.iterations.some(({ candidate }) => candidate?.empty && candidate.tree === authoredTree);
   return {
     ...snapshot,
+    ...(upstream && { base: upstream }),
     position,
     iteration,
     files,
-    checks: underStandings(results, standings),
+    checks: delivery.checks,
     rewritten: generated,
     tampering: await workspace.tampering(base.tree, snapshot.tree),
-    warnings: await findMishaps(pass, snapshot.tree, files, position),
+    undelivered: delivery.undelivered,
+    warnings: [
+      ...(await lostWorkWarnings(pass, snapshot.tree, files, generated)),
+      ...delivery.warnings,
+      ...gitWarnings(state, position, upstream !== null),
+    ],
     empty: isUntouched || work.every(({ path, status }) => status === 'added' && generated.includes(path)),
   };
+}
+
+/** A tree, and what the operator changed in it before any role did. */
+function withOperatorEdits({ operatorEdits }: RunState, tree: string): string {
+  return operatorEdits.reduce(
+    (now, { before, after, inReview }) => (before === now && !inReview ? after.tree : now),
+    tree,
+  );
 }
 
 async function check(

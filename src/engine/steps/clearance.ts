@@ -4,6 +4,7 @@ import { costOf } from '../queries.ts';
 import { CHOICES, type Choice, type Question } from '../questions.ts';
 import type { RunState } from '../state.ts';
 import { raise } from './ask.ts';
+import { noteFiles } from './operator-edits.ts';
 
 /** What one press of `step` releases: a turn, or all the turns of a jury. */
 export interface Unit {
@@ -20,6 +21,7 @@ export async function clearance(pass: Pass, unit: Unit): Promise<void> {
       await raise(pass, limit);
       continue;
     }
+    if (isHeld(state, unit)) await noteFiles(pass);
     if (isHeld(state, unit) && !state.controls.held.has(unit.key)) {
       pass.record({ type: 'step.held', unit: unit.key, label: unit.label });
     }

@@ -50,6 +50,13 @@ async function replyOf(
   const isInCopy = review && subject && place === 'copy';
   const failure = isInCopy ? await alteration(pass, { seat, cwd, candidate: subject }) : null;
   if (failure) return { result: null, failure };
+  const undelivered = job.worktree ? await pass.ports.workspace.worktrees.undelivered(job.worktree) : [];
+  if (undelivered.length > 0) {
+    const message = undelivered
+      .map(({ summary, detail }) => `Not all of the work can be delivered: ${summary}. ${detail}`)
+      .join('\n');
+    return { result: null, failure: { kind: 'invalid-result', message, lastLines: [] } };
+  }
   if (!job.collect) return read;
   try {
     return { result: await job.collect(read.result, worldOf(pass)), failure: null };

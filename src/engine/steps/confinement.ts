@@ -1,10 +1,11 @@
 import { covers, type Paths } from '../job.ts';
 import type { Pass } from '../pass.ts';
-import { checkOutput } from '../queries.ts';
+import { checkOutput, pathsOf } from '../queries.ts';
 import { CHOICES, strayWriteQuestion } from '../questions.ts';
 import { ask } from './ask.ts';
 import type { Assignment } from './attempt.ts';
 import { clearance } from './clearance.ts';
+import { restoreFiles } from './operator-edits.ts';
 import { step } from './step.ts';
 
 export interface Confined<Result> {
@@ -37,7 +38,7 @@ export async function confined<Result>(
   const choices = [...question.choices, CHOICES.stop];
   const { choice } = await ask(pass, { ...question, key: `${key}/stray-write`, role, choices });
   if (choice !== 'undo') return { result, hasStrayed: 'kept' };
-  await step(pass, `${key}/undone`, () => workspace.restore(before));
+  await step(pass, `${key}/undone`, async () => void (await restoreFiles(pass, before)));
   return { result, hasStrayed: 'undone' };
 }
 
@@ -50,7 +51,5 @@ export async function changesOutside(
 ): Promise<string[]> {
   const changes = await pass.ports.workspace.changes(from, to);
   const generated = checkOutput(pass.state);
-  return changes
-    .flatMap(({ path, renamedFrom }) => (renamedFrom ? [renamedFrom, path] : path))
-    .filter((path) => !covers(allowed, path) && !generated.includes(path));
+  return pathsOf(changes).filter((path) => !covers(allowed, path) && !generated.includes(path));
 }

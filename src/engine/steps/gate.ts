@@ -9,6 +9,7 @@ import type { DecidedGate, OpenGate } from '../state.ts';
 import type { Candidate, Decision, Override } from '../vocabulary.ts';
 import { iterationWarnings } from '../warnings.ts';
 import { ask, questionAsked, raise } from './ask.ts';
+import { noteFiles, noticeEdits } from './operator-edits.ts';
 import { HOLD_NEXT_GATE, outdate, reconvene } from './reconvene.ts';
 import { hearSecondOpinions } from './second-opinion.ts';
 
@@ -33,6 +34,7 @@ export async function passGate(
   if (decided) return decided.result;
 
   await hearSecondOpinions(pass, candidate);
+  await noteFiles(pass);
   const unaware = unawareOfWaivers(state, iterationRecord(state, iteration));
   if (unaware.length > 0 && state.gate?.key !== key) {
     pass.restart(reconvene(state, iteration, unaware, 'a finding was waived after its review'));
@@ -89,6 +91,7 @@ function breakAt({ state, ports }: Pass, decision: Decision): OpenGate['hold'] {
 
 export async function reviewAgain(pass: Pass, candidate: Candidate, tree: string): Promise<never> {
   const { state } = pass;
+  await pass.effect(() => noticeEdits(pass, { evenWithoutWait: true }));
   const changed = await pass.effect(() => pass.ports.workspace.changes(candidate.tree, tree));
   const paths = changed.map(({ path }) => path);
   if (iterationRecord(state, candidate.iteration).timesOutdated >= MAX_TIMES_OUTDATED) {

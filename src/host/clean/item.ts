@@ -1,5 +1,5 @@
+import { shellWord } from '../../base/shell-word.ts';
 import { removeFolder, statsAt, walk } from '../../workspace/folders.ts';
-import { shellWord } from '../../workspace/shell-word.ts';
 
 /** `run` stands for all that a run has, where it is kept whole. */
 export type Kind = 'run' | 'copies' | 'worktree' | 'branch' | 'sample' | 'snapshots' | 'records';

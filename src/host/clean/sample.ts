@@ -1,27 +1,27 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { shellWord } from '../../base/shell-word.ts';
 import type { Plan } from '../../engine/plan.ts';
 import type { RunState } from '../../engine/state.ts';
-import { captureTree } from '../../workspace/capture.ts';
 import { Git } from '../../workspace/git.ts';
-import { shellWord } from '../../workspace/shell-word.ts';
-import { listWorkingFiles } from '../../workspace/working-files.ts';
-import { findCommit } from '../../workspace/worktree/commits.ts';
-import { withScratchStore } from '../../workspace/worktree/scratch.ts';
+import { findCommit, treeOf } from '../../workspace/history.ts';
+import { listSnapshots } from '../../workspace/snapshots.ts';
+import { openCheckout } from '../checkout.ts';
+import type { RunRecords } from '../records.ts';
 import { gitCommand, type Item, removableFolder } from './item.ts';
 import { otherRunIn } from './other-runs.ts';
-import { listSnapshots } from './snapshots.ts';
 
 export function isDemo({ scripted, repository }: Plan): boolean {
   return scripted && basename(repository.mainCheckout).startsWith('enbanc-demo-');
 }
 
 /** A demo's folders. What its scripts wrote is nobody's work, but someone may have carried on there. */
-export async function surveySample(state: RunState, sideFolder: string): Promise<Item[]> {
+export async function surveySample(records: RunRecords, state: RunState): Promise<Item[]> {
+  const sideFolder = records.sideWorktrees;
   const { mainCheckout: sample, root } = state.plan.repository;
   // A worktree goes first, since it cannot be checked without the sample.
   const folders = [...new Set([root, sample])].filter((folder) => existsSync(folder));
-  const reason = await findOwnWork(state, folders);
+  const reason = await findOwnWork(records, state, folders);
   if (reason === null) {
     const builders = existsSync(sideFolder) && readdirSync(sideFolder).length > 0 ? [sideFolder] : [];
     return [...builders, ...folders].map((folder) =>
@@ -34,7 +34,11 @@ export async function surveySample(state: RunState, sideFolder: string): Promise
   ];
 }
 
-async function findOwnWork({ id, plan }: RunState, folders: string[]): Promise<string | null> {
+async function findOwnWork(
+  records: RunRecords,
+  { id, plan }: RunState,
+  folders: string[],
+): Promise<string | null> {
   if (folders.length === 0) return null;
   const git = new Git(plan.repository.mainCheckout);
   if (!existsSync(join(git.folder, '.git'))) return 'its repository is gone, so its files cannot be checked';
@@ -51,20 +55,17 @@ async function findOwnWork({ id, plan }: RunState, folders: string[]): Promise<s
     return 'it has commits that the demo did not make';
   }
 
-  const trees = (await listSnapshots(git, id)).map(({ tree }) => tree);
+  const checkout = openCheckout(records, plan);
+  const store = await checkout.store();
+  const trees = await Promise.all(
+    listSnapshots(store.gitFolder).map(({ commit }) => treeOf(store.git, commit)),
+  );
   trees.push(await git.text(['rev-parse', 'HEAD^{tree}']));
   for (const folder of folders) {
     const other = otherRunIn(folder, id);
     if (other) return `the run ${other} was started in it`;
-    if (!trees.includes(await presentTree(folder, plan.recordPaths)))
+    if (!trees.includes(await checkout.at(folder).currentTree()))
       return 'its files have changed since the demo';
   }
   return null;
-}
-
-function presentTree(folder: string, recordPaths: string[]): Promise<string> {
-  return withScratchStore(folder, async (store) => {
-    const { files } = await listWorkingFiles(store, recordPaths);
-    return captureTree(store, files);
-  });
 }

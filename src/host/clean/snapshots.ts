@@ -1,77 +1,60 @@
+import { shellWord } from '../../base/shell-word.ts';
 import { counted, listed } from '../../engine/quantities.ts';
-import type { RunState } from '../../engine/state.ts';
-import type { Git } from '../../workspace/git.ts';
+import { recoveryCommand } from '../../engine/recovery.ts';
+import { treeOf } from '../../workspace/history.ts';
 import { anyOf } from '../../workspace/paths.ts';
-import { findCommit } from '../../workspace/worktree/commits.ts';
-import type { UserHistory } from '../../workspace/worktree/user-history.ts';
-import { gitCommand, type Item, type Removable } from './item.ts';
+import { listRunRefs, listSnapshots, runRefs } from '../../workspace/snapshots.ts';
+import type { Holdings } from './holdings.ts';
+import { gitCommand, type Item, removableFolder } from './item.ts';
 
-type SnapshotRef = { ref: string; commit: string; tree: string };
+/** Snapshots that Enbanc can make again from the user's commits. */
+const DERIVED = ['committed', 'commit', 'upstream'];
 
 /** A run's snapshots go together or stay together: a rewind to any of them needs the base. */
-export async function surveySnapshots(git: Git, history: UserHistory, state: RunState): Promise<Item[]> {
-  const where = prefixOf(state.id);
-  const snapshots = await listSnapshots(git, state.id);
-  if (snapshots.length === 0) return [];
-  const base = snapshots.find(({ commit }) => commit === state.base?.commit);
-  const onePerTree = new Map(snapshots.map((snapshot) => [snapshot.tree, snapshot]));
+export async function surveySnapshots(holdings: Holdings): Promise<Item[]> {
+  const { git, store, state, saved, committedTree, history } = holdings;
+  const where = store.gitFolder;
+  const snapshots = listSnapshots(where).filter(({ label }) => !DERIVED.includes(label));
+  // A builder's own commits are kept by refs in the user's repository, and so are the snapshots of older runs.
+  const refs = await listRunRefs(git, state.id);
+  if (snapshots.length + refs.length === 0) return [];
 
-  // A builder's worktree starts with a copy of the protocol's own files.
   const isRecord = anyOf(state.plan.recordPaths);
-  const precious: string[] = [];
-  const paths = new Set<string>();
-  for (const { ref, commit } of onePerTree.values()) {
-    const lacking = (await history.lacks(commit, base?.commit ?? commit)).filter((path) => !isRecord(path));
-    if (lacking.length > 0) precious.push(ref);
-    for (const path of lacking) paths.add(path);
+  const inBase = await holdings.checkout.files(holdings.baseTree);
+  const precious = new Map<string, { commit: string; paths: string[] }>();
+  for (const { commit, label } of snapshots) {
+    const tree = await treeOf(store.git, commit);
+    const files = await holdings.checkout.files(tree);
+    // A file that was missing at the start is no work, and a rescue holds only the files that were lost.
+    const counts = (path: string): boolean =>
+      !isRecord(path) && (files.has(path) || (label !== 'rescued' && inBase.has(path)));
+    const paths = precious.has(tree) ? [] : await saved.unsaved(committedTree, tree, counts);
+    if (paths.length > 0) precious.set(tree, { commit, paths });
   }
-  if (precious.length === 0) return [removable(git, where, snapshots)];
+  const unmerged: string[] = [];
+  for (const { ref, commit, hasParent } of refs) {
+    if (hasParent && !(await history.hasHad(commit, isRecord))) unmerged.push(ref);
+  }
 
-  const show = (await findCommit(git, 'HEAD')) === null ? ['show'] : ['diff', 'HEAD'];
-  const list = gitCommand(git.folder, 'for-each-ref', '--format=delete %(refname)', where);
+  if (precious.size + unmerged.length === 0) {
+    const folder = removableFolder('snapshots', where);
+    const input = refs.map(({ ref, commit }) => `delete ${ref} ${commit}\n`).join('');
+    return [{ ...folder, remove: () => git.text(['update-ref', '--stdin'], { input }).then(folder.remove) }];
+  }
+  const kept = [...precious.values()];
+  const paths = [...new Set([...kept.flatMap((each) => each.paths), ...unmerged])];
+  const show = ({ commit, paths }: (typeof kept)[number]): string =>
+    `${gitCommand(where, 'diff', committedTree, commit)}  # ${recoveryCommand({ commit }, paths).replaceAll('\n', '?')}`;
+  const listRefs = gitCommand(git.folder, 'for-each-ref', '--format=delete %(refname)', runRefs(state.id));
+  const dropRefs =
+    refs.length > 0 ? [`${listRefs} | ${gitCommand(git.folder, 'update-ref', '--stdin')}`] : [];
   return [
     {
       kind: 'snapshots',
       where,
-      reason: `work that none of your branches has is in ${counted(precious.length, 'snapshot')}: ${listed([...paths])}`,
-      look: precious.map((ref) => gitCommand(git.folder, ...show, ref)),
-      drop: `${list} | ${gitCommand(git.folder, 'update-ref', '--stdin')}`,
+      reason: `work that none of your branches has is in ${counted(precious.size + unmerged.length, 'snapshot')}: ${listed(paths)}`,
+      look: [...kept.map(show), ...unmerged.map((ref) => gitCommand(git.folder, 'show', ref))],
+      drop: [...dropRefs, `rm -rf ${shellWord(where)}`].join(' && '),
     },
   ];
-}
-
-export async function listSnapshots(git: Git, run: string): Promise<SnapshotRef[]> {
-  const listing = await git.text([
-    'for-each-ref',
-    '--format=%(refname) %(objectname) %(tree)',
-    prefixOf(run),
-  ]);
-  return listing
-    .split('\n')
-    .filter(Boolean)
-    .map((line) => {
-      const [ref = '', commit = '', tree = ''] = line.split(' ');
-      return { ref, commit, tree };
-    });
-}
-
-function removable(git: Git, where: string, snapshots: SnapshotRef[]): Removable {
-  return {
-    kind: 'snapshots',
-    where,
-    async measure() {
-      const commits = snapshots.map(({ commit }) => commit);
-      return Number(
-        await git.text(['rev-list', '--disk-usage', '--objects', ...commits, '--not', '--branches']),
-      );
-    },
-    async remove() {
-      const input = snapshots.map(({ ref, commit }) => `delete ${ref} ${commit}\n`).join('');
-      await git.text(['update-ref', '--stdin'], { input });
-    },
-  };
-}
-
-function prefixOf(run: string): string {
-  return `refs/enbanc/${run}/`;
 }

@@ -1,15 +1,17 @@
 import { existsSync, rmSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
+import { shellWord } from '../../base/shell-word.ts';
+import type { Plan } from '../../engine/plan.ts';
 import type { RunState } from '../../engine/state.ts';
 import { errorMessage } from '../../engine/usage-error.ts';
 import { removeFolder } from '../../workspace/folders.ts';
 import { Git } from '../../workspace/git.ts';
-import { shellWord } from '../../workspace/shell-word.ts';
-import { withScratchStore } from '../../workspace/worktree/scratch.ts';
-import { UserHistory } from '../../workspace/worktree/user-history.ts';
+import { discardWorktree } from '../../workspace/worktree/create.ts';
 import { readRun } from '../catalog.ts';
+import { reapRun } from '../leftovers.ts';
 import { holderOf } from '../lock.ts';
 import type { RunRecords } from '../records.ts';
+import { readHoldings } from './holdings.ts';
 import { type Item, isKept, type Kept, type Removable, removableFolder } from './item.ts';
 import { isDemo, surveySample } from './sample.ts';
 import { surveySnapshots } from './snapshots.ts';
@@ -34,6 +36,7 @@ export function keptLive(records: RunRecords): Kept {
 }
 
 async function survey(records: RunRecords, state: RunState): Promise<Item[]> {
+  if (existsSync(records.settingUp)) return neverBegun(records, state.plan);
   const resumable = `\`enbanc resume ${records.id}\` goes on with it`;
   if (state.outcome === null) return [keptWhole(records, `it is unfinished, and ${resumable}`)];
   const copies = existsSync(records.copies) ? [removableFolder('copies', records.copies)] : [];
@@ -42,7 +45,7 @@ async function survey(records: RunRecords, state: RunState): Promise<Item[]> {
   }
 
   const work = isDemo(state.plan)
-    ? await surveySample(state, records.sideWorktrees)
+    ? await surveySample(records, state)
     : await surveyRepository(records, state);
   const ownRecords: Item = work.some(isKept)
     ? { kind: 'records', where: records.folder, reason: 'they say where the kept work is' }
@@ -60,18 +63,26 @@ async function surveyRepository(records: RunRecords, state: RunState): Promise<I
       { kind: 'snapshots', where: git.folder, reason, drop: `rm -rf ${folders.map(shellWord).join(' ')}` },
     ];
   }
-  return withScratchStore(git.folder, async (store) => {
-    const history = await UserHistory.read(store, new Date(state.startedAt));
-    const worktree = await surveyWorktrees(git, history, state, records.sideWorktrees);
-    const snapshots = await surveySnapshots(git, history, state);
-    if (!worktree.some(isKept)) return [...worktree, ...snapshots];
-    const reason =
-      state.plan.commits === null ? 'a rewind of the kept work needs them' : 'they belong to the kept work';
-    return [
-      ...worktree,
-      ...snapshots.map((item) => (isKept(item) ? item : { kind: item.kind, where: item.where, reason })),
-    ];
-  });
+  const holdings = await readHoldings(records, state);
+  const worktree = await surveyWorktrees(holdings);
+  const snapshots = await surveySnapshots(holdings);
+  if (!worktree.some(isKept)) return [...worktree, ...snapshots];
+  const reason =
+    state.plan.commits === null ? 'a rewind of the kept work needs them' : 'they belong to the kept work';
+  return [
+    ...worktree,
+    ...snapshots.map((item) => (isKept(item) ? item : { kind: item.kind, where: item.where, reason })),
+  ];
+}
+
+/** A run that was killed while its worktree was set up has done nothing yet. */
+function neverBegun(records: RunRecords, { worktree, repository }: Plan): Item[] {
+  const remove = async (): Promise<void> => {
+    await reapRun(records, null);
+    if (worktree) await discardWorktree(worktree.origin, repository.root, worktree.branch);
+    await removeFolder(records.copies);
+  };
+  return [{ ...removableFolder('worktree', repository.root), remove }, removableRecords(records)];
 }
 
 function removableRecords({ folder, journal, sideWorktrees }: RunRecords): Removable {

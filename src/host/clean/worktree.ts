@@ -2,24 +2,22 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plan } from '../../engine/plan.ts';
 import { listed } from '../../engine/quantities.ts';
-import type { RunState } from '../../engine/state.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
 import type { Git } from '../../workspace/git.ts';
-import { findCommit } from '../../workspace/worktree/commits.ts';
+import { findCommit } from '../../workspace/history.ts';
 import {
   checkedOutAt,
   findRegistration,
   openWorktree,
   removeWorktree,
 } from '../../workspace/worktree/linked.ts';
-import { listIgnored, listUncommittable, listUncommitted } from '../../workspace/worktree/uncommitted.ts';
-import type { UserHistory } from '../../workspace/worktree/user-history.ts';
+import { listUncommittable } from '../../workspace/worktree/unsaved.ts';
+import { withRecords } from '../checkout.ts';
+import type { Holdings } from './holdings.ts';
 import { gitCommand, type Item, isKept, type Kept, removableFolder } from './item.ts';
 import { otherRunIn } from './other-runs.ts';
 
-type Subject = {
-  git: Git;
-  history: UserHistory;
-  state: RunState;
+type Subject = Holdings & {
   worktree: Pick<NonNullable<Plan['worktree']>, 'branch' | 'origin'>;
   path: string;
 };
@@ -28,19 +26,15 @@ type BranchSubject = Omit<Subject, 'path'> & { path: string | null };
 type Objection = Pick<Kept, 'reason' | 'look'>;
 
 /** The worktrees that a run opened for its builders, then its own or else its integration branch. */
-export async function surveyWorktrees(
-  git: Git,
-  history: UserHistory,
-  state: RunState,
-  sideFolder: string,
-): Promise<Item[]> {
+export async function surveyWorktrees(holdings: Holdings): Promise<Item[]> {
+  const { git, state, records } = holdings;
   const { worktree, repository } = state.plan;
   const origin = repository.root;
   const items: Item[] = [];
-  for (const { path, branch } of await listSideWorktrees(git, state.id, sideFolder)) {
-    items.push(...(await surveyPair({ git, history, state, worktree: { branch, origin }, path })));
+  for (const { path, branch } of await listSideWorktrees(git, state.id, records.sideWorktrees)) {
+    items.push(...(await surveyPair({ ...holdings, worktree: { branch, origin }, path })));
   }
-  const subject = { git, history, state, worktree: worktree ?? { branch: `enbanc/${state.id}`, origin } };
+  const subject = { ...holdings, worktree: worktree ?? { branch: `enbanc/${state.id}`, origin } };
   if (worktree) return [...items, ...(await surveyPair({ ...subject, path: origin }))];
   const integration = await surveyBranch({ ...subject, path: null });
   return integration ? [...items, integration] : items;
@@ -81,7 +75,7 @@ async function surveyFolder(subject: Subject): Promise<Item | null> {
   if (objection) return { kind: 'worktree', where: path, ...objection, drop: dropFolder(subject) };
   return {
     ...removableFolder('worktree', path),
-    ignored: isThere ? await listIgnored(await openWorktree(path)) : [],
+    ignored: isThere ? (await subject.checkout.at(path).ignored()).map((entry) => entry.path) : [],
     remove: () => removeWorktree(git, path),
   };
 }
@@ -112,14 +106,33 @@ async function objectToRegistration({
   return { reason: 'its HEAD has commits that are on no branch', look: [logOf(git, head)] };
 }
 
-async function objectToFiles({ state, worktree, path }: Subject): Promise<Objection | null> {
-  const git = await openWorktree(path);
-  const uncommitted = await listUncommitted(git, worktree.branch);
+async function objectToFiles(subject: Subject): Promise<Objection | null> {
+  const { records, state, checkout, worktree, path } = subject;
+  const files = withRecords(checkout, records, path);
+  const uncommitted = await listUnsaved(subject, files);
   if (uncommitted.length > 0) {
     return { reason: `it has uncommitted work: ${listed(uncommitted)}`, look: [gitCommand(path, 'status')] };
   }
-  const others = await listUncommittable(git, worktree.origin, state.plan.workspace.copy);
+  const others = await listUncommittable(files, worktree.origin, state.baseTakenAt);
   return others.length > 0 ? { reason: `it has work that no commit holds: ${listed(others)}` } : null;
+}
+
+/** The user's own uncommitted work, which a worktree starts with, is judged with the snapshots. */
+async function listUnsaved({ saved, baseTree, path }: Subject, files: Checkout): Promise<string[]> {
+  const git = await openWorktree(path);
+  const staged = await git.records([
+    'diff',
+    '--cached',
+    '-z',
+    '--name-only',
+    '--ita-invisible-in-index',
+    'HEAD',
+    '--',
+  ]);
+  const differing = new Set((await files.uncommitted()).paths);
+  const counts = (file: string): boolean => differing.has(file);
+  const unsaved = await saved.unsaved(baseTree, await files.currentTree(), counts);
+  return [...new Set([...staged, ...unsaved])];
 }
 
 async function surveyBranch(subject: BranchSubject): Promise<Item | null> {

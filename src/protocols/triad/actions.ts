@@ -25,10 +25,11 @@ export async function rollBackIfAsked(world: World, role: Role): Promise<void> {
   const asked = world.recall<Rollback | null>('triad/rollback');
   if (!asked) return;
   const files = world.seat(role).agent === EXTERNAL_AGENT ? null : asked.files;
-  const replaced = files ? await world.restore(files) : await world.snapshot('before-rollback');
-  world.warn(
-    `Rolled back to the review snapshot. Get a replaced file back with: ${recoveryCommand(replaced)}`,
-  );
+  if (files) await world.restore(files);
+  else
+    world.warn(
+      `Before the rollback, the files were kept. To get one back: ${recoveryCommand(await world.snapshot('before-rollback'))}`,
+    );
   world.keep('triad/rollback', files ? null : { ...asked, isSaved: true });
 }
 

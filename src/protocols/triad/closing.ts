@@ -1,8 +1,8 @@
 import { listed } from '../../engine/quantities.ts';
 import { CHOICES } from '../../engine/questions.ts';
 import { EXTERNAL_AGENT } from '../../engine/venue.ts';
-import type { Candidate } from '../../engine/vocabulary.ts';
-import type { World } from '../../engine/world.ts';
+import type { Candidate, CheckResult } from '../../engine/vocabulary.ts';
+import type { StepWorld } from '../../engine/world.ts';
 import { commitWork } from './commits.ts';
 import type { Cycle, Hearing, Round } from './cycle.ts';
 import { artifactFault, closerMayWrite } from './documents.ts';
@@ -18,19 +18,27 @@ export interface Closed {
 
 /**
  * Has the reviewer close, and sees to it that the branch then holds what passed the gate and no snapshot.
- * Null when other files have changed since the gate: then nothing is committed, and the work is reviewed again.
+ * Null when other files have changed since the gate, so that the work is reviewed again, or when the commit is
+ * refused, so that it goes back to the worker.
  */
 export async function close(round: Round, hearing: Hearing): Promise<Closed | null> {
   const { cycle, iteration } = round;
   const before = await cycle.run.step(`${iteration.number}/before-close`, (world) => world.position());
   const report = await turns.close(round, hearing);
-  const { unreviewed, tree } = await cycle.run.step(`${iteration.number}/commits`, async (world) => {
+  const { unreviewed, tree, refusal } = await cycle.run.step(`${iteration.number}/commits`, async (world) => {
     const changes = await changesSinceGate(world, cycle, hearing.candidate);
-    if (changes.unreviewed.length > 0) return changes;
-    await commitWork(world, round, report, changes.closing);
+    if (changes.unreviewed.length > 0) return { ...changes, refusal: null };
+    const refusal = await commitWork(world, round, report, {
+      closing: changes.closing,
+      passed: hearing.candidate,
+    });
     // A file may have been saved while git was at work.
-    return changesSinceGate(world, cycle, hearing.candidate);
+    return { ...(await changesSinceGate(world, cycle, hearing.candidate)), refusal };
   });
+  if (refusal) {
+    cycle.hearings.splice(-1, 1, withRedCheck(hearing, refusal));
+    return null;
+  }
   if (unreviewed.length > 0) {
     await askIfUnsettled(round, unreviewed);
     return null;
@@ -54,16 +62,14 @@ export async function close(round: Round, hearing: Hearing): Promise<Closed | nu
 
 /** `closing` is what the reviewer may write in closing, and `unreviewed` the rest. */
 async function changesSinceGate(
-  world: World,
+  world: StepWorld,
   cycle: Cycle,
   passed: Candidate,
 ): Promise<{ tree: string; closing: string[]; unreviewed: string[] }> {
   const tree = await world.currentTree();
-  const changed = (await world.changes(passed.tree, tree)).flatMap(({ path, renamedFrom }) =>
-    renamedFrom ? [renamedFrom, path] : path,
-  );
+  const changed = await world.changedSince(passed);
   const closing = changed.filter(closerMayWrite(cycle.settings.docs));
-  const unreviewed = changed.filter((path) => !closing.includes(path) && !isCheckOutput(passed, path));
+  const unreviewed = changed.filter((path) => !closing.includes(path));
   if (unreviewed.length > 0) {
     world.warn(
       `${listed(unreviewed)} changed after the gate of cycle ${cycle.number}, and needed a new review.`,
@@ -94,7 +100,7 @@ async function mayFold({ cycle, iteration }: Round, headBeforeClose: string | nu
   return choice === 'fold';
 }
 
-/** Once is an accident. */
+/** The first change after a gate may be an accident, so only a second one is a question. */
 async function askIfUnsettled({ cycle, iteration }: Round, paths: string[]): Promise<void> {
   if (cycle.hearings.filter(({ gate }) => gate.passed).length < 2) return;
   await cycle.run.ask(`${iteration.number}/unsettled`, {
@@ -105,7 +111,12 @@ async function askIfUnsettled({ cycle, iteration }: Round, paths: string[]): Pro
   });
 }
 
-/** A file that the checks made, as opposed to a source file that they reformat. */
-function isCheckOutput({ rewritten, files }: Candidate, path: string): boolean {
-  return rewritten.includes(path) && files.some((file) => file.path === path && file.status === 'added');
+/** The worker then gets it as any other check that is red. */
+function withRedCheck(hearing: Hearing, check: CheckResult): Hearing {
+  const { candidate, gate } = hearing;
+  return {
+    ...hearing,
+    candidate: { ...candidate, checks: [...candidate.checks, { ...check, advisory: false }] },
+    gate: { ...gate, passed: false, override: null },
+  };
 }

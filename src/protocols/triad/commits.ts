@@ -1,7 +1,7 @@
 import { EXTERNAL_AGENT } from '../../engine/venue.ts';
-import type { Candidate, ChangedFile } from '../../engine/vocabulary.ts';
-import type { World } from '../../engine/world.ts';
-import { commitPaths } from '../../workspace/commits.ts';
+import type { Candidate, ChangedFile, CheckResult } from '../../engine/vocabulary.ts';
+import type { StepWorld } from '../../engine/world.ts';
+import { subjectLine } from '../../workspace/commit/message.ts';
 import { anyOf } from '../../workspace/paths.ts';
 import type { Cycle, Round } from './cycle.ts';
 import { reviewDocuments } from './documents.ts';
@@ -9,17 +9,16 @@ import { commitsSince, isSnapshot } from './history.ts';
 import type { Reply } from './replies.ts';
 import { UNTOLD_TASK } from './settings.ts';
 
-const SUBJECT_LENGTH = 72;
-
 /** Makes the review snapshot, unless the reviewer is a client, which makes its own. Returns the cycle's changes. */
 export function commitSnapshot(round: Round, { tree }: Candidate): Promise<ChangedFile[]> {
   const { cycle, iteration, documents } = round;
   return cycle.run.step(`${iteration.number}/snapshot`, async (world) => {
     if (world.seat('reviewer').agent !== EXTERNAL_AGENT) {
-      const commit = await commitPaths(world.root, {
+      const { commit } = await world.commit({
         message: `wip: review snapshot ${documents.stamp}`,
         id: commitId(round, `snapshot-${tree.slice(0, 12)}`),
         includes: isWork(cycle),
+        isInterim: true,
       });
       world.keep('triad/snapshot', commit ?? (await world.position()).head);
     }
@@ -27,28 +26,30 @@ export function commitSnapshot(round: Round, { tree }: Candidate): Promise<Chang
   });
 }
 
-/** After a client that has committed everything, there is nothing left for this to do. */
+/** Returns what refused the commits, if anything did. After a client that has committed everything, it only checks. */
 export async function commitWork(
-  world: World,
+  world: StepWorld,
   round: Round,
   report: Reply<'close'>,
-  closing: string[],
-): Promise<void> {
+  { closing, passed }: { closing: string[]; passed: Candidate },
+): Promise<CheckResult | null> {
   const { cycle } = round;
   const commits = await commitsSince(world.root, cycle.start.head);
   const oldestOnTop = commits[commits.findLastIndex((commit) => !isSnapshot(commit)) + 1];
   const includes = isWork(cycle);
-  await commitPaths(world.root, {
+  const work = await world.commit({
     message: report.commit_message?.trim() || subjectOf(cycle),
     id: commitId(round, 'work'),
     includes: (path) => includes(path) && !closing.includes(path),
     parent: oldestOnTop?.parent,
   });
-  await commitPaths(world.root, {
+  if (work.refusal) return work.refusal;
+  const plan = await world.commit({
     message: 'Update the plan, and write down the next task',
     id: commitId(round, 'plan'),
     includes: (path) => closing.includes(path),
   });
+  return plan.refusal ?? world.checkCommitted(passed, { id: commitId(round, 'checked') });
 }
 
 function isWork({ settings }: Cycle): (path: string) => boolean {
@@ -59,7 +60,7 @@ function isWork({ settings }: Cycle): (path: string) => boolean {
 function subjectOf({ run, number, handover }: Cycle): string {
   if (handover.task) return `Carry out ${handover.task}`;
   if (number > 1 || run.task === UNTOLD_TASK) return `Close cycle ${number}`;
-  return run.task.split('\n', 1).join('').slice(0, SUBJECT_LENGTH);
+  return subjectLine(run.task);
 }
 
 /** An iteration's number is never used again, even after a reset. */

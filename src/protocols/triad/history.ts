@@ -1,5 +1,5 @@
 import { Git } from '../../workspace/git.ts';
-import { findCommit } from '../../workspace/worktree/commits.ts';
+import { findCommit, writeCommit } from '../../workspace/history.ts';
 
 /** No looser than this, since such a commit is folded away without a question. */
 export const SNAPSHOT_SUBJECT = /^wip: review snapshot\b/i;
@@ -55,13 +55,11 @@ export async function dropSnapshots(root: string, start: string | null): Promise
 }
 
 async function copyOnto(git: Git, sha: string, parent: string | null): Promise<string> {
-  // Latin-1 keeps every byte, whatever the commit's encoding.
-  const source = (await git.bytes(['cat-file', 'commit', sha])).toString('latin1');
-  const split = source.indexOf('\n\n') + 1;
-  const headers = source
-    .slice(0, split)
-    .replace(/^parent .*\n/m, parent ? `parent ${parent}\n` : '')
-    .replaceAll(/^gpgsig.*\n( .*\n)*/gm, '');
-  const input = Buffer.from(headers + source.slice(split), 'latin1');
-  return git.text(['hash-object', '-t', 'commit', '-w', '--stdin'], { input });
+  const format = '--format=%T%x00%P%x00%an%x00%ae%x00%aI%x00%B';
+  const fields = await git.text(['log', '-1', '--no-show-signature', '--encoding=UTF-8', format, sha, '--']);
+  const [tree = '', parents = '', name = '', email = '', date = '', message = ''] = fields.split('\0');
+  const author = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date };
+  const isSigned = /^gpgsig/m.test((await git.text(['cat-file', 'commit', sha])).split('\n\n', 1).join(''));
+  const newParents = [...(parent ? [parent] : []), ...parents.split(' ').slice(1)];
+  return writeCommit(git, tree, newParents, message, { isSigned, author });
 }

@@ -1,6 +1,6 @@
 import { strayWriteQuestion } from '../../engine/questions.ts';
 import type { Candidate } from '../../engine/vocabulary.ts';
-import { Git } from '../../workspace/git.ts';
+import type { World } from '../../engine/world.ts';
 import type { Round } from './cycle.ts';
 import { mixesCodeAndTests } from './documents.ts';
 
@@ -16,11 +16,11 @@ export async function confineToInlineTests(
   if (amended.tree === submitted.tree) return;
   const key = `${iteration.number}/inline-tests`;
   const strays = await run.step(key, async (world) => {
-    const git = new Git(world.root);
     const changes = await world.changes(submitted.tree, amended.tree);
     const changedCode: string[] = [];
     for (const { path } of changes.filter((change) => mixesCodeAndTests(settings.docs, change.path))) {
-      if ((await codeOf(git, submitted, path)) !== (await codeOf(git, amended, path))) changedCode.push(path);
+      if ((await codeOf(world, submitted, path)) !== (await codeOf(world, amended, path)))
+        changedCode.push(path);
     }
     return changedCode;
   });
@@ -37,7 +37,9 @@ export async function confineToInlineTests(
 }
 
 /** A file that is not there has none. */
-async function codeOf(git: Git, { tree }: Candidate, path: string): Promise<string> {
-  const { output } = await git.attempt(['cat-file', 'blob', `${tree}:${path}`]);
-  return output.toString().replaceAll(TEST_MODULE, '').replaceAll(/\n\s*/g, '\n').trim();
+async function codeOf(world: World, { tree }: Candidate, path: string): Promise<string> {
+  return ((await world.readFile(tree, path)) ?? '')
+    .replaceAll(TEST_MODULE, '')
+    .replaceAll(/\n\s*/g, '\n')
+    .trim();
 }

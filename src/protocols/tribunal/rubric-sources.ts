@@ -73,6 +73,7 @@ function readJsonIfPresent(path: string): unknown {
     text = readTextFile(path, LARGEST_CONFIG_MB);
     json = JSON.parse(text.trimEnd() || '{}');
   } catch (error) {
+    if (error instanceof UsageError) throw error;
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return {};
     const position = /at position (\d+)/.exec(errorMessage(error))?.[1];
     const place = position ? `${path}:${lineAt(text, Number(position))}` : path;

@@ -1,35 +1,39 @@
-import type { World } from '../../engine/world.ts';
-import { commitPaths } from '../../workspace/commits.ts';
-import { differingPaths, trackedAmong, untrackedPaths } from '../../workspace/integration/differences.ts';
+import type { CheckResult } from '../../engine/vocabulary.ts';
+import type { StepWorld } from '../../engine/world.ts';
+import { trackedAmong, untrackedPaths } from '../../workspace/integration/differences.ts';
 import { guardIntegrity, requireIntegrationBranch } from './integrity.ts';
 import { isWork, type Sprint } from './sprint.ts';
 
 /**
- * Commits on the integration branch what has changed in the checkout. `isThorough` does not take git's word that
- * nothing has: a flag in the index can hide an edit. A commit that `isForeign` is promoted only with approval.
+ * Commits on the integration branch what the sprint has changed in the checkout, and returns a hook's refusal.
+ * A commit that `isForeign` is promoted only with approval.
  */
 export async function commitCheckout(
   sprint: Sprint,
   key: string,
   message: string,
-  { isThorough = false, isForeign = false } = {},
-): Promise<void> {
+  { isForeign = false } = {},
+): Promise<CheckResult | null> {
   await guardIntegrity(sprint, key);
   const { run, branches } = sprint;
-  const { commit, tip } = await run.step(key, async (world) => {
+  const { commit, tip, refusal } = await run.step(key, async (world) => {
     const head = await requireIntegrationBranch(sprint, world);
-    const isDone = head === branches.integration.tip && (await uncommittedWork(sprint, world)).length === 0;
-    if (isDone && !isThorough) return { commit: null, tip: head };
     const includes = (path: string): boolean => isWork(sprint, path);
-    const commit = await commitPaths(world.root, { message, id: `${run.id}/${key}`, includes });
-    return { commit, tip: commit ?? head };
+    const made = await world.commit({
+      message,
+      id: `${run.id}/${key}`,
+      includes,
+      branch: branches.integration.branch,
+    });
+    return { ...made, tip: made.commit ?? head };
   });
   if (commit && !isForeign) branches.own.push(commit);
   branches.integration.tip = tip;
+  return refusal ?? null;
 }
 
-export async function uncommittedWork(sprint: Sprint, { root }: World): Promise<string[]> {
-  return (await differingPaths(root, 'HEAD')).filter((path) => isWork(sprint, path));
+export async function uncommittedWork(sprint: Sprint, world: StepWorld): Promise<string[]> {
+  return (await world.uncommitted()).work.filter((path) => isWork(sprint, path));
 }
 
 /** Learns which files the checks leave behind: those known to the engine, and any that `isOutput` picks. */

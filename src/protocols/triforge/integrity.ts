@@ -66,7 +66,12 @@ export async function requireIntegrationBranch({ branches }: Sprint, world: Worl
 
 function watchOf({ run, branches }: Sprint, world: World): Watch {
   const { integration, target, start } = branches;
-  const withheld = [integration.tip, `--glob=refs/enbanc/${run.id}/worktree-*`, `^${start}`];
+  const withheld = [
+    integration.tip,
+    `--glob=refs/enbanc/${run.id}/worktree-*`,
+    `--branches=enbanc/${run.id}--*`,
+    `^${start}`,
+  ];
   return { root: world.root, runId: run.id, gitFiles: gitFilesOf(world), integration, target, withheld };
 }
 

@@ -1,3 +1,4 @@
+import { recoveryCommand } from '../../engine/recovery.ts';
 import { bullets } from '../bullets.ts';
 import { issueRows, mergedRows } from './ops/rows.ts';
 import type { Promotion } from './phases/promotion.ts';
@@ -18,8 +19,12 @@ export function sprintReport(sprint: Sprint, promotion: Promotion): string {
   return ['# Sprint report', whereabouts(sprint, promotion), ...filled].join('\n\n');
 }
 
-export function keptWork({ id, reason, ref, base }: Sprint['unmerged'][number]): string {
-  return `Work on ${id} was set aside (${reason}). See it with: git diff ${base.slice(0, 12)} ${ref}`;
+export function keptWork({ id, reason, kept }: Sprint['unmerged'][number]): string {
+  // A journal of version 1 names a ref in the user's repository.
+  const recovery = kept.startsWith('refs/')
+    ? `git restore --source=${kept} -- PATH`
+    : recoveryCommand({ commit: kept });
+  return `Work on ${id} was set aside (${reason}). To get a file of it: ${recovery}`;
 }
 
 function whereabouts(

@@ -33,7 +33,7 @@ export interface Sprint {
   tasks: { task: Task; wave: number }[];
   leases: Map<string, Lease>;
   /** Work that was never merged, and where it is kept. */
-  unmerged: { id: string; reason: string; ref: string; base: string }[];
+  unmerged: { id: string; reason: string; kept: string }[];
   /** To whom each lane was last dealt. */
   dealt: Map<string, string>;
   cycles: Cycle[];

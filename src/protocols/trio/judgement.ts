@@ -1,12 +1,9 @@
-import { listed } from '../../engine/quantities.ts';
 import type { DecidedGate } from '../../engine/state.ts';
 import type { Candidate, Outcome } from '../../engine/vocabulary.ts';
-import { Git } from '../../workspace/git.ts';
 import { checkViews } from '../evidence.ts';
 import { squeezed } from '../squeezed.ts';
 import { type BoundAnswer, deliverable } from './answers.ts';
 import { driftOf } from './history/drift-report.ts';
-import { leftovers } from './history/retirement.ts';
 import { bound, joinVerdict, overruled, parseVerdict, type Ruling, splitVerdict } from './mailbox/verdict.ts';
 import { shipReport } from './report.ts';
 import { decide, type Evaluation } from './rules/evaluation.ts';
@@ -75,7 +72,7 @@ export async function judge(sitting: Sitting, work: Work): Promise<Outcome | Eva
   await markShip(sitting, { ...evaluated, text }, gate);
   const shortfall = await retire(sitting, candidate, evaluated);
   if (shortfall) return setAside(sitting, { reason: shortfall });
-  await ship(sitting, candidate);
+  await ship(sitting);
   return gate.override ? 'overridden' : 'accepted';
 }
 
@@ -124,13 +121,10 @@ function groundsOf({ override, decision }: DecidedGate): string {
   return override ? `the operator passed the gate (${override.reason})` : decision.explanation;
 }
 
-async function ship(sitting: Sitting, candidate: Candidate): Promise<void> {
-  const { run, mailbox, settings, number, plannedAt } = sitting;
-  const report = await step(sitting, 'shipped', async (world) => {
+async function ship(sitting: Sitting): Promise<void> {
+  const { run, mailbox, number, plannedAt } = sitting;
+  const report = await step(sitting, 'shipped', async () => {
     setState(mailbox, { status: 'shipped', phase: 'shipped' });
-    const where = { path: settings.mailbox, records: settings.records, generated: candidate.rewritten };
-    const { foreign } = await leftovers(new Git(world.root), mailbox, where);
-    if (foreign.length > 0) world.warn(`These belong to no slice, and stay uncommitted: ${listed(foreign)}.`);
     return shipReport(number, await driftOf(mailbox, plannedAt));
   });
   await run.announce('shipped', report);

@@ -1,6 +1,6 @@
 import type { Iteration, Run } from '../../engine/run.ts';
 import type { Label } from '../../engine/vocabulary.ts';
-import type { World } from '../../engine/world.ts';
+import type { StepWorld } from '../../engine/world.ts';
 import { boardOf } from './board.ts';
 import type { PlannedAt } from './history/slice-commits.ts';
 import { requireMission } from './mailbox/admission.ts';
@@ -36,7 +36,7 @@ export interface Sitting extends Loop {
 export function step<Result>(
   sitting: Sitting,
   name: string,
-  work: (world: World) => Promise<Result> | Result,
+  work: (world: StepWorld) => Promise<Result> | Result,
 ): Promise<Result> {
   return shownStep(sitting, `${sitting.iteration.number}/${name}`, work);
 }
@@ -44,7 +44,7 @@ export function step<Result>(
 export async function shownStep<Result>(
   { run, mailbox, settings, begun }: Loop,
   key: string,
-  work: (world: World) => Promise<Result> | Result,
+  work: (world: StepWorld) => Promise<Result> | Result,
 ): Promise<Result> {
   const { result, board } = await run.step(key, async (world) => ({
     result: await work(world),

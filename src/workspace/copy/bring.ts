@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { hasCode, WorkspaceError } from '../error.ts';
 import { isFileOrLink, removeFolder, statsAt } from '../folders.ts';
-import type { Original } from './find-dependencies.ts';
+import type { Original } from './originals.ts';
 import { relocate } from './relocate.ts';
 import type { Site } from './site.ts';
 
@@ -16,11 +16,12 @@ export async function bring(site: Site, original: Original, originals: Original[
   const destination = join(site.folder, original.path);
   await mkdir(dirname(destination), { recursive: true });
   const whole = await clone(original.source, destination);
+  for (const path of original.except) await removeFolder(`${site.folder}/${path}`);
   await relocate(site, original, originals);
   return whole;
 }
 
-async function clone(source: string, destination: string): Promise<boolean> {
+export async function clone(source: string, destination: string): Promise<boolean> {
   const { failed } = await execa('cp', [...CLONE_FLAGS, source, destination], {
     stdio: 'ignore',
     reject: false,

@@ -1,16 +1,16 @@
 import { accessSync, constants } from 'node:fs';
+import { join } from 'node:path';
 import { statsAt } from '../folders.ts';
 import type { Git } from '../git.ts';
 import { onDisk } from '../path-bytes.ts';
 import { parentOf } from '../paths.ts';
-import { withIndex } from '../store.ts';
+import { inFolder, withIndex } from '../store.ts';
 import { writeIgnoreRules } from './ignore-rules.ts';
 import type { Layout } from './layout.ts';
-import { readLedger } from './ledger.ts';
-import type { CopySite, Site } from './site.ts';
+import type { Site } from './site.ts';
 
 /** Nothing in the copy's `.git` is believed, and no date that a program can set. */
-export async function findAltered(site: CopySite, layout: Layout): Promise<string[]> {
+export async function findAltered(site: Site, layout: Layout): Promise<string[]> {
   const paths = [...layout.files.keys()];
   if (!canEnter(site, '')) return paths;
   // Git passes over a file that it may not look at.
@@ -19,13 +19,13 @@ export async function findAltered(site: CopySite, layout: Layout): Promise<strin
   return paths.filter((path) => changed.has(path) || closedFolders.has(parentOf(path)));
 }
 
-export async function findAdded(site: CopySite, layout: Layout): Promise<string[]> {
+/** The files beside the layout's that no ignore rule covers. */
+export async function findAdded(site: Site, layout: Layout, ignoreFiles: string[]): Promise<string[]> {
   if (!canEnter(site, '')) return [];
-  const { holdings } = await readLedger(site);
-  const held = holdings.map(({ path }) => path);
-  await writeIgnoreRules(site, site.store.gitFolder, held);
+  const rules = join(site.state, 'ignore-rules');
+  await writeIgnoreRules(site, ignoreFiles, rules);
   const added = await withLayoutIndex(site, layout, (git) =>
-    git.records(['ls-files', '-z', '--others', '--exclude-standard']),
+    git.records(['ls-files', '-z', '--others', '--exclude-standard', `--exclude-from=${rules}`]),
   );
   return added.map((path) => path.replace(/\/$/, ''));
 }
@@ -48,13 +48,13 @@ function canEnter({ folder }: Site, path: string): boolean {
 }
 
 function withLayoutIndex<Result>(
-  { store, folder, statCache }: CopySite,
+  { store, folder, statCache }: Site,
   layout: Layout,
   job: (git: Git) => Promise<Result>,
 ): Promise<Result> {
   return withIndex(store, async (git, index) => {
     const cachedTree = await statCache.writeTo(index);
     if (cachedTree !== layout.tree) await git.text(['read-tree', layout.tree]);
-    return job(git.with({ GIT_WORK_TREE: folder }, folder));
+    return job(inFolder(git, folder));
   });
 }

@@ -2,19 +2,28 @@ import { existsSync } from 'node:fs';
 import { delimiter, dirname, join, relative } from 'node:path';
 import { isWithin } from '../paths.ts';
 
-/** Set by git for its hooks. They would aim a reviewer's git at the user's repository. */
-const GIT_LOCATION = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|PREFIX)$/;
+/** Git sets these for its hooks. They would aim any other git, such as a test's, at the user's repository. */
+const GIT_LOCATION =
+  /^GIT_(DIR|COMMON_DIR|(IMPLICIT_)?WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|(INTERNAL_SUPER_)?PREFIX|GRAFT_FILE|SHALLOW_FILE|NAMESPACE|QUARANTINE_PATH|CONFIG)$/;
 
 /** An activated virtual environment, and its like. */
 const SEARCH_PATHS = ['PATH', 'VIRTUAL_ENV', 'PYTHONPATH', 'NODE_PATH'];
 
-export function copyEnvironment(inherited: NodeJS.ProcessEnv, root: string, copy: string): NodeJS.ProcessEnv {
-  const variables = Object.fromEntries(
-    Object.entries(inherited).filter(([name]) => !GIT_LOCATION.test(name)),
-  );
+export function withoutGitLocation(inherited: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(inherited).filter(([name]) => !GIT_LOCATION.test(name)));
+}
+
+/** The environment for a program in a copy, with nothing that leads back to the checkouts that it was made from. */
+export function copyEnvironment(
+  inherited: NodeJS.ProcessEnv,
+  roots: string[],
+  copy: string,
+): NodeJS.ProcessEnv {
+  const variables = withoutGitLocation(inherited);
   const moved = (path: string): string => {
-    const counterpart = join(copy, relative(root, path));
-    return isWithin(path, root) && existsSync(counterpart) ? counterpart : path;
+    const root = roots.find((each) => isWithin(path, each));
+    const counterpart = root === undefined ? path : join(copy, relative(root, path));
+    return existsSync(counterpart) ? counterpart : path;
   };
   for (const name of SEARCH_PATHS) {
     const value = variables[name];

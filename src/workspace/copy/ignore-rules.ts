@@ -1,7 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { Git } from '../git.ts';
-import type { CopySite } from './site.ts';
+import { readLedger } from './ledger.ts';
+import type { Site } from './site.ts';
 
 /** Where the user keeps the ignore rules that no snapshot carries. */
 export async function findIgnoreFiles(root: string): Promise<string[]> {
@@ -13,13 +14,14 @@ export async function findIgnoreFiles(root: string): Promise<string[]> {
   return files.flatMap((file) => (file === null ? [] : resolve(root, file)));
 }
 
-/** Gives a git folder those rules, and one for each path that we brought. */
+/** Writes those rules to a file, and one for each path that we brought. */
 export async function writeIgnoreRules(
-  { ignoreFiles }: CopySite,
-  gitFolder: string,
-  held: string[],
+  site: Site,
+  ignoreFiles: string[],
+  destination: string,
 ): Promise<void> {
+  const held = (await readLedger(site)).holdings.map(({ path }) => path);
   const rules = await Promise.all(ignoreFiles.map((file) => readFile(file, 'utf8').catch(() => '')));
   const literals = held.map((path) => `/${path.replaceAll(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}`);
-  await writeFile(join(gitFolder, 'info/exclude'), `${[...rules, ...literals].join('\n')}\n`);
+  await writeFile(destination, `${[...rules, ...literals].join('\n')}\n`);
 }

@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { removeFolder, statsAt, walk } from '../folders.ts';
-import { isCacheName } from './dependency-names.ts';
+import { isCacheName } from '../ignored/kinds.ts';
 
 /** A mark for each path, which changes when what is there does. */
 export type Inventory = Map<string, string>;

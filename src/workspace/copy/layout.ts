@@ -1,10 +1,8 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Snapshot } from '../../engine/vocabulary.ts';
-import { joinRecords } from '../path-bytes.ts';
-import { destinationOf, isWithin, parentsOf } from '../paths.ts';
-import { withIndex } from '../store.ts';
-import { LINK_MODE, type Listing, listTree, readTreeFiles } from '../trees.ts';
-import { isDependencyName } from './dependency-names.ts';
+import { isDependencyName } from '../ignored/kinds.ts';
+import { destinationOf, isWithin } from '../paths.ts';
+import { editTree, LINK_MODE, type Listing, listTree, readTreeFiles, type TreeEdits } from '../trees.ts';
 import type { Site } from './site.ts';
 
 /** A snapshot as it lies in a copy. */
@@ -21,26 +19,21 @@ export async function layOut(site: Site, snapshot: Pick<Snapshot, 'tree'>): Prom
   const { git } = site.store;
   const { files, folders, links } = await listTree(git, snapshot.tree);
   const dependencyLinks: string[] = [];
-  const edits: string[] = [];
+  const edits: TreeEdits = new Map();
   for (const [path, target] of await readTreeFiles(git, links)) {
     const pointee = relative(site.root, resolve(site.root, dirname(path), target));
     if (isDependencyName(basename(path)) && !folders.has(pointee) && !files.has(pointee)) {
       dependencyLinks.push(path);
-      edits.push(`0 ${'0'.repeat(snapshot.tree.length)}\t${path}`);
+      edits.set(path, null);
       continue;
     }
     const safeTarget = await redirect(site, path, target);
     if (safeTarget === target) continue;
-    const blob = await git.text(['hash-object', '-w', '--stdin'], { input: safeTarget });
-    edits.push(`${LINK_MODE} ${blob}\t${path}`);
+    const object = await git.text(['hash-object', '-w', '--stdin'], { input: safeTarget });
+    edits.set(path, { path, mode: LINK_MODE, object });
   }
-  const tree = await editTree(site, snapshot.tree, edits);
+  const tree = await editTree(site.store, snapshot.tree, edits);
   return { tree, files: without(files, dependencyLinks), folders, dependencyLinks };
-}
-
-/** Whether something of ours at the path would hide one of the layout's files, or lie beyond one. */
-export function collides({ files, folders }: Layout, path: string): boolean {
-  return folders.has(path) || [...parentsOf(path), path].some((step) => files.has(step));
 }
 
 function without(files: Listing['files'], paths: string[]): Listing['files'] {
@@ -53,13 +46,4 @@ async function redirect({ root, folder }: Site, path: string, target: string): P
   const destination = isWithin(pointee, root) ? pointee : await destinationOf(pointee);
   if (!isWithin(destination, root)) return target;
   return relative(join(root, dirname(path)), destination) || '.';
-}
-
-async function editTree({ store }: Site, tree: string, edits: string[]): Promise<string> {
-  if (edits.length === 0) return tree;
-  return withIndex(store, async (git) => {
-    await git.text(['read-tree', tree]);
-    await git.text(['update-index', '-z', '--index-info'], { input: joinRecords(edits) });
-    return git.text(['write-tree']);
-  });
 }

@@ -30,7 +30,7 @@ export async function readLedger(site: Site): Promise<Ledger> {
 }
 
 export async function writeLedger(site: Site, ledger: Ledger): Promise<void> {
-  const draft = join(site.store.scratch, 'ledger.json');
+  const draft = `${ledgerFile(site)}.draft`;
   await writeFile(draft, JSON.stringify(ledger));
   await rename(draft, ledgerFile(site));
 }

@@ -1,70 +1,117 @@
-import { lutimes } from 'node:fs/promises';
-import { basename, join } from 'node:path';
-import type { Snapshot } from '../../engine/vocabulary.ts';
-import { ensureFolder, statsAt } from '../folders.ts';
+import { lutimesSync } from 'node:fs';
+import { mkdir, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { ensureFolder, removeFolder, statsAt } from '../folders.ts';
+import { isDependencyName } from '../ignored/kinds.ts';
 import { onDisk } from '../path-bytes.ts';
 import { parentOf } from '../paths.ts';
+import { inFolder, withIndex } from '../store.ts';
+import { collides } from '../trees.ts';
 import { inspector } from '../working-files.ts';
-import { bring } from './bring.ts';
-import { isBuildName, isDependencyName } from './dependency-names.ts';
-import { type Dependencies, findOriginals, lockfilesVersion, type Original } from './find-dependencies.ts';
-import { writeIgnoreRules } from './ignore-rules.ts';
+import { bring, clone } from './bring.ts';
 import { returnToInventory, takeInventory } from './inventory.ts';
-import { collides, type Layout } from './layout.ts';
+import type { Layout } from './layout.ts';
 import { type Holding, type Ledger, readLedger, writeLedger } from './ledger.ts';
-import { checkOut } from './own-repository.ts';
-import type { CopySite, Site } from './site.ts';
+import { lockfilesVersion, type Original, type Wishes } from './originals.ts';
+import type { Site } from './site.ts';
 import { findStrays, sweep } from './sweep.ts';
 
-/** Brings a copy to a layout from any state. Of what is there, only verified files and dependencies stay. */
-export async function rebuild(
-  site: CopySite,
-  base: Snapshot,
-  layout: Layout,
-  dependencies: Dependencies | null,
-): Promise<void> {
-  await ensureFolder(site.folder);
-  const originals = dependencies === null ? [] : await findOriginals(site, layout, dependencies);
-  const { holdings, setUpFor } = await verifyLedger(site, layout, originals);
-  const held = (): string[] => holdings.map(({ path }) => path);
-  const reset = async (): Promise<void> => {
-    await sweep(site, layout, held());
-    await checkOut(site, base, layout);
-  };
-  await writeLedger(site, { holdings, setUpFor });
-  await reset();
+export type Blueprint = {
+  layout: Layout;
+  originals: Original[];
+  /** Files to take from another folder, in place of the copy's. One that is not there is removed. */
+  replacements: { path: string; from: string }[];
+  setup: Wishes['setup'];
+  /** Paths that are not ours to sweep, such as a linked worktree's `.git`. */
+  kept: string[];
+  /** Gives the files their repository. */
+  attachGit(): Promise<void>;
+};
 
-  const missing = originals.filter(({ path }) => !held().includes(path));
+/**
+ * Makes a copy or a worktree, from any state. Of what is there, only verified files and dependencies stay.
+ * Every copy is made here: for the checks, for reviewers, for a run with `--worktree` and for builders.
+ */
+export async function rebuild(site: Site, blueprint: Blueprint): Promise<void> {
+  const { layout, originals, setup, kept } = blueprint;
+  await ensureFolder(site.folder);
+  const { holdings, setUpFor } = await verifyLedger(site, layout, originals, setup !== null);
+  const held = (): string[] => [...kept, ...holdings.map(({ path }) => path)];
+
+  await writeLedger(site, { holdings, setUpFor });
+  await sweep(site, layout, held());
+  await writeFiles(site, layout);
+
+  const present = new Set(held());
+  const missing = originals.filter(({ path }) => !present.has(path));
   for (const original of missing) {
     const whole = await bring(site, original, originals);
-    holdings.push(await hold(site, original.path, whole ? original.version : 'partial'));
+    holdings.push(
+      await hold(site, original.path, whole ? original.version : 'partial', original.kind !== 'compiled'),
+    );
   }
-  if (missing.length > 0) {
-    await outdateBuilds(site, layout);
-    // Every file has a new date now, for which the next checkout would write it again.
-    site.statCache.forget();
-  }
+  await replaceFiles(site, blueprint);
+  if (missing.length > 0) outdateBuilds(site, layout);
 
-  const setup = dependencies?.setup;
   if (setup && setUpFor === null) {
+    await blueprint.attachGit();
     await setup(site.folder);
-    for (const path of await findStrays(site, layout, [...held(), '.git'])) {
-      holdings.push(await hold(site, path, null));
+    for (const path of await findStrays(site, layout, held())) {
+      if (basename(path) !== '.git')
+        holdings.push(await hold(site, path, null, isDependencyName(basename(path))));
     }
     // A setup may rewrite a lockfile, or install hooks.
-    await reset();
+    await sweep(site, layout, held());
+    await writeFiles(site, layout);
+    await replaceFiles(site, {
+      replacements: blueprint.replacements.filter(({ path }) => layout.files.has(path)),
+    });
   }
-  await writeIgnoreRules(site, join(site.folder, '.git'), held());
   await writeLedger(site, { holdings, setUpFor: setup ? lockfilesVersion(layout) : null });
+  await blueprint.attachGit();
+}
+
+/** Writes the files that differ from the layout. */
+async function writeFiles({ store, folder, state, statCache }: Site, layout: Layout): Promise<void> {
+  // By the clock of the file system, which may be another machine's.
+  await writeFile(join(state, 'clock'), '');
+  const { mtimeMs: beganAtMs } = await stat(join(state, 'clock'));
+  await withIndex(store, async (storeGit, index) => {
+    const git = inFolder(storeGit, folder);
+    if ((await statCache.writeTo(index)) === null) {
+      await git.text(['read-tree', layout.tree]);
+      await git.text(['update-index', '-q', '--refresh']);
+    }
+    await git.text(['read-tree', '--reset', '-u', layout.tree]);
+    await statCache.keep(index, layout.tree, beganAtMs);
+  });
+}
+
+async function replaceFiles(
+  { folder }: Site,
+  { replacements }: Pick<Blueprint, 'replacements'>,
+): Promise<void> {
+  const inspect = inspector(folder);
+  for (const { path, from } of replacements) {
+    if (inspect(path) !== null) await removeFolder(join(folder, path));
+    if (statsAt(from, path) === null) continue;
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await clone(join(from, path), join(folder, path));
+  }
 }
 
 /** The part of the ledger that is still wanted and still true. What the setup made stands or falls as one. */
-async function verifyLedger(site: Site, layout: Layout, originals: Original[]): Promise<Ledger> {
+async function verifyLedger(
+  site: Site,
+  layout: Layout,
+  originals: Original[],
+  hasSetup: boolean,
+): Promise<Ledger> {
   const { holdings, setUpFor } = await readLedger(site);
   const versions = new Map(originals.map(({ path, version }) => [path, version]));
   const copied: Holding[] = [];
   const made: Holding[] = [];
-  let setupStands = setUpFor === lockfilesVersion(layout);
+  let setupStands = hasSetup && setUpFor === lockfilesVersion(layout);
   for (const holding of holdings) {
     if (holding.version === null) {
       made.push(holding);
@@ -89,18 +136,23 @@ async function isIntact({ folder }: Site, layout: Layout, { path, inventory }: H
   }
 }
 
-async function hold({ folder }: Site, path: string, version: string | null): Promise<Holding> {
-  const name = basename(path);
-  const isOutput = isBuildName(name) || (version === null && !isDependencyName(name));
-  const mayChange = isOutput && !statsAt(folder, path)?.isSymbolicLink();
+async function hold(
+  { folder }: Site,
+  path: string,
+  version: string | null,
+  mustStay: boolean,
+): Promise<Holding> {
+  const mayChange = !mustStay && !statsAt(folder, path)?.isSymbolicLink();
   return { path, version, inventory: mayChange ? null : [...(await takeInventory(folder, path))] };
 }
 
 /** Build tools go by dates, and would take what the user built from other sources for a build of these. */
-export async function outdateBuilds({ folder }: Site, { files }: Layout): Promise<void> {
+function outdateBuilds({ folder, statCache }: Site, { files }: Layout): void {
   const now = new Date();
   // The folders too, since a sweep takes an old folder to hold only old files.
   for (const path of new Set([...files.keys()].flatMap((file) => [file, parentOf(file)]))) {
-    await lutimes(onDisk(folder, path), now, now);
+    lutimesSync(onDisk(folder, path), now, now);
   }
+  // Every file has a new date now, for which the next checkout would write it again.
+  statCache.forget();
 }

@@ -4,7 +4,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { type Entry, ensureFolder, statsAt, walk } from '../folders.ts';
 import { onDisk } from '../path-bytes.ts';
 import { destinationOf, isWithin } from '../paths.ts';
-import type { Original } from './find-dependencies.ts';
+import type { Original } from './originals.ts';
 import type { Site } from './site.ts';
 
 /** A folder of the user's, and its counterpart in the copy. */

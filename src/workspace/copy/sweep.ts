@@ -1,12 +1,12 @@
 import { ensureFolder, listFolder, removeFolder, statsAt } from '../folders.ts';
 import { childPath, parentsOf } from '../paths.ts';
 import type { Layout } from './layout.ts';
-import type { CopySite } from './site.ts';
+import type { Site } from './site.ts';
 
 const OWNER_READ_WRITE = 0o600;
 
 /** Removes all that is neither the layout's nor kept, `.git` included. No ignore rule has a say. */
-export async function sweep(site: CopySite, layout: Layout, kept: string[]): Promise<void> {
+export async function sweep(site: Site, layout: Layout, kept: string[]): Promise<void> {
   for (const path of await findStrays(site, layout, kept)) {
     await removeFolder(`${site.folder}/${path}`);
   }
@@ -14,7 +14,7 @@ export async function sweep(site: CopySite, layout: Layout, kept: string[]): Pro
 
 /** The outermost paths that do not belong. Folders that do belong are made writable on the way. */
 export async function findStrays(
-  { folder: root, statCache }: CopySite,
+  { folder: root, statCache }: Site,
   layout: Layout,
   kept: string[],
 ): Promise<string[]> {

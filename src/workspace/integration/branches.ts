@@ -1,6 +1,5 @@
 import { Git } from '../git.ts';
-import { findCommit, treeOf, treeToCommit, writeCommit } from '../worktree/commits.ts';
-import { openWorktree } from '../worktree/linked.ts';
+import { findCommit, writeCommit } from '../history.ts';
 
 /** The local branch that `origin/HEAD` names, else `main`, else `master`. */
 export async function findDefaultBranch(root: string): Promise<string | null> {
@@ -29,18 +28,4 @@ export async function pointHeadAt(git: Git, branch: string): Promise<void> {
 
 export function tipOf(git: Git, branch: string): Promise<string | null> {
   return findCommit(git, `refs/heads/${branch}`);
-}
-
-export async function contains(git: Git, commit: string, ancestor: string): Promise<boolean> {
-  return (await git.attempt(['merge-base', '--is-ancestor', ancestor, commit])).ok;
-}
-
-/** Keeps a worktree's files under a new ref that begins with `prefix`. Null when they are as in `start`. */
-export async function keepFiles(root: string, start: string, prefix: string): Promise<string | null> {
-  const git = await openWorktree(root);
-  const tree = await treeToCommit(root);
-  if (tree === (await treeOf(git, start))) return null;
-  const ref = `${prefix}-${tree.slice(0, 8)}`;
-  await git.text(['update-ref', ref, await writeCommit(git, tree, [start], 'Keep unfinished work')]);
-  return ref;
 }

@@ -6,23 +6,6 @@ import { statsAt } from '../folders.ts';
 import { Git } from '../git.ts';
 import { onDisk } from '../path-bytes.ts';
 
-/** The working files that are not as in a commit, new ones included. It writes nothing, so an agent may be at work. */
-export async function differingPaths(root: string, commit: string): Promise<string[]> {
-  const lists = await Promise.all([
-    new Git(root).records([
-      'diff',
-      '-z',
-      '--name-only',
-      '--no-renames',
-      '--ignore-submodules=dirty',
-      commit,
-      '--',
-    ]),
-    untrackedPaths(root),
-  ]);
-  return [...new Set(lists.flat())].sort();
-}
-
 export function untrackedPaths(root: string): Promise<string[]> {
   return new Git(root).records(['ls-files', '-z', '--others', '--exclude-standard']);
 }

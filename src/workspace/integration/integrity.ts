@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { Git } from '../git.ts';
+import { contains } from '../history.ts';
 import { readPosition } from '../position.ts';
 import { checkedOutAt, openWorktree } from '../worktree/linked.ts';
-import { contains, tipOf } from './branches.ts';
+import { tipOf } from './branches.ts';
 import { changedGitFiles, restoreGitFiles } from './git-files.ts';
 
 /** How the supervisor left a repository. Other branches, tags, the stash and other worktrees are the user's affair. */

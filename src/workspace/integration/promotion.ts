@@ -1,9 +1,9 @@
-import { changedPaths } from '../commits.ts';
+import { changedPaths } from '../changes.ts';
 import { Git } from '../git.ts';
+import { contains, writeCommit } from '../history.ts';
 import { splitRecords } from '../path-bytes.ts';
-import { writeCommit } from '../worktree/commits.ts';
 import { checkedOutAt } from '../worktree/linked.ts';
-import { contains, pointHeadAt, tipOf } from './branches.ts';
+import { pointHeadAt, tipOf } from './branches.ts';
 
 /** From the integration branch, on which the checkout at `root` is, to the branch that is to get its work. */
 export type Route = { root: string; branch: string; target: string };
@@ -64,7 +64,10 @@ export async function catchUp({ root, branch, target }: Route, tip: string): Pro
   }
   if (!result.ok) return { kind: 'conflict', paths };
 
-  const merge = await writeCommit(git, tree, [targetTip, tip], `Merge branch '${branch}' into ${target}`);
+  const isSigned = (await git.setting('commit.gpgSign', '--type=bool')) === 'true';
+  const merge = await writeCommit(git, tree, [targetTip, tip], `Merge branch '${branch}' into ${target}`, {
+    isSigned,
+  });
   await fastForward(git, merge);
   return { kind: 'ready', tip: merge };
 }

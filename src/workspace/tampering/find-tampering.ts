@@ -55,7 +55,7 @@ export async function findTampering(
   for (const path of paths) {
     const revision = { path, before: before.get(path) ?? null, after: after.get(path) ?? null };
     alarms.push(...findCheckAlarms(revision, reach, basePaths));
-    const blobs = [oldFiles, newFiles].map((files) => files.get(path)?.blob ?? '');
+    const blobs = [oldFiles, newFiles].map((files) => files.get(path)?.object ?? '');
     alarms.push(...findPathAlarms(path, blobs, isProtected));
   }
 

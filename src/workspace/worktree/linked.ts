@@ -39,5 +39,6 @@ export async function checkedOutAt(repository: Git, branch: string): Promise<str
 export async function removeWorktree(repository: Git, path: string): Promise<void> {
   const registration = await findRegistration(repository, path);
   await removeFolder(path);
-  if (registration) await repository.text(['worktree', 'remove', '--force', registration.folder]);
+  // Git locks a worktree while it makes it, and a kill leaves that lock behind.
+  if (registration) await repository.text(['worktree', 'remove', '--force', '--force', registration.folder]);
 }

@@ -1,32 +1,33 @@
-import { shellWord } from '../shell-word.ts';
-import type { PlacedWorktree, Worktree } from './worktree.ts';
+import { shellWord } from '../../base/shell-word.ts';
 
-/** How to bring a run's result into the user's checkout. The commands are indented, and work from any folder. */
-export function takingInstructions({ path, worktree }: PlacedWorktree): string[] {
-  const { branch, origin, originCommit, startCommit, submodules } = worktree;
-  const enter = `cd ${shellWord(origin)}`;
-  const steps =
-    startCommit === originCommit
-      ? [
-          `The result is on the branch ${branch}. Take it with:`,
-          `  ${enter} && git merge ${shellWord(branch)}`,
-        ]
-      : [
-          `The result is on the branch ${branch}, after your uncommitted work. Add it to your files with:`,
-          `  ${enter} && ${applyCommand(worktree)}`,
-        ];
-  const caveats = submodules.map(
-    (folder) =>
-      `A change inside the submodule ${folder} is not on the branch. Copy it from ${path}/${folder}.`,
-  );
-  return [...steps, ...caveats];
-}
+export type Result = {
+  branch: string;
+  /** The user's checkout. */
+  origin: string;
+  /** The user's HEAD when the worktree was made; null in a repository with no commit. */
+  originCommit: string | null;
+  /** Where the branch began. */
+  startCommit: string;
+  /** A file with the whole result, where a merge would not give it. */
+  patch: string | null;
+};
 
-/**
- * Git merges nothing into files with uncommitted changes. A patch applies whole or not at all, and leaves the
- * index alone. Unlike `git diff`, `diff-tree` writes the same patch whatever the user's config says.
- */
-function applyCommand({ branch, startCommit }: Worktree): string {
-  const range = `${startCommit.slice(0, 12)} ${shellWord(branch)}`;
-  return `git diff-tree --binary ${range} | git apply --whitespace=nowarn`;
+/** How to bring a run's result into the user's checkout. The command is indented, and works from any folder. */
+export function takingInstructions({ branch, origin, originCommit, startCommit, patch }: Result): string[] {
+  const inCheckout = (command: string): string => `  cd ${shellWord(origin)} && ${command}`;
+  // A patch applies whole or not at all, and leaves the index alone.
+  const apply = 'git apply --whitespace=nowarn';
+  if (patch !== null) {
+    return [
+      'The result changes your uncommitted work, or a submodule. Add it to your files with:',
+      inCheckout(`${apply} ${shellWord(patch)}`),
+    ];
+  }
+  const heading = `The result is on the branch ${branch}. Take it with:`;
+  if (startCommit === originCommit) return [heading, inCheckout(`git merge ${shellWord(branch)}`)];
+  // Unlike `git diff`, `diff-tree` writes the same patch whatever the user's config says.
+  return [
+    heading,
+    inCheckout(`git diff-tree --binary ${startCommit.slice(0, 12)} ${shellWord(branch)} | ${apply}`),
+  ];
 }

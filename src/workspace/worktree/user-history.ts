@@ -1,6 +1,6 @@
 import { Git } from '../git.ts';
+import { emptyTree, treeOf } from '../history.ts';
 import type { Store } from '../store.ts';
-import { treeOf } from './commits.ts';
 
 /** A file's path and what it holds, in a form that can be looked up. */
 type Version = { path: string; key: string };
@@ -14,7 +14,8 @@ const SEARCHED_BRANCHES = 10;
 /** What the user's own branches hold. A run's branch is not one of them, since it may be removed too. */
 export class UserHistory {
   readonly #git: Git;
-  readonly #store: Store;
+  /** Has the user's objects, and none of their settings. */
+  readonly #neutral: Git;
   /** The latest first, after the one that is checked out. */
   readonly #tips: string[];
   /** What the user has committed since the run began, deletions included. */
@@ -22,14 +23,17 @@ export class UserHistory {
   /** That, what it replaced, and the files of the latest branches. */
   readonly #known = new Set<string>();
 
-  private constructor(store: Store, tips: string[]) {
-    this.#git = userGit(store);
-    this.#store = store;
+  private constructor(git: Git, neutral: Git, tips: string[]) {
+    this.#git = git;
+    this.#neutral = neutral;
     this.#tips = tips;
   }
 
-  static async read(store: Store, since: Date): Promise<UserHistory> {
-    const history = new UserHistory(store, await listTips(userGit(store)));
+  static async read(root: string, store: Store, since: Date): Promise<UserHistory> {
+    const git = new Git(root);
+    const objects = await git.text(['rev-parse', '--path-format=absolute', '--git-path', 'objects']);
+    const neutral = store.git.with({ GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects) });
+    const history = new UserHistory(git, neutral, await listTips(git));
     await history.#learn(since);
     return history;
   }
@@ -39,20 +43,22 @@ export class UserHistory {
     const input = lines([commit, ...this.#tips.map((tip) => `^${tip}`)]);
     const listing = await this.#git.text(['rev-list', '--boundary', '--stdin'], { input });
     if (listing === '') return true;
-    const fork = /^-(\w+)$/m.exec(listing)?.[1] ?? (await this.#emptyTree());
+    const fork = /^-(\w+)$/m.exec(listing)?.[1] ?? (await emptyTree(this.#git));
     const changes = await this.#changes([fork, commit]);
     // Commits that undo each other hold work, and yet look like part of any branch.
     if (changes.length === 0) return false;
     return changes.every(({ after }) => this.#arrived.has(after.key)) || this.#mergesToNothing(commit);
   }
 
-  /** The files of a commit that no branch has had, and those of `base` that it deletes and no branch has deleted. */
-  async lacks(commit: string, base: string): Promise<string[]> {
-    const files = await this.#changes([await this.#emptyTree(), commit]);
-    const deletions = await this.#changes(['--diff-filter=D', base, commit]);
-    return [...files, ...deletions]
-      .filter(({ after }) => !this.#known.has(after.key))
-      .map(({ after }) => after.path);
+  /** Whether a branch has had this version of a file, or has deleted it. */
+  has(path: string, version: { mode: string; object: string } | null): boolean {
+    return this.#known.has(version ? `${version.mode} ${version.object} ${path}` : `deleted ${path}`);
+  }
+
+  /** Whether the branches have had every file of a commit, but for those that `isRecord` picks. */
+  async hasHad(commit: string, isRecord: (path: string) => boolean): Promise<boolean> {
+    const files = await this.#changes([await emptyTree(this.#git), commit]);
+    return files.every(({ after }) => isRecord(after.path) || this.#known.has(after.key));
   }
 
   async #learn(since: Date): Promise<void> {
@@ -65,9 +71,9 @@ export class UserHistory {
       this.#arrived.add(after.key);
       this.#known.add(before.key).add(after.key);
     }
-    const emptyTree = await this.#emptyTree();
+    const nothing = await emptyTree(this.#git);
     for (const tip of this.#tips.slice(0, SEARCHED_BRANCHES)) {
-      for (const { after } of await this.#changes([emptyTree, tip])) this.#known.add(after.key);
+      for (const { after } of await this.#changes([nothing, tip])) this.#known.add(after.key);
     }
   }
 
@@ -76,7 +82,7 @@ export class UserHistory {
    * user's can make a change vanish. A git before 2.38 cannot do it, and then the work is kept.
    */
   async #mergesToNothing(commit: string): Promise<boolean> {
-    const { git } = this.#store;
+    const git = this.#neutral;
     for (const tip of this.#tips.slice(0, SEARCHED_BRANCHES)) {
       const { ok, output } = await git.attempt(['merge-tree', '--write-tree', tip, commit]);
       if (ok && output.toString().trim() === (await treeOf(git, tip))) return true;
@@ -92,19 +98,11 @@ export class UserHistory {
       const [oldMode, newMode, oldObject, newObject] = header.slice(1).split(' ');
       changes.push({
         before: { path, key: `${oldMode} ${oldObject} ${path}` },
-        after: { path, key: `${newMode} ${newObject} ${path}` },
+        after: { path, key: Number(newMode) === 0 ? `deleted ${path}` : `${newMode} ${newObject} ${path}` },
       });
     }
     return changes;
   }
-
-  #emptyTree(): Promise<string> {
-    return this.#git.text(['hash-object', '-t', 'tree', '--stdin']);
-  }
-}
-
-function userGit({ git }: Store): Git {
-  return new Git(git.folder);
 }
 
 async function listTips(git: Git): Promise<string[]> {

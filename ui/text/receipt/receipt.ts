@@ -1,6 +1,7 @@
 import type { Event } from '../../../src/engine/events.ts';
+import { checksFolderOf } from '../../../src/engine/plan.ts';
 import { counted, formatDuration, listed } from '../../../src/engine/quantities.ts';
-import { currentIteration, decisionOf } from '../../../src/engine/queries.ts';
+import { currentIteration, decisionOf, NO_CHECKS } from '../../../src/engine/queries.ts';
 import type { RunState } from '../../../src/engine/state.ts';
 import type { Vitals } from '../../../src/engine/status.ts';
 import { fenced } from '../../../src/engine/template.ts';
@@ -44,7 +45,7 @@ export function receipt(input: ReceiptInput): string {
     section('Task', task(state)),
     section('Run', bullets(facts(state, candidate))),
     section('Roles', rolesTable(state)),
-    section('Checks', checksTable(candidate)),
+    section('Checks', checks(state, candidate)),
     section('Iterations', iterationsTable(state)),
     section(`Scores in iteration ${candidate?.iteration}`, scoresTable(state, candidate)),
     section('Findings', findingsTable(state)),
@@ -77,7 +78,8 @@ function approval(state: RunState): string {
         .sort()
         .join(', ') || 'no judge',
     );
-  const votes = `Approved by ${voters('pass')}; refused by ${voters('fail')}.`;
+  const unchecked = state.plan.checks.length === 0 ? ` ${NO_CHECKS}` : '';
+  const votes = `Approved by ${voters('pass')}; refused by ${voters('fail')}.${unchecked}`;
   if (!gate.override) return `The gate passed iteration ${record.number}. ${votes}`;
   const ruling = `The gate ${gate.decision.passed ? 'would have passed it too' : 'would have blocked it'}: ${literal(gate.decision.explanation)}.`;
   return `The operator passed iteration ${record.number} by override: ${literal(gate.override.reason.replace(/\.$/, ''))}. ${ruling} ${votes}`;
@@ -99,12 +101,20 @@ function facts(state: RunState, candidate: Candidate | null): string[] {
   return [
     `Run \`${id}\`, protocol ${plan.protocol}, started ${startedAt.slice(0, 16).replace('T', ' ')} UTC`,
     ...(candidate
-      ? [`Judged tree \`${candidate.tree}\` (${change}), from tree \`${state.base?.tree}\``]
+      ? [
+          `Judged tree \`${candidate.tree}\` (${change}), from tree \`${(candidate.base ?? state.base)?.tree}\``,
+        ]
       : []),
     ...(plan.worktree ? [`Branch \`${plan.worktree.branch}\``] : []),
     `${formatDuration(workedMs)} of work in ${formatDuration(updatedAt - Date.parse(startedAt))}; ${literal(cost(state))}`,
     ...(plan.fullAccess ? ['The agents ran with full access'] : []),
   ];
+}
+
+function checks({ plan }: RunState, candidate: Candidate | null): string {
+  const folder = checksFolderOf(plan);
+  const place = folder === '' ? 'the project’s root' : literal(folder);
+  return candidate?.checks.length ? `Run in ${place}.\n\n${checksTable(candidate)}` : checksTable(candidate);
 }
 
 function tampering({ allowed }: RunState, candidate: Candidate | null): string[] {

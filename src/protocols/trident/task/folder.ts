@@ -103,6 +103,7 @@ function readIfPresent(path: string): string | null {
   try {
     return existsSync(path) ? readTextFile(path) : null;
   } catch (error) {
+    if (error instanceof UsageError) throw error;
     if (error instanceof TooLargeError) throw new UsageError(`${path} ${error.message}. Shorten it.`);
     throw new UsageError(`${path} cannot be read (${errorMessage(error)}). Check its permissions.`);
   }

@@ -8,10 +8,9 @@ import { isDeterministic, recurringError } from '../rules/lease.ts';
 import { amend, builderRole, move, nextKey, type Tenure } from './tenure.ts';
 import { inspect, look, watch } from './watching.ts';
 
-/** One turn of the builder. Returns the commit to review, or null when the lease has gone another way. */
+/** One turn of the builder. Returns the snapshot to review, or null when the lease has gone another way. */
 export async function dispatch(tenure: Tenure, worktree: SideWorktree): Promise<string | null> {
   const { run } = tenure.sprint;
-  const { task } = tenure.lease;
   const { reply, failure } = await tenure.iteration.attempt(builderRole(tenure), buildJob(tenure, worktree));
 
   const { builder, authors, risk, offence } = await run.step(nextKey(tenure, 'look'), (world) =>
@@ -27,7 +26,7 @@ export async function dispatch(tenure: Tenure, worktree: SideWorktree): Promise<
   else if (failure) await move(tenure, isDeterministic(failure) ? 'fail' : 'orphan', failure.message);
   else if (recurring) await move(tenure, 'orphan', `the same error three times: ${recurring}`);
   else {
-    const commit = await run.collect(nextKey(tenure, 'commit'), worktree, `${task.id}: ${task.title}`);
+    const commit = await run.collect(nextKey(tenure, 'commit'), worktree);
     await move(tenure, 'collect');
     if (commit) return commit;
     await move(tenure, 'escalate', 'its builder changed no file');

@@ -40,16 +40,16 @@ export async function carry(stint: Stint, entry: { task: Task; wave: number }): 
     const kept = await run.closeWorktree(nextKey(tenure, 'close'), worktree);
     amend(tenure, { worktree: null, kept });
     if (approved) return approved;
-    await noteUnmerged(tenure, worktree.startCommit);
+    await noteUnmerged(tenure);
     if (!(await reclaim(tenure, place))) return null;
   }
 }
 
 /** Tells the operator where the work of a lease that will not be merged is kept. */
-export async function noteUnmerged(tenure: Tenure, base: string): Promise<void> {
+export async function noteUnmerged(tenure: Tenure): Promise<void> {
   const { sprint, lease } = tenure;
   if (lease.kept === null) return;
-  const work = { id: lease.task.id, reason: lease.reason, ref: lease.kept, base };
+  const work = { id: lease.task.id, reason: lease.reason, kept: lease.kept };
   sprint.unmerged.push(work);
   await sprint.run.step(nextKey(tenure, 'kept'), ({ warn }) => warn(keptWork(work)));
 }

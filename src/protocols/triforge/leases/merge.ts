@@ -1,13 +1,14 @@
 import { listed } from '../../../engine/quantities.ts';
 import type { Player } from '../../../engine/vocabulary.ts';
-import { squashOnto } from '../../../workspace/commits.ts';
 import { requireIntegrationBranch } from '../integrity.ts';
 import { nameOf } from '../rules/pairing.ts';
 import { isWork } from '../sprint.ts';
 import { type Approved, noteUnmerged } from './carry.ts';
 import { amend, move, nextKey } from './tenure.ts';
 
-/** Squashes the reviewed commit onto the integration branch. A conflict changes nothing, and goes to the lead. */
+type Landing = { commit?: string; conflicts?: string[]; refusedBy?: string };
+
+/** Commits the reviewed work on the integration branch. A conflict or a hook's refusal changes nothing, and goes to the lead. */
 export async function merge({ tenure, commit, base, isOverride }: Approved): Promise<void> {
   const { sprint, lease } = tenure;
   const { run } = sprint;
@@ -18,22 +19,24 @@ export async function merge({ tenure, commit, base, isOverride }: Approved): Pro
     : [];
   const key = nextKey(tenure, 'squash');
 
-  const squashed = await run.step(key, async (world) => {
+  const squashed = await run.step(key, async (world): Promise<Landing> => {
     await requireIntegrationBranch(sprint, world);
     for (const text of overruling) world.warn(text);
-    return squashOnto(world.root, {
+    const landed = await world.land({
       base,
       commit,
       message: [subject, task.title, ...overruling].join('\n\n'),
       id: `${run.id}/${key}`,
       includes: (path) => isWork(sprint, path),
+      branch: sprint.branches.integration.branch,
     });
+    if (landed.commit) return { commit: landed.commit };
+    if (landed.refusal) return { refusedBy: landed.refusal.command };
+    return landed.conflicts.length > 0 ? { conflicts: landed.conflicts } : {};
   });
-  if (!('commit' in squashed)) {
-    const reason =
-      'conflicts' in squashed ? `merge conflict in ${listed(squashed.conflicts)}` : 'nothing to merge';
-    await move(tenure, 'escalate', reason);
-    await noteUnmerged(tenure, base);
+  if (!squashed.commit) {
+    await move(tenure, 'escalate', whyNotMerged(squashed));
+    await noteUnmerged(tenure);
     return;
   }
   sprint.branches.own.push(squashed.commit);
@@ -41,4 +44,9 @@ export async function merge({ tenure, commit, base, isOverride }: Approved): Pro
   sprint.isOverridden ||= isOverride;
   amend(tenure, { mergeCommit: squashed.commit });
   await move(tenure, 'merge');
+}
+
+function whyNotMerged({ conflicts, refusedBy }: Landing): string {
+  if (conflicts) return `merge conflict in ${listed(conflicts)}`;
+  return refusedBy ? `${refusedBy} refused its files` : 'nothing to merge';
 }

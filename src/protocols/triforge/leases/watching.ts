@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { listed } from '../../../engine/quantities.ts';
 import type { Player, SideWorktree } from '../../../engine/vocabulary.ts';
 import type { World } from '../../../engine/world.ts';
-import { contentId, differingPaths } from '../../../workspace/integration/differences.ts';
+import { contentId } from '../../../workspace/integration/differences.ts';
 import { relink } from '../../../workspace/integration/integrity.ts';
 import { isAmong } from '../rules/pairing.ts';
 import { type Look, NO_RISK, observe, type Risk, scoreOf, whyHalt } from '../rules/risk.ts';
@@ -54,10 +54,10 @@ export async function inspect(tenure: Tenure, worktree: SideWorktree, world: Wor
 /** The traces are journalled as they grow, so that not even the death of the host wipes them. */
 export async function look(tenure: Tenure, worktree: SideWorktree, world: World): Promise<Traces> {
   const { sprint, lease } = tenure;
-  const { name, root, startCommit } = worktree;
+  const { name, root } = worktree;
   const player = world.lastPlayer(builderRole(tenure));
   const seen: Look = [];
-  for (const path of await differingPaths(root, startCommit)) {
+  for (const path of await world.changedIn(worktree)) {
     if (!sprint.generated.includes(path)) seen.push([path, await contentId(root, path)]);
   }
   const before = world.recall<Traces>(`traces/${name}`) ?? { risk: NO_RISK, authors: [] };

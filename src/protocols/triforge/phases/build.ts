@@ -83,9 +83,10 @@ async function checkIntegration(stint: Stint, wave: number): Promise<void> {
     const checks = await run.check(key);
     await noteCheckOutput(sprint, `${key}/output`, (path) => !before.includes(path));
     const subject = round === 1 ? 'keep what the checks rewrote' : 'mend the integration check';
-    await commitCheckout(sprint, `${key}/commit`, `wave(${wave}): ${subject}`);
+    const refusal = await commitCheckout(sprint, `${key}/commit`, `wave(${wave}): ${subject}`);
 
     const red = checks.filter(({ passed }, index) => !passed && !run.checks[index]?.redAtStart);
+    if (refusal) red.push({ ...refusal, advisory: false });
     if (red.length === 0) return;
     const explanation = `The integration check after wave ${wave} is red.`;
     if (repairs >= MOST_REPAIRS) {

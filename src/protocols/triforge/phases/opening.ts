@@ -1,16 +1,15 @@
 import type { Run } from '../../../engine/run.ts';
 import type { World } from '../../../engine/world.ts';
-import { commitPaths } from '../../../workspace/commits.ts';
 import { Git } from '../../../workspace/git.ts';
 import { enterBranch, findDefaultBranch, tipOf } from '../../../workspace/integration/branches.ts';
-import { noteCheckOutput, uncommittedWork } from '../commits.ts';
-import { rememberGitFiles, requireIntegrationBranch } from '../integrity.ts';
+import { noteCheckOutput } from '../commits.ts';
+import { rememberGitFiles } from '../integrity.ts';
 import { lineupOf } from '../leases/lineup.ts';
 import { setAsideLastSprint } from '../ops/archive.ts';
 import { findGuides, findLessons } from '../ops/lessons.ts';
 import { nameOf, reviewerFor } from '../rules/pairing.ts';
 import { settingsSchema } from '../settings.ts';
-import { type Branches, isWork, newSprint, type Sprint } from '../sprint.ts';
+import { type Branches, newSprint, type Sprint } from '../sprint.ts';
 
 /** All that comes before the first phase. The one question that it may ask comes before anything is changed. */
 export async function openSprint(run: Run): Promise<Sprint> {
@@ -20,7 +19,6 @@ export async function openSprint(run: Run): Promise<Sprint> {
   const sprint = { ...newSprint(run, await run.today('date'), structuredClone(branches)), maySelfReview };
 
   await noteCheckOutput(sprint, 'check-output');
-  await commitUsersWork(sprint);
   const { folder } = sprint.settings;
   const found = await run.step('lessons', ({ root }) => ({
     guides: findGuides(root, sprint.isRecord),
@@ -68,26 +66,4 @@ async function enterIntegration(run: Run, origin: string | null, world: World): 
     target: name && tip ? { branch: name, tip } : null,
     own,
   };
-}
-
-/** Builders build on it and the gate judges it, so it needs a commit. That one is not the sprint's own. */
-async function commitUsersWork(sprint: Sprint): Promise<void> {
-  const { run, branches } = sprint;
-  const commit = await run.step('uncommitted', async (world) => {
-    const head = await requireIntegrationBranch(sprint, world);
-    if (head === branches.start && (await uncommittedWork(sprint, world)).length === 0) return null;
-    const message = 'Keep the work that was uncommitted when the sprint began';
-    const commit = await commitPaths(world.root, {
-      message,
-      id: `${run.id}/uncommitted`,
-      includes: (path) => isWork(sprint, path),
-    });
-    if (commit) world.warn(whereUsersWorkIs(commit.slice(0, 12)));
-    return commit;
-  });
-  if (commit) branches.integration.tip = commit;
-}
-
-function whereUsersWorkIs(commit: string): string {
-  return `Your uncommitted work is in the commit ${commit}. On a branch that lacks it, get it back with: git cherry-pick --no-commit ${commit}`;
 }

@@ -1,7 +1,7 @@
 import { redChecks } from '../../../engine/queries.ts';
 import type { DecidedGate } from '../../../engine/state.ts';
-import type { Candidate, Decision } from '../../../engine/vocabulary.ts';
-import type { World } from '../../../engine/world.ts';
+import type { Candidate, CheckResult, Decision } from '../../../engine/vocabulary.ts';
+import type { StepWorld } from '../../../engine/world.ts';
 import { commitCheckout, noteCheckOutput, uncommittedWork } from '../commits.ts';
 import { enterPhase } from '../ops/keeping.ts';
 import { issueRows } from '../ops/rows.ts';
@@ -33,15 +33,17 @@ export async function review(stint: Stint): Promise<Verdict> {
   // A quick sprint has no tester, fix or lane, so nobody has reviewed what is in its checkout.
   const { quick } = sprint.settings;
   const subject = quick ? 'keep what changed in the checkout' : 'tests and fixes on the merged tasks';
-  const options = { isThorough: true, isForeign: quick };
-  await commitCheckout(sprint, `${key}/commit`, `review(${iteration.number}): ${subject}`, options);
+  const message = `review(${iteration.number}): ${subject}`;
+  const refusal = await commitCheckout(sprint, `${key}/commit`, message, { isForeign: quick });
+  if (gate.passed && refusal) return refused(refusal);
   if (gate.passed) {
     const { tip } = sprint.branches.integration;
-    const isGated = await sprint.run.step(`${key}/unchanged`, (world) =>
+    const held = await sprint.run.step(`${key}/unchanged`, (world) =>
       holdsCandidate(sprint, world, candidate),
     );
+    if (typeof held === 'object') return refused(held);
     const passed = { candidate, tip, isOverride: gate.override !== null };
-    return { passed: isGated ? passed : null, setback: null };
+    return { passed: held ? passed : null, setback: null };
   }
   if (gate.decision.reason === 'coverage_gap' && !gate.guidance) return { passed: null, setback: null };
   const explanation = gate.guidance
@@ -50,10 +52,28 @@ export async function review(stint: Stint): Promise<Verdict> {
   return { passed: null, setback: { explanation, checks: redChecks(candidate), cycle } };
 }
 
-/** Between the gate and the commit there may have been a question, or a whole night with no host. */
-async function holdsCandidate(sprint: Sprint, world: World, { tree }: Candidate): Promise<boolean> {
-  if ((await world.position()).head !== sprint.branches.integration.tip) return false;
-  return (await uncommittedWork(sprint, world)).length === 0 && (await world.currentTree()) === tree;
+/**
+ * Between the gate and the commit there may have been a question, or a whole night with no host. Where the commit
+ * is the candidate's and yet fails a check, that check is the answer.
+ */
+async function holdsCandidate(
+  sprint: Sprint,
+  world: StepWorld,
+  candidate: Candidate,
+): Promise<boolean | CheckResult> {
+  const { run, branches } = sprint;
+  const request = { id: `${run.id}/${candidate.iteration}/checked`, branch: branches.integration.branch };
+  const { head } = await world.position();
+  const isUnchanged =
+    (await world.changedSince(candidate)).length + (await uncommittedWork(sprint, world)).length === 0;
+  if (head !== branches.integration.tip || !isUnchanged) return false;
+  // The operator may have had files of their own committed just now, and that commit needs a gate.
+  return (await world.checkCommitted(candidate, request)) ?? (await world.position()).head === head;
+}
+
+function refused(check: CheckResult): Verdict {
+  const explanation = `The work passed, but cannot be committed: ${check.command} failed (${check.ending}).`;
+  return { passed: null, setback: { explanation, checks: [{ ...check, advisory: false }], cycle: null } };
 }
 
 /** No lane is paid for where its word could not change the gate. */

@@ -1,6 +1,7 @@
 import { listed } from '../../../engine/quantities.ts';
-import { changedPaths, uncommittedPaths } from '../../../workspace/commits.ts';
+import { changedPaths } from '../../../workspace/changes.ts';
 import type { Git } from '../../../workspace/git.ts';
+import { uncommittedPaths } from '../../../workspace/uncommitted.ts';
 import type { Mailbox } from '../mailbox/folder.ts';
 import { parsePlan } from '../mailbox/plan.ts';
 import { parseState } from '../mailbox/state.ts';
@@ -13,7 +14,6 @@ import {
   type Commit,
   commitsIn,
   fileAt,
-  filesTouched,
   RETIREMENT_SUBJECT,
   reachable,
   retirementSubject,
@@ -26,12 +26,15 @@ export interface Shipment extends Dispatch {
   path: string;
   /** That and the repository's other mailboxes. */
   records: string[];
-  /** What the checks write, which nobody needs to commit. */
-  generated: string[];
 }
 
-/** What git lacks of a SHIP's retirement, in words for the evaluator. Empty when it is complete. */
-export async function retirementFaults(git: Git, mailbox: Mailbox, shipment: Shipment): Promise<string[]> {
+/** What git lacks of a SHIP's retirement, in words for the evaluator. `owed` is the work that no commit has yet. */
+export async function retirementFaults(
+  git: Git,
+  mailbox: Mailbox,
+  shipment: Shipment,
+  owed: string[],
+): Promise<string[]> {
   const { ruling, commits, attempt } = parseVerdict(mailbox.read('VERDICT.md'));
   if (ruling?.word !== 'SHIP') return ['VERDICT.md does not start with "VERDICT: SHIP".'];
   if (attempt !== shipment.attempt) return [`VERDICT.md does not say "attempt: ${shipment.attempt}".`];
@@ -40,15 +43,10 @@ export async function retirementFaults(git: Git, mailbox: Mailbox, shipment: Shi
   }
 
   const faults: string[] = [];
-  const { owed, foreign } = await leftovers(git, mailbox, shipment);
   const elsewhere = await otherRepositories(mailbox);
   const unsaved = [...owed, ...elsewhere.flatMap((repository) => repository.owed)];
-  const since = (await commitsSince(git, shipment)).map(({ sha }) => sha);
-  const touched = await filesTouched(git, since);
-  const unlike = foreign.filter((path) => touched.includes(path));
-  if (unsaved.length > 0) faults.push(`These belong to slices, and are not committed: ${listed(unsaved)}.`);
-  if (unlike.length > 0) faults.push(`These were committed other than as graded: ${listed(unlike)}.`);
-
+  if (unsaved.length > 0)
+    faults.push(`These are part of the work, and are not committed: ${listed(unsaved)}.`);
   if (commits.length === 0 && shipment.pin) faults.push('VERDICT.md has no "commit: <full sha>" line.');
   const gits = [git, ...elsewhere.map((repository) => repository.git)];
   for (const sha of commits) {
@@ -59,21 +57,6 @@ export async function retirementFaults(git: Git, mailbox: Mailbox, shipment: Shi
     faults.push(`No commit called "${retirementSubject(shipment.iteration)}" holds this verdict.`);
   }
   return faults;
-}
-
-/** Uncommitted product files: those that a slice declares, and those that stay as they are. */
-export async function leftovers(
-  git: Git,
-  mailbox: Mailbox,
-  { path, records, generated }: Pick<Shipment, 'path' | 'records' | 'generated'>,
-): Promise<{ owed: string[]; foreign: string[] }> {
-  const slices = parsePlan(mailbox.read('PLAN.md')).slices ?? [];
-  const declared = slices.filter(isAtHome).flatMap(({ writes }) => writes);
-  const files = (await uncommittedPaths(git.folder)).filter(
-    (file) => isProduct(file, records) && !generated.includes(file),
-  );
-  const owed = files.filter((file) => declares(declared, file, path));
-  return { owed, foreign: files.filter((file) => !owed.includes(file)) };
 }
 
 /** For a SHIP that no journal vouches for: all must follow from the mailbox and git, and nothing may have changed. */
@@ -87,7 +70,7 @@ export async function standingShipFaults(
   const graded = await reachable(git, pin);
   if (!graded) return [`The graded revision ${pin} is not in the history.`];
 
-  const shipment = { attempt, pin: graded, iteration: iteration ?? 0, path, records, generated: [] };
+  const shipment = { attempt, pin: graded, iteration: iteration ?? 0, path, records };
   const uncommitted = await uncommittedPaths(git.folder);
   const changedSince = async (sha: string): Promise<string[]> => [
     ...new Set([...(await changedPaths(git, sha, 'HEAD')), ...uncommitted]),
@@ -100,7 +83,7 @@ export async function standingShipFaults(
   return [
     ...(changed.length > 0 ? [`Files have changed since it was graded: ${listed(changed)}.`] : []),
     ...verdictFaults(splitVerdict(mailbox.read('VERDICT.md')).head, shipment, false),
-    ...(await retirementFaults(git, mailbox, shipment)),
+    ...(await retirementFaults(git, mailbox, shipment, [])),
   ];
 }
 

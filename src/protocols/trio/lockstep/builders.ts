@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { listed } from '../../../engine/quantities.ts';
 import type { SideWorktree } from '../../../engine/vocabulary.ts';
-import { squashOnto } from '../../../workspace/commits.ts';
 import { Git } from '../../../workspace/git.ts';
 import { buildBrief } from '../briefs.ts';
 import { commitGate } from '../history/commit-gate.ts';
@@ -93,7 +92,7 @@ function loggedApart({ mailbox, settings }: Sitting, { root }: SideWorktree): st
   return parseLog(mendLog(mailbox.read('LOG.md'), copy.read('LOG.md')).added).map(({ text }) => text);
 }
 
-/** The builders work at once, and their work lands in the plan's order. One that conflicts builds again, on top. */
+/** The builders work at once, and their work lands in the plan's order. One that conflicts, or that a hook refuses, builds again, on top. */
 async function buildWave(sitting: Sitting, task: string, wave: Slice[]): Promise<Account[]> {
   const { run, iteration } = sitting;
   const key = ({ id }: Slice, name: string): string => `${iteration.number}/wave/${id}/${name}`;
@@ -115,11 +114,11 @@ async function buildWave(sitting: Sitting, task: string, wave: Slice[]): Promise
   const accounts: Account[] = [];
   const clashed: Slice[] = [];
   for (const { slice, worktree, account } of built) {
-    const commit = await run.collect(key(slice, 'collected'), worktree, `Keep the work on ${slice.id}`);
+    const commit = await run.collect(key(slice, 'collected'), worktree);
     const landing = commit ? await land(sitting, slice, worktree, commit, account.reply) : 'empty';
     const kept = await run.closeWorktree(key(slice, 'closed'), worktree);
     await run.unseat(key(slice, 'unseat'), seatFor(slice.id));
-    const note = `\n\n(From the supervisor: the builder made no commit, so none of this is in the checkout. Its files are at ${kept}.)`;
+    const note = `\n\n(From the supervisor: the builder made no commit, so none of this is in the checkout. The operator can get its files from the snapshot ${kept?.slice(0, 12)}.)`;
     if (landing === 'conflict') clashed.push(slice);
     else accounts.push(landing === 'uncommitted' ? { ...account, reply: account.reply + note } : account);
   }
@@ -129,22 +128,22 @@ async function buildWave(sitting: Sitting, task: string, wave: Slice[]): Promise
 
 function land(sitting: Sitting, { id }: Slice, worktree: SideWorktree, commit: string, reply: string) {
   const { run, iteration, settings } = sitting;
-  return step(sitting, `wave/${id}/landed`, async ({ root }) => {
+  return step(sitting, `wave/${id}/landed`, async (world) => {
     const base = worktree.startCommit;
-    const own = (await commitsIn(new Git(root), `${base}..${commit}`, '--')).toReversed();
+    const range = `${worktree.head ?? base}..HEAD`;
+    const own = (await commitsIn(new Git(worktree.root), range, '--')).toReversed();
     const subjects = [...own, ...sliceRequestsIn(reply)].map(({ subject }) => subject);
     const message = subjects.find((subject) => subject.startsWith(`slice(${id}): `));
     if (!message) return 'uncommitted';
+
     const includes = (path: string): boolean => !covers(settings.mailbox, path);
-    const squashed = await squashOnto(root, {
-      base,
-      commit,
-      message,
-      id: `${run.id}/${iteration.number}/${id}`,
-      includes,
-    });
-    if (!('conflicts' in squashed)) return 'landed';
-    log(sitting, `slice ${id} conflicts with its wave in ${listed(squashed.conflicts)}, and is built again`);
+    const request = { base, commit, message, id: `${run.id}/${iteration.number}/${id}`, includes };
+    const { conflicts, refusal } = await world.land(request);
+    if (conflicts.length === 0 && !refusal) return 'landed';
+    const why = refusal
+      ? `is refused by ${refusal.command}`
+      : `conflicts with its wave in ${listed(conflicts)}`;
+    log(sitting, `slice ${id} ${why}, and is built again`);
     return 'conflict';
   });
 }

@@ -1,4 +1,4 @@
-import { commitPaths } from '../../../workspace/commits.ts';
+import { pathsOf } from '../../../engine/queries.ts';
 import { parsePlan } from '../mailbox/plan.ts';
 import { covers, declares } from '../rules/paths.ts';
 import { log, type Sitting, step } from '../sitting.ts';
@@ -27,7 +27,7 @@ export function sliceRequestsIn(reply: string): { slice: string; subject: string
 
 /**
  * Commits for a role whose sandbox keeps it from git. Each commit takes what its slice declares, and the last
- * also whatever else changed during the turn. The user's other uncommitted work stays out.
+ * also whatever else changed during the turn.
  */
 export async function makeRequestedCommits(
   sitting: Sitting,
@@ -41,20 +41,23 @@ export async function makeRequestedCommits(
   return step(sitting, `${name}/commits`, async (world) => {
     const slices = parsePlan(mailbox.read('PLAN.md')).slices ?? [];
     const tree = await world.currentTree();
-    const changes = await world.changes(world.recall<string>(treeMemo) ?? tree, tree);
-    const touched = changes.flatMap(({ path, renamedFrom }) => [path, renamedFrom ?? path]);
+    const touched = pathsOf(await world.changes(world.recall<string>(treeMemo) ?? tree, tree));
     const made: SliceCommit[] = [];
     for (const [index, { slice, subject }] of requests.entries()) {
       const writes = slices.find(({ id }) => id === slice)?.writes ?? [];
       const own = index === requests.length - 1 ? [...writes, ...touched] : writes;
-      const sha = await commitPaths(world.root, {
+      const { commit: sha, refusal } = await world.commit({
         message: subject,
         // With the tree, since a turn that was sent back asks under the same name for other files.
         id: `${run.id}/${iteration.number}/${name}/${index + 1}/${tree.slice(0, 12)}`,
         includes: (path) => !covers(settings.mailbox, path) && declares(own, path, settings.mailbox),
       });
       if (sha) made.push({ slice, sha });
-      else log(sitting, `nothing to commit for "${subject}"`);
+      else
+        log(
+          sitting,
+          refusal ? `${refusal.command} refused "${subject}"` : `nothing to commit for "${subject}"`,
+        );
     }
     return made;
   });

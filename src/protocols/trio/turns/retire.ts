@@ -1,13 +1,13 @@
 import { listed } from '../../../engine/quantities.ts';
+import { isCheckOutput } from '../../../engine/queries.ts';
 import { CHOICES } from '../../../engine/questions.ts';
-import type { Candidate } from '../../../engine/vocabulary.ts';
-import type { World } from '../../../engine/world.ts';
-import { commitPaths } from '../../../workspace/commits.ts';
+import type { Candidate, CheckResult } from '../../../engine/vocabulary.ts';
+import type { StepWorld } from '../../../engine/world.ts';
 import { Git } from '../../../workspace/git.ts';
 import { retireBrief } from '../briefs.ts';
 import { commitGate } from '../history/commit-gate.ts';
 import { RETIREMENT_SUBJECT, retirementSubject } from '../history/commits.ts';
-import { leftovers, retirementFaults, type Shipment } from '../history/retirement.ts';
+import { retirementFaults, type Shipment } from '../history/retirement.ts';
 import { parseVerdict } from '../mailbox/verdict.ts';
 import type { Dispatch } from '../rules/evaluation.ts';
 import { covers } from '../rules/paths.ts';
@@ -23,9 +23,11 @@ interface Shortfall {
   faults: string[];
   /** The files are no longer those that were graded, which no commit can mend. */
   isStale: boolean;
+  /** A hook refuses the files, or a check fails on what is committed. Only another pass can mend that. */
+  refusal?: CheckResult | null;
 }
 
-/** Has the evaluator commit a SHIP, and verifies that it did. Returns why not, if the operator gives the SHIP up. */
+/** Has the evaluator commit a SHIP, and verifies that it did. Returns why not, if the SHIP is given up. */
 export async function retire(
   sitting: Sitting,
   candidate: Candidate,
@@ -38,7 +40,6 @@ export async function retire(
     iteration: number,
     path: settings.mailbox,
     records: settings.records,
-    generated: candidate.rewritten,
   };
   const verify = (name: string): Promise<Shortfall> =>
     step(sitting, name, (world) => shortfallOf(sitting, world, candidate, shipment));
@@ -46,9 +47,12 @@ export async function retire(
   let shortfall: Shortfall = { faults: [], isStale: false };
   for (let round = 1; ; round++) {
     const name = `retirement-${round}`;
-    if (!shortfall.isStale) await takeTurn(sitting, shipment, round, shortfall.faults);
+    const refusal = shortfall.isStale
+      ? null
+      : await takeTurn(sitting, candidate, shipment, round, shortfall.faults);
+    if (refusal) return reasonOf(refusal);
     shortfall = await verify(name);
-    if (shortfall.faults.length === 0) return null;
+    if (shortfall.faults.length === 0) return shortfall.refusal ? reasonOf(shortfall.refusal) : null;
     if (round < FREE_TURNS && !shortfall.isStale) continue;
 
     const why = shortfall.faults.join(' ');
@@ -60,22 +64,23 @@ export async function retire(
     if (choice === 'iterate') return why;
     // The operator may have mended it by hand.
     shortfall = await verify(`${name}/again`);
-    if (shortfall.faults.length === 0) return null;
+    if (shortfall.faults.length === 0) return shortfall.refusal ? reasonOf(shortfall.refusal) : null;
   }
 }
 
 async function takeTurn(
   sitting: Sitting,
+  graded: Candidate,
   shipment: Shipment,
   round: number,
   faults: string[],
-): Promise<void> {
+): Promise<CheckResult | null> {
   const { mailbox, plannedAt } = sitting;
-  const due = await step(sitting, `retirement-${round}/due`, async ({ root }) => {
+  const due = await step(sitting, `retirement-${round}/due`, async (world) => {
     setState(mailbox, { status: 'needs_retirement', phase: 'ship-awaiting-retirement', verdict: 'SHIP' });
     const { slices } = await commitGate(mailbox, { plannedAt });
     return {
-      ...(await leftovers(new Git(root), mailbox, shipment)),
+      ...(await leftovers(world, graded)),
       slices: slices.map(({ id }) => id),
       commits: slices.flatMap(({ commits }) => commits.toReversed()),
     };
@@ -88,38 +93,59 @@ async function takeTurn(
     owns: ['VERDICT.md'],
     mayWrite: [],
   });
-  if (!requestsIn(reply).some((subject) => RETIREMENT_SUBJECT.test(subject))) return;
+  if (!requestsIn(reply).some((subject) => RETIREMENT_SUBJECT.test(subject))) return null;
 
-  await step(sitting, `retirement-${round}/commits`, async ({ root }) => {
+  return step(sitting, `retirement-${round}/commits`, async (world) => {
     const id = `${sitting.run.id}/${shipment.attempt}/retire-${round}`;
     const message =
       sliceRequestsIn(reply)[0]?.subject ?? `slice(${due.slices.at(-1)}): commit what was left over`;
-    const last = await commitPaths(root, {
+    const { commit: last, refusal } = await world.commit({
       message,
       id: `${id}/slice`,
       includes: (path) => due.owed.includes(path),
     });
+    if (refusal) return refusal;
     const product = [...due.commits, ...(last ? [last] : [])];
     const cited = product.length > 0 ? product : [shipment.pin ?? []].flat();
     const { commits } = parseVerdict(mailbox.read('VERDICT.md'));
     for (const sha of cited.filter((each) => !commits.includes(each)))
       mailbox.append('VERDICT.md', `commit: ${sha}`);
     const includes = (path: string): boolean => covers(shipment.path, path);
-    await commitPaths(root, { message: retirementSubject(shipment.iteration), id, includes });
+    return (await world.commit({ message: retirementSubject(shipment.iteration), id, includes })).refusal;
   });
 }
 
 async function shortfallOf(
-  { mailbox }: Sitting,
-  world: World,
+  { mailbox, run }: Sitting,
+  world: StepWorld,
   graded: Candidate,
   shipment: Shipment,
 ): Promise<Shortfall> {
-  const changes = await world.changes(graded.tree, await world.currentTree());
-  const changed = changes.map(({ path }) => path).filter((path) => !graded.rewritten.includes(path));
+  const changed = await world.changedSince(graded);
   if (changed.length > 0)
     return { faults: [`Files have changed since they were graded: ${listed(changed)}.`], isStale: true };
-  return { faults: await retirementFaults(new Git(world.root), mailbox, shipment), isStale: false };
+  const { owed } = await leftovers(world, graded);
+  const faults = await retirementFaults(new Git(world.root), mailbox, shipment, owed);
+  const id = `${run.id}/${shipment.attempt}/checked`;
+  return {
+    faults,
+    isStale: false,
+    refusal: faults.length > 0 ? null : await world.checkCommitted(graded, { id }),
+  };
+}
+
+/** The uncommitted files: the run's own, whether or not a slice declares them, and those that must stay so. */
+async function leftovers(
+  world: StepWorld,
+  graded: Candidate,
+): Promise<{ owed: string[]; foreign: string[] }> {
+  const { work, operators } = await world.uncommitted();
+  const isOutput = (path: string): boolean => isCheckOutput(graded, path);
+  return { owed: work.filter((path) => !isOutput(path)), foreign: [...operators, ...work.filter(isOutput)] };
+}
+
+function reasonOf({ command, ending, output }: CheckResult): string {
+  return `the work cannot be committed, since ${command} failed (${ending})\n\n${output}`;
 }
 
 function questionAbout({ faults, isStale }: Shortfall): Parameters<Sitting['run']['ask']>[1] {

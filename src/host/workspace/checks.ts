@@ -1,0 +1,114 @@
+import { join } from 'node:path';
+import { checksFolderOf } from '../../engine/plan.ts';
+import { pathsOf } from '../../engine/queries.ts';
+import { baseOf } from '../../engine/steps/baseline.ts';
+import type { Baseline, CheckResult } from '../../engine/vocabulary.ts';
+import { proposeBuild } from '../../workspace/test-command.ts';
+import type { Grounds, RunCopies } from './copies.ts';
+
+/** It stays for the whole run, as the record of what the ignored files were at the start. */
+const BASELINE_COPY = '_baseline';
+
+/** What shells, interpreters and task runners say when there is nothing to run. */
+const NOTHING_TO_RUN =
+  /^.*(bash: -c: line \d+: (syntax error|unexpected EOF)|python[\d.]*: No module named|Missing script:|No rule to make target '(test|check)'\.|no such command: |: (command )?not found$).*$/m;
+const NOT_EXECUTABLE = /^exit 12[67]$/;
+const LAST_LINES = 12;
+
+/** Runs a run's checks, in the checkout or in a copy. */
+export class RunChecks {
+  readonly #grounds: Grounds;
+  readonly #copies: RunCopies;
+
+  constructor(grounds: Grounds, copies: RunCopies) {
+    this.#grounds = grounds;
+    this.#copies = copies;
+  }
+
+  inCheckout(
+    signal: AbortSignal,
+    commands: string[] = this.#grounds.state.plan.checks,
+  ): Promise<CheckResult[]> {
+    return this.#run(this.#grounds.checkout.root, commands, signal);
+  }
+
+  async baseline(signal: AbortSignal): Promise<Baseline & { lacks: string[] }> {
+    const { state, checkout } = this.#grounds;
+    const base = baseOf(state);
+    const copy = this.#copies.forChecks(BASELINE_COPY, signal);
+    const lacks = await this.#copies.fill(copy, base, base);
+    const inCopy = await this.#run(copy.path, state.plan.checks, signal);
+    const rewritten = await copy.written(base);
+    const red = inCopy.filter(({ passed }) => !passed).map(({ command }) => command);
+    const before = red.length > 0 ? await checkout.currentTree() : null;
+    // The checkout may hold an earlier run's work by now, and then says nothing about the base.
+    if (before !== base.tree) return { checks: inCopy.map(withCause), rewritten, lacks };
+
+    const again = await this.inCheckout(signal, red);
+    const written = pathsOf(await checkout.changes(before, await checkout.currentTree()));
+    return {
+      checks: inCopy.map((check) =>
+        withCause(again.find(({ command }) => command === check.command) ?? check),
+      ),
+      rewritten: [...new Set([...rewritten, ...written])],
+      redInCopies: again.filter(({ passed }) => passed).map(({ command }) => command),
+      lacks,
+    };
+  }
+
+  /** The project's build, where it has one that Enbanc can tell. */
+  buildCommand(): string | null {
+    const { state, checkout } = this.#grounds;
+    return proposeBuild(join(checkout.root, checksFolderOf(state.plan)));
+  }
+
+  /**
+   * Runs checks on a tree in a fresh copy, in which the ignored files of `reverted` are as at the run's start. The
+   * setup and the project's build run first. A check that is red in any copy could tell nothing, and is left out.
+   */
+  async inCopy(
+    tree: string,
+    commands: string[],
+    reverted: string[],
+    signal: AbortSignal,
+  ): Promise<{ checks: CheckResult[]; build: CheckResult | null }> {
+    const { state, records } = this.#grounds;
+    const telling = commands.filter((command) => !state.baseline?.redInCopies?.includes(command));
+    if (telling.length === 0) return { checks: [], build: null };
+    const copy = this.#copies.forChecks('_delivered', signal);
+    try {
+      await copy.remove();
+      const from = join(records.copies, BASELINE_COPY);
+      await this.#copies.fill(
+        copy,
+        { tree },
+        baseOf(state),
+        reverted.map((path) => ({ path, from })),
+      );
+      const [build = null] = await this.#run(copy.path, [this.buildCommand() ?? []].flat(), signal);
+      return { checks: await this.#run(copy.path, telling, signal), build };
+    } finally {
+      await copy.remove();
+    }
+  }
+
+  async #run(root: string, commands: string[], signal: AbortSignal): Promise<CheckResult[]> {
+    const { shell, state } = this.#grounds;
+    const results: CheckResult[] = [];
+    for (const command of commands) {
+      results.push(await shell.run({ command, root, folder: checksFolderOf(state.plan), signal }));
+    }
+    return results;
+  }
+}
+
+function withCause(check: CheckResult): CheckResult {
+  const { passed, ending, output } = check;
+  if (passed) return check;
+  const lines = output.trim().split('\n');
+  // A long output comes from tests that ran, whatever one of them printed.
+  const said = lines.length <= LAST_LINES ? NOTHING_TO_RUN.exec(output)?.[0] : undefined;
+  const isUnrun = NOT_EXECUTABLE.test(ending) || ending.startsWith('could not start');
+  const cause = said ?? (isUnrun ? lines.at(-1) || ending : undefined);
+  return cause === undefined ? check : { ...check, cannotStart: cause.trim().slice(0, 200) };
+}

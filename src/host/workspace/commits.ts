@@ -1,0 +1,194 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { CommitAttempt, CommitRequest, CommitsPort } from '../../engine/ports.ts';
+import { listed } from '../../engine/quantities.ts';
+import { currentIteration } from '../../engine/queries.ts';
+import { baseOf } from '../../engine/steps/baseline.ts';
+import type { CheckResult, Outcome } from '../../engine/vocabulary.ts';
+import { changedPaths } from '../../workspace/changes.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import { type CommitPlan, commitWork, findEarlierTry } from '../../workspace/commit/commit.ts';
+import { subjectLine } from '../../workspace/commit/message.ts';
+import { findWork, type Work } from '../../workspace/commit/work.ts';
+import { isFileOrLink } from '../../workspace/folders.ts';
+import { Git } from '../../workspace/git.ts';
+import { findCommit } from '../../workspace/history.ts';
+import { mergeTrees } from '../../workspace/merge.ts';
+import { findOperation } from '../../workspace/position.ts';
+import { inspector } from '../../workspace/working-files.ts';
+import { openWorktree } from '../../workspace/worktree/linked.ts';
+import { commitResult } from '../../workspace/worktree/result.ts';
+import { withRecords } from '../checkout.ts';
+import type { RunChecks } from './checks.ts';
+import type { Grounds } from './copies.ts';
+
+/** Every commit that Enbanc makes of a run's files. */
+export class RunCommits implements CommitsPort {
+  readonly #grounds: Grounds;
+  readonly #checks: RunChecks;
+  /** A protocol may commit its own records. */
+  readonly #allFiles: Checkout;
+
+  constructor(grounds: Grounds, checks: RunChecks) {
+    this.#grounds = grounds;
+    this.#checks = checks;
+    this.#allFiles = withRecords(grounds.checkout, grounds.records);
+  }
+
+  findEarlierTry(id: string): Promise<string | null> {
+    return findEarlierTry(this.#allFiles.root, id);
+  }
+
+  operationUnderWay(): Promise<string | null> {
+    return findOperation(this.#allFiles.root);
+  }
+
+  async commit(request: CommitRequest, leaveOut: string[], signal: AbortSignal): Promise<CommitAttempt> {
+    const { state, shell, checkout } = this.#grounds;
+    const { includes = () => true } = request;
+    // A run's own branch is not the user's, so their hooks have no say until they take the result.
+    const hasHooks = !request.isInterim && !state.plan.worktree;
+    const runCommit: CommitPlan['runCommit'] = (command, variables) =>
+      shell.run({ command, root: checkout.root, variables, signal });
+
+    let rewritten: string[] = [];
+    for (let tries = 1; ; tries++) {
+      const work = await this.#findWork(this.#allFiles, (path) => includes(path) && !leaveOut.includes(path));
+      if (work.entangled.length > 0) return { kind: 'entangled', paths: work.entangled };
+      const before = hasHooks ? await checkout.currentTree() : null;
+      const result = await commitWork(this.#allFiles, {
+        ...request,
+        work,
+        runCommit: hasHooks ? runCommit : undefined,
+      });
+      const written = before === null ? [] : await this.#changedSince(before, work);
+      rewritten = [...rewritten, ...written];
+      if (result.kind === 'committed') {
+        const isRecord = await checkout.isLeftOut();
+        return {
+          ...result,
+          rewritten: [...new Set([...rewritten, ...result.rewritten.filter((path) => !isRecord(path))])],
+        };
+      }
+      // Some formatting hooks fail whenever they have changed a file, and pass on the second try.
+      if (written.length > 0 && tries === 1) continue;
+      const check = { ...result.result, command: result.hook ? `the ${result.hook} hook` : 'git commit' };
+      if (result.hook === null) return { kind: 'failed', check };
+      return { kind: result.hook.endsWith('commit-msg') ? 'subject-refused' : 'files-refused', check };
+    }
+  }
+
+  async merge(
+    from: string,
+    to: string,
+    includes?: (path: string) => boolean,
+  ): Promise<{ paths: string[]; conflicts: string[] }> {
+    const { base } = this.#grounds;
+    const checkout = this.#allFiles;
+    const sides = {
+      base: (await base.snapshotOf(from)).tree,
+      ours: await checkout.currentTree(),
+      theirs: (await base.snapshotOf(to)).tree,
+    };
+    const { tree, paths, conflicts } = await mergeTrees(await checkout.store(), sides, includes);
+    const [known, inspect] = [await checkout.files(sides.ours), inspector(checkout.root)];
+    // A file that is there and in no snapshot is an ignored one, which may be the operator's only copy.
+    const blocked = [
+      ...conflicts,
+      ...paths.filter((path) => !known.has(path) && isFileOrLink(inspect(path))),
+    ];
+    if (blocked.length === 0 && tree !== sides.ours) await checkout.restore(tree, paths);
+    return { paths, conflicts: blocked };
+  }
+
+  async uncommitted(): Promise<{ work: string[]; operators: string[] }> {
+    const { whole, parts, operators, entangled } = await this.#findWork(this.#grounds.checkout);
+    return { work: [...whole, ...parts.map(({ path }) => path)], operators: [...operators, ...entangled] };
+  }
+
+  checkHead(signal: AbortSignal): Promise<CheckResult[]> {
+    return this.#checkCommit('HEAD', signal);
+  }
+
+  /** Commits the result of a run in a worktree on its branch, and writes a patch where a merge would not give it. */
+  async deliver(outcome: Outcome, signal?: AbortSignal): Promise<{ patch?: string; warnings: string[] }> {
+    const { id, plan, base } = this.#grounds.state;
+    if (!plan.worktree || !base) return { warnings: [] };
+    await openWorktree(plan.repository.root);
+    const work = await this.#findWork(this.#allFiles);
+    const patch = await this.#writePatchIfNeeded(work);
+    if (work.entangled.length > 0) {
+      const text = `The result is not on its branch, since it builds on your uncommitted work in ${listed(work.entangled)}.`;
+      return { patch, warnings: [text] };
+    }
+
+    // A protocol that commits has committed what it accepted.
+    const message =
+      plan.commits === null
+        ? `${subjectLine(plan.task)}\n\nEnbanc run ${id}: ${outcome}.`
+        : `Keep what ${id} left uncommitted\n\nNo gate has judged this commit.`;
+    const commit = await commitResult(this.#allFiles, plan.worktree, work, message);
+    const passed =
+      currentIteration(this.#grounds.state)?.candidate?.checks.filter((check) => check.passed) ?? [];
+    const needsCheck =
+      signal && commit && outcome !== 'rejected' && plan.commits === null && work.operators.length > 0;
+    const checks = needsCheck
+      ? await this.#checkCommit(
+          commit,
+          signal,
+          passed.map(({ command }) => command),
+        )
+      : [];
+    const warnings = checks
+      .filter((check) => !check.passed)
+      .map(
+        ({ command }) =>
+          `"${command}" fails on the branch alone: the result needs your uncommitted ${listed(work.operators)}.`,
+      );
+    return { patch, warnings };
+  }
+
+  async #findWork(checkout: Checkout, includes: (path: string) => boolean = () => true): Promise<Work> {
+    const { base } = this.#grounds;
+    const operatorEdits = (await base.operatorEdits()).map((edit) => ({ ...edit, paths: edit.apart }));
+    return findWork(
+      { checkout, operatorEdits, treeOfCommit: (commit) => base.treeOfCommit(commit) },
+      includes,
+    );
+  }
+
+  /** Which of the work's files a hook has written. Any other change is someone else's. */
+  async #changedSince(tree: string, { whole, parts }: Work): Promise<string[]> {
+    const { checkout } = this.#grounds;
+    const now = await checkout.currentTree();
+    const own = new Set([...whole, ...parts.map(({ path }) => path)]);
+    return now === tree
+      ? []
+      : (await changedPaths((await checkout.store()).git, tree, now)).filter((path) => own.has(path));
+  }
+
+  async #checkCommit(
+    name: string,
+    signal: AbortSignal,
+    commands = this.#grounds.state.plan.checks,
+  ): Promise<CheckResult[]> {
+    const { base, checkout } = this.#grounds;
+    const tree = await base.treeOfCommit(await findCommit(new Git(checkout.root), name));
+    if (tree === (await checkout.currentTree())) return this.#checks.inCheckout(signal, commands);
+    return (await this.#checks.inCopy(tree, commands, [], signal)).checks;
+  }
+
+  /** Git merges nothing into a file with uncommitted changes, and nothing into a submodule. */
+  async #writePatchIfNeeded({ entangled, inSubmodules }: Work): Promise<string | undefined> {
+    const { state, records, checkout, base } = this.#grounds;
+    const { git } = await checkout.store();
+    const [start, tree] = [baseOf(state).tree, await checkout.currentTree()];
+    const uncommitted = new Set((await base.operatorEdits())[0]?.paths);
+    const overlaps =
+      uncommitted.size > 0 && (await changedPaths(git, start, tree)).some((path) => uncommitted.has(path));
+    if (!overlaps && entangled.length + inSubmodules.length === 0) return undefined;
+    const patch = join(records.folder, 'result.patch');
+    await writeFile(patch, await git.bytes(['diff-tree', '--binary', start, tree]));
+    return patch;
+  }
+}

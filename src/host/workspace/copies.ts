@@ -1,0 +1,126 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { RunState } from '../../engine/state.ts';
+import { baseOf } from '../../engine/steps/baseline.ts';
+import type { Seat, Snapshot } from '../../engine/vocabulary.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import type { Wishes } from '../../workspace/copy/originals.ts';
+import type { Blueprint } from '../../workspace/copy/rebuild.ts';
+import { readSource, type Source } from '../../workspace/copy/source.ts';
+import { removeFolder } from '../../workspace/folders.ts';
+import { ReviewCopy } from '../../workspace/review-copy.ts';
+import type { RunRecords } from '../records.ts';
+import type { RunBase } from './base.ts';
+import type { RunShell } from './shell.ts';
+
+/** The parts of a run's workspace that the others are built on. */
+export interface Grounds {
+  records: RunRecords;
+  state: RunState;
+  checkout: Checkout;
+  base: RunBase;
+  shell: RunShell;
+}
+
+/** The throwaway copies of one run: its reviewers', and those in which Enbanc runs checks. */
+export class RunCopies {
+  readonly #grounds: Grounds;
+  readonly #bySeat = new Map<string, ReviewCopy>();
+  readonly #warming: Promise<unknown>[] = [];
+  #inUse = new AbortController();
+  #source: Promise<Source> | undefined;
+  #head: string | null | undefined;
+
+  constructor(grounds: Grounds) {
+    this.#grounds = grounds;
+  }
+
+  /** The refs that copies get are read again once HEAD has moved. */
+  noteHead(head: string | null): void {
+    if (this.#head !== undefined && head !== this.#head) this.#source = undefined;
+    this.#head = head;
+  }
+
+  warm(): void {
+    const { state } = this.#grounds;
+    const cold = state.plan.seats.filter(
+      ({ role, part, pooled, inCheckout }) =>
+        part === 'reviewer' && !pooled && !inCheckout && !this.#bySeat.has(role),
+    );
+    for (const seat of cold) {
+      // A copy that cannot be made fails again for the review, where the failure is reported.
+      this.#warming.push(this.fill(this.of(seat), baseOf(state), baseOf(state)).catch(() => {}));
+    }
+  }
+
+  async prepare(
+    seat: Seat,
+    candidate: Snapshot,
+    base: Snapshot,
+  ): Promise<{ folder: string; lacks: string[] }> {
+    const copy = this.of(seat);
+    const lacks = await this.fill(copy, candidate, base);
+    const folder = join(copy.path, this.#grounds.state.plan.repository.subfolder);
+    // Git keeps no empty folder, and the run may have been started in one.
+    mkdirSync(folder, { recursive: true });
+    return { folder, lacks };
+  }
+
+  of({ role, part }: Seat): ReviewCopy {
+    const copy =
+      this.#bySeat.get(role) ?? this.#open(role, part === 'reviewer' ? 'review' : null, this.#inUse.signal);
+    this.#bySeat.set(role, copy);
+    return copy;
+  }
+
+  /** A copy with all of the user's ignored files. No role can have a name that starts with `_`. */
+  forChecks(name: `_${string}`, signal: AbortSignal): ReviewCopy {
+    return this.#open(name, 'work', signal);
+  }
+
+  fill(
+    copy: ReviewCopy,
+    files: Pick<Snapshot, 'tree'>,
+    base: Pick<Snapshot, 'tree'>,
+    replacements?: Blueprint['replacements'],
+  ): Promise<string[]> {
+    const hasHeadMoved = this.#head !== baseOf(this.#grounds.state).position.head;
+    return copy.prepare(files, () => this.#grounds.base.footing(base, hasHeadMoved), replacements);
+  }
+
+  async remove(role: string): Promise<void> {
+    await this.#bySeat.get(role)?.remove();
+    this.#bySeat.delete(role);
+  }
+
+  /** Ends set-up commands that are still running. */
+  async close(): Promise<void> {
+    this.#inUse.abort();
+    this.#inUse = new AbortController();
+    this.#bySeat.clear();
+    await Promise.allSettled(this.#warming.splice(0));
+  }
+
+  async removeAll(): Promise<void> {
+    await this.close();
+    await removeFolder(this.#grounds.records.copies);
+  }
+
+  #open(name: string, purpose: Wishes['purpose'] | null, signal: AbortSignal): ReviewCopy {
+    const { records, state, checkout, shell } = this.#grounds;
+    return new ReviewCopy({
+      checkout,
+      source: () => this.#readSource(),
+      path: join(records.copies, name),
+      wishes: purpose && { ...shell.wishes(signal), purpose, task: state.plan.task },
+    });
+  }
+
+  #readSource(): Promise<Source> {
+    this.#source ??= readSource(this.#grounds.checkout).catch((error: unknown) => {
+      this.#source = undefined;
+      throw error;
+    });
+    return this.#source;
+  }
+}

@@ -1,0 +1,94 @@
+import { relative } from 'node:path';
+import { checksFolderOf } from '../../engine/plan.ts';
+import type { TurnJob, WorkspacePort } from '../../engine/ports.ts';
+import type { RunState } from '../../engine/state.ts';
+import { readPosition } from '../../workspace/position.ts';
+import { writeRecordFiles } from '../../workspace/record-files.ts';
+import { findTampering } from '../../workspace/tampering/find-tampering.ts';
+import { uncommittedPaths } from '../../workspace/uncommitted.ts';
+import { openCheckout } from '../checkout.ts';
+import type { RunRecords } from '../records.ts';
+import { RunBase } from './base.ts';
+import { RunChecks } from './checks.ts';
+import { RunCommits } from './commits.ts';
+import { RunCopies } from './copies.ts';
+import { backUpUsersFiles, findLostWork } from './lost-work.ts';
+import { RunShell } from './shell.ts';
+import { SideWorktrees } from './side-worktrees.ts';
+import { findUndelivered } from './undelivered.ts';
+
+export interface RunWorkspace extends WorkspacePort {
+  /** The user's environment; for a turn in a copy or a worktree, without what leads back to the checkout. */
+  environmentFor(job: TurnJob): NodeJS.ProcessEnv;
+  /** Ends set-up commands that are still running. */
+  close(): Promise<void>;
+  removeCopies(): Promise<void>;
+}
+
+/** Wires the checkout, the checks, the copies and the commits of one run to the engine's port. */
+export function openWorkspace(records: RunRecords, state: RunState): RunWorkspace {
+  const { plan } = state;
+  const { root } = plan.repository;
+  const checkout = openCheckout(records, plan);
+  const base = new RunBase(checkout, state);
+  const shell = new RunShell(records, plan);
+  const grounds = { records, state, checkout, base, shell };
+  const copies = new RunCopies(grounds);
+  const checks = new RunChecks(grounds, copies);
+  const commits = new RunCommits(grounds, checks);
+  const worktrees = new SideWorktrees(grounds);
+
+  return {
+    records: records.folder,
+    worktrees,
+    commits,
+
+    async takeBase(inherited) {
+      const taken = await base.take(inherited);
+      if (taken && !inherited) copies.noteHead(taken.position.head);
+      if (taken && !plan.worktree) await backUpUsersFiles(grounds);
+      return taken;
+    },
+    snapshot: (label) => checkout.snapshot(label),
+    snapshotOf: (commit) => base.snapshotOf(commit),
+    baseWithUpstream: (now) => base.withUpstream(now),
+    uncommitted: () => uncommittedPaths(root, [...plan.recordPaths, relative(root, records.home)]),
+    async position() {
+      const position = await readPosition(root);
+      copies.noteHead(position.head);
+      return position;
+    },
+    currentTree: () => checkout.currentTree(),
+    changes: (from, to) => checkout.changes(from, to),
+    diff: (from, to) => checkout.diff(from, to),
+    tampering: (from, to) =>
+      findTampering(checkout, from, to, {
+        checks: plan.checks,
+        subfolder: checksFolderOf(plan),
+        ...plan.tampering,
+      }),
+    readFile: (tree, path) => checkout.readFile(tree, path),
+    lineCount: (tree, path) => checkout.lineCount(tree, path),
+    restore: ({ tree }) => checkout.restore(tree),
+    lostWork: (tree) => findLostWork(grounds, tree),
+    undelivered: (candidate, green, signal) => findUndelivered(grounds, checks, candidate, green, signal),
+    async deliver(outcome, signal) {
+      const unfinished = outcome === 'stopped' ? await worktrees.keepUnfinished() : [];
+      const { patch, warnings } = await commits.deliver(outcome, signal);
+      return { patch, warnings: [...unfinished, ...warnings] };
+    },
+    writeRecords: (files) => writeRecordFiles(root, plan.recordPaths, files),
+
+    runChecks: (signal) => checks.inCheckout(signal),
+    checkBaseline: (signal) => checks.baseline(signal),
+
+    warmCopies: () => copies.warm(),
+    prepareCopy: (seat, candidate, against) => copies.prepare(seat, candidate, against),
+    removeCopy: (role) => copies.remove(role),
+    alterations: (seat, candidate) => copies.of(seat).alterations(candidate),
+    environmentFor: ({ seat, place, worktree }) =>
+      shell.environment(place === 'copy' ? copies.of(seat).path : (worktree?.root ?? root)),
+    close: () => copies.close(),
+    removeCopies: () => copies.removeAll(),
+  };
+}

@@ -1,0 +1,144 @@
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { WorktreesPort } from '../../engine/ports.ts';
+import { pathsOf } from '../../engine/queries.ts';
+import { recoveryCommand } from '../../engine/recovery.ts';
+import { type SideWorktree, sideWorktreeSchema, type Undelivered } from '../../engine/vocabulary.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import { Git } from '../../workspace/git.ts';
+import { contains, findCommit } from '../../workspace/history.ts';
+import { Queue } from '../../workspace/queue.ts';
+import { runRefs } from '../../workspace/snapshots.ts';
+import { createWorktree, discardWorktree, firstCommit } from '../../workspace/worktree/create.ts';
+import { openWorktree } from '../../workspace/worktree/linked.ts';
+import { withRecords } from '../checkout.ts';
+import type { Grounds } from './copies.ts';
+import { findUndeliveredApart, ignoredEditsIn } from './undelivered.ts';
+
+/**
+ * The worktrees in which a run's builders work side by side. Their work is kept as snapshots, so none of the
+ * operator's files that they start with reaches a commit. Git's list of them takes one writer at a time.
+ */
+export class SideWorktrees implements WorktreesPort {
+  readonly #grounds: Grounds;
+  readonly #git: Git;
+  readonly #queue = new Queue();
+
+  constructor(grounds: Grounds) {
+    this.#grounds = grounds;
+    this.#git = new Git(grounds.checkout.root);
+  }
+
+  open(name: string, signal: AbortSignal): Promise<SideWorktree> {
+    return this.#queue.run(async () => {
+      const { records, state, checkout, shell } = this.#grounds;
+      mkdirSync(records.sideWorktrees, { recursive: true, mode: 0o700 });
+      const root = join(realpathSync(records.sideWorktrees), name);
+      const branch = `enbanc/${records.id}--${name}`;
+      // An earlier try was cut off, or its step was taken back. Whatever it holds is kept.
+      if (existsSync(root)) await this.#snapshot({ name, root }).catch(() => null);
+      await this.#remove({ name, root, branch });
+      rmSync(this.#closedFile(name), { force: true });
+
+      const { commit } = await firstCommit(checkout.root);
+      await createWorktree({
+        checkout: withRecords(checkout, records),
+        path: root,
+        branch,
+        commit,
+        wishes: shell.wishes(signal),
+      });
+      const folder = join(root, state.plan.repository.subfolder);
+      mkdirSync(folder, { recursive: true });
+      const start = await this.#filesOf({ root }).snapshot(`opened-${name}`);
+      return { name, root, folder, branch, startCommit: start.commit, head: commit };
+    });
+  }
+
+  async changed(worktree: SideWorktree): Promise<string[]> {
+    return (await this.#change(worktree, this.#filesOf(worktree))).paths;
+  }
+
+  async undelivered(worktree: SideWorktree): Promise<Undelivered[]> {
+    // The protocol deals with a worktree that has lost its repository.
+    if (!(await openWorktree(worktree.root).catch(() => null))) return [];
+    const files = this.#filesOf(worktree);
+    return findUndeliveredApart(this.#grounds.state, files, await this.#change(worktree, files));
+  }
+
+  async collect(worktree: SideWorktree): Promise<string | null> {
+    const { commit, tree } = await this.#snapshot(worktree);
+    return tree === (await this.#grounds.base.snapshotOf(worktree.startCommit)).tree ? null : commit;
+  }
+
+  close(worktree: SideWorktree): Promise<string | null> {
+    return this.#queue.run(async () => {
+      const closed = this.#closedFile(worktree.name);
+      // The file is written first, so with it there, an earlier try may have removed half of the worktree.
+      if (!existsSync(closed))
+        writeFileSync(closed, existsSync(worktree.root) ? await this.#keepAll(worktree) : '');
+      await this.#remove(worktree);
+      return readFileSync(closed, 'utf8') || null;
+    });
+  }
+
+  /** A stop leaves the worktrees for a resume. This keeps their work all the same, and says where. */
+  async keepUnfinished(): Promise<string[]> {
+    const opened = [...this.#grounds.state.steps.values()].flatMap(
+      ({ result }) => sideWorktreeSchema.safeParse(result).data ?? [],
+    );
+    const notes: string[] = [];
+    for (const worktree of opened.filter(({ root }) => existsSync(root))) {
+      const commit = await this.#keepAll(worktree).catch(() => '');
+      if (commit)
+        notes.push(
+          `Unfinished work is in ${worktree.root}. To get a file of it: ${recoveryCommand({ commit })}`,
+        );
+    }
+    return notes;
+  }
+
+  /** The last snapshot also has the ignored files that the builder wrote. Empty when it wrote nothing at all. */
+  async #keepAll(worktree: SideWorktree): Promise<string> {
+    await openWorktree(worktree.root);
+    const files = this.#filesOf(worktree);
+    const change = await this.#change(worktree, files);
+    const isUsers = await files.isLeftOut();
+    const ignored = (await ignoredEditsIn(this.#grounds.state, files, change)).sources.filter(
+      (path) => !isUsers(path),
+    );
+    if (change.paths.length + ignored.length === 0) return '';
+    return (await files.snapshot(`worktree-${worktree.name}`, ignored)).commit;
+  }
+
+  async #snapshot(worktree: Pick<SideWorktree, 'name' | 'root'>): Promise<{ commit: string; tree: string }> {
+    await openWorktree(worktree.root);
+    return this.#filesOf(worktree).snapshot(`worktree-${worktree.name}`);
+  }
+
+  async #change({ startCommit }: SideWorktree, files: Checkout): Promise<{ tree: string; paths: string[] }> {
+    const [start, tree] = [await this.#grounds.base.snapshotOf(startCommit), await files.currentTree()];
+    return { tree, paths: tree === start.tree ? [] : pathsOf(await files.changes(start.tree, tree)) };
+  }
+
+  /** A ref keeps the commits that the builder made itself. */
+  async #remove({ name, root, branch }: Pick<SideWorktree, 'name' | 'root' | 'branch'>): Promise<void> {
+    const tip = await findCommit(this.#git, `refs/heads/${branch}`);
+    if (tip && !(await contains(this.#git, 'HEAD', tip))) {
+      await this.#git.text([
+        'update-ref',
+        `${runRefs(this.#grounds.records.id)}worktree-${name}-${tip.slice(0, 8)}`,
+        tip,
+      ]);
+    }
+    if (tip || existsSync(root)) await discardWorktree(this.#git.folder, root, branch);
+  }
+
+  #filesOf({ root }: Pick<SideWorktree, 'root'>): Checkout {
+    return withRecords(this.#grounds.checkout, this.#grounds.records, root);
+  }
+
+  #closedFile(name: string): string {
+    return join(this.#grounds.records.scratch, `closed-${name}`);
+  }
+}

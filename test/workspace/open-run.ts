@@ -1,0 +1,36 @@
+import { onTestFinished, vi } from 'vitest';
+import { Pass } from '../../src/engine/pass.ts';
+import { commitsOf } from '../../src/engine/steps/commits.ts';
+import { createRun } from '../../src/host/new-run.ts';
+import { openLog } from '../../src/host/open-log.ts';
+import { planRun } from '../../src/host/planning.ts';
+import { openWorkspace } from '../../src/host/workspace/run-workspace.ts';
+import { makeFolder } from '../support/repository.ts';
+
+/** The workspace of a real run in this process, with its base taken and no protocol playing. */
+export async function openRun(repository, { inWorktree = false, settings = {}, home = makeFolder() } = {}) {
+  vi.stubEnv('ENBANC_HOME', home);
+  vi.stubEnv('GIT_CONFIG_GLOBAL', '/dev/null');
+  vi.stubEnv('GIT_CONFIG_NOSYSTEM', '1');
+  const cwd = repository.dir;
+  const agents = { agents: { none: { command: ['true'] } }, roles: { default: { agent: 'none' } } };
+  const request = {
+    task: 'Do the task',
+    cwd,
+    checks: [],
+    agents: {},
+    caps: {},
+    fullAccess: false,
+    worktree: inWorktree,
+  };
+  const plan = await planRun(request, [
+    { path: 'test', settings: { ...agents, ...settings }, protocols: {} },
+  ]);
+  const records = await createRun({ plan, cwd, inWorktree, first: [] });
+  const log = openLog(records);
+  onTestFinished(() => log.close());
+  const workspace = openWorkspace(records, log.state);
+  log.record({ type: 'base.taken', base: await workspace.takeBase(null) });
+  const pass = new Pass(log, { workspace }, () => {});
+  return { log, state: log.state, workspace, commits: () => commitsOf(pass, 'step') };
+}
