@@ -2,15 +2,17 @@ import type { ChangedFile, Snapshot } from '../engine/vocabulary.ts';
 import { captureTree } from './capture.ts';
 import { listChanges, type PatchOptions, writePatch } from './changes.ts';
 import { WorkspaceError } from './error.ts';
+import { Git } from './git.ts';
 import { type Ignored, surveyIgnored } from './ignored/survey.ts';
 import { anyOf, enclosing, repositoryPath } from './paths.ts';
 import { Queue } from './queue.ts';
 import { applyRestore, planRestore } from './restore.ts';
 import { keepSnapshot } from './snapshots.ts';
-import { findHuge, pathsOf, pinLocalEdits, readStart, type Start, writeStart } from './start.ts';
+import { findHuge, pathsOf, pinLocalEdits, REFLOG_MARK, readStart, type Start, writeStart } from './start.ts';
 import type { Store } from './store.ts';
 import { countLines, type Listing, listTree, readTreeFile, readTreeFiles } from './trees.ts';
 import { listUncommitted, type Uncommitted } from './uncommitted.ts';
+import { readReflog } from './upstream.ts';
 import { listWorkingFiles, type WorkingFiles } from './working-files.ts';
 
 export type CheckoutOptions = {
@@ -71,8 +73,11 @@ export class Checkout {
     const edited = new Set([...paths, ...inSubmodules]);
     const pinned = await pinLocalEdits(store, working, edited);
     for (const { path } of pinned) edited.delete(path);
-    this.#start = { ...this.#start, pinned, uncommitted: [...edited] };
-    await writeStart(store, earlier ? { ...this.#start, uncommitted: earlier.uncommitted } : this.#start);
+    const { uncommitted, reflog } = earlier ?? {
+      uncommitted: [...edited],
+      reflog: await readReflog(new Git(this.root), REFLOG_MARK),
+    };
+    await writeStart(store, { ...this.#start, pinned, uncommitted, reflog });
     this.#start = undefined;
   }
 

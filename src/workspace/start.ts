@@ -17,6 +17,8 @@ const startSchema = z.object({
   pinned: z.array(z.object({ path: z.string(), mode: z.string(), object: z.string() })),
   /** The paths at which the files differed from HEAD. Null for a run whose start did not record them. */
   uncommitted: z.array(z.string()).nullable(),
+  /** The latest entries of HEAD's reflog. What follows them was done during the run. */
+  reflog: z.string().optional(),
 });
 
 /** Which files were the user's own when the run began. */
@@ -24,6 +26,9 @@ export type Start = z.infer<typeof startSchema>;
 
 /** An untracked file of more than this is data, such as a dump or a database, and counts as ignored. */
 export const LARGEST_UNTRACKED_MB = 20;
+
+/** Enough entries to mark a place in the reflog, where one alone may be repeated. */
+export const REFLOG_MARK = 10;
 
 export function readStart(gitFolder: string): Start | null {
   const file = join(gitFolder, 'start.json');

@@ -15,7 +15,7 @@ export async function findUpstream(
   root: string,
   start: Pick<GitPosition, 'head' | 'branch'>,
   now: Pick<GitPosition, 'head' | 'branch'>,
-  sinceMs: number,
+  reflogAtStart: string | undefined,
 ): Promise<{ commit: string; fork: string }[]> {
   if (start.head === null || now.head === null || now.head === start.head) return [];
   const git = new Git(root);
@@ -29,19 +29,13 @@ export async function findUpstream(
   const incoming = [now.head, `^${start.head}`];
 
   const own = new Set(await lines('rev-list', ...incoming, '--not', ...others));
-  const reflog = await lines(
-    'log',
-    '--walk-reflogs',
-    '--no-show-signature',
-    '--date=unix',
-    '--format=%H %gd %gs',
-    'HEAD',
-  );
+  const reflog = await readReflog(git);
   // Without a reflog, a commit that the author has pushed looks like anyone's.
-  if (reflog.length === 0) return [];
-  for (const entry of reflog) {
-    const [, commit = '', seconds, action = ''] = /^(\w+) \S*\{(\d+)\} (.*)$/.exec(entry) ?? [];
-    if (Number(seconds) >= Math.floor(sinceMs / 1000) && MADE_HERE.test(action)) own.add(commit);
+  if (reflog === '') return [];
+  const [sinceStart = ''] = reflogAtStart ? reflog.split(reflogAtStart) : [reflog];
+  for (const entry of sinceStart.split('\n')) {
+    const [, commit = '', action = ''] = /^(\w+) \S+ (.*)$/.exec(entry) ?? [];
+    if (MADE_HERE.test(action)) own.add(commit);
   }
 
   const tips = new Set<string>();
@@ -66,4 +60,18 @@ export async function findUpstream(
     if (ok) found.push({ commit, fork: output.toString().trim() });
   }
   return found;
+}
+
+/** HEAD's reflog, the latest entry first. A line has a commit, a time and an action. */
+export async function readReflog(git: Git, most = -1): Promise<string> {
+  const format = ['--no-show-signature', '--date=unix', '--format=%H %gd %gs'];
+  const { output } = await git.attempt([
+    'log',
+    '--walk-reflogs',
+    `--max-count=${most}`,
+    ...format,
+    'HEAD',
+    '--',
+  ]);
+  return output.toString();
 }

@@ -70,12 +70,8 @@ export class RunBase {
     if (now.head === base.position.head || !(await this.#hasStartCommit())) return null;
     const store = await this.#checkout.store();
     let { tree } = base;
-    for (const { commit, fork } of await findUpstream(
-      root,
-      base.position,
-      now,
-      Date.parse(this.#state.startedAt),
-    )) {
+    const { reflog } = await this.#checkout.start();
+    for (const { commit, fork } of await findUpstream(root, base.position, now, reflog)) {
       const sides = {
         base: await this.treeOfCommit(fork),
         ours: tree,
