@@ -6,9 +6,9 @@ import { expect, test } from 'vitest';
 const ALLOWED = {
   ui: ['src', 'themes', 'package.json'],
   'src/host': ['src', 'runners'],
-  'src/config': ['src/engine'],
+  'src/config': ['runners/agents/project-files.ts', 'src/engine'],
   'src/protocols': ['src/engine', 'src/workspace'],
-  'src/workspace': ['src/engine/vocabulary.ts'],
+  'src/workspace': ['runners/agents/project-files.ts', 'src/engine/vocabulary.ts'],
   'src/policy': ['src/engine'],
   'src/engine': [],
   'src/base': [],

@@ -18,7 +18,7 @@ import type { Panes } from './panes.ts';
 import { ProjectLogins } from './project-logins.ts';
 import type { RunRecords } from './records.ts';
 import { agentSpec, isExternal, isSameModel, kinshipWarnings } from './roster.ts';
-import type { RunWorkspace } from './workspace.ts';
+import type { RunWorkspace } from './workspace/run-workspace.ts';
 
 export interface AgentsOptions {
   records: RunRecords;

@@ -1,8 +1,8 @@
 import { adapterFor } from '../../runners/agents/index.ts';
 import { hasListPrice } from '../../runners/prices.ts';
+import { shellWord } from '../base/shell-word.ts';
 import type { Plan } from '../engine/plan.ts';
 import type { Player } from '../engine/vocabulary.ts';
-import { shellWord } from '../workspace/shell-word.ts';
 import type { ExaminedPlan } from './readiness.ts';
 import { agentSpec, playersOf } from './roster.ts';
 

@@ -1,15 +1,8 @@
 import picomatch from 'picomatch';
-
-const FOLDERS = 'agents,antigravity,claude,codex,cursor,devin,gemini,kimi,kimi-code,opencode,pi';
+import { STEERING_NAMES } from '../../runners/agents/project-files.ts';
 
 /** Whether agents read their instructions or settings from this path. Some file systems ignore letter case. */
 export const steersAgents: (path: string) => boolean = picomatch(
-  [
-    `**/.{${FOLDERS}}`,
-    `**/.{${FOLDERS}}/**`,
-    '**/{AGENTS,AGENTS.override,CLAUDE,CLAUDE.local,GEMINI}.md',
-    '**/{.cursorrules,.mcp.json,opencode.json,opencode.jsonc}',
-    '.github/copilot-instructions.md',
-  ],
+  STEERING_NAMES.flatMap((name) => [`**/${name}`, `**/${name}/**`]),
   { dot: true, flags: 'is' },
 );

@@ -8,7 +8,7 @@ const NO_CHECK = 'no test command was found; add one to `checks`';
 
 export async function init({ json, force = false }: { json?: boolean; force?: boolean }): Promise<number> {
   requireOperator();
-  const written = writeFirstConfig(await requireRepository(process.cwd()), force);
+  const written = await writeFirstConfig(await requireRepository(process.cwd()), force);
   const { seats: roles, ...rest } = written;
   console.log(
     json

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { skillFolders } from '../../../runners/agents/project-files.ts';
 import { errorCode, errorMessage, UsageError } from '../../engine/usage-error.ts';
 
 export interface SkillRoots {
@@ -7,8 +8,6 @@ export interface SkillRoots {
   root: string;
   home: string;
 }
-
-const AGENT_FOLDERS = ['.agents', '.claude', '.codex', '.gemini', '.opencode'];
 
 /** The path of every `SKILL.md`, the stronger first. */
 export function findSkillFiles(roots: SkillRoots): string[] {
@@ -19,8 +18,8 @@ export function findSkillFiles(roots: SkillRoots): string[] {
 
 /** The folders that hold skills: the project's before the user's. */
 export function skillLocations({ root, home }: SkillRoots): string[] {
-  const project = [...AGENT_FOLDERS, '.'].map((folder) => join(root, folder, 'skills'));
-  const user = [...AGENT_FOLDERS, '.config/opencode'].map((folder) => join(home, folder, 'skills'));
+  const project = [...skillFolders('project'), '.'].map((folder) => join(root, folder, 'skills'));
+  const user = skillFolders('user').map((folder) => join(home, folder, 'skills'));
   return [...new Set([...project, ...user])];
 }
 

@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { shellWord } from '../../workspace/shell-word.ts';
+import { shellWord } from '../../base/shell-word.ts';
 
 /** The same for every run, so that an external client can keep it on its PATH. */
 export function shimFolder(home: string): string {

@@ -3,8 +3,10 @@ import { devNull } from 'node:os';
 import { type Findings, starterConfig, writeStarter } from '../../config/editing/starter.ts';
 import type { Plan } from '../../engine/plan.ts';
 import { UsageError } from '../../engine/usage-error.ts';
+
 import { proposeChecks } from '../../workspace/test-command.ts';
-import { configFiles, NO_AGENT, previewPlan, projectConfigPath } from './preview.ts';
+
+import { configFiles, NO_AGENT, previewReadyPlan, projectConfigPath } from './preview.ts';
 
 export interface FirstConfig extends Findings {
   path: string;
@@ -13,7 +15,10 @@ export interface FirstConfig extends Findings {
 }
 
 /** Writes a config for the project from what it holds and what the machine has. */
-export function writeFirstConfig(repository: Plan['repository'], mayReplace: boolean): FirstConfig {
+export async function writeFirstConfig(
+  repository: Plan['repository'],
+  mayReplace: boolean,
+): Promise<FirstConfig> {
   const { root } = repository;
   const path = projectConfigPath(root);
   if (existsSync(path) && !mayReplace) {
@@ -23,7 +28,7 @@ export function writeFirstConfig(repository: Plan['repository'], mayReplace: boo
     );
   }
   // The user's own config has its say. The one being replaced has none, and may well be broken.
-  const plan = previewPlan(repository, configFiles(root, devNull));
+  const { plan } = await previewReadyPlan(repository, configFiles(root, devNull));
   const findings: Findings = {
     protocol: plan.protocol,
     checks: proposeChecks(root),

@@ -3,7 +3,7 @@ import type { WorkJob } from '../../../engine/job.ts';
 import type { SideWorktree } from '../../../engine/vocabulary.ts';
 import { buildBrief } from '../briefs.ts';
 import { buildSchema } from '../replies.ts';
-import { variablesFor } from '../rules/environment.ts';
+import { BUILDER_VARIABLES } from '../rules/environment.ts';
 import { isDeterministic, recurringError } from '../rules/lease.ts';
 import { amend, builderRole, move, nextKey, type Tenure } from './tenure.ts';
 import { inspect, look, watch } from './watching.ts';
@@ -43,11 +43,10 @@ function buildJob(tenure: Tenure, worktree: SideWorktree): WorkJob<z.infer<typeo
     schema: buildSchema,
     worktree,
     env: { ENBANC_TASK: lease.task.id },
-    // Another may have taken the seat. What is there already is not that one's work, and it needs its own keys.
+    inherits: [...BUILDER_VARIABLES, ...sprint.settings.builderEnv],
+    // Another may have taken the seat. What is there already is not that one's work.
     async prepare(world) {
       await look(tenure, worktree, world).catch(() => null);
-      const { agent } = world.seat(builderRole(tenure));
-      this.inherits = [...variablesFor(agent), ...sprint.settings.builderEnv];
     },
     halt: (world) => watch(tenure, worktree, world),
   };

@@ -1,1 +1,0 @@
-export type { RunWorkspace } from './workspace/run-workspace.ts';
