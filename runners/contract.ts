@@ -24,6 +24,8 @@ export interface TurnRequest {
   /** New for this turn. It receives the brief, the raw result and the process record. */
   folder: string;
   brief: string;
+  /** Files that the brief names, for `folder`, by name. */
+  attachments?: Record<string, string>;
   /** Those that the agent is to list and load itself. Each must have passed `whyNotListed`. */
   skills?: Skill[];
   /** The result's JSON Schema, when it is JSON. */

@@ -62,6 +62,7 @@ function launchBuiltIn(adapter: Adapter, request: TurnRequest, files: TurnFiles)
   const fits = adapter.promptIsArgument
     ? fitsInArgument(brief)
     : Buffer.byteLength(brief) <= LONGEST_PROMPT_BYTES;
+  const hasAttachments = request.isJudge && Object.keys(request.attachments ?? {}).length > 0;
   const {
     program = adapter.program,
     args,
@@ -73,7 +74,8 @@ function launchBuiltIn(adapter: Adapter, request: TurnRequest, files: TurnFiles)
     resume: readHandle(request.conversation.handle, adapter.name)?.id ?? null,
     prompt: fits ? brief : fill(briefInFile, { path: files.brief }),
     briefFile: files.brief,
-    briefFolder: fits ? null : dirname(files.brief),
+    // A TUI would ask whether to trust the folder, and has a person beside it to allow a read.
+    briefFolder: fits && (mode !== adapter || !hasAttachments) ? null : dirname(files.brief),
     cwd,
     env: request.env,
     isJudge: request.isJudge ?? false,

@@ -20,7 +20,7 @@ export interface TurnFiles {
 }
 
 /** Makes a turn's folder, with all that its agent is to read. The paths are absolute. */
-export function createTurnFiles({ folder, brief, schema }: TurnRequest): TurnFiles {
+export function createTurnFiles({ folder, brief, attachments = {}, schema }: TurnRequest): TurnFiles {
   const files = {
     brief: resolve(folder, 'brief.md'),
     schema: schema && resolve(folder, 'schema.json'),
@@ -39,6 +39,7 @@ export function createTurnFiles({ folder, brief, schema }: TurnRequest): TurnFil
     rmSync(resolve(folder, name), { force: true, recursive: true });
   }
   writeFileSync(files.brief, brief);
+  for (const [name, text] of Object.entries(attachments)) files.write(name, text);
   if (files.schema) writeFileSync(files.schema, `${JSON.stringify(schema, null, 2)}\n`);
   return files;
 }

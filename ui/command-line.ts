@@ -104,12 +104,14 @@ function addControls(program: Command): void {
     .addArgument(oneOf(['decide', 'second-opinion', 'reassign'], new Argument('<how>')))
     .option('--role <role>', 'the role to reassign, or the judge whose method the second opinion follows')
     .option('--agent <agent>', '[ROLE=]AGENT[:MODEL]');
-  control('note <text>', 'guidance for a role’s next brief').option('--role <role>', 'default: the author');
-  control('retry <role>', 'end a role’s turn and start it again');
-  control('waive <id>', 'stop a finding from blocking').requiredOption(
-    '--reason <text>',
-    'why; the judges are told',
+  control('note <text>', 'add to the task, or guide one role').option(
+    '--role <role>',
+    'for this role’s next brief alone',
   );
+  control('retry <role>', 'end a role’s turn and start it again');
+  control('waive <id>', 'stop a finding from blocking')
+    .requiredOption('--reason <text>', 'why; the judges are told')
+    .option('--false', 'the finding is untrue, as opposed to tolerated');
   control('rewind', 'restore an earlier candidate, and wait at its gate')
     .argument('<iteration>', '', count)
     .option('--force', 'also when HEAD has moved since the run');

@@ -17,12 +17,21 @@ process.on('uncaughtException', (error) => {
 });
 
 try {
-  const args = process.argv.slice(2);
+  const args = withTextAsOperands(process.argv.slice(2));
   await commandLine().parseAsync(args.length > 0 ? args : ['home'], { from: 'user' });
 } catch (error) {
   process.exitCode = report(error);
 }
 process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+
+/**
+ * No flag has a space in its name, so such an argument is text, such as a task that begins with a list item.
+ * A space before it, which is trimmed later, keeps it from being read as a flag. `triad` passes its arguments on.
+ */
+function withTextAsOperands(args: string[]): string[] {
+  if (args[0] === 'triad') return args;
+  return args.map((argument) => (/^-[^=\s]*\s/.test(argument) ? ` ${argument}` : argument));
+}
 
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_USAGE;

@@ -6,6 +6,7 @@ import { eitherOf } from '../engine/toml-line.ts';
 import { UsageError } from '../engine/usage-error.ts';
 import { castSeats, misspeltRoles, unusedAlternates } from './casting.ts';
 import { type ConfigFile, PROJECT_CONFIG } from './files.ts';
+import { withFocus } from './focus.ts';
 import type { RunRequest } from './request.ts';
 import type { RoleTables, Settings } from './schema.ts';
 import { listSkills, loadSkills } from './skills/load.ts';
@@ -47,12 +48,13 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     subfolder: repository.subfolder,
     ...places,
   });
-  const seats = castSeats(setup.seats, {
+  const cast = castSeats(setup.seats, {
     flags: request.agents,
     tables,
     defaults: setup.roleDefaults,
     installed,
   });
+  const { seats, guarded } = withFocus(cast, files, { protocol: protocol.name, root: repository.root });
   const usable = setup.choosesSkills ? listSkills(places).filter(({ problem }) => problem === null) : [];
   const skills = [...new Set([...seats.flatMap((seat) => seat.skills), ...usable.map(({ name }) => name)])];
   return {
@@ -97,7 +99,11 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     },
     workspace: { copy: workspace.copy ?? [], setup: workspace.setup ?? null },
     tampering: {
-      protect: [...(tampering.protect ?? []), ...configInside(repository.root, request.configFile)],
+      protect: [
+        ...(tampering.protect ?? []),
+        ...guarded,
+        ...configInside(repository.root, request.configFile),
+      ],
       exempt: tampering.exempt ?? [],
     },
     skills: Object.fromEntries(

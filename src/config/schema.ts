@@ -27,6 +27,7 @@ const roleSchema = z.strictObject({
   skills: z.array(filled).optional(),
   mode: z.enum(['stream', 'interactive']).optional(),
   judge_type: filled.toLowerCase().optional(),
+  prompt_file: filled.optional(),
 });
 export type RoleTable = z.infer<typeof roleSchema>;
 

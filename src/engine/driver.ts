@@ -1,15 +1,17 @@
 import { setMaxListeners } from 'node:events';
 import { failureMessage } from './disk-trouble.ts';
 import type { Event, EventBody } from './events.ts';
+import { allowanceOfNote, unreadNotes } from './notes.ts';
 import { openRun } from './open-run.ts';
 import { Pass } from './pass.ts';
 import type { Ports, WorkspacePort } from './ports.ts';
 import type { Protocol } from './protocol.ts';
+import { counted } from './quantities.ts';
 import { iterationRecord, needsPerson } from './queries.ts';
 import { CHOICES, type Question } from './questions.ts';
 import type { RunLog } from './run-log.ts';
-import type { RunState } from './state.ts';
-import { questionAsked } from './steps/ask.ts';
+import type { Note, RunState } from './state.ts';
+import { ask, questionAsked } from './steps/ask.ts';
 import { standingRecords } from './steps/records.ts';
 import { errorMessage } from './usage-error.ts';
 import type { Outcome } from './vocabulary.ts';
@@ -64,9 +66,7 @@ async function playPass(log: RunLog, protocol: Protocol, ports: Ports): Promise<
       await pass.effect(() => ports.attend());
       const outcome = await pass.unlessAborted(protocol.play(await openRun(pass)));
       pass.flushBoard();
-      await pass.effect(async () =>
-        pass.record(...(await finishing(log.state, ports.workspace, outcome, pass.signal))),
-      );
+      await finish(pass, outcome);
     }
   } catch (error) {
     if (!pass.signal.aborted) fault = faultQuestion(error);
@@ -76,6 +76,38 @@ async function playPass(log: RunLog, protocol: Protocol, ports: Ports): Promise<
   await pass.settled();
   if (fault && log.state.outcome === null) log.record(questionAsked(log.state, fault));
   return ending;
+}
+
+/** A note may come after the last gate, even while the result is being delivered. */
+async function finish(pass: Pass, outcome: Outcome): Promise<void> {
+  const { state, ports } = pass;
+  const unread = (): Note[] => (outcome === 'accepted' ? unreadNotes(state) : []);
+  while (state.outcome === null) {
+    const notes = unread();
+    if (notes.length > 0) {
+      await ask(pass, lateNotesQuestion(notes));
+      pass.record({
+        type: 'operator.allowed',
+        ids: notes.map(allowanceOfNote),
+        what: notes.map(({ text }) => text),
+      });
+    }
+    await pass.effect(async () => {
+      const events = await finishing(state, ports.workspace, outcome, pass.signal);
+      if (unread().length === 0) pass.record(...events);
+    });
+  }
+}
+
+function lateNotesQuestion(notes: Note[]): Question {
+  return {
+    key: `late-notes/${notes.at(-1)?.id}`,
+    kind: 'note',
+    text: `The work has passed its last gate, and no turn is left to receive ${counted(notes.length, 'note')} of yours.`,
+    detail: notes.map(({ role, text }) => `For ${role}: ${text}`).join('\n'),
+    role: null,
+    choices: [{ id: 'allow', label: 'Finish all the same' }, CHOICES.stop],
+  };
 }
 
 /** The files are safe in their folder either way, so a commit that fails changes no outcome. */

@@ -16,6 +16,7 @@ import {
   playerSchema,
   recordedReviewSchema,
   seatSchema,
+  shownSchema,
   snapshotSchema,
   submissionSchema,
   turnFactsSchema,
@@ -32,6 +33,8 @@ const key = z.string();
 const role = z.string();
 const iteration = z.number();
 const turn = z.number();
+/** The operator's words become part of the task. */
+const amends = z.boolean().optional();
 
 const runEvents = [
   event('run.started', { plan: planSchema }),
@@ -113,6 +116,8 @@ const turnEvents = [
     submission: key.optional(),
     /** It works in a throwaway copy, so it changes none of the run's files. */
     inCopy: z.boolean().optional(),
+    /** Of a review: the open blockers that it is to rule on. */
+    shown: z.array(shownSchema).optional(),
   }),
   event('turn.compacted', { turn, role }),
   event('turn.finished', {
@@ -122,6 +127,8 @@ const turnEvents = [
     review: recordedReviewSchema.nullable(),
     ...turnFactsSchema.shape,
   }),
+  /** For a rate limit to lift. */
+  event('role.waiting', { role, until: z.iso.datetime() }),
   event('role.fell-back', { role, ...playerSchema.shape }),
   event('turn.failed', { turn, role, failure: failureSchema, ...turnFactsSchema.shape }),
 ] as const;
@@ -136,13 +143,14 @@ const operatorEvents = [
   event('operator.set-break', { mode: breakModeSchema }),
   event('operator.held-next-gate', { escalate: z.boolean() }),
   event('operator.released-gate', { iteration }),
-  event('operator.overrode', { iteration, ...overrideSchema.shape }),
-  event('operator.noted', { role, text: z.string(), interrupts: z.boolean() }),
+  event('operator.overrode', { iteration, ...overrideSchema.shape, amends }),
+  event('operator.noted', { role, text: z.string(), interrupts: z.boolean(), amends }),
   event('operator.retried', { role }),
   event('operator.reassigned', { role, ...playerSchema.shape }),
   event('operator.seated', { iteration, seat: seatSchema }),
+  event('operator.convened', { iteration }),
   event('operator.changed-caps', { caps: capsSchema }),
-  event('operator.waived', { id: z.string(), reason: z.string() }),
+  event('operator.waived', { id: z.string(), reason: z.string(), isFalse: z.boolean().optional() }),
   event('operator.allowed', { ids: z.array(z.string()), what: z.array(z.string()) }),
   event('operator.sent-back', { iteration, reason: z.string(), explanation: z.string() }),
   event('operator.rewound', { iteration }),

@@ -1,4 +1,5 @@
-import { citeFinding, standingIn } from './findings/ledger.ts';
+import { allowanceAt, citeFinding, openBlockers } from './findings/ledger.ts';
+import { allowanceOfNote, unreadNotes } from './notes.ts';
 import { counted, listed } from './quantities.ts';
 import { iterationRecord } from './queries.ts';
 import type { Choice, Question } from './questions.ts';
@@ -27,13 +28,12 @@ export function guardAt(state: RunState): Guard | null {
   const { gate } = state;
   if (!gate || !(gate.override?.passed ?? gate.decision.passed)) return null;
   // An override has overruled the judges already, but its author may not have seen the tampering.
-  return (
-    tampering(state, gate) ?? (gate.override ? null : (undelivered(state, gate) ?? outvoted(state, gate)))
-  );
+  if (gate.override) return tampering(state, gate);
+  return tampering(state, gate) ?? undelivered(state, gate) ?? outvoted(state, gate) ?? unread(state, gate);
 }
 
 export function isGuard({ kind }: Question): boolean {
-  return kind === 'tampering' || kind === 'undelivered' || kind === 'outvoted';
+  return ['tampering', 'undelivered', 'outvoted', 'note'].includes(kind);
 }
 
 function tampering(state: RunState, { key, iteration }: OpenGate): Guard | null {
@@ -79,26 +79,47 @@ function undelivered(state: RunState, { key, iteration }: OpenGate): Guard | nul
 }
 
 function outvoted(state: RunState, { key, iteration }: OpenGate): Guard | null {
-  // Allowing a finding holds for this gate only. Waiving it holds for the run.
-  const allowance = (id: string): string => `${key}/${id}`;
-  const found = standingIn(state, iterationRecord(state, iteration)).filter(
-    ({ finding }) => finding.blocking && !state.allowed.has(allowance(finding.id)),
+  const { subject } = iterationRecord(state, iteration);
+  const found = (subject ? openBlockers(state, subject) : []).filter(
+    ({ finding }) => !state.allowed.has(allowanceAt(key, finding.id)),
   );
   if (found.length === 0) return null;
-  const lines = found.map(({ role, finding }) => `${role}: ${citeFinding(finding)}`);
+  const lines = found.map(({ holders, finding }) => `${holders.join(', ')}: ${citeFinding(finding)}`);
   const findings = counted(found.length, 'blocking finding');
+  const areAllNew = found.every(({ last }) => last === iteration);
   return {
     question: {
       key: `${key}/outvoted`,
       kind: 'outvoted',
-      text: `The work would pass, over ${findings} that the other judges outvoted.`,
+      text: `The work would pass, over ${findings} that ${areAllNew ? 'the other judges outvoted' : 'nobody has closed'}.`,
       detail: lines.join('\n'),
       role: null,
       choices: CHOICES,
     },
-    ids: found.map(({ finding }) => allowance(finding.id)),
+    ids: found.map(({ finding }) => allowanceAt(key, finding.id)),
     reason: 'outvoted_finding',
-    explanation: `${findings} outvoted`,
+    explanation: `${findings} ${areAllNew ? 'outvoted' : 'still open'}`,
+    lines,
+  };
+}
+
+function unread(state: RunState, { key, iteration }: OpenGate): Guard | null {
+  const notes = unreadNotes(state);
+  // The work that follows a design will deliver them.
+  if (notes.length === 0 || iterationRecord(state, iteration).candidate?.isDesign) return null;
+  const lines = notes.map(({ role, text }) => `For ${role}: ${text}`);
+  return {
+    question: {
+      key: `${key}/note`,
+      kind: 'note',
+      text: `The work would pass, but nobody has received ${counted(notes.length, 'note')} of yours.`,
+      detail: lines.join('\n'),
+      role: null,
+      choices: CHOICES,
+    },
+    ids: notes.map(allowanceOfNote),
+    reason: 'unread_note',
+    explanation: `${counted(notes.length, 'note')} of the operator's not yet delivered`,
     lines,
   };
 }

@@ -47,20 +47,23 @@ export interface WorkJob<Raw = string, Reply = Raw> extends Job<Raw, Reply> {
 
 /** With `mayWrite` a review runs in the checkout, and a change to anything else voids it. Without, in a copy. */
 export interface ReviewJob<Raw = string, Reply = Raw> extends Job<Raw, Reply> {
-  /** The reply as screens and reports show it. */
+  /** The reply as screens and reports show it. The reply's own `findings`, if it has any, keep their order. */
   toReview(reply: Reply): Review;
   /** Where given, a review goes back unless one of these is in the candidate. */
   citations?(reply: Reply): Citation[];
   /** Whether the operator may go on without the seat when it fails. */
   dispensable: boolean;
+  /** Whose open blockers it is shown, to rule on. By default, everyone's. */
+  rulesOn?(raiser: string): boolean;
+  /** It also sees the blockers of this candidate's other reviewers. Its ruling, or its approval, closes them. */
+  overrules?: boolean;
 }
 
 export interface Reviewed<Reply> {
+  /** Its `findings`, where it has that list, are without those that the operator has waived. */
   reply: Reply;
   /** It objects to nothing but waived findings, so its vote must not count against the work. */
   excused: boolean;
-  /** For each finding of `toReview`, in order: whether the operator has waived it. */
-  waived: boolean[];
 }
 
 export type Attempted<Reply> = { reply: Reply; failure: null } | { reply: null; failure: Failure };

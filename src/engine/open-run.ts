@@ -11,11 +11,12 @@ import { confirmDirtyCheckout } from './steps/dirty-checkout.ts';
 import { escalate } from './steps/escalation.ts';
 import { passGate } from './steps/gate.ts';
 import { beginIteration, mayBeginAnother } from './steps/iteration.ts';
-import { takePosition, takeReview, takeWork, tryWork } from './steps/jobs.ts';
+import { isWorthJudging, takePosition, takeReview, takeWork, tryWork } from './steps/jobs.ts';
 import { writeRecords } from './steps/records.ts';
+import { hearRulings } from './steps/rulings.ts';
 import { addSeat, removeSeat } from './steps/seating.ts';
 import { step } from './steps/step.ts';
-import { submit } from './steps/submission.ts';
+import { submit, waiveSubmission } from './steps/submission.ts';
 import type { Label } from './vocabulary.ts';
 import { worldOf } from './world.ts';
 
@@ -80,6 +81,7 @@ function openSideWork(pass: Pass): SideWork {
     collect: (key, worktree) => step(pass, ownKey(key), () => worktrees.collect(worktree)),
     closeWorktree: (key, worktree) => step(pass, ownKey(key), () => worktrees.close(worktree)),
     submit: (key, offer) => submit(pass, key, offer),
+    waive: async (key, label, reason) => waiveSubmission(pass, key, label, reason),
     review: (role, submission, job) => takeReview(pass, role, submission, job),
   };
 }
@@ -91,6 +93,8 @@ function openIteration(pass: Pass, number: number, checks: CheckStanding[]): Ite
     attempt: (role, job) => tryWork(pass, number, role, job),
     examine: (claim, expectation = {}) => examine(pass, number, checks, claim, expectation),
     snapshot: () => takeUnchecked(pass, number),
+    isWorthJudging: (candidate) => isWorthJudging(pass, candidate),
+    hearRulings: (role, candidate, job) => hearRulings(pass, role, candidate, job),
     panel(stage) {
       const { secondOpinions } = iterationRecord(pass.state, number);
       return [...pass.state.plan.seats, ...secondOpinions].filter((seat) => seat.stage === stage);

@@ -33,6 +33,8 @@ export interface Ports {
 export interface AgentsPort {
   /** Settles when every process of the turn is gone. */
   run(job: TurnJob): Promise<TurnReport>;
+  /** Where a turn's brief, its attachments and its result are kept. */
+  folderOf(turn: { number: number; role: string }): string;
   /** Whether the seat's agent is to load the skill itself. If not, the brief must hold it. */
   listsSkill(seat: Seat, skill: PlannedSkill): boolean;
 }
@@ -48,6 +50,10 @@ export interface TurnJob {
   inherits: string[] | null;
   instruction: unknown;
   brief: string;
+  /** Files that the brief names, for the turn's folder, by name. */
+  attachments: Record<string, string>;
+  /** The open blockers that it is to rule on, as JSON. */
+  referrals: object[];
   /** Those that the agent lists itself. The brief holds the others. */
   skills: PlannedSkill[];
   schema: object | null;
@@ -87,6 +93,8 @@ export interface WorkspacePort {
   tampering(baseTree: string, candidateTree: string): Promise<Tampering[]>;
   /** Null when the tree has no such file. */
   readFile(tree: string, path: string): Promise<string | null>;
+  /** Those of the paths that are plain files in the tree. */
+  readFiles(tree: string, paths: string[]): Promise<Map<string, string>>;
   lineCount(tree: string, path: string): Promise<number | null>;
   restore(target: Snapshot): Promise<Replaced>;
   /** What the operator wrote and the files now lack, by the snapshot that still has it. */

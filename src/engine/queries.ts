@@ -1,3 +1,4 @@
+import type { Subject } from './findings/subject.ts';
 import type { DecidedGate, IterationRecord, OpenGate, RunState, Turn } from './state.ts';
 import type { Candidate, ChangedFile, Decision, Player, Seat } from './vocabulary.ts';
 
@@ -11,6 +12,11 @@ export function iterationRecord(state: RunState, number: number): IterationRecor
 
 export function currentIteration(state: RunState): IterationRecord | undefined {
   return state.iterations[state.iteration - 1];
+}
+
+/** What a review looks at: the submission with that key, or else the iteration's candidate. */
+export function subjectAt(state: RunState, iteration: number, submission?: string | null): Subject | null {
+  return submission ? (state.subjects.get(submission) ?? null) : iterationRecord(state, iteration).subject;
 }
 
 /** The iterations that led to where the run stands. */

@@ -2,11 +2,13 @@ import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { findAnswer } from './answer.ts';
 import { droppedObjections } from './objections.ts';
+import { rulingsSchema } from './reply-parts.ts';
 import { type Problem, respell } from './spelling.ts';
 import { withPlainNewlines } from './text-file.ts';
-import type { Failure } from './vocabulary.ts';
+import type { Failure, Ruling } from './vocabulary.ts';
 
-export type ReadResult = { result: unknown; failure: null } | { result: null; failure: Failure };
+export type ReadResult =
+  { result: unknown; rulings?: Ruling[]; failure: null } | { result: null; failure: Failure };
 
 const LARGEST_REPLY_MB = 8;
 /** Some models print their reasoning, with drafts of the answer in it. */
@@ -15,6 +17,8 @@ const REASONING = /^\s*<(think|thinking|reasoning)>[\s\S]*?<\/\1>/i;
 const REVIEW_FIELDS = ['findings', 'passed', 'verdict'];
 const BLOCKED = /^[*_#`\s]*(BLOCKED)[*_` ]*:[*_]*(.*)/i;
 const MOST_PREAMBLE_LINES = 3;
+/** Any reviewer may rule, whatever the protocol's own form. */
+const rulingsField = z.object({ rulings: rulingsSchema.nullish() });
 
 /** Validates what an agent returned. With no schema, any text is a result. */
 export function readResult(reply: string, schema: z.ZodType | null): ReadResult {
@@ -43,7 +47,9 @@ export function readResult(reply: string, schema: z.ZodType | null): ReadResult 
   const isReview = REVIEW_FIELDS.some((field) => form.properties?.[field]);
   const dropped = isReview ? droppedObjections(value, parsed.data) : [];
   if (dropped.length > 0) return invalid(`The reply is ambiguous. ${describe(dropped)}`);
-  return { result: parsed.data, failure: null };
+  const ruled = rulingsField.safeParse(respell(rulingsField, found.json).value);
+  if (!ruled.success) return invalid(`The reply does not fit its form. ${describe(ruled.error.issues)}`);
+  return { result: parsed.data, rulings: ruled.data.rulings ?? undefined, failure: null };
 }
 
 /**

@@ -5,6 +5,7 @@ import type { DecidedGate } from './state.ts';
 import type { CheckStanding } from './steps/baseline.ts';
 import type { Expectation } from './steps/candidate.ts';
 import type { Escalation } from './steps/escalation.ts';
+import type { RulingJob } from './steps/rulings.ts';
 import type { Seating } from './steps/seating.ts';
 import type { Offer } from './steps/submission.ts';
 import type {
@@ -74,6 +75,8 @@ export interface SideWork {
   closeWorktree(key: string, worktree: SideWorktree): Promise<string | null>;
   /** Makes a snapshot or a commit ready for `review`, in the iteration that is at work. */
   submit(key: string, offer: Offer): Promise<Submission>;
+  /** Records that the operator has accepted the submission with this label, over its open blockers. */
+  waive(key: string, label: string, reason: string): Promise<void>;
   /** A turn in a throwaway copy of a submission. The protocol acts on it: it has no part in any gate. */
   review<Raw = string, Reply = Raw>(
     role: string,
@@ -96,6 +99,10 @@ export interface Iteration {
   examine(claim: string, expectation?: Expectation): Promise<Candidate>;
   /** The files as a candidate with no checks, where what is judged is not code. */
   snapshot(): Promise<Candidate>;
+  /** False when a red check has decided the gate, unless the operator asks for the reviews all the same. */
+  isWorthJudging(candidate: Candidate): boolean;
+  /** A turn with no vote, only to rule on earlier blockers. It is not taken where there are none. */
+  hearRulings(role: string, candidate: Candidate, job: RulingJob): Promise<void>;
   /** A stage's seats, with the second opinions that the operator asked for. The gate hears those that are left out. */
   panel(stage: string): Seat[];
   /** Null if the operator went on without the seat. */

@@ -1,5 +1,6 @@
 import type { Board } from './board.ts';
 import type { EventOf } from './events.ts';
+import type { Subject } from './findings/subject.ts';
 import type { Caps, Plan } from './plan.ts';
 import type { OpenQuestion } from './questions.ts';
 import type {
@@ -17,6 +18,7 @@ import type {
   RecordedFinding,
   RecordedReview,
   Seat,
+  Shown,
   Snapshot,
   Submission,
   TurnFacts,
@@ -62,6 +64,8 @@ export interface RunState {
   /** Every iteration that began, at index `number - 1`. */
   iterations: IterationRecord[];
   submissions: Map<string, Submission>;
+  /** Of the submissions, by key. */
+  subjects: Map<string, Subject>;
   /** Every turn that began, at index `number - 1`. */
   turns: Turn[];
   /** Each role's latest turn. */
@@ -87,6 +91,8 @@ export interface RunState {
   questionsAsked: number;
   /** Guidance that no finished turn has carried yet. */
   notes: Note[];
+  /** What the operator has added to the task, each by the number of its event. */
+  additions: { id: number; text: string }[];
   warnings: string[];
   /** What the protocol has announced, in Markdown, by key. */
   reports: Map<string, string>;
@@ -127,10 +133,13 @@ export interface IterationRecord {
   number: number;
   label: Label | null;
   candidate: Candidate | null;
+  subject: Subject | null;
   /** By role. Null where the operator went on without the seat. */
   reviews: Map<string, RecordedReview | null>;
   /** Judges that the operator added for this iteration. */
   secondOpinions: Seat[];
+  /** The operator wants it reviewed although a check is red. */
+  isConvened: boolean;
   /** What the rules made of it, where the protocol asks the operator before the gate. */
   escalated: Decision | null;
   gate: DecidedGate | null;
@@ -142,6 +151,8 @@ export interface IterationRecord {
 
 export interface Turn {
   number: number;
+  /** The number of the event that began it. */
+  seq: number;
   key: string;
   iteration: number;
   role: string;
@@ -152,6 +163,9 @@ export interface Turn {
   notes: number[];
   /** The key of the submission that it reviews. Such a review has no part in the iteration's gate. */
   submission: string | null;
+  /** Of a review: what it looks at, and the blockers that it is to rule on. */
+  subject: Subject | null;
+  shown: Shown[] | null;
   inCopy: boolean;
   startedAt: number;
   /** Null while it runs, and for good when its host died. */
@@ -191,6 +205,8 @@ export interface FinishedStep {
 export interface Waiver {
   finding: RecordedFinding;
   reason: string;
+  /** It was untrue, as opposed to tolerated. */
+  isFalse: boolean;
   iteration: number;
 }
 
@@ -227,6 +243,7 @@ export function initialState({ run, at, plan }: EventOf<'run.started'>): RunStat
     iteration: 0,
     iterations: [],
     submissions: new Map(),
+    subjects: new Map(),
     turns: [],
     lastTurns: new Map(),
     conversations: new Map(Object.entries(plan.conversations)),
@@ -250,6 +267,7 @@ export function initialState({ run, at, plan }: EventOf<'run.started'>): RunStat
     questions: [],
     questionsAsked: 0,
     notes: [],
+    additions: [],
     warnings: [...plan.warnings],
     reports: new Map(),
     board: null,

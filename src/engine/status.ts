@@ -81,6 +81,7 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
         model,
         state: roleState(state, role, vitals),
         pid: vitals?.turns[role]?.pid ?? null,
+        waits_until: waitsUntil(state, role)?.toISOString() ?? null,
       })),
     gates: judgedIterations(state).map(({ number, gate: { passed, decision, override } }) => ({
       iteration: number,
@@ -107,7 +108,18 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
     })),
     findings: ledger(state, state.iteration).map(({ finding, status, raisedBy }) => {
       const { id, text, blocking, file = null, line = null, unverified } = finding;
-      return { id, status, blocking, file, line, text, verified: unverified === null, raised_by: raisedBy };
+      const untrue = state.waivers.get(id)?.isFalse ?? false;
+      return {
+        id,
+        status,
+        blocking,
+        file,
+        line,
+        text,
+        verified: unverified === null,
+        raised_by: raisedBy,
+        untrue,
+      };
     }),
     board: state.board,
     findings_trend: findingsTrend(state),
@@ -139,9 +151,16 @@ export function roleState(state: RunState, role: string, vitals: Vitals | null):
     if (!vitals) return 'interrupted';
     return state.controls.frozen ? 'frozen' : (vitals.turns[role]?.state ?? 'working');
   }
-  if (nextMove(state.setbacks.get(turn.key) ?? []).kind === 'wait') return 'rate-limited';
+  if (waitsUntil(state, role)) return 'rate-limited';
   const kind = turn.failure?.kind;
   return kind === 'interrupted' || kind === 'blocked' ? kind : 'failed';
+}
+
+/** When a role that is rate-limited will try again. */
+export function waitsUntil(state: RunState, role: string): Date | null {
+  const turn = state.lastTurns.get(role);
+  const move = turn?.state === 'failed' ? nextMove(state.setbacks.get(turn.key) ?? []) : null;
+  return move?.kind === 'wait' ? new Date(move.until) : null;
 }
 
 const OUTCOME_EXITS: Record<Outcome, number> = {

@@ -18,6 +18,8 @@ export const seatSchema = z.object({
   /** Who takes over at a rate limit, in order. */
   fallback: z.array(playerSchema),
   skills: z.array(z.string()),
+  /** The text of the role's `prompt_file`. */
+  focus: z.string().optional(),
   /** It keeps one conversation across its turns. */
   remembers: z.boolean(),
   /** The agent shows its own TUI, if it has one. */
@@ -130,6 +132,8 @@ export const candidateSchema = baseSchema.extend({
   warnings: z.array(z.string()),
   /** The author has changed nothing. */
   empty: z.boolean(),
+  /** What is judged is a design in the author's reply, not the files. */
+  isDesign: z.boolean().optional(),
 });
 export type Candidate = z.infer<typeof candidateSchema>;
 
@@ -164,6 +168,14 @@ export const findingSchema = z.object({
 export type Finding = z.infer<typeof findingSchema>;
 export type Citation = Pick<Finding, 'file' | 'line'>;
 
+/** A reviewer's answer on an open blocker. */
+export const rulingSchema = z.object({ id: z.string(), stands: z.boolean(), why: z.string().optional() });
+export type Ruling = z.infer<typeof rulingSchema>;
+
+/** An open blocker in a reviewer's brief. `isTouched`: the file that it cites has changed since it last stood. */
+export const shownSchema = z.object({ id: z.string(), isTouched: z.boolean() });
+export type Shown = z.infer<typeof shownSchema>;
+
 /** One role's view of one candidate, in the form that every screen can draw. */
 export const reviewSchema = z.object({
   /** Null for an adviser, who has no vote. */
@@ -172,6 +184,8 @@ export const reviewSchema = z.object({
   scores: z.record(z.string(), z.number()),
   summary: z.string(),
   findings: z.array(findingSchema),
+  /** The engine reads those of a JSON reply itself. */
+  rulings: z.array(rulingSchema).optional(),
 });
 export type Review = z.infer<typeof reviewSchema>;
 
@@ -190,6 +204,8 @@ export const recordedReviewSchema = reviewSchema.extend({
   findings: z.array(recordedFindingSchema),
   /** It votes to fail over nothing but waived findings, so the vote does not count against the work. */
   excused: z.boolean(),
+  /** It may close what others have raised. */
+  overrules: z.boolean().optional(),
 });
 export type RecordedReview = z.infer<typeof recordedReviewSchema>;
 

@@ -1,5 +1,6 @@
+import { citeFinding, raisedIn } from './findings/ledger.ts';
 import { bestIteration, iterationRecord, liveIterations, redChecks } from './queries.ts';
-import type { RunState } from './state.ts';
+import type { IterationRecord, RunState } from './state.ts';
 import type { Candidate, Decision, Review } from './vocabulary.ts';
 
 /** Smaller differences vanish when a score is shown. */
@@ -20,8 +21,35 @@ export function iterationWarnings(state: RunState, candidate: Candidate, decisio
     ...candidate.warnings,
     ...aboutVotes,
     ...changesOfMind(state, candidate),
+    ...recurrences(state, candidate),
     ...progressWarnings(state, candidate, decision),
   ];
+}
+
+/** Work that goes in circles, and checks that differ on the same files. The author is told of these too. */
+export function recurrences(state: RunState, candidate: Candidate): string[] {
+  const earlier = liveIterations(state).filter(({ number }) => number < candidate.iteration);
+  const twins = earlier.filter((record) => record.candidate?.tree === candidate.tree);
+  const left = earlier.findLast((record) => record.candidate && !twins.includes(record));
+  const origin = twins.findLast(({ number, gate }) => !gate?.passed && number < (left?.number ?? 0));
+  const circles = origin && !candidate.isDesign ? [circleAt(origin, candidate)] : [];
+
+  const flaky = candidate.checks.flatMap(({ command, passed }) => {
+    const other = twins.findLast((twin) =>
+      twin.candidate?.checks.some((check) => check.command === command && check.passed !== passed),
+    );
+    const [then, now] = passed ? ['red', 'green'] : ['green', 'red'];
+    return other
+      ? `${command} was ${then} in iteration ${other.number} and is ${now} in iteration ${candidate.iteration}, on the same files. It may be flaky.`
+      : [];
+  });
+  return [...circles, ...flaky];
+}
+
+function circleAt(origin: IterationRecord, { iteration }: Candidate): string {
+  const [blocker] = raisedIn(origin).filter(({ finding }) => finding.blocking);
+  const why = blocker ? citeFinding(blocker.finding) : origin.gate?.decision.explanation;
+  return `The work goes in circles: iteration ${iteration} has the files of iteration ${origin.number}, which came back for ${why}`;
 }
 
 /** Asking a judge again until it approves must leave a trace. */

@@ -86,6 +86,10 @@ export class Agents implements AgentsPort {
     }
   }
 
+  folderOf(turn: { number: number; role: string }): string {
+    return this.#options.records.turn(turn);
+  }
+
   listsSkill({ role, like, agent, access }: Seat, skill: PlannedSkill): boolean {
     const { plan } = this.#options.log.state;
     if (plan.skillMode === 'injection') return false;
@@ -153,6 +157,7 @@ export class Agents implements AgentsPort {
       },
       folder: records.turn(turn),
       brief,
+      attachments: job.attachments,
       skills: job.skills,
       schema,
       conversation,

@@ -1,8 +1,11 @@
 import { adapterFor } from '../../runners/agents/index.ts';
 import { hasListPrice } from '../../runners/prices.ts';
 import { shellWord } from '../base/shell-word.ts';
+import { PROJECT_CONFIG } from '../config/files.ts';
 import type { Plan } from '../engine/plan.ts';
+import { listed } from '../engine/quantities.ts';
 import type { Player } from '../engine/vocabulary.ts';
+import { uncommittedPaths } from '../workspace/uncommitted.ts';
 import type { ExaminedPlan } from './readiness.ts';
 import { agentSpec, playersOf } from './roster.ts';
 
@@ -14,6 +17,15 @@ export function commandNotices(plan: Plan): string[] {
     ...agents.map(
       (name) => `${name} runs: ${visible((agentSpec(plan, name).command ?? []).map(shellWord).join(' '))}`,
     ),
+  ];
+}
+
+/** Only what changes after the start is judged, which surprises one who wanted their own change reviewed. */
+export async function unjudgedWorkNotices({ repository, recordPaths, base }: Plan): Promise<string[]> {
+  const paths = base ? [] : await uncommittedPaths(repository.root, [...recordPaths, PROJECT_CONFIG]);
+  if (paths.length === 0) return [];
+  return [
+    `Your uncommitted work is part of the starting point, and will not be judged: ${visible(listed(paths))}.`,
   ];
 }
 

@@ -8,7 +8,7 @@ import { protocolNamed, protocols } from '../protocols/index.ts';
 import { findRepository } from '../workspace/repository.ts';
 import { listRuns, readRun } from './catalog.ts';
 import { requireFreeCheckout } from './checkout-lock.ts';
-import { billingNotices, budgetNotices, commandNotices } from './launch-notices.ts';
+import { billingNotices, budgetNotices, commandNotices, unjudgedWorkNotices } from './launch-notices.ts';
 import { castReadyAgents, requireReadyAgents } from './readiness.ts';
 import { recordsHome } from './records.ts';
 import { kinshipWarnings, modeWarnings, playersOf, requireAgent } from './roster.ts';
@@ -41,7 +41,7 @@ export async function planRun(request: RunRequest, files?: ConfigFile[]): Promis
     ...plan,
     notices: [
       ...plan.notices,
-      ...(files ? [] : commandNotices(plan)),
+      ...(files ? [] : [...(await unjudgedWorkNotices(plan)), ...commandNotices(plan)]),
       ...billingNotices(examined),
       ...(await budgetNotices(plan)),
     ],

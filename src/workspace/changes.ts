@@ -4,6 +4,10 @@ import type { Git } from './git.ts';
 type Change = Pick<ChangedFile, 'path' | 'status' | 'renamedFrom'>;
 
 const DIFF = ['diff-tree', '-r', '--find-renames'];
+const BINARY = /(?:^|\n)Binary files .* differ\n/;
+const FILE_START = /(?<=\n)(?=diff --git )/;
+const SOURCE_NAME =
+  /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|bash|ps1|sql|lua|pl|vue|svelte|html|css|ya?ml|toml)"?$/;
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
 export async function listChanges(git: Git, fromTree: string, toTree: string): Promise<ChangedFile[]> {
@@ -39,13 +43,39 @@ export async function writePatch(
   toTree: string,
   { maxBytes = 1_000_000, paths = [] }: PatchOptions = {},
 ): Promise<string> {
-  const args = [...DIFF, '--patch', fromTree, toTree, '--', ...paths];
-  const result = await git.attempt(args, { maxBytes });
-  if (!result.ok && !result.cut) throw git.failure(args, result);
-  const patch = result.output.toString();
-  if (!result.cut) return patch;
-  const wholeLines = patch.slice(0, patch.lastIndexOf('\n') + 1);
-  return `${wholeLines}[The diff is cut here, at ${maxBytes} bytes.]\n`;
+  const write = async (...args: string[]): Promise<{ text: string; isCut: boolean }> => {
+    const result = await git.attempt(args, { maxBytes });
+    if (!result.ok && !result.cut) throw git.failure(args, result);
+    return { text: result.output.toString(), isCut: result.cut };
+  };
+  const { text, isCut } = await write(...DIFF, '--patch', fromTree, toTree, '--', ...paths);
+  if (isCut)
+    return `${text.slice(0, text.lastIndexOf('\n') + 1)}[The diff is cut here, at ${maxBytes} bytes.]\n`;
+  if (!BINARY.test(text)) return text;
+
+  // One NUL byte makes git call a file binary, and would hide the code around it.
+  const sections = text.split(FILE_START);
+  const asText = (await write(...DIFF, '--patch', '--text', fromTree, toTree, '--', ...paths)).text.split(
+    FILE_START,
+  );
+  const byHeader = new Map(asText.map((section) => [headerOf(section), section]));
+  return sections
+    .map((section) => {
+      const shown = BINARY.test(section) ? byHeader.get(headerOf(section)) : undefined;
+      return shown && isMostlyText(shown) ? shown.replaceAll('\0', '␀') : section;
+    })
+    .join('');
+}
+
+function headerOf(section: string): string {
+  return section.slice(0, section.indexOf('\n'));
+}
+
+/** NUL bytes aside, since any number of them could be put into a comment. */
+function isMostlyText(section: string): boolean {
+  const body = section.slice(section.indexOf('\n@@')).replaceAll('\0', '');
+  const garbled = body.length - body.replaceAll(/\ufffd|[^\P{Cc}\t\n\r]/gu, '').length;
+  return SOURCE_NAME.test(headerOf(section)) || garbled <= body.length / 20;
 }
 
 /** Both ends of a rename are among them. */

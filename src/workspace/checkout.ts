@@ -10,7 +10,15 @@ import { applyRestore, planRestore } from './restore.ts';
 import { keepSnapshot } from './snapshots.ts';
 import { findHuge, pathsOf, pinLocalEdits, REFLOG_MARK, readStart, type Start, writeStart } from './start.ts';
 import type { Store } from './store.ts';
-import { countLines, type Listing, listTree, readTreeFile, readTreeFiles } from './trees.ts';
+import {
+  countLines,
+  findTreeFiles,
+  LINK_MODE,
+  type Listing,
+  listTree,
+  readTreeFile,
+  readTreeFiles,
+} from './trees.ts';
 import { listUncommitted, type Uncommitted } from './uncommitted.ts';
 import { readReflog } from './upstream.ts';
 import { listWorkingFiles, type WorkingFiles } from './working-files.ts';
@@ -202,6 +210,16 @@ export class Checkout {
     const files = await this.files(tree);
     const wanted = paths.flatMap((path) => files.get(path) ?? []);
     return readTreeFiles((await this.store()).git, wanted);
+  }
+
+  /** The same for a few paths, without listing the whole tree. Links are left out. */
+  async readPlainFiles(tree: string, paths: string[]): Promise<Map<string, string>> {
+    const { git } = await this.store();
+    const files = await findTreeFiles(git, tree, paths);
+    return readTreeFiles(
+      git,
+      files.filter(({ mode }) => mode !== LINK_MODE),
+    );
   }
 
   async lineCount(tree: string, path: string): Promise<number | null> {

@@ -34,8 +34,12 @@ export function listTree(git: Git, tree: string): Promise<Listing> {
 export async function readTreeFile(git: Git, tree: string, path: string): Promise<Buffer | null> {
   const wanted = repositoryPath(path);
   if (wanted === null) return null;
-  const [file] = parseListing(await git.records(['ls-tree', '-z', tree, '--', wanted]));
+  const [file] = await findTreeFiles(git, tree, [wanted]);
   return file === undefined ? null : git.bytes(['cat-file', 'blob', file.object]);
+}
+
+export async function findTreeFiles(git: Git, tree: string, paths: string[]): Promise<TreeFile[]> {
+  return parseListing(await git.records(['ls-tree', '-z', tree, '--', ...paths]));
 }
 
 /** The contents of many files by path, for the price of one process. */

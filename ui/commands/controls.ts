@@ -30,8 +30,8 @@ export const controls = {
   escalate: (how: string, flags: ControlFlags) => send(escalation(how, flags), flags),
   note: (text: string, flags: ControlFlags) => send({ name: 'note', text, role: flags.role }, flags),
   retry: (role: string, flags: ControlFlags) => send({ name: 'retry', role }, flags),
-  waive: (id: string, flags: ControlFlags & { reason: string }) =>
-    send({ name: 'waive', id, reason: flags.reason }, flags),
+  waive: (id: string, flags: ControlFlags & { reason: string; false?: boolean }) =>
+    send({ name: 'waive', id, reason: flags.reason, isFalse: flags.false }, flags),
   rewind: (iteration: number, flags: ControlFlags & { force?: boolean }) =>
     send({ name: 'rewind', iteration, force: flags.force }, flags),
   answer: (choice: string, flags: ControlFlags) =>

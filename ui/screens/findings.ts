@@ -1,4 +1,4 @@
-import { findingsTrend, type LedgerEntry, ledger } from '../../src/engine/findings/ledger.ts';
+import { findingsTrend, isOpen, type LedgerEntry, ledger } from '../../src/engine/findings/ledger.ts';
 import type { IterationRecord, RunState } from '../../src/engine/state.ts';
 import type { RecordedFinding } from '../../src/engine/vocabulary.ts';
 import { glyph, tone } from '../style/tone.ts';
@@ -11,7 +11,7 @@ const TREND_LENGTH = 5;
 /** The ledger as it stood in an iteration: all that is open, and what that iteration fixed. */
 export function ledgerLines(state: RunState, record: IterationRecord, width: number): string[] {
   const entries = ledger(state, record.number).filter(
-    ({ status, last }) => status !== 'fixed' || !isOld(state, last, record),
+    ({ status, last }) => (status !== 'fixed' && status !== 'overruled') || !isOld(state, last, record),
   );
   if (entries.length === 0) return [];
   const trend = findingsTrend(state).slice(-TREND_LENGTH);
@@ -36,7 +36,7 @@ function isOld(state: RunState, last: number, record: IterationRecord): boolean 
 function entryLines({ finding, status }: LedgerEntry, width: number): string[] {
   const lead = `${sign(finding, status)} `;
   const text = oneLine(finding.text);
-  if (status === 'fixed' || status === 'waived') {
+  if (!isOpen({ status })) {
     return [
       spread(lead + tone.faint([place(finding), text].filter(Boolean).join(' ')), tone.faint(status), width),
     ];
@@ -58,6 +58,6 @@ function citation(finding: RecordedFinding): string {
 
 function sign({ blocking }: RecordedFinding, status: LedgerEntry['status']): string {
   if (status === 'fixed') return tone.good(glyph.pass);
-  if (status === 'waived') return tone.faint('-');
+  if (status === 'waived' || status === 'overruled') return tone.faint('-');
   return blocking ? tone.bad(glyph.fail) : tone.faint(glyph.idle);
 }

@@ -58,3 +58,9 @@ export function pauseReason(state: RunState): string | null {
   if (!paused) return null;
   return runningTurns(state).length > 0 ? 'pausing after this turn' : 'pausing';
 }
+
+/** A moment within the next day, by the local clock. */
+export function clockTime(moment: Date): string {
+  const day = moment.toDateString() === new Date().toDateString() ? '' : ' tomorrow';
+  return `${moment.toTimeString().slice(0, 8)}${day}`;
+}

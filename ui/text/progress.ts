@@ -4,7 +4,7 @@ import { citeFinding } from '../../src/engine/findings/ledger.ts';
 import { counted, formatDuration, listed } from '../../src/engine/quantities.ts';
 import { recoveryCommand } from '../../src/engine/recovery.ts';
 import type { CheckResult } from '../../src/engine/vocabulary.ts';
-import { gateResult, vote } from './facts.ts';
+import { clockTime, gateResult, vote } from './facts.ts';
 import { jsonLine, oneLine, plain } from './plain.ts';
 import { capsText, planLines } from './plan.ts';
 
@@ -92,7 +92,9 @@ export function describeEvent(event: Event): string[] {
     case 'turn.finished':
       return turnFinished(event);
     case 'role.fell-back':
-      return [`${event.role} is rate-limited, and falls back to ${agentLabel(event)}`];
+      return [`${event.role} has hit a limit, and falls back to ${agentLabel(event)}`];
+    case 'role.waiting':
+      return [`${event.role} is rate-limited, and waits until ${clockTime(new Date(event.until))}`];
     case 'turn.failed':
       return [`${event.role} gave no result (${event.failure.kind}): ${oneLine(event.failure.message)}`];
     default:
@@ -126,10 +128,12 @@ export function operatorAction(event: Event): string[] {
       return [`gave ${event.role} to ${agentLabel(event)}`];
     case 'operator.seated':
       return [`asked ${event.seat.role} (${agentLabel(event.seat)}) for a second opinion`];
+    case 'operator.convened':
+      return [`asked for the judges of iteration ${event.iteration}`];
     case 'operator.changed-caps':
       return [`limits are now ${capsText(event.caps)}`];
     case 'operator.waived':
-      return [`waived ${event.id}: ${oneLine(event.reason)}`];
+      return [`waived ${event.id}${event.isFalse ? ' as untrue' : ''}: ${oneLine(event.reason)}`];
     case 'operator.allowed':
       return [`allowed ${oneLine(event.what.join('; '))}`];
     case 'operator.sent-back':
@@ -166,5 +170,9 @@ function turnFinished({ role, review, elapsedMs }: EventOf<'turn.finished'>): st
     const weight = finding.blocking ? 'blocking' : 'minor';
     return `${finding.waived ? 'waived' : weight}: ${oneLine(citeFinding(finding))}${finding.unverified ? ` (unverified: ${finding.unverified})` : ''}`;
   });
-  return [`${done}: ${[vote(review), oneLine(review.summary)].filter(Boolean).join('. ')}`, ...findings];
+  const rulings = (review.rulings ?? []).map(({ id, stands, why = '' }) =>
+    oneLine(`${stands ? 'stands' : 'closed'}: [${id}] ${why}`),
+  );
+  const said = [vote(review), oneLine(review.summary)].filter(Boolean).join('. ');
+  return [`${done}: ${said}`, ...findings, ...rulings];
 }

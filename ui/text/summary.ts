@@ -11,10 +11,10 @@ import {
 } from '../../src/engine/queries.ts';
 import type { OpenQuestion } from '../../src/engine/questions.ts';
 import type { IterationRecord, RunState } from '../../src/engine/state.ts';
-import { phaseOf, roleState, rolesInDialog, type Vitals } from '../../src/engine/status.ts';
+import { phaseOf, roleState, rolesInDialog, type Vitals, waitsUntil } from '../../src/engine/status.ts';
 import type { RunRecords } from '../../src/host/records.ts';
 import { takingInstructions } from '../../src/workspace/worktree/taking.ts';
-import { cost, gateResult, iterationText, pauseReason, score, vote } from './facts.ts';
+import { clockTime, cost, gateResult, iterationText, pauseReason, score, vote } from './facts.ts';
 import { oneLine, plain } from './plain.ts';
 
 const MOST_ITERATIONS = 10;
@@ -31,7 +31,7 @@ export function summary(state: RunState, records: RunRecords, vitals: Vitals | n
       ? []
       : [
           `roles: ${seatsIn(state, currentIteration(state))
-            .map(({ role }) => `${role} ${roleState(state, role, vitals)}`)
+            .map(({ role }) => roleText(state, role, vitals))
             .join(', ')}`,
         ]),
     ...findingLines(state),
@@ -142,4 +142,9 @@ function questionLines({ id, text, detail, choices }: OpenQuestion, run: string)
     `  Answer with \`enbanc answer CHOICE --question ${id} --run ${run}\`:`,
     ...options,
   ];
+}
+
+function roleText(state: RunState, role: string, vitals: Vitals | null): string {
+  const until = waitsUntil(state, role);
+  return `${role} ${roleState(state, role, vitals)}${until ? ` until ${clockTime(until)}` : ''}`;
 }

@@ -55,20 +55,22 @@ function questionToAnswer({ questions }: RunState, id: string | undefined): Open
 function consequences(bench: Bench, question: OpenQuestion, choice: string, text: string): EventBody[] {
   const { state } = bench;
   const role = question.role ?? authorOf(state).role;
-  const note = (words: string): EventBody => ({
+  const note = (words: string): EventBody & { type: 'operator.noted' } => ({
     type: 'operator.noted',
     role,
     text: words,
     interrupts: false,
   });
+  const addition = choice === 'send-back' && text !== '' ? [{ ...note(text), amends: true }] : [];
 
   // Whoever asked acts on these.
-  if ((question.byProtocol || question.kind === 'command') && choice !== CHOICES.stop.id) return [];
+  if ((question.byProtocol || question.kind === 'command') && choice !== CHOICES.stop.id) return addition;
   const guard = isGuard(question) ? guardAt(state) : null;
+  if (guard && choice === 'allow') return allow(state, guard);
   if (guard) {
-    return choice === 'allow'
-      ? allow(state, guard)
-      : uphold(state, guard, note(fill(sentBack, { ...guard, text }).trim()));
+    // Notes that held the gate speak for themselves.
+    const reasons = question.kind === 'note' ? [] : [note(fill(sentBack, guard).trim())];
+    return [...reasons, ...addition, ...uphold(state, guard)];
   }
 
   switch (choice) {
@@ -84,7 +86,7 @@ function consequences(bench: Bench, question: OpenQuestion, choice: string, text
     case 'accept-with-risks':
       return accept(state, choice === 'accept' ? text : `Risks noted: ${text}`);
     case 'send-back':
-      return [note(text), ...(state.gate ? sendBack(state, text) : redoWork(state, role, question))];
+      return [...addition, ...(state.gate ? sendBack(state, text) : redoWork(state, role, question))];
     case 'more-iterations':
       return grantIterations(state, text);
     case 'take-best':
@@ -113,9 +115,9 @@ function allow(state: RunState, { ids, lines }: Guard): EventBody[] {
   ];
 }
 
-function uphold(state: RunState, { reason, explanation }: Guard, note: EventBody): EventBody[] {
+function uphold(state: RunState, { reason, explanation }: Guard): EventBody[] {
   const { iteration } = gateToActOn(state);
-  return [note, ...roomForAnother(state), { type: 'operator.sent-back', iteration, reason, explanation }];
+  return [...roomForAnother(state), { type: 'operator.sent-back', iteration, reason, explanation }];
 }
 
 function sendBack(state: RunState, reason: string): EventBody[] {

@@ -27,7 +27,7 @@ export const commandSchema = z.discriminatedUnion('name', [
   command('note', { role: z.string().optional(), text: z.string() }),
   command('message', { role: z.string(), text: z.string() }),
   command('retry', { role: z.string() }),
-  command('waive', { id: z.string(), reason: z.string() }),
+  command('waive', { id: z.string(), reason: z.string(), isFalse: z.boolean().optional() }),
   command('rewind', { iteration: z.number(), force: z.boolean().optional() }),
   command('answer', { question: z.string().optional(), choice: z.string(), text: z.string().optional() }),
   /** The one command that a role may give too. It moves nothing: the memo `remark` keeps the latest. */

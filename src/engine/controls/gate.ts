@@ -1,6 +1,13 @@
 import type { EventBody } from '../events.ts';
 import { guardAt } from '../guards.ts';
-import { judgedIterations, keysFrom, liveIterations, seatOf, waitingGate } from '../queries.ts';
+import {
+  iterationRecord,
+  judgedIterations,
+  keysFrom,
+  liveIterations,
+  seatOf,
+  waitingGate,
+} from '../queries.ts';
 import { escalationQuestion } from '../questions.ts';
 import { recoveryCommand } from '../recovery.ts';
 import type { OpenGate, RunState } from '../state.ts';
@@ -14,6 +21,7 @@ import { agentLabel, type Bench, type CommandOf, namedSeat, type Ruling, require
 export function override(
   state: RunState,
   { passed, reason, iteration }: Omit<CommandOf<'override'>, 'name'>,
+  amends?: boolean,
 ): Ruling {
   const gate = gateToActOn(state);
   if (iteration !== undefined && iteration !== gate.iteration) {
@@ -32,6 +40,7 @@ export function override(
         iteration: gate.iteration,
         passed,
         reason: requiredText(reason, 'The reason'),
+        amends,
       },
     ],
     message: `Iteration ${gate.iteration} ${passed ? 'passes' : 'fails'} by your override.`,
@@ -55,6 +64,14 @@ export function decide(state: RunState): Ruling {
 
 export function secondOpinion({ state, resolveAgent }: Bench, command: CommandOf<'second-opinion'>): Ruling {
   const gate = gateToActOn(state);
+  const isUnjudged = iterationRecord(state, gate.iteration).reviews.size === 0;
+  const convened: EventBody = { type: 'operator.convened', iteration: gate.iteration };
+  if (isUnjudged && !command.role && !command.agent) {
+    return {
+      events: [convened, reconvene(state, gate.iteration, [], 'the judges were asked for'), HOLD_NEXT_GATE],
+      message: `The judges will review iteration ${gate.iteration}, although a check is red.`,
+    };
+  }
   const reviewers = state.plan.seats
     .filter(({ part }) => part === 'reviewer')
     .map(({ role }) => seatOf(state, role));

@@ -63,7 +63,7 @@ export function rule(bench: Bench, command: Command): Ruling {
       return only({ type: 'memo.kept', name: 'remark', value }, 'Noted.');
     }
     case 'override':
-      return override(state, command);
+      return override(state, command, true);
     case 'decide':
       return decide(state);
     case 'second-opinion':
@@ -110,7 +110,15 @@ function stepMessage(state: RunState): string {
 
 function note(state: RunState, name: string | undefined, text: string, interrupts: boolean): Ruling {
   const { role } = name === undefined ? authorOf(state) : namedSeat(state, name);
-  const event: EventBody = { type: 'operator.noted', role, text: requiredText(text, 'The note'), interrupts };
+  const event: EventBody = {
+    type: 'operator.noted',
+    role,
+    text: requiredText(text, 'The note'),
+    interrupts,
+    amends: name === undefined || undefined,
+  };
+  if (name === undefined)
+    return only(event, `Added to the task, for the next brief of ${role} and for the judges.`);
   const reachesItNow = interrupts && state.lastTurns.get(role)?.state === 'running';
   return only(event, reachesItNow ? `Sent to ${role}.` : `Noted for the next brief of ${role}.`);
 }

@@ -11,6 +11,7 @@ const SAME_NAMED = 0.3;
 /** An id such as `F1` or `safety-2` is a place in one reply's list, and names nothing. */
 const SERIAL_NUMBER = /\d$/;
 const USABLE_ID = /^\w[\w.-]{0,39}$/;
+const WORDS = new Intl.Segmenter('und', { granularity: 'word' });
 
 export interface KnownFindings {
   /** Each as it was last raised, by id. */
@@ -79,8 +80,14 @@ function sharedWords(first: Finding, second: Finding): number {
   return all.size === 0 ? Number(first.text === second.text) : shared.length / all.size;
 }
 
-/** Less line numbers, which move. */
-function wordsOf({ text }: Finding): Set<string> {
-  const withoutLines = text.toLowerCase().replaceAll(/(\blines? |:)\d+(-\d+)?/g, ' ');
-  return new Set(withoutLines.match(/[\p{L}\p{N}]+/gu));
+/** Less line numbers, which move. The segmenter finds words also in a script that has no spaces. */
+function wordsOf({ text, line }: Finding): Set<string> {
+  const withoutLines = text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replaceAll(/(\blines? |:)\d+(-\d+)?/g, ' ');
+  const parts = (withoutLines.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).flatMap((run) =>
+    /^\p{ASCII}+$/u.test(run) ? run : [...WORDS.segment(run)].map(({ segment }) => segment),
+  );
+  return new Set(parts.filter((word) => word !== String(line)));
 }

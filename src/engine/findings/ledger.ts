@@ -1,59 +1,72 @@
 import { decisionOf, liveIterations } from '../queries.ts';
-import type { IterationRecord, RunState } from '../state.ts';
-import type { RecordedFinding } from '../vocabulary.ts';
+import type { IterationRecord, RunState, Turn } from '../state.ts';
+import type { RecordedFinding, RecordedReview } from '../vocabulary.ts';
+import { concerns, type Subject } from './subject.ts';
 
 export interface LedgerEntry {
   finding: RecordedFinding;
-  /** `fixed` means that those who raised it have reviewed again and no longer do. */
-  status: 'new' | 'repeated' | 'waived' | 'fixed';
+  /** A finding that is closed reads `fixed` if the work has changed since it last stood, and else `overruled`. */
+  status: 'new' | 'repeated' | 'waived' | 'overruled' | 'fixed';
   raisedBy: string[];
-  /** The first and the last iteration in which it was raised. */
+  /** The first and the last iteration in which it was raised or upheld. */
   first: number;
   last: number;
+  /** The work in which it last stood. */
+  subject: Subject;
+  /** The raisers that have not let go of it. */
+  holders: string[];
+  /** The operator passed a gate over it, so it holds no later one. */
+  isPassedOver: boolean;
 }
 
-const STATUS_ORDER: LedgerEntry['status'][] = ['new', 'repeated', 'waived', 'fixed'];
+type Entries = Map<string, LedgerEntry>;
 
-/** Every finding up to an iteration, the open and blocking ones first. */
-export function ledger(state: RunState, upTo: number): LedgerEntry[] {
-  const records = state.iterations
-    .slice(0, upTo)
-    .filter(({ abandoned, number }) => !abandoned || number === upTo);
-  const entries = new Map<string, LedgerEntry>();
-  for (const record of records) {
-    for (const entry of entries.values()) {
-      if (entry.raisedBy.every((role) => record.reviews.get(role)?.vote)) entry.status = 'fixed';
+const STATUS_ORDER: LedgerEntry['status'][] = ['new', 'repeated', 'waived', 'overruled', 'fixed'];
+
+/**
+ * Every finding up to an iteration, the open and blocking ones first. It is worked out from all reviews, also those
+ * that were given again, so that none can vanish. `without` leaves out the reviews of one subject.
+ */
+export function ledger(state: RunState, upTo: number, without?: Subject): LedgerEntry[] {
+  const entries: Entries = new Map();
+  const hearings = hearingsByIteration(state);
+  for (const record of state.iterations.slice(0, upTo)) {
+    if (record.abandoned && record.number !== upTo) continue;
+    for (const [subject, turns] of hearings.get(record.number) ?? []) {
+      if (subject !== without) enterHearing(entries, subject, turns);
     }
-    for (const { role, finding } of raisedIn(record)) raise(entries, record.number, role, finding);
+    if (record.gate?.passed) passOver(entries, state, record, record.gate.key);
   }
-  for (const [id, { finding, iteration }] of state.waivers) {
-    const entry = entries.get(id) ?? { finding, raisedBy: [], first: iteration, last: iteration };
-    if (iteration <= upTo) entries.set(id, { ...entry, status: 'waived' });
+  for (const [id, { iteration }] of state.waivers) {
+    const entry = entries.get(id);
+    if (entry && iteration <= upTo) entry.status = 'waived';
   }
-  const rank = ({ status, finding }: LedgerEntry): number => {
-    const isOpenBlocker = finding.blocking && (status === 'new' || status === 'repeated');
-    return isOpenBlocker ? -1 : STATUS_ORDER.indexOf(status);
-  };
+  const rank = (entry: LedgerEntry): number =>
+    entry.finding.blocking && isOpen(entry) ? -1 : STATUS_ORDER.indexOf(entry.status);
   return [...entries.values()].sort((first, second) => rank(first) - rank(second));
 }
 
 export function openFindings(state: RunState): LedgerEntry[] {
-  return ledger(state, state.iteration).filter(({ status }) => status === 'new' || status === 'repeated');
+  return ledger(state, state.iteration).filter(isOpen);
+}
+
+/** The blockers that stand against a piece of work. */
+export function openBlockers(state: RunState, subject: Subject, without?: Subject): LedgerEntry[] {
+  return ledger(state, state.iteration, without).filter((entry) => blocks(entry, subject));
+}
+
+export function isOpen({ status }: Pick<LedgerEntry, 'status'>): boolean {
+  return status === 'new' || status === 'repeated';
 }
 
 /** How many findings, waived ones aside, each judged iteration had. */
 export function findingsTrend(state: RunState): number[] {
   return liveIterations(state)
-    .filter((record) => decisionOf(state, record))
-    .map((record) => new Set(standingIn(state, record).map(({ finding }) => finding.id)).size);
-}
-
-/** The findings of an iteration that have not been waived. */
-export function standingIn(
-  state: RunState,
-  record: IterationRecord,
-): { role: string; finding: RecordedFinding }[] {
-  return raisedIn(record).filter(({ finding }) => !state.waivers.has(finding.id));
+    .filter((record) => decisionOf(state, record) && record.reviews.size > 0)
+    .map((record) => {
+      const ids = raisedIn(record).map(({ finding }) => finding.id);
+      return new Set(ids.filter((id) => !state.waivers.has(id))).size;
+    });
 }
 
 export function raisedIn({ reviews }: IterationRecord): { role: string; finding: RecordedFinding }[] {
@@ -62,10 +75,9 @@ export function raisedIn({ reviews }: IterationRecord): { role: string; finding:
   );
 }
 
-/** Those whose review was given before one of its findings was waived. */
-export function unawareOfWaivers(state: RunState, record: IterationRecord): string[] {
-  const unaware = raisedIn(record).filter(({ finding }) => state.waivers.has(finding.id) && !finding.waived);
-  return [...new Set(unaware.map(({ role }) => role))];
+/** Allowing a finding holds for one gate. Waiving it holds for the run. */
+export function allowanceAt(gateKey: string, id: string): string {
+  return `${gateKey}/${id}`;
 }
 
 /** `src/a.js:12`, or nothing. */
@@ -82,20 +94,115 @@ export function citeFinding(finding: RecordedFinding): string {
     .replaceAll(/\s+/g, ' ');
 }
 
+function blocks(entry: LedgerEntry, subject: Subject): boolean {
+  return entry.finding.blocking && isOpen(entry) && !entry.isPassedOver && concerns(entry.subject, subject);
+}
+
+/** The reviews of each subject, given or under way. */
+function hearingsByIteration({ turns }: RunState): Map<number, Map<Subject, Turn[]>> {
+  const byIteration = new Map<number, Map<Subject, Turn[]>>();
+  for (const turn of turns) {
+    if (!turn.subject || turn.state === 'failed') continue;
+    const hearings = byIteration.get(turn.iteration) ?? new Map<Subject, Turn[]>();
+    hearings.set(turn.subject, [...(hearings.get(turn.subject) ?? []), turn]);
+    byIteration.set(turn.iteration, hearings);
+  }
+  return byIteration;
+}
+
+/** Enters all that was said of one subject, in order. */
+function enterHearing(entries: Entries, subject: Subject, turns: Turn[]): void {
+  const before = new Map([...entries].map(([id, entry]) => [id, entry.subject]));
+  const close = (entry: LedgerEntry, leaving: string[]): void => {
+    entry.holders = entry.holders.filter((role) => !leaving.includes(role));
+    if (entry.holders.length > 0) return;
+    const { id } = entry.finding;
+    const stoodIn = before.get(id) ?? subject;
+    const isSameWork = stoodIn.tree === subject.tree && (!subject.isText || stoodIn === subject);
+    entry.status = isSameWork ? 'overruled' : 'fixed';
+  };
+
+  for (const turn of turns) {
+    const { role, review } = turn;
+    if (!review) continue;
+    for (const entry of [...entries.values()].filter(isOpen)) {
+      const stance = stanceOf(turn, review, entry);
+      if (stance === 'closes') close(entry, review.overrules ? entry.holders : [role]);
+      if (stance === 'upholds' && entry.holders.includes(role)) restate(entry, subject, turn.iteration);
+    }
+    // The protocol deals with a submission's minor findings itself, as journals without rulings did with all.
+    const entered = review.findings.filter(({ blocking }) => !turn.submission || (blocking && turn.shown));
+    for (const finding of entered) raise(entries, subject, turn, finding);
+  }
+
+  // What was raised by one who has left is closed when all the reviewers who were asked close it.
+  const lastTurns = [
+    ...new Map(turns.filter(({ shown }) => shown?.length).map((turn) => [turn.role, turn])).values(),
+  ];
+  for (const entry of [...entries.values()].filter(isOpen)) {
+    const asked = lastTurns.filter(({ shown }) => shown?.some(({ id }) => id === entry.finding.id));
+    const isClosed = asked.every((turn) => turn.review && stanceOf(turn, turn.review, entry) === 'closes');
+    if (asked.length === 0 || !isClosed || entry.subject === subject) continue;
+    close(
+      entry,
+      entry.holders.filter((holder) => !asked.some(({ role }) => role === holder)),
+    );
+  }
+}
+
+/** What a review makes of an open finding. Silence closes a blocker only where it was shown, and its file has changed. */
+function stanceOf(
+  { shown, submission }: Turn,
+  { vote, findings, rulings, overrules }: RecordedReview,
+  { finding: { id, blocking }, subject }: LedgerEntry,
+): 'upholds' | 'closes' | null {
+  const again = findings.find((finding) => finding.id === id);
+  if (again && (again.blocking || !blocking)) return 'upholds';
+  // A minor finding lapses when its raiser no longer mentions it, as all did in journals without rulings.
+  if (!blocking || !shown) return vote && !submission && subject.part === null ? 'closes' : null;
+
+  const asked = shown.find((each) => each.id === id);
+  if (!asked) return null;
+  const ruling = rulings?.find((each) => each.id === id);
+  if (ruling) return ruling.stands ? 'upholds' : 'closes';
+  return asked.isTouched || (overrules && vote === 'pass') ? 'closes' : null;
+}
+
 function raise(
-  entries: Map<string, LedgerEntry>,
-  iteration: number,
-  role: string,
+  entries: Entries,
+  subject: Subject,
+  { role, iteration }: Turn,
   finding: RecordedFinding,
 ): void {
   const earlier = entries.get(finding.id);
-  const alongside = earlier?.last === iteration ? earlier : undefined;
+  const open = earlier && isOpen(earlier) ? earlier : undefined;
+  // Calling a blocker minor does not close it.
+  if (open?.finding.blocking && !finding.blocking) return;
+  const others = open && open.finding.blocking === finding.blocking ? open.holders : [];
+  const holders = [...new Set([...others, role])];
   const first = earlier?.first ?? iteration;
   entries.set(finding.id, {
-    finding: alongside?.finding.blocking ? alongside.finding : finding,
+    finding,
     status: first === iteration ? 'new' : 'repeated',
-    raisedBy: [...(alongside?.raisedBy ?? []), role],
+    raisedBy: [...new Set([...(open?.last === iteration ? open.raisedBy : []), ...holders])],
     first,
     last: iteration,
+    subject,
+    holders,
+    isPassedOver: false,
   });
+}
+
+function restate(entry: LedgerEntry, subject: Subject, iteration: number): void {
+  entry.subject = subject;
+  entry.last = iteration;
+  entry.status = entry.first === iteration ? 'new' : 'repeated';
+}
+
+function passOver(entries: Entries, state: RunState, { subject }: IterationRecord, gateKey: string): void {
+  for (const entry of entries.values()) {
+    if (!subject || !blocks(entry, subject)) continue;
+    entry.isPassedOver = true;
+    if (state.allowed.has(allowanceAt(gateKey, entry.finding.id))) entry.status = 'waived';
+  }
 }

@@ -3,7 +3,7 @@ import type { Candidate, RecordedReview, Review } from '../vocabulary.ts';
 import { type CheckedFinding, verifyCitation } from './citations.ts';
 import { identify, type KnownFindings } from './identity.ts';
 
-export type CheckedReview = Omit<Review, 'findings'> & { findings: CheckedFinding[] };
+export type CheckedReview = Omit<RecordedReview, 'findings' | 'excused'> & { findings: CheckedFinding[] };
 
 export async function verifyCitations(
   pass: Pass,
@@ -25,7 +25,10 @@ export function enter(review: CheckedReview, known: KnownFindings): RecordedRevi
     ...finding,
     waived: known.waivers.has(finding.id),
   }));
+  // A finding may have been waived while the review was being written.
+  const rulings = review.rulings?.filter(({ id }) => !known.waivers.has(id));
   const blocking = findings.filter((finding) => finding.blocking);
-  const excused = review.vote === 'fail' && blocking.length > 0 && blocking.every(({ waived }) => waived);
-  return { ...review, findings, excused };
+  const isAllWaived = blocking.length > 0 && blocking.every(({ waived }) => waived);
+  const excused = review.vote === 'fail' && isAllWaived && !rulings?.some(({ stands }) => stands);
+  return { ...review, findings, rulings, excused };
 }

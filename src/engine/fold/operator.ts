@@ -56,7 +56,8 @@ export const operatorHandlers = {
     releaseGate(state);
   },
 
-  'operator.overrode'(state, { passed, reason }) {
+  'operator.overrode'(state, { seq, passed, reason, amends }) {
+    if (amends) state.additions.push({ id: seq, text: reason });
     if (state.gate) state.gate.override = { passed, reason };
     releaseGate(state);
     withdraw(state, isGuard);
@@ -73,12 +74,15 @@ export const operatorHandlers = {
     releaseGate(state);
   },
 
-  'operator.waived'(state, { id, reason }) {
+  'operator.waived'(state, { id, reason, isFalse = false }) {
     const finding = state.findings.get(id);
-    if (finding) state.waivers.set(id, { finding, reason, iteration: state.iteration });
+    if (finding) state.waivers.set(id, { finding, reason, isFalse, iteration: state.iteration });
+    // The question is put again, without this finding, if any other holds the gate.
+    withdraw(state, ({ kind }) => kind === 'outvoted');
   },
 
-  'operator.noted'(state, { seq, role, text, interrupts }) {
+  'operator.noted'(state, { seq, role, text, interrupts, amends }) {
+    if (amends) state.additions.push({ id: seq, text });
     state.notes.push({ id: seq, role, text });
     if (interrupts) interrupt(state, role, 'message');
   },
@@ -96,6 +100,10 @@ export const operatorHandlers = {
     const lastOfStage = state.seats.findLastIndex(({ stage }) => stage === seat.stage);
     state.seats.splice(lastOfStage + 1, 0, seat);
     iterationRecord(state, iteration).secondOpinions.push(seat);
+  },
+
+  'operator.convened'(state, { iteration }) {
+    iterationRecord(state, iteration).isConvened = true;
   },
 
   'operator.changed-caps'(state, { caps }) {

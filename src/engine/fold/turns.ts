@@ -1,5 +1,5 @@
 import type { EventOf } from '../events.ts';
-import { iterationRecord, seatOf } from '../queries.ts';
+import { iterationRecord, seatOf, subjectAt } from '../queries.ts';
 import type { RunState, Turn } from '../state.ts';
 import { turnFactsSchema } from '../vocabulary.ts';
 import { type Handlers, reseat } from './handlers.ts';
@@ -9,6 +9,7 @@ export const turnHandlers = {
     const { turn: number, key, iteration, role, job, agent, model, conversation, notes } = event;
     const turn: Turn = {
       number,
+      seq: event.seq,
       key,
       iteration,
       role,
@@ -18,6 +19,8 @@ export const turnHandlers = {
       conversation,
       notes,
       submission: event.submission ?? null,
+      subject: event.shown ? subjectAt(state, iteration, event.submission) : null,
+      shown: event.shown ?? null,
       inCopy: event.inCopy ?? false,
       startedAt: state.updatedAt,
       state: 'running',
@@ -42,11 +45,14 @@ export const turnHandlers = {
     state.setbacks.delete(turn.key);
     state.notes = state.notes.filter((note) => !turn.notes.includes(note.id));
     if (!event.review) return;
+    turn.subject ??= subjectAt(state, turn.iteration, turn.submission);
     if (!turn.submission) iterationRecord(state, turn.iteration).reviews.set(turn.role, event.review);
     for (const finding of event.review.findings) state.findings.set(finding.id, finding);
   },
 
   'turn.compacted'() {},
+
+  'role.waiting'() {},
 
   'role.fell-back'(state, { role, agent, model }) {
     reseat(state, role, { agent, model, fallback: seatOf(state, role).fallback.slice(1) });

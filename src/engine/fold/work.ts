@@ -1,4 +1,5 @@
-import { currentIteration, iterationRecord } from '../queries.ts';
+import { subjectOf } from '../findings/subject.ts';
+import { amendmentKey, currentIteration, iterationRecord } from '../queries.ts';
 import { isOwnEscalation } from '../questions.ts';
 import type { RunState } from '../state.ts';
 import { type Handlers, withdraw } from './handlers.ts';
@@ -47,6 +48,7 @@ export const workHandlers = {
 
   'submission.examined'(state, { submission }) {
     state.submissions.set(submission.key, submission);
+    state.subjects.set(submission.key, subjectOf(submission));
     state.steps.set(submission.key, { result: submission });
   },
 
@@ -63,8 +65,10 @@ export const workHandlers = {
       number: iteration,
       label,
       candidate: null,
+      subject: null,
       reviews: new Map(),
       secondOpinions: [],
+      isConvened: false,
       escalated: null,
       gate: null,
       timesOutdated: 0,
@@ -75,7 +79,10 @@ export const workHandlers = {
 
   'candidate.examined'(state, { key, candidate }) {
     state.checking = false;
-    iterationRecord(state, candidate.iteration).candidate = candidate;
+    const record = iterationRecord(state, candidate.iteration);
+    record.candidate = candidate;
+    // What a reviewer wrote is no new work to judge.
+    if (key !== amendmentKey(record.number)) record.subject = subjectOf(candidate);
     state.steps.set(key, { result: candidate });
     state.rewrittenByHooks = [];
     rest(state, candidate.tree);

@@ -1,17 +1,21 @@
 import * as z from 'zod';
+import { wholeBrief } from '../briefing.ts';
 import { threadFor } from '../conversations.ts';
+import { referralJson, referralsFor } from '../findings/rulings.ts';
 import type { ReviewJob, WorkJob } from '../job.ts';
+import { newsFor, notesFor } from '../notes.ts';
 import type { Pass } from '../pass.ts';
 import { type PlannedSkill, workFolder } from '../plan.ts';
 import type { TurnJob, TurnReport, WorkspacePort } from '../ports.ts';
-import { preface } from '../preface.ts';
 import messagePrompt from '../prompts/message.md';
-import { iterationRecord, seatOf } from '../queries.ts';
+import { iterationRecord, seatOf, subjectAt } from '../queries.ts';
+import { rulingsSchema } from '../reply-parts.ts';
 import { readResult } from '../result.ts';
 import type { Turn } from '../state.ts';
 import { fill } from '../template.ts';
 import type { Candidate, Seat, Snapshot, Submission } from '../vocabulary.ts';
 import { worldOf } from '../world.ts';
+import { attach, type Material, readGuides } from './attachments.ts';
 import { baseOf } from './baseline.ts';
 import type { Unit } from './clearance.ts';
 import { conclude } from './conclusion.ts';
@@ -26,7 +30,7 @@ export interface Assignment {
   place: TurnJob['place'];
   /** What the turn looks at. In a copy, the files are those. */
   subject: Candidate | Submission | null;
-  review?: Pick<ReviewJob<unknown, unknown>, 'toReview' | 'citations'>;
+  review?: Pick<ReviewJob<unknown, unknown>, 'toReview' | 'citations' | 'rulesOn' | 'overrules'>;
   /** `hand-back` leaves it to the protocol. */
   whenFailed: 'ask' | 'offer-to-skip' | 'skip' | 'hand-back';
 }
@@ -37,13 +41,11 @@ type Folder = Awaited<ReturnType<WorkspacePort['prepareCopy']>>;
 
 /** Runs one turn, and journals its validated result or its failure. */
 export async function attempt(pass: Pass, assignment: Assignment): Promise<void> {
-  const { job, subject } = assignment;
+  const { job } = assignment;
   if (assignment.place !== 'copy') await noticeEdits(pass);
   await job.prepare?.(worldOf(pass));
   const folder = await prepareFolder(pass, assignment);
-  const diff = subject ? await pass.ports.workspace.diff(baseFor(pass, subject).tree, subject.tree) : '';
-
-  const begun = begin(pass, assignment, folder, diff);
+  const begun = begin(pass, assignment, folder, await gather(pass, assignment));
   await conclude(pass, assignment, begun, await runAgent(pass, begun, job.halt));
 }
 
@@ -57,33 +59,58 @@ async function prepareFolder(pass: Pass, { role, job, place, subject }: Assignme
   return { folder: job.worktree?.folder ?? workFolder(state.plan), lacks: [] };
 }
 
+async function gather(pass: Pass, { role, iteration, subject, review }: Assignment): Promise<Material> {
+  const { state } = pass;
+  const base = subject ? baseFor(pass, subject) : baseOf(state);
+  const judged = subject && subjectAt(state, iteration, 'key' in subject ? subject.key : null);
+  return {
+    guides: await readGuides(pass, base),
+    diff: subject ? await pass.ports.workspace.diff(base.tree, subject.tree) : '',
+    referrals: review && judged ? await referralsFor(pass, seatOf(state, role), judged, review) : null,
+  };
+}
+
 function baseFor({ state }: Pass, subject: Candidate | Submission): Snapshot {
   return subject.base ?? baseOf(state);
 }
 
 /** Takes the seat and the notes as they are at this moment, and journals the start. */
-function begin(pass: Pass, assignment: Assignment, { folder: cwd, lacks }: Folder, diff: string): BegunTurn {
+function begin(
+  pass: Pass,
+  assignment: Assignment,
+  { folder: cwd, lacks }: Folder,
+  material: Material,
+): BegunTurn {
   const { state } = pass;
   const { key, iteration, role, job, place, subject } = assignment;
   const { brief, schema = null } = job;
   const planned = seatOf(state, role);
   const seat = { ...planned, access: job.access ?? planned.access };
-  const notes = state.notes.filter((note) => note.role === role || note.role === seat.like);
+  const { diff, referrals } = material;
+  const notes = notesFor(state, seat);
   const { conversation, entry } = threadFor(state, seat, key);
   const isFresh = entry === 'fresh';
   const { listed, injected } = skillsFor(pass, seat, job.skills ?? []);
   const judged = seat.part === 'author' ? null : (subject ?? iterationRecord(state, iteration).candidate);
-  const wholeBrief =
-    preface(state, {
-      seat,
-      key,
-      notes,
-      skills: isFresh ? injected : [],
-      candidate: judged,
-      lacks: place === 'copy' ? lacks : null,
-    }) + (typeof brief === 'string' ? brief : brief({ isFresh, diff }));
-
   const number = state.turns.length + 1;
+  const attachments = attach(pass, pass.ports.agents.folderOf({ number, role }), subject, material);
+  const briefing = {
+    ...attachments,
+    seat,
+    key,
+    notes,
+    skills: isFresh ? injected : [],
+    candidate: judged,
+    lacks: place === 'copy' ? lacks : null,
+    referrals: referrals ?? [],
+    repliesInJson: schema !== null,
+    isAside: place === 'worktree',
+  };
+  const text =
+    entry === 'message'
+      ? fill(messagePrompt, { notes: newsFor(state, seat) })
+      : wholeBrief(state, briefing, typeof brief === 'string' ? brief : brief({ isFresh, diff }));
+
   pass.record({
     type: 'turn.started',
     turn: number,
@@ -97,6 +124,7 @@ function begin(pass: Pass, assignment: Assignment, { folder: cwd, lacks }: Folde
     notes: notes.map(({ id }) => id),
     submission: subject && 'key' in subject ? subject.key : undefined,
     inCopy: place === 'copy',
+    shown: referrals?.map(({ id, isTouched }) => ({ id, isTouched })),
   });
   return {
     turn: state.turns[number - 1] as Turn,
@@ -104,16 +132,26 @@ function begin(pass: Pass, assignment: Assignment, { folder: cwd, lacks }: Folde
     place,
     cwd,
     worktree: job.worktree ?? null,
-    env: job.env ?? {},
+    env: { ...attachments.env, ...job.env },
+    attachments: attachments.files,
+    referrals: (referrals ?? []).map(referralJson),
     inherits: job.inherits ?? null,
     instruction: job.instruction,
-    brief: entry === 'message' ? fill(messagePrompt, { notes }) : wholeBrief,
+    brief: text,
     skills: listed,
-    schema: schema && z.toJSONSchema(schema, { io: 'input' }),
+    schema: schema && formOf(schema, Boolean(referrals?.length)),
     conversation,
     isValid: (text) => readResult(text, schema).failure?.kind !== 'invalid-result',
     isUnattended: () => pass.ports.audience() === 'headless',
   };
+}
+
+/** An agent that is held to a schema can only rule if that has a place for it. */
+function formOf(schema: z.ZodType, asksForRulings: boolean): object {
+  const form = z.toJSONSchema(schema, { io: 'input' });
+  if (!asksForRulings) return form;
+  const { $schema: _, ...rulings } = z.toJSONSchema(rulingsSchema, { io: 'input' });
+  return { ...form, properties: { ...form.properties, rulings } };
 }
 
 /** Decided for each turn, since a role's agent and access can change. */

@@ -27,13 +27,13 @@ export async function examine(
   { since, mayBeEmpty = pass.state.plan.allowEmptyChange }: Expectation,
 ): Promise<Candidate> {
   const key = candidateKey(iteration);
-  const candidate = await candidateOf(pass, key, iteration, standings, since);
+  const candidate = await candidateOf(pass, key, iteration, standings, { since });
   if (candidate.empty && !mayBeEmpty) await askAboutEmptyChange(pass, key, claim);
   return candidate;
 }
 
 export function takeUnchecked(pass: Pass, iteration: number): Promise<Candidate> {
-  return candidateOf(pass, candidateKey(iteration), iteration, []);
+  return candidateOf(pass, candidateKey(iteration), iteration, [], { isDesign: true });
 }
 
 export async function candidateOf(
@@ -41,13 +41,13 @@ export async function candidateOf(
   key: string,
   iteration: number,
   standings: CheckStanding[],
-  since?: string,
+  { since, isDesign }: { since?: string; isDesign?: boolean } = {},
 ): Promise<Candidate> {
   const finished = pass.finished<Candidate>(key);
   if (finished) return finished.result;
   return pass.effect(async () => {
     await noticeEdits(pass);
-    const candidate = await makeCandidate(pass, iteration, standings, since);
+    const candidate = { ...(await makeCandidate(pass, iteration, standings, since)), isDesign };
     pass.record({ type: 'candidate.examined', key, candidate });
     return candidate;
   });

@@ -1,9 +1,10 @@
-import { enter, verifyCitations } from '../findings/record.ts';
+import { type CheckedReview, enter, verifyCitations } from '../findings/record.ts';
+import { matchRulings } from '../findings/rulings.ts';
 import { Complaint } from '../job.ts';
 import type { Pass } from '../pass.ts';
 import type { TurnReport } from '../ports.ts';
 import { type ReadResult, readResult } from '../result.ts';
-import { type Failure, turnFactsSchema } from '../vocabulary.ts';
+import { type Failure, type Ruling, turnFactsSchema } from '../vocabulary.ts';
 import { worldOf } from '../world.ts';
 import type { Assignment, BegunTurn } from './attempt.ts';
 import { alteration, ungrounded } from './review-faults.ts';
@@ -15,28 +16,42 @@ export async function conclude(
   begun: BegunTurn,
   report: TurnReport,
 ): Promise<void> {
-  const { subject, review } = assignment;
-  const { turn, seat, cwd } = begun;
+  const { turn, seat } = begun;
   const ended = { turn: turn.number, role: seat.role, ...turnFactsSchema.parse(report) };
-  const { result, failure: unusable } = await replyOf(pass, assignment, begun, report);
-  const citations = unusable ? undefined : review?.citations?.(result);
-  const fault =
-    citations && subject ? await ungrounded(pass, { seat, cwd, candidate: subject }, citations) : null;
-  const checked =
-    review && subject && !unusable && !fault
-      ? await verifyCitations(pass, review.toReview(result), subject, cwd)
-      : null;
+  const reply = await replyOf(pass, assignment, begun, report);
+  const { review = null, failure: fault } = reply.failure
+    ? { failure: reply.failure }
+    : await reviewOf(pass, assignment, begun, reply);
 
-  const failure = unusable ?? fault ?? overtaken(pass);
+  const failure = fault ?? overtaken(pass);
   if (failure) pass.log.record({ type: 'turn.failed', ...ended, failure });
   else {
     pass.log.record({
       type: 'turn.finished',
       ...ended,
-      result: result ?? null,
-      review: checked && enter(checked, pass.state),
+      result: reply.result ?? null,
+      review: review && enter(review, pass.state),
     });
   }
+}
+
+async function reviewOf(
+  pass: Pass,
+  { subject, review: job }: Assignment,
+  { turn, seat, cwd }: BegunTurn,
+  reply: { result: unknown; rulings?: Ruling[] },
+): Promise<{ review?: CheckedReview; failure: Failure | null }> {
+  if (!job || !subject) return { failure: null };
+  const citations = job.citations?.(reply.result);
+  const failure = citations ? await ungrounded(pass, { seat, cwd, candidate: subject }, citations) : null;
+  if (failure) return { failure };
+
+  const review = job.toReview(reply.result);
+  const written = seat.part === 'reviewer' ? (review.rulings ?? reply.rulings ?? []) : [];
+  const { rulings, problem } = matchRulings(pass.state, turn.shown ?? [], written);
+  if (problem) return { failure: { kind: 'invalid-result', message: problem, lastLines: [] } };
+  const checked = await verifyCitations(pass, review, subject, cwd);
+  return { review: { ...checked, rulings, overrules: job.overrules }, failure: null };
 }
 
 async function replyOf(
@@ -59,7 +74,7 @@ async function replyOf(
   }
   if (!job.collect) return read;
   try {
-    return { result: await job.collect(read.result, worldOf(pass)), failure: null };
+    return { ...read, result: await job.collect(read.result, worldOf(pass)) };
   } catch (error) {
     if (!(error instanceof Complaint)) throw error;
     return { result: null, failure: { kind: 'invalid-result', message: error.message, lastLines: [] } };

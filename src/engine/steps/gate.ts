@@ -1,5 +1,5 @@
 import type { EventBody } from '../events.ts';
-import { unawareOfWaivers } from '../findings/ledger.ts';
+import { unawareOfWaivers } from '../findings/waivers.ts';
 import { guardAt } from '../guards.ts';
 import type { Pass } from '../pass.ts';
 import { listed } from '../quantities.ts';
@@ -35,7 +35,7 @@ export async function passGate(
 
   await hearSecondOpinions(pass, candidate);
   await noteFiles(pass);
-  const unaware = unawareOfWaivers(state, iterationRecord(state, iteration));
+  const unaware = unawareOfWaivers(state);
   if (unaware.length > 0 && state.gate?.key !== key) {
     pass.restart(reconvene(state, iteration, unaware, 'a finding was waived after its review'));
   }
@@ -68,8 +68,12 @@ function underChecks(decision: Decision, candidate: Candidate): Decision {
 function reachGate(pass: Pass, key: string, candidate: Candidate, checked: Decision, ruled?: Ruled): void {
   const { state } = pass;
   const { iteration } = candidate;
+  const votes = [...iterationRecord(state, iteration).reviews.values()].flatMap((review) =>
+    review?.vote && !review.excused ? review.vote : [],
+  );
   const decision = {
     ...checked,
+    dissent: checked.dissent || new Set(votes).size > 1,
     warnings: [...checked.warnings, ...iterationWarnings(state, candidate, checked)],
   };
   const events: EventBody[] = [

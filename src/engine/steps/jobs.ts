@@ -1,7 +1,7 @@
 import type { Attempted, Brief, Job, Reviewed, ReviewJob, WorkJob } from '../job.ts';
 import type { Pass } from '../pass.ts';
-import { abandonedKey, keysFrom, seatOf } from '../queries.ts';
-import type { Candidate, Failure, Submission } from '../vocabulary.ts';
+import { abandonedKey, iterationRecord, keysFrom, redChecks, seatOf } from '../queries.ts';
+import type { Candidate, Failure, RecordedFinding, Submission } from '../vocabulary.ts';
 import type { Assignment } from './attempt.ts';
 import { confined } from './confinement.ts';
 import { takeTurn } from './turn.ts';
@@ -50,7 +50,19 @@ export async function takeReview<Raw, Reply>(
   }
   if (reply === null) return null;
   const { excused = false, findings = [] } = pass.state.steps.get(key)?.turn?.review ?? {};
-  return { reply, excused, waived: findings.map(({ waived }) => waived) };
+  return { reply: withoutWaived(reply, findings), excused };
+}
+
+function withoutWaived<Reply>(reply: Reply, recorded: RecordedFinding[]): Reply {
+  const { findings } = reply as { findings?: unknown };
+  if (!Array.isArray(findings)) return reply;
+  return { ...reply, findings: findings.filter((_, index) => !recorded[index]?.waived) };
+}
+
+/** Whether a review could change the gate, or the operator wants one all the same. A red check has decided it. */
+export function isWorthJudging({ state }: Pass, candidate: Candidate): boolean {
+  const { isConvened, secondOpinions, reviews } = iterationRecord(state, candidate.iteration);
+  return redChecks(candidate).length === 0 || isConvened || secondOpinions.length > 0 || reviews.size > 0;
 }
 
 /** A role's view, for an escalation. The operator decides with or without it, so a failure is no question. */

@@ -1,17 +1,21 @@
 import * as z from 'zod';
+import { diffView } from '../diff-view.ts';
 import type { Pass } from '../pass.ts';
 import prompt from '../prompts/second-opinion.md';
 import { iterationRecord } from '../queries.ts';
-import { fenced, fill } from '../template.ts';
-import { type Candidate, findingSchema } from '../vocabulary.ts';
+import { findingShape, flagSchema, replyObject, textSchema } from '../reply-parts.ts';
+import { fill } from '../template.ts';
+import type { Candidate } from '../vocabulary.ts';
 import { takeReview } from './jobs.ts';
 
-const opinionSchema = z
-  .object({ passed: z.boolean(), summary: z.string(), findings: z.array(findingSchema).default([]) })
-  .refine(
-    ({ passed, findings }) => passed !== findings.some(({ blocking }) => blocking),
-    'passed must be false exactly when a finding is blocking',
-  );
+const opinionSchema = replyObject({
+  passed: flagSchema,
+  summary: textSchema,
+  findings: z.array(replyObject(findingShape)).default([]),
+}).refine(
+  ({ passed, findings }) => passed !== findings.some(({ blocking }) => blocking),
+  'passed must be false exactly when a finding is blocking',
+);
 
 /**
  * Hears the judges that the operator added, where the protocol has no place for them. They have no vote in its
@@ -23,7 +27,7 @@ export async function hearSecondOpinions(pass: Pass, candidate: Candidate): Prom
   for (const { role } of secondOpinions.filter((seat) => !reviews.has(seat.role))) {
     await takeReview(pass, role, candidate, {
       job: 'second-opinion',
-      brief: ({ diff }) => fill(prompt, { task, checks: candidate.checks, diff: fenced(diff, 'diff') }),
+      brief: ({ diff }) => fill(prompt, { task, checks: candidate.checks, diff: diffView(diff) }),
       schema: opinionSchema,
       toReview: ({ passed, summary, findings }) => ({
         vote: passed ? 'pass' : 'fail',

@@ -1,3 +1,5 @@
+import { openBlockers } from '../findings/ledger.ts';
+import { subjectOf } from '../findings/subject.ts';
 import type { Pass } from '../pass.ts';
 import { checkOutput, ownKey } from '../queries.ts';
 import type { Submission } from '../vocabulary.ts';
@@ -41,4 +43,15 @@ export async function submit(
     pass.record({ type: 'submission.examined', submission });
     return submission;
   });
+}
+
+export function waiveSubmission(pass: Pass, name: string, label: string, reason: string): void {
+  const { state } = pass;
+  const key = ownKey(name);
+  const submission = [...state.submissions.values()].findLast((each) => each.label === label);
+  if (pass.finished(key) || !submission) return;
+  const waivers = openBlockers(state, subjectOf(submission)).map(
+    ({ finding }) => ({ type: 'operator.waived', id: finding.id, reason }) as const,
+  );
+  pass.record(...waivers, { type: 'step.finished', key, result: null });
 }

@@ -29,7 +29,10 @@ export async function takeTurn<Result>(pass: Pass, assignment: Assignment): Prom
     } else if (move.kind === 'ask') {
       await raise(pass, failureQuestion(move.turn, whenFailed === 'offer-to-skip'));
     } else {
-      if (move.kind === 'wait') await waitOut(pass, key, move.until);
+      if (move.kind === 'wait' && move.until > Date.now()) {
+        pass.record({ type: 'role.waiting', role, until: new Date(move.until).toISOString() });
+        await waitOut(pass, key, move.until);
+      }
       await clearance(pass, assignment.unit);
       await pass.effect(() => attempt(pass, assignment));
     }

@@ -17,6 +17,8 @@ import { RunShell } from './shell.ts';
 import { SideWorktrees } from './side-worktrees.ts';
 import { findUndelivered } from './undelivered.ts';
 
+const LARGEST_PATCH_BYTES = 32 * 2 ** 20;
+
 export interface RunWorkspace extends WorkspacePort {
   /** The user's environment; for a turn in a copy or a worktree, without what leads back to the checkout. */
   environmentFor(job: TurnJob): NodeJS.ProcessEnv;
@@ -60,7 +62,7 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
     },
     currentTree: () => checkout.currentTree(),
     changes: (from, to) => checkout.changes(from, to),
-    diff: (from, to) => checkout.diff(from, to),
+    diff: (from, to) => checkout.diff(from, to, { maxBytes: LARGEST_PATCH_BYTES }),
     tampering: (from, to) =>
       findTampering(checkout, from, to, {
         checks: plan.checks,
@@ -68,6 +70,7 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
         ...plan.tampering,
       }),
     readFile: (tree, path) => checkout.readFile(tree, path),
+    readFiles: (tree, paths) => checkout.readPlainFiles(tree, paths),
     lineCount: (tree, path) => checkout.lineCount(tree, path),
     restore: ({ tree }) => checkout.restore(tree),
     lostWork: (tree) => findLostWork(grounds, tree),

@@ -1,10 +1,9 @@
+import { checkViews, fileList } from '../../engine/evidence.ts';
 import { placeOf } from '../../engine/findings/ledger.ts';
 import type { Brief } from '../../engine/job.ts';
 import { fenced, fill } from '../../engine/template.ts';
 import type { Candidate, ChangedFile } from '../../engine/vocabulary.ts';
-import { checkViews, fileList } from '../evidence.ts';
 import type { Hearing, Round } from './cycle.ts';
-import { openFindings } from './decision.ts';
 import { operatorsWords } from './instructions.ts';
 import closePrompt from './prompts/close.md';
 import requestPrompt from './prompts/request.md';
@@ -79,7 +78,7 @@ function reviewView(hearing: Hearing): object {
   return {
     path: result.reply.artifact,
     words: quoted(result.reply.message),
-    findings: openFindings(result).map((finding) => ({
+    findings: result.reply.findings.map((finding) => ({
       class: isMustFix(finding) ? 'must-fix' : (finding.class ?? 'record-only'),
       place: placeOf(finding),
       text: finding.text,

@@ -28,7 +28,7 @@ export function decide(result: Result, candidate: Candidate): Decision {
 export function outOfFixes(maxFixes: number, { explanation }: Decision, result: Result): Escalation {
   return {
     text: `The fix rounds are used up (max_fixes = ${maxFixes}), and the work has not passed: ${explanation}.`,
-    detail: openFindings(result)
+    detail: result.reply.findings
       .filter(isMustFix)
       .map(({ text }) => text)
       .join('\n'),
@@ -45,12 +45,8 @@ export function outOfFixes(maxFixes: number, { explanation }: Decision, result: 
   };
 }
 
-export function openFindings({ reply, waived }: Result): Reply<'result'>['findings'] {
-  return reply.findings.filter((_, index) => !waived[index]);
-}
-
 /** A reviewer may keep its items to the document, and then there is at least one. */
 function mustFixItems(result: Result): number {
   if (!result.reply.must_fix || result.excused) return 0;
-  return Math.max(openFindings(result).filter(isMustFix).length, 1);
+  return Math.max(result.reply.findings.filter(isMustFix).length, 1);
 }

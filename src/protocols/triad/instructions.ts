@@ -9,6 +9,8 @@ export interface Instruction {
   /** The previous actor's, unchanged. */
   message?: string;
   sha?: string;
+  /** The blockers that a `result` may rule on. */
+  open_findings?: object[];
 }
 
 const REMINDERS = {

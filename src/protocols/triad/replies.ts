@@ -1,6 +1,13 @@
 import * as z from 'zod';
+import {
+  aside,
+  findingShape,
+  flagSchema,
+  keyword,
+  replyObject,
+  textSchema,
+} from '../../engine/reply-parts.ts';
 import type { Review } from '../../engine/vocabulary.ts';
-import { aside, findingShape, flagSchema, keyword, replyObject, textSchema } from '../reply-parts.ts';
 
 const CLASSES = ['must-fix', 'needs-a-test', 'before-release', 'record-only'] as const;
 

@@ -39,6 +39,7 @@ export async function verify(
     ...begin(round, 'verify', briefs.verify(round, candidate, request, files), instruction),
     mayWrite: reviewerMayWrite(cycle.settings.docs),
     toReview: ({ message = '' }) => ({ vote: null, score: null, scores: {}, summary: message, findings: [] }),
+    rulesOn: () => false,
     dispensable: false,
   });
   return given(reviewed).reply;

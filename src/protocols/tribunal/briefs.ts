@@ -1,7 +1,7 @@
+import { diffView } from '../../engine/diff-view.ts';
+import { checkViews, fileList } from '../../engine/evidence.ts';
 import { fenced, fill } from '../../engine/template.ts';
 import type { Candidate } from '../../engine/vocabulary.ts';
-import { diffView } from '../diff-view.ts';
-import { checkViews, fileList } from '../evidence.ts';
 import { digest, type Round } from './digest.ts';
 import { accountSection } from './evidence.ts';
 import type { JudgeType } from './jury.ts';

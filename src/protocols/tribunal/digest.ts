@@ -1,6 +1,6 @@
+import { checkViews } from '../../engine/evidence.ts';
 import { fill } from '../../engine/template.ts';
 import type { Candidate, Decision, Finding } from '../../engine/vocabulary.ts';
-import { checkViews } from '../evidence.ts';
 import template from './prompts/digest.md';
 import { type MetaReply, metaReview } from './replies.ts';
 import type { Rubric } from './rubric.ts';

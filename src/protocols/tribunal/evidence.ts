@@ -1,6 +1,6 @@
+import { excerpt } from '../../engine/evidence.ts';
 import { fill } from '../../engine/template.ts';
 import type { Candidate } from '../../engine/vocabulary.ts';
-import { excerpt } from '../evidence.ts';
 import account from './prompts/account.md';
 
 /** In characters. With the diff, it leaves a model with a small context room to read the files. */

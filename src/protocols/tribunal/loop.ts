@@ -26,8 +26,9 @@ export async function play(run: Run): Promise<Outcome> {
     const candidate = await iteration.examine(actorOutput);
 
     const heard = { task, settings, candidate, actorOutput };
-    const ballots = await Promise.all(iteration.panel('jury').map((seat) => judge(iteration, seat, heard)));
-    const meta = await reviewJury(iteration, ballots, heard);
+    const jury = iteration.isWorthJudging(candidate) ? iteration.panel('jury') : [];
+    const ballots = await Promise.all(jury.map((seat) => judge(iteration, seat, heard)));
+    const meta = jury.length > 0 ? await reviewJury(iteration, ballots, heard) : null;
 
     const { passed, decision, override } = await iteration.gate(candidate, decide(settings, ballots, meta));
     if (passed) return override ? 'overridden' : 'accepted';
@@ -49,8 +50,7 @@ async function judge(iteration: Iteration, { role, kind }: Seat, heard: Case): P
     dispensable: true,
   });
   if (!reviewed?.excused) return { role, judgeType, verdict: reviewed?.reply ?? null };
-  const findings = reviewed.reply.findings?.filter(({ blocking }) => !blocking);
-  return { role, judgeType, verdict: { ...reviewed.reply, passed: true, findings }, excused: true };
+  return { role, judgeType, verdict: { ...reviewed.reply, passed: true }, excused: true };
 }
 
 async function reviewJury(iteration: Iteration, ballots: Ballot[], heard: Case): Promise<MetaReply | null> {

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import type { Review } from '../../engine/vocabulary.ts';
 import {
   aside,
   findingShape,
@@ -10,7 +9,8 @@ import {
   replyObject,
   textSchema,
   withoutNulls,
-} from '../reply-parts.ts';
+} from '../../engine/reply-parts.ts';
+import type { Review } from '../../engine/vocabulary.ts';
 import { canonicalName, type Rubric } from './rubric.ts';
 import { missedBound } from './rules/warnings.ts';
 

@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { jsonFault, lineAt } from '../../engine/json-text.ts';
 import { parseInput } from '../../engine/parse-input.ts';
+import { isObject } from '../../engine/reply-parts.ts';
 import { folded } from '../../engine/spelling.ts';
 import { suggestion } from '../../engine/suggestion.ts';
 import { readTextFile, TooLargeError } from '../../engine/text-file.ts';
 import { LARGEST_CONFIG_MB } from '../../engine/toml-file.ts';
 import { placeOf } from '../../engine/toml-line.ts';
 import { errorCode, errorMessage, UsageError } from '../../engine/usage-error.ts';
-import { isObject } from '../reply-parts.ts';
 import { BUILT_IN_RUBRIC, parseRubric, rubricSchema, type WrittenRubric } from './rubric.ts';
 
 /** Rubrics as found. Only the one that is chosen gets validated. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { parseInput } from '../../engine/parse-input.ts';
+import { withoutNulls } from '../../engine/reply-parts.ts';
 import { UsageError } from '../../engine/usage-error.ts';
-import { withoutNulls } from '../reply-parts.ts';
 import { isBelow } from './rules/figures.ts';
 
 const outOfRange = {

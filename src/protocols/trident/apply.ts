@@ -105,7 +105,7 @@ async function hear(
   const assessment = assessed?.assessment ?? null;
 
   const isRed = redChecks(candidate).length > 0;
-  const isCalled = callsArbiter(assessment, isRed);
+  const isCalled = callsArbiter(assessment, isRed) && sitting.iteration.isWorthJudging(candidate);
   const brief = arbiterCodeBrief({ task, candidate, round, assessment, earlier });
   const opinions = await consult(sitting, { phase: 'code', isCalled, sitsAlone: !assessment, brief });
   const hearing = { assessment, isRed, opinions };

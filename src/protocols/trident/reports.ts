@@ -1,7 +1,7 @@
+import { fileList } from '../../engine/evidence.ts';
 import { counted, listed } from '../../engine/quantities.ts';
 import { fenced } from '../../engine/template.ts';
 import { bullets } from '../bullets.ts';
-import { fileList } from '../evidence.ts';
 import type { Submission } from './briefs/generator.ts';
 import type { DesignReply } from './replies/design.ts';
 import { type Hearing, verdictsOf } from './rules/decision.ts';

@@ -4,7 +4,7 @@ import { type Assessment, assessmentSchema, assessmentTestimony, type Terms } fr
 import { type Phase, reviewOf } from './replies/parts.ts';
 import { rulingSchema, rulingTestimony } from './replies/ruling.ts';
 import type { Opinion } from './rules/decision.ts';
-import { excuse, type Testimony, type Verdict, verdictOn } from './rules/verdict.ts';
+import { type Testimony, type Verdict, verdictOn } from './rules/verdict.ts';
 
 /** The Discriminator's review, in the conversation that it keeps. */
 export async function assess(
@@ -38,8 +38,18 @@ interface Call {
 /** The reviews of a fresh Arbiter and of any second opinions. */
 export async function consult(sitting: Sitting, call: Call): Promise<Opinion[]> {
   const seats = sitting.iteration.panel('arbiter').slice(call.isCalled ? 0 : 1);
-  const opinions = await Promise.all(seats.map(({ role }) => opinionOf(role, sitting, call)));
-  return opinions.filter((opinion) => opinion !== null);
+  const heard = await Promise.all(seats.map(({ role }) => opinionOf(role, sitting, call)));
+  const opinions = heard.filter((opinion) => opinion !== null);
+  // A fresh Arbiter is not shown an earlier one's blockers, so even in the last round the Discriminator rules on those.
+  if (call.sitsAlone && opinions.length > 0 && opinions.every(({ passed }) => passed)) {
+    const job = { job: `review-${call.phase}`, rulesOn: isArbiter };
+    await sitting.iteration.hearRulings('discriminator', sitting.candidate, job);
+  }
+  return opinions;
+}
+
+function isArbiter(role: string): boolean {
+  return role === 'arbiter';
 }
 
 async function opinionOf(
@@ -54,6 +64,8 @@ async function opinionOf(
     schema: rulingSchema(task.design.visual, sitsAlone),
     toReview: (reply) => reviewOf(verdictOn(rulingTestimony(reply, phase))),
     dispensable: role !== 'arbiter',
+    rulesOn: (raiser) => role !== 'arbiter' || !isArbiter(raiser),
+    overrules: role === 'arbiter',
   });
   if (!reviewed) return null;
   const { reply, excused } = reviewed;
@@ -65,6 +77,7 @@ async function opinionOf(
   };
 }
 
+/** Scores are never edited. */
 function afterWaivers(testimony: Testimony, isExcused: boolean): Verdict {
-  return verdictOn(isExcused ? excuse(testimony) : testimony);
+  return verdictOn(isExcused ? { ...testimony, approves: true } : testimony);
 }

@@ -1,9 +1,9 @@
+import { diffView } from '../../engine/diff-view.ts';
+import { checkViews, fileList } from '../../engine/evidence.ts';
 import type { Brief } from '../../engine/job.ts';
 import { fenced, fill } from '../../engine/template.ts';
 import type { Candidate } from '../../engine/vocabulary.ts';
 import { bullets } from '../bullets.ts';
-import { diffView } from '../diff-view.ts';
-import { checkViews, fileList } from '../evidence.ts';
 import { dispositionOf, stateFile } from './ops/documents.ts';
 import { findingRow, findingRows, issueRows, taskRow, taskRows } from './ops/rows.ts';
 import analysePrompt from './prompts/analyse.md';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { aside, keyword, lineSchema, replyObject, textSchema } from '../../engine/reply-parts.ts';
 import { repositoryPath } from '../../workspace/paths.ts';
-import { aside, keyword, lineSchema, replyObject, textSchema } from '../reply-parts.ts';
 
 const MOST_TASKS = 100;
 const MOST_ASSUMPTIONS = 3;

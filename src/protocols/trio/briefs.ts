@@ -1,6 +1,6 @@
+import { diffView } from '../../engine/diff-view.ts';
+import { checkViews, fileList } from '../../engine/evidence.ts';
 import { fenced, fill } from '../../engine/template.ts';
-import { diffView } from '../diff-view.ts';
-import { checkViews, fileList } from '../evidence.ts';
 import { retirementSubject } from './history/commits.ts';
 import type { Account } from './lockstep/builders.ts';
 import { isDataGoal } from './mailbox/goal.ts';

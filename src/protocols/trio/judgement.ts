@@ -1,6 +1,6 @@
+import { checkViews } from '../../engine/evidence.ts';
 import type { DecidedGate } from '../../engine/state.ts';
 import type { Candidate, Outcome } from '../../engine/vocabulary.ts';
-import { checkViews } from '../evidence.ts';
 import { squeezed } from '../squeezed.ts';
 import { type BoundAnswer, deliverable } from './answers.ts';
 import { driftOf } from './history/drift-report.ts';

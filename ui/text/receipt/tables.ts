@@ -2,7 +2,7 @@ import type { Event } from '../../../src/engine/events.ts';
 import { ledger, placeOf } from '../../../src/engine/findings/ledger.ts';
 import { formatDuration } from '../../../src/engine/quantities.ts';
 import { redChecks } from '../../../src/engine/queries.ts';
-import type { IterationRecord, RunState, Turn } from '../../../src/engine/state.ts';
+import type { IterationRecord, RunState, Turn, Waiver } from '../../../src/engine/state.ts';
 import type { Candidate } from '../../../src/engine/vocabulary.ts';
 import { cost, gateResult, score, vote } from '../facts.ts';
 import { operatorAction } from '../progress.ts';
@@ -76,12 +76,17 @@ export function supersededTable({ turns, iterations }: RunState): string {
 export function findingsTable(state: RunState): string {
   const rows = ledger(state, state.iteration).map(({ finding, status, raisedBy, first, last }) => [
     finding.id,
-    status === 'waived' ? `waived: ${state.waivers.get(finding.id)?.reason}` : status,
+    status === 'waived' ? waiverText(state.waivers.get(finding.id)) : status,
     `${placeOf(finding)}${finding.unverified ? ` (unverified: ${finding.unverified})` : ''}`,
     `${finding.blocking ? 'Blocking: ' : ''}${finding.text}`,
     `${raisedBy.join(', ')} in ${first === last ? first : `${first} to ${last}`}`.trim(),
   ]);
   return literalTable(['Id', 'Status', 'Where', 'Finding', 'Raised'], rows);
+}
+
+function waiverText(waiver: Waiver | undefined): string {
+  if (!waiver) return 'waived: allowed at the gate';
+  return `${waiver.isFalse ? 'waived as untrue' : 'waived'}: ${waiver.reason}`;
 }
 
 export function actionsTable(events: Event[]): string {

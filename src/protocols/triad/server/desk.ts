@@ -11,6 +11,7 @@ import type { Watch } from './watch.ts';
 
 /** How long the answer to a report waits for what follows it, such as the gate. */
 const SETTLING_MS = 10_000;
+const HOW_TO_RULE = 'Rule on each of open_findings, by adding rulings: [{id, stands, why}] to your report.';
 
 /** Where the engine's turns meet the clients' requests. Either may come first. */
 export class Desk {
@@ -84,9 +85,10 @@ export class Desk {
     // The first task is typed at the worker's own prompt.
     if (standingOf(state).lastRequest === null) return null;
     const instruction = job.instruction as Instruction;
-    const guidance = state.notes
-      .filter(({ id }) => job.turn.notes.includes(id))
-      .map(({ text }) => `From the operator: ${text}`);
-    return { ...instruction, note: [instruction.note, ...guidance].join(' ') };
+    const words = [...state.additions, ...state.notes.filter(({ id }) => job.turn.notes.includes(id))];
+    const guidance = new Set(words.map(({ text }) => `From the operator: ${text}`));
+    const note = [instruction.note, ...guidance].join(' ');
+    if (job.referrals.length === 0) return { ...instruction, note };
+    return { ...instruction, note: `${note} ${HOW_TO_RULE}`, open_findings: job.referrals };
   }
 }

@@ -4,8 +4,8 @@ import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import * as z from 'zod';
 import { parseInput } from '../../../engine/parse-input.ts';
+import { isObject, withoutNulls } from '../../../engine/reply-parts.ts';
 import { errorMessage } from '../../../engine/usage-error.ts';
-import { isObject, withoutNulls } from '../../reply-parts.ts';
 
 const LONGEST_SESSION_ID = 200;
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { droppedObjections } from '../../../engine/objections.ts';
-import { withoutNulls } from '../../reply-parts.ts';
+import { withoutNulls } from '../../../engine/reply-parts.ts';
 import { artifactFault } from '../documents.ts';
 import { REPLIES } from '../replies.ts';
 import { PHASES, type Phase, type Role } from '../standing.ts';
@@ -15,6 +15,8 @@ export const reportSchema = z.looseObject({
   message: z.string().optional(),
   /** Not in the original protocol. It puts a client's findings on the screen. */
   findings: z.unknown().optional(),
+  /** Nor is this. The engine reads it. */
+  rulings: z.unknown().optional(),
 });
 export type Report = z.infer<typeof reportSchema>;
 
@@ -41,7 +43,7 @@ export function resultOf(report: Report, role: Role, phase: Phase, folder: strin
     withoutNulls({ ...report, artifact: action === 'fix' ? null : artifact }),
   );
   const faults = parsed.error?.issues ?? (action === 'result' ? droppedObjections(report, parsed.data) : []);
-  if (faults.length === 0) return JSON.stringify(parsed.data);
+  if (faults.length === 0) return JSON.stringify({ ...parsed.data, rulings: report.rulings });
   const problems = faults.map(({ path, message }) => `${toDotPath(path)} ${message}`);
   throw refusal(422, `${problems.join('; ')}.`);
 }

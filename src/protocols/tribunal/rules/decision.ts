@@ -38,7 +38,7 @@ export function decide(settings: Settings, ballots: Ballot[], meta: MetaReply | 
     dissent: !tally.dissentMet || votesAreSplit,
     score: tally.heard > 0 ? tally.aggregated : null,
     measures: tally.heard > 0 ? measures(tally) : [],
-    warnings: gateWarnings(tally, ballots, passed),
+    warnings: ballots.length > 0 ? gateWarnings(tally, ballots, passed) : [],
   };
 }
 

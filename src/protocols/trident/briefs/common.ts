@@ -1,6 +1,6 @@
+import { checkViews, fileList } from '../../../engine/evidence.ts';
 import { fenced } from '../../../engine/template.ts';
 import type { Candidate } from '../../../engine/vocabulary.ts';
-import { checkViews, fileList } from '../../evidence.ts';
 import { EMPHASIS } from '../replies/design.ts';
 import { applicable, DIMENSIONS } from '../rules/dimensions.ts';
 import { nested } from '../task/markdown.ts';

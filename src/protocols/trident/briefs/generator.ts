@@ -1,8 +1,8 @@
+import { checkViews } from '../../../engine/evidence.ts';
 import type { Run } from '../../../engine/run.ts';
 import { fill } from '../../../engine/template.ts';
 import type { Candidate } from '../../../engine/vocabulary.ts';
 import { bullets } from '../../bullets.ts';
-import { checkViews } from '../../evidence.ts';
 import { squeezed } from '../../squeezed.ts';
 import designPrompt from '../prompts/design.md';
 import implementPrompt from '../prompts/implement.md';

@@ -1,5 +1,12 @@
 import * as z from 'zod';
-import { aside, flagSchema, isObject, lineSchema, replyObject, textSchema } from '../../reply-parts.ts';
+import {
+  aside,
+  flagSchema,
+  isObject,
+  lineSchema,
+  replyObject,
+  textSchema,
+} from '../../../engine/reply-parts.ts';
 import { applicable, type Scores, scored } from '../rules/dimensions.ts';
 import type { Testimony } from '../rules/verdict.ts';
 import {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { aside, flagSchema, replyObject, textSchema } from '../../reply-parts.ts';
+import { aside, flagSchema, replyObject, textSchema } from '../../../engine/reply-parts.ts';
 import { sentencesSchema } from './parts.ts';
 
 /** Where each type of task directs the reviewers' attention. It changes no threshold. */

@@ -1,6 +1,4 @@
 import * as z from 'zod';
-import { folded } from '../../../engine/spelling.ts';
-import type { Review } from '../../../engine/vocabulary.ts';
 import {
   aside,
   findingShape,
@@ -8,7 +6,9 @@ import {
   isObject,
   replyObject,
   withoutNulls,
-} from '../../reply-parts.ts';
+} from '../../../engine/reply-parts.ts';
+import { folded } from '../../../engine/spelling.ts';
+import type { Review } from '../../../engine/vocabulary.ts';
 import { applicable, dimensionNamed, PASS_MARK, type Scores, scored } from '../rules/dimensions.ts';
 import type { Verdict } from '../rules/verdict.ts';
 

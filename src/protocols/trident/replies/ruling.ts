@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { aside, flagSchema, replyObject, textSchema } from '../../reply-parts.ts';
+import { aside, flagSchema, replyObject, textSchema } from '../../../engine/reply-parts.ts';
 import type { Testimony } from '../rules/verdict.ts';
 import {
   isRefusal,

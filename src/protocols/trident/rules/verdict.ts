@@ -39,11 +39,6 @@ export function verdictOn(testimony: Testimony): Verdict {
   return { ...capped, objections, passed: objections.length === 0 };
 }
 
-/** Takes away objections that the operator has waived. Scores are never edited. */
-export function excuse(testimony: Testimony): Testimony {
-  return { ...testimony, approves: true, issues: testimony.issues.filter(({ blocking }) => !blocking) };
-}
-
 export function mustFix({ issues }: Pick<Testimony, 'issues'>): Issue[] {
   return issues.filter(({ blocking }) => blocking);
 }

@@ -58,10 +58,9 @@ async function hear(tenure: Tenure, pinned: Player, commit: string, base: string
 
   // Only the operator can put another in the pinned seat.
   amend(tenure, { reviewer });
-  const { reply, waived, excused } = reviewed;
-  const findings = reply.findings.filter((_, index) => !waived[index]);
-  const isExcused = excused || findings.length === 0;
-  const review: LeaseReview = { ...reply, findings, status: isExcused ? 'APPROVED' : reply.status };
+  const { reply, excused } = reviewed;
+  const isExcused = excused || reply.findings.length === 0;
+  const review: LeaseReview = { ...reply, status: isExcused ? 'APPROVED' : reply.status };
   return { review, reviewer };
 }
 
@@ -77,5 +76,7 @@ async function isAcceptedAnyway(tenure: Tenure, { summary, findings }: LeaseRevi
       { id: 'accept', label: 'Merge it as it is, as an override' },
     ],
   });
+  if (choice === 'accept')
+    await tenure.sprint.run.waive(nextKey(tenure, 'waive'), task.id, 'merged as it is');
   return choice === 'accept';
 }

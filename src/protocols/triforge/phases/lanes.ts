@@ -53,7 +53,5 @@ async function hearLane({ sprint, iteration }: Stint, lane: Lane, candidate: Can
     dispensable: false,
   });
   if (!reviewed) return { lane, summary: '', findings: [], review_scope: [], gap: 'no review' };
-  const { reply, waived } = reviewed;
-  const findings = reply.findings.filter((_, index) => !waived[index]);
-  return { ...reply, lane, findings, gap: gapIn(reply, changed) };
+  return { ...reviewed.reply, lane, gap: gapIn(reviewed.reply, changed) };
 }

@@ -1,7 +1,7 @@
 import { listed } from '../../../engine/quantities.ts';
+import { isSameWord } from '../../../engine/reply-parts.ts';
 import type { Decision, Review } from '../../../engine/vocabulary.ts';
 import { repositoryPath } from '../../../workspace/paths.ts';
-import { isSameWord } from '../../reply-parts.ts';
 import type { Finding, LaneReply, LeaseReview, Severity } from '../replies.ts';
 import {
   type Contradiction,

@@ -1,7 +1,7 @@
 import { isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import * as z from 'zod';
+import { isObject } from '../../../engine/reply-parts.ts';
 import { suggestion } from '../../../engine/suggestion.ts';
-import { isObject } from '../../reply-parts.ts';
 import { squeezed } from '../../squeezed.ts';
 import { type Fence, fencesIn, type Line } from './markdown.ts';
 import { type Problem, quoted } from './problem.ts';

@@ -1,4 +1,4 @@
-import { isConditional } from '../../reply-parts.ts';
+import { isConditional } from '../../../engine/reply-parts.ts';
 import { linesOf, proseOf, sectionText, textOf } from './markdown.ts';
 import { type Problem, quoted } from './problem.ts';
 

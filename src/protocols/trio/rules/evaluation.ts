@@ -2,6 +2,7 @@ import { counted, listed } from '../../../engine/quantities.ts';
 import type { Decision, Finding, Review } from '../../../engine/vocabulary.ts';
 import { blockingIssuesIn, criteriaIn, tally } from '../mailbox/criteria.ts';
 import { describeProblem } from '../mailbox/problem.ts';
+import { rulingsIn } from '../mailbox/rulings.ts';
 import { isSameCommit, parseVerdict, type Ruling, rulingLine } from '../mailbox/verdict.ts';
 import { objectionsIn } from './shipping.ts';
 
@@ -55,7 +56,14 @@ export function reviewOf({ ruling, text }: Evaluation): Review {
     return { text: rest, blocking: true, ...(file && { file, line: Number(line) }) };
   });
   const vote = ruling.word === 'SHIP' ? 'pass' : 'fail';
-  return { vote, score: null, scores: {}, summary: summaryOf({ ruling, text }), findings };
+  return {
+    vote,
+    score: null,
+    scores: {},
+    summary: summaryOf({ ruling, text }),
+    findings,
+    rulings: rulingsIn(text),
+  };
 }
 
 /** `isExcused`: the operator has waived every blocking issue. That verifies nothing which was not checked. */

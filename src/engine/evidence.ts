@@ -1,5 +1,5 @@
-import { fenced } from '../engine/template.ts';
-import type { Candidate, ChangedFile } from '../engine/vocabulary.ts';
+import { fenced } from './template.ts';
+import type { Candidate, ChangedFile } from './vocabulary.ts';
 
 const MOST_FILES = 200;
 

@@ -1,5 +1,5 @@
-import { fenced } from '../engine/template.ts';
 import { beginning } from './evidence.ts';
+import { fenced } from './template.ts';
 
 /** In characters. It leaves a model with a small context room to read the files. */
 const LONGEST_DIFF = 80_000;

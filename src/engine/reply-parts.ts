@@ -22,6 +22,15 @@ export const findingShape = {
   id: aside(z.string()),
 };
 
+export const rulingsSchema = z.array(
+  replyObject({
+    id: z.string({ error: 'must be the id of a finding that you were shown' }),
+    stands: flagSchema,
+    why: aside(z.string()),
+  }),
+  { error: 'must be an array of {"id", "stands", "why"}' },
+);
+
 /** Drops unknown fields, and takes null for a field left out. */
 export function replyObject<Shape extends z.ZodRawShape>(shape: Shape) {
   const fields = z.object(shape, {

@@ -1,0 +1,69 @@
+import type { ReviewJob } from '../job.ts';
+import type { Pass } from '../pass.ts';
+import { iterationRecord, pathsOf } from '../queries.ts';
+import type { RunState } from '../state.ts';
+import type { Ruling, Seat, Shown } from '../vocabulary.ts';
+import { type LedgerEntry, openBlockers } from './ledger.ts';
+import type { Subject } from './subject.ts';
+
+/** An open blocker, as it is put to a reviewer. */
+export type Referral = LedgerEntry & Shown;
+
+/**
+ * The blockers that a reviewer is to rule on. The judges of one candidate do not see each other's, so that each
+ * judges alone. Only one who is called to settle a dispute does.
+ */
+export async function referralsFor(
+  { state, ports }: Pass,
+  seat: Seat,
+  subject: Subject,
+  { rulesOn = () => true, overrules }: Pick<ReviewJob, 'rulesOn' | 'overrules'>,
+): Promise<Referral[]> {
+  if (seat.part !== 'reviewer') return [];
+  const { secondOpinions } = iterationRecord(state, state.iteration);
+  const settlesDisputes = overrules || secondOpinions.some(({ role }) => role === seat.role);
+  const current = openBlockers(state, subject).filter(
+    ({ holders }) => settlesDisputes || holders.includes(seat.role),
+  );
+  const blockers = new Map(
+    [...openBlockers(state, subject, subject), ...current].map((entry) => [entry.finding.id, entry]),
+  );
+
+  const changes = new Map<string, Set<string>>();
+  const referrals: Referral[] = [];
+  for (const entry of blockers.values()) {
+    if (!entry.holders.some(rulesOn)) continue;
+    const { tree } = entry.subject;
+    const changed = changes.get(tree) ?? new Set(pathsOf(await ports.workspace.changes(tree, subject.tree)));
+    changes.set(tree, changed);
+    const { id, file, unverified } = entry.finding;
+    const isInFiles = file === undefined || unverified !== null ? changed.size > 0 : changed.has(file);
+    referrals.push({ ...entry, id, isTouched: isInFiles || (subject.isText && subject !== entry.subject) });
+  }
+  return referrals;
+}
+
+/** As `ENBANC_FINDINGS_FILE` and Triad's clients have it. */
+export function referralJson({ finding, raisedBy }: LedgerEntry): object {
+  const { id, text, file = null, line = null } = finding;
+  return { id, text, file, line, raised_by: raisedBy };
+}
+
+/** One ruling for each finding that was ruled on. Of two that differ, the one that upholds it counts. */
+export function matchRulings(
+  state: RunState,
+  shown: Shown[],
+  written: Ruling[],
+): { rulings: Ruling[]; problem: string | null } {
+  const rulings = new Map<string, Ruling>();
+  for (const ruling of written) {
+    const name = ruling.id.replaceAll(/^[\s[`*]+|[\s\]`*]+$/g, '');
+    const id = shown.find((each) => each.id.toLowerCase() === name.toLowerCase())?.id;
+    if (id === undefined && ruling.stands && !state.waivers.has(name)) {
+      const problem = `The reply upholds "${name}", which is no finding that you were shown. Raise it as a finding, or leave it out.`;
+      return { rulings: [], problem };
+    }
+    if (id !== undefined && !rulings.get(id)?.stands) rulings.set(id, { ...ruling, id });
+  }
+  return { rulings: [...rulings.values()], problem: null };
+}

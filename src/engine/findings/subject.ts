@@ -1,0 +1,21 @@
+import type { Candidate, Submission } from '../vocabulary.ts';
+
+/** A piece of work as it was put to its reviewers. There is one such object for each candidate and submission. */
+export interface Subject {
+  tree: string;
+  /** Names a part that is reviewed by itself, such as a builder's task or a design. Null for the whole work. */
+  part: string | null;
+  /** The work is in the author's reply, so it can change while no file does. */
+  isText: boolean;
+}
+
+export function subjectOf(work: Candidate | Submission): Subject {
+  const { tree, empty, isDesign = false } = work;
+  if ('key' in work) return { tree, part: `submission/${work.label}`, isText: false };
+  return { tree, part: isDesign ? 'design' : null, isText: isDesign || empty };
+}
+
+/** The whole work answers for what was found in any part of it, and a part for itself alone. */
+export function concerns(foundIn: Subject, judged: Subject): boolean {
+  return judged.part === null || judged.part === foundIn.part;
+}
