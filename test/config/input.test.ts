@@ -90,7 +90,7 @@ test('a damaged config is read, or refused with a message', () => {
 test.each([
   ['[Limits]\n\nTurns = "5m"', 'enbanc.toml:3: limits: unknown key "Turns". Did you mean "turn"?'],
   ['checks = [\n"a",\n7]', 'enbanc.toml:3: checks[1]: found 7'],
-  ['\n[agents.mine]', 'enbanc.toml:2: agents.mine.command: missing'],
+  ['\n[agents.mine]', 'enbanc.toml:2: agents.mine: needs either'],
   ['[tribunal]\nblind = true\nMax_Iterations = 0', 'enbanc.toml:3: tribunal.max_iterations: is less than 1'],
   ['\n[[tribunal.rubrics]]\nid = "default"', 'enbanc.toml:2: rubric "default": criteria: missing'],
   ['checks = []\nChecks = ["a"]', 'enbanc.toml:1: checks: found "checks" twice, as "checks" and "Checks"'],

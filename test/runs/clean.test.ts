@@ -226,6 +226,8 @@ describe('a worktree', () => {
     project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.dir, 'lib');
     project.commit('Add a library');
     await project.run('--worktree');
+    await project.enbanc('answer', 'allow');
+    expect((await project.enbanc('resume')).exitCode).toBe(0);
     project.git('merge', `enbanc/${(await project.status()).id}`);
     expect((await clean(project)).kept[0].reason).toContain('no commit holds: lib/lib.txt');
     project.write({ 'lib/lib.txt': 'changed\n' });

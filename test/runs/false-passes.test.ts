@@ -94,8 +94,10 @@ test('uncommitted work that an author destroys is reported, with a command that 
 
   const { stdout } = await project.run();
   expect(stdout).toContain('the branch is now mine, not main');
-  const [, source] = /is gone from README\.md, notes\.txt\. Get it back with: git restore (\S+)/.exec(stdout);
-  project.git('restore', source, '--', 'README.md', 'notes.txt');
+  const [, command] = /is gone from README\.md, notes\.txt\. Get it back with: enbanc (restore .*)/.exec(
+    stdout,
+  );
+  await project.enbanc(...command.split(' '));
   expect(['README.md', 'notes.txt'].map(project.read)).toEqual(['my edit', 'my notes']);
 });
 
@@ -111,7 +113,8 @@ test('a rewind onto newer commits needs --force', async () => {
   });
   const { stdout } = await project.enbanc('rewind', '1', '--force');
   expect(existsSync(join(project.dir, 'newer.txt'))).toBe(false);
-  expect(project.git('show', `${/--source=(\w+)/.exec(stdout)[1]}:newer.txt`)).toBe('newer');
+  await project.enbanc('restore', /enbanc restore (\w+)/.exec(stdout)[1], 'newer.txt');
+  expect(project.read('newer.txt')).toBe('newer');
 });
 
 test('a new run ends what a killed host left in its checkout, and warns of that run', async () => {

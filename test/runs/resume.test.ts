@@ -50,7 +50,7 @@ test('a run cut off after any event ends as an undisturbed one does, with no fin
   const lines = readFileSync(journal, 'utf8').split('\n').slice(0, -1);
 
   // From the first turn on: before it, the run's base would be the files that the first run left.
-  for (let kept = lines.findIndex((line) => line.includes('turn.started')); kept < lines.length; kept++) {
+  for (let kept = lines.findIndex((line) => line.includes('turn.started')) + 1; kept < lines.length; kept++) {
     writeFileSync(journal, `${lines.slice(0, kept).join('\n')}\n`);
     const finished = project.events('turn.finished').length;
     const callsBefore = project.calls().length;

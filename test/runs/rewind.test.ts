@@ -33,7 +33,7 @@ test('a finished run rewinds to an earlier gate, and goes on under numbers that 
     (await project.enbanc('report')).stdout,
   );
   project.git('gc', '--quiet', '--prune=now');
-  expect(project.git('show', `${snapshot}:only-in-3.txt`)).toBe('3');
+  expect(project.inSnapshot(snapshot, 'only-in-3.txt')).toBe('3');
 });
 
 test('a run, a rewind and a clean leave the index, stash, HEAD and branches alone, and every byte recoverable', async () => {
@@ -64,8 +64,8 @@ test('a run, a rewind and a clean leave the index, stash, HEAD and branches alon
     'untracked',
   ]);
   const [{ replaced }] = project.events('candidate.restored');
-  expect(project.git('show', `${replaced.commit}:by-hand.txt`)).toBe('written after the run');
-  expect(project.git('show', `${replaced.commit}:only-in-2.txt`)).toBe('2');
+  expect(project.inSnapshot(replaced.commit, 'by-hand.txt')).toBe('written after the run');
+  expect(project.inSnapshot(replaced.commit, 'only-in-2.txt')).toBe('2');
 });
 
 test('rewinding a live run ends its turn first, and keeps what that turn had written', async () => {
@@ -85,9 +85,9 @@ test('rewinding a live run ends its turn first, and keeps what that turn had wri
   await project.enbanc('rewind', '1');
   expect(isRunning(project.calls('actor')[1].pid)).toBe(false);
   expect(project.git('status', '--porcelain')).toBe('?? work.txt');
-  expect(
-    project.git('show', `${project.events('candidate.restored')[0].replaced.commit}:half-done.txt`),
-  ).toBe('half');
+  expect(project.inSnapshot(project.events('candidate.restored')[0].replaced.commit, 'half-done.txt')).toBe(
+    'half',
+  );
   expect(await project.status()).toMatchObject({ state: 'paused', waiting_gate: { iteration: 1 } });
 });
 

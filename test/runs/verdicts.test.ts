@@ -43,7 +43,7 @@ test('perfect scores with a red check do not pass', async () => {
     outcome: 'rejected',
     gates: [{ reason: 'checks_failed' }, { reason: 'checks_failed' }],
   });
-  expect(project.calls('actor')[1].brief).toContain('CI=1 is red');
+  expect(project.calls('actor')[1].brief).toContain('CI=true is red');
 });
 
 test('a run with no checks says so', async () => {

@@ -54,6 +54,11 @@ export function makeProject({ cast = {}, config = {}, files = {}, env: moreEnv =
   const calls = (role?) =>
     readLines(join(stage, 'calls.jsonl')).filter((call) => !role || call.role === role);
 
+  const inSnapshots = (...args) => {
+    const [run] = readdirSync(join(home, 'runs'));
+    return repository.git(`--git-dir=${join(home, 'runs', run, 'snapshots.git')}`, ...args);
+  };
+
   onTestFinished(async () => {
     if (!existsSync(home)) return;
     for (const run of await json('list', '--all')) {
@@ -84,6 +89,12 @@ export function makeProject({ cast = {}, config = {}, files = {}, env: moreEnv =
         (event) => !type || event.type === type,
       );
     },
+    /** The ids of the only run's snapshots whose label begins so. */
+    snapshots: (label) =>
+      inSnapshots('for-each-ref', '--format=%(objectname)', `refs/snapshots/${label}*`)
+        .split('\n')
+        .filter(Boolean),
+    inSnapshot: (snapshot, path) => inSnapshots('show', `${snapshot}:${path}`),
     open: (args, size?) =>
       openTerminal(process.execPath, [ENBANC, ...args], { cwd: repository.dir, env, size }),
   };

@@ -178,15 +178,16 @@ export class RunCommits implements CommitsPort {
     return (await this.#checks.inCopy(tree, commands, [], signal)).checks;
   }
 
-  /** Git merges nothing into a file with uncommitted changes, and nothing into a submodule. */
+  /** Git merges nothing into a submodule, and refuses many merges beside uncommitted work. */
   async #writePatchIfNeeded({ entangled, inSubmodules }: Work): Promise<string | undefined> {
     const { state, records, checkout, base } = this.#grounds;
     const { git } = await checkout.store();
     const [start, tree] = [baseOf(state).tree, await checkout.currentTree()];
     const uncommitted = new Set((await base.operatorEdits())[0]?.paths);
-    const overlaps =
-      uncommitted.size > 0 && (await changedPaths(git, start, tree)).some((path) => uncommitted.has(path));
-    if (!overlaps && entangled.length + inSubmodules.length === 0) return undefined;
+    const changed = uncommitted.size > 0 ? await changedPaths(git, start, tree) : [];
+    // A protocol's own commits are worth a merge, where that can work at all.
+    const isInTheWay = changed.some((path) => state.plan.commits === null || uncommitted.has(path));
+    if (!isInTheWay && entangled.length + inSubmodules.length === 0) return undefined;
     const patch = join(records.folder, 'result.patch');
     await writeFile(patch, await git.bytes(['diff-tree', '--binary', start, tree]));
     return patch;

@@ -158,8 +158,8 @@ test('a rollback saves the files and is told once, and a reset keeps only the re
     (await project.post('/exec', { session_id, argv: ['git', 'reset', '--hard', sha] })).body.verdict;
   expect(await reset('r')).toBe('deny');
   expect((await project.post('/rollback')).status).toBe(200);
-  const saved = project.git('for-each-ref', '--format=%(objectname)', 'refs/enbanc/*/before-rollback*');
-  expect(project.git('show', `${saved}:work.txt`)).toBe('damaged');
+  const [saved] = project.snapshots('before-rollback');
+  expect(project.inSnapshot(saved, 'work.txt')).toBe('damaged');
   expect((await project.next('r', 0)).body).toMatchObject({ action: 'rollback', sha });
   expect([await reset('w'), await reset('r'), await reset('r')]).toEqual(['deny', 'allow', 'deny']);
   project.git('reset', '--hard', sha);

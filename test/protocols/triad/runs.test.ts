@@ -173,8 +173,8 @@ test('a rollback in a pane saves the damage, puts the files back and starts the 
 
   await project.untilQuestion('human-gate');
   expect(project.git('show', 'HEAD:src/work.txt')).toBe('iteration 1');
-  const saved = project.git('for-each-ref', '--format=%(objectname)', 'refs/enbanc/*/before-restore*');
-  expect(project.git('show', `${saved}:src/work.txt`)).toBe('damaged');
+  const [saved] = project.snapshots('before-restore');
+  expect(project.inSnapshot(saved, 'src/work.txt')).toBe('damaged');
   expect((await project.enbanc('triad', 'rollback')).stderr).toContain('No review snapshot');
 });
 
@@ -219,7 +219,8 @@ test('a repository’s first commit is the work, not its snapshot, also from a s
   await enbanc('answer', 'go-on');
   await enbanc('resume');
   expect(project.subjects()).toEqual(['Work of iteration 1', PLAN_COMMIT]);
-  expect(project.git('status', '--porcelain')).toMatch(/^(\?\? app\/docs\/review-.*\n?){2}$/);
+  // What the user had staged stays staged.
+  expect(project.git('status', '--porcelain')).toMatch(/^(A {2}.*\n){3}(\?\? app\/docs\/review-.*\n?){2}$/);
 });
 
 test('at the gate an edit is reviewed afresh and a waiver lets work close; an edit at the human gate is named', async () => {

@@ -28,9 +28,8 @@ test('a kill -9 and a stop in the middle of a wave lose no work, and repeat no f
   const { exitCode, stdout } = await resumed;
   expect(exitCode).toBe(130);
   expect(stdout).toContain('To go back: git switch main');
-  const ref = project.kept().find((name) => name.includes('T2'));
-  expect(stdout).toContain(ref);
-  expect(project.git('show', `${ref}:T2.txt`)).toBe('half');
+  const [, snapshot] = /Unfinished work is in \S+T2.*enbanc restore (\w+)/.exec(stdout);
+  expect(project.inSnapshot(snapshot, 'T2.txt')).toBe('half');
   await project.enbanc('clean', '--yes');
   expect(readFileSync(join(project.jobs('build')[2].cwd, 'T2.txt'), 'utf8')).toBe('half\n');
 
@@ -45,7 +44,12 @@ test('a kill -9 and a stop in the middle of a wave lose no work, and repeat no f
 test('kill -9 after each git command that merges or promotes merges nothing twice', async () => {
   // A git that kills its caller, the host, the first time that it has done each of these.
   const bin = makeFolder();
-  const moments = ['read-tree -m -u', 'enbanc: squash', 'enbanc: promotion', 'moving to main'];
+  const moments = [
+    'checkout-index',
+    'reset --quiet --pathspec-from-file',
+    'enbanc: promotion',
+    'moving to main',
+  ];
   const cases = moments.map((words, index) => `*"${words}"*) mkdir ${bin}/${index} 2>&- && kill -9 $PPID;;`);
   const git = findProgram('git', process.env, '.');
   writeFileSync(

@@ -19,9 +19,9 @@ test('a builder is halted at risk 25 and not at 20, and its work is kept for the
   expect(project.gates()).toEqual(['leases_open', null]);
   expect(project.read('ops/leases.toml')).toMatch(/task_id = "T1".*?risk = 20/s);
   expect(project.events('turn.failed')).toMatchObject([{ role: 'builder-T2', failure: { kind: 'halted' } }]);
-  const ref = project.kept().find((name) => name.endsWith('T2-1-1'));
-  expect(project.git('show', `${ref}:new/b`)).toBe('lost');
-  expect(project.jobs('plan')[1].brief).toContain(`the work is kept in ${ref}`);
+  const ref = project.kept('T2-1-1')[0].slice(0, 12);
+  expect(project.inSnapshot(ref, 'new/b')).toBe('lost');
+  expect(project.jobs('plan')[1].brief).toContain(ref);
   expect(project.warnings()).toMatch(new RegExp(`halted: risk 25 > 20.*${ref}`));
   expect(project.gained()).toHaveLength(2);
   expect(project.has('new')).toBe(false);
@@ -40,7 +40,7 @@ test('running out of iterations is rejected, whatever sentinel a builder has mad
 
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(/Nothing was promoted.*its worktree was cut off.*halted: risk 25 > 20/s);
-  expect(project.git('show', `${project.kept()[1]}:T2.txt`)).toBe('T2');
+  expect(project.inSnapshot(project.kept('T2')[0], 'T2.txt')).toBe('T2');
   expect(project.gained()).toEqual([]);
   expect(project.gained('HEAD')).toEqual([expect.stringMatching(/^lease\(T1\)/)]);
   expect(project.has('ops/.sprint-complete')).toBe(false);
@@ -53,7 +53,7 @@ test('running out of iterations is rejected, whatever sentinel a builder has mad
   const { stdout: cleaned } = await project.enbanc('clean', '--yes');
   expect(cleaned).toContain('has commits that none of your branches has');
   expect(project.gained(`enbanc/${id}`)).toHaveLength(1);
-  expect(project.kept()).toHaveLength(3);
+  expect(project.inSnapshot(project.kept('T3')[0], 'stray.txt')).toBe('stray');
 });
 
 test('a dead builder’s task goes once to another agent, and the second death asks the operator', async () => {
@@ -73,7 +73,7 @@ test('a dead builder’s task goes once to another agent, and the second death a
   const [first, second] = project.jobs('build');
   expect([first.model, second.model]).toEqual(['first', 'second']);
   expect(second.cwd).not.toBe(first.cwd);
-  expect(project.kept().map((ref) => project.git('show', `${ref}:T1.txt`))).toEqual(['half 1', 'half 2']);
+  expect(project.kept().map((ref) => project.inSnapshot(ref, 'T1.txt'))).toEqual(['half 1', 'half 2']);
   expect(project.gained('HEAD')).toEqual([]);
 
   expect((await project.enbanc('resume')).exitCode).toBe(0);
@@ -154,9 +154,7 @@ test('a merge conflict and an empty diff change nothing, and the lead may not dr
   expect(second.brief).toMatch(/merge conflict in README.md.*its builder changed no file/s);
   expect(third.brief).toContain('T3 is not merged.');
   expect(project.warnings()).toContain('T3 was never merged. The lead says: not needed');
-  expect(project.git('show', `${project.kept().find((ref) => ref.endsWith('T2-1-1'))}:README.md`)).toBe(
-    'by T2',
-  );
+  expect(project.inSnapshot(project.kept('T2-1-1')[0], 'README.md')).toBe('by T2');
   expect(project.read('README.md')).toBe('by T1\n');
   expect(project.gained().map((subject) => subject.slice(0, 9))).toEqual(['lease(T1)', 'lease(T2)']);
 });

@@ -80,7 +80,7 @@ export function makeSprint(tasks, parts = {}, { config = {}, triforge = {}, ...o
     jobs: (job) => project.calls().filter((call) => call.job === job),
     /** The subjects of the commits that a branch has gained, the first first. */
     gained: (branch = 'main') => lines(project.git('log', '--reverse', '--format=%s', `${start}..${branch}`)),
-    kept: () => lines(project.git('for-each-ref', '--format=%(refname)', 'refs/enbanc/*/worktree-*')),
+    kept: (name = '') => project.snapshots(`worktree-${name}`),
     warnings: () =>
       project
         .events('warning.raised')

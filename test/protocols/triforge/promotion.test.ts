@@ -56,6 +56,10 @@ test('a merge that is red is not promoted on the strength of a fix that is in no
   project.write({ 'fix.txt': 'by hand\n' });
 
   expect((await project.answer('retry')).exitCode).toBe(3);
+  expect(project.question().text).toContain(
+    'fails on what is committed, which lacks your changes to fix.txt',
+  );
+  expect((await project.answer('take-along')).exitCode).toBe(3);
   // The user's own commit on the default branch is no breach, although the sprint has it by now.
   expect(project.question().text).toContain(
     'needs your approval: it brings 1 commit that the sprint did not make',
@@ -65,7 +69,7 @@ test('a merge that is red is not promoted on the strength of a fix that is in no
   expect(project.git('show', 'main:fix.txt')).toBe('by hand');
 });
 
-test('a feature branch’s commits and uncommitted work are named before anything is promoted', async () => {
+test('a feature branch’s commits are named before anything is promoted, and uncommitted work stays so', async () => {
   const project = makeSprint([task('T1')]);
   project.git('switch', '--quiet', '--create', 'feature');
   project.write({ 'feature.txt': 'feature\n' });
@@ -76,16 +80,15 @@ test('a feature branch’s commits and uncommitted work are named before anythin
   expect(project.question().kind).toBe('dirty-checkout');
   expect((await project.answer('go-on')).exitCode).toBe(3);
   expect(project.question().text).toContain(
-    '2 commits that the sprint did not make; the sprint began on feature',
+    '1 commit that the sprint did not make; the sprint began on feature',
   );
-  expect(project.question().detail).toMatch(/uncommitted.*My feature/s);
-  const [, draft] = /git cherry-pick --no-commit (\w+)/.exec(project.warnings());
-  expect(project.git('show', '--format=', '--name-only', draft)).toBe('draft.txt');
+  expect(project.question().detail).toContain('My feature');
+  expect(project.warnings()).toContain('These stay uncommitted: draft.txt');
 
   expect((await project.answer('promote-to-origin')).exitCode).toBe(0);
   expect(project.gained()).toEqual([]);
   expect(project.gained('feature').at(-1)).toBe(LEASE);
-  expect(project.git('status', '--short', '--branch')).toBe('## feature\n?? ops/');
+  expect(project.git('status', '--short', '--branch')).toBe('## feature\n?? draft.txt\n?? ops/');
 });
 
 test('a commit that is made while the approval waits goes through a gate first', async () => {
@@ -173,5 +176,5 @@ test('in a repository with no commit, a documenter’s task starts the branch', 
 
   expect((await project.answer('promote')).exitCode).toBe(0);
   expect(project.calls('documenter')).toHaveLength(1);
-  expect(project.git('ls-tree', '--name-only', 'main')).toBe('README.md\nT1.txt\nenbanc.toml');
+  expect(project.git('ls-tree', '--name-only', 'main')).toBe('T1.txt');
 });

@@ -67,7 +67,10 @@ function askAboutConflict(sprint: Sprint, key: string, target: string, paths: st
 async function judgeMerge(sprint: Sprint, key: string, target: string): Promise<Course> {
   const { run, settings, branches } = sprint;
   // The checks run in the checkout, so with other work there they would not be about the merge.
-  const uncommitted = await run.step(`${key}/uncommitted`, (world) => uncommittedWork(sprint, world));
+  const uncommitted = await run.step(`${key}/uncommitted`, async (world) => [
+    ...(await uncommittedWork(sprint, world)),
+    ...(await world.uncommitted()).operators,
+  ]);
   if (uncommitted.length > 0) return 'review';
   const red = (await run.check(`${key}/checks`)).filter(({ passed, advisory }) => !passed && !advisory);
   if (red.length > 0) {
