@@ -18,7 +18,7 @@ export function checkViews({ checks }: Pick<Candidate, 'checks'>): CheckView[] {
     passed,
     advisory,
     ending,
-    output: passed || output.trim() === '' ? null : `${fenced(output)}\n\nIts log is ${log}`,
+    output: passed || output.trim() === '' ? null : `${fenced(output)}${log && `\n\nIts log is ${log}`}`,
   }));
 }
 

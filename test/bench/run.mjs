@@ -1,6 +1,6 @@
 // Measures Enbanc beside tmux, git and a bare Node. Name some benchmarks to run only those. docs/performance.md has the method.
 import { echo, flood, steady } from './panes.mjs';
-import { iteration, resume, start } from './runs.mjs';
+import { amongRuns, iteration, resume, start } from './runs.mjs';
 import { percentile, removeCodeCache } from './stage.mjs';
 import { enbanc, tmux } from './supervisors.mjs';
 
@@ -47,8 +47,21 @@ const BENCHMARKS = {
     compare('status of a passed run, which asks git, ms', passedMs, ['node -e 0', nodeMs], 3);
   },
   async iteration() {
-    const [{ iterationMs, gitStatusMs }] = await inTurns(() => iteration(20_000));
+    const [{ iterationMs, gitStatusMs }, small] = await inTurns(
+      () => iteration(20_000),
+      () => iteration(2000),
+    );
     compare('an iteration, 20,000 files, two judges, ms', iterationMs, ['git status', gitStatusMs], 25);
+    compare('the same against a tenth of the files, ms', iterationMs, ['at 2,000', small.iterationMs], 12);
+  },
+  async stored() {
+    const [many, few] = await inTurns(
+      () => amongRuns(200),
+      () => amongRuns(20),
+    );
+    compare('a run among 200 stored runs, ms', many.runMs, ['among 20', few.runMs], 12);
+    compare('list of 200 stored runs, ms', many.listMs, ['of 20', few.listMs], 12);
+    compare('clean --dry-run of 200 stored runs, ms', many.cleanMs, ['of 20', few.cleanMs], 12);
   },
   async resume() {
     const [long, short] = await inTurns(

@@ -1,5 +1,5 @@
 // What Enbanc itself takes to start, to report, to go round, and to take up a long run.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onStage, percentile, timed } from './stage.mjs';
 
@@ -36,6 +36,29 @@ export function iteration(files) {
         0.5,
       ),
       gitStatusMs: mediansInTurns(() => stage.run('git', 'status'))[0],
+    };
+  });
+}
+
+/** One real run is copied under other ids, with its snapshots. */
+export function amongRuns(count) {
+  return onStage((stage) => {
+    stage.commitProject();
+    const run = () => stage.enbanc('run', 'Be measured', '--max-iterations', '1');
+    run();
+    const { id, records } = stage.status();
+    const journal = readFileSync(journalOf(stage), 'utf8');
+    for (let copy = 1; copy < count; copy++) {
+      cpSync(records, `${records}-${copy}`, { recursive: true });
+      writeFileSync(`${records}-${copy}/journal.jsonl`, journal.replaceAll(id, `${id}-${copy}`));
+    }
+    if (JSON.parse(stage.enbanc('list', '--json').stdout).length !== count)
+      throw new Error('The copies are not listed.');
+    stage.run('git', 'clean', '--force', '--quiet');
+    return {
+      listMs: timed(() => stage.enbanc('list')),
+      cleanMs: timed(() => stage.enbanc('clean', '--dry-run')),
+      runMs: timed(run),
     };
   });
 }

@@ -19,7 +19,11 @@ export interface LedgerEntry {
   isPassedOver: boolean;
 }
 
-type Entries = Map<string, LedgerEntry>;
+/** By id. Only the open ones are gone through for each review, so a long run costs no more than its length. */
+interface Entries {
+  all: Map<string, LedgerEntry>;
+  open: Map<string, LedgerEntry>;
+}
 
 const STATUS_ORDER: LedgerEntry['status'][] = ['new', 'repeated', 'waived', 'overruled', 'fixed'];
 
@@ -28,7 +32,7 @@ const STATUS_ORDER: LedgerEntry['status'][] = ['new', 'repeated', 'waived', 'ove
  * that were given again, so that none can vanish. `without` leaves out the reviews of one subject.
  */
 export function ledger(state: RunState, upTo: number, without?: Subject): LedgerEntry[] {
-  const entries: Entries = new Map();
+  const entries: Entries = { all: new Map(), open: new Map() };
   const hearings = hearingsByIteration(state);
   for (const record of state.iterations.slice(0, upTo)) {
     if (record.abandoned && record.number !== upTo) continue;
@@ -38,12 +42,12 @@ export function ledger(state: RunState, upTo: number, without?: Subject): Ledger
     if (record.gate?.passed) passOver(entries, state, record, record.gate.key);
   }
   for (const [id, { iteration }] of state.waivers) {
-    const entry = entries.get(id);
+    const entry = entries.all.get(id);
     if (entry && iteration <= upTo) entry.status = 'waived';
   }
   const rank = (entry: LedgerEntry): number =>
     entry.finding.blocking && isOpen(entry) ? -1 : STATUS_ORDER.indexOf(entry.status);
-  return [...entries.values()].sort((first, second) => rank(first) - rank(second));
+  return [...entries.all.values()].sort((first, second) => rank(first) - rank(second));
 }
 
 export function openFindings(state: RunState): LedgerEntry[] {
@@ -112,7 +116,7 @@ function hearingsByIteration({ turns }: RunState): Map<number, Map<Subject, Turn
 
 /** Enters all that was said of one subject, in order. */
 function enterHearing(entries: Entries, subject: Subject, turns: Turn[]): void {
-  const before = new Map([...entries].map(([id, entry]) => [id, entry.subject]));
+  const before = new Map([...entries.open].map(([id, entry]) => [id, entry.subject]));
   const close = (entry: LedgerEntry, leaving: string[]): void => {
     entry.holders = entry.holders.filter((role) => !leaving.includes(role));
     if (entry.holders.length > 0) return;
@@ -120,12 +124,13 @@ function enterHearing(entries: Entries, subject: Subject, turns: Turn[]): void {
     const stoodIn = before.get(id) ?? subject;
     const isSameWork = stoodIn.tree === subject.tree && (!subject.isText || stoodIn === subject);
     entry.status = isSameWork ? 'overruled' : 'fixed';
+    entries.open.delete(id);
   };
 
   for (const turn of turns) {
     const { role, review } = turn;
     if (!review) continue;
-    for (const entry of [...entries.values()].filter(isOpen)) {
+    for (const entry of entries.open.values()) {
       const stance = stanceOf(turn, review, entry);
       if (stance === 'closes') close(entry, review.overrules ? entry.holders : [role]);
       if (stance === 'upholds' && entry.holders.includes(role)) restate(entry, subject, turn.iteration);
@@ -139,7 +144,7 @@ function enterHearing(entries: Entries, subject: Subject, turns: Turn[]): void {
   const lastTurns = [
     ...new Map(turns.filter(({ shown }) => shown?.length).map((turn) => [turn.role, turn])).values(),
   ];
-  for (const entry of [...entries.values()].filter(isOpen)) {
+  for (const entry of entries.open.values()) {
     const asked = lastTurns.filter(({ shown }) => shown?.some(({ id }) => id === entry.finding.id));
     const isClosed = asked.every((turn) => turn.review && stanceOf(turn, turn.review, entry) === 'closes');
     if (asked.length === 0 || !isClosed || entry.subject === subject) continue;
@@ -174,14 +179,13 @@ function raise(
   { role, iteration }: Turn,
   finding: RecordedFinding,
 ): void {
-  const earlier = entries.get(finding.id);
-  const open = earlier && isOpen(earlier) ? earlier : undefined;
+  const open = entries.open.get(finding.id);
   // Calling a blocker minor does not close it.
   if (open?.finding.blocking && !finding.blocking) return;
   const others = open && open.finding.blocking === finding.blocking ? open.holders : [];
   const holders = [...new Set([...others, role])];
-  const first = earlier?.first ?? iteration;
-  entries.set(finding.id, {
+  const first = entries.all.get(finding.id)?.first ?? iteration;
+  const entry: LedgerEntry = {
     finding,
     status: first === iteration ? 'new' : 'repeated',
     raisedBy: [...new Set([...(open?.last === iteration ? open.raisedBy : []), ...holders])],
@@ -190,7 +194,9 @@ function raise(
     subject,
     holders,
     isPassedOver: false,
-  });
+  };
+  entries.all.set(finding.id, entry);
+  entries.open.set(finding.id, entry);
 }
 
 function restate(entry: LedgerEntry, subject: Subject, iteration: number): void {
@@ -200,9 +206,10 @@ function restate(entry: LedgerEntry, subject: Subject, iteration: number): void 
 }
 
 function passOver(entries: Entries, state: RunState, { subject }: IterationRecord, gateKey: string): void {
-  for (const entry of entries.values()) {
+  for (const entry of entries.open.values()) {
     if (!subject || !blocks(entry, subject)) continue;
     entry.isPassedOver = true;
+    entries.open.delete(entry.finding.id);
     if (state.allowed.has(allowanceAt(gateKey, entry.finding.id))) entry.status = 'waived';
   }
 }

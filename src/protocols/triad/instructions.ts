@@ -36,7 +36,7 @@ export function reasonsToFix(hearing: Hearing): string[] {
   return [
     `The review is ${result.reply.artifact}.`,
     ...redChecks(candidate).map(
-      ({ command, ending, log }) => `\`${command}\` is red (${ending}): see ${log}.`,
+      ({ command, ending, log }) => `\`${command}\` is red (${ending})${log && `: see ${log}`}.`,
     ),
     ...operatorsWords(hearing).map((words) => `From the operator: ${words}`),
   ];
