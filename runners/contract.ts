@@ -18,6 +18,8 @@ export interface TurnRequest {
   isJudge?: boolean;
   /** For an agent that will not find the project's login by itself. */
   projectLogin?: ProjectLogin;
+  /** Enbanc's own. An agent that has one too runs without that. */
+  sandbox?: Sandbox;
   cwd: string;
   /** The whole environment, less the variables that name the turn's files and conversation. */
   env: Environment;
@@ -44,6 +46,22 @@ export interface TurnRequest {
   onModel?(model: string): void;
   /** Called when the agent reports that it compacts its context. */
   onCompaction?(): void;
+}
+
+/** What a program and all that it starts may do with the machine's files. */
+export interface Sandbox {
+  /** Where no rule applies. */
+  elsewhere: 'read' | 'write';
+  /** The rule for the nearest folder counts, and of two for one path the later. A missing path has none. */
+  rules: SandboxRule[];
+}
+
+export interface SandboxRule {
+  path: string;
+  /** With `none`, a folder looks empty. */
+  access: 'none' | 'read' | 'write';
+  /** A file to show in its place. */
+  standIn?: string;
 }
 
 /** How the project's own files have an agent reach its provider. */

@@ -9,6 +9,7 @@ import { installGateClient } from './gate/client.ts';
 import briefInFile from './prompts/brief-in-file.md';
 import { fill } from './prompts/fill.ts';
 import type { PtyOptions } from './pty/spawn.ts';
+import { inSandbox } from './sandbox/bubblewrap.ts';
 import { writeSkillCopies } from './skills/frozen-copies.ts';
 import { readHandle } from './stream/handle.ts';
 import type { TurnFiles } from './turn-files.ts';
@@ -45,7 +46,8 @@ export function planLaunch(request: TurnRequest, files: TurnFiles): Launch {
     // Tells `triad exec` that the hook has already judged its command.
     ENBANC_HOOKED: request.gate && adapter?.gateDialect && !adapter.isGatedOnlyWhenItAsks ? '1' : undefined,
   };
-  return { ...launch, program: launch.program === name ? found : launch.program, env };
+  const line = { program: launch.program === name ? found : launch.program, args: launch.args };
+  return { ...launch, ...(request.sandbox ? inSandbox(request.sandbox, cwd, line) : line), env };
 }
 
 function launchCommand({ agent, model, cwd }: TurnRequest, files: TurnFiles): Launch {
@@ -79,6 +81,7 @@ function launchBuiltIn(adapter: Adapter, request: TurnRequest, files: TurnFiles)
     cwd,
     env: request.env,
     isJudge: request.isJudge ?? false,
+    isSandboxed: request.sandbox !== undefined,
     loginSettings: request.projectLogin?.settings ?? {},
     gate: request.gate && adapter.gateDialect ? installGateClient(request.gate.socket, files.write) : null,
     skills: writeSkillCopies(request),

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { execa, type Options } from 'execa';
 import { findProgram } from './agents/find-program.ts';
+import type { Sandbox } from './contract.ts';
 import { CappedLog } from './output/capped-log.ts';
 import { formatLimit } from './output/duration.ts';
 import { excerpt } from './output/excerpt.ts';
@@ -10,6 +11,7 @@ import { openPipe } from './output/pipe.ts';
 import { plainLine } from './output/plain-text.ts';
 import { withStrictPipelines } from './pipelines.ts';
 import { ProcessFamily } from './processes/family.ts';
+import { inSandbox, signalBehind } from './sandbox/bubblewrap.ts';
 import { WorkClock } from './watchdog/clock.ts';
 
 export interface ShellRequest {
@@ -20,6 +22,7 @@ export interface ShellRequest {
   timeoutMs: number;
   /** It receives the log and the process record. */
   folder: string;
+  sandbox?: Sandbox;
   signal?: AbortSignal;
 }
 
@@ -65,13 +68,21 @@ export async function runShell(request: ShellRequest): Promise<ShellResult> {
 }
 
 async function execute(
-  { command, cwd, env, folder }: ShellRequest,
+  { command, cwd, env, folder, sandbox }: ShellRequest,
   family: ProcessFamily,
   fd: number,
 ): Promise<Ending> {
   try {
-    const line = withStrictPipelines(command, join(folder, 'pipeline-'));
-    const shell = execa(findProgram('bash', env, cwd) ?? SYSTEM_SHELL, ['-c', line], {
+    const notes = join(folder, 'pipelines');
+    mkdirSync(notes, { recursive: true });
+    const bash = {
+      program: findProgram('bash', env, cwd) ?? SYSTEM_SHELL,
+      args: ['-c', withStrictPipelines(command, `${notes}/`)],
+    };
+    const { program, args } = sandbox
+      ? inSandbox({ ...sandbox, rules: [...sandbox.rules, { path: notes, access: 'write' }] }, cwd, bash)
+      : bash;
+    const shell = execa(program, args, {
       cwd,
       env: { CI: 'true', ...env, ...family.marker },
       extendEnv: false,
@@ -82,7 +93,8 @@ async function execute(
     });
     if (shell.pid !== undefined) family.adopt(shell.pid);
     const { exitCode, signal, originalMessage } = await shell;
-    if (signal) return { passed: false, ending: `killed by ${signal}` };
+    const killer = signal ?? (sandbox && signalBehind(exitCode));
+    if (killer) return { passed: false, ending: `killed by ${killer}` };
     if (exitCode === undefined) return notStarted(originalMessage ?? 'unknown cause');
     return { passed: exitCode === 0, ending: `exit ${exitCode}` };
   } catch (error) {

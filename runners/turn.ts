@@ -15,6 +15,7 @@ import { type PtyProcess, spawnInPty } from './pty/spawn.ts';
 import { chooseReader } from './reading/choose-reader.ts';
 import { type Cause, type Conclusion, failure, NO_FACTS, type Reader } from './reading/reader.ts';
 import { RecentOutput } from './reading/recent-output.ts';
+import { signalBehind } from './sandbox/bubblewrap.ts';
 import { namingSkills } from './skills/frozen-copies.ts';
 import { readHandle } from './stream/handle.ts';
 import { createTurnFiles } from './turn-files.ts';
@@ -38,7 +39,7 @@ const LAST_OUTPUT_MS = 1000;
 const CANCEL_MS = 2000;
 
 class Turn implements RunningTurn {
-  readonly pid: number;
+  readonly #rootPid: number;
   readonly outcome: Promise<TurnOutcome>;
   readonly #request: TurnRequest;
   readonly #family: ProcessFamily;
@@ -73,7 +74,7 @@ class Turn implements RunningTurn {
       size: pane.size,
       onOutput: (output) => this.#receive(output),
     });
-    this.pid = child.pid;
+    this.#rootPid = child.pid;
     this.#family.adopt(child.pid);
     this.#watchdog = new Watchdog({
       cwd,
@@ -88,6 +89,14 @@ class Turn implements RunningTurn {
     const disconnect = pane.connect({ write: (keys) => this.#type(keys, child), resize: child.resize });
     this.#closeGate = openGate(request);
     this.outcome = this.#supervise(child).finally(disconnect);
+  }
+
+  get pid(): number {
+    return this.#family.program(this.#isSandboxed)?.pid ?? this.#rootPid;
+  }
+
+  get #isSandboxed(): boolean {
+    return this.#request.sandbox !== undefined;
   }
 
   heartbeat(): Heartbeat {
@@ -120,7 +129,8 @@ class Turn implements RunningTurn {
       child.exited.then((exit) => {
         this.#hasExited = true;
         this.#reader.close();
-        resolve(this.#reader.conclude(exit));
+        const signal = this.#isSandboxed ? signalBehind(exit.code) : undefined;
+        resolve(this.#reader.conclude(signal ? { code: 0, signal } : exit));
       });
     });
     this.#isEnding = true;
@@ -152,7 +162,7 @@ class Turn implements RunningTurn {
     const signal = adapterFor(this.#request.agent)?.cancelSignal;
     if (!signal || this.#hasExited) return;
     this.#family.thaw();
-    this.#family.signalRoot(signal);
+    this.#family.signalProgram(signal, this.#isSandboxed);
     await Promise.race([child.exited, sleep(CANCEL_MS, null, { ref: false })]);
   }
 
@@ -202,7 +212,8 @@ function withLogin(request: TurnRequest): TurnRequest {
 }
 
 function withSandboxNote(request: TurnRequest): TurnRequest {
-  const { agent, access, fullAccess, brief } = request;
+  const { agent, access, fullAccess, brief, sandbox } = request;
+  if (sandbox) return request;
   const note = adapterFor(agent)?.sandboxNote?.(grantFor(access, fullAccess), request);
   return note ? { ...request, brief: `${note}\n\n${brief}` } : request;
 }

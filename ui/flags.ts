@@ -33,6 +33,8 @@ export interface RunFlags extends ResumeFlags, OwnFlags {
   yes?: boolean;
   dryRun?: boolean;
   allowFullAccess?: boolean;
+  /** False for `--no-sandbox`. */
+  sandbox?: boolean;
 }
 
 export const count = reader(parseCount, 'a whole number from 1, such as 3');
@@ -61,6 +63,7 @@ export function withRunFlags(command: Command): Command {
       .addOption(oneOf(BREAK_MODES, new Option('--pause-on <when>', 'when gates wait for you')))
       .option('-y, --yes', 'skip the launch screen')
       .option('--dry-run', 'show what would run, and start nothing')
+      .option('--no-sandbox', 'run roles and checks without Enbanc’s sandbox')
       .option('--allow-full-access', 'lift the agents’ own sandboxes and permission prompts'),
   );
 }

@@ -37,6 +37,8 @@ export interface Adapter extends Mode {
   models: string[];
   /** What each grant really allows, in at most 45 characters. */
   powers: Record<Grant, string>;
+  /** Those that differ in Enbanc's sandbox. */
+  sandboxedPowers: Partial<Record<Grant, string>>;
   /** What a brief must say of its own sandbox, lest the role take what that blocks for faults of the work. */
   sandboxNote?(grant: Grant, place: Place): string | null;
   /** What it says when it is asked to resume a conversation that it does not know. */
@@ -140,6 +142,8 @@ export interface TurnSetup extends Place {
   briefFolder: string | null;
   /** It must load no hooks, servers or other settings from the project. */
   isJudge: boolean;
+  /** It runs in Enbanc's sandbox, in which its own may not start. */
+  isSandboxed: boolean;
   /** Those of `projectLogin`. Its variables are in `env`. */
   loginSettings: ProjectLogin['settings'];
   gate: GateHook | null;

@@ -1,5 +1,6 @@
-/** Nothing restrains a program that we know nothing about, whatever its role. */
+/** A program that we know nothing about has the same powers in every role. */
 export const COMMAND_POWERS = 'all that you can do; not sandboxed';
+export const SANDBOXED_COMMAND_POWERS = 'any command; most files';
 
 export interface Placeholders {
   prompt_file: string;

@@ -5,7 +5,7 @@ import { type Adapter, grantFor } from './adapter.ts';
 import { antigravity } from './antigravity/adapter.ts';
 import { claude } from './claude/adapter.ts';
 import { codex } from './codex/adapter.ts';
-import { COMMAND_POWERS } from './command.ts';
+import { COMMAND_POWERS, SANDBOXED_COMMAND_POWERS } from './command.ts';
 import { gemini } from './gemini/adapter.ts';
 import { kimi } from './kimi/adapter.ts';
 import { familyOf, providerOf } from './models.ts';
@@ -39,18 +39,26 @@ export function describeAgent(
   agent: TurnRequest['agent'],
   access: Access,
   fullAccess: boolean,
-  { model, interactive }: { model: string | null; interactive: boolean } = {
+  {
+    model,
+    interactive,
+    isSandboxed,
+  }: { model: string | null; interactive: boolean; isSandboxed?: boolean } = {
     model: null,
     interactive: false,
   },
 ): AgentDescription {
   const adapter = adapterFor(agent);
   const family = familyOf(model ?? '');
-  if (!adapter) return { vendor: null, family, powers: COMMAND_POWERS, streaming: false, gated: false };
+  if (!adapter) {
+    const powers = isSandboxed ? SANDBOXED_COMMAND_POWERS : COMMAND_POWERS;
+    return { vendor: null, family, powers, streaming: false, gated: false };
+  }
+  const grant = grantFor(access, fullAccess);
   return {
     vendor: adapter.vendor ?? providerOf(model ?? ''),
     family: family ?? adapter.family,
-    powers: adapter.powers[grantFor(access, fullAccess)],
+    powers: (isSandboxed && adapter.sandboxedPowers[grant]) || adapter.powers[grant],
     streaming: !(interactive && adapter.tui),
     gated: adapter.gateDialect !== undefined && !adapter.isGatedOnlyWhenItAsks,
     gatedWhenItAsks: adapter.isGatedOnlyWhenItAsks,

@@ -21,6 +21,7 @@ export class ProcessFamily {
   readonly #known = new Set<string>();
   /** The root's pid, for as long as its session is sure to be ours. An empty session frees its id. */
   #session: number | null = null;
+  #sandboxed: ProcessIdentity | undefined;
 
   /** Recorded before its program starts, so that no crash leaves a process unaccounted for. */
   static create(folder: string): ProcessFamily {
@@ -69,9 +70,18 @@ export class ProcessFamily {
     signalAll(this.#members().reverse(), 'SIGCONT');
   }
 
+  /** The program itself. Where the root is its sandbox, that is the root's child, once there is one. */
+  program(isSandboxed: boolean): ProcessIdentity | null {
+    const { root } = this.#record;
+    if (!isSandboxed) return root;
+    this.#sandboxed ??= this.#members().find(({ parent }) => parent === root?.pid);
+    return this.#sandboxed ?? null;
+  }
+
   /** Signals the program alone. */
-  signalRoot(signal: NodeJS.Signals): void {
-    if (this.#record.root) signalAll([this.#record.root], signal);
+  signalProgram(signal: NodeJS.Signals, isSandboxed: boolean): void {
+    const program = this.program(isSandboxed);
+    if (program) signalAll([program], signal);
   }
 
   /** SIGTERM, then SIGKILL. Resolves when all are gone. */

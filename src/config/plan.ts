@@ -112,6 +112,16 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
     skillMode: settings.skills?.mode ?? 'auto',
     allowEmptyChange: settings.allow_empty_change ?? false,
     fullAccess: request.fullAccess,
+    sandbox: {
+      state: request.sandbox === false ? 'off' : 'on',
+      writable: (settings.sandbox?.writable ?? []).map((path) =>
+        resolve(
+          repository.root,
+          path.replace(/^~(?=\/|$)/, () => places.home),
+        ),
+      ),
+      shared: setup.sharedPaths ?? [],
+    },
     settings: setup.settings,
     warnings: [...setup.warnings, ...misspeltRoles(tables, setup.seats), ...unusedAlternates(seats)],
   };
@@ -127,6 +137,7 @@ export function mergeSettings(files: ConfigFile[]): Settings {
       agents: { ...merged.agents, ...settings.agents },
       skills: { ...merged.skills, ...settings.skills },
       workspace: { ...merged.workspace, ...settings.workspace },
+      sandbox: { ...merged.sandbox, ...settings.sandbox },
       tampering: { ...merged.tampering, ...settings.tampering },
       limits: { ...merged.limits, ...settings.limits },
       notify: { ...merged.notify, ...settings.notify },

@@ -19,4 +19,6 @@ export interface RunRequest {
   /** The run will get a folder of its own, so the checkout need not be free. */
   worktree?: boolean;
   fullAccess: boolean;
+  /** False for `--no-sandbox`. */
+  sandbox?: boolean;
 }

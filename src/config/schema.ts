@@ -80,6 +80,7 @@ export const settingsSchema = z.strictObject({
   roles: rolesSchema.optional(),
   skills: z.strictObject({ mode: z.enum(['auto', 'native', 'injection']).optional() }).optional(),
   workspace: z.strictObject({ copy: z.array(filled).optional(), setup: filled.optional() }).optional(),
+  sandbox: z.strictObject({ writable: z.array(filled).optional() }).optional(),
   tampering: z
     .strictObject({ protect: z.array(filled).optional(), exempt: z.array(filled).optional() })
     .optional(),

@@ -83,6 +83,17 @@ export const planSchema = z.object({
   skillMode: z.enum(['auto', 'native', 'injection']).default('auto'),
   allowEmptyChange: z.boolean(),
   fullAccess: z.boolean(),
+  /** Left out in older runs, which have none. */
+  sandbox: z
+    .object({
+      /** As it was at the launch. */
+      state: z.enum(['on', 'off', 'unavailable']),
+      /** The absolute paths that the user lets every role write. */
+      writable: z.array(z.string()),
+      /** The protocol's paths in the checkout, from the root, that a role may write from a copy or a worktree too. */
+      shared: z.array(z.string()),
+    })
+    .optional(),
   /** The protocol's own. */
   settings: z.unknown(),
   warnings: z.array(z.string()),

@@ -83,6 +83,8 @@ export interface ProtocolSetup
   seats: Part[];
   /** Null when the protocol keeps caps of its own. */
   maxIterations: number | null;
+  /** Its own paths in the checkout, from the root, that a role may write from a copy or a worktree too. */
+  sharedPaths?: string[];
   /** Its roles pick among all the skills that can be found. */
   choosesSkills?: boolean;
   /** Who plays a role where no flag or config says, as `[roles.NAME]` would put it. */

@@ -18,6 +18,9 @@ import type { Panes } from './panes.ts';
 import { ProjectLogins } from './project-logins.ts';
 import type { RunRecords } from './records.ts';
 import { agentSpec, isExternal, isSameModel, kinshipWarnings } from './roster.ts';
+import { sandboxParagraph } from './sandbox/brief.ts';
+import { RunSandbox } from './sandbox/run-sandbox.ts';
+import { lostSandboxWarnings } from './sandbox/state.ts';
 import type { RunWorkspace } from './workspace/run-workspace.ts';
 
 export interface AgentsOptions {
@@ -134,6 +137,20 @@ export class Agents implements AgentsPort {
     if (isExternal(plan, seat.agent))
       return startExternalTurn(this.#options.attendant(), job, records.turn(turn));
     const agent = agentSpec(plan, seat.agent);
+    const env = {
+      ...withShimOnPath(
+        inherited(workspace.environmentFor(job), job.inherits, { agent, projectLogin }),
+        records.home,
+      ),
+      ENBANC_RUN: id,
+      ENBANC_ROLE: seat.like ?? seat.role,
+      ENBANC_SEAT: seat.role,
+      ENBANC_JOB: turn.job,
+      ENBANC_ITERATION: String(turn.iteration),
+      ...job.env,
+    };
+    const sandbox = new RunSandbox(records, plan).forTurn(job, workspace.rootOf(job), { agent, env });
+    for (const text of lostSandboxWarnings(plan)) this.#warn(text);
     return startTurn({
       agent,
       model: seat.model,
@@ -143,20 +160,10 @@ export class Agents implements AgentsPort {
       isJudge: isJudge(job),
       projectLogin,
       cwd,
-      env: {
-        ...withShimOnPath(
-          inherited(workspace.environmentFor(job), job.inherits, { agent, projectLogin }),
-          records.home,
-        ),
-        ENBANC_RUN: id,
-        ENBANC_ROLE: seat.like ?? seat.role,
-        ENBANC_SEAT: seat.role,
-        ENBANC_JOB: turn.job,
-        ENBANC_ITERATION: String(turn.iteration),
-        ...job.env,
-      },
+      env,
+      sandbox,
       folder: records.turn(turn),
-      brief,
+      brief: sandbox ? `${brief}\n\n${sandboxParagraph(plan, job, sandbox)}\n` : brief,
       attachments: job.attachments,
       skills: job.skills,
       schema,

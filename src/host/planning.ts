@@ -12,6 +12,7 @@ import { billingNotices, budgetNotices, commandNotices, unjudgedWorkNotices } fr
 import { castReadyAgents, requireReadyAgents } from './readiness.ts';
 import { recordsHome } from './records.ts';
 import { kinshipWarnings, modeWarnings, playersOf, requireAgent } from './roster.ts';
+import { withSandboxTried } from './sandbox/state.ts';
 
 /**
  * Works out what a run would do, and refuses what cannot work. It writes nothing.
@@ -38,7 +39,7 @@ export async function planRun(request: RunRequest, files?: ConfigFile[]): Promis
   requireReadyAgents(examined);
   if (!request.worktree) requireFreeCheckout(recordsHome(), repository.root);
   return {
-    ...plan,
+    ...withSandboxTried(plan),
     notices: [
       ...plan.notices,
       ...(files ? [] : [...(await unjudgedWorkNotices(plan)), ...commandNotices(plan)]),

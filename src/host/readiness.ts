@@ -4,6 +4,7 @@ import { type Plan, workFolder } from '../engine/plan.ts';
 import { UsageError } from '../engine/usage-error.ts';
 import type { Seat } from '../engine/vocabulary.ts';
 import { agentSpec, installedAgents, playersOf } from './roster.ts';
+import { isSandboxed } from './sandbox/state.ts';
 
 export interface ExaminedPlan {
   plan: Plan;
@@ -78,7 +79,11 @@ async function examineNewcomers(plan: Plan, readiness: Map<string, Readiness>): 
   const states = await Promise.all(
     newcomers.map((name) => adapterFor(agentSpec(plan, name))?.examine?.(place)),
   );
-  for (const [index, name] of newcomers.entries()) readiness.set(name, states[index] ?? { billing: null });
+  for (const [index, name] of newcomers.entries()) {
+    const state = states[index] ?? { billing: null };
+    // In Enbanc's sandbox an agent runs without its own.
+    readiness.set(name, isSandboxed(plan) ? { ...state, sandboxFault: undefined } : state);
+  }
   return newcomers.length > 0;
 }
 

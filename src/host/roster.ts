@@ -14,6 +14,7 @@ import { suggestion } from '../engine/suggestion.ts';
 import { UsageError } from '../engine/usage-error.ts';
 import { EXTERNAL_AGENT } from '../engine/venue.ts';
 import type { Player, Seat } from '../engine/vocabulary.ts';
+import { isSandboxed } from './sandbox/state.ts';
 
 export { isSameModel } from '../../runners/agents/index.ts';
 
@@ -85,6 +86,7 @@ export function describeSeat(plan: Plan, { agent, model, access, interactive }: 
   return describeAgent(agentSpec(plan, agent), access, plan.fullAccess, {
     model,
     interactive,
+    isSandboxed: isSandboxed(plan),
   });
 }
 

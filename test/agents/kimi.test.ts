@@ -5,6 +5,7 @@ import { HUGE_BRIEF, resuming, resumingUnknown } from '../runners/rig.ts';
 import { makeProject } from '../support/project.ts';
 import { rigAgents } from './rig.ts';
 import { EDIT, seat } from './seat.ts';
+import { expectSandboxedSuite, SUITE_FILES } from './suite.ts';
 import { byBrief } from './tribunal-script.ts';
 
 test('kimi edits a file, and resumes its conversation', async () => {
@@ -58,10 +59,11 @@ test('a conversation that it does not know is lost', async () => {
 
 test('it plays every role of a run', async () => {
   const { env } = await rigAgents(byBrief);
-  const project = makeProject({ env });
+  const project = makeProject({ env, files: SUITE_FILES });
 
   const { exitCode, stdout } = await project.run('--agent', 'default=kimi', '--check', 'test -f README.md');
 
   expect(exitCode, stdout).toBe(0);
   expect(project.read('answer.txt')).toBe('final\n');
+  expectSandboxedSuite(env, ['actor', 'adversarial']);
 });

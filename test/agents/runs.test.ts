@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { makeProject } from '../support/project.ts';
 import { KEY } from '../support/terminal.ts';
 import { rigAgents } from './rig.ts';
+import { expectSandboxedSuite, RUN_SUITE, SUITE_FILES } from './suite.ts';
 
 const ROLES = ['actor', 'standard', 'adversarial', 'meta'];
 const WATCHED = ['run', 'Write the answer', '--yes', '--pause-on', 'gate'];
@@ -22,10 +23,10 @@ function twoIterations({ model: role, body }) {
   if (role === 'actor') {
     if (body.includes('edit-has-run')) return { text: 'I wrote answer.txt.' };
     const text = body.includes('Still a draft') ? 'final' : 'draft';
-    return { text: 'Editing.', shell: `echo ${text} > answer.txt && echo edit-has-run` };
+    return { text: 'Editing.', shell: `${RUN_SUITE}; echo ${text} > answer.txt && echo edit-has-run` };
   }
   if (role === 'adversarial' && !body.includes('probe-has-run')) {
-    return { shell: 'sed s/^/probe-has-run:/ answer.txt' };
+    return { shell: `${RUN_SUITE}; sed s/^/probe-has-run:/ answer.txt` };
   }
   const isFinal = body.includes(role === 'adversarial' ? 'probe-has-run:final' : '+final');
   const score = isFinal ? 0.9 : 0.4;
@@ -48,7 +49,7 @@ test.each(
   ].map((agents) => [agents]),
 )('%j, as the actor and then the judges, complete two iterations and change a file', async (agents) => {
   const { env } = await rigAgents(twoIterations);
-  const project = makeProject({ env });
+  const project = makeProject({ env, files: SUITE_FILES });
 
   const { exitCode, stdout } = await project.run(...seating(...agents), '--check', 'test -f README.md');
 
@@ -59,6 +60,7 @@ test.each(
   const crashes = project.events('turn.failed').map(({ failure }) => failure.message);
   expect(crashes.filter((message) => message !== 'opencode exited with code 1.')).toEqual([]);
   expect((await project.status()).gates).toMatchObject([{ reason: 'low_score' }, { passed: true }]);
+  expectSandboxedSuite(env, ['actor', 'adversarial']);
 });
 
 test('with no config, the judges come from another vendor than the actor, and doctor finds every version', async () => {

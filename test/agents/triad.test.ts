@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { sandboxFault } from '../../runners/sandbox/bubblewrap.ts';
 import { makeProject } from '../support/project.ts';
 import { rigAgents } from './rig.ts';
 
@@ -44,7 +45,7 @@ test.each([
   const { body } = model.requests.findLast((request) => request.model === 'mock-reviewer');
   expect(body).toContain('remembered-from-verify');
   expect(body).not.toContain('remembered-from-request');
-  // Codex's sandbox keeps it from the host.
-  if (reviewer === 'codex') expect(body).toContain('no note was left');
+  // Where Codex runs in its own sandbox, that keeps it from the host.
+  if (reviewer === 'codex' && sandboxFault()) expect(body).toContain('no note was left');
   else expect((await project.enbanc('triad', 'note')).stdout).toBe('reviewer: looking');
 });

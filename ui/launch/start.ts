@@ -60,6 +60,7 @@ export function requestFrom(flags: RunFlags): Omit<RunRequest, 'task' | 'cwd'> {
     configFile: flags.config,
     worktree: flags.worktree,
     fullAccess: flags.allowFullAccess ?? false,
+    sandbox: flags.sandbox,
   };
 }
 

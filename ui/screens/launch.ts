@@ -1,6 +1,7 @@
 import { checksFolderOf, type Plan, workFolder } from '../../src/engine/plan.ts';
 import { formatDuration } from '../../src/engine/quantities.ts';
 import { gateNotices, gateWarnings } from '../../src/host/command-gate/disclosure.ts';
+import { sandboxNotices } from '../../src/host/sandbox/disclosure.ts';
 import { prompt } from '../dialogs/dialog.ts';
 import { glyph, tone } from '../style/tone.ts';
 import { wrap } from '../style/width.ts';
@@ -74,6 +75,7 @@ function launchLines(plan: Plan, { isCheckProposed, inWorktree }: LaunchContext,
     ...(checks && folder ? field('', tone.faint(`run in ${oneLine(folder)}`)) : []),
     ...field('limits', `${capsText(plan.caps)}, ${formatDuration(plan.timeouts.turnMs)} a turn`),
     ...field('shell', plain(gateNotices(plan).join('\n'))),
+    ...field('sandbox', plain(sandboxNotices(plan).join('\n'))),
     ...field('git', plan.commits ?? gitNotice(inWorktree)),
     ...(plan.commits !== null && inWorktree
       ? field('', 'The run gets a folder and a branch of its own.')

@@ -4,6 +4,7 @@ import { counted, formatDuration, formatUsd } from '../../src/engine/quantities.
 import type { Seat } from '../../src/engine/vocabulary.ts';
 import { gateNotices, gateWarnings } from '../../src/host/command-gate/disclosure.ts';
 import { describeSeat } from '../../src/host/roster.ts';
+import { sandboxNotices } from '../../src/host/sandbox/disclosure.ts';
 import { columns } from './columns.ts';
 import { oneLine, plain } from './plain.ts';
 
@@ -21,6 +22,7 @@ export function planLines(plan: Plan): string[] {
     `checks: ${plan.checks.join('; ') || `${NO_CHECKS_NOTICE}. Add one with --check.`}`,
     `limits: ${capsText(plan.caps)}`,
     `shell: ${gateNotices(plan).join('; ')}`,
+    `sandbox: ${plain(sandboxNotices(plan).join('; '))}`,
     ...(plan.commits === null ? [] : [`git: ${plan.commits}`]),
     ...plan.notices.map((notice) => `note: ${notice}`),
     ...[...plan.warnings, ...gateWarnings(plan)].map((warning) => `warning: ${plain(warning)}`),

@@ -42,6 +42,11 @@ export function acpAdapter(name: string, command: string[], same?: ProgramFacts)
       write: WORK,
       full: 'full access: any file, shell, network',
     },
+    sandboxedPowers: {
+      probe: 'edits, shell; most files',
+      write: 'edits, shell; most files',
+      full: 'full access: shell, network, most files',
+    },
     cumulative: ['costUsd'],
     unknownConversation: new RegExp(`^${LOST_SESSION}`),
     gateDialect: (refusal) => ({ refusal }),

@@ -30,6 +30,10 @@ export const antigravity: Adapter = {
     write: 'edits; shell as its own settings allow',
     full: 'full access: any file, shell, network',
   },
+  sandboxedPowers: {
+    read: 'as its own settings allow; folder read-only',
+    full: 'full access: shell, network, most files',
+  },
   cumulative: [],
   unknownConversation: /conversation\b.*not found/i,
   invoke: ({ model, grant, resume, prompt, briefFolder }) => ({

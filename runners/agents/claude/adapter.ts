@@ -41,6 +41,11 @@ export const claude: Adapter = {
     write: 'edits, shell; not sandboxed',
     full: 'full access: any file, shell, network',
   },
+  sandboxedPowers: {
+    probe: 'edits, shell; sandboxed',
+    write: 'edits, shell; sandboxed',
+    full: 'full access: shell, network, most files',
+  },
   cumulative: ['inputTokens', 'outputTokens', 'costUsd'],
   unknownConversation: /^No conversation found with session ID/,
   invoke: (setup) => invoke(setup, ['-p', '--output-format', 'stream-json', '--verbose'], ALWAYS),

@@ -46,6 +46,12 @@ export const codex: Adapter = {
     write: 'sandboxed shell, no network; trusts hooks',
     full: 'full access, no sandbox; trusts hooks',
   },
+  sandboxedPowers: {
+    read: 'shell, folder read-only; trusts hooks',
+    probe: 'edits, shell; sandboxed; trusts hooks',
+    write: 'edits, shell; sandboxed; trusts hooks',
+    full: 'full access: most files; trusts hooks',
+  },
   sandboxNote,
   cumulative: CUMULATIVE,
   unknownConversation: /no rollout found for thread|No saved session found with ID/,
@@ -101,7 +107,7 @@ function flags(setup: TurnSetup, hooks: Hook[]): string[] {
   const { model, grant, gate, env } = setup;
   return [
     ...option('--model', model),
-    ...sandboxArguments(grant, setup),
+    ...sandboxArguments(setup.isSandboxed ? 'full' : grant, setup),
     ...isolationSettings(setup),
     ...['-c', 'approval_policy="never"'],
     // Else it waits for ever for a provider that cannot be reached.

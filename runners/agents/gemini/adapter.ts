@@ -28,6 +28,11 @@ export const gemini: Adapter = {
     write: 'edits, shell; not sandboxed; trusts folder',
     full: 'full access: any file, shell, network; trusts folder',
   },
+  sandboxedPowers: {
+    probe: 'edits, shell; sandboxed; trusts folder',
+    write: 'edits, shell; sandboxed; trusts folder',
+    full: 'full access: most files; trusts folder',
+  },
   cumulative: [],
   unknownConversation: /^Error resuming session/,
   // After 5 and 10 seconds. Its own nine take four minutes.

@@ -31,6 +31,11 @@ export const kimi: Adapter = {
     write: UNCONFINED,
     full: 'full access: any file, shell, network',
   },
+  sandboxedPowers: {
+    probe: 'edits, shell; sandboxed',
+    write: 'edits, shell; sandboxed',
+    full: 'full access: shell, network, most files',
+  },
   cumulative: [],
   unknownConversation: /session\b.*not found/i,
   mostRetries: 5,

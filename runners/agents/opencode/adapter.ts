@@ -29,6 +29,11 @@ export const opencode: Adapter = {
     write: 'edits, shell; not sandboxed',
     full: 'full access: any file, shell, network',
   },
+  sandboxedPowers: {
+    probe: 'edits, shell; sandboxed',
+    write: 'edits, shell; sandboxed',
+    full: 'full access: shell, network, most files',
+  },
   cumulative: [],
   unknownConversation: /^Error: Session not found/,
   resumesOnlyInPlace: true,

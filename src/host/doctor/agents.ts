@@ -1,5 +1,6 @@
 import type { Adapter } from '../../../runners/agents/adapter.ts';
 import { builtInAgents, findProgram, knownAcpAgents } from '../../../runners/agents/index.ts';
+import { sandboxFault } from '../../../runners/sandbox/bubblewrap.ts';
 import type { Plan } from '../../engine/plan.ts';
 import { obstacleOf } from '../readiness.ts';
 import { note, type Observation, ok, problem, warning } from './observation.ts';
@@ -43,7 +44,10 @@ async function examineAgent(agent: Adapter, cwd: string, isNeeded: boolean): Pro
     isNeeded ? problem('machine', name, text) : warning(name, text);
   switch (answer.kind) {
     case 'answered': {
-      const obstacle = obstacleOf(name, readiness);
+      const obstacle = obstacleOf(
+        name,
+        readiness && !sandboxFault() ? { ...readiness, sandboxFault: undefined } : readiness,
+      );
       if (obstacle) return fault(`${answer.version} ${obstacle}`);
       return ok(
         name,

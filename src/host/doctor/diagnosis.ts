@@ -4,6 +4,7 @@ import { examineGit, examineNode, examineRecords } from './machine.ts';
 import type { Observation } from './observation.ts';
 import { NO_AGENT } from './preview.ts';
 import { examineProject } from './project.ts';
+import { examineSandbox } from './sandbox.ts';
 import { examineTerminal } from './terminal.ts';
 
 export interface Diagnosis {
@@ -20,7 +21,7 @@ export async function diagnose(cwd: string): Promise<Diagnosis> {
   const [git, terminal] = await Promise.all([examineGit(cwd), examineTerminal()]);
   const { root, plan, observations } = await examineProject(cwd, git.status === 'ok');
   const sections = {
-    machine: [examineNode(), git, terminal, examineRecords()],
+    machine: [examineNode(), git, terminal, examineRecords(), examineSandbox()],
     agents: await examineAgents(cwd, root ?? cwd, plan),
     project: observations,
   };

@@ -48,8 +48,8 @@ export class RunCommits implements CommitsPort {
     const { includes = () => true } = request;
     // A run's own branch is not the user's, so their hooks have no say until they take the result.
     const hasHooks = !request.isInterim && !state.plan.worktree;
-    const runCommit: CommitPlan['runCommit'] = (command, variables) =>
-      shell.run({ command, root: checkout.root, variables, signal });
+    const runCommit: CommitPlan['runCommit'] = (command, variables, scratch) =>
+      shell.run({ command, root: checkout.root, variables, writable: [scratch], signal });
 
     let rewritten: string[] = [];
     for (let tries = 1; ; tries++) {

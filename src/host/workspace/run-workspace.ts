@@ -22,6 +22,8 @@ const LARGEST_PATCH_BYTES = 32 * 2 ** 20;
 export interface RunWorkspace extends WorkspacePort {
   /** The user's environment; for a turn in a copy or a worktree, without what leads back to the checkout. */
   environmentFor(job: TurnJob): NodeJS.ProcessEnv;
+  /** The checkout, worktree or copy in which a turn works. */
+  rootOf(job: TurnJob): string;
   /** Ends set-up commands that are still running. */
   close(): Promise<void>;
   removeCopies(): Promise<void>;
@@ -39,6 +41,8 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
   const checks = new RunChecks(grounds, copies);
   const commits = new RunCommits(grounds, checks);
   const worktrees = new SideWorktrees(grounds);
+  const rootOf = ({ seat, place, worktree }: TurnJob): string =>
+    place === 'copy' ? copies.of(seat).path : (worktree?.root ?? root);
 
   return {
     records: records.folder,
@@ -89,8 +93,8 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
     prepareCopy: (seat, candidate, against) => copies.prepare(seat, candidate, against),
     removeCopy: (role) => copies.remove(role),
     alterations: (seat, candidate) => copies.of(seat).alterations(candidate),
-    environmentFor: ({ seat, place, worktree }) =>
-      shell.environment(place === 'copy' ? copies.of(seat).path : (worktree?.root ?? root)),
+    environmentFor: (job) => shell.environment(rootOf(job)),
+    rootOf,
     close: () => copies.close(),
     removeCopies: () => copies.removeAll(),
   };

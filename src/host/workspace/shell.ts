@@ -8,6 +8,7 @@ import { copyEnvironment, withoutGitLocation } from '../../workspace/copy/enviro
 import type { Wishes } from '../../workspace/copy/originals.ts';
 import { withImportsRedirected } from '../../workspace/copy/python-imports.ts';
 import type { RunRecords } from '../records.ts';
+import { RunSandbox } from '../sandbox/run-sandbox.ts';
 
 export interface Line {
   command: string;
@@ -16,6 +17,8 @@ export interface Line {
   /** From there. */
   folder?: string;
   variables?: Record<string, string>;
+  /** Folders among the records that it must write. */
+  writable?: string[];
   signal: AbortSignal;
 }
 
@@ -30,7 +33,7 @@ export class RunShell {
     this.#plan = plan;
   }
 
-  async run({ command, root, folder = '', variables, signal }: Line): Promise<CheckResult> {
+  async run({ command, root, folder = '', variables, writable = [], signal }: Line): Promise<CheckResult> {
     const { commands } = this.#records;
     const cwd = join(root, folder);
     // Git keeps no empty folder, and the run may have been started in one.
@@ -39,7 +42,11 @@ export class RunShell {
     const logFolder = join(commands, String(this.#count).padStart(3, '0'));
     const env = { ...this.environment(root), ...variables, CI: 'true' };
     const timeoutMs = this.#plan.timeouts.checkMs;
-    return { command, ...(await runShell({ command, cwd, env, signal, timeoutMs, folder: logFolder })) };
+    const sandbox = new RunSandbox(this.#records, this.#plan).forLine(root, writable);
+    return {
+      command,
+      ...(await runShell({ command, cwd, env, sandbox, signal, timeoutMs, folder: logFolder })),
+    };
   }
 
   /** The user's environment; in a copy or a worktree, without what leads back to the checkout. */

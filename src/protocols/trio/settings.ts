@@ -36,7 +36,7 @@ const tableSchema = z.strictObject({
   poll_seconds: z.number().positive().max(LONGEST_POLL_SECONDS).default(30),
 });
 
-type Prepared = Pick<ProtocolSetup, 'task' | 'maxIterations' | 'recordPaths' | 'base'> & {
+type Prepared = Pick<ProtocolSetup, 'task' | 'maxIterations' | 'recordPaths' | 'sharedPaths' | 'base'> & {
   settings: Settings;
 };
 
@@ -64,6 +64,10 @@ export function prepareRun(input: ProtocolInput): Prepared {
     task: task || taskOf(goal),
     maxIterations: flags.once ? 1 : Math.max(left, 1),
     recordPaths: records,
+    // A mailbox may be the project's own folder.
+    sharedPaths: records.includes(path)
+      ? [path]
+      : ['LOG.md', 'QUEUE.md', 'VERDICT.md'].map((name) => join(path, name)),
     // Work that an earlier run left unaccepted is judged with the rest, its tampering included.
     base: state.iteration && !flags.worktree ? lastRunIn(mailbox)?.base : null,
     settings: { mailbox: path, records, task, mode, maxIterations, parallel: table.parallel, pollSeconds },

@@ -19,8 +19,12 @@ export interface CommitPlan {
   id: string;
   /** Folds the commits since this one into the new one; null, all of them. */
   parent?: string | null;
-  /** Runs `git commit`, with the user's hooks and signing. Without it the commit is an interim one, with neither. */
-  runCommit?: (line: string, variables: Record<string, string>) => Promise<Omit<CheckResult, 'command'>>;
+  /** Runs `git commit`, with the user's hooks and signing. It writes in `scratch`. Without it the commit is an interim one, with neither. */
+  runCommit?: (
+    line: string,
+    variables: Record<string, string>,
+    scratch: string,
+  ) => Promise<Omit<CheckResult, 'command'>>;
 }
 
 export type CommitResult =
@@ -97,11 +101,15 @@ async function commitWithHooks(
   await writeFile(messageFile, message);
   const before = await findCommit(user, 'HEAD');
   const line = `git commit --quiet --allow-empty --cleanup=whitespace --file=${shellWord(messageFile)}`;
-  const result = await runCommit(line, {
-    ...(await identity(user)),
-    GIT_INDEX_FILE: index,
-    GIT_TRACE2_EVENT: trace,
-  });
+  const result = await runCommit(
+    line,
+    {
+      ...(await identity(user)),
+      GIT_INDEX_FILE: index,
+      GIT_TRACE2_EVENT: trace,
+    },
+    dirname(index),
+  );
   // A hook that runs after the commit may hang or fail, and cannot take it back.
   if ((await findCommit(user, 'HEAD')) !== before) return null;
   return { kind: 'refused', hook: failedHook(trace), result };

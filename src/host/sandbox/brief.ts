@@ -1,0 +1,19 @@
+import type { Sandbox } from '../../../runners/contract.ts';
+import { fill } from '../../../runners/prompts/fill.ts';
+import type { Plan } from '../../engine/plan.ts';
+import type { TurnJob } from '../../engine/ports.ts';
+import paragraph from './sandbox.md';
+
+/** Tells a role what its sandbox forbids, lest it take that for a fault of the work. */
+export function sandboxParagraph(plan: Plan, { seat, place }: TurnJob, { elsewhere }: Sandbox): string {
+  const isConfined = elsewhere === 'read';
+  const isReadOnly = isConfined && seat.access === 'read';
+  return fill(paragraph, {
+    isConfined,
+    isReadOnly,
+    isCopy: place === 'copy',
+    isApart: place !== 'checkout' || plan.worktree !== null,
+    more: plan.sandbox?.writable,
+    shared: isReadOnly || plan.worktree ? [] : plan.sandbox?.shared,
+  });
+}

@@ -1,0 +1,153 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import type { Adapter } from '../../../runners/agents/adapter.ts';
+import { homeOf } from '../../../runners/agents/settings-files.ts';
+import type { Sandbox, SandboxRule, TurnRequest } from '../../../runners/contract.ts';
+import { cacheFolders, temporaryFolders } from '../../../runners/sandbox/caches.ts';
+import { realPath } from '../../../runners/sandbox/mounts.ts';
+import { userConfigFolder } from '../../config/files.ts';
+import { readJournal } from '../../engine/journal.ts';
+import type { Plan } from '../../engine/plan.ts';
+import type { TurnJob } from '../../engine/ports.ts';
+import { isWithin } from '../../workspace/paths.ts';
+import { shimFolder } from '../command-gate/shim.ts';
+import type { RunRecords } from '../records.ts';
+import { findGitFiles, type GitFiles } from './git-files.ts';
+import { confinedAdapter, isSandboxed } from './state.ts';
+
+/** Decides what each turn and shell line of one run may write and read. Its answers are undefined without a sandbox. */
+export class RunSandbox {
+  readonly #records: RunRecords;
+  readonly #plan: Plan;
+
+  constructor(records: RunRecords, plan: Plan) {
+    this.#records = records;
+    this.#plan = plan;
+  }
+
+  /** For a check or a set-up command. `root` is the checkout, worktree or copy in which it runs. */
+  forLine(root: string, writable: string[]): Sandbox | undefined {
+    if (!isSandboxed(this.#plan)) return undefined;
+    const git = findGitFiles(this.#usersCheckout);
+    const common = this.#commonPlaces(process.env);
+    return {
+      elsewhere: 'write',
+      rules: [...rules('write', common), ...this.#around(root, git, 'write'), ...rules('write', writable)],
+    };
+  }
+
+  forTurn(
+    { seat, place, turn }: TurnJob,
+    root: string,
+    { agent, env }: Pick<TurnRequest, 'agent' | 'env'>,
+  ): Sandbox | undefined {
+    const plan = this.#plan;
+    if (!isSandboxed(plan)) return undefined;
+    const git = findGitFiles(this.#usersCheckout);
+    const adapter = confinedAdapter(plan, agent, seat.access);
+    const access = adapter && seat.access === 'read' ? 'read' : 'write';
+    const shared = (plan.sandbox?.shared ?? []).map((path) => join(plan.repository.root, path));
+    return {
+      elsewhere: adapter ? 'read' : 'write',
+      rules: [
+        // It may lie in a temporary folder.
+        ...rules('read', adapter ? [homeOf(env)] : []),
+        ...rules('write', this.#commonPlaces(env)),
+        ...(adapter ? [...agentRules(adapter, env, seat.interactive), ...rules('write', git.keyring)] : []),
+        ...this.#around(root, git, access),
+        ...rules(access, shared),
+        ...(place === 'copy' && seat.part === 'reviewer' ? this.#withoutReviews(seat.role) : []),
+        ...rules('write', made([this.#records.turn(turn)])),
+      ],
+    };
+  }
+
+  get #usersCheckout(): string {
+    return this.#plan.worktree?.origin ?? this.#plan.repository.root;
+  }
+
+  /** No setting opens what the sandbox is there to protect. */
+  #commonPlaces(env: TurnRequest['env']): string[] {
+    const isOurs = (path: string): boolean =>
+      [this.#records.home, userConfigFolder()].some((folder) => liesIn(path, folder));
+    const listed = (this.#plan.sandbox?.writable ?? []).filter((path) => !isOurs(path));
+    return [...temporaryFolders(env), ...made([...cacheFolders(env), ...listed])];
+  }
+
+  /** Work in `root` reaches no other checkout of the user's, no setting of git's and nothing of Enbanc's. */
+  #around(root: string, git: GitFiles, access: 'read' | 'write'): SandboxRule[] {
+    const { repository, configFile } = this.#plan;
+    const isCopy = liesIn(root, this.#records.copies);
+    // Such as `.husky`. They are part of the work, and git itself must be able to replace them.
+    const isProjectFile = (path: string): boolean => liesIn(path, root) && !liesIn(path, git.common);
+    const settings = [...git.settings, ...(configFile ? [configFile] : [])];
+    if (existsSync(git.common)) made([join(git.common, 'hooks')]);
+    // A worktree's commits go to the shared git folder, which also holds the index and HEAD of the user's checkouts.
+    const others = [
+      ...(liesIn(root, this.#usersCheckout) && !liesIn(root, this.#records.home) ? [] : [git.own]),
+      ...(realPath(root) === realPath(repository.mainCheckout) || git.own === git.common ? [] : [git.common]),
+    ].flatMap((folder) => [join(folder, 'index'), join(folder, 'HEAD')]);
+    return [
+      ...rules('read', [repository.mainCheckout, this.#usersCheckout, repository.root]),
+      ...rules('read', [this.#records.home, ...made([userConfigFolder()]), ...others]),
+      ...rules(isCopy ? 'read' : access, [git.common]),
+      ...rules(access, [root]),
+      ...rules(
+        'read',
+        settings.filter((path) => !isProjectFile(path)),
+      ),
+    ];
+  }
+
+  /** Reviews are in the journal, in turns' folders, in other copies and in protocols' stores, so all else is hidden. */
+  #withoutReviews(role: string): SandboxRule[] {
+    const { home, card, lock, snapshots, commands, copies, journal } = this.#records;
+    return [
+      ...rules('none', [home]),
+      ...rules('read', [shimFolder(home), card, lock, snapshots, commands, join(copies, '_python')]),
+      { path: journal, access: 'read', standIn: this.#journalBeforeReviews(role) },
+    ];
+  }
+
+  /** `enbanc status` and `triad exec` need a journal. */
+  #journalBeforeReviews(role: string): string {
+    const { journal, scratch } = this.#records;
+    const authors = this.#plan.seats.filter(({ part }) => part === 'author').map((seat) => seat.role);
+    const { events } = readJournal(journal);
+    const firstReview = events.findIndex(
+      (event) => event.type === 'turn.finished' && !authors.includes(event.role),
+    );
+    const lines = readFileSync(journal, 'utf8').split('\n', firstReview === -1 ? events.length : firstReview);
+    const path = join(scratch, `journal-for-${role}.jsonl`);
+    made([scratch]);
+    writeFileSync(path, `${lines.join('\n')}\n`, { mode: 0o600 });
+    return path;
+  }
+}
+
+/** In its own TUI an agent saves what the operator answers to its dialogs. */
+function agentRules({ files }: Adapter, env: TurnRequest['env'], isInteractive: boolean): SandboxRule[] {
+  const state = files.state(env);
+  made(state.filter((path) => extname(path) !== '.json'));
+  return [...rules('write', state), ...rules('read', isInteractive ? [] : files.settings(env))];
+}
+
+function rules(access: SandboxRule['access'], paths: string[]): SandboxRule[] {
+  return paths.map((path) => ({ path, access }));
+}
+
+/** Only what exists can be mounted. */
+function made(folders: string[]): string[] {
+  for (const folder of folders) {
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+    } catch {
+      // It is a file, or no role could make it either.
+    }
+  }
+  return folders;
+}
+
+function liesIn(path: string, folder: string): boolean {
+  return isWithin(realPath(path) ?? path, realPath(folder) ?? folder);
+}
