@@ -21,6 +21,7 @@ import { agentSpec, isExternal, isSameModel, kinshipWarnings } from './roster.ts
 import { sandboxParagraph } from './sandbox/brief.ts';
 import { RunSandbox } from './sandbox/run-sandbox.ts';
 import { lostSandboxWarnings } from './sandbox/state.ts';
+import { steeringNote } from './steering-note.ts';
 import type { RunWorkspace } from './workspace/run-workspace.ts';
 
 export interface AgentsOptions {
@@ -149,7 +150,12 @@ export class Agents implements AgentsPort {
       ENBANC_ITERATION: String(turn.iteration),
       ...job.env,
     };
-    const sandbox = new RunSandbox(records, plan).forTurn(job, workspace.rootOf(job), { agent, env });
+    const root = workspace.rootOf(job);
+    const sandbox = new RunSandbox(records, plan).forTurn(job, root, { agent, env });
+    const notes = [
+      steeringNote(root, workspace.revertedFor(job)),
+      sandbox && sandboxParagraph(plan, job, sandbox),
+    ];
     for (const text of lostSandboxWarnings(plan)) this.#warn(text);
     return startTurn({
       agent,
@@ -163,7 +169,7 @@ export class Agents implements AgentsPort {
       env,
       sandbox,
       folder: records.turn(turn),
-      brief: sandbox ? `${brief}\n\n${sandboxParagraph(plan, job, sandbox)}\n` : brief,
+      brief: [brief, ...notes].filter(Boolean).join('\n\n'),
       attachments: job.attachments,
       skills: job.skills,
       schema,

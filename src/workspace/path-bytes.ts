@@ -33,7 +33,7 @@ function decodeName(bytes: Buffer): string {
   return String.fromCharCode(...Array.from(bytes, (byte) => (byte < 0x80 ? byte : ESCAPE + byte)));
 }
 
-function encodePath(path: string): Buffer {
+export function encodePath(path: string): Buffer {
   const parts = path.split(ESCAPED_BYTE);
   return Buffer.concat(
     parts.map((part, place) =>

@@ -12,11 +12,13 @@ import type { Places, Site } from './copy/site.ts';
 import { attachSubmodules, type Source, suppliesFrom } from './copy/source.ts';
 import { stageChange } from './copy/stage-change.ts';
 import { StatCache } from './copy/stat-cache.ts';
+import { revertSteeringFiles } from './copy/steering-files.ts';
 import { WorkspaceError } from './error.ts';
 import { ensureFolder, removeFolder } from './folders.ts';
 import { destinationOf, enclosing, isWithin } from './paths.ts';
 import { Queue } from './queue.ts';
 import { backdateIndex } from './store.ts';
+import { inspector } from './working-files.ts';
 
 /** What a change is compared with. */
 export type Footing = {
@@ -44,6 +46,7 @@ export class ReviewCopy {
   /** The index of the copy's own HEAD, which takes long to fill. */
   #index: { head: string | null; bytes: Buffer; madeAtMs: number } | null = null;
   #replaced: string[] = [];
+  #steering: { base: Pick<Snapshot, 'tree'>; paths: string[] } | null = null;
 
   constructor(options: ReviewCopyOptions) {
     this.path = resolve(options.path);
@@ -64,6 +67,7 @@ export class ReviewCopy {
       const bare = { originals: [], replacements: [], setup: null, lacks: [] };
       const { lacks, ...supplies } = wishes ? await suppliesFrom(checkout, site, layout, wishes) : bare;
       this.#replaced = supplies.replacements.map(({ path }) => path);
+      this.#steering = null;
       await rebuild(site, {
         ...supplies,
         layout,
@@ -75,11 +79,25 @@ export class ReviewCopy {
     });
   }
 
-  /** The candidate's paths that are changed or missing in the copy. */
+  /** Until the next `prepare`, the files that steer agents are those of `base`. */
+  revertSteering(candidate: Pick<Snapshot, 'tree'>, base: Pick<Snapshot, 'tree'>): Promise<void> {
+    return this.#withLayout(candidate, async (site, layout) => {
+      this.#steering = { base, paths: await revertSteeringFiles(site, await layOut(site, base), layout) };
+    });
+  }
+
+  /** The paths at which `revertSteering` made the copy differ from the candidate. */
+  get reverted(): string[] {
+    return this.#steering?.paths ?? [];
+  }
+
+  /** The candidate's paths that are changed or missing in the copy. A reverted one may be in either version. */
   alterations(candidate: Pick<Snapshot, 'tree'>): Promise<string[]> {
-    return this.#withLayout(candidate, async (site, layout) =>
-      (await findAltered(site, layout)).filter((path) => !this.#replaced.includes(path)),
-    );
+    return this.#withLayout(candidate, async (site, layout) => {
+      const altered = await findAltered(site, layout);
+      const expected = new Set([...this.#replaced, ...(await this.#stillReverted(site))]);
+      return altered.filter((path) => !expected.has(path));
+    });
   }
 
   /** The alterations, and the added files that are not ignored. */
@@ -95,6 +113,16 @@ export class ReviewCopy {
       await removeFolder(state);
       await removeFolder(folder);
     });
+  }
+
+  async #stillReverted(site: Site): Promise<string[]> {
+    if (!this.#steering || this.reverted.length === 0) return [];
+    const base = await layOut(site, this.#steering.base);
+    const altered = new Set(await findAltered(site, base));
+    const inspect = inspector(site.folder);
+    // Where the base has no such file, it may have a folder of that name.
+    const isAbsent = (path: string): boolean => inspect(path)?.isDirectory() ?? true;
+    return this.reverted.filter((path) => (base.files.has(path) ? !altered.has(path) : isAbsent(path)));
   }
 
   async #attachGit(site: Site, layout: Layout, { base, position, committedTree }: Footing): Promise<void> {

@@ -149,7 +149,12 @@ describe.skipIf(sandboxFault())('in the sandbox', () => {
     });
     project.git('config', 'core.hooksPath', '/dev/null');
     expect((await project.run('--max-iterations', '1')).exitCode).toBe(1);
-    expect((await project.status()).checks.map(({ ok }) => ok)).toEqual([false, true]);
+    expect(
+      project
+        .events('candidate.examined')
+        .at(-1)
+        .candidate.checks.map(({ passed }) => passed),
+    ).toEqual([false, true]);
   });
 
   test('an agent whose own sandbox cannot start is seated, and doctor finds nothing to mend', async () => {

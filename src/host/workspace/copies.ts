@@ -60,6 +60,8 @@ export class RunCopies {
   ): Promise<{ folder: string; lacks: string[] }> {
     const copy = this.of(seat);
     const lacks = await this.fill(copy, candidate, base);
+    // `base` may be an earlier candidate, and then holds the author's own version.
+    await copy.revertSteering(candidate, baseOf(this.#grounds.state));
     const folder = join(copy.path, this.#grounds.state.plan.repository.subfolder);
     // Git keeps no empty folder, and the run may have been started in one.
     mkdirSync(folder, { recursive: true });

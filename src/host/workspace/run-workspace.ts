@@ -24,6 +24,8 @@ export interface RunWorkspace extends WorkspacePort {
   environmentFor(job: TurnJob): NodeJS.ProcessEnv;
   /** The checkout, worktree or copy in which a turn works. */
   rootOf(job: TurnJob): string;
+  /** The changed files that steer agents, which a turn's copy has as in the base. */
+  revertedFor(job: TurnJob): string[];
   /** Ends set-up commands that are still running. */
   close(): Promise<void>;
   removeCopies(): Promise<void>;
@@ -95,6 +97,7 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
     alterations: (seat, candidate) => copies.of(seat).alterations(candidate),
     environmentFor: (job) => shell.environment(rootOf(job)),
     rootOf,
+    revertedFor: ({ seat, place }) => (place === 'copy' ? copies.of(seat).reverted : []),
     close: () => copies.close(),
     removeCopies: () => copies.removeAll(),
   };

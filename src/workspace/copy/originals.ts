@@ -4,6 +4,7 @@ import { reviewersMayHave } from '../ignored/for-reviewers.ts';
 import { type IgnoredKind, isLockfile } from '../ignored/kinds.ts';
 import { describeIgnored, type Ignored } from '../ignored/survey.ts';
 import { isWithin, repositoryPath } from '../paths.ts';
+import { steersAgents } from '../steering.ts';
 import { collides } from '../trees.ts';
 import type { Layout } from './layout.ts';
 import type { Site } from './site.ts';
@@ -39,6 +40,8 @@ export async function chooseOriginals(
   const isAsked = (path: string): boolean => asked.some((wish) => isWithin(path, wish));
   const mayHave =
     wishes.purpose === 'review' ? reviewersMayHave(site.root, layout.files, wishes.task) : () => true;
+  // An ignored file has no version in the base.
+  const steers = (file: string): boolean => wishes.purpose === 'review' && steersAgents(file);
   const lockfiles = lockfilesVersion(layout);
   const originals: Original[] = [];
   const lacks: string[] = [];
@@ -50,7 +53,7 @@ export async function chooseOriginals(
     if (isNeedless && !isAsked(path)) continue;
     const mayBeSecret = !isAsked(path) && !isInstalled(kind);
     const except = mayBeSecret
-      ? [...files.keys()].filter((file) => !isAsked(file) && !mayHave(entry, file))
+      ? [...files.keys()].filter((file) => !isAsked(file) && (steers(file) || !mayHave(entry, file)))
       : [];
     if (mayBeSecret && (isTooLarge || (except.length > 0 && except.length === files.size))) {
       lacks.push(path);
