@@ -137,7 +137,7 @@ test('files that never stop changing become a question, not an endless review', 
   });
   const env = { ...project.env, CHECKOUT: project.dir };
 
-  expect((await project.enbancWith({ env }, 'run', 'task')).exitCode).toBe(3);
+  expect((await project.enbancWith({ env }, 'run', 'task', '--no-sandbox')).exitCode).toBe(3);
   expect((await project.status()).questions).toMatchObject([
     { kind: 'unsettled', text: expect.stringContaining('server.log') },
   ]);
