@@ -9,7 +9,7 @@ import { suggestion } from '../suggestion.ts';
 import { UsageError } from '../usage-error.ts';
 import { type CommandOf, type Ruling, requiredText } from './command.ts';
 
-/** A finding stops blocking for the rest of the run. No score is edited: a judge with no other blocker scores again. */
+/** A finding stops blocking for the rest of the run. No score is edited: its judges score again. */
 export function waive(state: RunState, { id, reason, isFalse }: CommandOf<'waive'>): Ruling {
   if (!state.findings.has(id)) {
     const next =

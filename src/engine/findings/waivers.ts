@@ -4,19 +4,20 @@ import { openBlockers, raisedIn } from './ledger.ts';
 
 /**
  * The reviewers of this iteration who should review again, because they counted a finding that is now waived.
- * One who holds another blocker is left out: its review could not pass, and that blocker must stay.
+ * A minor one is not worth the turn of a reviewer who still holds a blocker.
  */
 export function unawareOfWaivers(state: RunState, alsoWaived?: string): string[] {
-  const { subject, reviews } = iterationRecord(state, state.iteration);
+  const record = iterationRecord(state, state.iteration);
   const isWaived = (id: string): boolean => id === alsoWaived || state.waivers.has(id);
-  const holders = (subject ? openBlockers(state, subject) : [])
-    .filter(({ finding }) => !isWaived(finding.id))
-    .flatMap((entry) => entry.holders);
-  const raised = raisedIn(iterationRecord(state, state.iteration))
+  const objectors = (record.subject ? openBlockers(state, record.subject) : []).flatMap(
+    ({ holders }) => holders,
+  );
+  const raised = raisedIn(record)
     .filter(({ finding }) => isWaived(finding.id) && !finding.waived)
+    .filter(({ role, finding }) => finding.blocking || !objectors.includes(role))
     .map(({ role }) => role);
-  const upheld = [...reviews]
+  const upheld = [...record.reviews]
     .filter(([, review]) => review?.rulings?.some(({ id, stands }) => stands && isWaived(id)))
     .map(([role]) => role);
-  return [...new Set([...raised, ...upheld])].filter((role) => !holders.includes(role));
+  return [...new Set([...raised, ...upheld])];
 }

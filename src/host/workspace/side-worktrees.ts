@@ -50,7 +50,7 @@ export class SideWorktrees implements WorktreesPort {
       });
       const folder = join(root, state.plan.repository.subfolder);
       mkdirSync(folder, { recursive: true });
-      const start = await this.#filesOf({ root }).snapshot(`opened-${name}`);
+      const start = await this.#filesOf({ root, head: commit }).snapshot(`opened-${name}`);
       return { name, root, folder, branch, startCommit: start.commit, head: commit };
     });
   }
@@ -111,7 +111,9 @@ export class SideWorktrees implements WorktreesPort {
     return (await files.snapshot(`worktree-${worktree.name}`, ignored)).commit;
   }
 
-  async #snapshot(worktree: Pick<SideWorktree, 'name' | 'root'>): Promise<{ commit: string; tree: string }> {
+  async #snapshot(
+    worktree: Pick<SideWorktree, 'name' | 'root' | 'head'>,
+  ): Promise<{ commit: string; tree: string }> {
     await openWorktree(worktree.root);
     return this.#filesOf(worktree).snapshot(`worktree-${worktree.name}`);
   }
@@ -134,8 +136,12 @@ export class SideWorktrees implements WorktreesPort {
     if (tip || existsSync(root)) await discardWorktree(this.#git.folder, root, branch);
   }
 
-  #filesOf({ root }: Pick<SideWorktree, 'root'>): Checkout {
-    return withRecords(this.#grounds.checkout, this.#grounds.records, root);
+  /** A worktree from a run folder of version 1 has no `head`, and its start is read without the protocol's records. */
+  #filesOf({ root, head }: Pick<SideWorktree, 'root' | 'head'>): Checkout {
+    const { checkout, records, state } = this.#grounds;
+    return head === undefined
+      ? checkout.at(root, state.plan.recordPaths)
+      : withRecords(checkout, records, root);
   }
 
   #closedFile(name: string): string {
