@@ -109,7 +109,9 @@ test('a second opinion joins the jury on the chosen agent, and the first reviews
       .sort(),
   ).toEqual(['actor', 'adversarial', 'meta', 'meta', 'standard', 'standard-2']);
   expect(project.calls('standard-2')).toMatchObject([{ job: 'judge', model: 'wise' }]);
-  expect(project.calls('standard-2')[0].brief).not.toContain('breaks on empty input');
+  // It gets the disputed finding, and not the vote.
+  expect(project.calls('standard-2')[0].brief).toContain('work.txt:1 breaks on empty input');
+  expect(project.calls('standard-2')[0].brief).not.toContain('gives 0.4');
 });
 
 test('a reassigned role and a note apply from the next turn', async () => {

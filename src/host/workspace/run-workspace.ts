@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { checksFolderOf } from '../../engine/plan.ts';
 import type { TurnJob, WorkspacePort } from '../../engine/ports.ts';
 import type { RunState } from '../../engine/state.ts';
@@ -67,8 +68,8 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
       return position;
     },
     currentTree: () => checkout.currentTree(),
-    changes: (from, to) => checkout.changes(from, to),
-    diff: (from, to) => checkout.diff(from, to, { maxBytes: LARGEST_PATCH_BYTES }),
+    changes: rememberingLast((from, to) => checkout.changes(from, to)),
+    diff: rememberingLast((from, to) => checkout.diff(from, to, { maxBytes: LARGEST_PATCH_BYTES })),
     tampering: (from, to) =>
       findTampering(checkout, from, to, {
         checks: plan.checks,
@@ -76,7 +77,7 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
         ...plan.tampering,
       }),
     readFile: (tree, path) => checkout.readFile(tree, path),
-    readFiles: (tree, paths) => checkout.readPlainFiles(tree, paths),
+    readFiles: rememberingLast((tree, paths) => checkout.readPlainFiles(tree, paths)),
     lineCount: (tree, path) => checkout.lineCount(tree, path),
     restore: ({ tree }) => checkout.restore(tree),
     lostWork: (tree) => findLostWork(grounds, tree),
@@ -100,5 +101,21 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
     revertedFor: ({ seat, place }) => (place === 'copy' ? copies.of(seat).reverted : []),
     close: () => copies.close(),
     removeCopies: () => copies.removeAll(),
+  };
+}
+
+/** The judges of one candidate all ask the same of its tree, which never changes. */
+function rememberingLast<Args extends unknown[], Result>(
+  ask: (...args: Args) => Promise<Result>,
+): (...args: Args) => Promise<Result> {
+  let last: { args: Args; answer: Promise<Result> } | null = null;
+  return (...args) => {
+    if (last && isDeepStrictEqual(last.args, args)) return last.answer;
+    const answer = ask(...args);
+    last = { args, answer };
+    answer.catch(() => {
+      last = null;
+    });
+    return answer;
   };
 }
