@@ -22,8 +22,9 @@ export async function referralsFor(
   if (seat.part !== 'reviewer') return [];
   const { secondOpinions } = iterationRecord(state, state.iteration);
   const settlesDisputes = overrules || secondOpinions.some(({ role }) => role === seat.role);
+  const hasReviewed = state.turns.some((turn) => turn.subject === subject && turn.role === seat.role && turn.review);
   const current = openBlockers(state, subject).filter(
-    ({ holders }) => settlesDisputes || holders.includes(seat.role),
+    ({ holders }) => settlesDisputes || (hasReviewed && holders.includes(seat.role)),
   );
   const blockers = new Map(
     [...openBlockers(state, subject, subject), ...current].map((entry) => [entry.finding.id, entry]),
