@@ -22,7 +22,9 @@ export async function referralsFor(
   if (seat.part !== 'reviewer') return [];
   const { secondOpinions } = iterationRecord(state, state.iteration);
   const settlesDisputes = overrules || secondOpinions.some(({ role }) => role === seat.role);
-  const hasReviewed = state.turns.some((turn) => turn.subject === subject && turn.role === seat.role && turn.review);
+  const hasReviewed = state.turns.some(
+    (turn) => turn.subject === subject && turn.role === seat.role && turn.review,
+  );
   const current = openBlockers(state, subject).filter(
     ({ holders }) => settlesDisputes || (hasReviewed && holders.includes(seat.role)),
   );

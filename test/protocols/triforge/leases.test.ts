@@ -33,10 +33,11 @@ test('running out of iterations is rejected, whatever sentinel a builder has mad
       if (task === 'T2') return void sh('unlink .git');
       if (task === 'T3') return write('stray.txt', 'stray\n');
       write('ops/.sprint-complete', '');
+      write('ops/TASKS.md', 'All done.\n');
       write(`${root}/ops/.sprint-complete`, '');
     },
   });
-  const { exitCode, stdout } = await project.run('--max-iterations', '1');
+  const { exitCode, stdout } = await project.run('--max-iterations', '1', '--no-sandbox');
 
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(/Nothing was promoted.*its worktree was cut off.*halted: risk 25 > 20/s);
@@ -45,7 +46,7 @@ test('running out of iterations is rejected, whatever sentinel a builder has mad
   expect(project.gained('HEAD')).toEqual([expect.stringMatching(/^lease\(T1\)/)]);
   expect(project.has('ops/.sprint-complete')).toBe(false);
   expect(project.git('ls-tree', '--name-only', 'HEAD')).not.toContain('ops');
-  expect(project.warnings()).toContain('builder-T1 wrote ops/.sprint-complete');
+  expect(project.warnings()).toContain('builder-T1 wrote ops/TASKS.md');
   expect(project.warnings()).toContain('completes nothing');
 
   const { id } = await project.status();

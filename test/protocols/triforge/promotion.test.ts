@@ -64,7 +64,7 @@ test('a merge that is red is not promoted on the strength of a fix that is in no
   expect(project.question().text).toContain(
     'needs your approval: it brings 1 commit that the sprint did not make',
   );
-  expect(project.gates()).toEqual([null, null]);
+  expect(project.gates()).toEqual([null, null, null]);
   expect((await project.answer('promote')).exitCode).toBe(0);
   expect(project.git('show', 'main:fix.txt')).toBe('by hand');
 });

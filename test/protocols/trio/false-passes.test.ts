@@ -53,6 +53,8 @@ test('a SHIP beside a red check, or failed by the operator, is rewritten to ITER
   const plans = project.calls('lead').filter(({ job }) => job === 'plan');
   expect(plans[1].brief).toMatch(/VERDICT: ITERATE\n\nThe supervisor set a SHIP aside: .* is red/);
   expect(plans[2].brief).toContain('the operator failed the gate (too terse)');
+  // No slice declares it, and it passed with the rest.
+  expect(project.git('show', 'HEAD:state.txt')).toBe('green');
   expect(project.subjects().filter((subject) => subject.startsWith('loop'))).toEqual([
     'loop: iteration 3 — SHIP',
   ]);

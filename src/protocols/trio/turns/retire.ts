@@ -8,9 +8,10 @@ import { retireBrief } from '../briefs.ts';
 import { commitGate } from '../history/commit-gate.ts';
 import { RETIREMENT_SUBJECT, retirementSubject } from '../history/commits.ts';
 import { retirementFaults, type Shipment } from '../history/retirement.ts';
+import { parsePlan } from '../mailbox/plan.ts';
 import { parseVerdict } from '../mailbox/verdict.ts';
 import type { Dispatch } from '../rules/evaluation.ts';
-import { covers } from '../rules/paths.ts';
+import { covers, declares } from '../rules/paths.ts';
 import { log, type Sitting, setState, step } from '../sitting.ts';
 import { dispatchVariables } from './evaluate.ts';
 import { perform } from './perform.ts';
@@ -78,13 +79,16 @@ async function takeTurn(
   const { mailbox, plannedAt } = sitting;
   const due = await step(sitting, `retirement-${round}/due`, async (world) => {
     setState(mailbox, { status: 'needs_retirement', phase: 'ship-awaiting-retirement', verdict: 'SHIP' });
+    const refusal = await commitUndeclared(sitting, world, graded, `${shipment.attempt}/undeclared-${round}`);
     const { slices } = await commitGate(mailbox, { plannedAt });
     return {
+      refusal,
       ...(await leftovers(world, graded)),
       slices: slices.map(({ id }) => id),
       commits: slices.flatMap(({ commits }) => commits.toReversed()),
     };
   });
+  if (due.refusal) return due.refusal;
   const { reply } = await perform(sitting, 'evaluator', {
     job: 'retire',
     name: round === 1 ? undefined : String(round),
@@ -113,6 +117,23 @@ async function takeTurn(
     const includes = (path: string): boolean => covers(shipment.path, path);
     return (await world.commit({ message: retirementSubject(shipment.iteration), id, includes })).refusal;
   });
+}
+
+/** The evaluator commits only what a slice declares. The rest passed the gate too, and must not be dropped. */
+async function commitUndeclared(
+  { mailbox, run, settings }: Sitting,
+  world: StepWorld,
+  graded: Candidate,
+  name: string,
+): Promise<CheckResult | null> {
+  const slices = parsePlan(mailbox.read('PLAN.md')).slices ?? [];
+  const declared = slices.flatMap(({ writes }) => writes);
+  const { owed } = await leftovers(world, graded);
+  const undeclared = new Set(owed.filter((path) => !declares(declared, path, settings.mailbox)));
+  if (undeclared.size === 0) return null;
+  const message = `slice(${slices.at(-1)?.id ?? 'rest'}): add the files that no slice declares`;
+  const includes = (path: string): boolean => undeclared.has(path);
+  return (await world.commit({ message, id: `${run.id}/${name}`, includes })).refusal;
 }
 
 async function shortfallOf(
