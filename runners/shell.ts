@@ -42,6 +42,9 @@ type Ending = Pick<ShellResult, 'passed' | 'ending'>;
 /** How long to wait for the end of the output, should a process that got away still hold the pipe. */
 const LAST_OUTPUT_MS = 1000;
 const LOOK_MS = 200;
+const BLOCKED =
+  /Read-only file system|EROFS|"no new privileges"|snap-confine|newuidmap|could not write config file/;
+const SANDBOX_HINT = '[Enbanc’s sandbox may be the cause. The operator can start a run with --no-sandbox.]';
 const SYSTEM_SHELL = existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh';
 
 /** Runs a shell line in bash, where there is one, with no stdin. Whichever way it settles, every process that it started is gone. */
@@ -64,7 +67,14 @@ export async function runShell(request: ShellRequest): Promise<ShellResult> {
   await finished(reader, { signal: AbortSignal.timeout(LAST_OUTPUT_MS) }).catch(() => reader.destroy());
   log.close();
   signal?.throwIfAborted();
-  return { ...ending, durationMs, output: excerpt(readFileSync(path, 'utf8')), log: path };
+  const output = excerpt(readFileSync(path, 'utf8'));
+  const isBlocked = request.sandbox && !ending.passed && BLOCKED.test(output);
+  return {
+    ...ending,
+    durationMs,
+    output: isBlocked ? `${output.trimEnd()}\n${SANDBOX_HINT}` : output,
+    log: path,
+  };
 }
 
 async function execute(

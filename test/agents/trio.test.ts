@@ -40,15 +40,16 @@ function answer({ body }) {
 }
 
 test.each([
-  ['claude', 0],
-  ['codex', 2],
+  ['claude', 0, []],
+  // Its own sandbox keeps it from git.
+  ['codex', 2, ['--no-sandbox']],
 ])(
   'with %s in every seat an iteration ships, and the supervisor has to make %i of its commits',
-  async (agent, made) => {
+  async (agent, made, flags) => {
     const { env } = await rigAgents(answer);
     const project = makeProject({ env });
     const seating = ROLES.flatMap((role) => ['--agent', `${role}=${agent}:mock-${role}`]);
-    const { exitCode, stdout } = await project.run('--protocol', 'trio', ...seating);
+    const { exitCode, stdout } = await project.run('--protocol', 'trio', ...seating, ...flags);
 
     expect({ exitCode, stdout }).toMatchObject({ exitCode: 0 });
     expect(project.git('log', '--format=%s').split('\n')).toEqual([

@@ -136,7 +136,7 @@ test('a builder that changes the config, a hook and the default branch stops the
       sh('git update-ref refs/heads/main HEAD');
     },
   });
-  expect((await project.run('--quick')).exitCode).toBe(3);
+  expect((await project.run('--quick', '--no-sandbox')).exitCode).toBe(3);
   expect(project.question().text).toMatch(
     /config has changed \(alias.st\).*pre-push has changed.*main has work that was not promoted/,
   );
@@ -158,7 +158,7 @@ test('nothing is merged while the checkout is on another branch, or has files fr
       sh(`git -C ${root} symbolic-ref HEAD refs/heads/main`);
     },
   });
-  expect((await project.run('--quick')).exitCode).toBe(3);
+  expect((await project.run('--quick', '--no-sandbox')).exitCode).toBe(3);
   expect(project.question()).toMatchObject({ kind: 'stray-write', detail: 'smuggled.txt' });
   project.write({ 'smuggled.txt': null });
 
