@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { sandboxFault } from '../../runners/sandbox/bubblewrap.ts';
 import { announced, resuming, resumingUnknown } from '../runners/rig.ts';
 import { isRunning, makeProject } from '../support/project.ts';
 import { rigAgents } from './rig.ts';
@@ -58,7 +59,8 @@ describe.each([
 
   test('is cancelled in a command, which ends with it', async () => {
     const { start, cwd } = await acpSeat([{ shell: "sh -c 'echo $$ > long.pid; exec sleep 600'" }]);
-    const { turn, read } = start();
+    // In the sandbox the client is not the turn's first process.
+    const { turn, read } = start({ sandbox: sandboxFault() ? undefined : { elsewhere: 'write', rules: [] } });
     const { pid } = await announced(cwd, 'long');
     turn.interrupt();
 

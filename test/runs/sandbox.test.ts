@@ -39,6 +39,12 @@ function projectThatTriesWrites() {
   return { ...project, writes: () => [...new Set(readLines(join(project.stage, 'writes.jsonl')))].sort() };
 }
 
+function pathWithBrokenBubblewrap() {
+  const bin = makeFolder();
+  writeFileSync(join(bin, 'bwrap'), '#!/bin/sh\necho "bwrap: no namespace" >&2; exit 1', { mode: 0o755 });
+  return `${bin}:${process.env.PATH}`;
+}
+
 describe.skipIf(sandboxFault())('in the sandbox', () => {
   test('no role or check writes records, config or hooks, and none in a copy writes the checkout', async () => {
     const project = projectThatTriesWrites();
@@ -157,6 +163,16 @@ describe.skipIf(sandboxFault())('in the sandbox', () => {
     ).toEqual([false, true]);
   });
 
+  test('a run that is resumed where its sandbox no longer starts says so', async () => {
+    const project = makeProject();
+    await project.run('--step');
+    await project.enbanc('continue');
+    const env = { ...project.env, PATH: pathWithBrokenBubblewrap() };
+    const { exitCode, stdout } = await project.enbancWith({ env }, 'resume');
+    expect(exitCode).toBe(0);
+    expect(stdout).toContain('The run goes on without its sandbox');
+  });
+
   test('an agent whose own sandbox cannot start is seated, and doctor finds nothing to mend', async () => {
     const codex = `[ "$1" = sandbox ] && echo "bwrap: no namespace" >&2 && exit 1; ${TWO_AGENTS.codex}`;
     const bwrap = `exec ${findProgram('bwrap', process.env, '/')} "$@"`;
@@ -181,12 +197,22 @@ test('--no-sandbox confines nothing, and says so', async () => {
   expect(project.calls('actor')[0].brief).not.toContain('sandbox');
 });
 
+test('a run whose plan is from before the sandbox resumes without one', async () => {
+  const project = projectThatTriesWrites();
+  await project.run('--step');
+  const journal = join(project.home, 'runs', (await project.status()).id, 'journal.jsonl');
+  const events = readLines(journal);
+  delete events[0].plan.sandbox;
+  writeFileSync(journal, events.map((event) => `${JSON.stringify(event)}\n`).join(''));
+  await project.enbanc('continue');
+  expect((await project.enbanc('resume')).exitCode).toBe(0);
+  expect(project.writes()).toContain(`author: ${EVERYTHING}`);
+});
+
 describe.runIf(process.platform === 'linux')('without bubblewrap', () => {
   test('where it cannot start, a run works and says that it is unconfined', async () => {
-    const bin = makeFolder();
-    writeFileSync(join(bin, 'bwrap'), '#!/bin/sh\necho "bwrap: no namespace" >&2; exit 1', { mode: 0o755 });
     const project = makeProject({
-      env: { PATH: `${bin}:${process.env.PATH}` },
+      env: { PATH: pathWithBrokenBubblewrap() },
       config: { checks: ['true'] },
     });
     const { exitCode, stdout } = await project.run();
