@@ -1,4 +1,4 @@
-import { allowanceAt, citeFinding, openBlockers } from './findings/ledger.ts';
+import { allowanceAt, citeFinding, openBlockers, raisedIn } from './findings/ledger.ts';
 import { allowanceOfNote, unreadNotes } from './notes.ts';
 import { counted, listed } from './quantities.ts';
 import { iterationRecord } from './queries.ts';
@@ -27,9 +27,9 @@ const CHOICES: Choice[] = [
 export function guardAt(state: RunState): Guard | null {
   const { gate } = state;
   if (!gate || !(gate.override?.passed ?? gate.decision.passed)) return null;
-  // An override has overruled the judges already, but its author may not have seen the tampering.
-  if (gate.override) return tampering(state, gate);
-  return tampering(state, gate) ?? undelivered(state, gate) ?? outvoted(state, gate) ?? unread(state, gate);
+  // An override has overruled the judges already, but its author may not have seen what Enbanc found.
+  const found = tampering(state, gate) ?? undelivered(state, gate);
+  return gate.override ? found : (found ?? outvoted(state, gate) ?? unread(state, gate));
 }
 
 export function isGuard({ kind }: Question): boolean {
@@ -58,8 +58,11 @@ function tampering(state: RunState, { key, iteration }: OpenGate): Guard | null 
 }
 
 function undelivered(state: RunState, { key, iteration }: OpenGate): Guard | null {
-  const all = iterationRecord(state, iteration).candidate?.undelivered ?? [];
-  const found = all.filter((each) => !isAllowed(state, each));
+  const { undelivered: all = [], checks = [] } = iterationRecord(state, iteration).candidate ?? {};
+  // What stood as a red check has been seen by whoever overrode that.
+  const found = all.filter(
+    (each) => !isAllowed(state, each) && !checks.some(({ ending }) => ending === each.summary),
+  );
   if (found.length === 0) return null;
   const lines = found.map(({ summary }) => summary);
   return {
@@ -79,14 +82,17 @@ function undelivered(state: RunState, { key, iteration }: OpenGate): Guard | nul
 }
 
 function outvoted(state: RunState, { key, iteration }: OpenGate): Guard | null {
-  const { subject } = iterationRecord(state, iteration);
+  const record = iterationRecord(state, iteration);
+  const { subject } = record;
   const found = (subject ? openBlockers(state, subject) : []).filter(
     ({ finding }) => !state.allowed.has(allowanceAt(key, finding.id)),
   );
   if (found.length === 0) return null;
   const lines = found.map(({ holders, finding }) => `${holders.join(', ')}: ${citeFinding(finding)}`);
   const findings = counted(found.length, 'blocking finding');
-  const areAllNew = found.every(({ last }) => last === iteration);
+  const areAllNew = found.every(({ finding }) =>
+    raisedIn(record).some((raised) => raised.finding.id === finding.id),
+  );
   return {
     question: {
       key: `${key}/outvoted`,

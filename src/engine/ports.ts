@@ -101,7 +101,7 @@ export interface WorkspacePort {
   lostWork(tree: string): Promise<{ snapshot: Snapshot; paths: string[] }[]>;
   /** Looks for work that no commit would hold. `checks` are green, and are run again without any such work. */
   undelivered(
-    candidate: Pick<Candidate, 'tree' | 'files'>,
+    candidate: Pick<Candidate, 'tree' | 'files' | 'position'>,
     checks: string[],
     signal: AbortSignal,
   ): Promise<{ undelivered: Undelivered[]; warnings: string[] }>;

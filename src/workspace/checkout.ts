@@ -3,6 +3,7 @@ import { captureTree } from './capture.ts';
 import { listChanges, type PatchOptions, writePatch } from './changes.ts';
 import { WorkspaceError } from './error.ts';
 import { Git } from './git.ts';
+import { findSecretCopies, fingerprintSecrets } from './ignored/secret-copies.ts';
 import { type Ignored, surveyIgnored } from './ignored/survey.ts';
 import { anyOf, enclosing, repositoryPath } from './paths.ts';
 import { Queue } from './queue.ts';
@@ -38,6 +39,8 @@ export type Look = WorkingFiles & {
   staged: string[];
   /** Untracked files that have become too large to store. */
   huge: string[];
+  /** Those, and the copies of ignored secrets. They count as ignored. */
+  withheld: string[];
 };
 
 /** The working files of one folder, as snapshots. Its index, stash, HEAD and branches are never written. */
@@ -75,7 +78,13 @@ export class Checkout {
     const huge = findHuge(this.root, working.untracked);
     const ignored = await surveyIgnored(this.root, working.repositories, huge, this.#exclude);
     const known = [readStart(store.gitFolder), earlier].flatMap((start) => start?.ignored ?? []);
-    this.#start = { ignored: [...new Set([...known, ...pathsOf(ignored)])], pinned: [], uncommitted: null };
+    const secrets = await fingerprintSecrets(this.root, ignored);
+    this.#start = {
+      ignored: [...new Set([...known, ...pathsOf(ignored)])],
+      pinned: [],
+      uncommitted: null,
+      secrets,
+    };
 
     const { paths, inSubmodules } = await this.uncommitted();
     const edited = new Set([...paths, ...inSubmodules]);
@@ -118,7 +127,9 @@ export class Checkout {
       ...(await this.start()).pinned.map(({ path }) => path),
     ]);
     const exposed = working.files.filter((path) => ownFile(path) !== null);
-    const unread = new Set([...huge, ...exposed]);
+    const copies = findSecretCopies(this.root, working, (await this.start()).secrets ?? []);
+    const withheld = [...huge, ...copies.filter((path) => ownFile(path) === null)];
+    const unread = new Set([...withheld, ...exposed]);
     this.#ignored = undefined;
     this.#lastLook = {
       ...working,
@@ -126,6 +137,7 @@ export class Checkout {
       exposed: [...new Set(exposed.flatMap((path) => ownFile(path) ?? []))],
       staged: exposed.filter((path) => !notInIndex.has(path)),
       huge,
+      withheld,
     };
     return this.#lastLook;
   }
@@ -137,8 +149,8 @@ export class Checkout {
 
   /** What snapshots leave out. It is surveyed once after each look, however many copies ask. */
   async ignored(): Promise<Ignored[]> {
-    const { repositories, exposed, huge } = await this.lastLook();
-    this.#ignored ??= surveyIgnored(this.root, repositories, [...exposed, ...huge], this.#exclude);
+    const { repositories, exposed, withheld } = await this.lastLook();
+    this.#ignored ??= surveyIgnored(this.root, repositories, [...exposed, ...withheld], this.#exclude);
     return this.#ignored;
   }
 
@@ -146,7 +158,7 @@ export class Checkout {
   async uncommitted(): Promise<Uncommitted> {
     const look = await this.look();
     const isLeftOut = await this.isLeftOut();
-    const isWork = (path: string): boolean => !isLeftOut(path) && !look.huge.includes(path);
+    const isWork = (path: string): boolean => !isLeftOut(path) && !look.withheld.includes(path);
     const { paths, inSubmodules } = await listUncommitted(look, (await this.store()).scratch);
     return { paths: paths.filter(isWork), inSubmodules: inSubmodules.filter(isWork) };
   }

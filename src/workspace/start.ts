@@ -17,6 +17,7 @@ const startSchema = z.object({
   pinned: z.array(z.object({ path: z.string(), mode: z.string(), object: z.string() })),
   /** The paths at which the files differed from HEAD. Null for a run whose start did not record them. */
   uncommitted: z.array(z.string()).nullable(),
+  secrets: z.array(z.object({ name: z.string(), size: z.number(), digest: z.string() })).optional(),
   /** The latest entries of HEAD's reflog. What follows them was done during the run. */
   reflog: z.string().optional(),
 });

@@ -48,3 +48,32 @@ test('two findings of one review never share an id', () => {
     3,
   );
 });
+
+test('the waiver of a nit covers no later blocker under the same number', () => {
+  const earlier = {
+    ...EARLIER,
+    text: 'The name of the export is not documented in the README',
+    blocking: false,
+  };
+  const blocker = {
+    id: 'F1',
+    text: 'The password of the user is not hashed in the database',
+    blocking: true,
+  };
+  expect(idOf(blocker, { earlier, waived: true })).not.toBe('F1');
+  expect(idOf(blocker, { earlier })).not.toBe('F1');
+});
+
+test.each([
+  ['当输入为空时解析器会崩溃', '当输入为空时解析器仍然会崩溃', '密码被写入日志'],
+  [
+    '入力が空のときパーサーがクラッシュする',
+    '入力が空のときパーサーがまだクラッシュする',
+    'パスワードがログに出る',
+  ],
+  ['Парсер падает на пустом вводе', 'Парсер снова падает на пустом вводе', 'Пароль попадает в журнал'],
+])('%s is known again when it is reworded', (text, reworded, other) => {
+  const earlier = { ...EARLIER, text };
+  expect(idOf({ text: reworded }, { earlier })).toBe('F1');
+  expect(idOf({ text: other }, { earlier })).not.toBe('F1');
+});

@@ -51,6 +51,22 @@ test.each([
   expect(await statuses(project)).toEqual([status]);
 });
 
+test('its raiser’s silence closes no blocker that another judge rules to stand', async () => {
+  const project = makeProject({
+    cast: {
+      standard: (turn) => turn.verdict(0.9, turn.call > 1 && { rulings: [{ id: 'crash', stands: true }] }),
+      adversarial: (turn) =>
+        turn.call > 1
+          ? undefined
+          : turn.verdict(0.4, {
+              findings: [{ id: 'crash', text: 'It crashes', blocking: true, file: 'work.txt' }],
+            }),
+    },
+  });
+  expect((await project.run()).exitCode).toBe(3);
+  expect(await statuses(project)).toEqual(['crash repeated']);
+});
+
 test('a blocker that is withdrawn on the same files reads overruled', async () => {
   const project = makeProject({
     cast: {

@@ -29,8 +29,11 @@ export function override(
       `The gate that waits is that of iteration ${gate.iteration}, not ${iteration}. See \`enbanc status\`.`,
     );
   }
-  // Passing the work with the tampering question on the table answers it.
-  const guard = passed && state.questions.some(({ kind }) => kind === 'tampering') ? guardAt(state) : null;
+  // Passing the work with such a question on the table answers it.
+  const guard =
+    passed && state.questions.some(({ kind }) => kind === 'tampering' || kind === 'undelivered')
+      ? guardAt(state)
+      : null;
   const allowed: EventBody[] = guard ? [{ type: 'operator.allowed', ids: guard.ids, what: guard.lines }] : [];
   return {
     events: [

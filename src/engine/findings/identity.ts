@@ -9,7 +9,11 @@ const SAME_AS_WAIVED = 0.85;
 const SAME_NAMED = 0.3;
 
 /** An id such as `F1` or `safety-2` is a place in one reply's list, and names nothing. */
-const SERIAL_NUMBER = /\d$/;
+const SERIAL_NUMBER = /^(?!f-[\da-f]{4}$).*\d$/;
+/** Any two English sentences share these. */
+const FILLERS = new Set(
+  'a an and are as at be by for in is it not of on that the this to when with'.split(' '),
+);
 const USABLE_ID = /^\w[\w.-]{0,39}$/;
 const WORDS = new Intl.Segmenter('und', { granularity: 'word' });
 
@@ -42,7 +46,9 @@ function earlierId(
   const waived = named && waivers.get(named.id)?.finding;
   // A name is taken on trust, unless it is a mere number or would bring the finding under a waiver.
   const isTrusted = named && !waived && !SERIAL_NUMBER.test(named.id);
-  if (named && (isTrusted || sharedWords(waived ?? named, finding) >= SAME_NAMED)) return named.id;
+  // The waiver of a minor finding must not swallow a blocker.
+  const needed = waived && finding.blocking && !waived.blocking ? SAME_AS_WAIVED : SAME_NAMED;
+  if (named && (isTrusted || sharedWords(waived ?? named, finding) >= needed)) return named.id;
 
   const alike = inSameFile
     .map((earlier) => ({
@@ -89,5 +95,5 @@ function wordsOf({ text, line }: Finding): Set<string> {
   const parts = (withoutLines.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).flatMap((run) =>
     /^\p{ASCII}+$/u.test(run) ? run : [...WORDS.segment(run)].map(({ segment }) => segment),
   );
-  return new Set(parts.filter((word) => word !== String(line)));
+  return new Set(parts.filter((word) => word !== String(line) && !FILLERS.has(word)));
 }

@@ -1,6 +1,6 @@
 import { decisionOf, liveIterations } from '../queries.ts';
 import type { IterationRecord, RunState, Turn } from '../state.ts';
-import type { RecordedFinding, RecordedReview } from '../vocabulary.ts';
+import type { RecordedFinding } from '../vocabulary.ts';
 import { concerns, type Subject } from './subject.ts';
 
 export interface LedgerEntry {
@@ -24,6 +24,8 @@ interface Entries {
   all: Map<string, LedgerEntry>;
   open: Map<string, LedgerEntry>;
 }
+
+type Stance = 'upholds' | 'closes' | null;
 
 const STATUS_ORDER: LedgerEntry['status'][] = ['new', 'repeated', 'waived', 'overruled', 'fixed'];
 
@@ -127,13 +129,23 @@ function enterHearing(entries: Entries, subject: Subject, turns: Turn[]): void {
     entries.open.delete(id);
   };
 
+  // Nobody's silence closes what another has looked at again and found to stand.
+  const upheld = new Set(
+    turns
+      .flatMap(({ review }) => review?.rulings ?? [])
+      .filter(({ stands }) => stands)
+      .map(({ id }) => id),
+  );
+  const stanceOf = (turn: Turn, { finding, subject: foundIn }: LedgerEntry): Stance =>
+    stance(turn, finding, foundIn, upheld.has(finding.id));
+
   for (const turn of turns) {
     const { role, review } = turn;
     if (!review) continue;
     for (const entry of entries.open.values()) {
-      const stance = stanceOf(turn, review, entry);
-      if (stance === 'closes') close(entry, review.overrules ? entry.holders : [role]);
-      if (stance === 'upholds' && entry.holders.includes(role)) restate(entry, subject, turn.iteration);
+      const taken = stanceOf(turn, entry);
+      if (taken === 'closes') close(entry, review.overrules ? entry.holders : [role]);
+      if (taken === 'upholds') restate(entry, subject, turn.iteration);
     }
     // The protocol deals with a submission's minor findings itself, as journals without rulings did with all.
     const entered = review.findings.filter(({ blocking }) => !turn.submission || (blocking && turn.shown));
@@ -146,7 +158,7 @@ function enterHearing(entries: Entries, subject: Subject, turns: Turn[]): void {
   ];
   for (const entry of entries.open.values()) {
     const asked = lastTurns.filter(({ shown }) => shown?.some(({ id }) => id === entry.finding.id));
-    const isClosed = asked.every((turn) => turn.review && stanceOf(turn, turn.review, entry) === 'closes');
+    const isClosed = asked.every((turn) => stanceOf(turn, entry) === 'closes');
     if (asked.length === 0 || !isClosed || entry.subject === subject) continue;
     close(
       entry,
@@ -156,11 +168,14 @@ function enterHearing(entries: Entries, subject: Subject, turns: Turn[]): void {
 }
 
 /** What a review makes of an open finding. Silence closes a blocker only where it was shown, and its file has changed. */
-function stanceOf(
-  { shown, submission }: Turn,
-  { vote, findings, rulings, overrules }: RecordedReview,
-  { finding: { id, blocking }, subject }: LedgerEntry,
-): 'upholds' | 'closes' | null {
+function stance(
+  { shown, submission, review }: Turn,
+  { id, blocking }: RecordedFinding,
+  subject: Subject,
+  isUpheld: boolean,
+): Stance {
+  if (!review) return null;
+  const { vote, findings, rulings, overrules } = review;
   const again = findings.find((finding) => finding.id === id);
   if (again && (again.blocking || !blocking)) return 'upholds';
   // A minor finding lapses when its raiser no longer mentions it, as all did in journals without rulings.
@@ -170,7 +185,9 @@ function stanceOf(
   if (!asked) return null;
   const ruling = rulings?.find((each) => each.id === id);
   if (ruling) return ruling.stands ? 'upholds' : 'closes';
-  return asked.isTouched || (overrules && vote === 'pass') ? 'closes' : null;
+  // Calling it minor is no ruling, and no silence either.
+  if (again) return null;
+  return (asked.isTouched && !isUpheld) || (overrules && vote === 'pass') ? 'closes' : null;
 }
 
 function raise(
@@ -180,7 +197,6 @@ function raise(
   finding: RecordedFinding,
 ): void {
   const open = entries.open.get(finding.id);
-  // Calling a blocker minor does not close it.
   if (open?.finding.blocking && !finding.blocking) return;
   const others = open && open.finding.blocking === finding.blocking ? open.holders : [];
   const holders = [...new Set([...others, role])];

@@ -71,7 +71,7 @@ async function makeCandidate(
   const files = await workspace.changes(base.tree, snapshot.tree);
   const work = start === base.tree ? files : await workspace.changes(start, snapshot.tree);
   const checks = underStandings(results, standings);
-  const delivery = await checkDelivery(pass, { ...snapshot, iteration, files, checks });
+  const delivery = await checkDelivery(pass, { ...snapshot, iteration, files, position, checks });
   // What the checks left behind is not the author's work.
   const isUntouched =
     authoredTree === withOperatorEdits(state, start) ||

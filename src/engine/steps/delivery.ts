@@ -3,7 +3,7 @@ import { liveIterations, redChecks } from '../queries.ts';
 import type { RunState } from '../state.ts';
 import type { Candidate, Undelivered } from '../vocabulary.ts';
 
-type Examined = Pick<Candidate, 'tree' | 'iteration' | 'files' | 'checks'>;
+type Examined = Pick<Candidate, 'tree' | 'iteration' | 'files' | 'position' | 'checks'>;
 
 /**
  * A pass must not rest on work that will not be delivered. The first time, such work counts as a red check, which

@@ -3,7 +3,7 @@ import { listed } from '../quantities.ts';
 import { liveIterations } from '../queries.ts';
 import { recoveryCommand } from '../recovery.ts';
 import type { RunState } from '../state.ts';
-import type { ChangedFile, GitPosition, Snapshot } from '../vocabulary.ts';
+import type { ChangedFile, GitPosition } from '../vocabulary.ts';
 import { baseOf } from './baseline.ts';
 
 const MOST_NAMED = 8;
@@ -31,16 +31,14 @@ export async function lostWorkWarnings(
       for (const path of paths) accountedFor.add(path);
       return candidate && paths.length > 0 ? { number, candidate, paths } : [];
     });
-  const recovery = (snapshot: Snapshot, paths: string[]): string =>
-    `get it back with: ${recoveryCommand(snapshot, paths)}`;
   return [
     ...lost.map(
       ({ snapshot, paths }) =>
-        `Work of yours that was uncommitted is gone from ${listed(paths, MOST_NAMED)}. If you want it, ${recovery(snapshot, paths)}`,
+        `Work of yours that was uncommitted is gone from ${listed(paths, MOST_NAMED)}. Get it back with: ${recoveryCommand(snapshot, paths)}`,
     ),
     ...dropped.map(
       ({ number, candidate, paths }) =>
-        `What iteration ${number} had in ${listed(paths, MOST_NAMED)} has been taken out. If it was yours, ${recovery(candidate, paths)}`,
+        `What iteration ${number} had in ${listed(paths, MOST_NAMED)} has been taken out. If it was yours, get it back with: ${recoveryCommand(candidate, paths)}`,
     ),
   ];
 }

@@ -1,13 +1,15 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { listed } from '../../engine/quantities.ts';
+import { takenAlong } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
+import { baseOf } from '../../engine/steps/baseline.ts';
 import { isAllowed } from '../../engine/steps/delivery.ts';
 import type { Candidate, Undelivered } from '../../engine/vocabulary.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { Git } from '../../workspace/git.ts';
 import { findCommit } from '../../workspace/history.ts';
 import { findIgnoredEdits, type IgnoredEdits } from '../../workspace/ignored/edits.ts';
-import { isLockfile, kindOf } from '../../workspace/ignored/kinds.ts';
+import { isCodeName, isLockfile, kindOf, stemOf } from '../../workspace/ignored/kinds.ts';
 import type { FileTimes } from '../../workspace/ignored/survey.ts';
 import { enclosing, isWithin } from '../../workspace/paths.ts';
 import { LARGEST_UNTRACKED_MB } from '../../workspace/start.ts';
@@ -24,22 +26,29 @@ const CLOCK_TICK_MS = 10;
 export async function findUndelivered(
   { state, checkout }: Grounds,
   checks: RunChecks,
-  { tree, files }: Pick<Candidate, 'tree' | 'files'>,
+  { tree, files, position: { head } }: Pick<Candidate, 'tree' | 'files' | 'position'>,
   green: string[],
   signal: AbortSignal,
 ): Promise<{ undelivered: Undelivered[]; warnings: string[] }> {
   const change = { tree, paths: files.map(({ path }) => path) };
   const { commits, worktree, workspace } = state.plan;
   const edits = await ignoredEditsIn(state, checkout, change);
+  const committed = await pathsCommitted(checkout.root, baseOf(state).position.head, head);
   const undelivered = [
     ...(await inUsersFiles(checkout, edits)),
+    ...(await inHistory(checkout, committed)),
     ...(commits !== null || worktree ? await inSubmodules(checkout, worktree?.origin ?? null, change) : []),
   ];
 
-  // Output counts as an edit only where a build can make it again.
-  const suspects = [...edits.sources, ...(checks.buildCommand() ? edits.outputs : [])];
+  // Where no build can make output again, only what looks hand-written counts as an edit.
+  const suspects = [
+    ...edits.sources,
+    ...(checks.buildCommand() ? edits.outputs : await handWritten(checkout, tree, edits)),
+  ];
   const paths = edits.sources.length > 0 ? edits.sources : suspects;
-  const warnings = edits.sources.length > 0 ? [`The author wrote ${await describe(checkout, paths)}.`] : [];
+  const taken = await takenAlongWarnings(state, checkout, committed, change.paths);
+  const warnings =
+    edits.sources.length > 0 ? [...taken, `The author wrote ${await describe(checkout, paths)}.`] : taken;
   if (isAllowed(state, { paths })) return { undelivered, warnings };
 
   const isInstalledAnew = (path: string): boolean =>
@@ -62,7 +71,7 @@ export async function findUndelivered(
       red.output,
     ].join('\n'),
   });
-  return { undelivered, warnings: [] };
+  return { undelivered, warnings: taken };
 }
 
 /** The same for a builder's worktree, whose ignored files go with it. The checks wait for the merged whole. */
@@ -108,6 +117,15 @@ export function writtenInTurn({ turns }: RunState): (times: FileTimes) => boolea
   return ({ ctimeMs, birthtimeMs }) => isInTurn(ctimeMs) || isInTurn(birthtimeMs);
 }
 
+/** New code in an output folder such as `bin/`, which no tracked file of that name could have been compiled to. */
+async function handWritten(checkout: Checkout, tree: string, { unmarked }: IgnoredEdits): Promise<string[]> {
+  const wasThere = await checkout.isLeftOut();
+  const added = unmarked.filter((path) => isCodeName(path) && !wasThere(path));
+  if (added.length === 0) return [];
+  const sources = new Set([...(await checkout.files(tree)).keys()].map(stemOf));
+  return added.filter((path) => !sources.has(stemOf(path)) && !/bundle|\.min\./.test(basename(path)));
+}
+
 /** A file that was the user's own at the start stays so, even once an author has made git see it. */
 async function inUsersFiles(checkout: Checkout, { sources, outputs }: IgnoredEdits): Promise<Undelivered[]> {
   const { exposed, staged } = await checkout.lastLook();
@@ -119,6 +137,50 @@ async function inUsersFiles(checkout: Checkout, { sources, outputs }: IgnoredEdi
   const summary = `it writes or adds to git ${listed(paths)}, which git was told to leave alone when the run began`;
   const detail =
     'Those are the operator’s own files, and never part of the work. Keep them out of git, keep their ignore rules, and put what the task needs in another file.';
+  return [{ paths, summary, detail }];
+}
+
+/** What the commits since the start have added or changed, less those that a remote has. */
+async function pathsCommitted(root: string, start: string | null, head: string | null): Promise<string[]> {
+  if (head === null || head === start) return [];
+  const log = [
+    'log',
+    '-z',
+    '--format=',
+    '--name-only',
+    '--no-renames',
+    '--diff-filter=AM',
+    '--no-show-signature',
+  ];
+  const range = ['--ignore-missing', head, '--not', '--remotes', ...(start ? [start] : [])];
+  return [...new Set(await new Git(root).records([...log, ...range, '--']))];
+}
+
+/** Enbanc commits none of the operator's work, but an agent's `git add -A` does. */
+async function takenAlongWarnings(
+  state: RunState,
+  checkout: Checkout,
+  committed: string[],
+  changed: string[],
+): Promise<string[]> {
+  const operators = new Set((await checkout.start()).uncommitted);
+  for (const path of [...changed, ...takenAlong(state)]) operators.delete(path);
+  const paths = committed.filter((path) => operators.has(path));
+  if (paths.length === 0) return [];
+  return [
+    `Work of yours that was uncommitted at the start, and that nobody judged, is now in a commit: ${listed(paths)}.`,
+  ];
+}
+
+/** Taking a file out of git again leaves it in the commit that added it, which a push would send. */
+async function inHistory(checkout: Checkout, committed: string[]): Promise<Undelivered[]> {
+  const { staged, withheld } = await checkout.lastLook();
+  const ownFile = enclosing([...(await checkout.start()).ignored, ...withheld]);
+  const paths = committed.filter((path) => ownFile(path) !== null && !staged.includes(path));
+  if (paths.length === 0) return [];
+  const summary = `a commit of this run holds ${listed(paths)}, which is the operator’s own and may be secret`;
+  const detail =
+    'Take it out of the commit that added it, and leave the file itself as it is. A later commit that removes it is not enough.';
   return [{ paths, summary, detail }];
 }
 

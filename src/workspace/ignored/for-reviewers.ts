@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { basename, extname } from 'node:path';
 import { onDisk } from '../path-bytes.ts';
 import { parentsOf } from '../paths.ts';
-import { isBinaryName, isCodeName, isSecretName, isSettingsName } from './kinds.ts';
+import { isBinaryName, isCodeName, isSecretName, isSettingsName, stemOf } from './kinds.ts';
 import type { Ignored } from './survey.ts';
 
 const LARGEST_SEARCHED_BYTES = 2 ** 20;
@@ -54,8 +53,4 @@ function holdsSecret(root: string, file: string, size: number): boolean {
   } catch {
     return true;
   }
-}
-
-function stemOf(path: string): string {
-  return basename(path, extname(path)).replace(/\.(d|js)$/, '');
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, extname, join } from 'node:path';
 import { parentOf, parentsOf } from '../paths.ts';
 
 /** What an ignored file or folder is for, as far as its name and place tell. */
@@ -101,4 +101,9 @@ export function isCodeName(path: string): boolean {
 /** Such as `config.js` or `local_settings.py`. A document about settings holds none. */
 export function isSettingsName(path: string): boolean {
   return LOCAL_SETTINGS.test(basename(path)) && !/\.(md|txt)$/.test(path);
+}
+
+/** `config`, for `src/config.ts` and for the `config.d.ts` and `config.js.map` that are made of it. */
+export function stemOf(path: string): string {
+  return basename(path, extname(path)).replace(/\.(d|js)$/, '');
 }

@@ -19,7 +19,7 @@ export function takingInstructions({ branch, origin, originCommit, startCommit, 
   const apply = 'git apply --whitespace=nowarn';
   if (patch !== null) {
     return [
-      'The result builds on your uncommitted work, or changes a submodule. Add it to your files with:',
+      'Beside uncommitted work, or in a submodule, a merge would not do. Add the result to your files with:',
       inCheckout(`${apply} ${shellWord(patch)}`),
     ];
   }
