@@ -169,7 +169,7 @@ export interface Turn {
   inCopy: boolean;
   startedAt: number;
   /** Null while it runs, and for good when its host died. */
-  ended: (TurnFacts & { at: number }) | null;
+  ended: (TurnFacts & { at: number; seq: number }) | null;
   state: 'running' | 'done' | 'failed';
   result: unknown;
   /** It stays here when it is superseded, so that no review ever vanishes from the record. */

@@ -129,6 +129,7 @@ test('flags take roles and keywords in any case', () => {
   const args = ['--pause-on', 'Never', '--agent', 'Actor=claude:Opus'];
   expect(withRunFlags(new Command()).parse(args, { from: 'user' }).opts()).toEqual({
     checks: true,
+    sandbox: true,
     pauseOn: 'never',
     agent: { actor: 'claude:Opus' },
   });

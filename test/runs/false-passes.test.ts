@@ -154,7 +154,8 @@ test('a result given out of turn, twice, or for the last round moves nothing, an
     },
   });
 
-  expect((await project.run()).exitCode).toBe(4);
+  // The sandbox would refuse the write.
+  expect((await project.run('--no-sandbox')).exitCode).toBe(4);
   expect(await project.status()).toMatchObject({ outcome: null, iteration: 2, gates: [{ passed: false }] });
   expect(new Set(project.events('turn.failed').map(({ failure }) => failure.kind))).toEqual(
     new Set(['no-result']),

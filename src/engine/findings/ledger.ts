@@ -104,11 +104,14 @@ function blocks(entry: LedgerEntry, subject: Subject): boolean {
   return entry.finding.blocking && isOpen(entry) && !entry.isPassedOver && concerns(entry.subject, subject);
 }
 
-/** The reviews of each subject, given or under way. */
-function hearingsByIteration({ turns }: RunState): Map<number, Map<Subject, Turn[]>> {
+/** The reviews of each subject in the order in which they ended, and then those under way. */
+function hearingsByIteration({ turns, iterations }: RunState): Map<number, Map<Subject, Turn[]>> {
   const byIteration = new Map<number, Map<Subject, Turn[]>>();
-  for (const turn of turns) {
-    if (!turn.subject || turn.state === 'failed') continue;
+  const endOf = ({ ended }: Turn): number => ended?.seq ?? Number.MAX_SAFE_INTEGER;
+  for (const turn of turns.toSorted((first, second) => endOf(first) - endOf(second))) {
+    // In a journal without rulings, a review that was given again took the place of the first.
+    const isReplaced = !turn.shown && iterations[turn.iteration - 1]?.reviews.get(turn.role) !== turn.review;
+    if (!turn.subject || turn.state === 'failed' || isReplaced) continue;
     const hearings = byIteration.get(turn.iteration) ?? new Map<Subject, Turn[]>();
     hearings.set(turn.subject, [...(hearings.get(turn.subject) ?? []), turn]);
     byIteration.set(turn.iteration, hearings);
@@ -147,8 +150,8 @@ function enterHearing(entries: Entries, subject: Subject, turns: Turn[]): void {
       if (taken === 'closes') close(entry, review.overrules ? entry.holders : [role]);
       if (taken === 'upholds') restate(entry, subject, turn.iteration);
     }
-    // The protocol deals with a submission's minor findings itself, as journals without rulings did with all.
-    const entered = review.findings.filter(({ blocking }) => !turn.submission || (blocking && turn.shown));
+    // The protocol deals with a submission's minor findings itself.
+    const entered = review.findings.filter(({ blocking }) => blocking || !turn.submission);
     for (const finding of entered) raise(entries, subject, turn, finding);
   }
 
@@ -201,8 +204,9 @@ function raise(
   const others = open && open.finding.blocking === finding.blocking ? open.holders : [];
   const holders = [...new Set([...others, role])];
   const first = entries.all.get(finding.id)?.first ?? iteration;
+  const isAlongside = open?.finding.blocking && open.subject === subject && open.last === iteration;
   const entry: LedgerEntry = {
-    finding,
+    finding: isAlongside && !open.holders.includes(role) ? open.finding : finding,
     status: first === iteration ? 'new' : 'repeated',
     raisedBy: [...new Set([...(open?.last === iteration ? open.raisedBy : []), ...holders])],
     first,

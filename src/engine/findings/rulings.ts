@@ -46,7 +46,7 @@ export async function referralsFor(
   return referrals;
 }
 
-/** As `ENBANC_FINDINGS_FILE` and Triad's clients have it. */
+/** As `ENBANC_FINDINGS_FILE` and external clients have it. */
 export function referralJson({ finding, raisedBy }: LedgerEntry): object {
   const { id, text, file = null, line = null } = finding;
   return { id, text, file, line, raised_by: raisedBy };

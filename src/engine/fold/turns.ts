@@ -82,6 +82,6 @@ function remember(state: RunState, { role, agent, conversation: id, ended }: Tur
 function endTurn(state: RunState, event: EventOf<'turn.finished' | 'turn.failed'>): Turn {
   const turn = state.turns[event.turn - 1];
   if (!turn) throw new Error(`Turn ${event.turn} ended without having begun.`);
-  turn.ended = { ...turnFactsSchema.parse(event), at: state.updatedAt };
+  turn.ended = { ...turnFactsSchema.parse(event), at: state.updatedAt, seq: event.seq };
   return turn;
 }
