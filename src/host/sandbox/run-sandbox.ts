@@ -84,7 +84,7 @@ export class RunSandbox {
     if (existsSync(git.common)) made([join(git.common, 'hooks')]);
     // A worktree's commits go to the shared git folder, which also holds the index and HEAD of the user's checkouts.
     const others = [
-      ...(liesIn(root, this.#usersCheckout) && !liesIn(root, this.#records.home) ? [] : [git.own]),
+      ...(realPath(root) === realPath(this.#usersCheckout) ? [] : [git.own]),
       ...(realPath(root) === realPath(repository.mainCheckout) || git.own === git.common ? [] : [git.common]),
     ].flatMap((folder) => [join(folder, 'index'), join(folder, 'HEAD')]);
     return [
