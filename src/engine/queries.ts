@@ -59,6 +59,12 @@ export function redChecks(candidate: Pick<Candidate, 'checks'>): Candidate['chec
   return candidate.checks.filter((check) => !check.passed && !check.advisory);
 }
 
+/** A red check sent the candidate to its gate with no review, and the operator has not asked for one yet. */
+export function wasSparedReview(state: RunState): boolean {
+  const { candidate, reviews, isConvened } = currentIteration(state) ?? {};
+  return Boolean(candidate && redChecks(candidate).length > 0 && reviews?.size === 0 && !isConvened);
+}
+
 export function hasIterationsLeft({ caps, iterations }: Pick<RunState, 'caps' | 'iterations'>): boolean {
   return iterations.length < (caps.maxIterations ?? Infinity);
 }

@@ -44,7 +44,7 @@ export class ReviewCopy {
   readonly #queue = new Queue();
   readonly #statCache = new StatCache();
   /** The index of the copy's own HEAD, which takes long to fill. */
-  #index: { head: string | null; bytes: Buffer; madeAtMs: number } | null = null;
+  #index: { head: string | null; bytes: Buffer; madeAtMs: number; leftOut: string[] } | null = null;
   #replaced: string[] = [];
   #steering: { base: Pick<Snapshot, 'tree'>; paths: string[] } | null = null;
 
@@ -139,12 +139,20 @@ export class ReviewCopy {
     } else {
       const madeAtMs = Date.now();
       await fillIndex(git, model);
-      this.#index = { head: model.head, bytes: await readFile(index), madeAtMs };
+      const leftOut = (await git.records(['ls-files', '-z'])).filter(
+        await this.#options.checkout.isLeftOut(),
+      );
+      this.#index = { head: model.head, bytes: await readFile(index), madeAtMs, leftOut };
     }
 
     const submoduleOf = enclosing(source.submodules.map(({ folder }) => folder));
     // The base's links are redirected like the candidate's, or they would show as part of the change.
-    const trees = { committed: committedTree, base: await layOut(site, base), candidate: layout };
+    const trees = {
+      committed: committedTree,
+      base: await layOut(site, base),
+      candidate: layout,
+      leftOut: this.#index.leftOut,
+    };
     await stageChange(site, git, model.head, trees, (path) => submoduleOf(path) === null);
   }
 

@@ -47,7 +47,7 @@ test('a finished run is rewound by key, and the abandoned iteration stays readab
   terminal.press('u');
   await terminal.sees('Iteration 1 0.60 (best)');
   terminal.press(KEY.enter, KEY.enter);
-  await terminal.sees(/paused at the gate[\s\S]*Back at the gate of iteration 1.*git restore/);
+  await terminal.sees(/paused at the gate[\s\S]*Back at the gate of iteration 1.*enbanc restore/);
   expect(project.read('work.txt')).toBe('iteration 1\n');
   terminal.press('v', KEY.right, '2');
   await terminal.sees(/iteration 2 \(abandoned\)[\s\S]*standard gives 0\.3/);

@@ -1,5 +1,11 @@
 import { agentLabel, type Command } from '../../src/engine/controls/command.ts';
-import { authorOf, hasIterationsLeft, seatOf, waitingGate } from '../../src/engine/queries.ts';
+import {
+  authorOf,
+  hasIterationsLeft,
+  seatOf,
+  waitingGate,
+  wasSparedReview,
+} from '../../src/engine/queries.ts';
 import type { BreakMode } from '../../src/engine/vocabulary.ts';
 import { availableAgents } from '../../src/host/roster.ts';
 import { type MenuItem, menu, prompt } from '../dialogs/dialog.ts';
@@ -44,6 +50,7 @@ export function openOverride(cockpit: Cockpit): void {
 
 export function openEscalation(cockpit: Cockpit): void {
   const hasGate = waitingGate(cockpit.state) !== null;
+  const isUnjudged = hasGate && wasSparedReview(cockpit.state);
   const items: MenuItem[] = [
     {
       key: 'd',
@@ -52,10 +59,16 @@ export function openEscalation(cockpit: Cockpit): void {
     },
     {
       key: 's',
-      label: 'Second opinion from a fresh judge',
+      label: isUnjudged
+        ? 'Have the judges sit, although a check is red'
+        : 'Second opinion from a fresh judge',
       disabled: hasGate ? undefined : 'no gate is waiting',
       choose: () =>
-        chooseAgent(cockpit, 'Second opinion', (agent) => cockpit.send({ name: 'second-opinion', agent })),
+        isUnjudged
+          ? cockpit.send({ name: 'second-opinion' })
+          : chooseAgent(cockpit, 'Second opinion', (agent) =>
+              cockpit.send({ name: 'second-opinion', agent }),
+            ),
     },
     {
       key: 'r',

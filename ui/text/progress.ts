@@ -92,7 +92,7 @@ export function describeEvent(event: Event): string[] {
     case 'turn.finished':
       return turnFinished(event);
     case 'role.fell-back':
-      return [`${event.role} has hit a limit, and falls back to ${agentLabel(event)}`];
+      return [`${event.role} is rate-limited, and falls back to ${agentLabel(event)}`];
     case 'role.waiting':
       return [`${event.role} is rate-limited, and waits until ${clockTime(new Date(event.until))}`];
     case 'turn.failed':

@@ -1,12 +1,12 @@
 import type { EventBody } from '../events.ts';
 import { guardAt } from '../guards.ts';
 import {
-  iterationRecord,
   judgedIterations,
   keysFrom,
   liveIterations,
   seatOf,
   waitingGate,
+  wasSparedReview,
 } from '../queries.ts';
 import { escalationQuestion } from '../questions.ts';
 import { recoveryCommand } from '../recovery.ts';
@@ -67,9 +67,8 @@ export function decide(state: RunState): Ruling {
 
 export function secondOpinion({ state, resolveAgent }: Bench, command: CommandOf<'second-opinion'>): Ruling {
   const gate = gateToActOn(state);
-  const isUnjudged = iterationRecord(state, gate.iteration).reviews.size === 0;
   const convened: EventBody = { type: 'operator.convened', iteration: gate.iteration };
-  if (isUnjudged && !command.role && !command.agent) {
+  if (wasSparedReview(state) && !command.role && !command.agent) {
     return {
       events: [convened, reconvene(state, gate.iteration, [], 'the judges were asked for'), HOLD_NEXT_GATE],
       message: `The judges will review iteration ${gate.iteration}, although a check is red.`,

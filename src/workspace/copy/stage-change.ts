@@ -17,7 +17,12 @@ export async function stageChange(
   { store }: Site,
   git: Git,
   head: string | null,
-  { committed, base, candidate }: { committed: string; base: Layout; candidate: Layout },
+  {
+    committed,
+    base,
+    candidate,
+    leftOut,
+  }: { committed: string; base: Layout; candidate: Layout; leftOut: string[] },
   includes: (path: string) => boolean,
 ): Promise<void> {
   const between = async (from: string, to: string): Promise<string[]> =>
@@ -35,7 +40,9 @@ export async function stageChange(
   };
 
   const changed = new Set(await between(base.tree, candidate.tree));
-  const uncommitted = await between(committed, base.tree);
+  // A protocol's committed records are in no snapshot, and would show as deleted, with all their text.
+  const records = leftOut.filter((path) => !base.files.has(path) && !candidate.files.has(path));
+  const uncommitted = [...(await between(committed, base.tree)), ...records];
   if (uncommitted.length > 0 || head === null) {
     const isOverwritten = (path: string): boolean => changed.has(path) && base.files.has(path);
     await stage(

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
@@ -39,7 +40,8 @@ test('two curl scripts complete two cycles, one with a must-fix, and lose nothin
   const reviewer = startClient(project, 'reviewer');
 
   await project.untilServed();
-  await expect.poll(project.state).toMatchObject({ state: 'verifying' });
+  // Not the state alone, which moves before the reviewer has the answer to its report.
+  await expect.poll(() => existsSync(join(project.stage, 'told-result'))).toBe(true);
   await project.post('/note', { session_id: 'worker-1', message: 'out to lunch' });
   const before = await project.state();
   expect(before).toEqual({

@@ -1,14 +1,13 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { confineToInlineTests } from '../../../src/protocols/triad/inline-tests.ts';
-import { Git } from '../../../src/workspace/git.ts';
 
 /** Whether the operator is asked about a reviewer that turned one text of `src/lib.rs` into the other. */
 async function isQuestioned(submitted, amended) {
-  vi.spyOn(Git.prototype, 'attempt').mockImplementation(async (args) => ({
-    output: Buffer.from(args.at(-1).startsWith('submitted') ? submitted : amended),
-  }));
-  const world = { root: '.', changes: async () => [{ path: 'src/lib.rs' }] };
+  const world = {
+    changes: async () => [{ path: 'src/lib.rs' }],
+    readFile: async (tree) => (tree === 'submitted' ? submitted : amended),
+  };
   const run = { step: (_key, work) => work(world), ask: vi.fn(async () => ({ choice: 'keep' })) };
   const round = { cycle: { run, settings: { docs: 'docs' } }, iteration: { number: 1 } };
   await confineToInlineTests(round, { tree: 'submitted' }, { tree: 'amended' });

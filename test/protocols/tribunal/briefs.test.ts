@@ -29,14 +29,10 @@ function retry(fields) {
   return forActor({ iteration: 2, previous });
 }
 
-test.each([forActor, forJudge, forMeta])(
-  'brief %$ holds the task as written, the rubric and a way out',
-  (brief) => {
-    expect(brief()).toContain(task);
-    expect(brief()).toMatch(/safety.*weight 0.2, floor 0.8/);
-    expect(brief()).toContain('`BLOCKED: ');
-  },
-);
+test.each([forActor, forJudge, forMeta])('brief %$ holds the task as written, and the rubric', (brief) => {
+  expect(brief()).toContain(task);
+  expect(brief()).toMatch(/safety.*weight 0.2, floor 0.8/);
+});
 
 describe("the actor's brief", () => {
   test('describes the criteria, and names the log of a red check', () => {

@@ -43,6 +43,8 @@ export async function rehearse(verb, script = {}, { limits = {}, task = taskFor(
       produce: async (role, job) => turn(role, job),
       examine: async () => candidate,
       snapshot: async () => ({ ...candidate, files: [], checks: [] }),
+      isWorthJudging: ({ checks }) => checks.every(({ passed }) => passed),
+      hearRulings: async () => {},
       panel: (stage) => [{ role: stage }],
       review: async (role, _, job) => ({ reply: turn(role, job), excused: false }),
       position: async (role, _, brief) => turn(role, { job: 'position', brief }),

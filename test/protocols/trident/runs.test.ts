@@ -72,7 +72,7 @@ test('a committed folder of another tool’s is applied, and no opinion in it re
   const files = { '.trident/work/generator.md': FOREIGN, '.trident/work/arbiter.md': 'EARLIER-OPINION' };
   const arbiter = (turn) =>
     turn.sh(
-      `(grep -rl EARLIER-OPINION .; git grep -l EARLIER-OPINION HEAD; echo searched) > ${turn.stage}/found`,
+      `(grep -rl EARLIER-OPINION .; git grep -l EARLIER-OPINION HEAD; git diff HEAD | grep EARLIER-OPINION; echo searched) > ${turn.stage}/found`,
     );
   const project = makeTridentProject({ arbiter }, { files });
 

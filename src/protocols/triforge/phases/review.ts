@@ -25,7 +25,7 @@ export async function review(stint: Stint): Promise<Verdict> {
   // Before the candidate, so that an edit at the gate does not take the seats back with the reviews.
   if (!sprint.settings.quick && openIds(sprint).length === 0) await seatLanes(stint);
   const candidate = await iteration.examine('', { mayBeEmpty: true });
-  const early = decideWithoutLanes(sprint, candidate);
+  const early = decideWithoutLanes(stint, candidate);
   const cycle = early ? null : await hearLanes(stint, candidate);
   const gate = await conclude(stint, candidate, early ?? decide(cycle as Cycle, sprint.settings.mode), cycle);
 
@@ -77,11 +77,11 @@ function refused(check: CheckResult): Verdict {
 }
 
 /** No lane is paid for where its word could not change the gate. */
-function decideWithoutLanes(sprint: Sprint, candidate: Candidate): Decision | null {
+function decideWithoutLanes({ sprint, iteration }: Stint, candidate: Candidate): Decision | null {
   const open = openIds(sprint).map((id) => `${id} (${sprint.leases.get(id)?.reason || 'not begun'})`);
   if (open.length > 0) return plainDecision('leases_open', `not merged: ${open.join(', ')}`);
   if (candidate.empty) return plainDecision('empty_change', 'the merged work changes no file');
-  if (redChecks(candidate).length > 0) return plainDecision('checks_failed', 'a check is red');
+  if (!iteration.isWorthJudging(candidate)) return plainDecision('checks_failed', 'a check is red');
   return sprint.settings.quick ? plainDecision(null, 'the task is reviewed and merged') : null;
 }
 

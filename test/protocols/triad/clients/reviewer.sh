@@ -16,6 +16,7 @@ verify() {
 }
 
 result() {
+  touch "$STAGE/told-result"
   until [ -e "$STAGE/cue-result" ]; do sleep 0.1; done
   if grep --quiet buggy work.txt; then must_fix=true; else must_fix=false; fi
   echo "must_fix: $must_fix" > "docs/review-2030-01-01$1.md"
