@@ -20,6 +20,9 @@ import { Queue } from './queue.ts';
 import { backdateIndex } from './store.ts';
 import { inspector } from './working-files.ts';
 
+/** Git may compare the times of files by the second. */
+const CLOCK_GRAIN_MS = 1000;
+
 /** What a change is compared with. */
 export type Footing = {
   base: Pick<Snapshot, 'tree'>;
@@ -44,7 +47,13 @@ export class ReviewCopy {
   readonly #queue = new Queue();
   readonly #statCache = new StatCache();
   /** The index of the copy's own HEAD, which takes long to fill. */
-  #index: { head: string | null; bytes: Buffer; madeAtMs: number; leftOut: string[] } | null = null;
+  #index: {
+    head: string | null;
+    bytes: Buffer;
+    madeAtMs: number;
+    isSettled: boolean;
+    leftOut: string[];
+  } | null = null;
   #replaced: string[] = [];
   #steering: { base: Pick<Snapshot, 'tree'>; paths: string[] } | null = null;
 
@@ -136,13 +145,19 @@ export class ReviewCopy {
     if (this.#index?.head === model.head) {
       await writeFile(index, this.#index.bytes);
       await backdateIndex(index, this.#index.madeAtMs);
+      // Git reads again every file that is as young as the index, each time that it writes one. This ends that.
+      const now = Date.now();
+      if (!this.#index.isSettled && now - this.#index.madeAtMs > CLOCK_GRAIN_MS) {
+        await git.attempt(['update-index', '-q', '--refresh', '--force-write-index']);
+        this.#index = { ...this.#index, bytes: await readFile(index), madeAtMs: now, isSettled: true };
+      }
     } else {
       const madeAtMs = Date.now();
       await fillIndex(git, model);
       const leftOut = (await git.records(['ls-files', '-z'])).filter(
         await this.#options.checkout.isLeftOut(),
       );
-      this.#index = { head: model.head, bytes: await readFile(index), madeAtMs, leftOut };
+      this.#index = { head: model.head, bytes: await readFile(index), madeAtMs, isSettled: false, leftOut };
     }
 
     const submoduleOf = enclosing(source.submodules.map(({ folder }) => folder));
