@@ -27,6 +27,8 @@ export class RunCopies {
   readonly #grounds: Grounds;
   readonly #bySeat = new Map<string, ReviewCopy>();
   readonly #warming: Promise<unknown>[] = [];
+  /** By role: copies that were filled before their turn. Null where that failed. */
+  readonly #ahead = new Map<string, { trees: string; lacks: Promise<string[] | null> }>();
   #inUse = new AbortController();
   #source: Promise<Source> | undefined;
   #head: string | null | undefined;
@@ -59,7 +61,11 @@ export class RunCopies {
     base: Snapshot,
   ): Promise<{ folder: string; lacks: string[] }> {
     const copy = this.of(seat);
-    const lacks = await this.fill(copy, candidate, base);
+    const trees = `${base.tree} ${candidate.tree}`;
+    const ahead = this.#ahead.get(seat.role);
+    this.#ahead.delete(seat.role);
+    if (seat.part === 'reviewer') this.#fillAdvisers(trees, candidate, base);
+    const lacks = (ahead?.trees === trees && (await ahead.lacks)) || (await this.fill(copy, candidate, base));
     // `base` may be an earlier candidate, and then holds the author's own version.
     await copy.revertSteering(candidate, baseOf(this.#grounds.state));
     const folder = join(copy.path, this.#grounds.state.plan.repository.subfolder);
@@ -93,6 +99,7 @@ export class RunCopies {
   async remove(role: string): Promise<void> {
     await this.#bySeat.get(role)?.remove();
     this.#bySeat.delete(role);
+    this.#ahead.delete(role);
   }
 
   /** Ends set-up commands that are still running. */
@@ -100,12 +107,26 @@ export class RunCopies {
     this.#inUse.abort();
     this.#inUse = new AbortController();
     this.#bySeat.clear();
+    this.#ahead.clear();
     await Promise.allSettled(this.#warming.splice(0));
   }
 
   async removeAll(): Promise<void> {
     await this.close();
     await removeFolder(this.#grounds.records.copies);
+  }
+
+  /** An adviser that has had a copy follows the reviewers, so its copy is filled while they work. */
+  #fillAdvisers(trees: string, candidate: Snapshot, base: Snapshot): void {
+    const { seats, lastTurns } = this.#grounds.state;
+    for (const { role, part } of seats) {
+      const copy = part === 'adviser' ? this.#bySeat.get(role) : undefined;
+      if (!copy || lastTurns.get(role)?.state === 'running' || this.#ahead.get(role)?.trees === trees)
+        continue;
+      const lacks = this.fill(copy, candidate, base).catch(() => null);
+      this.#ahead.set(role, { trees, lacks });
+      this.#warming.push(lacks);
+    }
   }
 
   #open(name: string, purpose: Wishes['purpose'] | null, signal: AbortSignal): ReviewCopy {
