@@ -1,4 +1,5 @@
-import { citeFinding, type LedgerEntry, openBlockers, raisedIn } from './findings/ledger.ts';
+import type { LedgerEntry } from './findings/hearing.ts';
+import { citeFinding, openBlockers, raisedIn } from './findings/ledger.ts';
 import type { PlannedSkill } from './plan.ts';
 import authorPrompt from './prompts/author.md';
 import closingPrompt from './prompts/closing.md';

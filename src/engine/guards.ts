@@ -1,10 +1,9 @@
 import { allowanceAt, citeFinding, openBlockers, raisedIn } from './findings/ledger.ts';
 import { allowanceOfNote, unreadNotes } from './notes.ts';
 import { counted, listed } from './quantities.ts';
-import { iterationRecord } from './queries.ts';
+import { allowanceOf, isAllowed, iterationRecord } from './queries.ts';
 import type { Choice, Question } from './questions.ts';
 import type { OpenGate, RunState } from './state.ts';
-import { allowanceOf, isAllowed } from './steps/delivery.ts';
 
 /** Something that a person must see before work may pass, whatever its scores. */
 export interface Guard {

@@ -199,3 +199,12 @@ export function takenAlong({ memos }: RunState): string[] {
 export function isCheckOutput({ rewritten, files }: Candidate, path: string): boolean {
   return rewritten.includes(path) && files.some((file) => file.path === path && file.status === 'added');
 }
+
+/** What the operator allows when they let an undelivered path through. */
+export function allowanceOf(path: string): string {
+  return `undelivered/${path}`;
+}
+
+export function isAllowed({ allowed }: RunState, { paths }: { paths: string[] }): boolean {
+  return paths.every((path) => allowed.has(allowanceOf(path)));
+}

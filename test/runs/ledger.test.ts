@@ -220,6 +220,15 @@ test('a blocker on a Triforge lease that nobody closes is put to the lanes, and 
   expect(project.gained()).toEqual([]);
 });
 
+test('a minor finding on a design lapses with its raiser’s next review', async () => {
+  const project = makeTridentProject({
+    discriminator: ({ call }) =>
+      call === 1 ? { findings: [{ id: 'name', text: 'A vague name', blocking: false }] } : {},
+  });
+  expect((await project.trident('auto', 'Work')).exitCode).toBe(0);
+  expect(await statuses(project)).toEqual(['name fixed']);
+});
+
 test('a fresh Arbiter is not shown an earlier one’s blocker, and the Discriminator rules on it', async () => {
   const project = makeTridentProject({
     arbiter: ({ job, iteration }) =>

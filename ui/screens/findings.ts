@@ -1,4 +1,5 @@
-import { findingsTrend, isOpen, type LedgerEntry, ledger } from '../../src/engine/findings/ledger.ts';
+import type { LedgerEntry } from '../../src/engine/findings/hearing.ts';
+import { findingsTrend, isOpen, ledger } from '../../src/engine/findings/ledger.ts';
 import type { IterationRecord, RunState } from '../../src/engine/state.ts';
 import type { RecordedFinding } from '../../src/engine/vocabulary.ts';
 import { glyph, tone } from '../style/tone.ts';

@@ -3,7 +3,8 @@ import type { Pass } from '../pass.ts';
 import { iterationRecord, pathsOf } from '../queries.ts';
 import type { RunState } from '../state.ts';
 import type { Ruling, Seat, Shown } from '../vocabulary.ts';
-import { type LedgerEntry, openBlockers } from './ledger.ts';
+import type { LedgerEntry } from './hearing.ts';
+import { openBlockers } from './ledger.ts';
 import type { Subject } from './subject.ts';
 
 /** An open blocker, as it is put to a reviewer. */

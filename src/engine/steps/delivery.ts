@@ -1,7 +1,6 @@
 import type { Pass } from '../pass.ts';
-import { liveIterations, redChecks } from '../queries.ts';
-import type { RunState } from '../state.ts';
-import type { Candidate, Undelivered } from '../vocabulary.ts';
+import { isAllowed, liveIterations, redChecks } from '../queries.ts';
+import type { Candidate } from '../vocabulary.ts';
 
 type Examined = Pick<Candidate, 'tree' | 'iteration' | 'files' | 'position' | 'checks'>;
 
@@ -39,12 +38,4 @@ export async function checkDelivery(
     undelivered: undelivered.length > 0 ? undelivered : undefined,
     warnings: found.warnings,
   };
-}
-
-export function allowanceOf(path: string): string {
-  return `undelivered/${path}`;
-}
-
-export function isAllowed({ allowed }: RunState, { paths }: Pick<Undelivered, 'paths'>): boolean {
-  return paths.every((path) => allowed.has(allowanceOf(path)));
 }

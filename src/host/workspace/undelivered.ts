@@ -1,9 +1,8 @@
 import { basename, join } from 'node:path';
 import { listed } from '../../engine/quantities.ts';
-import { takenAlong } from '../../engine/queries.ts';
+import { isAllowed, takenAlong } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
 import { baseOf } from '../../engine/steps/baseline.ts';
-import { isAllowed } from '../../engine/steps/delivery.ts';
 import type { Candidate, Undelivered } from '../../engine/vocabulary.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { Git } from '../../workspace/git.ts';
