@@ -54,7 +54,8 @@ export function enterHearing(entries: Entries, subject: Subject, turns: Turn[]):
     if (!review) continue;
     for (const entry of entries.open.values()) {
       const taken = stanceOf(turn, entry);
-      if (taken === 'closes') close(entry, review.overrules ? entry.holders : [role]);
+      if (taken === 'closes')
+        close(entry, review.overrules && entry.finding.blocking ? entry.holders : [role]);
       if (taken === 'upholds') restate(entry, subject, turn.iteration);
     }
     // The protocol deals with a submission's minor findings itself.
