@@ -7,3 +7,7 @@ export class WorkspaceError extends Error {
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return codes.includes((error as NodeJS.ErrnoException | null)?.code ?? '');
 }
+
+export function missingFolder(folder: string): WorkspaceError {
+  return new WorkspaceError(`The folder ${folder} does not exist. Check the path, or put the folder back.`);
+}

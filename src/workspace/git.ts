@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { execa } from 'execa';
-import { WorkspaceError } from './error.ts';
+import { missingFolder, WorkspaceError } from './error.ts';
 import { splitRecords } from './path-bytes.ts';
 
 type Variables = Record<string, string>;
@@ -90,11 +90,8 @@ export class Git {
   }
 
   #cannotStart(): WorkspaceError {
-    return new WorkspaceError(
-      existsSync(this.folder)
-        ? 'git was not found on the PATH. Install git, then try again.'
-        : `The folder ${this.folder} does not exist. Check the path, or put the folder back.`,
-    );
+    if (!existsSync(this.folder)) return missingFolder(this.folder);
+    return new WorkspaceError('git was not found on the PATH. Install git, then try again.');
   }
 }
 

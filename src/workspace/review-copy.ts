@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { GitPosition, Snapshot } from '../engine/vocabulary.ts';
@@ -13,7 +14,7 @@ import { attachSubmodules, type Source, suppliesFrom } from './copy/source.ts';
 import { stageChange } from './copy/stage-change.ts';
 import { StatCache } from './copy/stat-cache.ts';
 import { revertSteeringFiles } from './copy/steering-files.ts';
-import { WorkspaceError } from './error.ts';
+import { missingFolder, WorkspaceError } from './error.ts';
 import { ensureFolder, removeFolder } from './folders.ts';
 import { destinationOf, enclosing, isWithin } from './paths.ts';
 import { Queue } from './queue.ts';
@@ -73,6 +74,7 @@ export class ReviewCopy {
   ): Promise<string[]> {
     const { checkout, wishes } = this.#options;
     return this.#withLayout(candidate, async (site, layout) => {
+      if (!existsSync(site.root)) throw missingFolder(site.root);
       const bare = { originals: [], replacements: [], setup: null, lacks: [] };
       const { lacks, ...supplies } = wishes ? await suppliesFrom(checkout, site, layout, wishes) : bare;
       this.#replaced = supplies.replacements.map(({ path }) => path);
