@@ -78,7 +78,7 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
       }),
     readFile: (tree, path) => checkout.readFile(tree, path),
     readFiles: rememberingLast((tree, paths) => checkout.readPlainFiles(tree, paths)),
-    lineCount: (tree, path) => checkout.lineCount(tree, path),
+    lineCount: rememberingLast((tree, path) => checkout.lineCount(tree, path)),
     restore: ({ tree }) => checkout.restore(tree),
     lostWork: (tree) => findLostWork(grounds, tree),
     undelivered: (candidate, green, signal) => findUndelivered(grounds, checks, candidate, green, signal),
