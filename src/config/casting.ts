@@ -30,6 +30,11 @@ export function castSeats(parts: Part[], casting: Casting): Seat[] {
   }));
 }
 
+/** The tables that speak for a role, the stronger first: `standard-2` falls back to `standard`. */
+export function tableNamesFor(role: string): string[] {
+  return [role, role.replace(/-\d+$/, ''), 'default'];
+}
+
 /** Reads `AGENT[:MODEL]`. A model's name may hold colons of its own. */
 export function parsePlayer(text: string): Player {
   const [agent = '', ...model] = text.split(':');
@@ -61,7 +66,7 @@ function cast(
   { flags, tables, defaults = {} }: Casting,
   usual: string | undefined,
 ): Omit<Seat, keyof Part> {
-  const names = [role, role.replace(/-\d+$/, ''), 'default'];
+  const names = tableNamesFor(role);
   const flagged = names.flatMap((name) =>
     flags[name] === undefined ? [] : asLayer({ agent: [flags[name]] }),
   );

@@ -2,6 +2,7 @@ import { dirname, relative, resolve } from 'node:path';
 import { readTextFile, TooLargeError } from '../engine/text-file.ts';
 import { errorMessage, UsageError } from '../engine/usage-error.ts';
 import type { Seat } from '../engine/vocabulary.ts';
+import { tableNamesFor } from './casting.ts';
 import type { ConfigFile } from './files.ts';
 
 const LARGEST_FOCUS_MB = 1;
@@ -17,7 +18,7 @@ export function withFocus(
 ): { seats: Seat[]; guarded: string[] } {
   const guarded = new Set<string>();
   const focused = seats.map((seat) => {
-    const [source] = [seat.role, seat.role.replace(/-\d+$/, ''), 'default'].flatMap((name) =>
+    const [source] = tableNamesFor(seat.role).flatMap((name) =>
       files.toReversed().flatMap(({ path, protocols, settings }) => {
         const written =
           protocols[protocol]?.roles?.[name]?.prompt_file ?? settings.roles?.[name]?.prompt_file;

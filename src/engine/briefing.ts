@@ -1,5 +1,6 @@
 import type { LedgerEntry } from './findings/hearing.ts';
 import { citeFinding, openBlockers, raisedIn } from './findings/ledger.ts';
+import { isAddition } from './notes.ts';
 import type { PlannedSkill } from './plan.ts';
 import authorPrompt from './prompts/author.md';
 import closingPrompt from './prompts/closing.md';
@@ -43,7 +44,7 @@ export function wholeBrief(state: RunState, briefing: Briefing, brief: string): 
   const preface = fill(prefacePrompt, {
     skills,
     additions: state.additions,
-    notes: notes.filter(({ id }) => !state.additions.some((addition) => addition.id === id)),
+    notes: notes.filter((note) => !isAddition(state, note)),
     focus: seat.focus,
     correction: correctionFor(state.setbacks.get(key) ?? []),
     advice: state.lastTurns.get(seat.role)?.ended?.undeliveredAdvice ?? [],

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { failureMessage } from './disk-trouble.ts';
 import type { Event, EventBody } from './events.ts';
-import { allowanceOfNote, unreadNotes } from './notes.ts';
+import { allowanceOfNote, citeNote, unreadNotes } from './notes.ts';
 import { openRun } from './open-run.ts';
 import { Pass } from './pass.ts';
 import type { Ports, WorkspacePort } from './ports.ts';
@@ -104,7 +104,7 @@ function lateNotesQuestion(notes: Note[]): Question {
     key: `late-notes/${notes.at(-1)?.id}`,
     kind: 'note',
     text: `The work has passed its last gate, and no turn is left to receive ${counted(notes.length, 'note')} of yours.`,
-    detail: notes.map(({ role, text }) => `For ${role}: ${text}`).join('\n'),
+    detail: notes.map(citeNote).join('\n'),
     role: null,
     choices: [{ id: 'allow', label: 'Finish all the same' }, CHOICES.stop],
   };

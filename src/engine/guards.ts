@@ -1,5 +1,5 @@
 import { allowanceAt, citeFinding, openBlockers, raisedIn } from './findings/ledger.ts';
-import { allowanceOfNote, unreadNotes } from './notes.ts';
+import { allowanceOfNote, citeNote, unreadNotes } from './notes.ts';
 import { counted, listed } from './quantities.ts';
 import { allowanceOf, isAllowed, iterationRecord } from './queries.ts';
 import type { Choice, Question } from './questions.ts';
@@ -112,7 +112,7 @@ function unread(state: RunState, { key, iteration }: OpenGate): Guard | null {
   const notes = unreadNotes(state);
   // The work that follows a design will deliver them.
   if (notes.length === 0 || iterationRecord(state, iteration).candidate?.isDesign) return null;
-  const lines = notes.map(({ role, text }) => `For ${role}: ${text}`);
+  const lines = notes.map(citeNote);
   return {
     question: {
       key: `${key}/note`,

@@ -29,6 +29,10 @@ export function allowanceOfNote({ id }: Note): string {
   return `note/${id}`;
 }
 
-function isAddition({ additions }: RunState, note: Note): boolean {
+export function citeNote({ role, text }: Note): string {
+  return `For ${role}: ${text}`;
+}
+
+export function isAddition({ additions }: RunState, note: Note): boolean {
   return additions.some(({ id }) => id === note.id);
 }
