@@ -10,6 +10,8 @@ const EXIT_FAILURE = 4;
 // A reader that has gone, such as `head`, must not take a run down with it.
 process.stdout.on('error', () => {});
 process.stderr.on('error', () => {});
+// A write past the limit on a file's size must fail as an error. Without a listener, execa's clean-up dies of the signal.
+process.on('SIGXFSZ', () => {});
 // Node's own exit code for a crash is 1, which would read as a rejected run.
 process.on('uncaughtException', (error) => {
   console.error(error);

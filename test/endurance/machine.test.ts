@@ -58,6 +58,9 @@ test('a journal that can take no more ends the host, which says why in the termi
   const terminal = project.open(RUN, { cols: 200, rows: 40 });
   await terminal.sees('jury ●✓');
   const { pid, records } = await project.status();
+  // The kernel sends this with every refused write. Sent first, it cannot lose the race against the message.
+  process.kill(pid, 'SIGXFSZ');
+  await project.untilStatus({ pid });
   execFileSync('prlimit', [`--pid=${pid}`, `--fsize=${statSync(join(records, 'journal.jsonl')).size + 20}`]);
   project.cue('go');
 
