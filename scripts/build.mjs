@@ -14,7 +14,7 @@ rmSync(outdir, { recursive: true, force: true });
 
 await build({
   ...shared,
-  entryPoints: ['ui/launcher.ts'],
+  entryPoints: ['src/cli/launcher.ts'],
   outfile: `${outdir}/enbanc.cjs`,
   // Node starts a CommonJS file sooner than a module.
   format: 'cjs',
@@ -34,14 +34,14 @@ const { metafile } = await build({
 });
 writeFileSync(`${outdir}/third-party-licences.txt`, licencesOf([...inputs, ...Object.keys(metafile.inputs)]));
 
-for (const protocol of readdirSync('demo').filter((name) => existsSync(`demo/${name}/agent.ts`))) {
+for (const protocol of readdirSync('protocols').filter((name) => existsSync(`protocols/${name}/demo`))) {
   await build({
     ...shared,
-    entryPoints: [`demo/${protocol}/agent.ts`],
+    entryPoints: [`protocols/${protocol}/demo/agent.ts`],
     outfile: `${outdir}/demo/${protocol}/agent.js`,
     format: 'esm',
   });
   for (const name of ['sample', 'task.md']) {
-    cpSync(`demo/${protocol}/${name}`, `${outdir}/demo/${protocol}/${name}`, { recursive: true });
+    cpSync(`protocols/${protocol}/demo/${name}`, `${outdir}/demo/${protocol}/${name}`, { recursive: true });
   }
 }

@@ -2,12 +2,12 @@ import { isBuiltin } from 'node:module';
 import { build } from 'esbuild';
 
 /**
- * All of Enbanc as the text of one function, which `ui/launcher.ts` compiles and calls. Inside it, a module is
+ * All of Enbanc as the text of one function, which `src/cli/launcher.ts` compiles and calls. Inside it, a module is
  * evaluated only when a command imports it: `status` has no use for React or a PTY.
  */
 export async function bundleProgram() {
   const { outputFiles, metafile } = await build({
-    entryPoints: ['ui/main.ts'],
+    entryPoints: ['src/cli/main.ts'],
     bundle: true,
     write: false,
     metafile: true,

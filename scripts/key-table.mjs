@@ -6,7 +6,7 @@ const PAGE = 'docs/keys.md';
 const MARKER = '<!-- The rest is written by `npm run docs`. -->\n\n';
 
 const { outputFiles } = await build({
-  entryPoints: ['ui/text/key-table.ts'],
+  entryPoints: ['ui/key-table.ts'],
   bundle: true,
   platform: 'node',
   format: 'esm',

@@ -1,5 +1,5 @@
-import { suggestion } from '../src/engine/suggestion.ts';
-import { UsageError } from '../src/engine/usage-error.ts';
+import { UsageError } from '../src/base/errors.ts';
+import { suggestion } from '../src/base/suggestion.ts';
 import { type Action, type Binding, bindings, type Scope } from './bindings.ts';
 import { look } from './style/appearance.ts';
 import { NAMED_KEYS } from './terminal/keys.ts';

@@ -1,5 +1,5 @@
+import { errorMessage } from '../src/base/errors.ts';
 import { type ConfigPlace, readPreferences } from '../src/config/preferences.ts';
-import { errorMessage } from '../src/engine/usage-error.ts';
 import type { TerminalInfo } from '../src/host/wire.ts';
 import { defaultTheme } from '../themes/index.ts';
 import type { Theme } from '../themes/theme.ts';

@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from 'zustand';
-import type { TurnPart } from '../src/host/archive.ts';
+import type { TurnPart } from '../src/host/replay/archive.ts';
 import type { Size } from '../src/host/screen.ts';
 import type { Dialog } from './dialogs/dialog.ts';
 import type { Field } from './dialogs/field.ts';

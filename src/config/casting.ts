@@ -1,7 +1,7 @@
+import { UsageError } from '../base/errors.ts';
+import { normalizeName } from '../base/spelling.ts';
+import { probablyMeant, suggestion } from '../base/suggestion.ts';
 import type { Part } from '../engine/protocol.ts';
-import { folded } from '../engine/spelling.ts';
-import { probablyMeant, suggestion } from '../engine/suggestion.ts';
-import { UsageError } from '../engine/usage-error.ts';
 import type { Player, Seat } from '../engine/vocabulary.ts';
 import type { RoleTable, RoleTables } from './schema.ts';
 
@@ -38,7 +38,7 @@ export function tableNamesFor(role: string): string[] {
 /** Reads `AGENT[:MODEL]`. A model's name may hold colons of its own. */
 export function parsePlayer(text: string): Player {
   const [agent = '', ...model] = text.split(':');
-  return { agent: folded(agent), model: model.join(':').trim() || null };
+  return { agent: normalizeName(agent), model: model.join(':').trim() || null };
 }
 
 /** A role's table is fine when another protocol has that role, and suspect when it nearly names a seat. */
@@ -103,7 +103,7 @@ function cast(
 }
 
 function asLayer({ agent, ...table }: RoleTable): Layer {
-  if (!Array.isArray(agent)) return { ...table, agent: agent && folded(agent) };
+  if (!Array.isArray(agent)) return { ...table, agent: agent && normalizeName(agent) };
   const [first, ...alternates] = agent.map(parsePlayer);
   return { ...table, agent: first?.agent, model: first?.model ?? table.model, alternates };
 }

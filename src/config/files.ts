@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { parseInput } from '../engine/parse-input.ts';
-import { readToml } from '../engine/toml-file.ts';
+import { parseInput } from '../base/parse-input.ts';
+import { readToml } from '../base/toml-file.ts';
 import { type ProtocolTable, protocolTableSchema, type Settings, settingsSchema } from './schema.ts';
 
 export const PROJECT_CONFIG = 'enbanc.toml';

@@ -1,6 +1,6 @@
 import { dirname, relative, resolve } from 'node:path';
-import { readTextFile, TooLargeError } from '../engine/text-file.ts';
-import { errorMessage, UsageError } from '../engine/usage-error.ts';
+import { errorMessage, UsageError } from '../base/errors.ts';
+import { readTextFile, TooLargeError } from '../base/text-file.ts';
 import type { Seat } from '../engine/vocabulary.ts';
 import { tableNamesFor } from './casting.ts';
 import type { ConfigFile } from './files.ts';

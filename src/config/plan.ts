@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { relative, resolve } from 'node:path';
+import { UsageError } from '../base/errors.ts';
+import { eitherOf } from '../base/toml-line.ts';
 import type { Plan } from '../engine/plan.ts';
 import type { Protocol } from '../engine/protocol.ts';
-import { eitherOf } from '../engine/toml-line.ts';
-import { UsageError } from '../engine/usage-error.ts';
 import { castSeats, misspeltRoles, unusedAlternates } from './casting.ts';
 import { type ConfigFile, PROJECT_CONFIG } from './files.ts';
 import { withFocus } from './focus.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { parseInput } from '../engine/parse-input.ts';
+import { parseInput } from '../base/parse-input.ts';
+import { readToml } from '../base/toml-file.ts';
 import type { Plan } from '../engine/plan.ts';
-import { readToml } from '../engine/toml-file.ts';
 import { configPaths } from './files.ts';
 import { preferencesSchema } from './schema.ts';
 

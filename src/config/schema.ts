@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseDuration } from '../engine/quantities.ts';
+import { parseDuration } from '../base/quantities.ts';
 
 const filled = z.string().trim().min(1, 'is empty. Fill it in, or remove it.');
 

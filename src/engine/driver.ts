@@ -1,19 +1,19 @@
 import { setMaxListeners } from 'node:events';
-import { failureMessage } from './disk-trouble.ts';
-import type { Event, EventBody } from './events.ts';
-import { allowanceOfNote, citeNote, unreadNotes } from './notes.ts';
+import { failureMessage } from '../base/disk-errors.ts';
+import { errorMessage } from '../base/errors.ts';
+import { counted } from '../base/quantities.ts';
+import type { Event, EventBody } from './journal/events.ts';
+import type { RunLog } from './journal/run-log.ts';
 import { openRun } from './open-run.ts';
-import { Pass } from './pass.ts';
 import type { Ports, WorkspacePort } from './ports.ts';
 import type { Protocol } from './protocol.ts';
-import { counted } from './quantities.ts';
-import { iterationRecord, needsPerson } from './queries.ts';
 import { CHOICES, type Question } from './questions.ts';
-import type { RunLog } from './run-log.ts';
-import type { Note, RunState } from './state.ts';
-import { ask, questionAsked } from './steps/ask.ts';
-import { standingRecords } from './steps/records.ts';
-import { errorMessage } from './usage-error.ts';
+import { ask, questionAsked } from './scope/ask.ts';
+import { Execution } from './scope/execution.ts';
+import { standingRecords } from './scope/own-files.ts';
+import { iterationRecord, needsPerson } from './state/queries.ts';
+import type { Note, RunState } from './state/state.ts';
+import { allowanceOfNote, citeNote, unreadNotes } from './turn/notes.ts';
 import type { Outcome } from './vocabulary.ts';
 
 /**
@@ -22,7 +22,7 @@ import type { Outcome } from './vocabulary.ts';
  */
 export async function drive(log: RunLog, protocol: Protocol, ports: Ports): Promise<void> {
   while (log.state.outcome === null) {
-    const ending = await playPass(log, protocol, ports);
+    const ending = await execute(log, protocol, ports);
     if (ending === 'leave') return;
   }
 }
@@ -42,59 +42,61 @@ export async function settleCommands(log: RunLog, workspace: WorkspacePort): Pro
   }
 }
 
-async function playPass(log: RunLog, protocol: Protocol, ports: Ports): Promise<'again' | 'leave'> {
+async function execute(log: RunLog, protocol: Protocol, ports: Ports): Promise<'again' | 'leave'> {
   let ending: 'again' | 'leave' = 'again';
   const leaveIfStuck = (): void => {
     // Waiting a moment lets a step that has just finished hand over to the next.
     setImmediate(() => {
-      const isStuck = ports.audience() === 'headless' && !pass.isBusy && needsPerson(log.state);
-      if (!isStuck || pass.signal.aborted) return;
+      const isStuck = ports.audience() === 'headless' && !execution.isBusy && needsPerson(log.state);
+      if (!isStuck || execution.signal.aborted) return;
       ending = 'leave';
-      pass.abort();
+      execution.abort();
     });
   };
-  const pass = new Pass(log, ports, leaveIfStuck);
-  setMaxListeners(0, pass.signal);
-  const unsubscribe = log.subscribe((events) => (events.some(endsPass) ? pass.abort() : leaveIfStuck()));
+  const execution = new Execution(log, ports, leaveIfStuck);
+  setMaxListeners(0, execution.signal);
+  const unsubscribe = log.subscribe((events) =>
+    events.some(endsExecution) ? execution.abort() : leaveIfStuck(),
+  );
   ports.onAudienceChange(leaveIfStuck);
   leaveIfStuck();
   let fault: Question | null = null;
   try {
-    if (!log.state.controls.stopping) await pass.until(({ questions }) => !questions.some(isFault));
-    await pass.effect(() => settleCommands(log, ports.workspace));
+    if (!log.state.controls.stopping) await execution.until(({ questions }) => !questions.some(isFault));
+    await execution.effect(() => settleCommands(log, ports.workspace));
     if (log.state.outcome === null) {
-      await pass.effect(() => ports.attend());
-      const outcome = await pass.unlessAborted(protocol.play(await openRun(pass)));
-      pass.flushBoard();
-      await finish(pass, outcome);
+      await execution.effect(() => ports.startService());
+      const outcome = await execution.unlessAborted(protocol.play(await openRun(execution)));
+      execution.flushBoard();
+      await finish(execution, outcome);
     }
   } catch (error) {
-    if (!pass.signal.aborted) fault = faultQuestion(error);
+    if (!execution.signal.aborted) fault = faultQuestion(error);
   }
   unsubscribe();
-  pass.abort();
-  await pass.settled();
+  execution.abort();
+  await execution.settled();
   if (fault && log.state.outcome === null) log.record(questionAsked(log.state, fault));
   return ending;
 }
 
 /** A note may come after the last gate, even while the result is being delivered. */
-async function finish(pass: Pass, outcome: Outcome): Promise<void> {
-  const { state, ports } = pass;
+async function finish(execution: Execution, outcome: Outcome): Promise<void> {
+  const { state, ports } = execution;
   const unread = (): Note[] => (outcome === 'accepted' ? unreadNotes(state) : []);
   while (state.outcome === null) {
     const notes = unread();
     if (notes.length > 0) {
-      await ask(pass, lateNotesQuestion(notes));
-      pass.record({
+      await ask(execution, lateNotesQuestion(notes));
+      execution.record({
         type: 'operator.allowed',
         ids: notes.map(allowanceOfNote),
         what: notes.map(({ text }) => text),
       });
     }
-    await pass.effect(async () => {
-      const events = await finishing(state, ports.workspace, outcome, pass.signal);
-      if (unread().length === 0) pass.record(...events);
+    await execution.effect(async () => {
+      const events = await finishing(state, ports.workspace, outcome, execution.signal);
+      if (unread().length === 0) execution.record(...events);
     });
   }
 }
@@ -145,7 +147,7 @@ async function wayBack({ plan, base }: RunState, workspace: WorkspacePort): Prom
   return [{ type: 'warning.raised', text }];
 }
 
-function endsPass({ type }: Event): boolean {
+function endsExecution({ type }: Event): boolean {
   return type === 'steps.superseded' || type === 'operator.stopped';
 }
 

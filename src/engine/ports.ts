@@ -1,5 +1,5 @@
 import type { PlannedSkill } from './plan.ts';
-import type { Turn } from './state.ts';
+import type { Turn } from './state/state.ts';
 import type {
   Base,
   Baseline,
@@ -23,7 +23,7 @@ export interface Ports {
   agents: AgentsPort;
   workspace: WorkspacePort;
   /** Starts the protocol's attendant, unless it runs already. */
-  attend(): Promise<void>;
+  startService(): Promise<void>;
   /** `headless` leaves when it needs a person; `waiting` is headless and stays. */
   audience(): 'attached' | 'detached' | 'waiting' | 'headless';
   /** The listener replaces any earlier one. */

@@ -1,9 +1,9 @@
-import type { Ruling } from './controls/command.ts';
-import type { Event } from './events.ts';
+import type { CommandResult } from './controls/command.ts';
+import type { Event } from './journal/events.ts';
 import type { Plan } from './plan.ts';
 import type { Run } from './run.ts';
-import type { RunState } from './state.ts';
-import type { Attendant, Venue } from './venue.ts';
+import type { Service, ServiceHost } from './service.ts';
+import type { RunState } from './state/state.ts';
 import type { Outcome, Seat } from './vocabulary.ts';
 
 /** A way for agents to check each other. A new one is a folder and a line in `protocols/index.ts`. */
@@ -21,9 +21,9 @@ export interface Protocol {
    */
   play(run: Run): Promise<Outcome>;
   /** Starts what must live beside the steps for as long as a host works. If it throws, the operator may try again. */
-  attend?(venue: Venue): Promise<Attendant>;
+  startService?(host: ServiceHost): Promise<Service>;
   /** Turns one of the setup's `actions` into events, or refuses it with a `UsageError`. */
-  act?(state: RunState, action: string): Ruling;
+  act?(state: RunState, action: string): CommandResult;
   /** Returns a function that is given every event of a run, from the first, to keep files of its own. */
   recorder?(runFolder: string): (event: Event) => void;
   /** Why a run must not be resumed or rewound, such as a later run having taken its files over. */

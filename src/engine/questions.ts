@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { listed } from './quantities.ts';
+import { listed } from '../base/quantities.ts';
 import type { Decision } from './vocabulary.ts';
 
 const choiceSchema = z.object({

@@ -1,13 +1,14 @@
 import type { Board } from './board.ts';
-import type { Attempted, Brief, Paths, Reviewed, ReviewJob, WorkJob } from './job.ts';
+import type { CheckStanding } from './gate/baseline.ts';
+import type { Expectation } from './gate/candidate.ts';
+import type { Escalation } from './gate/escalation.ts';
+import type { RulingJob } from './gate/hear-rulings.ts';
+import type { Offer } from './gate/submission.ts';
 import type { Answer, Question } from './questions.ts';
-import type { DecidedGate } from './state.ts';
-import type { CheckStanding } from './steps/baseline.ts';
-import type { Expectation } from './steps/candidate.ts';
-import type { Escalation } from './steps/escalation.ts';
-import type { RulingJob } from './steps/rulings.ts';
-import type { Seating } from './steps/seating.ts';
-import type { Offer } from './steps/submission.ts';
+import type { Seating } from './scope/seats.ts';
+import type { StepWorld } from './scope/world.ts';
+import type { DecidedGate } from './state/state.ts';
+import type { Attempted, Brief, Paths, Reviewed, ReviewJob, WorkJob } from './turn/job.ts';
 import type {
   Base,
   Candidate,
@@ -19,7 +20,6 @@ import type {
   SideWorktree,
   Submission,
 } from './vocabulary.ts';
-import type { StepWorld } from './world.ts';
 
 /**
  * What a protocol is written against. Each method is a step: its result is journalled, so on resume

@@ -3,20 +3,20 @@ import { COMMON_VARIABLES, pickVariables } from '../../runners/agents/variables.
 import type { ProjectLogin, RunningTurn, TurnRequest } from '../../runners/contract.ts';
 import { whyNotListed } from '../../runners/skills/listing.ts';
 import { startTurn } from '../../runners/turn.ts';
+import type { RunLog } from '../engine/journal/run-log.ts';
 import type { PlannedSkill } from '../engine/plan.ts';
 import type { AgentsPort, TurnJob, TurnReport } from '../engine/ports.ts';
-import { authorOf } from '../engine/queries.ts';
-import type { RunLog } from '../engine/run-log.ts';
-import type { Vitals } from '../engine/status.ts';
-import type { Attendant } from '../engine/venue.ts';
+import type { Service } from '../engine/service.ts';
+import { authorOf } from '../engine/state/queries.ts';
+import type { Vitals } from '../engine/state/status.ts';
 import type { Seat } from '../engine/vocabulary.ts';
+import type { RunRecords } from '../runs/records.ts';
 import type { RunCommandGate } from './command-gate/index.ts';
 import { withShimOnPath } from './command-gate/shim.ts';
 import { startExternalTurn } from './external-turn.ts';
 import { warnIfPossible } from './open-log.ts';
 import type { Panes } from './panes.ts';
 import { ProjectLogins } from './project-logins.ts';
-import type { RunRecords } from './records.ts';
 import { agentSpec, isExternal, isSameModel, kinshipWarnings } from './roster.ts';
 import { sandboxParagraph } from './sandbox/brief.ts';
 import { RunSandbox } from './sandbox/run-sandbox.ts';
@@ -30,7 +30,7 @@ export interface AgentsOptions {
   panes: Panes;
   workspace: RunWorkspace;
   commands: RunCommandGate;
-  attendant(): Attendant | null;
+  service(): Service | null;
   onHeartbeat(): void;
 }
 
@@ -136,7 +136,7 @@ export class Agents implements AgentsPort {
     const { id, plan } = log.state;
     const pane = panes.of(seat.role);
     if (isExternal(plan, seat.agent))
-      return startExternalTurn(this.#options.attendant(), job, records.turn(turn));
+      return startExternalTurn(this.#options.service(), job, records.turn(turn));
     const agent = agentSpec(plan, seat.agent);
     const env = {
       ...withShimOnPath(

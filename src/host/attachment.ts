@@ -1,4 +1,4 @@
-import { errorMessage } from '../engine/usage-error.ts';
+import { errorMessage } from '../base/errors.ts';
 import type { Screen, Terminal } from './screen.ts';
 import type { Channel, Reply, Request, TerminalInfo } from './wire.ts';
 

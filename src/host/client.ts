@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createConnection } from 'node:net';
-import type { Vitals } from '../engine/status.ts';
-import { holderOf } from './lock.ts';
-import type { RunRecords } from './records.ts';
+import type { Vitals } from '../engine/state/status.ts';
+import { holderOf } from '../runs/lock.ts';
+import type { RunRecords } from '../runs/records.ts';
 import { Channel, type Reply, type Request, replySchema } from './wire.ts';
 
 export type HostChannel = Channel<Reply, Request>;

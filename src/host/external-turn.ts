@@ -2,12 +2,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunningTurn, TurnOutcome } from '../../runners/contract.ts';
 import { NO_FACTS } from '../../runners/reading/reader.ts';
+import { errorMessage } from '../base/errors.ts';
 import type { TurnJob } from '../engine/ports.ts';
-import { errorMessage } from '../engine/usage-error.ts';
-import type { Attendant } from '../engine/venue.ts';
+import type { Service } from '../engine/service.ts';
 
 /** A turn that a client takes. There is no process to watch or to stop, and so no deadline. */
-export function startExternalTurn(attendant: Attendant | null, job: TurnJob, folder: string): RunningTurn {
+export function startExternalTurn(service: Service | null, job: TurnJob, folder: string): RunningTurn {
   const startedAt = performance.now();
   const elapsedMs = (): number => Math.round(performance.now() - startedAt);
   const interruption = new AbortController();
@@ -22,11 +22,11 @@ export function startExternalTurn(attendant: Attendant | null, job: TurnJob, fol
         failure: { kind, message, lastLines: [] },
       });
     interruption.signal.addEventListener('abort', () => fail('interrupted', 'The turn was ended.'));
-    if (!attendant?.play) {
+    if (!service?.play) {
       fail('not-started', 'This run takes no external client. Give the role to another agent.');
       return;
     }
-    attendant
+    service
       .play({ ...job, signal: interruption.signal })
       .then((result) => {
         writeFileSync(join(folder, 'result'), result);

@@ -1,9 +1,9 @@
-import type { Event } from '../engine/events.ts';
-import { readJournal } from '../engine/journal.ts';
-import { RunLog } from '../engine/run-log.ts';
-import { errorMessage } from '../engine/usage-error.ts';
-import { protocolNamed } from '../protocols/index.ts';
-import type { RunRecords } from './records.ts';
+import { protocolNamed } from '../api/built-in.ts';
+import { errorMessage } from '../base/errors.ts';
+import type { Event } from '../engine/journal/events.ts';
+import { readJournal } from '../engine/journal/file.ts';
+import { RunLog } from '../engine/journal/run-log.ts';
+import type { RunRecords } from '../runs/records.ts';
 
 /** Opens a run's journal for writing, and keeps the protocol's own record files in step with it. */
 export function openLog(records: RunRecords): RunLog {

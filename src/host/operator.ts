@@ -1,4 +1,4 @@
-import { UsageError } from '../engine/usage-error.ts';
+import { UsageError } from '../base/errors.ts';
 
 /** For commands that decide what passes or who judges. It stops an agent's accident, not a hostile process. */
 export function requireOperator(): void {

@@ -2,8 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { plainLine } from '../../runners/output/plain-text.ts';
 import { type Cast, Recording, readCast } from '../../runners/output/recording.ts';
 import { Emulator, type Size } from '../../runners/terminal/emulator.ts';
-import type { RunState, Turn } from '../engine/state.ts';
-import type { RunRecords } from './records.ts';
+import type { RunState, Turn } from '../engine/state/state.ts';
+import type { RunRecords } from '../runs/records.ts';
 
 export type { Cast };
 

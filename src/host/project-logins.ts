@@ -4,8 +4,8 @@ import type { Adapter } from '../../runners/agents/adapter.ts';
 import { builtInAgents } from '../../runners/agents/index.ts';
 import { readSettings } from '../../runners/agents/settings-files.ts';
 import type { ProjectLogin } from '../../runners/contract.ts';
-import type { RunLog } from '../engine/run-log.ts';
-import { Git } from '../workspace/git.ts';
+import type { RunLog } from '../engine/journal/run-log.ts';
+import { Git } from '../workspace/git/git.ts';
 import { warnIfPossible } from './open-log.ts';
 
 type LoginSource = NonNullable<Adapter['projectLogin']>;

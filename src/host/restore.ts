@@ -1,15 +1,15 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
+import { UsageError } from '../base/errors.ts';
 import type { Replaced } from '../engine/ports.ts';
-import { UsageError } from '../engine/usage-error.ts';
-import { treeOf } from '../workspace/history.ts';
+import { findRun, listRuns, readRun } from '../runs/catalog.ts';
+import { openCheckout, openRunStore, withRecords } from '../runs/checkout.ts';
+import type { RunRecords } from '../runs/records.ts';
+import { treeOf } from '../workspace/git/history.ts';
 import { isWithin, repositoryPath } from '../workspace/paths.ts';
-import { listSnapshots } from '../workspace/snapshots.ts';
-import { listTree } from '../workspace/trees.ts';
-import { findRun, listRuns, readRun } from './catalog.ts';
-import { openCheckout, openRunStore, withRecords } from './checkout.ts';
-import { requireRepository } from './planning.ts';
-import type { RunRecords } from './records.ts';
+import { listSnapshots } from '../workspace/snapshots/snapshots.ts';
+import { listTree } from '../workspace/snapshots/trees.ts';
+import { requireRepository } from './launch/planning.ts';
 
 export interface RestoreRequest {
   /** The start of a snapshot's id, `base`, or the number of an iteration. */

@@ -8,11 +8,11 @@ import {
   knownAcpAgents,
 } from '../../runners/agents/index.ts';
 import type { TurnRequest } from '../../runners/contract.ts';
+import { UsageError } from '../base/errors.ts';
+import { suggestion } from '../base/suggestion.ts';
 import { parsePlayer } from '../config/casting.ts';
 import { type Plan, workFolder } from '../engine/plan.ts';
-import { suggestion } from '../engine/suggestion.ts';
-import { UsageError } from '../engine/usage-error.ts';
-import { EXTERNAL_AGENT } from '../engine/venue.ts';
+import { EXTERNAL_AGENT } from '../engine/service.ts';
 import type { Player, Seat } from '../engine/vocabulary.ts';
 import { isSandboxed } from './sandbox/state.ts';
 

@@ -1,9 +1,9 @@
 import type { Emulator, Size } from '../../runners/terminal/emulator.ts';
 import type { Command } from '../engine/controls/command.ts';
-import type { Event } from '../engine/events.ts';
-import type { RunState } from '../engine/state.ts';
-import type { Vitals } from '../engine/status.ts';
-import type { RunRecords } from './records.ts';
+import type { Event } from '../engine/journal/events.ts';
+import type { RunState } from '../engine/state/state.ts';
+import type { Vitals } from '../engine/state/status.ts';
+import type { RunRecords } from '../runs/records.ts';
 import type { TerminalInfo } from './wire.ts';
 
 // What a screen needs of the terminal emulator. `ui` reaches `runners` only through the host.

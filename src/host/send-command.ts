@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { UsageError } from '../base/errors.ts';
 import type { Command } from '../engine/controls/command.ts';
-import { UsageError } from '../engine/usage-error.ts';
+import { holderOf, tryLock } from '../runs/lock.ts';
+import type { RunRecords } from '../runs/records.ts';
 import { askHost, connectToHost } from './client.ts';
-import { holderOf, tryLock } from './lock.ts';
-import type { RunRecords } from './records.ts';
 
 const RETRY_MS = 50;
 const PATIENCE_MS = 30_000;

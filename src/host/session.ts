@@ -1,21 +1,21 @@
+import { protocolNamed } from '../api/built-in.ts';
 import type { Command } from '../engine/controls/command.ts';
 import { drive } from '../engine/driver.ts';
-import type { Event } from '../engine/events.ts';
+import type { Event } from '../engine/journal/events.ts';
+import type { RunLog } from '../engine/journal/run-log.ts';
 import type { Ports } from '../engine/ports.ts';
-import type { RunLog } from '../engine/run-log.ts';
-import type { RunState } from '../engine/state.ts';
-import type { Vitals } from '../engine/status.ts';
-import type { Attendant } from '../engine/venue.ts';
-import { protocolNamed } from '../protocols/index.ts';
+import type { Service } from '../engine/service.ts';
+import type { RunState } from '../engine/state/state.ts';
+import type { Vitals } from '../engine/state/status.ts';
+import { claimCheckout } from '../runs/checkout-lock.ts';
+import { reapRun } from '../runs/leftovers.ts';
+import type { Lock } from '../runs/lock.ts';
+import type { RunRecords } from '../runs/records.ts';
 import { Agents } from './agents.ts';
-import { claimCheckout } from './checkout-lock.ts';
 import { RunCommandGate } from './command-gate/index.ts';
-import { reapRun } from './leftovers.ts';
-import type { Lock } from './lock.ts';
-import { finishSettingUp } from './new-run.ts';
+import { finishSettingUp } from './launch/new-run.ts';
 import { openLog, warnIfPossible } from './open-log.ts';
 import { Panes } from './panes.ts';
-import type { RunRecords } from './records.ts';
 import type { Emulator, LiveRun } from './screen.ts';
 import { watchForSleep } from './sleep.ts';
 import { needsCheckout, recoveryHint, submit } from './submit.ts';
@@ -31,7 +31,7 @@ export class Session implements LiveRun {
   readonly #workspace: RunWorkspace;
   readonly #listeners = new Set<(events: Event[]) => void>();
   #checkout: Lock | null = null;
-  #attendant: Attendant | null = null;
+  #service: Service | null = null;
   #onAudienceChange: () => void = () => {};
 
   constructor(records: RunRecords) {
@@ -43,7 +43,7 @@ export class Session implements LiveRun {
     this.commands = new RunCommandGate(
       log,
       records.home,
-      (session) => this.#attendant?.roleOf?.(session) ?? null,
+      (session) => this.#service?.roleOf?.(session) ?? null,
     );
     this.#agents = new Agents({
       records,
@@ -51,7 +51,7 @@ export class Session implements LiveRun {
       panes: this.#panes,
       workspace: this.#workspace,
       commands: this.commands,
-      attendant: () => this.#attendant,
+      service: () => this.#service,
       onHeartbeat: () => this.#tell([]),
     });
     log.subscribe((events) => {
@@ -77,7 +77,7 @@ export class Session implements LiveRun {
       await drive(this.log, protocolNamed(this.state.plan.protocol), {
         agents: this.#agents,
         workspace: this.#workspace,
-        attend: () => this.#attend(),
+        startService: () => this.#startService(),
         audience,
         onAudienceChange: (listener) => {
           this.#onAudienceChange = listener;
@@ -86,8 +86,8 @@ export class Session implements LiveRun {
     } finally {
       this.commands.close();
       stopWatching();
-      await this.#attendant?.close();
-      this.#attendant = null;
+      await this.#service?.close();
+      this.#service = null;
       this.#releaseCheckoutIfFinished();
       await (this.state.outcome ? this.#workspace.removeCopies() : this.#workspace.close());
     }
@@ -130,11 +130,11 @@ export class Session implements LiveRun {
     this.log.close();
   }
 
-  async #attend(): Promise<void> {
+  async #startService(): Promise<void> {
     const { log } = this;
     const protocol = protocolNamed(this.state.plan.protocol);
-    if (this.#attendant || !protocol.attend) return;
-    this.#attendant = await protocol.attend({
+    if (this.#service || !protocol.startService) return;
+    this.#service = await protocol.startService({
       state: log.state,
       records: this.#records.folder,
       commands: this.commands,

@@ -1,5 +1,5 @@
-import { isWorking } from '../engine/queries.ts';
-import type { RunLog } from '../engine/run-log.ts';
+import type { RunLog } from '../engine/journal/run-log.ts';
+import { isWorking } from '../engine/state/queries.ts';
 
 const LOOK_MS = 2000;
 /** No event loop is this late. The machine slept, or the host was stopped. */

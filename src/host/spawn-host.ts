@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import * as z from 'zod';
-import { UsageError } from '../engine/usage-error.ts';
-import type { RunRecords } from './records.ts';
+import { UsageError } from '../base/errors.ts';
+import type { RunRecords } from '../runs/records.ts';
 
 /** What a new host tells the process that started it. */
 const startReportSchema = z.object({ state: z.enum(['ready', 'refused', 'failed']), message: z.string() });

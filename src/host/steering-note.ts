@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { fill } from '../../runners/prompts/fill.ts';
 import { shellWord } from '../base/shell-word.ts';
-import { AS_SUBMITTED } from '../workspace/copy/steering-files.ts';
+import { AS_SUBMITTED } from '../workspace/copies/steering-files.ts';
 import note from './steering-note.md';
 
 const MOST_LISTED = 20;

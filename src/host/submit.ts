@@ -1,15 +1,15 @@
-import type { Bench, Command } from '../engine/controls/command.ts';
+import { protocolNamed } from '../api/built-in.ts';
+import { UsageError } from '../base/errors.ts';
+import { listed } from '../base/quantities.ts';
+import type { Command, CommandContext } from '../engine/controls/command.ts';
 import { rule } from '../engine/controls/index.ts';
-import type { EventBody } from '../engine/events.ts';
+import { HOLD_NEXT_GATE, outdate } from '../engine/gate/redo-reviews.ts';
+import type { EventBody } from '../engine/journal/events.ts';
+import type { RunLog } from '../engine/journal/run-log.ts';
 import type { WorkspacePort } from '../engine/ports.ts';
-import { listed } from '../engine/quantities.ts';
-import { currentIteration, judgedTree } from '../engine/queries.ts';
 import { recoveryCommand } from '../engine/recovery.ts';
-import type { RunLog } from '../engine/run-log.ts';
-import type { RunState } from '../engine/state.ts';
-import { HOLD_NEXT_GATE, outdate } from '../engine/steps/reconvene.ts';
-import { UsageError } from '../engine/usage-error.ts';
-import { protocolNamed } from '../protocols/index.ts';
+import { currentIteration, judgedTree } from '../engine/state/queries.ts';
+import type { RunState } from '../engine/state/state.ts';
 import { resolveAgent } from './roster.ts';
 
 /** Rules on a command and journals it. Returns what to tell the operator; throws `UsageError` on a refusal. */
@@ -20,12 +20,12 @@ export async function submit(log: RunLog, workspace: WorkspacePort, command: Com
   const outdated = command.name === 'resume' ? await changesSinceOutcome(state, workspace) : [];
   const isFinal = state.outcome !== null && state.outcome !== 'stopped' && outdated.length === 0;
   if (command.name === 'rewind' || (command.name === 'resume' && !isFinal)) requireResumable(state);
-  const bench: Bench = {
+  const context: CommandContext = {
     state,
     resolveAgent: (text) => resolveAgent(state.plan, text),
     act: (action) => protocolNamed(state.plan.protocol).act?.(state, action) ?? { events: [], message: '' },
   };
-  const { events, message } = rule(bench, command);
+  const { events, message } = rule(context, command);
   log.record(...events, ...outdated);
   return message;
 }

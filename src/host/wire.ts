@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import * as z from 'zod';
 import { commandSchema } from '../engine/controls/command.ts';
-import { vitalsSchema } from '../engine/status.ts';
+import { vitalsSchema } from '../engine/state/status.ts';
 
 /** Raised when a relay and a host of different versions could no longer understand each other. */
 export const WIRE_VERSION = 1;

@@ -1,10 +1,10 @@
 import type { Command } from '../engine/controls/command.ts';
 import { settleCommands } from '../engine/driver.ts';
-import { claimCheckout } from './checkout-lock.ts';
-import { reapRun } from './leftovers.ts';
-import type { Lock } from './lock.ts';
+import { claimCheckout } from '../runs/checkout-lock.ts';
+import { reapRun } from '../runs/leftovers.ts';
+import type { Lock } from '../runs/lock.ts';
+import type { RunRecords } from '../runs/records.ts';
 import { openLog } from './open-log.ts';
-import type { RunRecords } from './records.ts';
 import { needsCheckout, recoveryHint, submit } from './submit.ts';
 import { openWorkspace } from './workspace/run-workspace.ts';
 

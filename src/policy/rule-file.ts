@@ -2,11 +2,11 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
 import * as z from 'zod';
-import { parseInput } from '../engine/parse-input.ts';
-import { respell } from '../engine/spelling.ts';
-import { readTextFile } from '../engine/text-file.ts';
-import { lineOf } from '../engine/toml-line.ts';
-import { errorMessage } from '../engine/usage-error.ts';
+import { errorMessage } from '../base/errors.ts';
+import { parseInput } from '../base/parse-input.ts';
+import { respell } from '../base/spelling.ts';
+import { readTextFile } from '../base/text-file.ts';
+import { lineOf } from '../base/toml-line.ts';
 import { type Entry, entryLabel, whyUnsafe } from './entries.ts';
 
 export const RULE_FILE = '.triad.toml';

@@ -1,7 +1,7 @@
 import { lstatSync, type Stats, unlinkSync } from 'node:fs';
 import { chmod, mkdir, readdir, rm, rmdir, unlink } from 'node:fs/promises';
 import { hasCode } from './error.ts';
-import { decodePath, onDisk } from './path-bytes.ts';
+import { decodePath, onDisk } from './git/path-bytes.ts';
 import { childPath } from './paths.ts';
 
 export type Entry = { path: string; name: string; stats: Stats };

@@ -4,11 +4,11 @@ import { Command } from 'commander';
 import fc from 'fast-check';
 import { stringify } from 'smol-toml';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { tribunal } from '../../protocols/tribunal/index.ts';
+import { withRunFlags } from '../../src/cli/flags.ts';
 import { editConfig } from '../../src/config/editing/edit-config.ts';
 import { readConfigFiles } from '../../src/config/files.ts';
 import { makePlan } from '../../src/config/plan.ts';
-import { tribunal } from '../../src/protocols/tribunal/index.ts';
-import { withRunFlags } from '../../ui/flags.ts';
 import { makeFolder } from '../support/repository.ts';
 import { anyCase, anyDamage, anySaving, readOrRefused, SEEDED, withKeys } from '../support/writing.ts';
 

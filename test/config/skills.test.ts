@@ -1,8 +1,8 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { UsageError } from '../../src/base/errors.ts';
 import { listSkills, loadSkills } from '../../src/config/skills/load.ts';
-import { UsageError } from '../../src/engine/usage-error.ts';
 import { makeFolder, openFolder } from '../support/repository.ts';
 
 const REVIEW =

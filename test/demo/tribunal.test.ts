@@ -5,14 +5,14 @@ import { build } from 'esbuild';
 import { execa, execaNode } from 'execa';
 import stringWidth from 'string-width';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { actorBrief, judgeBrief, metaBrief } from '../../src/protocols/tribunal/briefs.ts';
-import { metaSchema, verdictSchema } from '../../src/protocols/tribunal/replies.ts';
-import { decide } from '../../src/protocols/tribunal/rules/decision.ts';
+import { actorBrief, judgeBrief, metaBrief } from '../../protocols/tribunal/briefs.ts';
+import { metaSchema, verdictSchema } from '../../protocols/tribunal/replies.ts';
+import { decide } from '../../protocols/tribunal/rules/decision.ts';
 import { candidateWith, check, settingsWith } from '../protocols/tribunal/fixtures.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'enbanc-demo-'));
 const agent = join(scratch, 'agent.mjs');
-const task = readFileSync('demo/tribunal/task.md', 'utf8');
+const task = readFileSync('protocols/tribunal/demo/task.md', 'utf8');
 const settings = settingsWith();
 const firstBrief = actorBrief({ task, settings, checks: [], iteration: 1, previous: null });
 let project = '';
@@ -26,7 +26,7 @@ export const slugify = (title) =>
 
 beforeAll(() =>
   build({
-    entryPoints: ['demo/tribunal/agent.ts'],
+    entryPoints: ['protocols/tribunal/demo/agent.ts'],
     outfile: agent,
     bundle: true,
     platform: 'node',
@@ -36,7 +36,7 @@ beforeAll(() =>
 afterAll(() => rmSync(scratch, { recursive: true }));
 beforeEach(() => {
   project = mkdtempSync(join(scratch, 'project-'));
-  cpSync('demo/tribunal/sample', project, { recursive: true });
+  cpSync('protocols/tribunal/demo/sample', project, { recursive: true });
   panes = '';
 });
 

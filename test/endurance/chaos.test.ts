@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { protocols } from '../../src/protocols/index.ts';
+import { protocols } from '../../src/api/built-in.ts';
 import { disturb, leaveAlone, seeded } from './chaos.ts';
 
 /** For each protocol: runs are disturbed until this many hosts, agents and terminals have been killed. */

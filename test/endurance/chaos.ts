@@ -3,13 +3,13 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
-import { fold } from '../../src/engine/fold/index.ts';
-import { readJournal } from '../../src/engine/journal.ts';
-import { judgedIterations, runningTurns, waitingGate } from '../../src/engine/queries.ts';
-import { UsageError } from '../../src/engine/usage-error.ts';
+import { UsageError } from '../../src/base/errors.ts';
+import { readJournal } from '../../src/engine/journal/file.ts';
+import { fold } from '../../src/engine/state/fold/index.ts';
+import { judgedIterations, runningTurns, waitingGate } from '../../src/engine/state/queries.ts';
 import { fetchVitals, hostPid } from '../../src/host/client.ts';
-import { RunRecords } from '../../src/host/records.ts';
 import { sendCommand } from '../../src/host/send-command.ts';
+import { RunRecords } from '../../src/runs/records.ts';
 import { makeProject } from '../support/project.ts';
 import { openFolder } from '../support/repository.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { diffView } from '../../src/engine/diff-view.ts';
+import { diffView } from '../../src/engine/turn/brief/diff-view.ts';
 
 function patch(path, lines, first = '') {
   const body = `+a line of ${path}\n`.repeat(lines);

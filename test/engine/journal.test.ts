@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { JournalError, JournalWriter, readJournal } from '../../src/engine/journal.ts';
+import { JournalError, JournalWriter, readJournal } from '../../src/engine/journal/file.ts';
 import { anyLine } from '../support/pieces.ts';
 import { makeFolder } from '../support/repository.ts';
 import { anyDamage } from '../support/writing.ts';

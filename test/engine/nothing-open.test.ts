@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { UsageError } from '../../src/engine/usage-error.ts';
+import { UsageError } from '../../src/base/errors.ts';
 import { makeFolder } from '../support/repository.ts';
 import { FILES, META, simulateRun, verdict } from './simulated-run.ts';
 

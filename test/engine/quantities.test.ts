@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatDuration, parseDuration, parseUsd } from '../../src/engine/quantities.ts';
+import { formatDuration, parseDuration, parseUsd } from '../../src/base/quantities.ts';
 
 test('durations are read with their units', () => {
   expect(['90s', ' 1H 30m ', '0.5h', '250ms'].map(parseDuration)).toEqual([

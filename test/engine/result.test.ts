@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { readResult } from '../../src/engine/result.ts';
+import { readResult } from '../../src/engine/turn/replies/read-result.ts';
 
 const schema = z.preprocess((value) => value, z.object({ passed: z.boolean(), why: z.string().optional() }));
 const read = (text) => readResult(text, schema);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nextMove } from '../../src/engine/steps/setbacks.ts';
+import { nextMove } from '../../src/engine/turn/retry.ts';
 
 const failed = (kind, retryAfterMs?) => ({ failure: { kind, retryAfterMs }, ended: { at: 1000 } });
 const moveAfter = (...kinds) => nextMove(kinds.map((kind) => failed(kind))).kind;

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { tribunal } from '../../protocols/tribunal/index.ts';
 import { rule } from '../../src/engine/controls/index.ts';
 import { drive } from '../../src/engine/driver.ts';
-import { readJournal } from '../../src/engine/journal.ts';
-import { RunLog } from '../../src/engine/run-log.ts';
-import { tribunal } from '../../src/protocols/tribunal/index.ts';
+import { readJournal } from '../../src/engine/journal/file.ts';
+import { RunLog } from '../../src/engine/journal/run-log.ts';
 import { readLines } from '../support/project.ts';
 
 const [{ plan: storedPlan }] = readLines(join(import.meta.dirname, '../journals/v1/tribunal.jsonl'));
@@ -91,7 +91,7 @@ export function simulateRun(folder, play) {
       const ports = {
         agents,
         workspace,
-        attend: async () => {},
+        startService: async () => {},
         audience: () => 'headless',
         onAudienceChange() {},
       };

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { RunCommandGate } from '../../src/host/command-gate/index.ts';
 import { openLog } from '../../src/host/open-log.ts';
-import { RunRecords } from '../../src/host/records.ts';
 import { requireAgent } from '../../src/host/roster.ts';
+import { RunRecords } from '../../src/runs/records.ts';
 import { makeProject } from '../support/project.ts';
 
 test('an allowance is for one session and one use, outlasts a dry run, and is kept for the next host', async () => {

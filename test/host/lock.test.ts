@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { holderOf, tryLock } from '../../src/host/lock.ts';
+import { holderOf, tryLock } from '../../src/runs/lock.ts';
 import { makeFolder } from '../support/repository.ts';
 
 const claim = (run) => ({ run, socket: null });

@@ -1,11 +1,11 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { protocolNamed, protocols } from '../../src/api/built-in.ts';
 import { drive } from '../../src/engine/driver.ts';
-import { JOURNAL_VERSION } from '../../src/engine/events.ts';
-import { readJournal } from '../../src/engine/journal.ts';
-import { RunLog } from '../../src/engine/run-log.ts';
-import { protocolNamed, protocols } from '../../src/protocols/index.ts';
+import { JOURNAL_VERSION } from '../../src/engine/journal/events.ts';
+import { readJournal } from '../../src/engine/journal/file.ts';
+import { RunLog } from '../../src/engine/journal/run-log.ts';
 import { makeProject, readLines } from '../support/project.ts';
 import { makeFolder } from '../support/repository.ts';
 
@@ -48,7 +48,7 @@ describe.each(JOURNALS)('%s', (name) => {
     // With no agents and next to no workspace, any step that runs again raises a question.
     await drive(log, protocolNamed(plan.protocol), {
       workspace: { currentTree: async () => tree, deliver: async () => {}, warmCopies() {} },
-      attend: async () => {},
+      startService: async () => {},
       audience: () => 'headless',
       onAudienceChange() {},
     });

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { examineNode } from '../../src/host/doctor/machine.ts';
+import { examineNode } from '../../src/cli/doctor/machine.ts';
 import { makeMachine, TWO_AGENTS } from '../support/machine.ts';
 import { copyBuild, isRunning } from '../support/project.ts';
 import { makeFolder, openFolder } from '../support/repository.ts';

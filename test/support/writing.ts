@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { UsageError } from '../../src/engine/usage-error.ts';
+import { UsageError } from '../../src/base/errors.ts';
 
 export const SEEDED = { seed: 20_417, numRuns: 50 };
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { keyTable } from '../../ui/key-table.ts';
 import { Keymap } from '../../ui/keymap.ts';
-import { keyTable } from '../../ui/text/key-table.ts';
 
 const remapped = (table) => new Keymap().with(table, 'config.toml');
 

@@ -22,10 +22,10 @@ test('panes fill their room exactly, stay readable, and include the one in focus
   });
   fc.assert(
     fc.property(size, fc.shuffledSubarray(rolesOf(12), { minLength: 1 }), (screen, wanted) => {
-      const { grid, folded, panesWidth, scoreboard } = plan(screen, rolesOf(12), wanted);
+      const { grid, normalizeName, panesWidth, scoreboard } = plan(screen, rolesOf(12), wanted);
 
       expect(panesWidth + scoreboard.cols).toBe(screen.cols);
-      expect(sum(grid.map(([pane]) => pane.size.rows)) + folded.length).toBe(bodySize(screen).rows);
+      expect(sum(grid.map(([pane]) => pane.size.rows)) + normalizeName.length).toBe(bodySize(screen).rows);
       for (const row of grid) expect(sum(row.map(({ size }) => size.cols))).toBe(panesWidth);
       expect(grid.flat().filter(({ size }) => size.cols < 36 || size.rows < 10)).toEqual([]);
       expect(grid.flat().map(({ role }) => role)).toContain(wanted[0]);

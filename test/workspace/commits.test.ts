@@ -1,7 +1,7 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { subjectLine } from '../../src/workspace/commit/message.ts';
+import { subjectLine } from '../../src/workspace/commits/message.ts';
 import { makeFolder, makeRepository, openFolder } from '../support/repository.ts';
 import { shell } from './fixtures.ts';
 import { openRun } from './open-run.ts';

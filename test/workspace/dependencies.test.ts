@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, realpathSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { withImportsRedirected } from '../../src/workspace/copy/python-imports.ts';
+import { withImportsRedirected } from '../../src/workspace/copies/python-imports.ts';
 import { makeFolder, makeRepository, openFolder } from '../support/repository.ts';
 import { fingerprint, makeCopy, shell } from './fixtures.ts';
 

@@ -2,14 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { Checkout } from '../../src/workspace/checkout.ts';
-import { treeOfCommit } from '../../src/workspace/commit-files.ts';
-import { copyEnvironment } from '../../src/workspace/copy/environment.ts';
-import { readSource } from '../../src/workspace/copy/source.ts';
-import { readPosition } from '../../src/workspace/position.ts';
-import { ReviewCopy } from '../../src/workspace/review-copy.ts';
-import { seedFromIndex } from '../../src/workspace/snapshots.ts';
-import { openStore } from '../../src/workspace/store.ts';
+import { copyEnvironment } from '../../src/workspace/copies/environment.ts';
+import { ReviewCopy } from '../../src/workspace/copies/review-copy.ts';
+import { readSource } from '../../src/workspace/copies/source.ts';
+import { readPosition } from '../../src/workspace/git/position.ts';
+import { Checkout } from '../../src/workspace/snapshots/checkout.ts';
+import { treeOfCommit } from '../../src/workspace/snapshots/commit-files.ts';
+import { seedFromIndex } from '../../src/workspace/snapshots/snapshots.ts';
+import { openStore } from '../../src/workspace/snapshots/store.ts';
 import { type Files, makeFolder, makeRepository, openFolder } from '../support/repository.ts';
 
 /** A checkout with a store of its own. Its start is marked by its first use. */

@@ -1,9 +1,9 @@
 import { onTestFinished, vi } from 'vitest';
-import { Pass } from '../../src/engine/pass.ts';
-import { commitsOf } from '../../src/engine/steps/commits.ts';
-import { createRun } from '../../src/host/new-run.ts';
+import { commitsOf } from '../../src/engine/scope/commits.ts';
+import { Pass } from '../../src/engine/scope/execution.ts';
+import { createRun } from '../../src/host/launch/new-run.ts';
+import { planRun } from '../../src/host/launch/planning.ts';
 import { openLog } from '../../src/host/open-log.ts';
-import { planRun } from '../../src/host/planning.ts';
 import { openWorkspace } from '../../src/host/workspace/run-workspace.ts';
 import { makeFolder } from '../support/repository.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodePath, joinRecords, onDisk, splitRecords } from '../../src/workspace/path-bytes.ts';
+import { decodePath, joinRecords, onDisk, splitRecords } from '../../src/workspace/git/path-bytes.ts';
 
 // The second half of 💀 is also the escape of the byte 0x80.
 const anyPiece = fc.oneof(

@@ -2,7 +2,7 @@ import { chownSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { WorkspaceError } from '../../src/workspace/error.ts';
-import { findRepository } from '../../src/workspace/repository.ts';
+import { findRepository } from '../../src/workspace/git/repository.ts';
 import { makeFolder, makeRepository } from '../support/repository.ts';
 import { fingerprint } from './fixtures.ts';
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { ReviewCopy } from '../../src/workspace/copies/review-copy.ts';
 import { removeFolder } from '../../src/workspace/folders.ts';
-import { ReviewCopy } from '../../src/workspace/review-copy.ts';
 import { makeFolder, makeRepository, openFolder } from '../support/repository.ts';
 import { fingerprint, leaveWorkInProgress, makeCopy, shell } from './fixtures.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { proposeBuild, proposeChecks } from '../../src/workspace/test-command.ts';
+import { proposeBuild, proposeChecks } from '../../src/evidence/test-command.ts';
 import { makeRepository } from '../support/repository.ts';
 
 const manifest = (test, rest = {}) => JSON.stringify({ scripts: { test }, ...rest });

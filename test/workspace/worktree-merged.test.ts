@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { UserHistory } from '../../src/workspace/worktree/user-history.ts';
+import { UserHistory } from '../../src/workspace/worktrees/user-history.ts';
 import { makeRepository } from '../support/repository.ts';
 import { checkoutOf } from './fixtures.ts';
 

@@ -10,8 +10,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { createWorktree } from '../../src/workspace/worktree/create.ts';
-import { takingInstructions } from '../../src/workspace/worktree/taking.ts';
+import { createWorktree } from '../../src/workspace/worktrees/create.ts';
+import { takingInstructions } from '../../src/workspace/worktrees/taking.ts';
 import { makeFolder, makeRepository, openFolder } from '../support/repository.ts';
 import { checkoutOf } from './fixtures.ts';
 import { openRun } from './open-run.ts';

@@ -1,12 +1,12 @@
+import { errorMessage } from '../../src/base/errors.ts';
 import { openFindings } from '../../src/engine/findings/ledger.ts';
-import { errorMessage } from '../../src/engine/usage-error.ts';
 import type { Playback } from '../../src/host/replay/playback.ts';
+import { readForReceipt } from '../../src/reports/receipt/read.ts';
+import { receipt } from '../../src/reports/receipt/receipt.ts';
 import type { Action } from '../bindings.ts';
 import { bindingOf } from '../keymap.ts';
 import { shownIteration } from '../screens/scores.ts';
 import type { DiffView, InspectorView } from '../store.ts';
-import { readForReceipt } from '../text/receipt/read.ts';
-import { receipt } from '../text/receipt/receipt.ts';
 import { isHalted, mayJudgeAgain, onceFinished, whyNoRewind, whyNoTyping } from './availability.ts';
 import type { Cockpit } from './cockpit.ts';
 import { diffSubjectOf } from './diffs.ts';

@@ -1,5 +1,5 @@
-import { judgedIterations, waitingGate } from '../../src/engine/queries.ts';
-import type { RunState } from '../../src/engine/state.ts';
+import { judgedIterations, waitingGate } from '../../src/engine/state/queries.ts';
+import type { RunState } from '../../src/engine/state/state.ts';
 import type { Cockpit } from './cockpit.ts';
 
 export function isHalted(state: RunState): boolean {

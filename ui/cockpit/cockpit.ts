@@ -1,17 +1,17 @@
+import { errorMessage } from '../../src/base/errors.ts';
+import { counted } from '../../src/base/quantities.ts';
 import type { Command } from '../../src/engine/controls/command.ts';
-import { counted } from '../../src/engine/quantities.ts';
-import { currentIteration, seatsIn } from '../../src/engine/queries.ts';
-import type { RunState } from '../../src/engine/state.ts';
-import type { Vitals } from '../../src/engine/status.ts';
-import { errorMessage } from '../../src/engine/usage-error.ts';
+import { currentIteration, seatsIn } from '../../src/engine/state/queries.ts';
+import type { RunState } from '../../src/engine/state/state.ts';
+import type { Vitals } from '../../src/engine/state/status.ts';
 import type { Seat } from '../../src/engine/vocabulary.ts';
-import type { Archive } from '../../src/host/archive.ts';
+import type { Archive } from '../../src/host/replay/archive.ts';
 import type { Playback } from '../../src/host/replay/playback.ts';
 import type { LiveRun, Terminal } from '../../src/host/screen.ts';
+import { plain } from '../../src/reports/plain.ts';
 import type { Keymap } from '../keymap.ts';
 import type { Preferences } from '../preferences.ts';
 import type { UiState, UiStore } from '../store.ts';
-import { plain } from '../text/plain.ts';
 
 const TOAST_MS = 5000;
 

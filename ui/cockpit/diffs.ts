@@ -1,6 +1,6 @@
+import { errorMessage } from '../../src/base/errors.ts';
 import { raisedIn } from '../../src/engine/findings/ledger.ts';
-import type { RunState } from '../../src/engine/state.ts';
-import { errorMessage } from '../../src/engine/usage-error.ts';
+import type { RunState } from '../../src/engine/state/state.ts';
 import type { Citation } from '../../src/engine/vocabulary.ts';
 import { addCitedLines, type DiffDocument, lineOf, makeDocument, type Raised } from '../diff/document.ts';
 import { parsePatch } from '../diff/patch.ts';

@@ -1,7 +1,7 @@
-import type { Event } from '../../src/engine/events.ts';
-import { authorOf, isWorking, waitingGate } from '../../src/engine/queries.ts';
-import { roleState, rolesInDialog } from '../../src/engine/status.ts';
-import { errorMessage } from '../../src/engine/usage-error.ts';
+import { errorMessage } from '../../src/base/errors.ts';
+import type { Event } from '../../src/engine/journal/events.ts';
+import { authorOf, isWorking, waitingGate } from '../../src/engine/state/queries.ts';
+import { roleState, rolesInDialog } from '../../src/engine/state/status.ts';
 import { onOccasions } from '../../src/host/notifications/occasions.ts';
 import type { Cockpit } from './cockpit.ts';
 import { objectorIn } from './inspection.ts';

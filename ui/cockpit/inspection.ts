@@ -1,4 +1,4 @@
-import type { RunState, Turn } from '../../src/engine/state.ts';
+import type { RunState, Turn } from '../../src/engine/state/state.ts';
 import type { RecordedFinding } from '../../src/engine/vocabulary.ts';
 import { shownIteration } from '../screens/scores.ts';
 import { turnOf, turnsIn } from '../screens/views/inspector.ts';

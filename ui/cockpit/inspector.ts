@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Citation } from '../../src/engine/vocabulary.ts';
+import { gateResult, nameOf, vote } from '../../src/reports/facts.ts';
 import { type MenuItem, menu } from '../dialogs/dialog.ts';
 import { PARTS, turnOf, turnsIn } from '../screens/views/inspector.ts';
 import type { DiffView, InspectorView } from '../store.ts';
-import { gateResult, nameOf, vote } from '../text/facts.ts';
 import type { Cockpit } from './cockpit.ts';
 import { diffSubjectOf, openDiff } from './diffs.ts';
 import { chosenFinding, counterpart, inspecting, objectorIn, raisedAtCursor } from './inspection.ts';

@@ -28,7 +28,7 @@ export interface Layout {
   /** Rows of panes. */
   grid: { role: string; size: Size }[][];
   /** Roles that get a line each, below the panes. */
-  folded: string[];
+  normalizeName: string[];
   panesWidth: number;
   /** Null where the strips stand in for it. */
   scoreboard: Size | null;
@@ -43,7 +43,7 @@ export function layOut({ size, zoomed, roles, wanted, judges }: LayoutInput): La
   const hasLineForEach = roles.length - 1 <= body.rows - SMALLEST_PANE.rows;
   if (zoomed || size.cols < NARROWEST_WIDE.cols || size.rows < NARROWEST_WIDE.rows || !hasLineForEach) {
     const grid = tile(wanted.slice(0, 1), { cols: body.cols, rows: body.rows - STRIP_ROWS });
-    return { grid, folded: [], panesWidth: body.cols, scoreboard: null };
+    return { grid, normalizeName: [], panesWidth: body.cols, scoreboard: null };
   }
   const roomy = Math.min(Math.floor(size.cols / 4), 52);
   const scoreboardWidth = Math.min(Math.max(29 + 5 * judges, 42, roomy), Math.floor(size.cols * 0.4));
@@ -56,17 +56,17 @@ export function layOut({ size, zoomed, roles, wanted, judges }: LayoutInput): La
   });
   while (count > 1 && capacity(roomFor(count)) < count) count--;
   const open = roles.filter((role) => wanted.slice(0, count).includes(role));
-  const folded = roles.filter((role) => !open.includes(role));
+  const normalizeName = roles.filter((role) => !open.includes(role));
   return {
     grid: tile(open, roomFor(count)),
-    folded,
+    normalizeName,
     panesWidth,
     scoreboard: { cols: scoreboardWidth, rows: body.rows },
   };
 }
 
 /** Where each pane and each folded line is on the screen. */
-export function placesOf({ grid, folded, panesWidth }: Layout): { role: string; rect: Rect }[] {
+export function placesOf({ grid, normalizeName, panesWidth }: Layout): { role: string; rect: Rect }[] {
   const places: { role: string; rect: Rect }[] = [];
   let y = BODY_TOP;
   for (const row of grid) {
@@ -79,7 +79,10 @@ export function placesOf({ grid, folded, panesWidth }: Layout): { role: string; 
   }
   return [
     ...places,
-    ...folded.map((role, index) => ({ role, rect: { x: 0, y: y + index, cols: panesWidth, rows: 1 } })),
+    ...normalizeName.map((role, index) => ({
+      role,
+      rect: { x: 0, y: y + index, cols: panesWidth, rows: 1 },
+    })),
   ];
 }
 

@@ -5,7 +5,7 @@ import {
   seatOf,
   waitingGate,
   wasSparedReview,
-} from '../../src/engine/queries.ts';
+} from '../../src/engine/state/queries.ts';
 import type { BreakMode } from '../../src/engine/vocabulary.ts';
 import { availableAgents } from '../../src/host/roster.ts';
 import { type MenuItem, menu, prompt } from '../dialogs/dialog.ts';

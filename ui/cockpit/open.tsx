@@ -1,9 +1,9 @@
 import { configPlaceOf } from '../../src/config/preferences.ts';
-import { authorOf, runningTurns } from '../../src/engine/queries.ts';
-import { Archive } from '../../src/host/archive.ts';
-import type { RunRecords } from '../../src/host/records.ts';
+import { authorOf, runningTurns } from '../../src/engine/state/queries.ts';
+import { Archive } from '../../src/host/replay/archive.ts';
 import type { Playback } from '../../src/host/replay/playback.ts';
 import type { LiveRun, Screen, Size, Terminal } from '../../src/host/screen.ts';
+import type { RunRecords } from '../../src/runs/records.ts';
 import { openSurface } from '../paint/surface.tsx';
 import { dressFor, usablePreferences } from '../preferences.ts';
 import { CockpitScreen } from '../screens/cockpit.tsx';

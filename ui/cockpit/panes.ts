@@ -1,4 +1,4 @@
-import { seatOf } from '../../src/engine/queries.ts';
+import { seatOf } from '../../src/engine/state/queries.ts';
 import { describeSeat } from '../../src/host/roster.ts';
 import { prompt } from '../dialogs/dialog.ts';
 import type { Cockpit } from './cockpit.ts';

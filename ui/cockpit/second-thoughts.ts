@@ -1,9 +1,9 @@
 import { openFindings } from '../../src/engine/findings/ledger.ts';
-import { bestIteration, judgedIterations } from '../../src/engine/queries.ts';
+import { bestIteration, judgedIterations } from '../../src/engine/state/queries.ts';
 import type { RecordedFinding } from '../../src/engine/vocabulary.ts';
+import { gateResult, place, score } from '../../src/reports/facts.ts';
+import { oneLine } from '../../src/reports/plain.ts';
 import { menu, prompt } from '../dialogs/dialog.ts';
-import { gateResult, place, score } from '../text/facts.ts';
-import { oneLine } from '../text/plain.ts';
 import type { Cockpit } from './cockpit.ts';
 import { chosenFinding } from './inspection.ts';
 

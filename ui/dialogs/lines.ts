@@ -1,6 +1,6 @@
+import { plain } from '../../src/reports/plain.ts';
 import { glyph, tone } from '../style/tone.ts';
 import { clip, wrap } from '../style/width.ts';
-import { plain } from '../text/plain.ts';
 import { type Dialog, itemKey, type Menu } from './dialog.ts';
 import type { Field } from './field.ts';
 

@@ -1,7 +1,7 @@
+import { oneLine } from '../../src/reports/plain.ts';
 import { look } from '../style/appearance.ts';
 import { glyph, onBackground, tone } from '../style/tone.ts';
 import { exactly, rowStarts, spread } from '../style/width.ts';
-import { oneLine } from '../text/plain.ts';
 import type { DiffDocument, DiffLine } from './document.ts';
 import type { Token } from './highlight.ts';
 import type { FilePatch } from './patch.ts';

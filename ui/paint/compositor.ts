@@ -1,4 +1,4 @@
-import { errorMessage } from '../../src/engine/usage-error.ts';
+import { errorMessage } from '../../src/base/errors.ts';
 import type { Size, Terminal } from '../../src/host/screen.ts';
 import { look } from '../style/appearance.ts';
 import { Chrome, type TextBlock } from './chrome.ts';

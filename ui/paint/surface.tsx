@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { PassThrough } from 'node:stream';
 import { Box, render } from 'ink';
 import type { ReactNode } from 'react';
-import { errorMessage } from '../../src/engine/usage-error.ts';
+import { errorMessage } from '../../src/base/errors.ts';
 import type { Screen, Size, Terminal } from '../../src/host/screen.ts';
 import { type Key, KeyReader } from '../terminal/keys.ts';
 import { Compositor } from './compositor.ts';

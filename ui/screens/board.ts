@@ -1,7 +1,7 @@
 import type { Board, Count, Mark } from '../../src/engine/board.ts';
+import { oneLine } from '../../src/reports/plain.ts';
 import { glyph, tone } from '../style/tone.ts';
 import { exactly, paragraphs, widthOf, wrap } from '../style/width.ts';
-import { oneLine } from '../text/plain.ts';
 
 const NARROWEST_CELL = 4;
 

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Size } from '../../src/host/screen.ts';
+import { oneLine } from '../../src/reports/plain.ts';
 import type { Dialog } from '../dialogs/dialog.ts';
 import { dialogLines } from '../dialogs/lines.ts';
 import { Overlay } from '../paint/regions.tsx';
 import { tone } from '../style/tone.ts';
-import { oneLine } from '../text/plain.ts';
 import { Frame, Lines } from './frame.tsx';
 
 const WIDEST = 76;

@@ -1,11 +1,11 @@
 import type { LedgerEntry } from '../../src/engine/findings/hearing.ts';
 import { findingsTrend, isOpen, ledger } from '../../src/engine/findings/ledger.ts';
-import type { IterationRecord, RunState } from '../../src/engine/state.ts';
+import type { IterationRecord, RunState } from '../../src/engine/state/state.ts';
 import type { RecordedFinding } from '../../src/engine/vocabulary.ts';
+import { place } from '../../src/reports/facts.ts';
+import { oneLine } from '../../src/reports/plain.ts';
 import { glyph, tone } from '../style/tone.ts';
 import { clip, spread, wrap } from '../style/width.ts';
-import { place } from '../text/facts.ts';
-import { oneLine } from '../text/plain.ts';
 
 const TREND_LENGTH = 5;
 

@@ -1,11 +1,11 @@
-import { formatDuration } from '../../src/engine/quantities.ts';
-import { isWorking, waitingGate } from '../../src/engine/queries.ts';
-import type { RunState } from '../../src/engine/state.ts';
-import { rolesInDialog } from '../../src/engine/status.ts';
+import { formatDuration } from '../../src/base/quantities.ts';
+import { isWorking, waitingGate } from '../../src/engine/state/queries.ts';
+import type { RunState } from '../../src/engine/state/state.ts';
+import { rolesInDialog } from '../../src/engine/state/status.ts';
+import { cost, iterationText, pauseReason } from '../../src/reports/facts.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { glyph, tone } from '../style/tone.ts';
 import { joinFitting, spread, widthOf } from '../style/width.ts';
-import { cost, iterationText, pauseReason } from '../text/facts.ts';
 
 export function headerLine(cockpit: Cockpit): string {
   const { state, ui, run, playback } = cockpit;

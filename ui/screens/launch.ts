@@ -1,13 +1,19 @@
+import { formatDuration } from '../../src/base/quantities.ts';
 import { checksFolderOf, type Plan, workFolder } from '../../src/engine/plan.ts';
-import { formatDuration } from '../../src/engine/quantities.ts';
 import { gateNotices, gateWarnings } from '../../src/host/command-gate/disclosure.ts';
 import { sandboxNotices } from '../../src/host/sandbox/disclosure.ts';
+import { columns } from '../../src/reports/columns.ts';
+import { oneLine, plain } from '../../src/reports/plain.ts';
+import {
+  capsText,
+  gitNotice,
+  NO_CHECKS_NOTICE,
+  rosterRows,
+  SCRIPTED_NOTICE,
+} from '../../src/reports/plan.ts';
 import { prompt } from '../dialogs/dialog.ts';
 import { glyph, tone } from '../style/tone.ts';
 import { wrap } from '../style/width.ts';
-import { columns } from '../text/columns.ts';
-import { oneLine, plain } from '../text/plain.ts';
-import { capsText, gitNotice, NO_CHECKS_NOTICE, rosterRows, SCRIPTED_NOTICE } from '../text/plan.ts';
 import { showPage } from './page.tsx';
 
 const CHECK_INTRO = 'A shell line that must pass before any work is accepted. Empty means no check.';

@@ -1,13 +1,13 @@
+import { errorMessage } from '../../src/base/errors.ts';
 import type { Assignments } from '../../src/config/editing/assignments.ts';
-import { errorMessage } from '../../src/engine/usage-error.ts';
 import type { Player } from '../../src/engine/vocabulary.ts';
-import type { Lineup } from '../../src/host/doctor/lineup.ts';
+import type { Lineup } from '../../src/host/launch/lineup.ts';
+import { columns } from '../../src/reports/columns.ts';
+import { oneLine, plain } from '../../src/reports/plain.ts';
 import { type Dialog, type Menu, type MenuItem, menu, pressInDialog, prompt } from '../dialogs/dialog.ts';
 import { menuLines } from '../dialogs/lines.ts';
 import { glyph, mark, tone } from '../style/tone.ts';
 import { wrap } from '../style/width.ts';
-import { columns } from '../text/columns.ts';
-import { oneLine, plain } from '../text/plain.ts';
 import { showPage } from './page.tsx';
 
 /** One choice on its way through the dialogs. */

@@ -1,17 +1,17 @@
-import { listed } from '../../src/engine/quantities.ts';
-import { waitingGate } from '../../src/engine/queries.ts';
-import type { RunState } from '../../src/engine/state.ts';
-import { rolesInDialog } from '../../src/engine/status.ts';
-import { nextMove } from '../../src/engine/steps/setbacks.ts';
+import { listed } from '../../src/base/quantities.ts';
+import { waitingGate } from '../../src/engine/state/queries.ts';
+import type { RunState } from '../../src/engine/state/state.ts';
+import { rolesInDialog } from '../../src/engine/state/status.ts';
+import { nextMove } from '../../src/engine/turn/retry.ts';
 import type { Outcome } from '../../src/engine/vocabulary.ts';
 import type { Playback } from '../../src/host/replay/playback.ts';
+import { oneLine } from '../../src/reports/plain.ts';
+import { describeEvent } from '../../src/reports/progress.ts';
 import { mayJudgeAgain } from '../cockpit/availability.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { fieldLines } from '../dialogs/lines.ts';
 import { glyph, tone } from '../style/tone.ts';
 import { clip } from '../style/width.ts';
-import { oneLine } from '../text/plain.ts';
-import { describeEvent } from '../text/progress.ts';
 
 const ENDINGS: Record<Outcome, string> = {
   accepted: 'The gate passed.',

@@ -1,8 +1,8 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import { createStore, type StoreApi, useStore } from 'zustand';
-import { projectOf } from '../../src/host/catalog.ts';
 import type { Size } from '../../src/host/screen.ts';
+import { projectOf } from '../../src/runs/catalog.ts';
 import { type Dialog, dialogHints, pressInDialog } from '../dialogs/dialog.ts';
 import { openSurface } from '../paint/surface.tsx';
 import { dressFor, usablePreferences } from '../preferences.ts';

@@ -1,15 +1,15 @@
 import { Box } from 'ink';
 import { type ReactNode, useMemo } from 'react';
-import { seatOf } from '../../src/engine/queries.ts';
+import { seatOf } from '../../src/engine/state/queries.ts';
 import { isSameModel } from '../../src/host/roster.ts';
 import type { Size } from '../../src/host/screen.ts';
+import { oneLine } from '../../src/reports/plain.ts';
 import { arrangement } from '../cockpit/arrangement.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { marksOn } from '../cockpit/reading/scrollback.ts';
 import { PaneCells } from '../paint/regions.tsx';
 import { glyph, tone } from '../style/tone.ts';
 import { clip, joinFitting, spread, widthOf } from '../style/width.ts';
-import { oneLine } from '../text/plain.ts';
 import { Frame, type Heading, Lines, LiveLines } from './frame.tsx';
 import { roleStatus } from './role-status.ts';
 import { scoreboardLines, scoreStrip } from './scoreboard.ts';
@@ -19,10 +19,10 @@ const SHORTEST_LABEL = 4;
 
 /** The panes, with the scoreboard beside them or its strip below. */
 export function PaneArea({ cockpit }: { cockpit: Cockpit }): ReactNode {
-  const { grid, folded, panesWidth, scoreboard } = arrangement(cockpit);
+  const { grid, normalizeName, panesWidth, scoreboard } = arrangement(cockpit);
   const below = (): string[] =>
     scoreboard
-      ? folded.map((role) => foldedLine(cockpit, role, panesWidth))
+      ? normalizeName.map((role) => foldedLine(cockpit, role, panesWidth))
       : [roleStrip(cockpit), scoreStrip(cockpit.state, panesWidth)];
   return (
     <>

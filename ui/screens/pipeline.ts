@@ -1,5 +1,5 @@
-import { currentIteration, redChecks } from '../../src/engine/queries.ts';
-import type { RunState } from '../../src/engine/state.ts';
+import { currentIteration, redChecks } from '../../src/engine/state/queries.ts';
+import type { RunState } from '../../src/engine/state/state.ts';
 import type { Candidate } from '../../src/engine/vocabulary.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { glyph, mark, tone } from '../style/tone.ts';

@@ -1,10 +1,10 @@
-import { formatDuration } from '../../src/engine/quantities.ts';
-import { currentIteration } from '../../src/engine/queries.ts';
-import type { RunState, Turn } from '../../src/engine/state.ts';
-import { roleState, type Vitals } from '../../src/engine/status.ts';
-import { nextMove } from '../../src/engine/steps/setbacks.ts';
+import { formatDuration } from '../../src/base/quantities.ts';
+import { currentIteration } from '../../src/engine/state/queries.ts';
+import type { RunState, Turn } from '../../src/engine/state/state.ts';
+import { roleState, type Vitals } from '../../src/engine/state/status.ts';
+import { nextMove } from '../../src/engine/turn/retry.ts';
+import { vote } from '../../src/reports/facts.ts';
 import { glyph, type Tone, tone } from '../style/tone.ts';
-import { vote } from '../text/facts.ts';
 
 /** Where a role stands in this iteration: a glyph for the pipeline, and words for its pane. */
 export interface RoleStatus {

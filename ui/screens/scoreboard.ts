@@ -1,20 +1,20 @@
-import { guardAt } from '../../src/engine/guards.ts';
-import { counted, formatDuration } from '../../src/engine/quantities.ts';
+import { counted, formatDuration } from '../../src/base/quantities.ts';
+import { guardAt } from '../../src/engine/gate/guards.ts';
 import {
   decisionOf,
   judgedIterations,
   liveIterations,
   redChecks,
   warningsOf,
-} from '../../src/engine/queries.ts';
-import type { IterationRecord, RunState } from '../../src/engine/state.ts';
+} from '../../src/engine/state/queries.ts';
+import type { IterationRecord, RunState } from '../../src/engine/state/state.ts';
 import type { Candidate } from '../../src/engine/vocabulary.ts';
 import type { Size } from '../../src/host/screen.ts';
+import { gateVerb, nameOf, score } from '../../src/reports/facts.ts';
+import { oneLine } from '../../src/reports/plain.ts';
 import type { Cockpit } from '../cockpit/cockpit.ts';
 import { glyph, mark, type Tone, tone } from '../style/tone.ts';
 import { clip, joinFitting, paragraphs, spread, widthOf, wrap } from '../style/width.ts';
-import { gateVerb, nameOf, score } from '../text/facts.ts';
-import { oneLine } from '../text/plain.ts';
 import { countText } from './board.ts';
 import { ledgerLines } from './findings.ts';
 import { comparison, countTexts, scoreTable, shownIteration } from './scores.ts';

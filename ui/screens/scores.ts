@@ -1,10 +1,10 @@
-import { currentIteration, decisionOf, liveIterations, seatsIn } from '../../src/engine/queries.ts';
-import type { IterationRecord, RunState } from '../../src/engine/state.ts';
+import { currentIteration, decisionOf, liveIterations, seatsIn } from '../../src/engine/state/queries.ts';
+import type { IterationRecord, RunState } from '../../src/engine/state/state.ts';
 import type { Criterion, Decision, Measure, Review } from '../../src/engine/vocabulary.ts';
+import { score } from '../../src/reports/facts.ts';
+import { oneLine } from '../../src/reports/plain.ts';
 import { glyph, mark, tone } from '../style/tone.ts';
 import { alignRight, exactly } from '../style/width.ts';
-import { score } from '../text/facts.ts';
-import { oneLine } from '../text/plain.ts';
 import { boardLines, countText } from './board.ts';
 
 const CELL = 5;

@@ -1,5 +1,5 @@
-import type { Event } from '../../src/engine/events.ts';
-import { formatDuration } from '../../src/engine/quantities.ts';
+import { formatDuration } from '../../src/base/quantities.ts';
+import type { Event } from '../../src/engine/journal/events.ts';
 import type { Playback } from '../../src/host/replay/playback.ts';
 import { glyph, mark, tone } from '../style/tone.ts';
 

@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
+import { UsageError } from '../../src/base/errors.ts';
+import { parseInput } from '../../src/base/parse-input.ts';
+import { suggestion } from '../../src/base/suggestion.ts';
+import { readToml } from '../../src/base/toml-file.ts';
 import { userConfigFolder } from '../../src/config/files.ts';
-import { parseInput } from '../../src/engine/parse-input.ts';
-import { suggestion } from '../../src/engine/suggestion.ts';
-import { readToml } from '../../src/engine/toml-file.ts';
-import { UsageError } from '../../src/engine/usage-error.ts';
 import { defaultTheme, themes } from '../../themes/index.ts';
 import type { Palette, Theme } from '../../themes/theme.ts';
 

@@ -1,12 +1,12 @@
-import { needsPerson } from '../../src/engine/queries.ts';
-import { EXIT, exitCodeOf } from '../../src/engine/status.ts';
-import { UsageError } from '../../src/engine/usage-error.ts';
-import { readRun } from '../../src/host/catalog.ts';
+import { UsageError } from '../../src/base/errors.ts';
+import { needsPerson } from '../../src/engine/state/queries.ts';
+import { EXIT, exitCodeOf } from '../../src/engine/state/status.ts';
 import { connectToHost, type HostChannel } from '../../src/host/client.ts';
-import type { RunRecords } from '../../src/host/records.ts';
 import { WIRE_VERSION } from '../../src/host/wire.ts';
-import { plain } from '../text/plain.ts';
-import { summary } from '../text/summary.ts';
+import { plain } from '../../src/reports/plain.ts';
+import { summary } from '../../src/reports/summary.ts';
+import { readRun } from '../../src/runs/catalog.ts';
+import type { RunRecords } from '../../src/runs/records.ts';
 import { type Tty, withTty } from './tty.ts';
 
 type Parting = { kind: 'left'; why: string | null } | { kind: 'lost' };

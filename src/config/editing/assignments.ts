@@ -1,5 +1,5 @@
-import { suggestion } from '../../engine/suggestion.ts';
-import { UsageError } from '../../engine/usage-error.ts';
+import { UsageError } from '../../base/errors.ts';
+import { suggestion } from '../../base/suggestion.ts';
 import type { Player, Seat } from '../../engine/vocabulary.ts';
 import type { ConfigFile } from '../files.ts';
 import type { RoleTable } from '../schema.ts';

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'smol-toml';
+import { UsageError } from '../../base/errors.ts';
+import { spellingAmong } from '../../base/spelling.ts';
 import { decodeText } from '../../base/text.ts';
-import { spellingAmong } from '../../engine/spelling.ts';
-import { readTextFile } from '../../engine/text-file.ts';
-import { UsageError } from '../../engine/usage-error.ts';
+import { readTextFile } from '../../base/text-file.ts';
 import { replaceFile } from './replace-file.ts';
 import { applyEdit, type Edit, tomlKey } from './toml-edit.ts';
 

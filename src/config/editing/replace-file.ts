@@ -10,7 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { errorCode, UsageError } from '../../engine/usage-error.ts';
+import { errorCode, UsageError } from '../../base/errors.ts';
 
 /**
  * Replaces a file in one step, or not at all. A link stays a link, and the mode stays too.

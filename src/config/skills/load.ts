@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import { suggestion } from '../../engine/suggestion.ts';
-import { errorMessage, UsageError } from '../../engine/usage-error.ts';
+import { errorMessage, UsageError } from '../../base/errors.ts';
+import { suggestion } from '../../base/suggestion.ts';
 import { findSkillFiles, folderName, type SkillRoots, skillLocations } from './locations.ts';
 import { readSkill, type Skill } from './skill-file.ts';
 

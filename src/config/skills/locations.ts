@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { skillFolders } from '../../../runners/agents/project-files.ts';
-import { errorCode, errorMessage, UsageError } from '../../engine/usage-error.ts';
+import { errorCode, errorMessage, UsageError } from '../../base/errors.ts';
 
 export interface SkillRoots {
   /** The project's root. */

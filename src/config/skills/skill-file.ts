@@ -2,9 +2,9 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isMap, isNode, parseDocument } from 'yaml';
 import * as z from 'zod';
-import { folded } from '../../engine/spelling.ts';
-import { readTextFile } from '../../engine/text-file.ts';
-import { errorMessage, UsageError } from '../../engine/usage-error.ts';
+import { errorMessage, UsageError } from '../../base/errors.ts';
+import { normalizeName } from '../../base/spelling.ts';
+import { readTextFile } from '../../base/text-file.ts';
 import { folderName } from './locations.ts';
 
 export interface Skill {
@@ -88,7 +88,7 @@ function parseFrontMatter(path: string, source: string): Pick<Skill, 'name' | 'd
   }
   const pairs = isMap(document.contents) ? document.contents.items : [];
   const textOf = (key: string): string => {
-    const [pair, twin] = pairs.filter((each) => folded(String(each.key)) === key);
+    const [pair, twin] = pairs.filter((each) => normalizeName(String(each.key)) === key);
     if (twin) throw faultAt(twin.key, `found "${key}" twice. Keep one of the two.`);
     const parsed = textSchema.safeParse(pair && document.get(pair.key));
     if (!parsed.success) throw faultAt(pair?.value, `${key} must be text. Put it in quotes.`);

@@ -1,15 +1,15 @@
-import type { EventBody } from '../events.ts';
-import { type Guard, guardAt, isGuard } from '../guards.ts';
+import { UsageError } from '../../base/errors.ts';
+import { parseCount, parseDuration, parseUsd } from '../../base/quantities.ts';
+import { suggestion } from '../../base/suggestion.ts';
+import { fill } from '../../base/template.ts';
+import { type Guard, guardAt, isGuard } from '../gate/guards.ts';
+import type { EventBody } from '../journal/events.ts';
 import type { Caps } from '../plan.ts';
 import sentBack from '../prompts/sent-back.md';
-import { parseCount, parseDuration, parseUsd } from '../quantities.ts';
-import { authorOf, bestIteration, hasIterationsLeft, keysFrom, liveIterations } from '../queries.ts';
 import { CHOICES, type OpenQuestion } from '../questions.ts';
-import type { RunState } from '../state.ts';
-import { suggestion } from '../suggestion.ts';
-import { fill } from '../template.ts';
-import { UsageError } from '../usage-error.ts';
-import type { Bench, CommandOf, Ruling } from './command.ts';
+import { authorOf, bestIteration, hasIterationsLeft, keysFrom, liveIterations } from '../state/queries.ts';
+import type { RunState } from '../state/state.ts';
+import type { CommandContext, CommandOf, CommandResult } from './command.ts';
 import { gateToActOn, override, rewind } from './gate.ts';
 import { reassign } from './roles.ts';
 
@@ -21,8 +21,8 @@ const EXAMPLES = {
 };
 
 /** Answers a question. What the choice entails is written as the events of the ordinary controls. */
-export function answer(bench: Bench, command: CommandOf<'answer'>): Ruling {
-  const question = questionToAnswer(bench.state, command.question);
+export function answer(context: CommandContext, command: CommandOf<'answer'>): CommandResult {
+  const question = questionToAnswer(context.state, command.question);
   const choice = question.choices.find(({ id }) => id === command.choice.trim().toLowerCase());
   if (!choice) {
     const known = question.choices.map(({ id }) => id);
@@ -37,7 +37,7 @@ export function answer(bench: Bench, command: CommandOf<'answer'>): Ruling {
   return {
     events: [
       { type: 'question.answered', id: question.id, choice: choice.id, text },
-      ...consequences(bench, question, choice.id, text ?? ''),
+      ...consequences(context, question, choice.id, text ?? ''),
     ],
     message: `Answered ${question.id}: ${choice.id}.`,
   };
@@ -52,8 +52,13 @@ function questionToAnswer({ questions }: RunState, id: string | undefined): Open
   throw new UsageError(`Say which question you answer, with --question and one of: ${ids}.`);
 }
 
-function consequences(bench: Bench, question: OpenQuestion, choice: string, text: string): EventBody[] {
-  const { state } = bench;
+function consequences(
+  context: CommandContext,
+  question: OpenQuestion,
+  choice: string,
+  text: string,
+): EventBody[] {
+  const { state } = context;
   const role = question.role ?? authorOf(state).role;
   const note = (words: string): EventBody & { type: 'operator.noted' } => ({
     type: 'operator.noted',
@@ -77,7 +82,7 @@ function consequences(bench: Bench, question: OpenQuestion, choice: string, text
     case 'stop':
       return [{ type: 'operator.stopped' }];
     case 'reassign':
-      return reassign(bench, role, text).events;
+      return reassign(context, role, text).events;
     case 'reply':
       return [
         note(`Earlier you stopped with: ${state.lastTurns.get(role)?.failure?.message}\nThe answer: ${text}`),

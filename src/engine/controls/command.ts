@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { EventBody } from '../events.ts';
+import { UsageError } from '../../base/errors.ts';
+import { suggestion } from '../../base/suggestion.ts';
+import type { EventBody } from '../journal/events.ts';
 import { capsSchema } from '../plan.ts';
-import type { RunState } from '../state.ts';
-import { suggestion } from '../suggestion.ts';
-import { UsageError } from '../usage-error.ts';
+import type { RunState } from '../state/state.ts';
 import { breakModeSchema, type Player, type Seat } from '../vocabulary.ts';
 
 function command<Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) {
@@ -39,18 +39,18 @@ export type Command = z.infer<typeof commandSchema>;
 export type CommandOf<Name extends Command['name']> = Extract<Command, { name: Name }>;
 
 /** What a command comes to: events for the journal, and a sentence for the operator. */
-export interface Ruling {
+export interface CommandResult {
   events: EventBody[];
   message: string;
 }
 
 /** What a control may consult. */
-export interface Bench {
+export interface CommandContext {
   state: RunState;
   /** Reads `AGENT[:MODEL]`. Throws `UsageError` unless that agent can be started. */
   resolveAgent(text: string): Player;
   /** The protocol's ruling on one of its own actions. */
-  act(action: string): Ruling;
+  act(action: string): CommandResult;
 }
 
 export function namedSeat(state: RunState, role: string): Seat {

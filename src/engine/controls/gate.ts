@@ -1,5 +1,11 @@
-import type { EventBody } from '../events.ts';
-import { guardAt } from '../guards.ts';
+import { UsageError } from '../../base/errors.ts';
+import { guardAt } from '../gate/guards.ts';
+import { HOLD_NEXT_GATE, redoReviews } from '../gate/redo-reviews.ts';
+import type { EventBody } from '../journal/events.ts';
+import { escalationQuestion } from '../questions.ts';
+import { recoveryCommand } from '../recovery.ts';
+import { isOpen, questionAsked } from '../scope/ask.ts';
+import { EXTERNAL_AGENT } from '../service.ts';
 import {
   judgedIterations,
   keysFrom,
@@ -7,22 +13,23 @@ import {
   seatOf,
   waitingGate,
   wasSparedReview,
-} from '../queries.ts';
-import { escalationQuestion } from '../questions.ts';
-import { recoveryCommand } from '../recovery.ts';
-import type { OpenGate, RunState } from '../state.ts';
-import { isOpen, questionAsked } from '../steps/ask.ts';
-import { HOLD_NEXT_GATE, reconvene } from '../steps/reconvene.ts';
-import { UsageError } from '../usage-error.ts';
-import { EXTERNAL_AGENT } from '../venue.ts';
+} from '../state/queries.ts';
+import type { OpenGate, RunState } from '../state/state.ts';
 import type { Seat } from '../vocabulary.ts';
-import { agentLabel, type Bench, type CommandOf, namedSeat, type Ruling, requiredText } from './command.ts';
+import {
+  agentLabel,
+  type CommandContext,
+  type CommandOf,
+  type CommandResult,
+  namedSeat,
+  requiredText,
+} from './command.ts';
 
 export function override(
   state: RunState,
   { passed, reason, iteration }: Omit<CommandOf<'override'>, 'name'>,
   amends?: boolean,
-): Ruling {
+): CommandResult {
   const gate = gateToActOn(state);
   if (iteration !== undefined && iteration !== gate.iteration) {
     throw new UsageError(
@@ -50,7 +57,7 @@ export function override(
   };
 }
 
-export function decide(state: RunState): Ruling {
+export function decide(state: RunState): CommandResult {
   const gate = waitingGate(state);
   if (!gate) {
     return {
@@ -65,12 +72,15 @@ export function decide(state: RunState): Ruling {
   };
 }
 
-export function secondOpinion({ state, resolveAgent }: Bench, command: CommandOf<'second-opinion'>): Ruling {
+export function secondOpinion(
+  { state, resolveAgent }: CommandContext,
+  command: CommandOf<'second-opinion'>,
+): CommandResult {
   const gate = gateToActOn(state);
   const convened: EventBody = { type: 'operator.convened', iteration: gate.iteration };
   if (wasSparedReview(state) && !command.role && !command.agent) {
     return {
-      events: [convened, reconvene(state, gate.iteration, [], 'the judges were asked for'), HOLD_NEXT_GATE],
+      events: [convened, redoReviews(state, gate.iteration, [], 'the judges were asked for'), HOLD_NEXT_GATE],
       message: `The judges will review iteration ${gate.iteration}, although a check is red.`,
     };
   }
@@ -95,14 +105,14 @@ export function secondOpinion({ state, resolveAgent }: Bench, command: CommandOf
   return {
     events: [
       { type: 'operator.seated', iteration: gate.iteration, seat },
-      reconvene(state, gate.iteration, [], 'a second opinion was asked for'),
+      redoReviews(state, gate.iteration, [], 'a second opinion was asked for'),
       HOLD_NEXT_GATE,
     ],
     message: `${seat.role} (${agentLabel(seat)}) joins the judges of iteration ${gate.iteration}.`,
   };
 }
 
-export function rewind(state: RunState, iteration: number): Ruling {
+export function rewind(state: RunState, iteration: number): CommandResult {
   if (state.plan.commits !== null) {
     throw new UsageError(`${state.plan.protocol} makes commits, so it cannot be rewound. Go back with git.`);
   }

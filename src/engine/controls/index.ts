@@ -1,10 +1,10 @@
-import type { EventBody } from '../events.ts';
-import { authorOf, waitingGate } from '../queries.ts';
+import { UsageError } from '../../base/errors.ts';
+import type { EventBody } from '../journal/events.ts';
 import { isOwnEscalation } from '../questions.ts';
-import type { RunState } from '../state.ts';
-import { UsageError } from '../usage-error.ts';
+import { authorOf, waitingGate } from '../state/queries.ts';
+import type { RunState } from '../state/state.ts';
 import { answer } from './answers.ts';
-import { type Bench, type Command, namedSeat, type Ruling, requiredText } from './command.ts';
+import { type Command, type CommandContext, type CommandResult, namedSeat, requiredText } from './command.ts';
 import { decide, override, rewind, secondOpinion } from './gate.ts';
 import { resume } from './resume.ts';
 import { reassign, retry } from './roles.ts';
@@ -20,9 +20,9 @@ const BREAK_MESSAGES = {
  * Turns a command into events, or refuses it with a `UsageError`. Steps act only on the state that
  * those events fold to, so a command works the same whether or not the run has a host.
  */
-export function rule(bench: Bench, command: Command): Ruling {
-  const { state } = bench;
-  if (command.name === 'resume') return resume(bench, command);
+export function rule(context: CommandContext, command: Command): CommandResult {
+  const { state } = context;
+  if (command.name === 'resume') return resume(context, command);
   if (command.name === 'rewind') return rewind(state, command.iteration);
   if (state.outcome) {
     throw new UsageError(`Run ${state.id} has finished (${state.outcome}). ${afterFinish(state)}`);
@@ -67,30 +67,30 @@ export function rule(bench: Bench, command: Command): Ruling {
     case 'decide':
       return decide(state);
     case 'second-opinion':
-      return secondOpinion(bench, command);
+      return secondOpinion(context, command);
     case 'reassign':
-      return reassign(bench, command.role, command.agent);
+      return reassign(context, command.role, command.agent);
     case 'retry':
       return retry(state, command.role);
     case 'waive':
       return waive(state, command);
     case 'answer':
-      return answer(bench, command);
+      return answer(context, command);
     case 'act':
-      return act(bench, command.action);
+      return act(context, command.action);
   }
 }
 
-function only(event: EventBody, message: string): Ruling {
+function only(event: EventBody, message: string): CommandResult {
   return { events: [event], message };
 }
 
-function act(bench: Bench, name: string): Ruling {
-  const { actions, protocol } = bench.state.plan;
+function act(context: CommandContext, name: string): CommandResult {
+  const { actions, protocol } = context.state.plan;
   const action = actions.find(({ id }) => id === name);
   if (!action)
     throw new UsageError(`This run follows ${protocol}, which has no "${name}". See \`enbanc status\`.`);
-  const { events, message } = bench.act(name);
+  const { events, message } = context.act(name);
   return { events: [{ type: 'operator.acted', action: name, label: action.label }, ...events], message };
 }
 
@@ -108,7 +108,7 @@ function stepMessage(state: RunState): string {
     : 'The run will pause before its next step.';
 }
 
-function note(state: RunState, name: string | undefined, text: string, interrupts: boolean): Ruling {
+function note(state: RunState, name: string | undefined, text: string, interrupts: boolean): CommandResult {
   const { role } = name === undefined ? authorOf(state) : namedSeat(state, name);
   const event: EventBody = {
     type: 'operator.noted',

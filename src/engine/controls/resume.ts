@@ -1,13 +1,13 @@
-import type { EventBody } from '../events.ts';
-import { hasIterationsLeft } from '../queries.ts';
+import { UsageError } from '../../base/errors.ts';
+import type { EventBody } from '../journal/events.ts';
 import { CHOICES } from '../questions.ts';
-import { UsageError } from '../usage-error.ts';
-import type { Bench, CommandOf, Ruling } from './command.ts';
+import { hasIterationsLeft } from '../state/queries.ts';
+import type { CommandContext, CommandOf, CommandResult } from './command.ts';
 import { reassign } from './roles.ts';
 
 /** Readies a run for a new host: new limits and seats, and a fresh try at whatever had failed. */
-export function resume(bench: Bench, command: CommandOf<'resume'>): Ruling {
-  const { state } = bench;
+export function resume(context: CommandContext, command: CommandOf<'resume'>): CommandResult {
+  const { state } = context;
   if (command.caps.maxIterations && state.caps.maxIterations === null) {
     throw new UsageError(
       `${state.plan.protocol} keeps its own caps, and asks you when it reaches one. Leave out --max-iterations.`,
@@ -34,7 +34,7 @@ export function resume(bench: Bench, command: CommandOf<'resume'>): Ruling {
     events.push({ type: 'operator.changed-caps', caps });
   }
   for (const [role, agent] of Object.entries(command.agents)) {
-    events.push(...reassign(bench, role, agent).events);
+    events.push(...reassign(context, role, agent).events);
   }
   return { events, message: `Resuming ${state.id}.` };
 }

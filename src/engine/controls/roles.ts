@@ -1,10 +1,14 @@
-import { abandonedKey, waitingGate } from '../queries.ts';
-import type { RunState } from '../state.ts';
-import { HOLD_NEXT_GATE, reconvene } from '../steps/reconvene.ts';
-import { UsageError } from '../usage-error.ts';
-import { agentLabel, type Bench, namedSeat, type Ruling } from './command.ts';
+import { UsageError } from '../../base/errors.ts';
+import { HOLD_NEXT_GATE, redoReviews } from '../gate/redo-reviews.ts';
+import { abandonedKey, waitingGate } from '../state/queries.ts';
+import type { RunState } from '../state/state.ts';
+import { agentLabel, type CommandContext, type CommandResult, namedSeat } from './command.ts';
 
-export function reassign({ state, resolveAgent }: Bench, name: string, agent: string): Ruling {
+export function reassign(
+  { state, resolveAgent }: CommandContext,
+  name: string,
+  agent: string,
+): CommandResult {
   const { role } = namedSeat(state, name);
   const choice = resolveAgent(agent);
   return {
@@ -13,7 +17,7 @@ export function reassign({ state, resolveAgent }: Bench, name: string, agent: st
   };
 }
 
-export function retry(state: RunState, name: string): Ruling {
+export function retry(state: RunState, name: string): CommandResult {
   const { role, part } = namedSeat(state, name);
   const turn = state.lastTurns.get(role);
   const message = `${role} starts its turn again.`;
@@ -23,7 +27,7 @@ export function retry(state: RunState, name: string): Ruling {
 
   const gate = waitingGate(state);
   if (gate && part !== 'author' && turn?.iteration === gate.iteration) {
-    const again = reconvene(state, gate.iteration, [role], `${role} was asked to review again`);
+    const again = redoReviews(state, gate.iteration, [role], `${role} was asked to review again`);
     return { events: [{ type: 'operator.retried', role }, again, HOLD_NEXT_GATE], message };
   }
   throw new UsageError(`${role} has no turn to retry: it is not at work, and has not failed.`);

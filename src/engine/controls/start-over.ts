@@ -1,5 +1,5 @@
-import type { EventBody } from '../events.ts';
-import type { RunState } from '../state.ts';
+import type { EventBody } from '../journal/events.ts';
+import type { RunState } from '../state/state.ts';
 
 /** Has the protocol begin again, for its own action of that kind. Files, memos and what was settled at the start stay. */
 export function startOver(state: RunState, why: string): EventBody[] {

@@ -1,16 +1,16 @@
-import type { EventBody } from '../events.ts';
+import { UsageError } from '../../base/errors.ts';
+import { listed } from '../../base/quantities.ts';
+import { suggestion } from '../../base/suggestion.ts';
 import { unawareOfWaivers } from '../findings/waivers.ts';
-import { listed } from '../quantities.ts';
-import { escalationKey, waitingGate } from '../queries.ts';
-import type { RunState } from '../state.ts';
-import { isOpen } from '../steps/ask.ts';
-import { reconvene } from '../steps/reconvene.ts';
-import { suggestion } from '../suggestion.ts';
-import { UsageError } from '../usage-error.ts';
-import { type CommandOf, type Ruling, requiredText } from './command.ts';
+import { redoReviews } from '../gate/redo-reviews.ts';
+import type { EventBody } from '../journal/events.ts';
+import { isOpen } from '../scope/ask.ts';
+import { escalationKey, waitingGate } from '../state/queries.ts';
+import type { RunState } from '../state/state.ts';
+import { type CommandOf, type CommandResult, requiredText } from './command.ts';
 
 /** A finding stops blocking for the rest of the run. No score is edited: its judges score again. */
-export function waive(state: RunState, { id, reason, isFalse }: CommandOf<'waive'>): Ruling {
+export function waive(state: RunState, { id, reason, isFalse }: CommandOf<'waive'>): CommandResult {
   if (!state.findings.has(id)) {
     const next =
       state.findings.size > 0 ? suggestion(id, [...state.findings.keys()]) : 'No judge has raised any yet.';
@@ -30,7 +30,7 @@ export function waive(state: RunState, { id, reason, isFalse }: CommandOf<'waive
     return { events: [waived], message: `Waived ${id}. The judges will be told.` };
   }
   return {
-    events: [waived, reconvene(state, state.iteration, roles, `${id} was waived`)],
+    events: [waived, redoReviews(state, state.iteration, roles, `${id} was waived`)],
     message: `Waived ${id}. ${listed(roles)} will review again.`,
   };
 }

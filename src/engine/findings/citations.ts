@@ -1,6 +1,6 @@
 import { isAbsolute, posix } from 'node:path';
+import { counted } from '../../base/quantities.ts';
 import type { WorkspacePort } from '../ports.ts';
-import { counted } from '../quantities.ts';
 import type { Candidate, Citation, Finding } from '../vocabulary.ts';
 
 /** Where the reviewer stood, which is what its paths are relative to. */

@@ -1,4 +1,4 @@
-import type { Turn } from '../state.ts';
+import type { Turn } from '../state/state.ts';
 import type { RecordedFinding } from '../vocabulary.ts';
 import type { Subject } from './subject.ts';
 

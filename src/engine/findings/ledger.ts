@@ -1,5 +1,5 @@
-import { decisionOf, liveIterations } from '../queries.ts';
-import type { IterationRecord, RunState, Turn } from '../state.ts';
+import { decisionOf, liveIterations } from '../state/queries.ts';
+import type { IterationRecord, RunState, Turn } from '../state/state.ts';
 import type { RecordedFinding } from '../vocabulary.ts';
 import { type Entries, enterHearing, type LedgerEntry } from './hearing.ts';
 import { concerns, type Subject } from './subject.ts';

@@ -1,4 +1,4 @@
-import type { Pass } from '../pass.ts';
+import type { Execution } from '../scope/execution.ts';
 import type { Candidate, RecordedReview, Review } from '../vocabulary.ts';
 import { type CheckedFinding, verifyCitation } from './citations.ts';
 import { identify, type KnownFindings } from './identity.ts';
@@ -6,15 +6,15 @@ import { identify, type KnownFindings } from './identity.ts';
 export type CheckedReview = Omit<RecordedReview, 'findings' | 'excused'> & { findings: CheckedFinding[] };
 
 export async function verifyCitations(
-  pass: Pass,
+  execution: Execution,
   review: Review,
   candidate: Candidate,
   cwd: string,
 ): Promise<CheckedReview> {
-  const standpoint = { cwd, subfolder: pass.state.plan.repository.subfolder };
+  const standpoint = { cwd, subfolder: execution.state.plan.repository.subfolder };
   const findings: CheckedFinding[] = [];
   for (const finding of review.findings) {
-    findings.push(await verifyCitation(finding, candidate, standpoint, pass.ports.workspace));
+    findings.push(await verifyCitation(finding, candidate, standpoint, execution.ports.workspace));
   }
   return { ...review, findings };
 }

@@ -1,7 +1,7 @@
-import type { ReviewJob } from '../job.ts';
-import type { Pass } from '../pass.ts';
-import { iterationRecord, pathsOf } from '../queries.ts';
-import type { RunState } from '../state.ts';
+import type { Execution } from '../scope/execution.ts';
+import { iterationRecord, pathsOf } from '../state/queries.ts';
+import type { RunState } from '../state/state.ts';
+import type { ReviewJob } from '../turn/job.ts';
 import type { Ruling, Seat, Shown } from '../vocabulary.ts';
 import type { LedgerEntry } from './hearing.ts';
 import { openBlockers } from './ledger.ts';
@@ -15,7 +15,7 @@ export type Referral = LedgerEntry & Shown;
  * judges alone. Only one who is called to settle a dispute does.
  */
 export async function referralsFor(
-  { state, ports }: Pass,
+  { state, ports }: Execution,
   seat: Seat,
   subject: Subject,
   { rulesOn = () => true, overrules }: Pick<ReviewJob, 'rulesOn' | 'overrules'>,

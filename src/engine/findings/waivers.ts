@@ -1,5 +1,5 @@
-import { iterationRecord } from '../queries.ts';
-import type { RunState } from '../state.ts';
+import { iterationRecord } from '../state/queries.ts';
+import type { RunState } from '../state/state.ts';
 import { openBlockers, raisedIn } from './ledger.ts';
 
 /**

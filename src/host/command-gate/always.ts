@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../../../runners/stream/json.ts';
-import { readTextFile } from '../../engine/text-file.ts';
+import { readTextFile } from '../../base/text-file.ts';
 
 const lineSchema = z.object({ command: z.string() });
 

@@ -1,8 +1,8 @@
+import { errorMessage } from '../../base/errors.ts';
 import type { CommandVerdict } from '../../engine/command-gate.ts';
+import type { RunLog } from '../../engine/journal/run-log.ts';
 import type { TurnJob } from '../../engine/ports.ts';
 import type { Answer } from '../../engine/questions.ts';
-import type { RunLog } from '../../engine/run-log.ts';
-import { errorMessage } from '../../engine/usage-error.ts';
 import type { Entry } from '../../policy/entries.ts';
 import { commandText, type Judgement, judge } from '../../policy/judge.ts';
 import { RULE_FILE } from '../../policy/rule-file.ts';

@@ -1,8 +1,8 @@
 import type { AgentDescription } from '../../../runners/agents/index.ts';
+import { listed } from '../../base/quantities.ts';
 import type { Plan } from '../../engine/plan.ts';
-import { listed } from '../../engine/quantities.ts';
 import { RULE_FILE, readRuleFile } from '../../policy/rule-file.ts';
-import { recordsHome } from '../records.ts';
+import { recordsHome } from '../../runs/records.ts';
 import { describeSeat, isExternal, playersOf } from '../roster.ts';
 import { shimFolder } from './shim.ts';
 

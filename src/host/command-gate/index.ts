@@ -1,8 +1,8 @@
 import type { TurnGate } from '../../../runners/contract.ts';
 import type { CommandGate, CommandRequest, CommandVerdict } from '../../engine/command-gate.ts';
+import type { RunLog } from '../../engine/journal/run-log.ts';
 import { workFolder } from '../../engine/plan.ts';
 import type { TurnJob } from '../../engine/ports.ts';
-import type { RunLog } from '../../engine/run-log.ts';
 import { commandText } from '../../policy/judge.ts';
 import { readRuleFile } from '../../policy/rule-file.ts';
 import { newSocketPath } from '../server.ts';

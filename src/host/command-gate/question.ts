@@ -1,4 +1,4 @@
-import { listed } from '../../engine/quantities.ts';
+import { listed } from '../../base/quantities.ts';
 import type { Choice, Question } from '../../engine/questions.ts';
 import { type Entry, entryLabel } from '../../policy/entries.ts';
 import { commandText, type ShellCommand } from '../../policy/judge.ts';

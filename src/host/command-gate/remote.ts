@@ -1,7 +1,7 @@
+import { UsageError } from '../../base/errors.ts';
 import type { CommandVerdict } from '../../engine/command-gate.ts';
-import { UsageError } from '../../engine/usage-error.ts';
+import type { RunRecords } from '../../runs/records.ts';
 import { askHost, connectToHost, type HostChannel } from '../client.ts';
-import type { RunRecords } from '../records.ts';
 import type { Reply, Request } from '../wire.ts';
 
 type Admission = Omit<Extract<Request, { type: 'admit' }>, 'type'>;

@@ -3,13 +3,13 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import * as z from 'zod';
-import type { EventBody } from '../../engine/events.ts';
+import { SNAPSHOT_SUBJECT } from '../../../protocols/triad/history.ts';
+import type { EventBody } from '../../engine/journal/events.ts';
 import type { Plan } from '../../engine/plan.ts';
-import type { RunState } from '../../engine/state.ts';
+import type { RunState } from '../../engine/state/state.ts';
 import { covers } from '../../policy/entries.ts';
 import type { Rules } from '../../policy/judge.ts';
 import { readRuleFile } from '../../policy/rule-file.ts';
-import { SNAPSHOT_SUBJECT } from '../../protocols/triad/history.ts';
 import { alwaysFile, readAlways } from './always.ts';
 
 const MEMO = 'command-gate';

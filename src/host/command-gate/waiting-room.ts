@@ -1,7 +1,7 @@
-import type { Event } from '../../engine/events.ts';
+import type { Event } from '../../engine/journal/events.ts';
+import type { RunLog } from '../../engine/journal/run-log.ts';
 import type { Answer } from '../../engine/questions.ts';
-import type { RunLog } from '../../engine/run-log.ts';
-import { questionAsked } from '../../engine/steps/ask.ts';
+import { questionAsked } from '../../engine/scope/ask.ts';
 import { commandQuestion, type Escalation, type GateRequest } from './question.ts';
 
 export interface Waiting {

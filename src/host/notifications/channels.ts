@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
+import { errorMessage } from '../../base/errors.ts';
 import { userConfigFolder } from '../../config/files.ts';
 import { configPlaceOf, readPreferences } from '../../config/preferences.ts';
-import type { RunLog } from '../../engine/run-log.ts';
-import { errorMessage } from '../../engine/usage-error.ts';
+import type { RunLog } from '../../engine/journal/run-log.ts';
 import { isWithin } from '../../workspace/paths.ts';
 import { warnIfPossible } from '../open-log.ts';
 

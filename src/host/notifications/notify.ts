@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { plainLine } from '../../../runners/output/plain-text.ts';
-import type { RunLog } from '../../engine/run-log.ts';
-import { errorMessage } from '../../engine/usage-error.ts';
+import { errorMessage } from '../../base/errors.ts';
+import type { RunLog } from '../../engine/journal/run-log.ts';
 import { warnIfPossible } from '../open-log.ts';
 import type { LiveRun } from '../screen.ts';
 import { channelsOf } from './channels.ts';

@@ -1,10 +1,10 @@
-import type { Event } from '../../engine/events.ts';
-import { formatDuration } from '../../engine/quantities.ts';
-import { waitingGate } from '../../engine/queries.ts';
+import { formatDuration } from '../../base/quantities.ts';
+import type { Event } from '../../engine/journal/events.ts';
 import { isOwnEscalation } from '../../engine/questions.ts';
-import type { RunState } from '../../engine/state.ts';
-import { rolesInDialog } from '../../engine/status.ts';
-import { nextMove } from '../../engine/steps/setbacks.ts';
+import { waitingGate } from '../../engine/state/queries.ts';
+import type { RunState } from '../../engine/state/state.ts';
+import { rolesInDialog } from '../../engine/state/status.ts';
+import { nextMove } from '../../engine/turn/retry.ts';
 import type { LiveRun } from '../screen.ts';
 
 interface Occasion {

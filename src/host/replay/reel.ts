@@ -1,6 +1,6 @@
-import type { Turn } from '../../engine/state.ts';
+import type { Turn } from '../../engine/state/state.ts';
+import type { RunRecords } from '../../runs/records.ts';
 import { announceTurn, type Cast, castOf, newPane } from '../panes.ts';
-import type { RunRecords } from '../records.ts';
 
 /** One role's pane in a replay. It only ever runs forward. */
 export class Reel {

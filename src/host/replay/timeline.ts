@@ -1,6 +1,6 @@
-import type { Event } from '../../engine/events.ts';
-import { apply, fold } from '../../engine/fold/index.ts';
-import { isWorking } from '../../engine/queries.ts';
+import type { Event } from '../../engine/journal/events.ts';
+import { apply, fold } from '../../engine/state/fold/index.ts';
+import { isWorking } from '../../engine/state/queries.ts';
 
 /** A night in which a run only waited is not worth watching. */
 const LONGEST_WAIT_MS = 1500;

@@ -1,6 +1,6 @@
 import { sandboxFault } from '../../../runners/sandbox/bubblewrap.ts';
+import { listed } from '../../base/quantities.ts';
 import type { Plan } from '../../engine/plan.ts';
-import { listed } from '../../engine/quantities.ts';
 import type { Seat } from '../../engine/vocabulary.ts';
 import { agentSpec, isExternal, playersOf } from '../roster.ts';
 import { confinedAdapter, isSandboxed } from './state.ts';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execaSync } from 'execa';
 import { homeOf, xdgFolder } from '../../../runners/agents/settings-files.ts';
-import { withoutGitLocation } from '../../workspace/copy/environment.ts';
+import { withoutGitLocation } from '../../workspace/copies/environment.ts';
 
 export interface GitFiles {
   /** The git folder that all worktrees of the repository share. */

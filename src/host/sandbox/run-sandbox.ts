@@ -6,12 +6,12 @@ import type { Sandbox, SandboxRule, TurnRequest } from '../../../runners/contrac
 import { cacheFolders, temporaryFolders } from '../../../runners/sandbox/caches.ts';
 import { realPath } from '../../../runners/sandbox/mounts.ts';
 import { userConfigFolder } from '../../config/files.ts';
-import { readJournal } from '../../engine/journal.ts';
+import { readJournal } from '../../engine/journal/file.ts';
 import type { Plan } from '../../engine/plan.ts';
 import type { TurnJob } from '../../engine/ports.ts';
+import type { RunRecords } from '../../runs/records.ts';
 import { isWithin } from '../../workspace/paths.ts';
 import { shimFolder } from '../command-gate/shim.ts';
-import type { RunRecords } from '../records.ts';
 import { findGitFiles, type GitFiles } from './git-files.ts';
 import { confinedAdapter, isSandboxed } from './state.ts';
 

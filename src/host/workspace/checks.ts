@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { baseOf } from '../../engine/gate/baseline.ts';
 import { checksFolderOf } from '../../engine/plan.ts';
-import { pathsOf } from '../../engine/queries.ts';
-import { baseOf } from '../../engine/steps/baseline.ts';
+import { pathsOf } from '../../engine/state/queries.ts';
 import type { Baseline, CheckResult } from '../../engine/vocabulary.ts';
-import { proposeBuild } from '../../workspace/test-command.ts';
+import { proposeBuild } from '../../evidence/test-command.ts';
 import type { Grounds, RunCopies } from './copies.ts';
 
 /** It stays for the whole run, as the record of what the ignored files were at the start. */

@@ -1,16 +1,16 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { RunState } from '../../engine/state.ts';
-import { baseOf } from '../../engine/steps/baseline.ts';
+import { baseOf } from '../../engine/gate/baseline.ts';
+import type { RunState } from '../../engine/state/state.ts';
 import type { Seat, Snapshot } from '../../engine/vocabulary.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
-import type { Wishes } from '../../workspace/copy/originals.ts';
-import type { Blueprint } from '../../workspace/copy/rebuild.ts';
-import { readSource, type Source } from '../../workspace/copy/source.ts';
+import type { RunRecords } from '../../runs/records.ts';
+import type { RunBase } from '../../runs/run-base.ts';
+import type { Wishes } from '../../workspace/copies/originals.ts';
+import type { Blueprint } from '../../workspace/copies/rebuild.ts';
+import { ReviewCopy } from '../../workspace/copies/review-copy.ts';
+import { readSource, type Source } from '../../workspace/copies/source.ts';
 import { removeFolder } from '../../workspace/folders.ts';
-import { ReviewCopy } from '../../workspace/review-copy.ts';
-import type { RunRecords } from '../records.ts';
-import type { RunBase } from './base.ts';
+import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import type { RunShell } from './shell.ts';
 
 /** The parts of a run's workspace that the others are built on. */

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Snapshot } from '../../engine/vocabulary.ts';
-import { changedPaths } from '../../workspace/changes.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
 import { backUpIgnored, findOverwritten, rescue } from '../../workspace/ignored/backup.ts';
+import { changedPaths } from '../../workspace/snapshots/changes.ts';
+import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import type { Grounds } from './copies.ts';
 import { writtenInTurn } from './undelivered.ts';
 

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { runShell } from '../../../runners/shell.ts';
 import type { Plan } from '../../engine/plan.ts';
 import type { CheckResult } from '../../engine/vocabulary.ts';
-import { copyEnvironment, withoutGitLocation } from '../../workspace/copy/environment.ts';
-import type { Wishes } from '../../workspace/copy/originals.ts';
-import { withImportsRedirected } from '../../workspace/copy/python-imports.ts';
-import type { RunRecords } from '../records.ts';
+import type { RunRecords } from '../../runs/records.ts';
+import { copyEnvironment, withoutGitLocation } from '../../workspace/copies/environment.ts';
+import type { Wishes } from '../../workspace/copies/originals.ts';
+import { withImportsRedirected } from '../../workspace/copies/python-imports.ts';
 import { RunSandbox } from '../sandbox/run-sandbox.ts';
 
 export interface Line {

@@ -1,17 +1,17 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Queue } from '../../base/queue.ts';
 import type { WorktreesPort } from '../../engine/ports.ts';
-import { pathsOf } from '../../engine/queries.ts';
 import { recoveryCommand } from '../../engine/recovery.ts';
+import { pathsOf } from '../../engine/state/queries.ts';
 import { type SideWorktree, sideWorktreeSchema, type Undelivered } from '../../engine/vocabulary.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
-import { Git } from '../../workspace/git.ts';
-import { contains, findCommit } from '../../workspace/history.ts';
-import { Queue } from '../../workspace/queue.ts';
-import { runRefs } from '../../workspace/snapshots.ts';
-import { createWorktree, discardWorktree, firstCommit } from '../../workspace/worktree/create.ts';
-import { openWorktree } from '../../workspace/worktree/linked.ts';
-import { withRecords } from '../checkout.ts';
+import { withRecords } from '../../runs/checkout.ts';
+import { Git } from '../../workspace/git/git.ts';
+import { contains, findCommit } from '../../workspace/git/history.ts';
+import type { Checkout } from '../../workspace/snapshots/checkout.ts';
+import { runRefs } from '../../workspace/snapshots/snapshots.ts';
+import { createWorktree, discardWorktree, firstCommit } from '../../workspace/worktrees/create.ts';
+import { openWorktree } from '../../workspace/worktrees/linked.ts';
 import type { Grounds } from './copies.ts';
 import { findUndeliveredApart, ignoredEditsIn } from './undelivered.ts';
 

@@ -1,17 +1,17 @@
 import { basename, join } from 'node:path';
-import { listed } from '../../engine/quantities.ts';
-import { isAllowed, takenAlong } from '../../engine/queries.ts';
-import type { RunState } from '../../engine/state.ts';
-import { baseOf } from '../../engine/steps/baseline.ts';
+import { listed } from '../../base/quantities.ts';
+import { baseOf } from '../../engine/gate/baseline.ts';
+import { isAllowed, takenAlong } from '../../engine/state/queries.ts';
+import type { RunState } from '../../engine/state/state.ts';
 import type { Candidate, Undelivered } from '../../engine/vocabulary.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
-import { Git } from '../../workspace/git.ts';
-import { findCommit } from '../../workspace/history.ts';
+import { Git } from '../../workspace/git/git.ts';
+import { findCommit } from '../../workspace/git/history.ts';
 import { findIgnoredEdits, type IgnoredEdits } from '../../workspace/ignored/edits.ts';
 import { isCodeName, isLockfile, kindOf, stemOf } from '../../workspace/ignored/kinds.ts';
 import type { FileTimes } from '../../workspace/ignored/survey.ts';
 import { enclosing, isWithin } from '../../workspace/paths.ts';
-import { LARGEST_UNTRACKED_MB } from '../../workspace/start.ts';
+import type { Checkout } from '../../workspace/snapshots/checkout.ts';
+import { LARGEST_UNTRACKED_MB } from '../../workspace/snapshots/start.ts';
 import type { RunChecks } from './checks.ts';
 import type { Grounds } from './copies.ts';
 

@@ -3,9 +3,9 @@ import { copyFile, link, mkdir, readFile, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Snapshot } from '../../engine/vocabulary.ts';
 import { removeFolder, statsAt, walk } from '../folders.ts';
-import { stageFiles } from '../index-entries.ts';
-import { keepSnapshot } from '../snapshots.ts';
-import { inFolder, type Store, withIndex } from '../store.ts';
+import { stageFiles } from '../git/index-entries.ts';
+import { keepSnapshot } from '../snapshots/snapshots.ts';
+import { inFolder, type Store, withIndex } from '../snapshots/store.ts';
 import { isBinaryName, isCodeName, isSettingsName } from './kinds.ts';
 import type { Ignored } from './survey.ts';
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { onDisk } from '../path-bytes.ts';
+import { onDisk } from '../git/path-bytes.ts';
 import { findInstalled, type Manifests } from './installs.ts';
 import { isBinaryName } from './kinds.ts';
 import type { FileTimes, Ignored } from './survey.ts';

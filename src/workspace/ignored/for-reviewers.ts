@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { onDisk } from '../path-bytes.ts';
+import { onDisk } from '../git/path-bytes.ts';
 import { parentsOf } from '../paths.ts';
 import { isBinaryName, isCodeName, isSecretName, isSettingsName, stemOf } from './kinds.ts';
 import type { Ignored } from './survey.ts';

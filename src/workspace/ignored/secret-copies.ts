@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { statsAt } from '../folders.ts';
-import { Git } from '../git.ts';
-import { onDisk } from '../path-bytes.ts';
-import type { WorkingFiles } from '../working-files.ts';
+import { Git } from '../git/git.ts';
+import { onDisk } from '../git/path-bytes.ts';
+import type { WorkingFiles } from '../snapshots/working-files.ts';
 import { isSecretName } from './kinds.ts';
 import type { Ignored } from './survey.ts';
 

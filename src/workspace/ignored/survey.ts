@@ -3,7 +3,7 @@ import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isFileOrLink, statsAt, walk } from '../folders.ts';
 import { anyOf, childPath, isWithin, parentsOf } from '../paths.ts';
-import type { NestedRepository } from '../working-files.ts';
+import type { NestedRepository } from '../snapshots/working-files.ts';
 import { type IgnoredKind, isCacheName, kindOf } from './kinds.ts';
 
 export type FileTimes = Pick<Stats, 'size' | 'mtimeMs' | 'ctimeMs' | 'birthtimeMs'>;

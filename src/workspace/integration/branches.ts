@@ -1,5 +1,5 @@
-import { Git } from '../git.ts';
-import { findCommit, writeCommit } from '../history.ts';
+import { Git } from '../git/git.ts';
+import { findCommit, writeCommit } from '../git/history.ts';
 
 /** The local branch that `origin/HEAD` names, else `main`, else `master`. */
 export async function findDefaultBranch(root: string): Promise<string | null> {

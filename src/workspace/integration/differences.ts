@@ -3,8 +3,8 @@ import { createReadStream } from 'node:fs';
 import { readlink } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { statsAt } from '../folders.ts';
-import { Git } from '../git.ts';
-import { onDisk } from '../path-bytes.ts';
+import { Git } from '../git/git.ts';
+import { onDisk } from '../git/path-bytes.ts';
 
 export function untrackedPaths(root: string): Promise<string[]> {
   return new Git(root).records(['ls-files', '-z', '--others', '--exclude-standard']);

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { copyFile, cp, mkdir, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { Git } from '../git.ts';
-import { commonGitFolder } from '../repository.ts';
+import { Git } from '../git/git.ts';
+import { commonGitFolder } from '../git/repository.ts';
 import { contentId } from './differences.ts';
 
 /** What `git push -u`, `git remote add`, editors and the like write. None of it can make git run a program. */

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
-import { Git } from '../git.ts';
-import { contains } from '../history.ts';
-import { readPosition } from '../position.ts';
-import { checkedOutAt, openWorktree } from '../worktree/linked.ts';
+import { Git } from '../git/git.ts';
+import { contains } from '../git/history.ts';
+import { readPosition } from '../git/position.ts';
+import { checkedOutAt, openWorktree } from '../worktrees/linked.ts';
 import { tipOf } from './branches.ts';
 import { changedGitFiles, restoreGitFiles } from './git-files.ts';
 

@@ -1,8 +1,8 @@
-import { changedPaths } from '../changes.ts';
-import { Git } from '../git.ts';
-import { contains, writeCommit } from '../history.ts';
-import { splitRecords } from '../path-bytes.ts';
-import { checkedOutAt } from '../worktree/linked.ts';
+import { Git } from '../git/git.ts';
+import { contains, writeCommit } from '../git/history.ts';
+import { splitRecords } from '../git/path-bytes.ts';
+import { changedPaths } from '../snapshots/changes.ts';
+import { checkedOutAt } from '../worktrees/linked.ts';
 import { pointHeadAt, tipOf } from './branches.ts';
 
 /** From the integration branch, on which the checkout at `root` is, to the branch that is to get its work. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { confineToInlineTests } from '../../../src/protocols/triad/inline-tests.ts';
+import { confineToInlineTests } from '../../../protocols/triad/inline-tests.ts';
 
 /** Whether the operator is asked about a reviewer that turned one text of `src/lib.rs` into the other. */
 async function isQuestioned(submitted, amended) {

@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 import { HTTPException } from 'hono/http-exception';
 import { expect, test } from 'vitest';
-import { decide } from '../../../src/protocols/triad/decision.ts';
+import { decide } from '../../../protocols/triad/decision.ts';
 import {
   closerMayWrite,
   nameDocuments,
   reviewDocuments,
   reviewerMayWrite,
-} from '../../../src/protocols/triad/documents.ts';
-import { REPLIES } from '../../../src/protocols/triad/replies.ts';
-import { resultOf } from '../../../src/protocols/triad/server/report.ts';
-import { PHASES, ROLES } from '../../../src/protocols/triad/standing.ts';
+} from '../../../protocols/triad/documents.ts';
+import { REPLIES } from '../../../protocols/triad/replies.ts';
+import { resultOf } from '../../../protocols/triad/server/report.ts';
+import { PHASES, ROLES } from '../../../protocols/triad/standing.ts';
 import { anyOf } from '../../../src/workspace/paths.ts';
 import { makeFolder, openFolder } from '../../support/repository.ts';
 

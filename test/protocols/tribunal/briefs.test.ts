@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { actorBrief, judgeBrief, metaBrief } from '../../../src/protocols/tribunal/briefs.ts';
-import { decide } from '../../../src/protocols/tribunal/rules/decision.ts';
+import { actorBrief, judgeBrief, metaBrief } from '../../../protocols/tribunal/briefs.ts';
+import { decide } from '../../../protocols/tribunal/rules/decision.ts';
 import { ballotsOf, candidateWith, check, meta, settingsWith, verdict } from './fixtures.ts';
 
 const task = 'Escape <b> & {{name}}';

@@ -1,4 +1,4 @@
-import { BUILT_IN_RUBRIC, DEFAULT_TERMS } from '../../../src/protocols/tribunal/rubric.ts';
+import { BUILT_IN_RUBRIC, DEFAULT_TERMS } from '../../../protocols/tribunal/rubric.ts';
 
 export function rubricWith(fields = {}) {
   return { ...DEFAULT_TERMS, ...BUILT_IN_RUBRIC, ...fields };

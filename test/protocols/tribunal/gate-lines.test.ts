@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { UsageError } from '../../../src/engine/usage-error.ts';
-import { gateLine } from '../../../src/protocols/tribunal/gate-lines.ts';
+import { gateLine } from '../../../protocols/tribunal/gate-lines.ts';
+import { UsageError } from '../../../src/base/errors.ts';
 import { anyDamage, readOrRefused, SEEDED } from '../../support/writing.ts';
 
 const name = 'says "no"';

@@ -1,11 +1,6 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import {
-  metaReview,
-  metaSchema,
-  verdictReview,
-  verdictSchema,
-} from '../../../src/protocols/tribunal/replies.ts';
+import { metaReview, metaSchema, verdictReview, verdictSchema } from '../../../protocols/tribunal/replies.ts';
 import { rubricWith, verdict } from './fixtures.ts';
 
 const schema = verdictSchema(rubricWith());

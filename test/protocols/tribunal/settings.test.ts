@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { UsageError } from '../../../src/engine/usage-error.ts';
-import { loadSettings, settingsSchema } from '../../../src/protocols/tribunal/settings.ts';
+import { loadSettings, settingsSchema } from '../../../protocols/tribunal/settings.ts';
+import { UsageError } from '../../../src/base/errors.ts';
 
 const USER_FILE = 'home/.onlooker/tribunal.json';
 const PROJECT_FILE = 'root/.claude/tribunal.json';

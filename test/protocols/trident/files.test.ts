@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { taskFor, taskToDesign } from '../../../src/protocols/trident/task/choose.ts';
-import { filesOf, folderOf, readTask } from '../../../src/protocols/trident/task/folder.ts';
-import { generatorFile, parseGeneratorFile } from '../../../src/protocols/trident/task/generator-file.ts';
-import { slugOf } from '../../../src/protocols/trident/task/slug.ts';
-import { currentVersion, designIn } from '../../../src/protocols/trident/task/version.ts';
+import { taskFor, taskToDesign } from '../../../protocols/trident/task/choose.ts';
+import { filesOf, folderOf, readTask } from '../../../protocols/trident/task/folder.ts';
+import { generatorFile, parseGeneratorFile } from '../../../protocols/trident/task/generator-file.ts';
+import { slugOf } from '../../../protocols/trident/task/slug.ts';
+import { currentVersion, designIn } from '../../../protocols/trident/task/version.ts';
 import { makeFolder, openFolder } from '../../support/repository.ts';
 import { FOREIGN } from './foreign-folder.ts';
 import { rehearse } from './rehearsal.ts';

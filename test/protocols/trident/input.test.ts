@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { verdictsIn } from '../../../src/protocols/trident/task/apply-log.ts';
-import { parseGeneratorFile } from '../../../src/protocols/trident/task/generator-file.ts';
+import { verdictsIn } from '../../../protocols/trident/task/apply-log.ts';
+import { parseGeneratorFile } from '../../../protocols/trident/task/generator-file.ts';
 import { anyCase, anyDamage, readOrRefused, SEEDED } from '../../support/writing.ts';
 import { FOREIGN } from './foreign-folder.ts';
 

@@ -1,5 +1,5 @@
-import { play } from '../../../src/protocols/trident/loop.ts';
-import { newTask } from '../../../src/protocols/trident/task/task.ts';
+import { play } from '../../../protocols/trident/loop.ts';
+import { newTask } from '../../../protocols/trident/task/task.ts';
 import { ASSESSMENT, DESIGN, HIGH, RULING } from './replies.ts';
 
 export const REQUEST = 'Write the work down';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { readResult } from '../../../src/engine/result.ts';
-import { assessmentSchema } from '../../../src/protocols/trident/replies/assessment.ts';
-import { rulingSchema } from '../../../src/protocols/trident/replies/ruling.ts';
+import { assessmentSchema } from '../../../protocols/trident/replies/assessment.ts';
+import { rulingSchema } from '../../../protocols/trident/replies/ruling.ts';
+import { readResult } from '../../../src/engine/turn/replies/read-result.ts';
 import { ASSESSMENT, HIGH, scoring } from './replies.ts';
 
 function read(changes, terms = {}) {

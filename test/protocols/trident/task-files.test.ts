@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applicable } from '../../../src/protocols/trident/rules/dimensions.ts';
-import { applyLogFile, parseApplyLog } from '../../../src/protocols/trident/task/apply-log.ts';
-import { arbiterFile, parseArbiterFile } from '../../../src/protocols/trident/task/arbiter-file.ts';
-import { newChecklist, progressOf, tickChecklist } from '../../../src/protocols/trident/task/checklist.ts';
+import { applicable } from '../../../protocols/trident/rules/dimensions.ts';
+import { applyLogFile, parseApplyLog } from '../../../protocols/trident/task/apply-log.ts';
+import { arbiterFile, parseArbiterFile } from '../../../protocols/trident/task/arbiter-file.ts';
+import { newChecklist, progressOf, tickChecklist } from '../../../protocols/trident/task/checklist.ts';
 import {
   discriminatorFile,
   parseDiscriminatorFile,
-} from '../../../src/protocols/trident/task/discriminator-file.ts';
-import { nested, section } from '../../../src/protocols/trident/task/markdown.ts';
-import { parseScoreTable, scoreTable } from '../../../src/protocols/trident/task/score-history.ts';
-import { designSection, plannedFiles } from '../../../src/protocols/trident/task/version.ts';
+} from '../../../protocols/trident/task/discriminator-file.ts';
+import { nested, section } from '../../../protocols/trident/task/markdown.ts';
+import { parseScoreTable, scoreTable } from '../../../protocols/trident/task/score-history.ts';
+import { designSection, plannedFiles } from '../../../protocols/trident/task/version.ts';
 import { anyMixture } from '../../support/pieces.ts';
 import { anyCase } from '../../support/writing.ts';
 

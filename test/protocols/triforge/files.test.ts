@@ -2,12 +2,12 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { UsageError } from '../../../src/engine/usage-error.ts';
-import { attend } from '../../../src/protocols/triforge/attendant.ts';
-import { triforge } from '../../../src/protocols/triforge/index.ts';
-import { memoryWith } from '../../../src/protocols/triforge/ops/documents.ts';
-import { chooseFolder, marked } from '../../../src/protocols/triforge/ops/folder.ts';
-import { resolveRoster } from '../../../src/protocols/triforge/roster.ts';
+import { attend } from '../../../protocols/triforge/attendant.ts';
+import { triforge } from '../../../protocols/triforge/index.ts';
+import { memoryWith } from '../../../protocols/triforge/ops/documents.ts';
+import { chooseFolder, marked } from '../../../protocols/triforge/ops/folder.ts';
+import { resolveRoster } from '../../../protocols/triforge/roster.ts';
+import { UsageError } from '../../../src/base/errors.ts';
 import { anyMixture } from '../../support/pieces.ts';
 import { makeFolder, openFolder } from '../../support/repository.ts';
 

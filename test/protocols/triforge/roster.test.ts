@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadRoster } from '../../../src/protocols/triforge/roster.ts';
+import { loadRoster } from '../../../protocols/triforge/roster.ts';
 import { makeFolder, openFolder } from '../../support/repository.ts';
 import { anyCase, anyDamage, anySaving, readOrRefused } from '../../support/writing.ts';
 

@@ -1,17 +1,17 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { laneSchema, leaseReviewSchema, planSchema } from '../../../src/protocols/triforge/replies.ts';
-import { decide, gapIn, hearingOf } from '../../../src/protocols/triforge/rules/convergence.ts';
+import { laneSchema, leaseReviewSchema, planSchema } from '../../../protocols/triforge/replies.ts';
+import { decide, gapIn, hearingOf } from '../../../protocols/triforge/rules/convergence.ts';
 import {
   advance,
   createLease,
   isDeterministic,
   recurringError,
-} from '../../../src/protocols/triforge/rules/lease.ts';
-import { reviewerFor, successorOf } from '../../../src/protocols/triforge/rules/pairing.ts';
-import { isProtected } from '../../../src/protocols/triforge/rules/protected-paths.ts';
-import { NO_RISK, observe, scoreOf, whyHalt } from '../../../src/protocols/triforge/rules/risk.ts';
-import { droppedTasks, planFaults, wavesOf } from '../../../src/protocols/triforge/rules/waves.ts';
+} from '../../../protocols/triforge/rules/lease.ts';
+import { reviewerFor, successorOf } from '../../../protocols/triforge/rules/pairing.ts';
+import { isProtected } from '../../../protocols/triforge/rules/protected-paths.ts';
+import { NO_RISK, observe, scoreOf, whyHalt } from '../../../protocols/triforge/rules/risk.ts';
+import { droppedTasks, planFaults, wavesOf } from '../../../protocols/triforge/rules/waves.ts';
 import { finding, task } from './project.ts';
 
 const player = (agent, model = null) => ({ agent, model });

@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pulseOf } from '../../../src/protocols/trio/mailbox/liveness.ts';
-import { parseVerdict } from '../../../src/protocols/trio/mailbox/verdict.ts';
-import { backlogOf, isClear } from '../../../src/protocols/trio/rules/backlog.ts';
-import { decide, verdictFaults } from '../../../src/protocols/trio/rules/evaluation.ts';
-import { gradeIn } from '../../../src/protocols/trio/rules/grading.ts';
-import { covers, isCodeChanging, meet } from '../../../src/protocols/trio/rules/paths.ts';
-import { route } from '../../../src/protocols/trio/rules/routing.ts';
-import { gapsIn, humanCheckIn, objectionsIn } from '../../../src/protocols/trio/rules/shipping.ts';
-import { sliceState } from '../../../src/protocols/trio/rules/slice-state.ts';
-import { wavesOf } from '../../../src/protocols/trio/rules/waves.ts';
+import { pulseOf } from '../../../protocols/trio/mailbox/liveness.ts';
+import { parseVerdict } from '../../../protocols/trio/mailbox/verdict.ts';
+import { backlogOf, isClear } from '../../../protocols/trio/rules/backlog.ts';
+import { decide, verdictFaults } from '../../../protocols/trio/rules/evaluation.ts';
+import { gradeIn } from '../../../protocols/trio/rules/grading.ts';
+import { covers, isCodeChanging, meet } from '../../../protocols/trio/rules/paths.ts';
+import { route } from '../../../protocols/trio/rules/routing.ts';
+import { gapsIn, humanCheckIn, objectionsIn } from '../../../protocols/trio/rules/shipping.ts';
+import { sliceState } from '../../../protocols/trio/rules/slice-state.ts';
+import { wavesOf } from '../../../protocols/trio/rules/waves.ts';
 
 const PIN = 'ab12'.repeat(10);
 const slice = (id, more = {}) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findTampering } from '../../../src/workspace/tampering/find-tampering.ts';
+import { findTampering } from '../../../src/evidence/tampering/find-tampering.ts';
 import { makeCheckout } from '../fixtures.ts';
 
 const manifest = (scripts, rest = {}) => JSON.stringify({ scripts, ...rest }, null, 2);

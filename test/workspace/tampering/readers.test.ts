@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { settingsReaderOf } from '../../../src/workspace/tampering/check-settings.ts';
-import { selectHunks } from '../../../src/workspace/tampering/hunks.ts';
-import { commandsOf, readMakefile, tasksBefore } from '../../../src/workspace/tampering/makefile.ts';
-import { readManifest } from '../../../src/workspace/tampering/manifest.ts';
-import { traceChecks } from '../../../src/workspace/tampering/reach.ts';
-import { readSource, SYNTAX } from '../../../src/workspace/tampering/source.ts';
-import { readTestFile } from '../../../src/workspace/tampering/test-file.ts';
+import { settingsReaderOf } from '../../../src/evidence/tampering/check-settings.ts';
+import { selectHunks } from '../../../src/evidence/tampering/hunks.ts';
+import { commandsOf, readMakefile, tasksBefore } from '../../../src/evidence/tampering/makefile.ts';
+import { readManifest } from '../../../src/evidence/tampering/manifest.ts';
+import { traceChecks } from '../../../src/evidence/tampering/reach.ts';
+import { readSource, SYNTAX } from '../../../src/evidence/tampering/source.ts';
+import { readTestFile } from '../../../src/evidence/tampering/test-file.ts';
 import { anyLine, anyMixture } from '../../support/pieces.ts';
 import { anyDamage } from '../../support/writing.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { findTestAlarms } from '../../../src/workspace/tampering/test-rules.ts';
+import { findTestAlarms } from '../../../src/evidence/tampering/test-rules.ts';
 
 /** Each language's way to write a file, a test, an assertion, a comment and its skips. */
 const LANGUAGES = {

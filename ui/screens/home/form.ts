@@ -1,10 +1,10 @@
+import { plain } from '../../../src/reports/plain.ts';
 import { edit, type Field } from '../../dialogs/field.ts';
 import { fieldLines } from '../../dialogs/lines.ts';
 import { keyLabel } from '../../keymap.ts';
 import { tone } from '../../style/tone.ts';
 import { exactly, wrap } from '../../style/width.ts';
 import type { Key } from '../../terminal/keys.ts';
-import { plain } from '../../text/plain.ts';
 import { showPage } from '../page.tsx';
 import { pointer } from './run-lines.ts';
 

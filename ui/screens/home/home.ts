@@ -1,9 +1,9 @@
-import type { ListedRun } from '../../commands/list.ts';
+import type { ListedRun } from '../../../src/host/inspect-run.ts';
+import { oneLine } from '../../../src/reports/plain.ts';
 import { keyLabel } from '../../keymap.ts';
 import type { Hint } from '../../style/hints.ts';
 import { tone } from '../../style/tone.ts';
 import { wrap } from '../../style/width.ts';
-import { oneLine } from '../../text/plain.ts';
 import { showPage } from '../page.tsx';
 import { pointer, type ReadableRun, runLines } from './run-lines.ts';
 

@@ -1,11 +1,11 @@
-import { formatDuration } from '../../../src/engine/quantities.ts';
-import { needsPerson, runningTurns } from '../../../src/engine/queries.ts';
-import { phaseOf, rolesInDialog } from '../../../src/engine/status.ts';
-import type { ListedRun } from '../../commands/list.ts';
+import { formatDuration } from '../../../src/base/quantities.ts';
+import { needsPerson, runningTurns } from '../../../src/engine/state/queries.ts';
+import { phaseOf, rolesInDialog } from '../../../src/engine/state/status.ts';
+import type { ListedRun } from '../../../src/host/inspect-run.ts';
+import { cost, iterationText, pauseReason } from '../../../src/reports/facts.ts';
+import { oneLine } from '../../../src/reports/plain.ts';
 import { glyph, mark, tone } from '../../style/tone.ts';
 import { clip, exactly, joinFitting, spread } from '../../style/width.ts';
-import { cost, iterationText, pauseReason } from '../../text/facts.ts';
-import { oneLine } from '../../text/plain.ts';
 
 export type ReadableRun = Exclude<ListedRun, { damage: string }>;
 

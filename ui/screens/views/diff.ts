@@ -1,11 +1,11 @@
-import { counted } from '../../../src/engine/quantities.ts';
-import type { RunState } from '../../../src/engine/state.ts';
+import { counted } from '../../../src/base/quantities.ts';
+import type { RunState } from '../../../src/engine/state/state.ts';
+import { oneLine } from '../../../src/reports/plain.ts';
 import type { DiffLine } from '../../diff/document.ts';
 import { drawRow, layOutRows, type Row, sizeOf, textOf } from '../../diff/rows.ts';
 import type { DiffView } from '../../store.ts';
 import { glyph, tone } from '../../style/tone.ts';
 import { wrap } from '../../style/width.ts';
-import { oneLine } from '../../text/plain.ts';
 import type { ListItem, ViewPage } from './page.ts';
 
 /** Room for a file's name in the narrowest list. */

@@ -1,12 +1,12 @@
-import { currentIteration } from '../../../src/engine/queries.ts';
 import type { OpenQuestion } from '../../../src/engine/questions.ts';
+import { currentIteration } from '../../../src/engine/state/queries.ts';
+import { oneLine, plain } from '../../../src/reports/plain.ts';
 import { answerItems } from '../../cockpit/answering.ts';
 import type { Cockpit } from '../../cockpit/cockpit.ts';
 import { menuLines } from '../../dialogs/lines.ts';
 import type { InboxView } from '../../store.ts';
 import { tone } from '../../style/tone.ts';
 import { wrap } from '../../style/width.ts';
-import { oneLine, plain } from '../../text/plain.ts';
 import { styleDiffLine } from './diff.ts';
 import type { ViewPage } from './page.ts';
 import { positionColumns } from './positions.ts';

@@ -1,11 +1,11 @@
-import type { RunState, Turn } from '../../../src/engine/state.ts';
-import type { Vitals } from '../../../src/engine/status.ts';
+import type { RunState, Turn } from '../../../src/engine/state/state.ts';
+import type { Vitals } from '../../../src/engine/state/status.ts';
+import { nameOf, score } from '../../../src/reports/facts.ts';
+import { oneLine } from '../../../src/reports/plain.ts';
 import type { Cockpit } from '../../cockpit/cockpit.ts';
 import type { Entry, InspectorView } from '../../store.ts';
 import { glyph, mark, tone } from '../../style/tone.ts';
 import { sideBySide, spread } from '../../style/width.ts';
-import { nameOf, score } from '../../text/facts.ts';
-import { oneLine } from '../../text/plain.ts';
 import { overviewLines } from './overview.ts';
 import type { ListItem, ViewPage } from './page.ts';
 import { reasoning } from './reasoning.ts';

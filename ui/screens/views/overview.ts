@@ -1,8 +1,8 @@
-import type { RunState } from '../../../src/engine/state.ts';
+import type { RunState } from '../../../src/engine/state/state.ts';
 import type { Candidate } from '../../../src/engine/vocabulary.ts';
+import { plain } from '../../../src/reports/plain.ts';
 import { tone } from '../../style/tone.ts';
 import { paragraphs, wrap } from '../../style/width.ts';
-import { plain } from '../../text/plain.ts';
 import { ledgerLines } from '../findings.ts';
 import { checkLine, gateText, warningLines } from '../scoreboard.ts';
 import { scoreTable } from '../scores.ts';

@@ -1,12 +1,12 @@
 import { stringify } from 'yaml';
 import { agentLabel } from '../../../src/engine/controls/command.ts';
-import { seatsIn } from '../../../src/engine/queries.ts';
-import type { IterationRecord, RunState } from '../../../src/engine/state.ts';
+import { seatsIn } from '../../../src/engine/state/queries.ts';
+import type { IterationRecord, RunState } from '../../../src/engine/state/state.ts';
 import type { Seat } from '../../../src/engine/vocabulary.ts';
+import { vote } from '../../../src/reports/facts.ts';
+import { oneLine, plain } from '../../../src/reports/plain.ts';
 import { glyph, mark, tone } from '../../style/tone.ts';
 import { sideBySide, wrap } from '../../style/width.ts';
-import { vote } from '../../text/facts.ts';
-import { oneLine, plain } from '../../text/plain.ts';
 import { findingLines } from '../findings.ts';
 
 const NARROWEST_COLUMN = 22;

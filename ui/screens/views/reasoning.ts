@@ -1,12 +1,12 @@
 import { stringify } from 'yaml';
+import { formatDuration } from '../../../src/base/quantities.ts';
 import { agentLabel } from '../../../src/engine/controls/command.ts';
-import { formatDuration } from '../../../src/engine/quantities.ts';
-import type { RunState, Turn } from '../../../src/engine/state.ts';
+import type { RunState, Turn } from '../../../src/engine/state/state.ts';
 import type { RecordedReview } from '../../../src/engine/vocabulary.ts';
+import { cost, score, vote } from '../../../src/reports/facts.ts';
+import { oneLine, plain } from '../../../src/reports/plain.ts';
 import { glyph, mark, tone } from '../../style/tone.ts';
 import { exactly, paragraphs, wrap } from '../../style/width.ts';
-import { cost, score, vote } from '../../text/facts.ts';
-import { oneLine, plain } from '../../text/plain.ts';
 import { findingLines } from '../findings.ts';
 
 /** Longer lines of prose are hard to read. */

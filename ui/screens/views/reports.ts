@@ -1,7 +1,7 @@
-import type { RunState } from '../../../src/engine/state.ts';
+import type { RunState } from '../../../src/engine/state/state.ts';
+import { plain } from '../../../src/reports/plain.ts';
 import { tone } from '../../style/tone.ts';
 import { wrap } from '../../style/width.ts';
-import { plain } from '../../text/plain.ts';
 import type { ViewPage } from './page.ts';
 
 /** What the protocol has announced, the latest first. */

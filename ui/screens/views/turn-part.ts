@@ -1,8 +1,8 @@
-import type { Turn } from '../../../src/engine/state.ts';
-import type { Archive, TurnPart } from '../../../src/host/archive.ts';
+import type { Turn } from '../../../src/engine/state/state.ts';
+import type { Archive, TurnPart } from '../../../src/host/replay/archive.ts';
+import { visible } from '../../../src/reports/plain.ts';
 import { tone } from '../../style/tone.ts';
 import { rowStarts } from '../../style/width.ts';
-import { visible } from '../../text/plain.ts';
 import type { Rows } from './page.ts';
 
 interface Cached {
@@ -29,12 +29,12 @@ export function turnPartRows(archive: Archive, turn: Turn, part: TurnPart, width
     known = { key, lines, width: 0, rows: [] };
   }
   if (known.width !== width)
-    known = { ...known, width, rows: known.lines.flatMap((line) => folded(line, width)) };
+    known = { ...known, width, rows: known.lines.flatMap((line) => normalizeName(line, width)) };
   cache.set(archive, known);
   return known.rows.length > 0 ? known.rows : [tone.faint(`This turn has left no ${part}.`)];
 }
 
-function folded(line: string, width: number): string[] {
+function normalizeName(line: string, width: number): string[] {
   const starts = rowStarts(line, width);
   return starts.map((start, index) => line.slice(start, starts[index + 1]));
 }

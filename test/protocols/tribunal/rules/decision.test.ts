@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { decide } from '../../../../protocols/tribunal/rules/decision.ts';
 import { decisionSchema } from '../../../../src/engine/vocabulary.ts';
-import { decide } from '../../../../src/protocols/tribunal/rules/decision.ts';
 import { ballotsOf, meta, settingsWith, verdict } from '../fixtures.ts';
 
 const good = verdict(0.9, true);

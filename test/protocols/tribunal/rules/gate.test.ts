@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { decideGate } from '../../../../src/protocols/tribunal/rules/gate.ts';
+import { decideGate } from '../../../../protocols/tribunal/rules/gate.ts';
 import { meta, rubricWith, verdict } from '../fixtures.ts';
 
 const good = verdict(0.9, true);

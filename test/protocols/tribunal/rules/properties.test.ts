@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decide } from '../../../../src/protocols/tribunal/rules/decision.ts';
-import { comparison } from '../../../../src/protocols/tribunal/rules/figures.ts';
-import { decideGate } from '../../../../src/protocols/tribunal/rules/gate.ts';
+import { decide } from '../../../../protocols/tribunal/rules/decision.ts';
+import { comparison } from '../../../../protocols/tribunal/rules/figures.ts';
+import { decideGate } from '../../../../protocols/tribunal/rules/gate.ts';
 import { ballotsOf, meta, rubricWith, settingsWith, verdict } from '../fixtures.ts';
 
 // Mostly high, so that a fair share of the generated panels pass.

@@ -6,14 +6,14 @@ import {
   missionOf,
   statesMission,
   taskOf,
-} from '../../../../src/protocols/trio/mailbox/goal.ts';
-import { mendLog, parseLog } from '../../../../src/protocols/trio/mailbox/log.ts';
+} from '../../../../protocols/trio/mailbox/goal.ts';
+import { mendLog, parseLog } from '../../../../protocols/trio/mailbox/log.ts';
 import {
   BLANK_STATE,
   parseRepairs,
   parseState,
   withFields,
-} from '../../../../src/protocols/trio/mailbox/state.ts';
+} from '../../../../protocols/trio/mailbox/state.ts';
 
 test('a goal states its own mission, and no other', () => {
   expect(missionOf('# Search\n\nprofile: data\n\n## Mission\n\nLoad v1.2\nagain. Then rest.')).toBe(

@@ -1,15 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { blockingIssuesIn, criteriaIn } from '../../../../src/protocols/trio/mailbox/criteria.ts';
-import { Mailbox } from '../../../../src/protocols/trio/mailbox/folder.ts';
-import { isDataGoal, missionOf } from '../../../../src/protocols/trio/mailbox/goal.ts';
-import { humanEntry } from '../../../../src/protocols/trio/mailbox/human.ts';
-import { parseLog } from '../../../../src/protocols/trio/mailbox/log.ts';
-import { parsePlan } from '../../../../src/protocols/trio/mailbox/plan.ts';
-import { parseQueue } from '../../../../src/protocols/trio/mailbox/queue.ts';
-import { parseState, statusOf } from '../../../../src/protocols/trio/mailbox/state.ts';
-import { parseVerdict } from '../../../../src/protocols/trio/mailbox/verdict.ts';
+import { blockingIssuesIn, criteriaIn } from '../../../../protocols/trio/mailbox/criteria.ts';
+import { Mailbox } from '../../../../protocols/trio/mailbox/folder.ts';
+import { isDataGoal, missionOf } from '../../../../protocols/trio/mailbox/goal.ts';
+import { humanEntry } from '../../../../protocols/trio/mailbox/human.ts';
+import { parseLog } from '../../../../protocols/trio/mailbox/log.ts';
+import { parsePlan } from '../../../../protocols/trio/mailbox/plan.ts';
+import { parseQueue } from '../../../../protocols/trio/mailbox/queue.ts';
+import { parseState, statusOf } from '../../../../protocols/trio/mailbox/state.ts';
+import { parseVerdict } from '../../../../protocols/trio/mailbox/verdict.ts';
 import { makeFolder } from '../../../support/repository.ts';
 import { anyCase, anySaving } from '../../../support/writing.ts';
 

@@ -1,12 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseDelegation, parsePlan } from '../../../../src/protocols/trio/mailbox/plan.ts';
-import {
-  BLANK_QUEUE,
-  parseQueue,
-  withFault,
-  withRetired,
-} from '../../../../src/protocols/trio/mailbox/queue.ts';
+import { parseDelegation, parsePlan } from '../../../../protocols/trio/mailbox/plan.ts';
+import { BLANK_QUEUE, parseQueue, withFault, withRetired } from '../../../../protocols/trio/mailbox/queue.ts';
 
 const SHA = '123e4567'.repeat(5);
 const yaml = (body) => `# Title\n\`\`\`yaml\n${body}\n\`\`\`\n`;

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { blockingIssuesIn, criteriaIn } from '../../../../src/protocols/trio/mailbox/criteria.ts';
+import { blockingIssuesIn, criteriaIn } from '../../../../protocols/trio/mailbox/criteria.ts';
 import {
   apparentWord,
   overruled,
   parseVerdict,
   withPlainHead,
-} from '../../../../src/protocols/trio/mailbox/verdict.ts';
+} from '../../../../protocols/trio/mailbox/verdict.ts';
 
 const SHA = '123e4567'.repeat(5);
 

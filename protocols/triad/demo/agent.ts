@@ -1,0 +1,11 @@
+import { introduce } from '../../../src/api/demo/pane.ts';
+import { playTurn } from '../../../src/api/demo/turn.ts';
+import { close, result, verify } from './reviewer.ts';
+import { work } from './worker.ts';
+
+await playTurn(async (turn) => {
+  await introduce(turn);
+  if (turn.role === 'worker') return work(turn);
+  if (turn.job === 'verify') return verify();
+  return turn.job === 'result' ? result() : close();
+});

@@ -1,0 +1,48 @@
+import { redChecks } from '../../src/engine/state/queries.ts';
+import type { Hearing } from './cycle.ts';
+
+/** What `GET /next` gives a client. */
+export interface Instruction {
+  action: keyof typeof REMINDERS;
+  /** The server's own words. */
+  note: string;
+  /** The previous actor's, unchanged. */
+  message?: string;
+  sha?: string;
+  /** The blockers that a `result` may rule on. */
+  open_findings?: object[];
+}
+
+const REMINDERS = {
+  implement: 'Do the next task and leave it uncommitted. Then write a review request, and report `request`.',
+  request: 'Write a review request that says which must-fix items it addresses, and report `request`.',
+  verify:
+    'Take the snapshot first: commit everything as "wip: review snapshot <date and letter>", and post its sha to ' +
+    '/snapshot. Then test the work, changing only tests and docs/, and report `verify`.',
+  result: 'Write the review, and report `result` with its path and must_fix.',
+  fix: 'Resolve the must-fix and needs-a-test items. Report `fix`, or `request` with a new review request.',
+  close:
+    'Give the snapshot the work’s own message with `git commit --amend`; earlier ones are folded in for you. ' +
+    'Update the plan and write the next task, as Markdown under docs/. Commit both, and report `close`.',
+  rollback: 'Run `git reset --hard` with this sha through the gate, then poll again. This needs no report.',
+};
+
+export function instruct(action: Instruction['action'], message?: string, more: string[] = []): Instruction {
+  return { action, note: [REMINDERS[action], ...more].join(' '), message: message || undefined };
+}
+
+export function reasonsToFix(hearing: Hearing): string[] {
+  const { candidate, result } = hearing;
+  return [
+    `The review is ${result.reply.artifact}.`,
+    ...redChecks(candidate).map(
+      ({ command, ending, log }) => `\`${command}\` is red (${ending})${log && `: see ${log}`}.`,
+    ),
+    ...operatorsWords(hearing).map((words) => `From the operator: ${words}`),
+  ];
+}
+
+export function operatorsWords({ gate, ruling }: Hearing): string[] {
+  const words = gate.override?.reason ?? ruling?.text;
+  return words ? [words] : [];
+}

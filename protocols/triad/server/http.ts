@@ -1,0 +1,65 @@
+import type { HttpBindings } from '@hono/node-server';
+import type { Context } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import * as z from 'zod';
+import { errorMessage } from '../../../src/base/errors.ts';
+import { parseInput } from '../../../src/base/parse-input.ts';
+import { isObject, withoutNulls } from '../../../src/engine/turn/replies/schemas.ts';
+
+const LONGEST_SESSION_ID = 200;
+
+export interface Env {
+  Bindings: HttpBindings;
+  Variables: {
+    /** Aborts when the client hangs up. */
+    signal: AbortSignal;
+    body: string;
+    /** For the pane that shows the request: who sent it, and what it came to. */
+    session?: string;
+    gist?: string;
+  };
+}
+
+export const sessionSchema = z.string().trim().min(1).max(LONGEST_SESSION_ID);
+
+export function keyword<const Word extends string>(words: readonly Word[]) {
+  return z.string().trim().toLowerCase().pipe(z.enum(words));
+}
+
+export function refusal(status: ContentfulStatusCode, message: string): HTTPException {
+  return new HTTPException(status, { message });
+}
+
+export function hostLeft(): HTTPException {
+  return refusal(503, 'The host is leaving, and has not recorded this. Send it again after `enbanc resume`.');
+}
+
+/** Whatever the content type says. No body is an empty object, and null is a field left out. */
+export function bodyOf<Schema extends z.ZodType>(context: Context<Env>, schema: Schema) {
+  const json = parseJson(context.var.body);
+  if (!isObject(json)) throw refusal(400, 'The body must be a JSON object.');
+  return fieldsOf(context, schema, withoutNulls(json), 'The body');
+}
+
+export function fieldsOf<Schema extends z.ZodType>(
+  context: Context<Env>,
+  schema: Schema,
+  fields: Record<string, unknown>,
+  where: string,
+): z.output<Schema> {
+  context.set('session', sessionSchema.safeParse(fields.session_id).data);
+  try {
+    return parseInput(schema, fields, where);
+  } catch (error) {
+    throw refusal(400, errorMessage(error));
+  }
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text.trim() || '{}');
+  } catch (error) {
+    throw refusal(400, `The body is not JSON: ${errorMessage(error)}`);
+  }
+}

@@ -1,0 +1,61 @@
+import type { ServiceHost } from '../../../src/engine/service.ts';
+import { needsPerson } from '../../../src/engine/state/queries.ts';
+import type { RunState } from '../../../src/engine/state/state.ts';
+import { unfinishedTurn } from '../standing.ts';
+
+/** Holds requests until something is true of the run. One that is given up leaves nothing behind. */
+export class Watch {
+  readonly #state: RunState;
+  readonly #checks = new Set<() => void>();
+  readonly #unsubscribe: () => void;
+  #isClosed = false;
+
+  constructor(venue: ServiceHost) {
+    this.#state = venue.state;
+    this.#unsubscribe = venue.subscribe(() => this.wake());
+  }
+
+  /** False if the signal aborts, the time runs out or the server closes first. */
+  until(isMet: () => boolean, signal?: AbortSignal, limitMs?: number): Promise<boolean> {
+    return new Promise((resolve) => {
+      const end = (met: boolean): void => {
+        this.#checks.delete(check);
+        signal?.removeEventListener('abort', check);
+        clearTimeout(timer);
+        resolve(met);
+      };
+      const check = (): void => {
+        if (signal?.aborted) end(false);
+        else if (isMet()) end(true);
+        else if (this.#isClosed) end(false);
+      };
+      const timer = limitMs === undefined ? undefined : setTimeout(() => end(false), limitMs);
+      this.#checks.add(check);
+      signal?.addEventListener('abort', check);
+      check();
+    });
+  }
+
+  /** Until the engine has done what lies between two turns: the next has begun, or the operator is needed. */
+  untilSettled(signal: AbortSignal, limitMs?: number): Promise<boolean> {
+    const state = this.#state;
+    const isSettled = (): boolean => {
+      const turn = unfinishedTurn(state);
+      return (
+        (turn?.state === 'running' && !turn.interruption) || needsPerson(state) || state.outcome !== null
+      );
+    };
+    return this.until(isSettled, signal, limitMs);
+  }
+
+  /** For a change that is no event. */
+  wake(): void {
+    for (const check of [...this.#checks]) check();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#unsubscribe();
+    this.wake();
+  }
+}

@@ -1,0 +1,102 @@
+import { fenced, fill } from '../../src/base/template.ts';
+import { diffView } from '../../src/engine/turn/brief/diff-view.ts';
+import { checkViews, fileList } from '../../src/engine/turn/brief/views.ts';
+import type { Candidate } from '../../src/engine/vocabulary.ts';
+import { digest, type Round } from './digest.ts';
+import { accountSection } from './evidence.ts';
+import type { JudgeType } from './jury.ts';
+import actor from './prompts/actor.md';
+import adversarial from './prompts/adversarial.md';
+import judge from './prompts/judge.md';
+import meta from './prompts/meta.md';
+import security from './prompts/security.md';
+import standard from './prompts/standard.md';
+import type { Rubric } from './rubric.ts';
+import type { Ballot } from './rules/decision.ts';
+import type { Settings } from './settings.ts';
+
+export type { Round };
+
+const METHODS: Record<JudgeType, string> = { standard, adversarial, security };
+
+export interface ActorBriefInput {
+  task: string;
+  settings: Settings;
+  checks: { command: string; advisory: boolean; redAtStart: boolean }[];
+  iteration: number;
+  previous: Round | null;
+}
+
+export function actorBrief({ task, settings, checks, iteration, previous }: ActorBriefInput): string {
+  return fill(actor, {
+    task: task.trim(),
+    iteration,
+    digest: previous && digest(settings, previous),
+    ...rubricView(settings.rubric),
+    hasChecks: checks.length > 0,
+    checks,
+  });
+}
+
+interface ReviewInput {
+  task: string;
+  settings: Settings;
+  candidate: Candidate;
+  actorOutput: string;
+}
+
+/** Takes no verdict and no earlier round, so that a judge cannot be anchored by one. */
+export function judgeBrief(
+  input: ReviewInput & { judgeType: JudgeType; scoresAll: boolean; diff: string },
+): string {
+  return fill(judge, {
+    ...reviewView(input),
+    judgeType: input.judgeType,
+    method: METHODS[input.judgeType].trim(),
+    scoresAll: input.scoresAll,
+    diff: diffView(input.diff),
+    scoresSketch: scoresSketch(input.settings.rubric),
+  });
+}
+
+export function metaBrief(input: ReviewInput & { ballots: Ballot[] }): string {
+  const { settings, ballots } = input;
+  const verdicts = ballots.flatMap(({ role, judgeType, verdict }) =>
+    verdict ? { role, judge_type: judgeType, ...verdict } : [],
+  );
+  return fill(meta, {
+    ...reviewView(input),
+    verdicts: fenced(JSON.stringify(verdicts, null, 2), 'json'),
+    absent: ballots
+      .filter(({ verdict }) => !verdict)
+      .map(({ role }) => role)
+      .join(', '),
+    dissentThreshold: settings.dissentThreshold,
+    hasLastWord: settings.rubric.gate_policy === 'meta_override',
+  });
+}
+
+function reviewView({ task, settings, candidate, actorOutput }: ReviewInput): object {
+  const { rubric, blind } = settings;
+  return {
+    task: fenced(task.trim()),
+    ...rubricView(rubric),
+    files: fileList(candidate.files),
+    checks: checkViews(candidate),
+    account: blind && !candidate.empty ? null : accountSection(actorOutput, candidate),
+  };
+}
+
+function rubricView(rubric: Rubric): object {
+  return {
+    purpose: rubric.description,
+    // Mustache would look a missing key up in the enclosing view.
+    criteria: rubric.criteria.map((criterion) => ({ description: '', ...criterion })),
+    threshold: rubric.score_threshold,
+  };
+}
+
+/** Placeholders rather than figures, which a model would lean towards. */
+function scoresSketch({ criteria }: Rubric): string {
+  return `{${criteria.map(({ name }) => `${JSON.stringify(name)}: <0 to 1>`).join(', ')}}`;
+}

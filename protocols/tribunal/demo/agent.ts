@@ -1,0 +1,13 @@
+import { introduce } from '../../../src/api/demo/pane.ts';
+import { playTurn } from '../../../src/api/demo/turn.ts';
+import { work } from './actor.ts';
+import { judge, position } from './judge.ts';
+import { reviewJury } from './meta.ts';
+
+await playTurn(async (turn) => {
+  await introduce(turn);
+  if (turn.job === 'position') return position(turn.role);
+  if (turn.role === 'actor') return work(turn.brief);
+  if (turn.role === 'meta') return reviewJury(turn.brief);
+  return judge(turn.role);
+});

@@ -1,0 +1,103 @@
+import type { Event } from '../../../src/engine/journal/events.ts';
+import { currentIteration, liveIterations } from '../../../src/engine/state/queries.ts';
+import type { RunState } from '../../../src/engine/state/state.ts';
+import type { Outcome } from '../../../src/engine/vocabulary.ts';
+import { settingsSchema } from '../settings.ts';
+import { projectKey, taskId } from './ids.ts';
+import { IterationEntries } from './iteration-entries.ts';
+
+/** One event of the original plugin, with the files that it saves at that moment. */
+export interface Entry {
+  type: string;
+  payload: object;
+  /** Contents by path: text as it is, anything else as JSON. */
+  files?: Record<string, unknown>;
+}
+
+const OUTCOMES: Record<Outcome, string> = {
+  accepted: 'accepted',
+  overridden: 'accepted',
+  rejected: 'exhausted_iterations',
+  stopped: 'aborted',
+};
+
+/** What the original plugin would have emitted for a journal event. `state` includes the event. */
+export function entriesFor(event: Event, state: RunState): Entry[] {
+  if (event.type === 'run.started') return [sessionStart(state)];
+  if (event.type === 'run.finished') return [sessionComplete(state, event.outcome)];
+
+  const record = currentIteration(state);
+  if (!record) return [];
+  const iteration = (): IterationEntries => new IterationEntries(state, record);
+  switch (event.type) {
+    case 'iteration.started':
+      return [iteration().start()];
+    case 'candidate.examined':
+      return [iteration().actorComplete(), iteration().empanelled()];
+    case 'operator.seated':
+      return [iteration().empanelled()];
+    case 'turn.started':
+      return iteration().turnStart(event.role);
+    case 'turn.finished':
+      return iteration().turnComplete(event.role);
+    case 'question.answered':
+      return event.choice === 'skip' ? iteration().standIns() : [];
+    case 'gate.decided':
+      return [iteration().gate(event)];
+    default:
+      return [];
+  }
+}
+
+function sessionStart(state: RunState): Entry {
+  const { task, repository, seats } = state.plan;
+  const { rubric } = settingsSchema.parse(state.plan.settings);
+  const modelsOf = (stage: string): string[] =>
+    seats.filter((seat) => seat.stage === stage).map(({ agent, model }) => model ?? agent);
+  const task_id = taskId(state);
+  const startedAt = state.startedAt.replace(/\.\d+Z$/, 'Z');
+  const payload = {
+    task_id,
+    judge_types: seats.filter(({ stage }) => stage === 'jury').map(({ kind }) => kind),
+    gate_policy: rubric.gate_policy,
+    score_threshold: rubric.score_threshold,
+    max_iterations: state.caps.maxIterations,
+    actor_model_id: modelsOf('actor')[0],
+    judge_model_ids: modelsOf('jury'),
+    meta_model_id: modelsOf('meta')[0],
+  };
+  const files = {
+    'manifest.json': {
+      project_key: projectKey(repository),
+      remote_url: repository.remoteUrl,
+      repo_root: repository.mainCheckout,
+      last_task_at: startedAt,
+      source: 'local',
+    },
+    [`${task_id}/manifest.json`]: {
+      task_id,
+      task_summary: task.split('\n', 1)[0]?.slice(0, 200),
+      rubric_id: rubric.id,
+      rubric,
+      started_at: startedAt,
+    },
+    [`${task_id}/session-start.json`]: payload,
+  };
+  return { type: 'session.start', payload, files };
+}
+
+function sessionComplete(state: RunState, outcome: Outcome): Entry {
+  const payload = {
+    task_id: taskId(state),
+    outcome: OUTCOMES[outcome],
+    ...(outcome === 'overridden' && { overridden: true }),
+    final_score: liveIterations(state).findLast(({ gate }) => gate)?.gate?.decision.score ?? undefined,
+    iterations_used: state.iterations.length,
+    total_duration_ms: state.updatedAt - Date.parse(state.startedAt),
+  };
+  return {
+    type: 'session.complete',
+    payload,
+    files: { [`${payload.task_id}/session-complete.json`]: payload },
+  };
+}

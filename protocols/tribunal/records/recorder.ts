@@ -1,0 +1,69 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Event } from '../../../src/engine/journal/events.ts';
+import { apply, fold } from '../../../src/engine/state/fold/index.ts';
+import type { RunState } from '../../../src/engine/state/state.ts';
+import { settingsSchema } from '../settings.ts';
+import { type Entry, entriesFor } from './entries.ts';
+import { eventId, machineId, projectKey, taskId } from './ids.ts';
+
+interface Destination {
+  folder: string;
+  log: string;
+}
+
+/**
+ * Keeps the files and the event log of the original Tribunal plugin, derived from the journal. The
+ * log's length says how far an earlier host got, so that nothing is written twice.
+ */
+export function recorder(runFolder: string): (event: Event) => void {
+  const own = { folder: join(runFolder, 'tribunal'), log: join(runFolder, 'tribunal', 'events.jsonl') };
+  const alreadyWritten = existsSync(own.log) ? readFileSync(own.log, 'utf8').split('\n').length - 1 : 0;
+  let sequence = 0;
+  let state: RunState | null = null;
+
+  return (event) => {
+    if (state) apply(state, event);
+    else state = fold([event]);
+    for (const entry of entriesFor(event, state)) {
+      const number = sequence++;
+      if (number < alreadyWritten) continue;
+      const line = JSON.stringify(envelope(entry, event, state, number));
+      for (const destination of [own, ...onlooker(state)]) write(destination, entry, line);
+    }
+  };
+}
+
+function onlooker(state: RunState): Destination[] {
+  if (!settingsSchema.parse(state.plan.settings).onlooker) return [];
+  const root = process.env.ONLOOKER_DIR || join(homedir(), '.onlooker');
+  const log = process.env.ONLOOKER_EVENTS_LOG || join(root, 'logs', 'onlooker-events.jsonl');
+  return [{ folder: join(root, 'tribunal', projectKey(state.plan.repository)), log }];
+}
+
+function envelope({ type, payload }: Entry, event: Event, state: RunState, sequence: number): object {
+  return {
+    id: eventId(state, sequence),
+    schema_version: '1.0',
+    runtime: 'enbanc',
+    plugin: 'tribunal',
+    machine_id: machineId(),
+    timestamp: event.at,
+    session_id: state.id,
+    sequence,
+    event_type: `tribunal.${type}`,
+    payload: { task_id: taskId(state), ...payload },
+    redacted: false,
+  };
+}
+
+function write({ folder, log }: Destination, { files = {} }: Entry, line: string): void {
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, `${typeof content === 'string' ? content : JSON.stringify(content, null, 2)}\n`);
+  }
+  mkdirSync(dirname(log), { recursive: true });
+  appendFileSync(log, `${line}\n`);
+}

@@ -1,0 +1,12 @@
+import { introduce } from '../../../src/api/demo/pane.ts';
+import { playTurn } from '../../../src/api/demo/turn.ts';
+import { design, implement } from './generator.ts';
+import { arbitrate, discriminate, position } from './reviewers.ts';
+
+await playTurn(async (turn) => {
+  await introduce(turn);
+  if (turn.job === 'position') return position(turn);
+  if (turn.job === 'design') return design(turn.brief);
+  if (turn.job === 'implement') return implement(turn.brief);
+  return turn.role === 'discriminator' ? discriminate(turn) : arbitrate(turn);
+});

@@ -1,0 +1,127 @@
+import { bullets } from '../../src/base/prose.ts';
+import { counted, listed } from '../../src/base/quantities.ts';
+import { fenced } from '../../src/base/template.ts';
+import { fileList } from '../../src/engine/turn/brief/views.ts';
+import type { Submission } from './briefs/generator.ts';
+import type { DesignReply } from './replies/design.ts';
+import { type Hearing, verdictsOf } from './rules/decision.ts';
+import { scored } from './rules/dimensions.ts';
+import { LAST_ROUND } from './rules/strikes.ts';
+import { verdictsIn } from './task/apply-log.ts';
+import { blocks, nested, outline, section, table, tableIn } from './task/markdown.ts';
+import { scoreList } from './task/review-text.ts';
+import { scoresIn, scoreTable } from './task/score-history.ts';
+import type { Task, Version } from './task/task.ts';
+import { currentVersion, diagramIn, keyPoint, plannedFiles } from './task/version.ts';
+
+/** `ruling` is what the operator did, if it was not the reviewers who let the design pass. */
+export function convergenceReport(
+  { slug, design }: Task,
+  hearing: Hearing,
+  draft: DesignReply,
+  ruling: string,
+): string {
+  const version = currentVersion(design);
+  const files = plannedFiles(version);
+  const quality = hearing.opinions[0]?.processQuality;
+  const facts = [`${slug} is ready after ${counted(version.number, 'version')}.`, ruling];
+  if (quality) facts.push(`The Arbiter gives the process ${quality}/10.`);
+  return section(
+    1,
+    `Convergence Report — ${design.title}`,
+    facts.filter(Boolean).join(' '),
+    scoreTable(design),
+    part('Design', nested(draft.summary || opening(draft.design), 2)),
+    keyPoints({
+      Problem: keyPoint(version, 'Problem'),
+      'Root Cause': design.rootCause,
+      Fix: keyPoint(version, 'Fix'),
+      Scope: keyPoint(version, 'Scope'),
+      Risk: keyPoint(version, 'Risk'),
+    }),
+    diagram(version, slug, files),
+    part('Files to touch', bullets(files.map(({ path, change }) => `${path}: ${change}`))),
+    `Next: \`enbanc trident apply ${slug}\``,
+  );
+}
+
+export function completionReport(task: Task, submissions: Submission[]): string {
+  const { slug, design } = task;
+  const version = currentVersion(design);
+  const { round, candidate, hearing, ruling } = submissions.at(-1) as Submission;
+  const account = submissions.findLast((submission) => submission.account)?.account ?? '';
+  const isUnverified = verdictsOf(hearing).some(({ level }) => level === 3);
+  const checks = candidate.checks.map(({ command, passed }) => `${command} ${passed ? 'passed' : 'failed'}`);
+  return section(
+    1,
+    `Completion Report — ${design.title}`,
+    `${slug} is done in round ${round}. ${ruling}`.trim(),
+    part('Rounds', roundResults(task)),
+    part(isUnverified ? 'Final scores (unverified)' : 'Final scores', finalScores(task)),
+    part('What was built, in the Generator’s words', nested(account, 2)),
+    keyPoints({
+      Problem: keyPoint(version, 'Problem'),
+      Fix: keyPoint(version, 'Fix'),
+      'Files Changed': listed(candidate.files.map(({ path }) => path)),
+      Tests: checks.join('; ') || 'no checks were given',
+      Risk: keyPoint(version, 'Risk'),
+    }),
+    diagram(version, slug, candidate.files),
+    part('Changed files', fileList(candidate.files)),
+    `Next: \`enbanc trident archive ${slug}\``,
+  );
+}
+
+export function archiveReport(task: Task, location: string): string {
+  const { number } = currentVersion(task.design);
+  return section(
+    1,
+    `Archive Report — ${task.design.title}`,
+    `${task.slug} took ${counted(number, 'design version')}, and is now in ${location}.`,
+    part('Rounds', roundResults(task)),
+    part('Final scores', finalScores(task)),
+  );
+}
+
+function roundResults({ applyLog }: Task): string {
+  const rounds = applyLog?.rounds ?? [];
+  return bullets(
+    rounds.map((round, index) => `Round ${index + 1}: ${verdictsIn(round).join(', ') || 'no verdict'}`),
+  );
+}
+
+/** The last that were given: to the code if it was scored, else to the design. */
+function finalScores({ design, applyLog }: Task): string {
+  const entries = outline(blocks(...(applyLog?.rounds ?? [])), 3).sections;
+  const ofCode = entries
+    .filter(({ title }) => /review/i.test(title))
+    .map(({ body }) => scoresIn(tableIn(body), 1));
+  const all = [...design.scoreHistory.map(({ scores }) => scores), ...ofCode];
+  const latest = all.findLast((scores) => scored(scores).length > 0) ?? {};
+  const isOutOfDate = applyLog?.rounds.length === LAST_ROUND && latest !== ofCode.at(-1);
+  return blocks(
+    isOutOfDate ? 'The last review gave no scores. These are from an earlier one.' : '',
+    scoreList(latest),
+  );
+}
+
+function keyPoints(points: Record<string, string>): string {
+  const rows = Object.entries(points).filter(([, text]) => text !== '');
+  return rows.length > 0 ? table([['Key point', 'In short'], ...rows]) : '';
+}
+
+/** The Generator's own, or else the files as a tree. */
+function diagram(version: Version, slug: string, files: { path: string }[]): string {
+  const branches = files
+    .slice(0, 20)
+    .map(({ path }, index, all) => `${index === all.length - 1 ? '└' : '├'}─ ${path}`);
+  return diagramIn(version) || (files.length > 0 ? fenced([slug, ...branches].join('\n')) : '');
+}
+
+function part(title: string, body: string): string {
+  return body && section(2, title, body);
+}
+
+function opening(text: string): string {
+  return text.split('\n').slice(0, 12).join('\n');
+}

@@ -1,0 +1,65 @@
+import { bullets, oneLine } from '../../../src/base/prose.ts';
+import type { Learned } from '../replies/assessment.ts';
+import { bodyOf, bulletsIn, outline, section } from './markdown.ts';
+import type { Knowledge, Task } from './task.ts';
+
+const FACTS = 'Verified Facts';
+const PATTERNS = 'Codebase Patterns Learned';
+const ASSESSMENTS = 'My Previous Assessments';
+const BLIND_SPOTS = 'Known Blind Spots';
+const OWN_TITLES = [FACTS, PATTERNS, ASSESSMENTS, BLIND_SPOTS];
+
+/** A new Discriminator is given the whole file, so these keep its brief short as well. */
+const MOST_ITEMS = 12;
+const MOST_ASSESSMENTS = 2;
+
+export function discriminatorFile({ slug, knowledge }: Task): string {
+  return section(
+    1,
+    `Discriminator Knowledge Base — ${slug}`,
+    section(2, FACTS, bullets(knowledge.facts)),
+    section(2, PATTERNS, bullets(knowledge.patterns)),
+    section(2, ASSESSMENTS, ...knowledge.assessments.map(({ title, body }) => section(3, title, body))),
+    section(2, BLIND_SPOTS, bullets(knowledge.blindSpots)),
+    ...knowledge.otherSections.map(({ title, body }) => section(2, title, body)),
+  );
+}
+
+export function parseDiscriminatorFile(text: string): Knowledge {
+  return {
+    facts: bulletsIn(bodyOf(text, 2, FACTS)),
+    patterns: bulletsIn(bodyOf(text, 2, PATTERNS)),
+    assessments: outline(bodyOf(text, 2, ASSESSMENTS), 3).sections,
+    blindSpots: bulletsIn(bodyOf(text, 2, BLIND_SPOTS)),
+    otherSections: outline(text, 2).sections.filter(
+      ({ title }) => !OWN_TITLES.some((own) => title.toLowerCase().startsWith(own.toLowerCase())),
+    ),
+  };
+}
+
+/** Adds what one review has taught. The oldest facts, long settled, make room. */
+export function learn(
+  known: Knowledge,
+  { facts = [], patterns = [], blind_spots }: Learned,
+  tag: string,
+  assessment: Knowledge['assessments'][number],
+): Knowledge {
+  return {
+    ...known,
+    facts: merged(known.facts, facts, tag),
+    patterns: merged(known.patterns, patterns, tag),
+    assessments: [...known.assessments, assessment].slice(-MOST_ASSESSMENTS),
+    // Each review lists those that are still live.
+    blindSpots: (blind_spots ?? known.blindSpots).slice(-MOST_ITEMS),
+  };
+}
+
+export function untagged(item: string): string {
+  return item.replace(/^\[[vr][\d.]+\] /, '');
+}
+
+function merged(known: string[], learned: string[], tag: string): string[] {
+  const news = new Set(learned.map((item) => untagged(oneLine(item))));
+  for (const item of ['', ...known]) news.delete(untagged(item));
+  return [...known, ...[...news].map((item) => `[${tag}] ${item}`)].slice(-MOST_ITEMS);
+}

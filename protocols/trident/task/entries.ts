@@ -1,0 +1,106 @@
+import { bullets, oneLine } from '../../../src/base/prose.ts';
+import type { Learned } from '../replies/assessment.ts';
+import type { DesignReply } from '../replies/design.ts';
+import type { Opinion } from '../rules/decision.ts';
+import { mustFix, type Verdict } from '../rules/verdict.ts';
+import { learn } from './discriminator-file.ts';
+import { blocks, nested, section } from './markdown.ts';
+import { cited, designWord, feedbackTable, issueList, reviewText, scoreList } from './review-text.ts';
+import type { Task } from './task.ts';
+import { currentVersion, designSection } from './version.ts';
+
+/** For a Generator that gives none: the review context is never skipped. */
+const USUAL_CHECKLIST = [
+  'The work does what the request asks, and no more',
+  'Every file and function that the design names is as it says',
+  'Empty, zero, negative and oversized inputs are handled',
+];
+
+export interface Stamp {
+  date: string;
+  /** What was launched, by role. */
+  models: Record<string, string>;
+}
+
+/** Adds the next version. What a revision leaves out of the task's particulars stays as it was. */
+export function enterDesign({ design }: Task, reply: DesignReply): void {
+  const number = currentVersion(design).number + 1;
+  const title = reply.changes?.split('\n')[0]?.slice(0, 100) || (number === 1 ? 'First design' : 'Revision');
+  design.versions.push({ number, title, body: designSection(reply) });
+  design.title = reply.title || design.title;
+  design.taskType = reply.task_type;
+  design.language = reply.language || design.language;
+  design.rootCause = reply.root_cause || design.rootCause;
+  design.skills = [...new Set([...design.skills, ...reply.skills])];
+  if (design.scoreHistory.length === 0) design.visual = reply.visual;
+  if (reply.context || !design.context) design.context = contextText(reply.context ?? {});
+}
+
+export function enterDesignHearing(
+  task: Task,
+  { assessment, opinions }: { assessment: Verdict; opinions: Opinion[] },
+  learned: Learned,
+  stamp: Stamp,
+): void {
+  const { number } = currentVersion(task.design);
+  const word = designWord(assessment);
+  task.design.scoreHistory.push({ version: number, scores: assessment.scores, verdict: word });
+  const verdict = bullets([[`Verdict: ${word}.`, assessment.summary].join(' ')]);
+  annotate(task, `Discriminator Feedback (v${number})`, blocks(feedbackTable(assessment), verdict));
+  enterLesson(task, `v${number}`, assessment, word, learned);
+
+  for (const opinion of opinions) {
+    annotate(task, 'Arbiter Evaluation', reviewText(opinion, designWord(opinion)));
+    enterOpinion(task, opinion, { phase: 'design', word: designWord(opinion) }, stamp);
+  }
+}
+
+export function enterDesignRuling(task: Task, ruling: string): void {
+  if (ruling) annotate(task, 'Operator Decision', nested(ruling, 4));
+}
+
+export function enterLesson(
+  task: Task,
+  tag: string,
+  assessment: Verdict,
+  word: string,
+  learned: Learned,
+): void {
+  const open = mustFix(assessment).map((issue) => `MUST FIX: ${cited(issue)}`);
+  const body = blocks(scoreList(assessment.scores), bullets(open.slice(0, 10)));
+  task.knowledge = learn(task.knowledge, learned, tag, { title: `${tag} — ${word}`, body });
+}
+
+export function enterOpinion(
+  { arbiterLog }: Task,
+  opinion: Opinion,
+  { phase, word }: { phase: string; word: string },
+  { date, models }: Stamp,
+): void {
+  const lines = [
+    `- Phase: ${phase}`,
+    `- Model: ${models[opinion.role]}`,
+    `- Process Quality: ${opinion.processQuality === null ? 'not scored' : `${opinion.processQuality}/10`}`,
+    issueList('Issues Found', opinion.issues),
+    `- Recommendation: ${word}`,
+    `- Reasoning: ${oneLine(opinion.summary)}`,
+  ];
+  arbiterLog.push({ title: `Review ${arbiterLog.length + 1} — ${date}`, body: lines.join('\n') });
+}
+
+function annotate({ design }: Task, title: string, text: string): void {
+  const version = currentVersion(design);
+  version.body = blocks(version.body, section(4, title, text));
+}
+
+function contextText(context: NonNullable<DesignReply['context']>): string {
+  const part = (title: string, text: string | undefined): string =>
+    section(3, title, nested(text || 'None given.', 3));
+  const checklist = context.checklist?.length ? context.checklist : USUAL_CHECKLIST;
+  return blocks(
+    part('Modified Code (before)', context.modified_code),
+    part('Related Code (not modified)', context.related_code),
+    part('Pattern Reference', context.pattern_reference),
+    section(3, 'Verification Checklist', bullets(checklist.map((item) => `[ ] ${item}`))),
+  );
+}

@@ -1,0 +1,122 @@
+import { UsageError } from '../../../src/base/errors.ts';
+import { bullets } from '../../../src/base/prose.ts';
+import { blocks, bulletsIn, fieldIn, fitted, outline, section } from './markdown.ts';
+import { parseScoreTable, scoreTable } from './score-history.ts';
+import { type Design, statusSchema, type Task, type Version } from './task.ts';
+import { currentVersion, designIn } from './version.ts';
+
+const TITLE_SUFFIX = ' — Trident Design Review';
+const REQUEST = 'User Request (verbatim)';
+const META = 'Meta';
+const CONTEXT = 'Context for Review';
+const HISTORY = 'Version History';
+const OWN_META =
+  /^\**(Task|Task Type|Visual Task|Applicable Dimensions|User Language|Skills|Models|Root Cause|Status|Current Version|Score History)\**:/i;
+
+/** The newest two versions stand in full, or only the newest if the file would be too long. */
+export function generatorFile({ slug, design }: Task): string {
+  const { title, request, context, historyLead, versions, otherSections } = design;
+  const render = (inFull: number): string =>
+    section(
+      1,
+      title + TITLE_SUFFIX,
+      section(2, REQUEST, quoted(request)),
+      section(2, META, meta(slug, design), scoreTable(design)),
+      section(2, CONTEXT, context),
+      section(
+        2,
+        HISTORY,
+        historyLead,
+        versions.slice(0, -inFull).map(versionHeading).join('\n'),
+        ...versions.slice(-inFull).map((version) => blocks(versionHeading(version), version.body)),
+      ),
+      ...otherSections.map((other) => section(2, other.title, other.body)),
+    );
+  return fitted(2, render);
+}
+
+/** Reads the file, whoever wrote it. Throws `UsageError` if the task cannot be carried on from it. */
+export function parseGeneratorFile(text: string, path: string): Design {
+  const damaged = (fault: string): UsageError =>
+    new UsageError(`${path} is damaged: ${fault}. Mend or restore it, or remove its folder and start again.`);
+  if (/^<{7} .*\n[\s\S]*^={7}$/m.test(text)) throw damaged('it holds a merge conflict');
+  const { lead, sections } = outline(text, 2);
+  const [request, metaBody, context, history] = ['User Request', META, CONTEXT, HISTORY].map((title) =>
+    sections.find((found) => found.title.toLowerCase().startsWith(title.toLowerCase())),
+  );
+  if (!request?.body) throw damaged(`it has no request under "## ${REQUEST}"`);
+  if (!metaBody) throw damaged(`it has no "## ${META}"`);
+  const field = (key: string): string => fieldIn(metaBody.body, key).replaceAll(/^[`*]+|[`*]+$/g, '');
+
+  const status = statusSchema.safeParse(/^\w+/.exec(field('Status').toLowerCase())?.[0]).data;
+  if (!status) {
+    throw damaged(`its Status is "${field('Status')}", not one of ${statusSchema.options.join(', ')}`);
+  }
+
+  const design: Design = {
+    title: /^# +(.*)/m.exec(lead)?.[1]?.replace(new RegExp(TITLE_SUFFIX, 'i'), '').trim() ?? field('Task'),
+    request: unquoted(request.body),
+    status,
+    taskType: field('Task Type'),
+    visual: /^yes/i.test(field('Visual Task')),
+    language: field('User Language') || 'en',
+    skills: field('Skills').match(/[^[\],\s][^[\],]*/g) ?? [],
+    models: field('Models'),
+    rootCause: fieldIn(metaBody.body, 'Root Cause'),
+    scoreHistory: parseScoreTable(metaBody.body),
+    context: context?.body ?? '',
+    ...parseHistory(history?.body ?? ''),
+    otherMeta: bulletsIn(metaBody.body).filter((item) => !OWN_META.test(item)),
+    otherSections: sections.filter((found) => ![request, metaBody, context, history].includes(found)),
+  };
+  const current = currentVersion(design);
+  const declared = Number(/\d+/.exec(field('Current Version'))?.[0] ?? current.number);
+  if (status !== 'iterating' && (declared > current.number || designIn(current) === '')) {
+    throw damaged(`it has no design of v${Math.max(declared, 1)} under "## ${HISTORY}"`);
+  }
+  return design;
+}
+
+function meta(slug: string, design: Design): string {
+  return bullets([
+    `Task: ${slug}`,
+    `Task Type: ${design.taskType}`,
+    `Visual Task: ${design.visual ? 'yes' : 'no'}`,
+    `Applicable Dimensions: ${design.visual ? '5 core + 2 visual' : '5 core'}`,
+    `User Language: ${design.language}`,
+    `Skills: [${design.skills.join(', ')}]`,
+    `Models: ${design.models}`,
+    `Root Cause: ${design.rootCause}`,
+    `Status: ${design.status}`,
+    `Current Version: v${Math.max(currentVersion(design).number, 1)}`,
+    ...design.otherMeta,
+    'Score History:',
+  ]);
+}
+
+function versionHeading({ number, title }: Version): string {
+  return section(3, `v${number} — ${title}`);
+}
+
+/** A heading that names no version belongs to what stands above it. */
+function parseHistory(text: string): Pick<Design, 'historyLead' | 'versions'> {
+  const { lead, sections } = outline(text, 3);
+  const opening = { body: lead };
+  const versions: Version[] = [];
+  for (const { title, body } of sections) {
+    const [, number, rest = ''] = /^v(\d+)\b[\s—–:-]*(.*)/i.exec(title) ?? [];
+    const above = versions.at(-1) ?? opening;
+    if (number) versions.push({ number: Number(number), title: rest, body });
+    else above.body = blocks(above.body, section(4, title, body));
+  }
+  return { historyLead: opening.body, versions: versions.sort((one, other) => one.number - other.number) };
+}
+
+/** As a quotation, the request keeps every character and none of its lines can pass for a heading. */
+function quoted(text: string): string {
+  return text.replaceAll(/^/gm, '> ');
+}
+
+function unquoted(text: string): string {
+  return text.split('\n').every((line) => line.startsWith('>')) ? text.replaceAll(/^> ?/gm, '') : text;
+}

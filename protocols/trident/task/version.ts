@@ -1,0 +1,62 @@
+import { bullets } from '../../../src/base/prose.ts';
+import { fenced } from '../../../src/base/template.ts';
+import type { DesignReply } from '../replies/design.ts';
+import { blocks, bodyOf, bulletsIn, fieldIn, nested, outline, section } from './markdown.ts';
+import type { Design, Version } from './task.ts';
+
+/** The subsections of a version that are about its design, and no part of it. */
+const COMMENTARY = /^(discriminator|arbiter|operator)\b/i;
+
+export interface PlannedFile {
+  path: string;
+  change: string;
+}
+
+/** Before the first design there is an empty version 0. */
+export function currentVersion({ versions }: Design): Version {
+  return versions.at(-1) ?? { number: 0, title: '', body: '' };
+}
+
+/** The subsection that opens a version. The functions below read its parts back. */
+export function designSection(reply: DesignReply): string {
+  const { problem, fix, scope, risk, files = [], diagram } = reply;
+  const points = Object.entries({ Problem: problem, Fix: fix, Scope: scope, Risk: risk });
+  const parts = {
+    'Key Points': bullets(points.flatMap(([name, text]) => (text ? `${name}: ${text}` : []))),
+    'Files to Touch': bullets(files.map(({ path, change }) => `\`${path}\` — ${change}`)),
+    Diagram: diagram ? fenced(diagram) : '',
+  };
+  const extras = Object.entries(parts).map(([title, body]) => body && section(5, title, body));
+  return section(4, 'Design', nested(reply.design, 5), ...extras);
+}
+
+/** The design alone. No reviewer's words are in it, so it is fit for an Arbiter's brief. */
+export function designIn({ body }: Version): string {
+  const { lead, sections } = outline(body, 4);
+  const own = sections.filter(({ title }) => !COMMENTARY.test(title));
+  return blocks(
+    lead,
+    ...own.map((part) => (part.title === 'Design' ? part.body : section(4, part.title, part.body))),
+  );
+}
+
+/** What the reviewers and the operator said of it. */
+export function commentaryIn({ body }: Version): string {
+  const about = outline(body, 4).sections.filter(({ title }) => COMMENTARY.test(title));
+  return blocks(...about.map((part) => section(3, part.title, part.body)));
+}
+
+export function keyPoint(version: Version, name: 'Problem' | 'Fix' | 'Scope' | 'Risk'): string {
+  return fieldIn(bodyOf(designIn(version), 5, 'Key Points'), name);
+}
+
+export function plannedFiles(version: Version): PlannedFile[] {
+  return bulletsIn(bodyOf(designIn(version), 5, 'Files to Touch')).flatMap((item) => {
+    const [, path, change = ''] = /^`(.+?)`\s*—?\s*(.*)$/.exec(item) ?? [];
+    return path ? { path, change } : [];
+  });
+}
+
+export function diagramIn(version: Version): string {
+  return bodyOf(designIn(version), 5, 'Diagram');
+}

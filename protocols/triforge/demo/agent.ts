@@ -1,0 +1,22 @@
+import { introduce } from '../../../src/api/demo/pane.ts';
+import { playTurn } from '../../../src/api/demo/turn.ts';
+import { build, test } from './builder.ts';
+import { analyse, checkPlan, fix, plan, wrap } from './lead.ts';
+import { reviewLane, reviewTask } from './reviewers.ts';
+
+const JOBS: Record<string, (brief: string) => Promise<object>> = {
+  analyse,
+  plan,
+  'check-plan': checkPlan,
+  build,
+  review: reviewTask,
+  test,
+  lane: reviewLane,
+  fix,
+  wrap,
+};
+
+await playTurn(async (turn) => {
+  await introduce(turn);
+  return JOBS[turn.job]?.(turn.brief) ?? `BLOCKED: the demo has no script for the job "${turn.job}".`;
+});

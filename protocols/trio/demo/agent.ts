@@ -1,0 +1,19 @@
+import { introduce } from '../../../src/api/demo/pane.ts';
+import { playTurn } from '../../../src/api/demo/turn.ts';
+import { build, plan, repair, review, scout } from './authors.ts';
+import { evaluate, retire } from './evaluator.ts';
+
+const JOBS: Record<string, (brief: string) => Promise<string>> = {
+  scout,
+  plan,
+  build,
+  review,
+  repair,
+  evaluate,
+  retire,
+};
+
+await playTurn(async (turn) => {
+  await introduce(turn);
+  return (await JOBS[turn.job]?.(turn.brief)) ?? 'BLOCKED: the demo has no script for this job.';
+});

@@ -1,0 +1,81 @@
+import { realpath } from 'node:fs/promises';
+import { posix, relative, resolve } from 'node:path';
+import { Git } from '../../../src/workspace/git/git.ts';
+import { findRepository } from '../../../src/workspace/git/repository.ts';
+import { isFolder, type Mailbox } from '../mailbox/folder.ts';
+import { parsePlan, type Slice } from '../mailbox/plan.ts';
+import { isAtHome } from '../rules/waves.ts';
+import { type Commit, commitsIn, fileAt, RETIREMENT_SUBJECT } from './commits.ts';
+
+export interface SliceHistory {
+  slice: Slice;
+  /** Null when its repository is missing. */
+  git: Git | null;
+  /** Newest first. */
+  commits: string[];
+}
+
+/** By slice, what HEAD was when a run saw it planned. Null is a repository with no commit. */
+export type PlannedAt = Record<string, string | null>;
+
+interface PlanVersion extends Commit {
+  slices: Slice[] | null;
+}
+
+/**
+ * The commits that count for each slice. Ids such as `docs` recur from loop to loop, so a commit from
+ * before the slice was planned does not count. `mailboxPath` is the mailbox from its repository's root.
+ */
+export async function sliceHistories(
+  mailbox: Mailbox,
+  slices: Slice[],
+  plannedAt: PlannedAt = {},
+): Promise<{ histories: SliceHistory[]; mailboxPath: string }> {
+  const root = (await findRepository(mailbox.folder))?.root;
+  const mailboxPath = root ? relative(root, await realpath(mailbox.folder)) : '';
+  const unseen = slices.filter(({ id }) => !Object.hasOwn(plannedAt, id));
+  const versions = root && unseen.length > 0 ? await planVersions(new Git(root), mailboxPath) : [];
+
+  const histories: SliceHistory[] = [];
+  for (const slice of slices) {
+    const target = isAtHome(slice) ? root : await otherRepository(slice.repo, [mailbox.folder, root ?? '']);
+    const git = target ? new Git(target) : null;
+    const seen = plannedAt[slice.id];
+    const earlier = unseen.includes(slice) ? beforePlanning(slice.id, versions) : seen;
+    const range = ['HEAD', ...(target === root && earlier ? ['--not', earlier] : []), '--'];
+    const prefix = `slice(${slice.id}): `;
+    const found = git ? await commitsIn(git, '--fixed-strings', `--grep=${prefix}`, ...range) : [];
+    histories.push({
+      slice,
+      git,
+      commits: found.filter(({ subject }) => subject.startsWith(prefix)).map(({ sha }) => sha),
+    });
+  }
+  return { histories, mailboxPath };
+}
+
+async function otherRepository(repo: string, starts: string[]): Promise<string | undefined> {
+  const folder = starts.map((start) => resolve(start, repo)).find(isFolder);
+  return folder && (await findRepository(folder))?.root;
+}
+
+async function planVersions(git: Git, mailboxPath: string): Promise<PlanVersion[]> {
+  const path = posix.join(mailboxPath, 'PLAN.md');
+  const versions: PlanVersion[] = [];
+  for (const commit of await commitsIn(git, 'HEAD', '--', `:(literal)${path}`)) {
+    const plan = parsePlan((await fileAt(git, commit.sha, path)) ?? '');
+    versions.push({ ...commit, slices: plan.problems.length > 0 ? null : (plan.slices ?? []) });
+  }
+  return versions.filter(({ slices }) => slices !== null);
+}
+
+/** The revisions that history shows to be older than the slice. Null where it does not show. */
+function beforePlanning(id: string, versions: PlanVersion[]): string | null {
+  const sliceIn = (version?: PlanVersion): Slice | undefined =>
+    version?.slices?.find((slice) => slice.id === id);
+  const lastWithout = versions.findIndex((version) => !sliceIn(version));
+  const first = versions[(lastWithout < 0 ? versions.length : lastWithout) - 1];
+  // A plan is mostly committed after its work. One that still says `planned` was committed before.
+  const isAhead = sliceIn(first)?.status === 'planned' && !RETIREMENT_SUBJECT.test(first?.subject ?? '');
+  return isAhead ? `${first?.sha}^@` : (versions[lastWithout]?.sha ?? null);
+}

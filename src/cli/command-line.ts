@@ -1,0 +1,162 @@
+import { Argument, Command, Option } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { addTriad } from './commands/triad/verbs.ts';
+import { addTrident } from './commands/trident/verbs.ts';
+import { addTrio } from './commands/trio/verbs.ts';
+import { BREAK_MODES, count, factor, oneOf, withOwnFlags, withResumeFlags, withRunFlags } from './flags.ts';
+import { lazy } from './lazy.ts';
+
+const RUN_HELP = 'an id or a unique prefix (default: this project’s latest run)';
+
+export function commandLine(): Command {
+  const program = new Command('enbanc')
+    .description(
+      'Supervises coding agents that check each other. With no command, opens this project’s home.',
+    )
+    .version(manifest.version)
+    .showSuggestionAfterError()
+    .exitOverride();
+  addRuns(program.commandsGroup('Runs:'));
+  addControls(program.commandsGroup('Controls, from another terminal:'));
+  addSetup(program.commandsGroup('Setting up and tidying:'));
+  addProtocolVerbs(program.commandsGroup('Protocols:'));
+
+  program
+    .command('home', { hidden: true })
+    .action(lazy(async () => (await import('./commands/home.ts')).home));
+  program
+    .command('host <folder>', { hidden: true })
+    .option('--expect-terminal')
+    .action(lazy(async () => (await import('./commands/host.ts')).host));
+  return program;
+}
+
+function addRuns(program: Command): void {
+  const run = withRunFlags(
+    program.command('run [task]').description('start a run in this repository'),
+  ).option('--task-file <file>', 'read the task from a file; - is standard input');
+  withOwnFlags(run).action(lazy(async () => (await import('./commands/run.ts')).run));
+  const demo = withRunFlags(
+    program.command('demo [protocol]').description('a run on a sample repository, with scripted agents'),
+  );
+  withOwnFlags(demo).action(lazy(async () => (await import('./commands/demo.ts')).demo));
+  onRun(program, 'attach', 'show a run in this terminal').action(
+    lazy(async () => (await import('./commands/attach.ts')).attach),
+  );
+  withResumeFlags(onRun(program, 'resume', 'go on with a run from its last finished step')).action(
+    lazy(async () => (await import('./commands/resume.ts')).resume),
+  );
+  onRun(program, 'status', 'where a run stands')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/status.ts')).status));
+  onRun(program, 'report', 'a Markdown receipt, for a pull request')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/report.ts')).report));
+  onRun(program, 'replay', 'watch a run again: its panes, scores and your actions')
+    .option('--speed <factor>', 'such as 4, or 0.5', factor)
+    .option('--paused', 'start paused')
+    .action(lazy(async () => (await import('./commands/replay.ts')).replay));
+  onRun(program, 'logs', 'what has happened in a run')
+    .option('--role <role>', 'print what this role’s pane showed')
+    .option('-f, --follow', 'keep printing while the run has a host')
+    .option('--json', 'print the events as JSON Lines')
+    .action(lazy(async () => (await import('./commands/logs.ts')).logs));
+  program
+    .command('restore')
+    .description('get files back from a snapshot, and keep what they replace')
+    .argument('<snapshot>', 'its id, "base", or the number of an iteration')
+    .argument('<path...>', 'files or folders')
+    .option('--run <run>', RUN_HELP)
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/restore.ts')).restore));
+  program
+    .command('list')
+    .description('this project’s runs')
+    .option('--all', 'the runs of every project')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/list.ts')).list));
+}
+
+function addControls(program: Command): void {
+  const control = (usage: string, description: string): Command => {
+    const name = usage.split(' ')[0] as keyof typeof import('./commands/controls.ts').controls;
+    return program
+      .command(usage)
+      .description(description)
+      .option(
+        '--run <run>',
+        'an id or a unique prefix (default: this project’s live run, or else its latest)',
+      )
+      .option('--json', 'print JSON')
+      .action(lazy(async () => (await import('./commands/controls.ts')).controls[name]));
+  };
+  control('pause [run]', 'let running turns finish, and start nothing new');
+  control('freeze [run]', 'stop the agents and their clocks now');
+  control('continue [run]', 'go on after a pause, a freeze or a break');
+  control('step [run]', 'release one turn, jury or gate, then pause again');
+  control('stop [run]', 'end the run; the files stay as they are');
+  control('break', 'choose when gates wait for you').addArgument(oneOf(BREAK_MODES, new Argument('<when>')));
+  control('override', 'pass or fail the waiting gate')
+    .addArgument(oneOf(['pass', 'fail'], new Argument('<result>')))
+    .requiredOption('--reason <text>', 'why; it goes on the record')
+    .addOption(new Option('--iteration <n>', 'refuse unless this is the gate that waits').argParser(count));
+  control('escalate', 'decide yourself, get a second opinion, or reassign a role')
+    .addArgument(oneOf(['decide', 'second-opinion', 'reassign'], new Argument('<how>')))
+    .option('--role <role>', 'the role to reassign, or the judge whose method the second opinion follows')
+    .option('--agent <agent>', '[ROLE=]AGENT[:MODEL]');
+  control('note <text>', 'add to the task, or guide one role').option(
+    '--role <role>',
+    'for this role’s next brief alone',
+  );
+  control('retry <role>', 'end a role’s turn and start it again');
+  control('waive <id>', 'stop a finding from blocking')
+    .requiredOption('--reason <text>', 'why; the judges are told')
+    .option('--false', 'the finding is untrue, as opposed to tolerated');
+  control('rewind', 'restore an earlier candidate, and wait at its gate')
+    .argument('<iteration>', '', count)
+    .option('--force', 'also when HEAD has moved since the run');
+  control('answer <choice>', 'answer a question')
+    .option('--text <text>', 'what the choice needs: guidance, an agent, an amount')
+    .option('--question <id>', 'needed when several questions wait');
+}
+
+function addSetup(program: Command): void {
+  const reporting = (usage: string, description: string): Command =>
+    program.command(usage).description(description).option('--json', 'print JSON');
+  reporting('doctor', 'check this machine and project, and say what to fix').action(
+    lazy(async () => (await import('./commands/doctor.ts')).doctor),
+  );
+  reporting('init', 'write a short enbanc.toml from what is found here')
+    .option('--force', 'replace one that exists, and keep it beside the new one')
+    .action(lazy(async () => (await import('./commands/init.ts')).init));
+  reporting('models [role=agent:model...]', 'show and choose who plays each role')
+    .option('--protocol <name>', 'show this protocol’s roles, and change only its own tables')
+    .action(lazy(async () => (await import('./commands/models.ts')).models));
+  reporting('clean', 'remove what finished runs left behind, but never unmerged work')
+    .option('--run <run>', 'only this run')
+    .option('--all', 'the runs of every project')
+    .option('--dry-run', 'only list')
+    .option('-y, --yes', 'do not ask')
+    .action(lazy(async () => (await import('./commands/clean.ts')).clean));
+}
+
+function addProtocolVerbs(program: Command): void {
+  program
+    .command('tribunal')
+    .description('Tribunal’s own tools')
+    .command('gate [file]')
+    .description('decide gates from JSON Lines, for tuning a rubric')
+    .option('--json', 'the output is JSON Lines either way')
+    .action(lazy(async () => (await import('./commands/tribunal-gate.ts')).tribunalGate));
+  addTrident(program);
+  addTrio(program);
+  addTriad(program);
+}
+
+function onRun(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .argument('[run]', RUN_HELP)
+    .option('--run <run>', 'the same');
+}

@@ -1,0 +1,35 @@
+import { type Dashboard, dashboard, type TaskRow } from '../../../../protocols/trident/task/dashboard.ts';
+import { requireRepository } from '../../../host/launch/planning.ts';
+import { columns } from '../../../reports/columns.ts';
+import { jsonLine, oneLine, plain } from '../../../reports/plain.ts';
+
+export async function status({ json }: { json?: boolean }): Promise<number> {
+  const { root } = await requireRepository(process.cwd());
+  const board = dashboard(root);
+  console.log(json ? jsonLine({ v: 1, ...board }) : plain(describe(board)));
+  return 0;
+}
+
+function describe({ tasks, archived, damaged }: Dashboard): string {
+  const groups = {
+    'In Progress': taskTable(tasks.filter(({ status }) => status !== 'done')),
+    Completed: taskTable(tasks.filter(({ status }) => status === 'done')),
+    Archived: columns(archived.map(({ date, slug, summary }) => [date, slug, oneLine(summary, 60)])),
+    Damaged: damaged.map(({ error }) => error),
+  };
+  const shown = Object.entries(groups)
+    .filter(([, lines]) => lines.length > 0)
+    .map(([title, lines]) => [title, ...lines].join('\n  '));
+  return shown.join('\n\n') || 'No tasks yet. Start one with `enbanc trident new "your request"`.';
+}
+
+function taskTable(tasks: TaskRow[]): string[] {
+  const rows = tasks.map(({ slug, status, version, task_type, ticked, total }) => [
+    slug,
+    status,
+    `v${version}`,
+    oneLine(task_type, 20) || '-',
+    total > 0 ? `${ticked}/${total}` : '-',
+  ]);
+  return rows.length > 0 ? columns([['TASK', 'STATUS', 'VERSION', 'TYPE', 'TASKS'], ...rows]) : [];
+}

@@ -1,0 +1,147 @@
+import { type Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { parseCount, parseDuration, parseUsd } from '../base/quantities.ts';
+import { normalizeName, spellingAmong } from '../base/spelling.ts';
+import { suggestion } from '../base/suggestion.ts';
+import type { Caps } from '../engine/plan.ts';
+import type { OwnFlags } from '../engine/protocol.ts';
+import type { BreakMode } from '../engine/vocabulary.ts';
+
+export const BREAK_MODES: BreakMode[] = ['gate', 'dissent', 'never'];
+
+export interface ResumeFlags {
+  /** `AGENT[:MODEL]` by role. */
+  agent?: Record<string, string>;
+  maxIterations?: number;
+  budget?: number;
+  timeLimit?: number;
+  detach?: boolean;
+  headless?: boolean;
+  wait?: boolean;
+  json?: boolean;
+}
+
+export interface RunFlags extends ResumeFlags, OwnFlags {
+  protocol?: string;
+  check?: string[];
+  /** False for `--no-checks`. */
+  checks?: boolean;
+  rubric?: string;
+  config?: string;
+  worktree?: boolean;
+  step?: boolean;
+  pauseOn?: BreakMode;
+  yes?: boolean;
+  dryRun?: boolean;
+  allowFullAccess?: boolean;
+  /** False for `--no-sandbox`. */
+  sandbox?: boolean;
+}
+
+export const count = reader(parseCount, 'a whole number from 1, such as 3');
+export const factor = reader(parsePositive, 'a number above 0, such as 4');
+
+/** Commander's `choices`, in any letter case. */
+export function oneOf<Input extends Option | Argument>(words: string[], input: Input): Input {
+  input.choices(words).argParser((text: string) => {
+    const word = spellingAmong(words, text);
+    if (word === undefined) throw new InvalidArgumentError(suggestion(text, words));
+    return word;
+  });
+  return input;
+}
+
+export function withRunFlags(command: Command): Command {
+  return withResumeFlags(
+    command
+      .option('--protocol <name>', 'how the agents check each other (default: tribunal)')
+      .option('--check <command>', 'a shell line that must pass; may be repeated', addCheck)
+      .addOption(new Option('--no-checks', 'run no check, so that only the judges decide').conflicts('check'))
+      .option('--rubric <id>', 'what the judges score')
+      .option('--config <file>', 'read this in place of enbanc.toml')
+      .option('--worktree', 'give the run a branch and a folder of its own')
+      .option('--step', 'start paused')
+      .addOption(oneOf(BREAK_MODES, new Option('--pause-on <when>', 'when gates wait for you')))
+      .option('-y, --yes', 'skip the launch screen')
+      .option('--dry-run', 'show what would run, and start nothing')
+      .option('--no-sandbox', 'run roles and checks without Enbanc’s sandbox')
+      .option('--allow-full-access', 'lift the agents’ own sandboxes and permission prompts'),
+  );
+}
+
+export function withOwnFlags(command: Command): Command {
+  return command
+    .optionsGroup('Trio:')
+    .option('--mailbox <dir>', 'the loop’s folder (default: loop)')
+    .option('--once', 'stop after one iteration')
+    .addOption(new Option('--open-loop', 'lead and evaluator work at the same time').conflicts('lockstep'))
+    .option('--lockstep', 'one role at a time, even where there is a QUEUE.md')
+    .option(
+      '--poll-seconds <n>',
+      'how often the open loop looks at its queue',
+      reader(parsePositive, 'a number of seconds, such as 30'),
+    )
+    .optionsGroup('Triforge:')
+    .option('--quick', 'for a small change: no analysis, plan check or review lanes')
+    .addOption(
+      oneOf(['fast', 'standard', 'deep'], new Option('--convergence <mode>', 'which findings must be gone')),
+    );
+}
+
+export function ownFlagsFrom(flags: RunFlags): OwnFlags {
+  const { mailbox, once, openLoop, lockstep, pollSeconds, quick, convergence } = flags;
+  return { mailbox, once, openLoop, lockstep, pollSeconds, quick, convergence };
+}
+
+export function withResumeFlags(command: Command): Command {
+  return command
+    .option(
+      '--agent <role=agent[:model]>',
+      'who plays a role, or "default" for all; may be repeated',
+      addAgent,
+    )
+    .option('--max-iterations <n>', 'the cap on iterations', count)
+    .option(
+      '--budget <usd>',
+      'start no turn once this much is spent',
+      reader(parseUsd, 'an amount, such as 20'),
+    )
+    .option(
+      '--time-limit <duration>',
+      'start no turn after this much work',
+      reader(parseDuration, 'a duration, such as 90m'),
+    )
+    .addOption(new Option('--detach', 'run in the background').conflicts(['headless', 'wait']))
+    .option('--headless', 'print progress, with no cockpit')
+    .option('--wait', 'headless: stay and take commands when a person is needed')
+    .option('--json', 'headless: print events as JSON Lines');
+}
+
+export function capsFrom({ maxIterations, budget, timeLimit }: ResumeFlags): Partial<Caps> {
+  return { maxIterations, budgetUsd: budget, totalMs: timeLimit };
+}
+
+function parsePositive(text: string): number | null {
+  return Number.isFinite(Number(text)) && Number(text) > 0 ? Number(text) : null;
+}
+
+function addCheck(line: string, earlier: string[] = []): string[] {
+  // An unset variable in `--check "$TESTS"` would otherwise be a check that always passes.
+  if (line.trim() === '') throw new InvalidArgumentError('Give a shell line, such as "npm test".');
+  return [...earlier, line];
+}
+
+function addAgent(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, role, agent] = /^\s*([^=\s]+)\s*=\s*(\S.*)$/.exec(text) ?? [];
+  if (!role || !agent) {
+    throw new InvalidArgumentError('Write ROLE=AGENT[:MODEL], such as actor=claude:sonnet.');
+  }
+  return { ...earlier, [normalizeName(role)]: agent };
+}
+
+function reader(parse: (text: string) => number | null, expected: string): (text: string) => number {
+  return (text) => {
+    const value = parse(text);
+    if (value === null) throw new InvalidArgumentError(`Give ${expected}.`);
+    return value;
+  };
+}

@@ -1,0 +1,42 @@
+import { CommanderError } from 'commander';
+import { failureMessage } from '../base/disk-errors.ts';
+import { UsageError } from '../base/errors.ts';
+import { plain } from '../reports/plain.ts';
+import { commandLine } from './command-line.ts';
+
+const EXIT_USAGE = 2;
+const EXIT_FAILURE = 4;
+
+// A reader that has gone, such as `head`, must not take a run down with it.
+process.stdout.on('error', () => {});
+process.stderr.on('error', () => {});
+// A write past the limit on a file's size must fail as an error. Without a listener, execa's clean-up dies of the signal.
+process.on('SIGXFSZ', () => {});
+// Node's own exit code for a crash is 1, which would read as a rejected run.
+process.on('uncaughtException', (error) => {
+  console.error(error);
+  process.exit(EXIT_FAILURE);
+});
+
+try {
+  const args = withTextAsOperands(process.argv.slice(2));
+  await commandLine().parseAsync(args.length > 0 ? args : ['home'], { from: 'user' });
+} catch (error) {
+  process.exitCode = report(error);
+}
+process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+
+/**
+ * No flag has a space in its name, so such an argument is text, such as a task that begins with a list item.
+ * A space before it, which is trimmed later, keeps it from being read as a flag. `triad` passes its arguments on.
+ */
+function withTextAsOperands(args: string[]): string[] {
+  if (args[0] === 'triad') return args;
+  return args.map((argument) => (/^-[^=\s]*\s/.test(argument) ? ` ${argument}` : argument));
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_USAGE;
+  process.stderr.write(`enbanc: ${plain(failureMessage(error))}\n`);
+  return error instanceof UsageError ? EXIT_USAGE : EXIT_FAILURE;
+}

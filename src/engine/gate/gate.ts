@@ -1,0 +1,120 @@
+import { listed } from '../../base/quantities.ts';
+import { unawareOfWaivers } from '../findings/waivers.ts';
+import type { EventBody } from '../journal/events.ts';
+import { CHOICES, escalationQuestion } from '../questions.ts';
+import { ask, questionAsked, raise } from '../scope/ask.ts';
+import type { Execution } from '../scope/execution.ts';
+import { noteFiles, noticeEdits } from '../scope/operator-edits.ts';
+import { candidateKey, iterationRecord, redChecks, waitingGate } from '../state/queries.ts';
+import type { DecidedGate, OpenGate } from '../state/state.ts';
+import type { Candidate, Decision, Override } from '../vocabulary.ts';
+import { guardAt } from './guards.ts';
+import { HOLD_NEXT_GATE, outdate, redoReviews } from './redo-reviews.ts';
+import { hearSecondOpinions } from './second-opinion.ts';
+import { iterationWarnings } from './warnings.ts';
+
+/** Files that change under the reviews this often are being written by something that will not stop. */
+const MAX_TIMES_OUTDATED = 3;
+
+/** What the operator has said about a gate before it was reached, which is why no break stops there. */
+interface Ruled {
+  override: Override | null;
+}
+
+export async function passGate(
+  execution: Execution,
+  candidate: Candidate,
+  proposed: Decision,
+  ruled?: Ruled,
+): Promise<DecidedGate> {
+  const { state } = execution;
+  const { iteration } = candidate;
+  const key = `${iteration}/${candidate.tree.slice(0, 12)}/gate`;
+  const decided = execution.finished<DecidedGate>(key);
+  if (decided) return decided.result;
+
+  await hearSecondOpinions(execution, candidate);
+  await noteFiles(execution);
+  const unaware = unawareOfWaivers(state);
+  if (unaware.length > 0 && state.gate?.key !== key) {
+    execution.restart(redoReviews(state, iteration, unaware, 'a finding was waived after its review'));
+  }
+  if (state.gate?.key !== key) reachGate(execution, key, candidate, underChecks(proposed, candidate), ruled);
+  for (;;) {
+    const guard = guardAt(state);
+    if (guard) await raise(execution, guard.question);
+    await execution.until((now) => waitingGate(now) === null || guardAt(now) !== null);
+    if (guardAt(state)) continue;
+    const tree = await execution.effect(() => execution.ports.workspace.currentTree());
+    // Work that the operator has turned down stays turned down, whatever they have mended since.
+    const isTurnedDown = ruled && state.gate && !(state.gate.override ?? state.gate.decision).passed;
+    if (tree !== candidate.tree && !isTurnedDown) await reviewAgain(execution, candidate, tree);
+    // The operator may have paused while git was at work.
+    if (!state.gate || waitingGate(state) || guardAt(state)) continue;
+    const { decision, override } = state.gate;
+    const gate = { key, passed: override?.passed ?? decision.passed, decision, override };
+    execution.record({ type: 'gate.decided', iteration, ...gate });
+    return gate;
+  }
+}
+
+/** Checks outrank judges. */
+function underChecks(decision: Decision, candidate: Candidate): Decision {
+  const red = redChecks(candidate).map(({ command, ending }) => `${command} is red (${ending})`);
+  if (red.length === 0) return decision;
+  return { ...decision, passed: false, reason: 'checks_failed', explanation: red.join('; ') };
+}
+
+function reachGate(
+  execution: Execution,
+  key: string,
+  candidate: Candidate,
+  checked: Decision,
+  ruled?: Ruled,
+): void {
+  const { state } = execution;
+  const { iteration } = candidate;
+  const votes = [...iterationRecord(state, iteration).reviews.values()].flatMap((review) =>
+    review?.vote && !review.excused ? review.vote : [],
+  );
+  const decision = {
+    ...checked,
+    dissent: checked.dissent || new Set(votes).size > 1,
+    warnings: [...checked.warnings, ...iterationWarnings(state, candidate, checked)],
+  };
+  const events: EventBody[] = [
+    { type: 'gate.reached', key, iteration, decision, hold: ruled ? null : breakAt(execution, decision) },
+  ];
+  if (ruled?.override) events.push({ type: 'operator.overrode', iteration, ...ruled.override });
+  if (ruled && !ruled.override) events.push({ type: 'operator.released-gate', iteration });
+  if (!ruled && state.controls.nextGate === 'escalate') {
+    events.push(questionAsked(state, escalationQuestion({ key, iteration, decision })));
+  }
+  execution.record(...events);
+}
+
+function breakAt({ state, ports }: Execution, decision: Decision): OpenGate['hold'] {
+  const mode = state.controls.breakMode ?? (ports.audience() === 'attached' ? 'dissent' : 'never');
+  if (mode !== 'never' && decision.dissent) return 'dissent';
+  return mode === 'gate' || state.controls.nextGate ? 'gate' : null;
+}
+
+export async function reviewAgain(execution: Execution, candidate: Candidate, tree: string): Promise<never> {
+  const { state } = execution;
+  await execution.effect(() => noticeEdits(execution, { evenWithoutWait: true }));
+  const changed = await execution.effect(() => execution.ports.workspace.changes(candidate.tree, tree));
+  const paths = changed.map(({ path }) => path);
+  if (iterationRecord(state, candidate.iteration).timesOutdated >= MAX_TIMES_OUTDATED) {
+    await ask(execution, {
+      key: `${candidateKey(candidate.iteration)}/unsettled`,
+      kind: 'unsettled',
+      text: `Files keep changing while they are reviewed: ${listed(paths)}.`,
+      detail: 'Stop whatever writes them, or add them to .gitignore, then try again.',
+      role: null,
+      choices: [CHOICES.retry, CHOICES.stop],
+    });
+  }
+  // An override was given for the files as they were, so the operator gets to see the new gate.
+  const holdAgain = state.gate?.override ? [HOLD_NEXT_GATE] : [];
+  return execution.restart(...outdate(state, candidate.iteration, paths), ...holdAgain);
+}

@@ -1,0 +1,176 @@
+import * as z from 'zod';
+import { boardSchema } from '../board.ts';
+import { capsSchema, planSchema } from '../plan.ts';
+import { questionSchema } from '../questions.ts';
+import {
+  baselineSchema,
+  baseSchema,
+  breakModeSchema,
+  candidateSchema,
+  checkResultSchema,
+  decisionSchema,
+  failureSchema,
+  labelSchema,
+  outcomeSchema,
+  overrideSchema,
+  playerSchema,
+  recordedReviewSchema,
+  seatSchema,
+  shownSchema,
+  snapshotSchema,
+  submissionSchema,
+  turnFactsSchema,
+} from '../vocabulary.ts';
+
+/** The version of the journal's format. A change that old journals do not fit needs a migration. */
+export const JOURNAL_VERSION = 1;
+
+function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  return z.object({ type: z.literal(type), ...shape });
+}
+
+const key = z.string();
+const role = z.string();
+const iteration = z.number();
+const turn = z.number();
+/** The operator's words become part of the task. */
+const amends = z.boolean().optional();
+
+const runEvents = [
+  event('run.started', { plan: planSchema }),
+  event('run.finished', {
+    outcome: outcomeSchema,
+    /** The files as a protocol that commits has left them. */
+    tree: z.string().optional(),
+    /** A file with the result of a run in a worktree, where merging its branch would not give that. */
+    patch: z.string().optional(),
+  }),
+  event('run.restarted', {}),
+  event('run.reopened', {}),
+  event('host.started', { pid: z.number() }),
+  event('host.woke', { sleptMs: z.number() }),
+  event('warning.raised', { text: z.string() }),
+  event('step.finished', { key, result: z.unknown() }),
+  event('report.given', { key, markdown: z.string() }),
+  event('step.held', { unit: key, label: z.string() }),
+  event('steps.superseded', { keys: z.array(key), why: z.string() }),
+  event('question.asked', { id: z.string(), ...questionSchema.shape }),
+  event('question.answered', { id: z.string(), choice: z.string(), text: z.string().nullable() }),
+  event('question.withdrawn', { id: z.string() }),
+  event('memo.kept', { name: z.string(), value: z.unknown() }),
+  event('board.shown', { board: boardSchema }),
+  event('seat.added', { key, seat: seatSchema }),
+  event('seat.removed', { key, role }),
+  event('command.judged', {
+    role: role.nullable(),
+    line: z.string(),
+    allowed: z.boolean(),
+    reason: z.string(),
+  }),
+] as const;
+
+const workEvents = [
+  event('base.taken', { base: baseSchema }),
+  event('checks.started', { iteration }),
+  event('checks.finished', { checks: candidateSchema.shape.checks }),
+  event('submission.examined', { submission: submissionSchema }),
+  event('baseline.checked', baselineSchema.shape),
+  event('files.noted', { tree: z.string() }),
+  event('files.edited', { before: z.string(), after: snapshotSchema, paths: z.array(z.string()) }),
+  /** `rewritten`: what the user's hooks changed. */
+  event('commit.made', { commit: z.string(), subject: z.string(), rewritten: z.array(z.string()) }),
+  event('commit.refused', { check: checkResultSchema }),
+  event('iteration.started', { key, iteration, label: labelSchema.nullable() }),
+  event('candidate.examined', { key, candidate: candidateSchema }),
+  event('candidate.restored', { iteration, replaced: snapshotSchema, paths: z.array(z.string()).optional() }),
+  event('candidate.outdated', { iteration, paths: z.array(z.string()) }),
+  event('gate.escalated', { iteration, decision: decisionSchema }),
+  event('gate.reached', {
+    key,
+    iteration,
+    decision: decisionSchema,
+    hold: z.enum(['gate', 'dissent']).nullable(),
+  }),
+  event('gate.decided', {
+    key,
+    iteration,
+    passed: z.boolean(),
+    decision: decisionSchema,
+    override: overrideSchema.nullable(),
+  }),
+] as const;
+
+const turnEvents = [
+  event('turn.started', {
+    turn,
+    key,
+    iteration,
+    role,
+    job: z.string(),
+    agent: z.string(),
+    model: z.string().nullable(),
+    conversation: z.string(),
+    /** The notes that its brief carries. */
+    notes: z.array(z.number()),
+    /** The key of the submission that it reviews. */
+    submission: key.optional(),
+    /** It works in a throwaway copy, so it changes none of the run's files. */
+    inCopy: z.boolean().optional(),
+    /** Of a review: the open blockers that it is to rule on. */
+    shown: z.array(shownSchema).optional(),
+  }),
+  event('turn.compacted', { turn, role }),
+  event('turn.finished', {
+    turn,
+    role,
+    result: z.unknown(),
+    review: recordedReviewSchema.nullable(),
+    ...turnFactsSchema.shape,
+  }),
+  /** For a rate limit to lift. */
+  event('role.waiting', { role, until: z.iso.datetime() }),
+  event('role.fell-back', { role, ...playerSchema.shape }),
+  event('turn.failed', { turn, role, failure: failureSchema, ...turnFactsSchema.shape }),
+] as const;
+
+const operatorEvents = [
+  event('operator.paused', {}),
+  event('operator.continued', {}),
+  event('operator.froze', {}),
+  event('operator.thawed', {}),
+  event('operator.stepped', {}),
+  event('operator.stopped', {}),
+  event('operator.set-break', { mode: breakModeSchema }),
+  event('operator.held-next-gate', { escalate: z.boolean() }),
+  event('operator.released-gate', { iteration }),
+  event('operator.overrode', { iteration, ...overrideSchema.shape, amends }),
+  event('operator.noted', { role, text: z.string(), interrupts: z.boolean(), amends }),
+  event('operator.retried', { role }),
+  event('operator.reassigned', { role, ...playerSchema.shape }),
+  event('operator.seated', { iteration, seat: seatSchema }),
+  event('operator.convened', { iteration }),
+  event('operator.changed-caps', { caps: capsSchema }),
+  event('operator.waived', { id: z.string(), reason: z.string(), isFalse: z.boolean().optional() }),
+  event('operator.allowed', { ids: z.array(z.string()), what: z.array(z.string()) }),
+  event('operator.sent-back', { iteration, reason: z.string(), explanation: z.string() }),
+  event('operator.rewound', { iteration }),
+  event('operator.acted', { action: z.string(), label: z.string() }),
+] as const;
+
+export const eventBodySchema = z.discriminatedUnion('type', [
+  ...runEvents,
+  ...workEvents,
+  ...turnEvents,
+  ...operatorEvents,
+]);
+
+export const envelopeSchema = z.object({
+  v: z.number(),
+  seq: z.number(),
+  at: z.iso.datetime(),
+  run: z.string(),
+});
+
+export type EventBody = z.infer<typeof eventBodySchema>;
+export type Event = z.infer<typeof envelopeSchema> & EventBody;
+export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;

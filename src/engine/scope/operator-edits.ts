@@ -1,0 +1,42 @@
+import { listed } from '../../base/quantities.ts';
+import type { Replaced } from '../ports.ts';
+import { recoveryCommand } from '../recovery.ts';
+import { pathsOf, runningTurns } from '../state/queries.ts';
+import type { Snapshot } from '../vocabulary.ts';
+import type { Execution } from './execution.ts';
+
+/** Before the run waits for a person: notes the files, so that whatever changes meanwhile is known to be theirs. */
+export async function noteFiles(execution: Execution): Promise<void> {
+  if (execution.state.restingTree !== null || !isAtRest(execution)) return;
+  const tree = await execution.effect(() => execution.ports.workspace.currentTree());
+  if (execution.state.restingTree === null && isAtRest(execution))
+    execution.record({ type: 'files.noted', tree });
+}
+
+/** Before the run touches the files again: keeps what the operator has changed since it left them. */
+export async function noticeEdits(execution: Execution, { evenWithoutWait = false } = {}): Promise<void> {
+  const { state, ports } = execution;
+  const before = state.restingTree;
+  if (before === null || !(state.hasWaited || evenWithoutWait)) return;
+  const isUnchanged = (await ports.workspace.currentTree()) === before;
+  const after = isUnchanged ? null : await ports.workspace.snapshot('operator');
+  const changes = after ? await ports.workspace.changes(before, after.tree) : [];
+  // Work that goes on side by side may have come first.
+  if (state.restingTree !== before) return;
+  if (after) execution.record({ type: 'files.edited', before, after, paths: pathsOf(changes) });
+  else if (state.questions.length === 0) execution.record({ type: 'files.noted', tree: before });
+}
+
+/** Puts all files back as in a snapshot, and tells the operator how to get back what that replaced. */
+export async function restoreFiles(execution: Execution, target: Snapshot): Promise<Replaced> {
+  const replaced = await execution.ports.workspace.restore(target);
+  const { paths } = replaced;
+  const text = `Putting the files back replaced ${listed(paths)}. To undo that: ${recoveryCommand(replaced, paths)}`;
+  execution.log.record({ type: 'files.noted', tree: target.tree });
+  if (paths.length > 0) execution.log.record({ type: 'warning.raised', text });
+  return replaced;
+}
+
+function isAtRest({ state }: Execution): boolean {
+  return state.base !== null && !state.checking && runningTurns(state).every(({ inCopy }) => inCopy);
+}

@@ -1,0 +1,154 @@
+import { CHOICES, isOwnEscalation } from '../../questions.ts';
+import type { Candidate } from '../../vocabulary.ts';
+import {
+  amendmentKey,
+  BASELINE_KEY,
+  candidateKey,
+  currentIteration,
+  iterationRecord,
+  runningTurns,
+} from '../queries.ts';
+import type { RunState } from '../state.ts';
+import { type Handlers, withdraw } from './handlers.ts';
+
+export const runHandlers = {
+  'run.started'() {},
+
+  'run.finished'(state, { outcome, tree, patch }) {
+    state.patch = patch ?? null;
+    state.outcome = outcome;
+    state.finalTree = tree ?? null;
+    state.controls.stopping = false;
+    state.controls.frozen = false;
+    state.controls.held.clear();
+    state.questions = [];
+    dropWorkInProgress(state);
+  },
+
+  'run.reopened'(state) {
+    state.outcome = null;
+  },
+
+  'run.restarted'(state) {
+    for (const record of state.iterations) record.abandoned = true;
+    state.iteration = 0;
+    state.conversations.clear();
+  },
+
+  'host.started'(state) {
+    state.hasWaited = state.base !== null;
+    dropWorkInProgress(state);
+  },
+
+  'host.woke'(state, { sleptMs }) {
+    state.workedMs = Math.max(0, state.workedMs - sleptMs);
+  },
+
+  'warning.raised'(state, { text }) {
+    if (!state.warnings.includes(text)) state.warnings.push(text);
+  },
+
+  'step.finished'(state, { key, result }) {
+    state.steps.set(key, { result });
+  },
+
+  'report.given'(state, { key, markdown }) {
+    state.steps.set(key, { result: null });
+    state.reports.set(key, markdown);
+  },
+
+  'memo.kept'(state, { name, value }) {
+    state.memos.set(name, value);
+  },
+
+  'board.shown'(state, { board }) {
+    state.board = board;
+  },
+
+  'seat.added'(state, { key, seat }) {
+    state.seats = state.seats.filter(({ role }) => role !== seat.role);
+    const lastOfKind = state.seats.findLastIndex(({ role, like }) => (like ?? role) === seat.like);
+    state.seats.splice(lastOfKind + 1, 0, seat);
+    state.added.add(seat.role);
+    state.steps.set(key, { result: null });
+  },
+
+  'seat.removed'(state, { key, role }) {
+    state.added.delete(role);
+    state.steps.set(key, { result: null });
+  },
+
+  'command.judged'() {},
+
+  'step.held'(state, { unit, label }) {
+    const { controls } = state;
+    state.hasWaited = true;
+    if (controls.stepAhead) controls.released.add(unit);
+    else controls.held.set(unit, label);
+    controls.stepAhead = false;
+  },
+
+  'steps.superseded'(state, { keys }) {
+    const current = currentIteration(state);
+    const reviewed = current && state.steps.get(candidateKey(current.number));
+    if (current?.candidate && reviewed && keys.includes(amendmentKey(current.number))) {
+      current.candidate = reviewed.result as Candidate;
+    }
+    if (keys.includes(BASELINE_KEY)) state.baseline = null;
+    for (const key of keys) {
+      const turn = state.steps.get(key)?.turn;
+      const record = turn && iterationRecord(state, turn.iteration);
+      if (turn && !turn.submission && record && !record.abandoned) record.reviews.delete(turn.role);
+      state.steps.delete(key);
+      state.reports.delete(key);
+    }
+    // The operator asked to decide this iteration, and that holds for its next gate too.
+    if (state.questions.some(isOwnEscalation)) state.controls.nextGate = 'escalate';
+    state.outcome = null;
+    state.checking = false;
+    state.gate = null;
+    state.questions = [];
+    state.controls.held.clear();
+    state.controls.released.clear();
+  },
+
+  'question.asked'(state, { id, key, kind, byProtocol, text, detail, role, choices }) {
+    if (kind === 'fault') dropWorkInProgress(state);
+    state.hasWaited = true;
+    state.questionsAsked++;
+    state.questions.push({ id, key, kind, byProtocol, text, detail, role, choices });
+  },
+
+  'question.answered'(state, { id, choice, text }) {
+    const question = state.questions.find((open) => open.id === id);
+    if (!question) return;
+    state.questions = state.questions.filter((open) => open !== question);
+    // Stopping answers nothing: a step that still needs the answer asks again on resume.
+    if (choice === CHOICES.stop.id) return;
+    const failedTurn = state.setbacks.get(question.key)?.at(-1);
+    if (!failedTurn) {
+      state.steps.set(question.key, { result: { choice, text } });
+      return;
+    }
+    state.setbacks.delete(question.key);
+    if (choice !== CHOICES.skip.id) return;
+    state.steps.set(question.key, { result: null, turn: failedTurn });
+    if (!failedTurn.submission)
+      iterationRecord(state, failedTurn.iteration).reviews.set(failedTurn.role, null);
+  },
+
+  'question.withdrawn'(state, { id }) {
+    state.questions = state.questions.filter((open) => open.id !== id);
+  },
+} satisfies Partial<Handlers>;
+
+/** What a dead host or a fault left unfinished is nobody's failure, and simply runs again. */
+function dropWorkInProgress(state: RunState): void {
+  state.checking = false;
+  // Whoever wanted to run the command is gone.
+  withdraw(state, ({ kind }) => kind === 'command');
+  for (const turn of runningTurns(state)) {
+    turn.state = 'failed';
+    turn.failure = { kind: 'interrupted', message: 'The run was cut off.', lastLines: [] };
+  }
+}

@@ -1,0 +1,87 @@
+import type { EventOf } from '../../journal/events.ts';
+import { turnFactsSchema } from '../../vocabulary.ts';
+import { iterationRecord, seatOf, subjectAt } from '../queries.ts';
+import type { RunState, Turn } from '../state.ts';
+import { type Handlers, reseat } from './handlers.ts';
+
+export const turnHandlers = {
+  'turn.started'(state, event) {
+    const { turn: number, key, iteration, role, job, agent, model, conversation, notes } = event;
+    const turn: Turn = {
+      number,
+      seq: event.seq,
+      key,
+      iteration,
+      role,
+      job,
+      agent,
+      model,
+      conversation,
+      notes,
+      submission: event.submission ?? null,
+      subject: event.shown ? subjectAt(state, iteration, event.submission) : null,
+      shown: event.shown ?? null,
+      inCopy: event.inCopy ?? false,
+      startedAt: state.updatedAt,
+      state: 'running',
+      ended: null,
+      result: null,
+      review: null,
+      failure: null,
+      interruption: null,
+    };
+    if (!turn.inCopy) state.restingTree = null;
+    state.turns.push(turn);
+    state.lastTurns.set(role, turn);
+  },
+
+  'turn.finished'(state, event) {
+    const turn = endTurn(state, event);
+    remember(state, turn);
+    turn.state = 'done';
+    turn.result = event.result;
+    turn.review = event.review;
+    state.steps.set(turn.key, { result: event.result, turn });
+    state.setbacks.delete(turn.key);
+    state.notes = state.notes.filter((note) => !turn.notes.includes(note.id));
+    if (!event.review) return;
+    turn.subject ??= subjectAt(state, turn.iteration, turn.submission);
+    if (!turn.submission) iterationRecord(state, turn.iteration).reviews.set(turn.role, event.review);
+    for (const finding of event.review.findings) state.findings.set(finding.id, finding);
+  },
+
+  'turn.compacted'() {},
+
+  'role.waiting'() {},
+
+  'role.fell-back'(state, { role, agent, model }) {
+    reseat(state, role, { agent, model, fallback: seatOf(state, role).fallback.slice(1) });
+  },
+
+  'turn.failed'(state, event) {
+    const turn = endTurn(state, event);
+    turn.state = 'failed';
+    turn.failure = event.failure;
+    const { kind } = event.failure;
+    if (kind === 'lost-conversation' || kind === 'context-overflow') state.conversations.delete(turn.role);
+    // A conversation begins with a finished turn. A later failure still moves it on.
+    if (state.conversations.get(turn.role)?.id === turn.conversation && event.conversationHandle) {
+      remember(state, turn);
+    }
+    if (kind === 'interrupted') return;
+    state.setbacks.set(turn.key, [...(state.setbacks.get(turn.key) ?? []), turn]);
+  },
+} satisfies Partial<Handlers>;
+
+function remember(state: RunState, { role, agent, conversation: id, ended }: Turn): void {
+  if (seatOf(state, role).remembers) {
+    state.conversations.set(role, { id, agent, handle: ended?.conversationHandle ?? null });
+  }
+}
+
+function endTurn(state: RunState, event: EventOf<'turn.finished' | 'turn.failed'>): Turn {
+  const turn = state.turns[event.turn - 1];
+  if (!turn) throw new Error(`Turn ${event.turn} ended without having begun.`);
+  turn.ended = { ...turnFactsSchema.parse(event), at: state.updatedAt, seq: event.seq };
+  return turn;
+}

@@ -1,0 +1,130 @@
+import { subjectOf } from '../../findings/subject.ts';
+import { isOwnEscalation } from '../../questions.ts';
+import { amendmentKey, currentIteration, iterationRecord } from '../queries.ts';
+import type { RunState } from '../state.ts';
+import { type Handlers, withdraw } from './handlers.ts';
+
+export const workHandlers = {
+  'base.taken'(state, { base }) {
+    state.base = base;
+    state.baseTakenAt = state.updatedAt;
+    // The base of an earlier run is not what the files are now.
+    rest(state, base.tree === state.plan.base?.tree ? null : base.tree);
+  },
+
+  'files.noted'(state, { tree }) {
+    rest(state, tree);
+  },
+
+  'files.edited'(state, { before, after, paths }) {
+    const record = currentIteration(state);
+    const reviewed = record?.gate ? null : record?.candidate;
+    const inChange = new Set(reviewed?.files.map(({ path }) => path));
+    // Whoever edits a run's own worktree does it for the run.
+    const apart = state.plan.worktree ? [] : paths.filter((path) => !inChange.has(path));
+    state.operatorEdits.push({ before, after, paths, inReview: Boolean(reviewed), apart });
+    rest(state, after.tree);
+  },
+
+  'commit.made'(state, { rewritten }) {
+    state.commitRefusals = [];
+    state.rewrittenByHooks = state.rewrittenByHooks.concat(rewritten);
+    if (rewritten.length > 0) state.restingTree = null;
+  },
+
+  'commit.refused'(state, { check }) {
+    state.commitRefusals.push(check);
+    state.restingTree = null;
+  },
+
+  'checks.started'(state, { iteration }) {
+    state.checking = true;
+    if (iteration > 0) state.restingTree = null;
+  },
+
+  'checks.finished'(state) {
+    state.checking = false;
+  },
+
+  'submission.examined'(state, { submission }) {
+    state.submissions.set(submission.key, submission);
+    state.subjects.set(submission.key, subjectOf(submission));
+    state.steps.set(submission.key, { result: submission });
+  },
+
+  'baseline.checked'(state, { checks, rewritten, redInCopies }) {
+    state.checking = false;
+    state.baseline = { checks, rewritten, redInCopies };
+    // A check that is red in a copy is run in the checkout too.
+    if (redInCopies?.length || checks.some(({ passed }) => !passed)) state.restingTree = null;
+  },
+
+  'iteration.started'(state, { key, iteration, label }) {
+    state.iteration = iteration;
+    state.iterations.push({
+      number: iteration,
+      label,
+      candidate: null,
+      subject: null,
+      reviews: new Map(),
+      secondOpinions: [],
+      isConvened: false,
+      escalated: null,
+      gate: null,
+      timesOutdated: 0,
+      abandoned: false,
+    });
+    state.steps.set(key, { result: iteration });
+  },
+
+  'candidate.examined'(state, { key, candidate }) {
+    state.checking = false;
+    const record = iterationRecord(state, candidate.iteration);
+    record.candidate = candidate;
+    // What a reviewer wrote is no new work to judge.
+    if (key !== amendmentKey(record.number)) record.subject = subjectOf(candidate);
+    state.steps.set(key, { result: candidate });
+    state.rewrittenByHooks = [];
+    rest(state, candidate.tree);
+  },
+
+  'candidate.restored'(state, { iteration, replaced, paths = [] }) {
+    state.replaced = { ...replaced, paths };
+    rest(state, iterationRecord(state, iteration).candidate?.tree ?? null);
+    state.controls.restoring = null;
+  },
+
+  'candidate.outdated'(state, { iteration }) {
+    const record = iterationRecord(state, iteration);
+    record.timesOutdated++;
+    record.candidate = null;
+    record.escalated = null;
+    record.gate = null;
+  },
+
+  'gate.escalated'(state, { iteration, decision }) {
+    iterationRecord(state, iteration).escalated = decision;
+  },
+
+  'gate.reached'(state, { key, iteration, decision, hold }) {
+    const { controls } = state;
+    // A step given ahead of time never carries a run past a break, which exists to be looked at.
+    const released = controls.stepAhead && hold === null;
+    state.gate = { key, iteration, decision, hold, released, override: null };
+    controls.stepAhead = false;
+    controls.nextGate = null;
+  },
+
+  'gate.decided'(state, { key, iteration, passed, decision, override }) {
+    const gate = { key, passed, decision, override };
+    iterationRecord(state, iteration).gate = gate;
+    state.steps.set(key, { result: gate });
+    state.gate = null;
+    withdraw(state, isOwnEscalation);
+  },
+} satisfies Partial<Handlers>;
+
+function rest(state: RunState, tree: string | null): void {
+  state.restingTree = tree;
+  state.hasWaited = false;
+}

@@ -1,0 +1,210 @@
+import type { Subject } from '../findings/subject.ts';
+import type { Candidate, ChangedFile, Decision, Player, Seat } from '../vocabulary.ts';
+import type { DecidedGate, IterationRecord, OpenGate, RunState, Turn } from './state.ts';
+
+export const NO_CHECKS = 'No checks were run, so only the judges decide.';
+
+export function iterationRecord(state: RunState, number: number): IterationRecord {
+  const record = state.iterations[number - 1];
+  if (!record) throw new Error(`Iteration ${number} has not begun.`);
+  return record;
+}
+
+export function currentIteration(state: RunState): IterationRecord | undefined {
+  return state.iterations[state.iteration - 1];
+}
+
+/** What a review looks at: the submission with that key, or else the iteration's candidate. */
+export function subjectAt(state: RunState, iteration: number, submission?: string | null): Subject | null {
+  return submission ? (state.subjects.get(submission) ?? null) : iterationRecord(state, iteration).subject;
+}
+
+/** The iterations that led to where the run stands. */
+export function liveIterations(state: RunState): IterationRecord[] {
+  return state.iterations.filter((record) => !record.abandoned);
+}
+
+/** Those of them whose gate has taken effect. */
+export function judgedIterations(state: RunState): (IterationRecord & { gate: DecidedGate })[] {
+  return liveIterations(state).filter(
+    (record): record is IterationRecord & { gate: DecidedGate } => record.gate !== null,
+  );
+}
+
+/** What the rules made of an iteration, once its gate has been reached. */
+export function decisionOf(state: RunState, record: IterationRecord): Decision | undefined {
+  const gate = record.gate ?? (state.gate?.iteration === record.number ? state.gate : null);
+  return gate?.decision ?? record.escalated ?? undefined;
+}
+
+/** The run's own warnings, after those of one iteration's gate. */
+export function warningsOf(state: RunState, record: IterationRecord | undefined): string[] {
+  const unchecked = state.plan.checks.length === 0 ? [NO_CHECKS] : [];
+  return [...unchecked, ...((record && decisionOf(state, record)?.warnings) ?? []), ...state.warnings];
+}
+
+/** The highest score wins, and the later of two equal ones. Green checks outrank any score. */
+export function bestIteration(records: IterationRecord[]): IterationRecord | undefined {
+  const green = ({ candidate }: IterationRecord): number =>
+    candidate && redChecks(candidate).length === 0 ? 1 : 0;
+  const score = ({ gate }: IterationRecord): number => gate?.decision.score ?? 0;
+  return records
+    .filter((record) => record.gate)
+    .sort((first, second) => green(first) - green(second) || score(first) - score(second))
+    .at(-1);
+}
+
+/** The failed checks that block a gate. */
+export function redChecks(candidate: Pick<Candidate, 'checks'>): Candidate['checks'] {
+  return candidate.checks.filter((check) => !check.passed && !check.advisory);
+}
+
+/** A red check sent the candidate to its gate with no review, and the operator has not asked for one yet. */
+export function wasSparedReview(state: RunState): boolean {
+  const { candidate, reviews, isConvened } = currentIteration(state) ?? {};
+  return Boolean(candidate && redChecks(candidate).length > 0 && reviews?.size === 0 && !isConvened);
+}
+
+export function hasIterationsLeft({ caps, iterations }: Pick<RunState, 'caps' | 'iterations'>): boolean {
+  return iterations.length < (caps.maxIterations ?? Infinity);
+}
+
+export function seatOf(state: RunState, role: string): Seat {
+  const seat = state.seats.find((candidate) => candidate.role === role);
+  if (!seat) throw new Error(`No seat is called ${role}.`);
+  return seat;
+}
+
+/** A role that has had no turn yet is given as it is seated. */
+export function playersOf({ seats, lastTurns }: RunState): Record<string, Player> {
+  const players = seats.map((seat) => {
+    const turn = lastTurns.get(seat.role);
+    const { agent, model } = turn ?? seat;
+    return [seat.role, { agent, model: turn?.ended?.servedModel ?? model }];
+  });
+  return Object.fromEntries(players);
+}
+
+export function authorOf(state: RunState): Seat {
+  const author = state.seats.find((seat) => seat.part === 'author');
+  if (!author) throw new Error('The protocol has no author.');
+  return author;
+}
+
+/** The seats that take part in an iteration: a second opinion sits in one only, and an added seat until it is removed. */
+export function seatsIn(state: RunState, record: IterationRecord | undefined): Seat[] {
+  const sitting = [...state.plan.seats.filter(({ pooled }) => !pooled), ...(record?.secondOpinions ?? [])];
+  return state.seats.filter(
+    (seat) => state.added.has(seat.role) || sitting.some(({ role }) => role === seat.role),
+  );
+}
+
+/** The paths that the checks are known to write. */
+export function checkOutput({ iterations, baseline }: RunState): string[] {
+  return iterations.findLast(({ candidate }) => candidate)?.candidate?.rewritten ?? baseline?.rewritten ?? [];
+}
+
+/** The files that the outcome is about. */
+export function judgedTree(state: RunState): string | null {
+  return (state.outcome && state.finalTree) || (currentIteration(state)?.candidate?.tree ?? null);
+}
+
+export function runningTurns(state: RunState): Turn[] {
+  return [...state.lastTurns.values()].filter((turn) => turn.state === 'running');
+}
+
+export function isWorking(state: RunState): boolean {
+  const waitsForLeave = ({ role }: Turn): boolean =>
+    state.questions.some((question) => question.kind === 'command' && question.role === role);
+  return !state.controls.frozen && (state.checking || !runningTurns(state).every(waitsForLeave));
+}
+
+/** The gate that waits for the operator, as opposed to one that is passing through. */
+export function waitingGate({ gate, controls, questions, outcome }: RunState): OpenGate | null {
+  if (!gate || outcome) return null;
+  if (questions.some(({ kind }) => kind !== 'command')) return gate;
+  const isHeld = gate.hold !== null || controls.paused || controls.frozen;
+  return isHeld && !gate.released && !gate.override ? gate : null;
+}
+
+/** Whether the run has come to something that only a person can move. */
+export function needsPerson(state: RunState): boolean {
+  if (state.outcome || state.controls.stopping) return false;
+  return state.questions.length > 0 || state.controls.held.size > 0 || waitingGate(state) !== null;
+}
+
+export interface Cost {
+  usd: number;
+  /** Ended turns whose agent reported a cost, and those whose agent did not. */
+  pricedTurns: number;
+  unpricedTurns: number;
+}
+
+export function costOf(turns: Turn[]): Cost {
+  const cost = { usd: 0, pricedTurns: 0, unpricedTurns: 0 };
+  for (const turn of turns) {
+    if (turn.state === 'running') continue;
+    const usd = turn.ended?.usage.costUsd ?? null;
+    cost.usd += usd ?? 0;
+    cost[usd === null ? 'unpricedTurns' : 'pricedTurns']++;
+  }
+  return cost;
+}
+
+/** The keys of a finished step and of all that finished after it. */
+export function keysFrom(state: RunState, firstKey: string): string[] {
+  const keys = [...state.steps.keys()];
+  const start = keys.indexOf(firstKey);
+  return start === -1 ? [] : keys.slice(start);
+}
+
+/** Superseding it has the checks run on the base again. */
+export const BASELINE_KEY = 'baseline/checks';
+
+export function candidateKey(iteration: number): string {
+  return `${iteration}/candidate`;
+}
+
+/** Of the question by which a protocol hands an iteration to the operator. */
+export function escalationKey(iteration: number): string {
+  return `${candidateKey(iteration)}/escalation`;
+}
+
+/** Of the candidate that includes what its reviewer wrote. */
+export function amendmentKey(iteration: number): string {
+  return `${candidateKey(iteration)}/amended`;
+}
+
+/** Of the step that says that a turn's failure went back to the protocol. */
+export function abandonedKey(turnKey: string): string {
+  return `${turnKey}/abandoned`;
+}
+
+/** Of a step that the protocol names. */
+export function ownKey(name: string): string {
+  return `own/${name}`;
+}
+
+/** Both ends of a rename are among them. */
+export function pathsOf(changes: ChangedFile[]): string[] {
+  return changes.flatMap(({ path, renamedFrom }) => (renamedFrom ? [renamedFrom, path] : path));
+}
+
+/** The paths at which the operator lets their own changes into the run's commits. */
+export function takenAlong({ memos }: RunState): string[] {
+  return (memos.get('commit/taken-along') as string[] | undefined) ?? [];
+}
+
+/** A file that the checks made, as opposed to a source file that they reformat. */
+export function isCheckOutput({ rewritten, files }: Candidate, path: string): boolean {
+  return rewritten.includes(path) && files.some((file) => file.path === path && file.status === 'added');
+}
+
+/** What the operator allows when they let an undelivered path through. */
+export function allowanceOf(path: string): string {
+  return `undelivered/${path}`;
+}
+
+export function isAllowed({ allowed }: RunState, { paths }: { paths: string[] }): boolean {
+  return paths.every((path) => allowed.has(allowanceOf(path)));
+}

@@ -1,0 +1,276 @@
+import type { Board } from '../board.ts';
+import type { Subject } from '../findings/subject.ts';
+import type { EventOf } from '../journal/events.ts';
+import type { Caps, Plan } from '../plan.ts';
+import type { OpenQuestion } from '../questions.ts';
+import type {
+  Base,
+  Baseline,
+  BreakMode,
+  Candidate,
+  CheckResult,
+  Conversation,
+  Decision,
+  Failure,
+  Label,
+  Outcome,
+  Override,
+  RecordedFinding,
+  RecordedReview,
+  Seat,
+  Shown,
+  Snapshot,
+  Submission,
+  TurnFacts,
+} from '../vocabulary.ts';
+
+/** All that the journal says about a run. Only the fold writes to it. */
+export interface RunState {
+  id: string;
+  plan: Plan;
+  startedAt: string;
+  /** The last event's number, and its time in milliseconds. */
+  seq: number;
+  updatedAt: number;
+  /** Time in which an agent or a check was at work. Waiting for a person does not count. */
+  workedMs: number;
+  outcome: Outcome | null;
+  /** The files at the end, where a protocol's commits have taken them past its last candidate. */
+  finalTree: string | null;
+  caps: Caps;
+  seats: Seat[];
+  /** The roles that the protocol has added and not yet removed. */
+  added: Set<string>;
+
+  base: Base | null;
+  baseTakenAt: number;
+  /** The files that the last rewind replaced. */
+  replaced: (Snapshot & { paths: string[] }) | null;
+  baseline: Baseline | null;
+  /** The files as the run last left them. Null while a turn, a check or a commit may be changing them. */
+  restingTree: string | null;
+  /** The run has waited for a person since then, so that person may have changed them. */
+  hasWaited: boolean;
+  operatorEdits: OperatorEdit[];
+  /** What the user's hooks have changed in commits since the last candidate. */
+  rewrittenByHooks: string[];
+  /** Each time that a hook has refused the files, since the last commit. */
+  commitRefusals: CheckResult[];
+  /** A file with the result, where the run's branch does not give it. */
+  patch: string | null;
+  checking: boolean;
+  /** The iteration at work; 0 before the first. After a rewind it is not the highest. */
+  iteration: number;
+  /** Every iteration that began, at index `number - 1`. */
+  iterations: IterationRecord[];
+  submissions: Map<string, Submission>;
+  /** Of the submissions, by key. */
+  subjects: Map<string, Subject>;
+  /** Every turn that began, at index `number - 1`. */
+  turns: Turn[];
+  /** Each role's latest turn. */
+  lastTurns: Map<string, Turn>;
+  /** Of the roles that remember. */
+  conversations: Map<string, Conversation>;
+  /** The gate that has been reached and has not taken effect. */
+  gate: OpenGate | null;
+
+  /** Finished steps by key, in the order in which they finished. */
+  steps: Map<string, FinishedStep>;
+  /** The failed turns of each unfinished step, since the operator last had a say in it. */
+  setbacks: Map<string, Turn[]>;
+
+  /** Every finding as it was last raised, by id. */
+  findings: Map<string, RecordedFinding>;
+  waivers: Map<string, Waiver>;
+  /** What the operator has seen at a guard and let through. */
+  allowed: Set<string>;
+
+  controls: Controls;
+  questions: OpenQuestion[];
+  questionsAsked: number;
+  /** Guidance that no finished turn has carried yet. */
+  notes: Note[];
+  /** What the operator has added to the task, each by the number of its event. */
+  additions: { id: number; text: string }[];
+  warnings: string[];
+  /** What the protocol has announced, in Markdown, by key. */
+  reports: Map<string, string>;
+  board: Board | null;
+  /** What the protocol or the host keeps across resumes, outside any step. */
+  memos: Map<string, unknown>;
+}
+
+/** A change to the files while no role was at work in them. */
+export interface OperatorEdit {
+  before: string;
+  after: Snapshot;
+  paths: string[];
+  /** It came while a candidate was under review. */
+  inReview: boolean;
+  /** The paths that are no mending of the run's work, and so stay out of its commits. */
+  apart: string[];
+}
+
+export interface Controls {
+  paused: boolean;
+  frozen: boolean;
+  stopping: boolean;
+  /** Null until the operator chooses: then it depends on whether a terminal is attached. */
+  breakMode: BreakMode | null;
+  nextGate: 'hold' | 'escalate' | null;
+  /** What a pause holds back: the label of each unit, by key. */
+  held: Map<string, string>;
+  /** Units that may run although the run is paused. */
+  released: Set<string>;
+  /** A step that came before there was anything to release. */
+  stepAhead: boolean;
+  /** The iteration whose files a rewind has yet to put back. */
+  restoring: number | null;
+}
+
+export interface IterationRecord {
+  number: number;
+  label: Label | null;
+  candidate: Candidate | null;
+  subject: Subject | null;
+  /** By role. Null where the operator went on without the seat. */
+  reviews: Map<string, RecordedReview | null>;
+  /** Judges that the operator added for this iteration. */
+  secondOpinions: Seat[];
+  /** The operator wants it reviewed although a check is red. */
+  isConvened: boolean;
+  /** What the rules made of it, where the protocol asks the operator before the gate. */
+  escalated: Decision | null;
+  gate: DecidedGate | null;
+  /** How often the files changed under its reviews. */
+  timesOutdated: number;
+  /** A rewind went back past it. */
+  abandoned: boolean;
+}
+
+export interface Turn {
+  number: number;
+  /** The number of the event that began it. */
+  seq: number;
+  key: string;
+  iteration: number;
+  role: string;
+  job: string;
+  agent: string;
+  model: string | null;
+  conversation: string;
+  notes: number[];
+  /** The key of the submission that it reviews. Such a review has no part in the iteration's gate. */
+  submission: string | null;
+  /** Of a review: what it looks at, and the blockers that it is to rule on. */
+  subject: Subject | null;
+  shown: Shown[] | null;
+  inCopy: boolean;
+  startedAt: number;
+  /** Null while it runs, and for good when its host died. */
+  ended: (TurnFacts & { at: number; seq: number }) | null;
+  state: 'running' | 'done' | 'failed';
+  result: unknown;
+  /** It stays here when it is superseded, so that no review ever vanishes from the record. */
+  review: RecordedReview | null;
+  failure: Failure | null;
+  /** Why the operator wants it ended. */
+  interruption: 'retry' | 'message' | null;
+}
+
+export interface OpenGate {
+  key: string;
+  iteration: number;
+  decision: Decision;
+  /** The break that stopped the run here. */
+  hold: 'gate' | 'dissent' | null;
+  released: boolean;
+  override: Override | null;
+}
+
+export interface DecidedGate {
+  key: string;
+  passed: boolean;
+  decision: Decision;
+  override: Override | null;
+}
+
+export interface FinishedStep {
+  result: unknown;
+  /** The turn that produced it, if one did. */
+  turn?: Turn;
+}
+
+export interface Waiver {
+  finding: RecordedFinding;
+  reason: string;
+  /** It was untrue, as opposed to tolerated. */
+  isFalse: boolean;
+  iteration: number;
+}
+
+export interface Note {
+  id: number;
+  role: string;
+  text: string;
+}
+
+export function initialState({ run, at, plan }: EventOf<'run.started'>): RunState {
+  return {
+    id: run,
+    plan,
+    startedAt: at,
+    seq: 0,
+    updatedAt: Date.parse(at),
+    workedMs: 0,
+    outcome: null,
+    finalTree: null,
+    caps: plan.caps,
+    seats: [...plan.seats],
+    added: new Set(),
+    base: null,
+    baseTakenAt: 0,
+    replaced: null,
+    baseline: null,
+    restingTree: null,
+    hasWaited: false,
+    operatorEdits: [],
+    rewrittenByHooks: [],
+    commitRefusals: [],
+    patch: null,
+    checking: false,
+    iteration: 0,
+    iterations: [],
+    submissions: new Map(),
+    subjects: new Map(),
+    turns: [],
+    lastTurns: new Map(),
+    conversations: new Map(Object.entries(plan.conversations)),
+    gate: null,
+    steps: new Map(),
+    setbacks: new Map(),
+    findings: new Map(),
+    waivers: new Map(),
+    allowed: new Set(),
+    controls: {
+      paused: false,
+      frozen: false,
+      stopping: false,
+      breakMode: null,
+      nextGate: null,
+      held: new Map(),
+      released: new Set(),
+      stepAhead: false,
+      restoring: null,
+    },
+    questions: [],
+    questionsAsked: 0,
+    notes: [],
+    additions: [],
+    warnings: [...plan.warnings],
+    reports: new Map(),
+    board: null,
+    memos: new Map(),
+  };
+}

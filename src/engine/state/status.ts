@@ -1,0 +1,178 @@
+import * as z from 'zod';
+import { findingsTrend, ledger } from '../findings/ledger.ts';
+import { workFolder } from '../plan.ts';
+import { nextMove } from '../turn/retry.ts';
+import type { Outcome } from '../vocabulary.ts';
+import { costOf, currentIteration, judgedIterations, waitingGate, warningsOf } from './queries.ts';
+import type { RunState } from './state.ts';
+
+export type Phase = 'running' | 'paused' | 'waiting' | 'interrupted' | 'finished';
+export type RoleState =
+  | 'idle'
+  | 'working'
+  | 'quiet'
+  | 'stalled'
+  | 'needs-you'
+  | 'frozen'
+  | 'rate-limited'
+  | 'interrupted'
+  | 'blocked'
+  | 'failed'
+  | 'done';
+
+/** What only a live host knows about a run. */
+export const vitalsSchema = z.object({
+  pid: z.number(),
+  /** By role, for the turns that are running. */
+  turns: z.record(
+    z.string(),
+    z.object({
+      pid: z.number().nullable(),
+      state: z.enum(['working', 'quiet', 'stalled', 'needs-you']),
+      /** The dialog that an agent waits at. One that waits for a question in the inbox has none. */
+      reason: z.string().optional(),
+      servedModel: z.string().optional(),
+      silentMs: z.number(),
+      elapsedMs: z.number(),
+    }),
+  ),
+});
+export type Vitals = z.infer<typeof vitalsSchema>;
+
+export const EXIT = {
+  accepted: 0,
+  rejected: 1,
+  usage: 2,
+  person: 3,
+  failure: 4,
+  limit: 5,
+  stopped: 130,
+} as const;
+
+/** The answer of `enbanc status --json`. Scripts depend on these names. */
+export function statusOf(state: RunState, records: string, vitals: Vitals | null) {
+  const gate = waitingGate(state);
+  const cost = costOf(state.turns);
+  return {
+    v: 1,
+    id: state.id,
+    protocol: state.plan.protocol,
+    task: state.plan.task,
+    dir: workFolder(state.plan),
+    branch: state.plan.worktree?.branch ?? null,
+    records,
+    pid: vitals?.pid ?? null,
+    checks: state.plan.checks,
+    state: phaseOf(state, vitals),
+    outcome: state.outcome,
+    started_at: state.startedAt,
+    iteration: state.iteration,
+    max_iterations: state.caps.maxIterations,
+    frozen: state.controls.frozen,
+    held: [...state.controls.held.values()],
+    worked_ms: state.workedMs,
+    cost_usd: cost.pricedTurns > 0 ? cost.usd : null,
+    unpriced_turns: cost.unpricedTurns,
+    roles: state.seats
+      .filter(({ role, like }) => !like || state.added.has(role))
+      .map(({ role, agent, model }) => ({
+        role,
+        agent,
+        model,
+        state: roleState(state, role, vitals),
+        pid: vitals?.turns[role]?.pid ?? null,
+        waits_until: waitsUntil(state, role)?.toISOString() ?? null,
+      })),
+    gates: judgedIterations(state).map(({ number, gate: { passed, decision, override } }) => ({
+      iteration: number,
+      passed,
+      reason: decision.reason,
+      overridden: override !== null,
+      explanation: decision.explanation,
+    })),
+    waiting_gate: gate
+      ? {
+          iteration: gate.iteration,
+          passed: gate.decision.passed,
+          reason: gate.decision.reason,
+          explanation: gate.decision.explanation,
+        }
+      : null,
+    questions: state.questions.map(({ id, kind, role, text, detail, choices }) => ({
+      id,
+      kind,
+      role,
+      text,
+      detail,
+      choices: choices.map((choice) => choice.id),
+    })),
+    findings: ledger(state, state.iteration).map(({ finding, status, raisedBy }) => {
+      const { id, text, blocking, file = null, line = null, unverified } = finding;
+      const untrue = state.waivers.get(id)?.isFalse ?? false;
+      return {
+        id,
+        status,
+        blocking,
+        file,
+        line,
+        text,
+        verified: unverified === null,
+        raised_by: raisedBy,
+        untrue,
+      };
+    }),
+    board: state.board,
+    findings_trend: findingsTrend(state),
+    warnings: warningsOf(state, currentIteration(state)),
+  };
+}
+
+export function phaseOf(state: RunState, vitals: Vitals | null): Phase {
+  if (state.outcome) return 'finished';
+  if (state.questions.length > 0 || rolesInDialog(vitals).length > 0) return 'waiting';
+  const { paused, frozen, held } = state.controls;
+  if (held.size > 0 || waitingGate(state)) return 'paused';
+  if (!vitals) return 'interrupted';
+  return paused || frozen ? 'paused' : 'running';
+}
+
+/** The roles whose agent shows a dialog of its own, which only the operator may answer. */
+export function rolesInDialog(vitals: Vitals | null): { role: string; reason: string }[] {
+  return Object.entries(vitals?.turns ?? {}).flatMap(([role, { state, reason }]) =>
+    state === 'needs-you' && reason !== undefined ? { role, reason } : [],
+  );
+}
+
+export function roleState(state: RunState, role: string, vitals: Vitals | null): RoleState {
+  const turn = state.lastTurns.get(role);
+  if (!turn) return 'idle';
+  if (turn.state === 'done') return 'done';
+  if (turn.state === 'running') {
+    if (!vitals) return 'interrupted';
+    return state.controls.frozen ? 'frozen' : (vitals.turns[role]?.state ?? 'working');
+  }
+  if (waitsUntil(state, role)) return 'rate-limited';
+  const kind = turn.failure?.kind;
+  return kind === 'interrupted' || kind === 'blocked' ? kind : 'failed';
+}
+
+/** When a role that is rate-limited will try again. */
+export function waitsUntil(state: RunState, role: string): Date | null {
+  const turn = state.lastTurns.get(role);
+  const move = turn?.state === 'failed' ? nextMove(state.setbacks.get(turn.key) ?? []) : null;
+  return move?.kind === 'wait' ? new Date(move.until) : null;
+}
+
+const OUTCOME_EXITS: Record<Outcome, number> = {
+  accepted: EXIT.accepted,
+  overridden: EXIT.accepted,
+  rejected: EXIT.rejected,
+  stopped: EXIT.stopped,
+};
+
+/** The exit code of a run that has finished, or that its host leaves to a person. */
+export function exitCodeOf({ outcome, questions }: RunState): number {
+  if (outcome) return OUTCOME_EXITS[outcome];
+  if (questions.some(({ kind }) => kind === 'failure' || kind === 'fault')) return EXIT.failure;
+  return questions.some(({ kind }) => kind === 'limit') ? EXIT.limit : EXIT.person;
+}

@@ -1,0 +1,102 @@
+import { listed } from '../../../base/quantities.ts';
+import { fenced, fill } from '../../../base/template.ts';
+import type { LedgerEntry } from '../../findings/hearing.ts';
+import { citeFinding, openBlockers, raisedIn } from '../../findings/ledger.ts';
+import { recurrences } from '../../gate/warnings.ts';
+import type { PlannedSkill } from '../../plan.ts';
+import authorPrompt from '../../prompts/author.md';
+import closingPrompt from '../../prompts/closing.md';
+import prefacePrompt from '../../prompts/preface.md';
+import reviewerPrompt from '../../prompts/reviewer.md';
+import { judgedIterations } from '../../state/queries.ts';
+import type { Note, RunState } from '../../state/state.ts';
+import type { Candidate, Seat } from '../../vocabulary.ts';
+import { isAddition } from '../notes.ts';
+import { correctionFor } from '../retry.ts';
+
+/** A judge gets every alteration by name, and this many as a hunk. The diff has the rest. */
+const MOST_HUNKS = 10;
+const MOST_LACKING = 20;
+
+export interface Briefing {
+  seat: Seat;
+  key: string;
+  notes: Note[];
+  /** Those whose text goes into the brief. */
+  skills: PlannedSkill[];
+  /** What a reviewer is to judge. */
+  candidate: Candidate | null;
+  /** The ignored paths that its copy has not got. Null outside a copy. */
+  lacks: string[] | null;
+  /** The open blockers that a reviewer is to rule on. */
+  referrals: LedgerEntry[];
+  repliesInJson: boolean;
+  /** Where the role can read the project's guides, and the whole patch. */
+  guides: string[];
+  patchFile: string | null;
+  /** It works on a part, away from the checkout. */
+  isAside: boolean;
+}
+
+/** A protocol's brief, between what the supervisor has to say before it and after it. */
+export function wholeBrief(state: RunState, briefing: Briefing, brief: string): string {
+  const { seat, key, notes, skills, candidate, referrals, repliesInJson, guides, patchFile } = briefing;
+  const preface = fill(prefacePrompt, {
+    skills,
+    additions: state.additions,
+    notes: notes.filter((note) => !isAddition(state, note)),
+    focus: seat.focus,
+    correction: correctionFor(state.setbacks.get(key) ?? []),
+    advice: state.lastTurns.get(seat.role)?.ended?.undeliveredAdvice ?? [],
+  });
+  const closing = fill(closingPrompt, {
+    guides,
+    patchFile,
+    referrals: referrals.map(({ finding }) => citeFinding(finding)),
+    repliesInJson,
+    isAuthor: seat.part === 'author',
+  });
+  const forPart = candidate ? forReviewer(state, candidate, briefing) : forAuthor(state, briefing);
+  return `${preface}${forPart}${brief.trimEnd()}\n\n${closing}`;
+}
+
+function forAuthor(state: RunState, { isAside }: Briefing): string {
+  const last = isAside ? undefined : judgedIterations(state).at(-1);
+  const raised = last ? raisedIn(last) : [];
+  // The protocol's brief has those of the last review.
+  const stillOpen = (last?.subject ? openBlockers(state, last.subject) : []).filter(
+    ({ finding: { id } }) => !raised.some(({ finding }) => finding.id === id),
+  );
+  return fill(authorPrompt, {
+    waivers: waiverViews(state),
+    refusal: state.commitRefusals.slice(-1).map((check) => ({ ...check, output: fenced(check.output) })),
+    unverified: raised.flatMap(({ finding }) =>
+      finding.unverified ? { finding: citeFinding(finding), why: finding.unverified } : [],
+    ),
+    stillOpen: stillOpen.map(({ finding }) => citeFinding(finding)),
+    recurrences: last?.candidate && !last.gate.passed ? recurrences(state, last.candidate) : [],
+  });
+}
+
+function forReviewer(state: RunState, candidate: Candidate, { lacks }: Briefing): string {
+  return fill(reviewerPrompt, {
+    waivers: waiverViews(state),
+    tampering: candidate.tampering.map(({ id, path, summary, hunk }, index) => ({
+      path,
+      summary,
+      allowed: state.allowed.has(id),
+      hunk: index < MOST_HUNKS ? fenced(hunk, 'diff') : '',
+    })),
+    lacks: listed(lacks ?? [], MOST_LACKING),
+    redInCopies: lacks ? (state.baseline?.redInCopies ?? []) : [],
+    hasUpstream: candidate.base !== undefined && !('key' in candidate),
+  });
+}
+
+function waiverViews({ waivers }: RunState): object[] {
+  return [...waivers.values()].map(({ finding, reason, isFalse }) => ({
+    finding: citeFinding(finding),
+    reason,
+    isFalse,
+  }));
+}

@@ -1,0 +1,63 @@
+import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { protocolNamed } from '../../api/built-in.ts';
+import { readTextFile } from '../../base/text-file.ts';
+import type { ConfigFile } from '../../config/files.ts';
+import type { RunRequest } from '../../config/request.ts';
+import type { Plan } from '../../engine/plan.ts';
+import { planRun } from './planning.ts';
+
+/** Where the build puts each protocol's sample, task and scripted agent. */
+const DEMOS = join(import.meta.dirname, 'demo');
+
+/**
+ * Makes a sample repository and plans an ordinary run in it, whose agents happen to be scripts.
+ * `paced` has them take their time, for a person who is watching.
+ */
+export async function planDemo(request: Omit<RunRequest, 'task' | 'cwd'>, paced: boolean): Promise<Plan> {
+  const protocol = protocolNamed(request.protocol);
+  const source = join(DEMOS, protocol.name);
+  const command = [
+    'env',
+    `ENBANC_DEMO_PACE=${paced ? 'live' : 'full'}`,
+    process.execPath,
+    join(source, 'agent.js'),
+  ];
+  const config: ConfigFile = {
+    path: 'the demo',
+    settings: {
+      checks: ['npm test'],
+      agents: { scripted: { command } },
+      roles: { default: { agent: 'scripted' } },
+    },
+    protocols: { [protocol.name]: protocol.demoSettings },
+  };
+  const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'enbanc-demo-')));
+  try {
+    await makeSample(join(source, 'sample'), cwd);
+    const task = readTextFile(join(source, 'task.md')).trim();
+    return {
+      ...(await planRun({ ...request, protocol: protocol.name, task, cwd }, [config])),
+      scripted: true,
+    };
+  } catch (error) {
+    rmSync(cwd, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+/** For a demo that was planned and then not started. */
+export function discardDemo(plan: Plan): void {
+  rmSync(plan.repository.root, { recursive: true, force: true });
+}
+
+async function makeSample(sample: string, cwd: string): Promise<void> {
+  cpSync(sample, cwd, { recursive: true });
+  // Only PATH: the user's identity, hooks, signing and GIT_DIR have no business in the sample.
+  const git = execa({ cwd, extendEnv: false, env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' } });
+  await git`git init --quiet`;
+  await git`git add --all`;
+  await git`git -c user.name=Enbanc -c user.email=demo@enbanc.invalid commit --quiet --message Sample`;
+}

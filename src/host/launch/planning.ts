@@ -1,0 +1,103 @@
+import { builtInAgents } from '../../../runners/agents/index.ts';
+import { protocolNamed, protocols } from '../../api/built-in.ts';
+import { errorMessage, UsageError } from '../../base/errors.ts';
+import { type ConfigFile, readConfigFiles, userConfigPath } from '../../config/files.ts';
+import { makePlan, mergeSettings } from '../../config/plan.ts';
+import type { RunRequest } from '../../config/request.ts';
+import type { Plan } from '../../engine/plan.ts';
+import { listRuns, readRun } from '../../runs/catalog.ts';
+import { requireFreeCheckout } from '../../runs/checkout-lock.ts';
+import { recordsHome } from '../../runs/records.ts';
+import { findRepository } from '../../workspace/git/repository.ts';
+import { kinshipWarnings, modeWarnings, playersOf, requireAgent } from '../roster.ts';
+import { withSandboxTried } from '../sandbox/state.ts';
+import { billingNotices, budgetNotices, commandNotices, unjudgedWorkNotices } from './notices.ts';
+import { castReadyAgents, requireReadyAgents } from './readiness.ts';
+
+/**
+ * Works out what a run would do, and refuses what cannot work. It writes nothing.
+ * `files` stands in for the config files on disk.
+ */
+export async function planRun(request: RunRequest, files?: ConfigFile[]): Promise<Plan> {
+  const repository = await requireRepository(request.cwd);
+  const names = protocols.map(({ name }) => name);
+  const config = files ?? readConfigFiles(repository.root, request.configFile, names);
+  const protocol = protocolNamed(request.protocol ?? mergeSettings(config).protocol);
+  if (request.task === '' && !request.options && !protocol.findsOwnTask) {
+    throw new UsageError('The task is empty. Say what to do, as in: enbanc run "add retries to the client"');
+  }
+
+  requireOwnAgentNames(config);
+
+  const examined = await castReadyAgents(request.cwd, (installed) =>
+    makePlan({ request, files: config, protocol, repository, installed }),
+  );
+  const { plan } = examined;
+  for (const seat of plan.seats) {
+    for (const { agent } of playersOf(seat)) requireAgent(plan, agent, seat.role);
+  }
+  requireReadyAgents(examined);
+  if (!request.worktree) requireFreeCheckout(recordsHome(), repository.root);
+  return {
+    ...withSandboxTried(plan),
+    notices: [
+      ...plan.notices,
+      ...(files ? [] : [...(await unjudgedWorkNotices(plan)), ...commandNotices(plan)]),
+      ...billingNotices(examined),
+      ...(await budgetNotices(plan)),
+    ],
+    warnings: [
+      ...plan.warnings,
+      ...examined.warnings,
+      ...kinshipWarnings(plan, plan.seats),
+      ...modeWarnings(plan),
+      ...(request.worktree ? [] : unfinishedRunWarnings(repository.root)),
+    ],
+  };
+}
+
+/** The protocol that a run in this folder would follow. */
+export async function configuredProtocol(cwd: string): Promise<string> {
+  const { root } = await requireRepository(cwd);
+  const names = protocols.map(({ name }) => name);
+  return protocolNamed(mergeSettings(readConfigFiles(root, undefined, names)).protocol).name;
+}
+
+/** Else a repository could have any program run under a name that the operator trusts. */
+function requireOwnAgentNames(files: ConfigFile[]): void {
+  for (const { path, settings } of files.filter((file) => file.path !== userConfigPath())) {
+    const taken = builtInAgents.find(({ name }) => Object.hasOwn(settings.agents ?? {}, name));
+    if (taken) {
+      throw new UsageError(
+        `${path}: [agents.${taken.name}] takes the name of a built-in agent. ` +
+          `Give it another name, or move it to ${userConfigPath()}.`,
+      );
+    }
+  }
+}
+
+/** The checkout's lock goes with a host, but a run that waits without one still has its work in the files. */
+function unfinishedRunWarnings(root: string): string[] {
+  const [latest] = listRuns(root);
+  try {
+    const state = latest && readRun(latest);
+    if (!state || state.outcome || state.plan.repository.root !== root) return [];
+    return [
+      `${state.id} is unfinished in this folder. If you resume it later, it will take this run’s changes for its own.`,
+    ];
+  } catch {
+    // A damaged run cannot be resumed either.
+    return [];
+  }
+}
+
+export async function requireRepository(cwd: string): Promise<Plan['repository']> {
+  const repository = await findRepository(cwd).catch((error: unknown) => {
+    throw new UsageError(errorMessage(error));
+  });
+  if (repository) return repository;
+  throw new UsageError(
+    `${cwd} is not in a git repository, and Enbanc needs one to snapshot the work. ` +
+      'Run `git init` here, go to your project, or try `enbanc demo`.',
+  );
+}

@@ -1,0 +1,178 @@
+import { counted, formatDuration, listed } from '../base/quantities.ts';
+import { agentLabel } from '../engine/controls/command.ts';
+import { citeFinding } from '../engine/findings/ledger.ts';
+import type { Event, EventOf } from '../engine/journal/events.ts';
+import { recoveryCommand } from '../engine/recovery.ts';
+import type { CheckResult } from '../engine/vocabulary.ts';
+import { clockTime, gateResult, vote } from './facts.ts';
+import { jsonLine, oneLine, plain } from './plain.ts';
+import { capsText, planLines } from './plan.ts';
+
+/** Prints events as headless runs and `enbanc logs` do. */
+export function printEvents(
+  events: Event[],
+  json: boolean,
+  stream: NodeJS.WritableStream = process.stdout,
+): void {
+  for (const event of events) stream.write(json ? `${jsonLine(event)}\n` : progressText(event));
+}
+
+/** Empty for an event that tells a person nothing. */
+function progressText(event: Event): string {
+  const time = new Date(event.at).toTimeString().slice(0, 8);
+  const [first, ...rest] = describeEvent(event).map(plain);
+  if (first === undefined) return '';
+  return [
+    `${time}  ${first}`,
+    ...rest.map((line) => `${' '.repeat(time.length)}    ${line}`.trimEnd()),
+    '',
+  ].join('\n');
+}
+
+export function describeEvent(event: Event): string[] {
+  switch (event.type) {
+    case 'run.started':
+      return [`${event.run} started (${event.plan.protocol})`, ...planLines(event.plan)];
+    case 'run.finished':
+      return [`finished: ${event.outcome}`];
+    case 'run.reopened':
+      return ['reopened'];
+    case 'warning.raised':
+      return [`warning: ${event.text}`];
+    case 'step.held':
+      return [`paused before ${event.label}`];
+    case 'steps.superseded':
+      return [`going back: ${event.why}`];
+    case 'question.asked':
+      return [`${event.id} needs you: ${oneLine(event.text)}`];
+    case 'question.answered':
+      return [`operator: ${event.id} answered with ${event.choice}`];
+    case 'question.withdrawn':
+      return [`${event.id} withdrawn`];
+    case 'command.judged':
+      return [
+        oneLine(
+          `${event.role ?? 'a client'}: ${event.allowed ? 'allowed' : 'denied'} ${event.line} (${event.reason})`,
+        ),
+      ];
+    case 'checks.finished':
+      return ['checks', ...event.checks.map(checkLine)];
+    case 'submission.examined': {
+      const { label, files } = event.submission;
+      return [`${oneLine(label)}: ${counted(files.length, 'file')} for review`];
+    }
+    case 'baseline.checked':
+      return ['checks before any work', ...event.checks.map(checkLine)];
+    case 'iteration.started':
+      return [`iteration ${event.iteration}${event.label ? `: ${event.label.name}` : ''}`];
+    case 'candidate.examined': {
+      const { files, checks, tree, tampering } = event.candidate;
+      return [
+        `candidate ${tree.slice(0, 7)}: ${counted(files.length, 'file')} changed`,
+        ...checks.map(checkLine),
+        ...tampering.map(({ path, summary }) => oneLine(`possible tampering: ${path}: ${summary}`)),
+      ];
+    }
+    case 'candidate.restored':
+      return [
+        `files of iteration ${event.iteration} restored; to get a replaced one back: ${recoveryCommand(event.replaced, event.paths)}`,
+      ];
+    case 'files.edited':
+      return [`you changed ${oneLine(listed(event.paths))}`];
+    case 'commit.made':
+      return [`committed ${event.commit.slice(0, 7)} ${oneLine(event.subject)}`];
+    case 'commit.refused':
+      return ['the commit was refused', checkLine(event.check)];
+    case 'gate.reached':
+      return gateReached(event);
+    case 'gate.decided':
+      return [`gate ${gateResult(event)}`];
+    case 'turn.started':
+      return [`${event.role} started (${agentLabel(event)})`];
+    case 'turn.finished':
+      return turnFinished(event);
+    case 'role.fell-back':
+      return [`${event.role} is rate-limited, and falls back to ${agentLabel(event)}`];
+    case 'role.waiting':
+      return [`${event.role} is rate-limited, and waits until ${clockTime(new Date(event.until))}`];
+    case 'turn.failed':
+      return [`${event.role} gave no result (${event.failure.kind}): ${oneLine(event.failure.message)}`];
+    default:
+      return operatorAction(event).map((action) => `operator: ${action}`);
+  }
+}
+
+/** What the operator did, for an event that records it. */
+export function operatorAction(event: Event): string[] {
+  switch (event.type) {
+    case 'operator.paused':
+    case 'operator.continued':
+    case 'operator.froze':
+    case 'operator.thawed':
+    case 'operator.stepped':
+    case 'operator.stopped':
+      return [event.type.replace('operator.', '')];
+    case 'operator.set-break':
+      return [`set the break to ${event.mode}`];
+    case 'operator.released-gate':
+      return [`let the gate of iteration ${event.iteration} take effect`];
+    case 'operator.overrode':
+      return [
+        `overrode iteration ${event.iteration} to ${event.passed ? 'pass' : 'fail'}: ${oneLine(event.reason)}`,
+      ];
+    case 'operator.noted':
+      return [`${event.interrupts ? 'message' : 'note'} for ${event.role}: ${oneLine(event.text)}`];
+    case 'operator.retried':
+      return [`retried ${event.role}`];
+    case 'operator.reassigned':
+      return [`gave ${event.role} to ${agentLabel(event)}`];
+    case 'operator.seated':
+      return [`asked ${event.seat.role} (${agentLabel(event.seat)}) for a second opinion`];
+    case 'operator.convened':
+      return [`asked for the judges of iteration ${event.iteration}`];
+    case 'operator.changed-caps':
+      return [`limits are now ${capsText(event.caps)}`];
+    case 'operator.waived':
+      return [`waived ${event.id}${event.isFalse ? ' as untrue' : ''}: ${oneLine(event.reason)}`];
+    case 'operator.allowed':
+      return [`allowed ${oneLine(event.what.join('; '))}`];
+    case 'operator.sent-back':
+      return [`sent iteration ${event.iteration} back: ${oneLine(event.explanation)}`];
+    case 'operator.acted':
+      return [event.action];
+    case 'operator.rewound':
+      return [`rewound to iteration ${event.iteration}`];
+    default:
+      return [];
+  }
+}
+
+function checkLine({ command, passed, ending }: CheckResult): string {
+  return passed ? `green: ${command}` : `red: ${command} (${ending})`;
+}
+
+function gateReached({ decision, hold }: EventOf<'gate.reached'>): string[] {
+  const warnings = decision.warnings.map((warning) => `warning: ${warning}`);
+  const heading = decision.dissent ? 'at the gate, with dissent' : 'at the gate';
+  if (hold) {
+    return [
+      `paused ${heading}; it would ${decision.passed ? 'pass' : 'block'}: ${decision.explanation}`,
+      ...warnings,
+    ];
+  }
+  return decision.dissent || warnings.length > 0 ? [heading, ...warnings] : [];
+}
+
+function turnFinished({ role, review, elapsedMs }: EventOf<'turn.finished'>): string[] {
+  const done = `${role} done in ${formatDuration(elapsedMs)}`;
+  if (!review) return [done];
+  const findings = review.findings.map((finding) => {
+    const weight = finding.blocking ? 'blocking' : 'minor';
+    return `${finding.waived ? 'waived' : weight}: ${oneLine(citeFinding(finding))}${finding.unverified ? ` (unverified: ${finding.unverified})` : ''}`;
+  });
+  const rulings = (review.rulings ?? []).map(({ id, stands, why = '' }) =>
+    oneLine(`${stands ? 'stands' : 'closed'}: [${id}] ${why}`),
+  );
+  const said = [vote(review), oneLine(review.summary)].filter(Boolean).join('. ');
+  return [`${done}: ${said}`, ...findings, ...rulings];
+}

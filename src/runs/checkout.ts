@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { relative } from 'node:path';
+import type { Plan } from '../engine/plan.ts';
+import { Checkout } from '../workspace/snapshots/checkout.ts';
+import { importFromRefs, seedFromIndex } from '../workspace/snapshots/snapshots.ts';
+import { openStore, type Store } from '../workspace/snapshots/store.ts';
+import type { RunRecords } from './records.ts';
+
+/** The files that a run works on. Neither its protocol's records nor Enbanc's own count among them. */
+export function openCheckout(records: RunRecords, plan: Plan): Checkout {
+  const { root } = plan.repository;
+  const exclude = [...plan.recordPaths, relative(root, records.home)];
+  return new Checkout({ root, exclude, openStore: () => openRunStore(records, plan) });
+}
+
+/** A folder's files with the protocol's records, which builders are given and some protocols commit. */
+export function withRecords(
+  checkout: Checkout,
+  { home }: RunRecords,
+  root: string = checkout.root,
+): Checkout {
+  return checkout.at(root, [relative(root, home)]);
+}
+
+export function openRunStore(records: RunRecords, plan: Plan): Promise<Store> {
+  // A run's worktree may have been removed, and its snapshots not.
+  const root =
+    [plan.worktree?.origin, plan.repository.root].find((folder) => folder && existsSync(folder)) ??
+    plan.repository.mainCheckout;
+  return openStore(root, { gitFolder: records.snapshots, scratch: records.scratch }, async (store) => {
+    await seedFromIndex(store, root);
+    await importFromRefs(store, root, records.id, plan.base?.commit);
+  });
+}

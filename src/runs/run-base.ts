@@ -1,0 +1,169 @@
+import { baseOf } from '../engine/gate/baseline.ts';
+import { takenAlong } from '../engine/state/queries.ts';
+import type { RunState } from '../engine/state/state.ts';
+import type { Base, GitPosition, Snapshot } from '../engine/vocabulary.ts';
+import type { OperatorEdit } from '../workspace/commits/work.ts';
+import type { Footing } from '../workspace/copies/review-copy.ts';
+import { Git } from '../workspace/git/git.ts';
+import { emptyTree, findCommit, treeOf } from '../workspace/git/history.ts';
+import { readPosition } from '../workspace/git/position.ts';
+import { findUpstream } from '../workspace/git/upstream.ts';
+import { changedPaths } from '../workspace/snapshots/changes.ts';
+import type { Checkout } from '../workspace/snapshots/checkout.ts';
+import { type Anchor, treeOfCommit } from '../workspace/snapshots/commit-files.ts';
+import { mergeTrees } from '../workspace/snapshots/merge.ts';
+import { importSnapshot, keepSnapshot, listSnapshots } from '../workspace/snapshots/snapshots.ts';
+import { readStart } from '../workspace/snapshots/start.ts';
+import { storeAt } from '../workspace/snapshots/store.ts';
+import { listRuns } from './catalog.ts';
+
+/** The snapshot of HEAD as it was at the start. It outlasts that commit, which a rebase may take away. */
+const COMMITTED = 'committed';
+
+/** Where a run began, and how its snapshots relate to the user's commits. */
+export class RunBase {
+  readonly #checkout: Checkout;
+  readonly #state: RunState;
+  readonly #trees = new Map<string | null, Promise<string>>();
+  #committedTree: Promise<string> | undefined;
+
+  constructor(checkout: Checkout, state: RunState) {
+    this.#checkout = checkout;
+    this.#state = state;
+  }
+
+  async take(inherited: Base | null): Promise<Base | null> {
+    const checkout = this.#checkout;
+    if (inherited) return (await this.#inherit(inherited)) ? inherited : null;
+    await checkout.markStart();
+    return { ...(await checkout.snapshot('base')), position: await readPosition(checkout.root) };
+  }
+
+  /** The base's files without the work that was uncommitted then. */
+  committedTree(): Promise<string> {
+    this.#committedTree ??= this.#findCommittedTree();
+    return this.#committedTree;
+  }
+
+  /** The tree that a snapshot would have if this commit were checked out. */
+  treeOfCommit(commit: string | null): Promise<string> {
+    const tree = this.#trees.get(commit) ?? this.#convert(commit);
+    this.#trees.set(commit, tree);
+    tree.catch(() => this.#trees.delete(commit));
+    return tree;
+  }
+
+  /** The snapshot with this id, or else one of the user's commit. */
+  async snapshotOf(name: string): Promise<Snapshot> {
+    const store = await this.#checkout.store();
+    if (listSnapshots(store.gitFolder).some(({ commit }) => commit === name)) {
+      return { commit: name, tree: await treeOf(store.git, name) };
+    }
+    const verify = ['rev-parse', '--verify', '--end-of-options', `${name}^{commit}`];
+    const commit = await new Git(this.#checkout.root).text(verify);
+    return keepSnapshot(store, await this.treeOfCommit(commit), 'commit');
+  }
+
+  async withUpstream(now: GitPosition): Promise<Snapshot | null> {
+    const base = baseOf(this.#state);
+    const { root } = this.#checkout;
+    if (now.head === base.position.head || !(await this.#hasStartCommit())) return null;
+    const store = await this.#checkout.store();
+    let { tree } = base;
+    const { reflog } = await this.#checkout.start();
+    for (const { commit, fork } of await findUpstream(root, base.position, now, reflog)) {
+      const sides = {
+        base: await this.treeOfCommit(fork),
+        ours: tree,
+        theirs: await this.treeOfCommit(commit),
+      };
+      // A file in conflict stays as in the base, so the way in which the author settled it is judged.
+      tree = (await mergeTrees(store, sides)).tree;
+    }
+    return tree === base.tree ? null : keepSnapshot(store, tree, 'upstream');
+  }
+
+  /** A copy's history is the user's as it was at the start, or as it is now if that commit is gone. */
+  async footing(base: Pick<Snapshot, 'tree'>, hasHeadMoved: boolean): Promise<Footing> {
+    const isThere = !hasHeadMoved || (await this.#hasStartCommit());
+    const position = isThere ? baseOf(this.#state).position : await readPosition(this.#checkout.root);
+    return {
+      base,
+      position,
+      committedTree: await (isThere ? this.committedTree() : this.treeOfCommit(position.head)),
+    };
+  }
+
+  /** All that the operator has written and not committed, the oldest first, each with the snapshot that has it. */
+  async operatorEdits(): Promise<(OperatorEdit & { snapshot: Snapshot; apart: string[] })[]> {
+    const base = baseOf(this.#state);
+    const before = await this.committedTree();
+    const { git } = await this.#checkout.store();
+    const paths = before === base.tree ? [] : await changedPaths(git, before, base.tree);
+    // A submodule that was at another commit is no file, and so in no snapshot.
+    const apart = [...paths, ...((await this.#checkout.start()).uncommitted ?? [])];
+    const taken = new Set(takenAlong(this.#state));
+    return [{ before, after: base, paths, apart }, ...this.#state.operatorEdits].map((edit) => ({
+      before: edit.before,
+      after: edit.after.tree,
+      snapshot: edit.after,
+      paths: edit.paths,
+      apart: edit.apart.filter((path) => !taken.has(path)),
+    }));
+  }
+
+  /** Takes an earlier run's base into this run's store, with that run's record of the user's own files. */
+  async #inherit({ commit }: Base): Promise<boolean> {
+    const store = await this.#checkout.store();
+    const has = (gitFolder: string): boolean =>
+      listSnapshots(gitFolder).some((kept) => kept.commit === commit);
+    const earlier = listRuns(this.#checkout.root).find(
+      ({ snapshots }) => snapshots !== store.gitFolder && has(snapshots),
+    );
+    if (earlier) {
+      const { git } = storeAt({ gitFolder: earlier.snapshots, scratch: store.scratch });
+      await importSnapshot(store, git, commit, 'base');
+    }
+    if (!has(store.gitFolder)) return false;
+    await this.#checkout.markStart(
+      (earlier && readStart(earlier.snapshots)) ?? { ignored: [], pinned: [], uncommitted: null },
+    );
+    return true;
+  }
+
+  async #findCommittedTree(): Promise<string> {
+    const store = await this.#checkout.store();
+    const kept = listSnapshots(store.gitFolder).find(({ label }) => label === COMMITTED);
+    if (kept) return treeOf(store.git, kept.commit);
+    const { tree, position } = baseOf(this.#state);
+    const { uncommitted } = await this.#checkout.start();
+    if (uncommitted?.length === 0 || !(await this.#hasStartCommit())) return tree;
+    const anchor = uncommitted ? { tree, head: position.head, uncommitted } : await this.#noAnchor();
+    return (await keepSnapshot(store, await this.#treeFrom(anchor, position.head), COMMITTED)).tree;
+  }
+
+  async #convert(commit: string | null): Promise<string> {
+    const { head } = baseOf(this.#state).position;
+    if (commit === head) return this.committedTree();
+    const isAnchored = await this.#hasStartCommit();
+    const anchor = isAnchored
+      ? { tree: await this.committedTree(), head, uncommitted: [] }
+      : await this.#noAnchor();
+    return this.#treeFrom(anchor, commit);
+  }
+
+  async #treeFrom(anchor: Anchor, commit: string | null): Promise<string> {
+    const checkout = this.#checkout;
+    return treeOfCommit(await checkout.store(), checkout.root, anchor, commit, await checkout.isLeftOut());
+  }
+
+  /** With it, every file of a commit goes through git's filters. */
+  async #noAnchor(): Promise<Anchor> {
+    return { tree: await emptyTree((await this.#checkout.store()).git), head: null, uncommitted: [] };
+  }
+
+  async #hasStartCommit(): Promise<boolean> {
+    const { head } = baseOf(this.#state).position;
+    return head === null || (await findCommit(new Git(this.#checkout.root), head)) !== null;
+  }
+}

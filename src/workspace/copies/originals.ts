@@ -1,0 +1,108 @@
+import { createHash } from 'node:crypto';
+import { WorkspaceError } from '../error.ts';
+import { reviewersMayHave } from '../ignored/for-reviewers.ts';
+import { type IgnoredKind, isLockfile } from '../ignored/kinds.ts';
+import { describeIgnored, type Ignored } from '../ignored/survey.ts';
+import { isWithin, repositoryPath } from '../paths.ts';
+import { collides } from '../snapshots/trees.ts';
+import { steersAgents } from '../steering.ts';
+import type { Layout } from './layout.ts';
+import type { Site } from './site.ts';
+
+/** What a copy gets beside the files of a snapshot. */
+export type Wishes = {
+  /** Authors and Enbanc's own checks get all that is ignored. Reviewers get nothing that may be a secret. */
+  purpose: 'work' | 'review';
+  /** Ignored paths to bring in any case, from the root. */
+  copy: string[];
+  /** Reviewers get the ignored files that it names. */
+  task: string;
+  /** Installs the dependencies, in place of copying the usual folders. */
+  setup: ((cwd: string) => Promise<void>) | null;
+};
+
+/** Something ignored of the user's that a copy needs. */
+export type Original = Pick<Ignored, 'path' | 'source' | 'kind'> & {
+  /** Changes when it has to be copied again. */
+  version: string;
+  /** Files in it that stay behind. */
+  except: string[];
+};
+
+/** Chooses among the checkout's ignored files. `lacks` are those that a program in the copy may miss. */
+export async function chooseOriginals(
+  site: Site,
+  layout: Layout,
+  ignored: Ignored[],
+  wishes: Wishes,
+): Promise<{ originals: Original[]; lacks: string[] }> {
+  const asked = wishes.copy.map(checkedPath);
+  const isAsked = (path: string): boolean => asked.some((wish) => isWithin(path, wish));
+  const mayHave =
+    wishes.purpose === 'review' ? reviewersMayHave(site.root, layout.files, wishes.task) : () => true;
+  // An ignored file has no version in the base.
+  const steers = (file: string): boolean => wishes.purpose === 'review' && steersAgents(file);
+  const lockfiles = lockfilesVersion(layout);
+  const originals: Original[] = [];
+  const lacks: string[] = [];
+
+  for (const entry of await withUnlisted(site, ignored, [...asked, ...layout.dependencyLinks])) {
+    const { path, source, kind, files, isTooLarge } = entry;
+    if (collides(layout, path) || isWithin(site.folder, source)) continue;
+    const isNeedless = kind === 'cache' || (wishes.setup !== null && isInstalled(kind));
+    if (isNeedless && !isAsked(path)) continue;
+    const mayBeSecret = !isAsked(path) && !isInstalled(kind);
+    const except = mayBeSecret
+      ? [...files.keys()].filter((file) => !isAsked(file) && (steers(file) || !mayHave(entry, file)))
+      : [];
+    if (mayBeSecret && (isTooLarge || (except.length > 0 && except.length === files.size))) {
+      lacks.push(path);
+      continue;
+    }
+    for (const file of except) lacks.push(file);
+    originals.push({ path, source, kind, except, version: digest([lockfiles, source, ...marksOf(entry)]) });
+  }
+  return { originals, lacks };
+}
+
+export function lockfilesVersion({ files }: Layout): string {
+  const marks: string[] = [];
+  for (const { path, object } of files.values()) if (isLockfile(path)) marks.push(path, object);
+  return digest(marks);
+}
+
+/** Adds the paths that the survey does not stand for: those in a folder that no copy gets whole, and tracked links. */
+async function withUnlisted({ root }: Site, ignored: Ignored[], paths: string[]): Promise<Ignored[]> {
+  const entries = [...ignored];
+  for (const path of paths) {
+    const isListed = entries.some(
+      (entry) => isWithin(entry.path, path) || (isWithin(path, entry.path) && entry.files.size > 0),
+    );
+    const entry = isListed ? null : await describeIgnored(root, path);
+    if (entry) entries.push(entry);
+  }
+  return entries;
+}
+
+function isInstalled(kind: IgnoredKind): boolean {
+  return kind === 'dependencies' || kind === 'compiled';
+}
+
+/** Dependencies are known by their files' names, which show an install that no lockfile records, or half of one. */
+function marksOf({ path, kind, files }: Ignored): string[] {
+  const isByName = kind === 'dependencies' && !files.has(path);
+  return [...files].map(([file, { size, mtimeMs }]) => (isByName ? file : `${file} ${size} ${mtimeMs}`));
+}
+
+function checkedPath(path: string): string {
+  const checked = repositoryPath(path);
+  if (checked !== null && !checked.split('/').includes('.git')) return checked;
+  throw new WorkspaceError(
+    `"${path}" cannot be brought into a review copy or worktree. ` +
+      'In workspace.copy, give paths below the repository\'s root and outside .git, such as ".env".',
+  );
+}
+
+function digest(parts: string[]): string {
+  return createHash('sha256').update(parts.join('\0')).digest('hex');
+}

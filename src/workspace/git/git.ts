@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import { execa } from 'execa';
+import { missingFolder, WorkspaceError } from '../error.ts';
+import { splitRecords } from './path-bytes.ts';
+
+type Variables = Record<string, string>;
+type RunOptions = { input?: Buffer | string; maxBytes?: number };
+export type GitResult = { ok: boolean; output: Buffer; complaint: string; cut: boolean };
+
+const MAX_OUTPUT_BYTES = 2 ** 30;
+
+/** Of git's variables, only those that say where git and its config are. The rest redirect or reshape it. */
+const INHERITED =
+  /^GIT_(EXEC_PATH|CEILING_DIRECTORIES|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+))$/;
+
+const SETTINGS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'core.quotePath=false'];
+
+/** Git in one folder. It runs no hooks, and takes no lock that it can do without. */
+export class Git {
+  readonly folder: string;
+  readonly #variables: Variables;
+  readonly #settings: string[];
+
+  constructor(folder: string, variables: Variables = {}, settings: string[] = []) {
+    this.folder = folder;
+    this.#variables = variables;
+    this.#settings = settings;
+  }
+
+  with(variables: Variables, folder: string = this.folder): Git {
+    return new Git(folder, { ...this.#variables, ...variables }, this.#settings);
+  }
+
+  withSettings(...settings: string[]): Git {
+    return new Git(this.folder, this.#variables, [...this.#settings, ...settings]);
+  }
+
+  async bytes(args: string[], options?: RunOptions): Promise<Buffer> {
+    const result = await this.attempt(args, options);
+    if (!result.ok) throw this.failure(args, result);
+    return result.output;
+  }
+
+  /** The output without its last newline. */
+  async text(args: string[], options?: RunOptions): Promise<string> {
+    const output = await this.bytes(args, options);
+    return output.toString().replace(/\n$/, '');
+  }
+
+  async records(args: string[], options?: RunOptions): Promise<string[]> {
+    return splitRecords(await this.bytes(args, options));
+  }
+
+  /** A value of the config, or null when it is not set. */
+  async setting(name: string, ...flags: string[]): Promise<string | null> {
+    const { ok, output } = await this.attempt(['config', '--null', ...flags, '--get', name]);
+    return ok ? (splitRecords(output)[0] ?? null) : null;
+  }
+
+  /** Throws only when git cannot be started. */
+  async attempt(
+    args: string[],
+    { input = '', maxBytes = MAX_OUTPUT_BYTES }: RunOptions = {},
+  ): Promise<GitResult> {
+    const settings = [...SETTINGS, ...this.#settings].flatMap((setting) => ['-c', setting]);
+    const result = await execa('git', [...settings, ...args], {
+      cwd: this.folder,
+      env: { ...inheritedVariables(), LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', ...this.#variables },
+      extendEnv: false,
+      input,
+      encoding: 'buffer',
+      maxBuffer: { stdout: maxBytes },
+      stripFinalNewline: false,
+      reject: false,
+    });
+    if (result.code === 'ENOENT') throw this.#cannotStart();
+    const complaint = Buffer.from(result.stderr ?? []).toString();
+    return {
+      ok: !result.failed,
+      output: Buffer.from(result.stdout ?? []),
+      complaint: complaint.trim() || (result.shortMessage ?? ''),
+      cut: result.isMaxBuffer,
+    };
+  }
+
+  failure(args: string[], { complaint }: GitResult): WorkspaceError {
+    return new WorkspaceError(
+      `git ${args[0]} failed in ${this.folder}:\n${complaint}\nMend what git names, then try again.`,
+    );
+  }
+
+  #cannotStart(): WorkspaceError {
+    if (!existsSync(this.folder)) return missingFolder(this.folder);
+    return new WorkspaceError('git was not found on the PATH. Install git, then try again.');
+  }
+}
+
+function inheritedVariables(): NodeJS.ProcessEnv {
+  const variables = Object.entries(process.env);
+  return Object.fromEntries(variables.filter(([name]) => !name.startsWith('GIT_') || INHERITED.test(name)));
+}

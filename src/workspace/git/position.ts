@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { GitPosition } from '../../engine/vocabulary.ts';
+import { Git } from './git.ts';
+
+/** Where the user's HEAD, branch and stash stand. Enbanc never moves them, but an agent can. */
+export async function readPosition(root: string): Promise<GitPosition> {
+  const git = new Git(root);
+  const read = async (...args: string[]): Promise<string | null> => {
+    const { ok, output } = await git.attempt(args);
+    return ok ? output.toString().trim() : null;
+  };
+  const [head, branch, stash] = await Promise.all([
+    read('rev-parse', '--quiet', '--verify', 'HEAD'),
+    read('symbolic-ref', '--quiet', '--short', 'HEAD'),
+    read('rev-parse', '--quiet', '--verify', 'refs/stash'),
+  ]);
+  return { head, branch, stash };
+}
+
+const OPERATIONS = {
+  MERGE_HEAD: 'merge',
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_LOG: 'bisect',
+};
+
+/** The git command that is under way in a checkout, and into which a commit would fall. */
+export async function findOperation(root: string): Promise<string | null> {
+  const gitFolder = await new Git(root).text(['rev-parse', '--absolute-git-dir']);
+  return Object.entries(OPERATIONS).find(([marker]) => existsSync(join(gitFolder, marker)))?.[1] ?? null;
+}

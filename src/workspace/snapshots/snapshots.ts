@@ -1,0 +1,87 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Snapshot } from '../../engine/vocabulary.ts';
+import { Git } from '../git/git.ts';
+import { findCommit } from '../git/history.ts';
+import { readIndex } from '../git/index-entries.ts';
+import { copyObjects, type Store } from './store.ts';
+
+/** A snapshot as its ref names it. */
+export type KeptSnapshot = { label: string; commit: string };
+
+const REFS = 'refs/snapshots';
+
+/** Keeps a tree for as long as the run's records. */
+export async function keepSnapshot(store: Store, tree: string, label: string): Promise<Snapshot> {
+  const commit = await store.git.text(['commit-tree', '-m', `Enbanc snapshot: ${label}`, tree]);
+  await writeRef(store, { label, commit });
+  return { tree, commit };
+}
+
+/** Starts no process, since finding a snapshot looks through every run of a project. */
+export function listSnapshots(gitFolder: string): KeptSnapshot[] {
+  const folder = join(gitFolder, REFS);
+  return (existsSync(folder) ? readdirSync(folder) : []).map((name) => {
+    const dash = name.lastIndexOf('-');
+    return { label: name.slice(0, dash), commit: name.slice(dash + 1) };
+  });
+}
+
+/** Spares the first snapshot from writing every file as an object of its own. It does no more than that. */
+export async function seedFromIndex(store: Store, root: string): Promise<void> {
+  const user = new Git(root);
+  const entries = (await readIndex(user)).filter(({ isSubmodule, isFlagged }) => !isSubmodule && !isFlagged);
+  await copyObjects(user, store, [...new Set(entries.map(({ object }) => object))]).catch(() => {});
+}
+
+/** The migration of a run folder of version 1, whose snapshots are in the user's repository. They stay there too. */
+export async function importFromRefs(
+  store: Store,
+  root: string,
+  runId: string,
+  inheritedBase?: string,
+): Promise<void> {
+  const user = new Git(root);
+  if (inheritedBase && (await findCommit(user, inheritedBase)))
+    await importSnapshot(store, user, inheritedBase, 'base');
+  const refs = await listRunRefs(user, runId);
+  // A ref with a parent is a commit of the user's history, which must not come along.
+  const objects = refs.map(({ commit, tree, hasParent }) => (hasParent ? tree : commit));
+  await copyObjects(user, store, objects, '--revs');
+  for (const { ref, commit } of refs.filter(({ hasParent }) => !hasParent)) {
+    await writeRef(store, { label: ref.slice(ref.lastIndexOf('/') + 1).replace(/-\w{8}$/, ''), commit });
+  }
+}
+
+/** Takes over a snapshot of another run's. */
+export async function importSnapshot(store: Store, from: Git, commit: string, label: string): Promise<void> {
+  await copyObjects(from, store, [commit], '--revs');
+  await writeRef(store, { label, commit });
+}
+
+/** The refs by which a run keeps commits in the user's repository. */
+export async function listRunRefs(
+  user: Git,
+  runId: string,
+): Promise<(Snapshot & { ref: string; hasParent: boolean })[]> {
+  const format = '--format=%(refname) %(objectname) %(tree) %(parent)';
+  const lines = (await user.text(['for-each-ref', format, runRefs(runId)])).split('\n').filter(Boolean);
+  return lines.map((line) => {
+    const [ref = '', commit = '', tree = '', parent] = line.split(' ');
+    return { ref, commit, tree, hasParent: Boolean(parent) };
+  });
+}
+
+export function runRefs(runId: string): string {
+  return `refs/enbanc/${runId}/`;
+}
+
+/** A ref never moves, so it needs no lock. */
+async function writeRef({ gitFolder }: Store, { label, commit }: KeptSnapshot): Promise<void> {
+  const name = `${label.replaceAll(/[^\p{L}\p{N}_-]/gu, '-')}-${commit}`;
+  const draft = join(gitFolder, `${name}.${Math.random()}`);
+  await mkdir(join(gitFolder, REFS), { recursive: true });
+  await writeFile(draft, `${commit}\n`);
+  await rename(draft, join(gitFolder, REFS, name));
+}
