@@ -4,17 +4,20 @@ import { expect, test } from 'vitest';
 
 /** What each layer may import, beside itself and `src/base`. */
 const ALLOWED = {
+  'src/cli': ['src', 'ui', 'runners', 'themes', 'protocols', 'package.json'],
   ui: ['src', 'themes', 'package.json'],
-  'src/host': ['src', 'runners'],
+  'src/reports': ['src'],
+  'src/host': ['src', 'runners', 'protocols'],
+  'src/runs': ['src', 'runners'],
   'src/config': ['runners/agents/project-files.ts', 'src/engine'],
-  'src/protocols': ['src/engine', 'src/workspace'],
+  protocols: ['src'],
+  'src/evidence': ['src/workspace', 'src/engine/vocabulary.ts'],
   'src/workspace': ['runners/agents/project-files.ts', 'src/engine/vocabulary.ts'],
   'src/policy': ['src/engine'],
   'src/engine': [],
   'src/base': [],
   runners: [],
   themes: [],
-  demo: [],
 };
 
 function sourcesIn(folder) {
@@ -48,7 +51,7 @@ test('the engine knows no React and starts no process', () => {
 });
 
 test('neither the engine nor a screen names a protocol', () => {
-  const protocols = readdirSync('src/protocols').filter((name) => !name.includes('.'));
+  const protocols = readdirSync('protocols').filter((name) => !name.includes('.'));
   const files = ['src/engine', 'ui/screens', 'ui/cockpit'].flatMap(sourcesIn);
   const naming = files.filter((file) =>
     new RegExp(`\\b(${protocols.join('|')})\\b`, 'i').test(readFileSync(file, 'utf8')),
