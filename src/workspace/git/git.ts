@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { execa } from 'execa';
 import { missingFolder, WorkspaceError } from '../error.ts';
 import { splitRecords } from './path-bytes.ts';
+import { runProgram } from './run-program.ts';
 
 type Variables = Record<string, string>;
 type RunOptions = { input?: Buffer | string; maxBytes?: number };
@@ -63,24 +63,14 @@ export class Git {
     { input = '', maxBytes = MAX_OUTPUT_BYTES }: RunOptions = {},
   ): Promise<GitResult> {
     const settings = [...SETTINGS, ...this.#settings].flatMap((setting) => ['-c', setting]);
-    const result = await execa('git', [...settings, ...args], {
+    const { output, errors, fault, isCut, isMissing } = await runProgram('git', [...settings, ...args], {
       cwd: this.folder,
       env: { ...inheritedVariables(), LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', ...this.#variables },
-      extendEnv: false,
       input,
-      encoding: 'buffer',
-      maxBuffer: { stdout: maxBytes },
-      stripFinalNewline: false,
-      reject: false,
+      maxBytes,
     });
-    if (result.code === 'ENOENT') throw this.#cannotStart();
-    const complaint = Buffer.from(result.stderr ?? []).toString();
-    return {
-      ok: !result.failed,
-      output: Buffer.from(result.stdout ?? []),
-      complaint: complaint.trim() || (result.shortMessage ?? ''),
-      cut: result.isMaxBuffer,
-    };
+    if (isMissing) throw this.#cannotStart();
+    return { ok: fault === null, output, complaint: errors.toString().trim() || (fault ?? ''), cut: isCut };
   }
 
   failure(args: string[], { complaint }: GitResult): WorkspaceError {
