@@ -1,7 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execaSync } from 'execa';
 import { homeOf, xdgFolder } from '../../../runners/agents/settings-files.ts';
+import { realPath } from '../../../runners/sandbox/mounts.ts';
 import { withoutGitLocation } from '../../workspace/copies/environment.ts';
 
 export interface GitFiles {
@@ -15,19 +16,21 @@ export interface GitFiles {
   keyring: string[];
 }
 
-/** Asks git where it keeps the files of a checkout. */
+interface Answers extends Pick<GitFiles, 'common' | 'own'> {
+  hooks: string;
+  /** The config files that hold a setting. */
+  origins: string[];
+  signs: boolean;
+  /** The files on which the answers depend. Null when they cannot all be named. */
+  sources: string[] | null;
+}
+
+let last: { answers: Answers; version: string | null } | null = null;
+
+/** Where git keeps the files of a checkout. */
 export function findGitFiles(checkout: string): GitFiles {
   const env = withoutGitLocation(process.env);
-  const git = (...args: string[]): string =>
-    execaSync('git', args, { cwd: checkout, env, extendEnv: false, stdin: 'ignore', reject: false }).stdout ??
-    '';
-  // A role may have broken the repository, which the next snapshot reports.
-  const places =
-    git('rev-parse', '--git-common-dir', '--git-dir', '--git-path', 'hooks') || '.git\n.git\n.git/hooks';
-  const [common = '', own = '', hooks = ''] = places.split('\n').map((path) => resolve(checkout, path));
-  const records = git('config', '--list', '--show-origin', '--null').split('\0');
-  const origins = records.flatMap((record) => /^file:(.*)$/s.exec(record)?.[1] ?? []);
-  const signs = records.some((record) => /^commit\.gpgsign(\n(true|yes|on|1))?$/i.test(record));
+  const { common, own, hooks, origins, signs } = currentAnswers(checkout, env);
   return {
     common,
     own,
@@ -35,10 +38,53 @@ export function findGitFiles(checkout: string): GitFiles {
       ...[hooks, join(common, 'hooks'), ...submoduleHooks(join(common, 'modules'))],
       ...[join(common, 'config'), join(own, 'config.worktree')],
       ...[join(homeOf(env), '.gitconfig'), join(xdgFolder(env, 'CONFIG'), 'git')],
-      ...new Set(origins.map((path) => resolve(checkout, path))),
+      ...origins,
     ],
     keyring: signs ? [env.GNUPGHOME || join(homeOf(env), '.gnupg')] : [],
   };
+}
+
+/** Asking git holds up the host, so it is asked again only when something that it reads has changed. */
+function currentAnswers(checkout: string, env: NodeJS.ProcessEnv): Answers {
+  // The version is taken before git is asked, so that a change in between shows the next time.
+  const sources = last?.answers.sources;
+  const version = sources ? JSON.stringify([checkout, env, sources.map(versionOf)]) : null;
+  if (!last || version === null || version !== last.version)
+    last = { answers: askGit(checkout, env), version };
+  return last.answers;
+}
+
+function askGit(checkout: string, env: NodeJS.ProcessEnv): Answers {
+  const git = (...args: string[]): string =>
+    execaSync('git', args, { cwd: checkout, env, extendEnv: false, stdin: 'ignore', reject: false }).stdout ??
+    '';
+  const places = git('rev-parse', '--git-common-dir', '--git-dir', '--git-path', 'hooks');
+  // A role may have broken the repository, which the next snapshot reports.
+  const [common = '', own = '', hooks = ''] = (places || '.git\n.git\n.git/hooks')
+    .split('\n')
+    .map((path) => resolve(checkout, path));
+  const records = git('config', '--list', '--show-origin', '--null').split('\0');
+  const files = records.flatMap((record) => /^file:(.*)$/s.exec(record)?.[1] ?? []);
+  const origins = [...new Set(files.map((path) => resolve(checkout, path)))];
+  const signs = records.some((record) => /^commit\.gpgsign(\n(true|yes|on|1))?$/i.test(record));
+  // An included file may not exist yet, or may count only on some branch.
+  const hasIncludes = records.some((record) => /^include(if)?\./i.test(record));
+  const sources = [
+    ...[join(checkout, '.git'), join(own, 'commondir'), join(own, 'config.worktree'), join(common, 'config')],
+    ...[join(homeOf(env), '.gitconfig'), join(xdgFolder(env, 'CONFIG'), 'git/config')],
+    ...[env.GIT_CONFIG_GLOBAL ?? [], env.GIT_CONFIG_SYSTEM ?? '/etc/gitconfig'].flat(),
+    ...origins,
+  ].map((path) => resolve(checkout, path));
+  return { common, own, hooks, origins, signs, sources: places && !hasIncludes ? sources : null };
+}
+
+/** Where a path leads, and its text if it is a file that can be read. */
+function versionOf(path: string): (string | null)[] {
+  try {
+    return [path, realPath(path), readFileSync(path, 'latin1')];
+  } catch {
+    return [path, realPath(path)];
+  }
 }
 
 /** A submodule's config is not among them, since every `git submodule update` writes it. */

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import type { Adapter } from '../../../runners/agents/adapter.ts';
 import { homeOf } from '../../../runners/agents/settings-files.ts';
@@ -19,7 +19,6 @@ import { confinedAdapter, isSandboxed } from './state.ts';
 export class RunSandbox {
   readonly #records: RunRecords;
   readonly #plan: Plan;
-  #known: { files: GitFiles; version: string } | null = null;
 
   constructor(records: RunRecords, plan: Plan) {
     this.#records = records;
@@ -29,7 +28,7 @@ export class RunSandbox {
   /** For a check or a set-up command. `root` is the checkout, worktree or copy in which it runs. */
   forLine(root: string, writable: string[]): Sandbox | undefined {
     if (!isSandboxed(this.#plan)) return undefined;
-    const git = this.#gitFiles();
+    const git = findGitFiles(this.#usersCheckout);
     const common = this.#commonPlaces(process.env);
     return {
       elsewhere: 'write',
@@ -44,7 +43,7 @@ export class RunSandbox {
   ): Sandbox | undefined {
     const plan = this.#plan;
     if (!isSandboxed(plan)) return undefined;
-    const git = this.#gitFiles();
+    const git = findGitFiles(this.#usersCheckout);
     const adapter = confinedAdapter(plan, agent, seat.access);
     const access = adapter && seat.access === 'read' ? 'read' : 'write';
     const shared = (plan.sandbox?.shared ?? []).map((path) => join(plan.repository.root, path));
@@ -61,18 +60,6 @@ export class RunSandbox {
         ...rules('write', made([this.#records.turn(turn)])),
       ],
     };
-  }
-
-  /** Asking git holds up the host, so it is asked again only when one of the files has changed. */
-  #gitFiles(): GitFiles {
-    const versionOf = ({ common, settings }: GitFiles): string =>
-      [join(common, 'modules'), ...settings]
-        .map((path) => (existsSync(path) ? statSync(path).ctimeMs : 0))
-        .join();
-    if (this.#known && this.#known.version === versionOf(this.#known.files)) return this.#known.files;
-    const files = findGitFiles(this.#usersCheckout);
-    this.#known = { files, version: versionOf(files) };
-    return files;
   }
 
   get #usersCheckout(): string {
