@@ -16,8 +16,10 @@ export function findProgram(
 
 function isExecutable(path: string): boolean {
   try {
+    // Most paths do not exist, and an exception for each costs more than the look.
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
     accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
+    return true;
   } catch {
     return false;
   }

@@ -37,7 +37,8 @@ function withVariable(name: string, candidates: ProcessEntry[]): ProcessEntry[] 
 /** Empty for a process that has just gone, or that is another user's. */
 function readProcFile(path: string): string {
   try {
-    return readFileSync(`/proc/${path}`, 'latin1');
+    // Only for UTF-8 does Node read a file of unknown size without a new buffer of 64 KB.
+    return readFileSync(`/proc/${path}`, 'utf8');
   } catch {
     return '';
   }
