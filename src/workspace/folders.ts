@@ -5,7 +5,7 @@ import { decodePath, onDisk } from './git/path-bytes.ts';
 import { childPath } from './paths.ts';
 
 export type Entry = { path: string; name: string; stats: Stats };
-type Kind = Pick<Stats, 'isFile' | 'isDirectory' | 'isSymbolicLink'>;
+export type Kind = Pick<Stats, 'isFile' | 'isDirectory' | 'isSymbolicLink'>;
 
 const OWNER_ALL = 0o700;
 const REPLACEMENT_CHARACTER = '\ufffd';

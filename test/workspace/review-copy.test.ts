@@ -105,6 +105,17 @@ test.each([
   expect([statSync(file).mode & 0o200, statSync(file).nlink]).toEqual([0o200, 1]);
 });
 
+test('a file that is added to a folder whose listing is remembered is swept away', async () => {
+  const { copy, candidate } = await prepared();
+  const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
+  await expect.poll(Date.now, { timeout: 5000 }).toBeGreaterThan(nextSecond + 50);
+  await copy.prepare(candidate);
+  await copy.prepare(candidate);
+  shell(copy.path, 'touch -r src ../was; echo probe > src/probe.js; touch -r ../was src');
+  await copy.prepare(candidate);
+  expect(readdirSync(join(copy.path, 'src'))).toEqual(['app.js', 'new.js']);
+});
+
 test('an edit in the second in which a file was written is found, though the checkout ended later', async () => {
   const { copy, candidate, reviewer } = await prepared();
   const file = join(copy.path, 'src/app.js');

@@ -235,3 +235,17 @@ test('a repository with SHA-256 objects works', async () => {
   const { tree } = await checkout.snapshot('base');
   expect([tree.length, await checkout.readFile(tree, 'a')]).toEqual([64, 'a']);
 });
+
+test('a snapshot is of the files as they are, though another process has stored others in between', async () => {
+  const repository = makeRepository({ kept: 'one' });
+  const scratch = makeFolder();
+  const [host, other] = [checkoutOf(repository.dir, { scratch }), checkoutOf(repository.dir, { scratch })];
+  expect(await contents(host)).toEqual({ kept: 'one' });
+  repository.write({ added: 'new' });
+  await other.currentTree();
+  repository.write({ added: null });
+  expect(await contents(host)).toEqual({ kept: 'one' });
+  repository.write({ kept: null });
+  await other.currentTree();
+  expect(await contents(host)).toEqual({});
+});

@@ -11,12 +11,12 @@ import type { Site } from './site.ts';
 
 /** Nothing in the copy's `.git` is believed, and no date that a program can set. */
 export async function findAltered(site: Site, layout: Layout): Promise<string[]> {
-  const paths = [...layout.files.keys()];
-  if (!canEnter(site, '')) return paths;
+  if (!canEnter(site, '')) return [...layout.files.keys()];
   // Git passes over a file that it may not look at.
   const closedFolders = new Set([...layout.folders].filter((folder) => !canEnter(site, folder)));
   const changed = new Set(await withLayoutIndex(site, layout, listChanged));
-  return paths.filter((path) => changed.has(path) || closedFolders.has(parentOf(path)));
+  if (changed.size === 0 && closedFolders.size === 0) return [];
+  return [...layout.files.keys()].filter((path) => changed.has(path) || closedFolders.has(parentOf(path)));
 }
 
 /** The files beside the layout's that no ignore rule covers. */

@@ -17,6 +17,8 @@ export type Layout = {
   tree: string;
   files: Listing['files'];
   folders: Listing['folders'];
+  /** The links among `files`. */
+  links: Listing['links'];
   /** Links that stand for a dependency folder. They are left out, and what they lead to is copied. */
   dependencyLinks: string[];
 };
@@ -40,7 +42,13 @@ export async function layOut(site: Site, snapshot: Pick<Snapshot, 'tree'>): Prom
     edits.set(path, { path, mode: LINK_MODE, object });
   }
   const tree = await editTree(site.store, snapshot.tree, edits);
-  return { tree, files: without(files, dependencyLinks), folders, dependencyLinks };
+  return {
+    tree,
+    files: without(files, dependencyLinks),
+    folders,
+    links: links.filter(({ path }) => !dependencyLinks.includes(path)),
+    dependencyLinks,
+  };
 }
 
 function without(files: Listing['files'], paths: string[]): Listing['files'] {

@@ -29,6 +29,9 @@ export type Original = Pick<Ignored, 'path' | 'source' | 'kind'> & {
   except: string[];
 };
 
+/** Every copy of one snapshot has the same listing of files. */
+const lockfilesVersions = new WeakMap<Layout['files'], string>();
+
 /** Chooses among the checkout's ignored files. `lacks` are those that a program in the copy may miss. */
 export async function chooseOriginals(
   site: Site,
@@ -66,9 +69,13 @@ export async function chooseOriginals(
 }
 
 export function lockfilesVersion({ files }: Layout): string {
+  const known = lockfilesVersions.get(files);
+  if (known !== undefined) return known;
   const marks: string[] = [];
   for (const { path, object } of files.values()) if (isLockfile(path)) marks.push(path, object);
-  return digest(marks);
+  const version = digest(marks);
+  lockfilesVersions.set(files, version);
+  return version;
 }
 
 /** Adds the paths that the survey does not stand for: those in a folder that no copy gets whole, and tracked links. */

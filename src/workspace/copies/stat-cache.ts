@@ -1,5 +1,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
+import { type Kind, listFolder, statsAt } from '../folders.ts';
+import { childPath } from '../paths.ts';
 import { backdateIndex } from '../snapshots/store.ts';
+
+type FolderEntry = { path: string; kind: Kind };
 
 /**
  * Git's index of a copy as we left it, so that only files touched since are read again. It is kept in memory,
@@ -11,10 +15,28 @@ import { backdateIndex } from '../snapshots/store.ts';
  */
 export class StatCache {
   #index: { tree: string; bytes: Buffer; checkoutBeganAtMs: number } | null = null;
+  readonly #folders = new Map<string, { mark: string; entries: FolderEntry[] }>();
 
   /** The times of a file that was written before this moment show any later change. */
   get reliableBeforeMs(): number {
     return Math.floor((this.#index?.checkoutBeganAtMs ?? 0) / 1000) * 1000;
+  }
+
+  /**
+   * What a folder of the copy holds, and whether it is older than `reliableBeforeMs`. An old folder is read once,
+   * since adding, removing or renaming anything in it would give it a new change time.
+   */
+  async list(root: string, folder: string): Promise<{ entries: FolderEntry[]; isOld: boolean }> {
+    const stats = statsAt(root, folder);
+    const isOld = stats !== null && stats.ctimeMs < this.reliableBeforeMs;
+    const mark = `${stats?.dev} ${stats?.ino} ${stats?.ctimeMs} ${stats?.mtimeMs}`;
+    const known = this.#folders.get(folder);
+    if (isOld && known?.mark === mark) return { entries: known.entries, isOld };
+    const listed = await listFolder(root, folder);
+    const entries = listed.map(({ name, kind }) => ({ path: childPath(folder, name), kind }));
+    if (isOld) this.#folders.set(folder, { mark, entries });
+    else this.#folders.delete(folder);
+    return { entries, isOld };
   }
 
   async keep(file: string, tree: string, checkoutBeganAtMs: number): Promise<void> {
@@ -23,6 +45,7 @@ export class StatCache {
 
   forget(): void {
     this.#index = null;
+    this.#folders.clear();
   }
 
   /** Returns the tree that the written index holds, or null when none was kept. */

@@ -50,8 +50,7 @@ async function changedSteeringFiles(site: Site, base: Layout, candidate: Layout)
 }
 
 /** Where the base's steering files lead that are links, as `CLAUDE.md` often is. */
-async function linkedTo({ store }: Site, { files }: Layout): Promise<string[]> {
-  const links = [...files.values()].filter(({ mode }) => mode === LINK_MODE);
+async function linkedTo({ store }: Site, { links }: Layout): Promise<string[]> {
   const targets = await readTreeFiles(store.git, links);
   const reached = new Set(links.map(({ path }) => path).filter((path) => steersAgents(path)));
   // A set's iterator also visits what is added on the way, so this follows chains.

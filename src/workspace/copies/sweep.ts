@@ -1,5 +1,5 @@
-import { ensureFolder, listFolder, removeFolder, statsAt } from '../folders.ts';
-import { childPath, parentsOf } from '../paths.ts';
+import { ensureFolder, removeFolder, statsAt } from '../folders.ts';
+import { parentsOf } from '../paths.ts';
 import type { Layout } from './layout.ts';
 import type { Site } from './site.ts';
 
@@ -24,9 +24,8 @@ export async function findStrays(
   const folders = [''];
   for (const folder of folders) {
     // Git writes a file by replacing it, which changes its folder. So an old folder holds none that it has just written.
-    const isLeftToGit = (statsAt(root, folder)?.ctimeMs ?? Infinity) < statCache.reliableBeforeMs;
-    for (const { name, kind } of await listFolder(root, folder)) {
-      const path = childPath(folder, name);
+    const { entries, isOld: isLeftToGit } = await statCache.list(root, folder);
+    for (const { path, kind } of entries) {
       if (keptPaths.has(path)) continue;
       if (kind.isDirectory() && wantedFolders.has(path)) {
         await ensureFolder(`${root}/${path}`);

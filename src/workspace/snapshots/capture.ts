@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import { copyFile, rename, rm, stat } from 'node:fs/promises';
+import { copyFile, readFile, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git } from '../git/git.ts';
 import { addToIndex, stageFiles, updateIndex } from '../git/index-entries.ts';
 import { backdateIndex, inFolder, type Store, withIndex } from './store.ts';
-import type { TreeFile } from './trees.ts';
+import { recallListing, type TreeFile } from './trees.ts';
 
 export type Capture = {
   /** Captures under one name share an index. */
@@ -17,24 +17,42 @@ export type Capture = {
   unread: string[];
 };
 
+type Selection = Omit<Capture, 'name'>;
+
+/** What an index holds, and which of those files differ on disk. `tree` is null when it is not known. */
+type Indexed = { tree: string | null; paths: Iterable<string>; touched: string[] };
+
+/** The index that this process wrote last, and the tree that it holds. Another process may have replaced its file. */
+const lastWritten = new WeakMap<Store, { index: Buffer; tree: string }>();
+
 /** Stores exactly these files of a folder, and returns their tree. The last index spares reading unchanged ones. */
 export function captureTree(store: Store, folder: string, capture: Capture): Promise<string> {
-  const lastIndex = join(
-    store.scratch,
-    `last-${createHash('sha1').update(capture.name).digest('hex').slice(0, 12)}`,
-  );
+  return captureWhileListing(store, folder, capture.name, async () => capture);
+}
+
+/** The same, with git comparing the folder to the last index while `list` finds the files. */
+export function captureWhileListing(
+  store: Store,
+  folder: string,
+  name: string,
+  list: () => Promise<Selection>,
+): Promise<string> {
+  const lastIndex = join(store.scratch, `last-${createHash('sha1').update(name).digest('hex').slice(0, 12)}`);
   return withIndex(store, async (storeGit, index) => {
     const git = inFolder(storeGit, folder);
-    let tree: string;
-    try {
-      await copyIndex(lastIndex, index);
-      tree = await writeTree(git, capture);
-    } catch {
-      // The last index is only a cache. It may be absent or damaged.
+    // The last index is only a cache. It may be absent or damaged.
+    const comparing = copyIndex(lastIndex, index)
+      .then(() => compareIndex(store, git, index))
+      .catch(() => null);
+    const selection = await list().finally(() => comparing);
+    const indexed = await comparing;
+    let tree = indexed && (await writeTree(git, indexed, selection).catch(() => null));
+    if (tree === null) {
       await rm(index, { force: true });
       await git.text(['read-tree', '--empty']);
-      tree = await writeTree(git, capture);
+      tree = await writeTree(git, { tree: null, paths: [], touched: [] }, selection);
     }
+    lastWritten.set(store, { index: await readFile(index), tree });
     await rename(index, lastIndex);
     return tree;
   });
@@ -46,15 +64,29 @@ export async function copyIndex(from: string, to: string): Promise<void> {
   await backdateIndex(to, mtimeMs);
 }
 
-async function writeTree(git: Git, { files, pinned, unread }: Capture): Promise<string> {
-  const [known, touched] = await Promise.all([
-    git.records(['ls-files', '-z']),
+async function compareIndex(store: Store, git: Git, index: string): Promise<Indexed> {
+  const last = lastWritten.get(store);
+  const tree = last?.index.equals(await readFile(index)) ? last.tree : null;
+  const listing = tree === null ? undefined : recallListing(tree);
+  const [paths, touched] = await Promise.all([
+    listing?.then(({ files }) => files.keys()) ?? git.records(['ls-files', '-z']),
     git.records(['diff-files', '-z', '--name-only']),
   ]);
-  const remaining = new Set(known);
+  return { tree, paths, touched };
+}
+
+async function writeTree(
+  git: Git,
+  { tree, paths, touched }: Indexed,
+  { files, pinned, unread }: Selection,
+): Promise<string> {
+  const remaining = new Set(paths);
+  // A tree's listing leaves out a submodule, which an index can hold.
+  for (const path of touched) remaining.add(path);
   const changed = new Set(touched);
   const toRead = files.filter((path) => !remaining.delete(path) || changed.has(path));
   for (const path of unread) remaining.delete(path);
+  if (tree !== null && remaining.size + toRead.length + pinned.length === 0) return tree;
 
   await updateIndex(git, [...remaining], '--force-remove');
   await stageFiles(git, toRead);

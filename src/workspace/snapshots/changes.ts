@@ -1,5 +1,6 @@
 import type { ChangedFile } from '../../engine/vocabulary.ts';
 import type { Git } from '../git/git.ts';
+import { RecentAnswers } from './recent-answers.ts';
 
 type Change = Pick<ChangedFile, 'path' | 'status' | 'renamedFrom'>;
 
@@ -9,9 +10,14 @@ const FILE_START = /(?<=\n)(?=diff --git )/;
 const SOURCE_NAME =
   /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|bash|ps1|sql|lua|pl|vue|svelte|html|css|ya?ml|toml)"?$/;
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
+const OBJECT_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
+
+/** The gate, the search for tampering and every reviewer's copy compare the same few pairs of trees. */
+const COMPARISONS_KEPT = 8;
+const recentComparisons = new WeakMap<Git, RecentAnswers<string[]>>();
 
 export async function listChanges(git: Git, fromTree: string, toTree: string): Promise<ChangedFile[]> {
-  const records = await git.records([...DIFF, '-z', '--raw', '--numstat', fromTree, toTree]);
+  const records = await compare(git, [...DIFF, '-z', '--raw', '--numstat'], fromTree, toTree);
   // Git lists every file twice, in one order: first with its status, then with its line counts.
   const fields = records.values();
   const next = (): string => fields.next().value ?? '';
@@ -80,7 +86,16 @@ function isMostlyText(section: string): boolean {
 
 /** Both ends of a rename are among them. */
 export function changedPaths(git: Git, from: string, to: string): Promise<string[]> {
-  return git.records(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]);
+  return compare(git, ['diff-tree', '-r', '-z', '--name-only', '--no-renames'], from, to);
+}
+
+/** The answer for two ids is remembered. A name may come to stand for another tree. */
+async function compare(git: Git, command: string[], from: string, to: string): Promise<string[]> {
+  const args = [...command, from, to];
+  if (!OBJECT_ID.test(from) || !OBJECT_ID.test(to)) return git.records(args);
+  const recent = recentComparisons.get(git) ?? new RecentAnswers(COMPARISONS_KEPT);
+  recentComparisons.set(git, recent);
+  return [...(await recent.get(args.join(' '), () => git.records(args)))];
 }
 
 function parseCount(count: string | undefined): number | null {

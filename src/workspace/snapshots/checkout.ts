@@ -7,7 +7,7 @@ import { readReflog } from '../git/upstream.ts';
 import { findSecretCopies, fingerprintSecrets } from '../ignored/secret-copies.ts';
 import { type Ignored, surveyIgnored } from '../ignored/survey.ts';
 import { anyOf, enclosing, repositoryPath } from '../paths.ts';
-import { captureTree } from './capture.ts';
+import { captureWhileListing } from './capture.ts';
 import { listChanges, type PatchOptions, writePatch } from './changes.ts';
 import { applyRestore, planRestore } from './restore.ts';
 import { keepSnapshot } from './snapshots.ts';
@@ -245,10 +245,12 @@ export class Checkout {
   }
 
   async #capture(extraPaths: string[] = []): Promise<string> {
-    const { files, huge } = await this.look();
-    const pinned = (await this.start()).pinned.filter(({ path }) => !extraPaths.includes(path));
-    const toRead = extraPaths.length === 0 ? files : [...new Set([...files, ...extraPaths])];
     const name = [this.root, ...this.#exclude].join('\0');
-    return captureTree(await this.store(), this.root, { name, files: toRead, pinned, unread: huge });
+    return captureWhileListing(await this.store(), this.root, name, async () => {
+      const { files, huge } = await this.look();
+      const pinned = (await this.start()).pinned.filter(({ path }) => !extraPaths.includes(path));
+      const toRead = extraPaths.length === 0 ? files : [...new Set([...files, ...extraPaths])];
+      return { files: toRead, pinned, unread: huge };
+    });
   }
 }

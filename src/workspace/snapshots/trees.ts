@@ -1,6 +1,7 @@
 import type { Git } from '../git/git.ts';
 import { addToIndex } from '../git/index-entries.ts';
 import { parentOf, parentsOf, repositoryPath } from '../paths.ts';
+import { RecentAnswers } from './recent-answers.ts';
 import { type Store, withIndex } from './store.ts';
 
 export type TreeFile = { path: string; mode: string; object: string };
@@ -18,23 +19,24 @@ const NEWLINE = 0x0a;
 
 /** The base, the candidate and the one before it. Every reviewer's copy asks for the same ones. */
 const LISTINGS_KEPT = 3;
-const recentListings = new Map<string, Promise<Listing>>();
+const recentListings = new RecentAnswers<Listing>(LISTINGS_KEPT);
 
 /** `tree` is an object's id, never a name, since what it holds is remembered. */
 export function listTree(git: Git, tree: string): Promise<Listing> {
-  const listing = recentListings.get(tree) ?? readListing(git, tree);
-  recentListings.delete(tree);
-  recentListings.set(tree, listing);
-  for (const old of [...recentListings.keys()].slice(0, -LISTINGS_KEPT)) recentListings.delete(old);
-  listing.catch(() => recentListings.delete(tree));
-  return listing;
+  return recentListings.get(tree, () => readListing(git, tree));
+}
+
+/** The listing of a tree, if that can be had without asking git. */
+export function recallListing(tree: string): Promise<Listing> | undefined {
+  return recentListings.peek(tree);
 }
 
 /** Null when the path is not a file of the tree. A link reads as its target. */
 export async function readTreeFile(git: Git, tree: string, path: string): Promise<Buffer | null> {
   const wanted = repositoryPath(path);
   if (wanted === null) return null;
-  const [file] = await findTreeFiles(git, tree, [wanted]);
+  const listed = (await recallListing(tree))?.files.get(wanted);
+  const [file] = listed ? [listed] : await findTreeFiles(git, tree, [wanted]);
   return file === undefined ? null : git.bytes(['cat-file', 'blob', file.object]);
 }
 

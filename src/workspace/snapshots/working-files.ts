@@ -20,6 +20,8 @@ export type WorkingFiles = {
 };
 
 const SUBMODULE_MODE = '160000';
+/** With `-t`, every record of `git ls-files` starts with a tag of this length. */
+const UNTRACKED_TAG = '? ';
 const PATHS_PER_TURN = 2000;
 
 /**
@@ -116,14 +118,21 @@ function plainFileFinder(root: string, inspect: (path: string) => Stats | null):
 async function listNames(
   git: Git,
 ): Promise<{ names: string[]; trackedCount: number; submodules: Set<string> }> {
-  const [staged, others] = await Promise.all([
-    git.records(['ls-files', '-z', '--stage']),
-    git.records(['ls-files', '-z', '--others', '--exclude-standard']),
-  ]);
-  const nameOf = (record: string): string => record.slice(record.indexOf('\t') + 1);
-  // A file in conflict is in the index several times, and a nested repository ends in a slash.
-  const tracked = staged.map(nameOf).filter((name, index, all) => name !== all[index - 1]);
-  const submodules = new Set(staged.filter((record) => record.startsWith(SUBMODULE_MODE)).map(nameOf));
-  const untracked = others.map((name) => name.replace(/\/$/, '')).filter((name) => !submodules.has(name));
+  const records = await git.records(['ls-files', '-z', '-t', '--stage', '--others', '--exclude-standard']);
+  const tracked: string[] = [];
+  const others: string[] = [];
+  const submodules = new Set<string>();
+  for (const record of records) {
+    if (record.startsWith(UNTRACKED_TAG)) {
+      // A nested repository ends in a slash.
+      others.push(record.slice(UNTRACKED_TAG.length).replace(/\/$/, ''));
+      continue;
+    }
+    const name = record.slice(record.indexOf('\t') + 1);
+    // A file in conflict is in the index several times.
+    if (name !== tracked.at(-1)) tracked.push(name);
+    if (record.startsWith(SUBMODULE_MODE, UNTRACKED_TAG.length)) submodules.add(name);
+  }
+  const untracked = others.filter((name) => !submodules.has(name));
   return { names: [...tracked, ...untracked], trackedCount: tracked.length, submodules };
 }
