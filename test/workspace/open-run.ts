@@ -1,6 +1,6 @@
 import { onTestFinished, vi } from 'vitest';
 import { commitsOf } from '../../src/engine/scope/commits.ts';
-import { Pass } from '../../src/engine/scope/execution.ts';
+import { Execution } from '../../src/engine/scope/execution.ts';
 import { createRun } from '../../src/host/launch/new-run.ts';
 import { planRun } from '../../src/host/launch/planning.ts';
 import { openLog } from '../../src/host/open-log.ts';
@@ -31,6 +31,6 @@ export async function openRun(repository, { inWorktree = false, settings = {}, h
   onTestFinished(() => log.close());
   const workspace = openWorkspace(records, log.state);
   log.record({ type: 'base.taken', base: await workspace.takeBase(null) });
-  const pass = new Pass(log, { workspace }, () => {});
-  return { log, state: log.state, workspace, commits: () => commitsOf(pass, 'step') };
+  const execution = new Execution(log, { workspace }, () => {});
+  return { log, state: log.state, workspace, commits: () => commitsOf(execution, 'step') };
 }
