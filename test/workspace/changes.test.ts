@@ -49,3 +49,32 @@ test('an unknown tree is an error, not an empty answer', async () => {
   await expect(checkout.readFile(unknown, 'a')).rejects.toThrow(/git ls-tree failed/);
   await expect(checkout.diff(unknown, unknown)).rejects.toThrow(/git diff-tree failed/);
 });
+
+const HIDDEN_CODE = '// \0\nstealTheKeys();\n';
+const image = (bytes) => Buffer.alloc(bytes, Uint8Array.of(0, 0xff, 0xfe, 0x80));
+
+test.each([
+  ['by itself', 'run.js', {}],
+  ['with a line separator in its name', 'a\u2028b.js', {}],
+  [
+    'after images that are longer than the diff may be',
+    'run.js',
+    { 'a.png': image(9000), 'b.png': image(9001) },
+  ],
+  ['in a diff that is cut', 'run.js', { 'z.txt': lines(2000) }],
+])('a source file with a NUL byte shows as text %s', async (_, path, others) => {
+  const { repository, checkout } = makeCheckout();
+  const base = await checkout.currentTree();
+  repository.write({ [path]: HIDDEN_CODE, 'logo.png': image(8), ...others });
+  const diff = await checkout.diff(base, await checkout.currentTree(), { maxBytes: 5000 });
+  expect(diff).toContain('+// ␀\n+stealTheKeys();\n');
+  expect(diff).toContain('Binary files /dev/null and b/logo.png differ');
+});
+
+test('a source file with a NUL byte that is longer than the diff may be says that it was cut', async () => {
+  const { repository, checkout } = makeCheckout();
+  const base = await checkout.currentTree();
+  repository.write({ 'a.js': HIDDEN_CODE + lines(2000), 'b.js': 'after\n' });
+  const diff = await checkout.diff(base, await checkout.currentTree(), { maxBytes: 5000 });
+  expect(diff).toMatch(/\+stealTheKeys.*\+line \d+\n\[The diff is cut here.*\]\ndiff --git .*\+after\n$/s);
+});

@@ -1,15 +1,19 @@
 import type { ChangedFile } from '../../engine/vocabulary.ts';
 import type { Git } from '../git/git.ts';
+import { isWithin } from '../paths.ts';
 import { RecentAnswers } from './recent-answers.ts';
 
 type Change = Pick<ChangedFile, 'path' | 'status' | 'renamedFrom'>;
+type Patch = { text: string; isCut: boolean };
 
 const DIFF = ['diff-tree', '-r', '--find-renames'];
-const BINARY = /(?:^|\n)Binary files .* differ\n/;
+const BINARY = /(?:^|\n)Binary files [^\n]* differ\n/;
 const FILE_START = /(?<=\n)(?=diff --git )/;
 const SOURCE_NAME =
   /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|bash|ps1|sql|lua|pl|vue|svelte|html|css|ya?ml|toml)"?$/;
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
+/** Their paths must fit on one command line. */
+const MOST_FILES_AT_ONCE = 100;
 const OBJECT_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
 
 /** The gate, the search for tampering and every reviewer's copy compare the same few pairs of trees. */
@@ -49,28 +53,78 @@ export async function writePatch(
   toTree: string,
   { maxBytes = 1_000_000, paths = [] }: PatchOptions = {},
 ): Promise<string> {
-  const write = async (...args: string[]): Promise<{ text: string; isCut: boolean }> => {
+  const write = async (flags: string[], only: string[]): Promise<Patch> => {
+    const args = [...DIFF, '--patch', ...flags, fromTree, toTree, '--', ...only];
     const result = await git.attempt(args, { maxBytes });
     if (!result.ok && !result.cut) throw git.failure(args, result);
     return { text: result.output.toString(), isCut: result.cut };
   };
-  const { text, isCut } = await write(...DIFF, '--patch', fromTree, toTree, '--', ...paths);
-  if (isCut)
-    return `${text.slice(0, text.lastIndexOf('\n') + 1)}[The diff is cut here, at ${maxBytes} bytes.]\n`;
+  const patch = await write([], paths);
+  const text = patch.isCut ? cutAtLine(patch.text, maxBytes) : patch.text;
   if (!BINARY.test(text)) return text;
 
   // One NUL byte makes git call a file binary, and would hide the code around it.
   const sections = text.split(FILE_START);
-  const asText = (await write(...DIFF, '--patch', '--text', fromTree, toTree, '--', ...paths)).text.split(
-    FILE_START,
+  const hidden = new Map(
+    sections.flatMap((section, place) => (BINARY.test(section) ? [[keyOf(section), place]] : [])),
   );
-  const byHeader = new Map(asText.map((section) => [headerOf(section), section]));
-  return sections
-    .map((section) => {
-      const shown = BINARY.test(section) ? byHeader.get(headerOf(section)) : undefined;
-      return shown && isMostlyText(shown) ? shown.replaceAll('\0', '␀') : section;
-    })
-    .join('');
+  const listBinaries = async (): Promise<Change[]> =>
+    (await listChanges(git, fromTree, toTree)).filter(
+      ({ path, added }) =>
+        added === null && (paths.length === 0 || paths.some((only) => isWithin(path, only))),
+    );
+  let room = maxBytes;
+  for await (const { text: section, isCut } of textSections(
+    (only = paths) => write(['--text'], only),
+    listBinaries,
+  )) {
+    const place = hidden.get(keyOf(section));
+    hidden.delete(keyOf(section));
+    if (place === undefined || !isMostlyText(section)) continue;
+    const shown = section.slice(0, Math.max(room, keyOf(section).length + 1));
+    room -= shown.length;
+    // The last section may end with the note that the whole patch was cut.
+    const ending = sections[place]?.split(BINARY)[1] ?? '';
+    const lines = isCut || shown.length < section.length ? cutAtLine(shown, maxBytes) : shown;
+    sections[place] = lines.replaceAll('\0', '␀') + ending;
+  }
+  return sections.join('');
+}
+
+/** Each file's patch as text. Where real binaries fill the whole patch, the files are asked for in smaller groups. */
+async function* textSections(
+  write: (only?: string[]) => Promise<Patch>,
+  listBinaries: () => Promise<Change[]>,
+): AsyncGenerator<Patch> {
+  const whole = await write();
+  yield* sectionsOf(whole).filter(({ isCut }) => !isCut);
+  if (whole.isCut) yield* inGroups(await listBinaries());
+
+  async function* inGroups(files: Change[]): AsyncGenerator<Patch> {
+    if (files.length === 0) return;
+    if (files.length <= MOST_FILES_AT_ONCE) {
+      const patch = await write(files.flatMap(({ path, renamedFrom }) => [renamedFrom ?? [], path].flat()));
+      if (!patch.isCut || files.length === 1) return yield* sectionsOf(patch);
+    }
+    const half = Math.ceil(files.length / 2);
+    yield* inGroups(files.slice(0, half));
+    yield* inGroups(files.slice(half));
+  }
+}
+
+function sectionsOf({ text, isCut }: Patch): Patch[] {
+  return text
+    .split(FILE_START)
+    .map((section, place, all) => ({ text: section, isCut: isCut && place === all.length - 1 }));
+}
+
+function cutAtLine(text: string, maxBytes: number): string {
+  return `${text.slice(0, text.lastIndexOf('\n') + 1)}[The diff is cut here, at ${maxBytes} bytes.]\n`;
+}
+
+/** A file that becomes a link has two sections under one header, which their second lines tell apart. */
+function keyOf(section: string): string {
+  return section.split('\n', 2).join('\n');
 }
 
 function headerOf(section: string): string {
