@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { changedPaths } from '../../src/workspace/snapshots/changes.ts';
 import { makeCheckout } from './fixtures.ts';
 
 const lines = (count) => Array.from({ length: count }, (_, line) => `line ${line}\n`).join('');
@@ -22,6 +23,16 @@ test('changes name each file with its status and line counts', async () => {
     { path: 'run.sh', status: 'modified', added: 0, removed: 0 },
   ]);
   expect(await checkout.changes(base, base)).toEqual([]);
+});
+
+test('the changed paths are the same once the changes have been listed', async () => {
+  const { repository, checkout } = makeCheckout({ z: lines(20), a: 'file', 'a.b': 'one', '\uff21': 'one' });
+  const base = await checkout.currentTree();
+  repository.write({ z: null, b: lines(20), a: null, 'a/b': 'new', 'a.b': 'two', '\uff21': '', '😀': 'two' });
+  const [{ git }, tree] = [await checkout.store(), await checkout.currentTree()];
+  const fromGit = await changedPaths(git, base, tree);
+  await checkout.changes(base, tree);
+  expect(await changedPaths(git, base, tree)).toEqual(fromGit);
 });
 
 test('a long diff is cut at a line, and says so', async () => {

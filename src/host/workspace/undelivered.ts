@@ -31,7 +31,8 @@ export async function findUndelivered(
 ): Promise<{ undelivered: Undelivered[]; warnings: string[] }> {
   const change = { tree, paths: files.map(({ path }) => path) };
   const { commits, worktree, workspace } = state.plan;
-  const edits = await ignoredEditsIn(state, checkout, change);
+  // The search for tampering and the copies need the tree's listing next, so git makes it meanwhile.
+  const [edits] = await Promise.all([ignoredEditsIn(state, checkout, change), checkout.files(tree)]);
   const committed = await pathsCommitted(checkout.root, baseOf(state).position.head, head);
   const undelivered = [
     ...(await inUsersFiles(checkout, edits)),

@@ -1,5 +1,6 @@
 import type { ChangedFile } from '../../engine/vocabulary.ts';
 import type { Git } from '../git/git.ts';
+import { encodePath } from '../git/path-bytes.ts';
 import { isWithin } from '../paths.ts';
 import { RecentAnswers } from './recent-answers.ts';
 
@@ -7,6 +8,7 @@ type Change = Pick<ChangedFile, 'path' | 'status' | 'renamedFrom'>;
 type Patch = { text: string; isCut: boolean };
 
 const DIFF = ['diff-tree', '-r', '--find-renames'];
+const COUNTED = [...DIFF, '-z', '--raw', '--numstat'];
 const BINARY = /(?:^|\n)Binary files [^\n]* differ\n/;
 const FILE_START = /(?<=\n)(?=diff --git )/;
 const SOURCE_NAME =
@@ -21,7 +23,7 @@ const COMPARISONS_KEPT = 8;
 const recentComparisons = new WeakMap<Git, RecentAnswers<string[]>>();
 
 export async function listChanges(git: Git, fromTree: string, toTree: string): Promise<ChangedFile[]> {
-  const records = await compare(git, [...DIFF, '-z', '--raw', '--numstat'], fromTree, toTree);
+  const records = await compare(git, COUNTED, fromTree, toTree);
   // Git lists every file twice, in one order: first with its status, then with its line counts.
   const fields = records.values();
   const next = (): string => fields.next().value ?? '';
@@ -139,8 +141,15 @@ function isMostlyText(section: string): boolean {
 }
 
 /** Both ends of a rename are among them. */
-export function changedPaths(git: Git, from: string, to: string): Promise<string[]> {
-  return compare(git, ['diff-tree', '-r', '-z', '--name-only', '--no-renames'], from, to);
+export async function changedPaths(git: Git, from: string, to: string): Promise<string[]> {
+  if (!recentComparisons.get(git)?.peek([...COUNTED, from, to].join(' ')))
+    return compare(git, ['diff-tree', '-r', '-z', '--name-only', '--no-renames'], from, to);
+  // The gate has listed these changes already. Git orders paths by their bytes.
+  return (await listChanges(git, from, to))
+    .flatMap(({ path, renamedFrom }) => [renamedFrom ?? [], path].flat())
+    .map((path) => ({ path, bytes: encodePath(path) }))
+    .sort((one, other) => Buffer.compare(one.bytes, other.bytes))
+    .map(({ path }) => path);
 }
 
 /** The answer for two ids is remembered. A name may come to stand for another tree. */
