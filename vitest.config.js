@@ -1,4 +1,12 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import tsconfig from './tsconfig.json' with { type: 'json' };
+
+/** Protocols and tests import the API by the package's name. */
+const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]) => ({
+  find: new RegExp(`^${name}$`),
+  replacement: resolve(import.meta.dirname, path),
+}));
 
 /** Prompts are imported as text, as in the build. */
 const markdownAsText = {
@@ -8,6 +16,7 @@ const markdownAsText = {
 
 export default defineConfig({
   plugins: [markdownAsText],
+  resolve: { alias },
   test: {
     // Tests wait on conditions, so these limits only end a hang.
     testTimeout: 240_000,

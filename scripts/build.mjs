@@ -32,7 +32,16 @@ const { metafile } = await build({
   minifyWhitespace: true,
   metafile: true,
 });
-writeFileSync(`${outdir}/third-party-licences.txt`, licencesOf([...inputs, ...Object.keys(metafile.inputs)]));
+const compiler = await build({
+  ...shared,
+  stdin: { contents: "export { transform } from 'sucrase';", resolveDir: '.' },
+  outfile: `${outdir}/compiler.cjs`,
+  format: 'cjs',
+  minifyWhitespace: true,
+  metafile: true,
+});
+const bundled = [metafile, compiler.metafile].flatMap((each) => Object.keys(each.inputs));
+writeFileSync(`${outdir}/third-party-licences.txt`, licencesOf([...inputs, ...bundled]));
 
 for (const protocol of readdirSync('protocols').filter((name) => existsSync(`protocols/${name}/demo`))) {
   await build({

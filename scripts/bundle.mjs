@@ -28,7 +28,7 @@ export async function bundleProgram() {
       'import.meta.dirname': 'programFolder',
       'import.meta.url': 'programUrl',
     },
-    plugins: [withoutDevtools, requiredAtRunTime],
+    plugins: [withoutDevtools, onlyEnglishZod, compilerOnDemand, requiredAtRunTime],
     logLevel: 'warning',
   });
   return { source: inAscii(outputFiles[0].text), inputs: Object.keys(metafile.inputs) };
@@ -48,6 +48,28 @@ const withoutDevtools = {
   setup(esbuild) {
     esbuild.onResolve({ filter: /^\.\/devtools\.js$/ }, ({ path }) => ({ path, namespace: 'unused' }));
     esbuild.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+  },
+};
+
+/** Protocols get all of zod, and its other languages would be a tenth of the program. */
+export const onlyEnglishZod = {
+  name: 'only-english-zod',
+  setup(esbuild) {
+    esbuild.onLoad({ filter: /zod\/v4\/locales\/index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
+
+/** Only a user's protocol needs the TypeScript compiler, so it has a file of its own that other starts do not read. */
+const compilerOnDemand = {
+  name: 'compiler-on-demand',
+  setup(esbuild) {
+    esbuild.onResolve({ filter: /^sucrase$/ }, ({ path }) => ({ path, namespace: 'on-demand' }));
+    esbuild.onLoad({ filter: /./, namespace: 'on-demand' }, () => ({
+      contents:
+        "export const transform = (...args) => require(programFolder + '/compiler.cjs').transform(...args);",
+    }));
   },
 };
 

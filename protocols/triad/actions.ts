@@ -1,13 +1,4 @@
-import { UsageError } from '../../src/base/errors.ts';
-import type { CommandResult } from '../../src/engine/controls/command.ts';
-import { startOver } from '../../src/engine/controls/start-over.ts';
-import type { EventBody } from '../../src/engine/journal/events.ts';
-import { recoveryCommand } from '../../src/engine/recovery.ts';
-import type { World } from '../../src/engine/scope/world.ts';
-import { EXTERNAL_AGENT } from '../../src/engine/service.ts';
-import { candidateKey, liveIterations } from '../../src/engine/state/queries.ts';
-import type { RunState } from '../../src/engine/state/state.ts';
-import type { Candidate } from '../../src/engine/vocabulary.ts';
+import { type Candidate, repo, UsageError, unstable, type World } from 'enbanc';
 import { type Memos, type Rollback, recall } from './memos.ts';
 import { type Role, unfinishedTurn } from './standing.ts';
 
@@ -16,7 +7,7 @@ export const ACTIONS = [
   { id: 'reset', label: 'Start again from the first cycle' },
 ];
 
-export function act(state: RunState, action: string): CommandResult {
+export function act(state: unstable.RunState, action: string): unstable.CommandResult {
   return action === 'reset' ? reset(state) : rollback(state);
 }
 
@@ -24,33 +15,34 @@ export function act(state: RunState, action: string): CommandResult {
 export async function rollBackIfAsked(world: World, role: Role): Promise<void> {
   const asked = world.recall<Rollback | null>('triad/rollback');
   if (!asked) return;
-  const files = world.seat(role).agent === EXTERNAL_AGENT ? null : asked.files;
+  const files = world.seat(role).agent === unstable.EXTERNAL_AGENT ? null : asked.files;
   if (files) await world.restore(files);
   else
     world.warn(
-      `Before the rollback, the files were kept. To get one back: ${recoveryCommand(await world.snapshot('before-rollback'))}`,
+      `Before the rollback, the files were kept. To get one back: ${repo.recoveryCommand(await world.snapshot('before-rollback'))}`,
     );
   world.keep('triad/rollback', files ? null : { ...asked, isSaved: true });
 }
 
-function reset(state: RunState): CommandResult {
+function reset(state: unstable.RunState): unstable.CommandResult {
   const cleared: (keyof Memos)[] = ['triad/snapshot', 'triad/rollback', 'remark'];
   return {
     events: [
-      ...cleared.map((name): EventBody => ({ type: 'memo.kept', name, value: null })),
-      ...startOver(state, 'the run was reset'),
+      ...cleared.map((name): unstable.EventBody => ({ type: 'memo.kept', name, value: null })),
+      ...unstable.startOver(state, 'the run was reset'),
     ],
     message: 'Back at the start of the first cycle. Files and commits stay as they are.',
   };
 }
 
-function rollback(state: RunState): CommandResult {
+function rollback(state: unstable.RunState): unstable.CommandResult {
   const sha = recall(state, 'triad/snapshot');
-  const reviewed = liveIterations(state)
+  const reviewed = unstable
+    .liveIterations(state)
     .flatMap(({ number }) => (state.steps.get(candidateKey(number))?.result as Candidate | undefined) ?? [])
     .at(-1);
   const turn = unfinishedTurn(state);
-  if (sha === null || (!reviewed && turn?.agent !== EXTERNAL_AGENT)) {
+  if (sha === null || (!reviewed && turn?.agent !== unstable.EXTERNAL_AGENT)) {
     throw new UsageError('No review snapshot is recorded. There is one from `verify` until `close`.');
   }
   if (!turn) {

@@ -1,4 +1,4 @@
-import type { Board, Mark } from '../../src/engine/board.ts';
+import type { Board, Mark } from 'enbanc';
 import { type Cycle, fixesUsed } from './cycle.ts';
 import type { Action } from './replies.ts';
 

@@ -1,8 +1,4 @@
-import { fenced, fill } from '../../src/base/template.ts';
-import { placeOf } from '../../src/engine/findings/ledger.ts';
-import { checkViews, fileList } from '../../src/engine/turn/brief/views.ts';
-import type { Brief } from '../../src/engine/turn/job.ts';
-import type { Candidate, ChangedFile } from '../../src/engine/vocabulary.ts';
+import { type Candidate, type ChangedFile, type Prompt, prompts, prose } from 'enbanc';
 import type { Hearing, Round } from './cycle.ts';
 import { operatorsWords } from './instructions.ts';
 import closePrompt from './prompts/close.md';
@@ -12,16 +8,20 @@ import taskPrompt from './prompts/task.md';
 import verifyPrompt from './prompts/verify.md';
 import { isMustFix, type Reply } from './replies.ts';
 
-export function implement(round: Round): Brief {
-  return fill(requestPrompt, { ...common(round), action: 'request', isFirst: true });
+export function implement(round: Round): Prompt {
+  return prompts.fill(requestPrompt, { ...common(round), action: 'request', isFirst: true });
 }
 
-export function fix(round: Round, last: Hearing): Brief {
-  return fill(requestPrompt, { ...common(round), action: 'fix', review: reviewView(last) });
+export function fix(round: Round, last: Hearing): Prompt {
+  return prompts.fill(requestPrompt, { ...common(round), action: 'fix', review: reviewView(last) });
 }
 
-export function sendBack(round: Round, last: Hearing): Brief {
-  return fill(requestPrompt, { ...common(round), action: 'request', fixed: last.result.reply.artifact });
+export function sendBack(round: Round, last: Hearing): Prompt {
+  return prompts.fill(requestPrompt, {
+    ...common(round),
+    action: 'request',
+    fixed: last.result.reply.artifact,
+  });
 }
 
 export function verify(
@@ -29,14 +29,14 @@ export function verify(
   candidate: Candidate,
   request: Reply<'request'>,
   files: ChangedFile[],
-): Brief {
+): Prompt {
   const { start, hearings } = round.cycle;
   const last = hearings.at(-1);
-  return fill(verifyPrompt, {
+  return prompts.fill(verifyPrompt, {
     ...common(round),
     start: start.head?.slice(0, 12),
-    files: fileList(files),
-    results: checkViews(candidate),
+    files: prompts.fileList(files),
+    results: prompts.checkViews(candidate),
     request: request.artifact,
     message: quoted(request.message),
     earlier: last && { ...reviewView(last), hadPassed: last.gate.passed },
@@ -48,23 +48,23 @@ export function result(
   candidate: Candidate,
   request: Reply<'request'>,
   message?: string,
-): Brief {
+): Prompt {
   const view = {
     ...common(round),
-    results: checkViews(candidate),
+    results: prompts.checkViews(candidate),
     request: request.artifact,
     message: quoted(message),
   };
-  return ({ isFresh }) => fill(resultPrompt, { ...view, isFresh });
+  return ({ isFresh }) => prompts.fill(resultPrompt, { ...view, isFresh });
 }
 
-export function close(round: Round, hearing: Hearing): Brief {
-  return fill(closePrompt, { ...common(round), review: reviewView(hearing) });
+export function close(round: Round, hearing: Hearing): Prompt {
+  return prompts.fill(closePrompt, { ...common(round), review: reviewView(hearing) });
 }
 
 function common({ cycle, documents }: Round): object {
   const { run, number, handover } = cycle;
-  const task = fill(taskPrompt, {
+  const task = prompts.fill(taskPrompt, {
     task: run.task,
     isLater: number > 1,
     document: handover.task,
@@ -80,14 +80,14 @@ function reviewView(hearing: Hearing): object {
     words: quoted(result.reply.message),
     findings: result.reply.findings.map((finding) => ({
       class: isMustFix(finding) ? 'must-fix' : (finding.class ?? 'record-only'),
-      place: placeOf(finding),
+      place: prose.placeOf(finding),
       text: finding.text,
     })),
-    redChecks: checkViews(candidate).filter(({ passed, advisory }) => !passed && !advisory),
+    redChecks: prompts.checkViews(candidate).filter(({ passed, advisory }) => !passed && !advisory),
     operator: operatorsWords(hearing),
   };
 }
 
 function quoted(message?: string): string | null {
-  return message ? fenced(message) : null;
+  return message ? prompts.fenced(message) : null;
 }

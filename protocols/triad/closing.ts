@@ -1,8 +1,4 @@
-import { listed } from '../../src/base/quantities.ts';
-import { CHOICES } from '../../src/engine/questions.ts';
-import type { StepWorld } from '../../src/engine/scope/world.ts';
-import { EXTERNAL_AGENT } from '../../src/engine/service.ts';
-import type { Candidate, CheckResult } from '../../src/engine/vocabulary.ts';
+import { type Candidate, type CheckResult, prose, type StepWorld, unstable } from 'enbanc';
 import { commitWork } from './commits.ts';
 import type { Cycle, Hearing, Round } from './cycle.ts';
 import { artifactFault, closerMayWrite } from './documents.ts';
@@ -72,7 +68,7 @@ async function changesSinceGate(
   const unreviewed = changed.filter((path) => !closing.includes(path));
   if (unreviewed.length > 0) {
     world.warn(
-      `${listed(unreviewed)} changed after the gate of cycle ${cycle.number}, and needed a new review.`,
+      `${prose.listed(unreviewed)} changed after the gate of cycle ${cycle.number}, and needed a new review.`,
     );
   }
   return { tree, closing, unreviewed };
@@ -82,7 +78,7 @@ async function changesSinceGate(
 async function mayFold({ cycle, iteration }: Round, headBeforeClose: string | null): Promise<boolean> {
   const { run, start } = cycle;
   const foreign = await run.step(`${iteration.number}/foreign-commits`, async ({ root, seat }) => {
-    const isClient = seat('reviewer').agent === EXTERNAL_AGENT;
+    const isClient = seat('reviewer').agent === unstable.EXTERNAL_AGENT;
     const own = isClient ? await commitsSince(root, headBeforeClose) : [];
     const buried = fromFirstSnapshot(await commitsSince(root, start.head));
     return buried.filter((commit) => !isSnapshot(commit) && !own.some(({ sha }) => sha === commit.sha));
@@ -105,7 +101,7 @@ async function askIfUnsettled({ cycle, iteration }: Round, paths: string[]): Pro
   if (cycle.hearings.filter(({ gate }) => gate.passed).length < 2) return;
   await cycle.run.ask(`${iteration.number}/unsettled`, {
     kind: 'unsettled',
-    text: `Files keep changing after the gate: ${listed(paths)}.`,
+    text: `Files keep changing after the gate: ${prose.listed(paths)}.`,
     detail: 'Stop whatever writes them, or add them to .gitignore. Then the work is reviewed again.',
     choices: [CHOICES.retry],
   });

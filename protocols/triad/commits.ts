@@ -1,8 +1,4 @@
-import type { StepWorld } from '../../src/engine/scope/world.ts';
-import { EXTERNAL_AGENT } from '../../src/engine/service.ts';
-import type { Candidate, ChangedFile, CheckResult } from '../../src/engine/vocabulary.ts';
-import { subjectLine } from '../../src/workspace/commits/message.ts';
-import { anyOf } from '../../src/workspace/paths.ts';
+import { type Candidate, type ChangedFile, type CheckResult, repo, type StepWorld, unstable } from 'enbanc';
 import type { Cycle, Round } from './cycle.ts';
 import { reviewDocuments } from './documents.ts';
 import { commitsSince, isSnapshot } from './history.ts';
@@ -13,7 +9,7 @@ import { UNTOLD_TASK } from './settings.ts';
 export function commitSnapshot(round: Round, { tree }: Candidate): Promise<ChangedFile[]> {
   const { cycle, iteration, documents } = round;
   return cycle.run.step(`${iteration.number}/snapshot`, async (world) => {
-    if (world.seat('reviewer').agent !== EXTERNAL_AGENT) {
+    if (world.seat('reviewer').agent !== unstable.EXTERNAL_AGENT) {
       const { commit } = await world.commit({
         message: `wip: review snapshot ${documents.stamp}`,
         id: commitId(round, `snapshot-${tree.slice(0, 12)}`),
@@ -53,14 +49,14 @@ export async function commitWork(
 }
 
 function isWork({ settings }: Cycle): (path: string) => boolean {
-  const isReviewDocument = anyOf(reviewDocuments(settings.docs));
+  const isReviewDocument = repo.anyOf(reviewDocuments(settings.docs));
   return (path) => !isReviewDocument(path);
 }
 
 function subjectOf({ run, number, handover }: Cycle): string {
   if (handover.task) return `Carry out ${handover.task}`;
   if (number > 1 || run.task === UNTOLD_TASK) return `Close cycle ${number}`;
-  return subjectLine(run.task);
+  return repo.subjectLine(run.task);
 }
 
 /** An iteration's number is never used again, even after a reset. */

@@ -1,6 +1,4 @@
-import type { Iteration, Run } from '../../src/engine/run.ts';
-import type { DecidedGate } from '../../src/engine/state/state.ts';
-import type { Candidate } from '../../src/engine/vocabulary.ts';
+import type { Candidate, Gate, Run } from 'enbanc';
 import type { Result } from './decision.ts';
 import type { Documents } from './documents.ts';
 import type { Reply } from './replies.ts';
@@ -31,7 +29,7 @@ export interface Hearing {
   request: Reply<'request'>;
   candidate: Candidate;
   result: Result;
-  gate: DecidedGate;
+  gate: Gate;
   /** The operator's answer, where the fix rounds were used up. */
   ruling: { choice: string; text: string | null } | null;
 }

@@ -1,15 +1,11 @@
-import { counted } from '../../src/base/quantities.ts';
-import type { Escalation } from '../../src/engine/gate/escalation.ts';
-import { redChecks } from '../../src/engine/state/queries.ts';
-import type { Reviewed } from '../../src/engine/turn/job.ts';
-import type { Candidate, Decision } from '../../src/engine/vocabulary.ts';
+import { type Candidate, type Decision, type Escalation, prompts, prose, type Review } from 'enbanc';
 import { isMustFix, type Reply } from './replies.ts';
 
-export type Result = Reviewed<Reply<'result'>>;
+export type Result = Review<Reply<'result'>>;
 
 /** A red check counts as a must-fix. */
 export function decide(result: Result, candidate: Candidate): Decision {
-  const red = redChecks(candidate).map(({ command, ending }) => `${command} is red (${ending})`);
+  const red = prompts.redChecks(candidate).map(({ command, ending }) => `${command} is red (${ending})`);
   const items = mustFixItems(result);
   const decision = {
     dissent: false,
@@ -21,7 +17,7 @@ export function decide(result: Result, candidate: Candidate): Decision {
   if (red.length > 0)
     return { ...decision, passed: false, reason: 'checks_failed', explanation: red.join('; ') };
   if (items === 0) return { ...decision, passed: true, reason: null, explanation: 'no must-fix item' };
-  const explanation = `${counted(items, 'must-fix item')} in ${result.reply.artifact}`;
+  const explanation = `${prose.counted(items, 'must-fix item')} in ${result.reply.artifact}`;
   return { ...decision, passed: false, reason: 'must_fix', explanation };
 }
 

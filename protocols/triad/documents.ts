@@ -1,7 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { hasTestName, isTestSupport, testLanguageOf } from '../../src/evidence/tampering/languages.ts';
-import { isWithin } from '../../src/workspace/paths.ts';
+import { repo } from 'enbanc';
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
 
@@ -36,28 +35,33 @@ export function reviewDocuments(docs: string): string[] {
 export function reviewerMayWrite(docs: string): (path: string) => boolean {
   return (path) => {
     const own = fromProject(docs, path);
-    return isWithin(path, docs) || hasTestName(own) || isTestSupport(own) || !!testLanguageOf(own);
+    return (
+      repo.isWithin(path, docs) ||
+      repo.hasTestName(own) ||
+      repo.isTestSupport(own) ||
+      !!repo.testLanguageOf(own)
+    );
   };
 }
 
 /** Rust keeps tests beside the code, so the path of such a file does not tell which of the two has changed. */
 export function mixesCodeAndTests(docs: string, path: string): boolean {
   const own = fromProject(docs, path);
-  return own.endsWith('.rs') && !isTestSupport(own) && !/(^|[/_])tests?\.rs$/.test(own);
+  return own.endsWith('.rs') && !repo.isTestSupport(own) && !/(^|[/_])tests?\.rs$/.test(own);
 }
 
 /** No check runs after `close`, so it writes nothing that could run. */
 export function closerMayWrite(docs: string): (path: string) => boolean {
-  return (path) => isWithin(path, docs) && /\.md$/i.test(path);
+  return (path) => repo.isWithin(path, docs) && /\.md$/i.test(path);
 }
 
 /** Why a path cannot be an artifact, or null if it can. */
 export function artifactFault(folder: string, artifact: string): string | null {
   const outside = `The artifact ${artifact} lies outside the project. Write it under docs/.`;
   const path = resolve(folder, artifact);
-  if (!isWithin(path, folder)) return outside;
+  if (!repo.isWithin(path, folder)) return outside;
   if (!existsSync(path)) return `The artifact ${artifact} does not exist. Write it, then report again.`;
-  if (!isWithin(realpathSync(path), realpathSync(folder))) return outside;
+  if (!repo.isWithin(realpathSync(path), realpathSync(folder))) return outside;
   const stats = statSync(path);
   if (!stats.isFile()) return `The artifact ${artifact} is not a file. Name the document itself.`;
   return stats.size === 0 ? `The artifact ${artifact} is empty. Write it, then report again.` : null;
@@ -65,7 +69,7 @@ export function artifactFault(folder: string, artifact: string): string | null {
 
 /** In a project that itself lies in a folder named `test`, not every file is a test. */
 function fromProject(docs: string, path: string): string {
-  return isWithin(path, join(docs, '..')) ? path.slice(docs.length - 'docs'.length) : path;
+  return repo.isWithin(path, join(docs, '..')) ? path.slice(docs.length - 'docs'.length) : path;
 }
 
 /** `a` to `z`, then `aa`. */

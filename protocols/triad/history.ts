@@ -1,5 +1,4 @@
-import { Git } from '../../src/workspace/git/git.ts';
-import { findCommit, writeCommit } from '../../src/workspace/git/history.ts';
+import { repo } from 'enbanc';
 
 /** No looser than this, since such a commit is folded away without a question. */
 export const SNAPSHOT_SUBJECT = /^wip: review snapshot\b/i;
@@ -13,8 +12,8 @@ export interface Commit {
 
 /** From `start` to HEAD along first parents, the oldest first. */
 export async function commitsSince(root: string, start: string | null): Promise<Commit[]> {
-  const git = new Git(root);
-  if ((await findCommit(git, 'HEAD')) === null) return [];
+  const git = new repo.Git(root);
+  if ((await repo.findCommit(git, 'HEAD')) === null) return [];
   const options = ['-z', '--first-parent', '--reverse', '--no-show-signature', '--format=%H%n%P%n%s'];
   const entries = await git.text(['log', ...options, start ? `${start}..HEAD` : 'HEAD', '--']);
   return entries
@@ -45,7 +44,7 @@ export function commitLine({ sha, subject }: Commit): string {
  * messages, so no file changes. The branch moves once, and its reflog keeps the old commits.
  */
 export async function dropSnapshots(root: string, start: string | null): Promise<void> {
-  const git = new Git(root);
+  const git = new repo.Git(root);
   const commits = fromFirstSnapshot(await commitsSince(root, start));
   const head = commits.at(-1);
   if (!head || isSnapshot(head)) return;
@@ -54,12 +53,12 @@ export async function dropSnapshots(root: string, start: string | null): Promise
   await git.text(['update-ref', '-m', 'enbanc: fold review snapshots', 'HEAD', tip ?? head.sha, head.sha]);
 }
 
-async function copyOnto(git: Git, sha: string, parent: string | null): Promise<string> {
+async function copyOnto(git: repo.Git, sha: string, parent: string | null): Promise<string> {
   const format = '--format=%T%x00%P%x00%an%x00%ae%x00%aI%x00%B';
   const fields = await git.text(['log', '-1', '--no-show-signature', '--encoding=UTF-8', format, sha, '--']);
   const [tree = '', parents = '', name = '', email = '', date = '', message = ''] = fields.split('\0');
   const author = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date };
   const isSigned = /^gpgsig/m.test((await git.text(['cat-file', 'commit', sha])).split('\n\n', 1).join(''));
   const newParents = [...(parent ? [parent] : []), ...parents.split(' ').slice(1)];
-  return writeCommit(git, tree, newParents, message, { isSigned, author });
+  return repo.writeCommit(git, tree, newParents, message, { isSigned, author });
 }

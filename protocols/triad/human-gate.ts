@@ -1,7 +1,4 @@
-import { listed } from '../../src/base/quantities.ts';
-import type { Answer, OpenQuestion } from '../../src/engine/questions.ts';
-import type { World } from '../../src/engine/scope/world.ts';
-import type { RunState } from '../../src/engine/state/state.ts';
+import { type Answer, prose, type unstable, type World } from 'enbanc';
 import type { Closed } from './closing.ts';
 import type { Cycle } from './cycle.ts';
 
@@ -30,7 +27,7 @@ export async function askHuman({ run, number }: Cycle, { commits, handover, end 
   return answer;
 }
 
-export function openHumanGate({ questions }: RunState): OpenQuestion | undefined {
+export function openHumanGate({ questions }: unstable.RunState): unstable.OpenQuestion | undefined {
   return questions.find(({ kind }) => kind === KIND);
 }
 
@@ -41,5 +38,7 @@ export function isHumanGateKey(stepKey: string): boolean {
 async function warnOfChanges(world: World, closedTree: string): Promise<void> {
   const changes = await world.changes(closedTree, await world.currentTree());
   if (changes.length === 0) return;
-  world.warn(`Changed since the last close, and not reviewed: ${listed(changes.map(({ path }) => path))}.`);
+  world.warn(
+    `Changed since the last close, and not reviewed: ${prose.listed(changes.map(({ path }) => path))}.`,
+  );
 }

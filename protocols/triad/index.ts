@@ -1,7 +1,4 @@
-import { UsageError } from '../../src/base/errors.ts';
-import type { Part, Protocol, ProtocolInput, ProtocolSetup } from '../../src/engine/protocol.ts';
-import { EXTERNAL_AGENT } from '../../src/engine/service.ts';
-import type { Seat } from '../../src/engine/vocabulary.ts';
+import { type Project, type Protocol, type Seat, type Setup, UsageError, unstable } from 'enbanc';
 import { ACTIONS, act } from './actions.ts';
 import { reviewDocuments } from './documents.ts';
 import { play } from './loop.ts';
@@ -31,7 +28,7 @@ const SEATS: Part[] = [
   },
 ];
 
-function configure(input: ProtocolInput): ProtocolSetup {
+function configure(input: Project): Setup {
   const settings = loadSettings(input);
   return {
     task: input.task || UNTOLD_TASK,
@@ -54,7 +51,7 @@ function configure(input: ProtocolInput): ProtocolSetup {
 }
 
 function noticesFor(seats: Seat[], task: string, { port, openOperatorRoutes }: Settings): string[] {
-  const external = seats.filter(({ agent }) => agent === EXTERNAL_AGENT).map(({ role }) => role);
+  const external = seats.filter(({ agent }) => agent === unstable.EXTERNAL_AGENT).map(({ role }) => role);
   if (task === '' && !external.includes('worker')) {
     throw new UsageError('The task is empty. Give it as an argument, or with --task-file.');
   }
@@ -66,3 +63,5 @@ function noticesFor(seats: Seat[], task: string, { port, openOperatorRoutes }: S
       : `The operator’s routes need the bearer token in ${TOKEN_FILE}, in the run’s folder.`,
   ];
 }
+
+export default triad;

@@ -1,6 +1,4 @@
-import { strayWriteQuestion } from '../../src/engine/questions.ts';
-import type { World } from '../../src/engine/scope/world.ts';
-import type { Candidate } from '../../src/engine/vocabulary.ts';
+import type { Candidate, World } from 'enbanc';
 import type { Round } from './cycle.ts';
 import { mixesCodeAndTests } from './documents.ts';
 

@@ -1,4 +1,4 @@
-import { redChecks } from '../../src/engine/state/queries.ts';
+import { prompts } from 'enbanc';
 import type { Hearing } from './cycle.ts';
 
 /** What `GET /next` gives a client. */
@@ -35,9 +35,9 @@ export function reasonsToFix(hearing: Hearing): string[] {
   const { candidate, result } = hearing;
   return [
     `The review is ${result.reply.artifact}.`,
-    ...redChecks(candidate).map(
-      ({ command, ending, log }) => `\`${command}\` is red (${ending})${log && `: see ${log}`}.`,
-    ),
+    ...prompts
+      .redChecks(candidate)
+      .map(({ command, ending, log }) => `\`${command}\` is red (${ending})${log && `: see ${log}`}.`),
     ...operatorsWords(hearing).map((words) => `From the operator: ${words}`),
   ];
 }

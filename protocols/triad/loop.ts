@@ -1,5 +1,4 @@
-import type { Run } from '../../src/engine/run.ts';
-import type { Outcome } from '../../src/engine/vocabulary.ts';
+import type { Outcome, Run } from 'enbanc';
 import { boardOf } from './board.ts';
 import { type Closed, close } from './closing.ts';
 import { commitSnapshot } from './commits.ts';

@@ -1,5 +1,4 @@
-import type { RunState } from '../../src/engine/state/state.ts';
-import type { Snapshot } from '../../src/engine/vocabulary.ts';
+import type { Snapshot, unstable } from 'enbanc';
 import type { Role } from './standing.ts';
 
 /** What Triad keeps outside its steps, in the journal. Null is unset. */
@@ -21,11 +20,14 @@ export interface Rollback {
   isSaved: boolean;
 }
 
-export function recall<Name extends keyof Memos>({ memos }: RunState, name: Name): Memos[Name] | null {
+export function recall<Name extends keyof Memos>(
+  { memos }: unstable.RunState,
+  name: Name,
+): Memos[Name] | null {
   return (memos.get(name) as Memos[Name] | undefined) ?? null;
 }
 
-export function lastNote(state: RunState): string | null {
+export function lastNote(state: unstable.RunState): string | null {
   const note = recall(state, 'remark');
   return note && `${note.from}: ${note.text}`;
 }

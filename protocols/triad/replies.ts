@@ -1,44 +1,43 @@
-import * as z from 'zod';
-import {
-  aside,
-  findingShape,
-  flagSchema,
-  keyword,
-  replyObject,
-  textSchema,
-} from '../../src/engine/turn/replies/schemas.ts';
-import type { Review } from '../../src/engine/vocabulary.ts';
+import { type ReviewSummary, replies, z } from 'enbanc';
 
 const CLASSES = ['must-fix', 'needs-a-test', 'before-release', 'record-only'] as const;
 
-const message = textSchema.optional();
+const message = replies.textSchema.optional();
 const artifact = z.string({ error: 'must be the path of the document that you wrote' });
 
-const findingSchema = replyObject({
-  ...findingShape,
-  blocking: flagSchema.optional(),
-  class: keyword(...CLASSES).optional(),
-}).refine((finding) => finding.class !== undefined || finding.blocking !== undefined, {
-  path: ['class'],
-  error: `is missing. Give one of ${CLASSES.join(', ')}`,
-});
+const findingSchema = replies
+  .replyObject({
+    ...replies.findingShape,
+    blocking: replies.flagSchema.optional(),
+    class: replies.keyword(...CLASSES).optional(),
+  })
+  .refine((finding) => finding.class !== undefined || finding.blocking !== undefined, {
+    path: ['class'],
+    error: `is missing. Give one of ${CLASSES.join(', ')}`,
+  });
 type ClassedFinding = z.infer<typeof findingSchema>;
 
 const schemas = {
-  request: replyObject({ artifact, message }),
+  request: replies.replyObject({ artifact, message }),
   /** With an artifact, it is the new request as well. */
-  fix: replyObject({ artifact: artifact.optional(), message }),
-  verify: replyObject({ message }),
-  result: replyObject({
-    artifact,
-    must_fix: flagSchema,
-    findings: z.array(findingSchema).default([]),
+  fix: replies.replyObject({ artifact: artifact.optional(), message }),
+  verify: replies.replyObject({ message }),
+  result: replies
+    .replyObject({
+      artifact,
+      must_fix: replies.flagSchema,
+      findings: z.array(findingSchema).default([]),
+      message,
+    })
+    .refine(({ must_fix, findings }) => must_fix || !findings.some(isMustFix), {
+      path: ['must_fix'],
+      error: 'is false, yet a finding is a must-fix. Set it to true, or give the finding its real class',
+    }),
+  close: replies.replyObject({
+    artifact: artifact.optional(),
+    commit_message: replies.aside(z.string()),
     message,
-  }).refine(({ must_fix, findings }) => must_fix || !findings.some(isMustFix), {
-    path: ['must_fix'],
-    error: 'is false, yet a finding is a must-fix. Set it to true, or give the finding its real class',
   }),
-  close: replyObject({ artifact: artifact.optional(), commit_message: aside(z.string()), message }),
 };
 
 export type Action = keyof typeof schemas;
@@ -52,7 +51,7 @@ export function isMustFix(finding: ClassedFinding): boolean {
   return finding.blocking === true || finding.class === 'must-fix';
 }
 
-export function toReview({ artifact, must_fix, findings, message }: Reply<'result'>): Review {
+export function toReview({ artifact, must_fix, findings, message }: Reply<'result'>): ReviewSummary {
   return {
     vote: must_fix ? 'fail' : 'pass',
     score: null,

@@ -1,7 +1,5 @@
 import { posix } from 'node:path';
-import * as z from 'zod';
-import { parseInput } from '../../src/base/parse-input.ts';
-import type { ProtocolInput } from '../../src/engine/protocol.ts';
+import { type Project, userInput, z } from 'enbanc';
 
 /** In the run's folder. */
 export const TOKEN_FILE = 'triad-token';
@@ -26,8 +24,8 @@ const tableSchema = z.strictObject({
   open_operator_routes: z.boolean().default(false),
 });
 
-export function loadSettings({ table, tableSource, flags, subfolder }: ProtocolInput): Settings {
-  const keys = parseInput(tableSchema, table, tableSource, ['triad']);
+export function loadSettings({ table, tableSource, flags, subfolder }: Project): Settings {
+  const keys = userInput.parseInput(tableSchema, table, tableSource, ['triad']);
   return {
     // A cycle's first iteration is no fix.
     maxFixes: flags.maxIterations === undefined ? keys.max_fixes : flags.maxIterations - 1,

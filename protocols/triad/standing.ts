@@ -1,6 +1,4 @@
-import type { Answer } from '../../src/engine/questions.ts';
-import { iterationRecord, redChecks } from '../../src/engine/state/queries.ts';
-import type { RunState, Turn } from '../../src/engine/state/state.ts';
+import { type Answer, prompts, unstable } from 'enbanc';
 import { isHumanGateKey, NEXT_CYCLE } from './human-gate.ts';
 import type { Action, Reply } from './replies.ts';
 
@@ -26,7 +24,7 @@ export interface Standing {
 }
 
 /** Reads the protocol's state from the journal. It moves when a turn ends, although the next may begin much later. */
-export function standingOf(state: RunState): Standing {
+export function standingOf(state: unstable.RunState): Standing {
   let phase: Phase = 'implementing';
   let cycle = 1;
   for (const [key, { turn, result }] of state.steps) {
@@ -46,17 +44,17 @@ export function standingOf(state: RunState): Standing {
 }
 
 /** The turn that runs, or that failed and will be tried again. */
-export function unfinishedTurn(state: RunState): Turn | null {
+export function unfinishedTurn(state: unstable.RunState): unstable.Turn | null {
   const turn = state.turns.at(-1);
   const isUnfinished = turn?.state === 'running' || (turn && state.setbacks.has(turn.key));
   return turn && isUnfinished && isLive(state, turn) && phaseDuring(turn) ? turn : null;
 }
 
-function phaseDuring({ job }: Turn): Phase | undefined {
+function phaseDuring({ job }: unstable.Turn): Phase | undefined {
   return (Object.keys(PHASES) as Phase[]).find((phase) => PHASES[phase].actions[0] === job);
 }
 
-function phaseAfter(state: RunState, turn: Turn): Phase | undefined {
+function phaseAfter(state: unstable.RunState, turn: unstable.Turn): Phase | undefined {
   switch (turn.job) {
     case 'request':
     case 'fix':
@@ -73,17 +71,17 @@ function phaseAfter(state: RunState, turn: Turn): Phase | undefined {
 }
 
 /** What the gate decided, or else what it is about to. */
-function passes(state: RunState, turn: Turn): boolean {
-  const { gate, candidate } = iterationRecord(state, turn.iteration);
-  const isRed = candidate !== null && redChecks(candidate).length > 0;
+function passes(state: unstable.RunState, turn: unstable.Turn): boolean {
+  const { gate, candidate } = unstable.iterationRecord(state, turn.iteration);
+  const isRed = candidate !== null && prompts.redChecks(candidate).length > 0;
   return gate?.passed ?? !((turn.result as Reply<'result'>).must_fix || isRed);
 }
 
-function artifactOf({ result }: Turn): string | undefined {
+function artifactOf({ result }: unstable.Turn): string | undefined {
   return (result as Reply<'fix'> | null)?.artifact;
 }
 
 /** A reset abandons every iteration before it. */
-function isLive(state: RunState, { iteration }: Turn): boolean {
-  return !iterationRecord(state, iteration).abandoned;
+function isLive(state: unstable.RunState, { iteration }: unstable.Turn): boolean {
+  return !unstable.iterationRecord(state, iteration).abandoned;
 }

@@ -1,5 +1,11 @@
-import { type Brief, Complaint, type Job, type Reviewed } from '../../src/engine/turn/job.ts';
-import type { Candidate, ChangedFile } from '../../src/engine/vocabulary.ts';
+import {
+  type Candidate,
+  type ChangedFile,
+  Complaint,
+  type Prompt,
+  type Review,
+  type TurnOptions,
+} from 'enbanc';
 import { rollBackIfAsked } from './actions.ts';
 import { boardOf } from './board.ts';
 import * as briefs from './briefs.ts';
@@ -73,9 +79,9 @@ export function close(round: Round, hearing: Hearing): Promise<Reply<'close'>> {
 function begin<Name extends Action>(
   { cycle, documents }: Round,
   action: Name,
-  brief: Brief,
+  brief: Prompt,
   instruction: Instruction,
-): Job<Reply<Name>> {
+): TurnOptions<Reply<Name>> {
   cycle.run.show(boardOf(cycle, action));
   const { request, review, nextTask } = documents;
   const artifact = { request, fix: request, verify: '', result: review, close: nextTask }[action];
@@ -97,7 +103,7 @@ function begin<Name extends Action>(
   };
 }
 
-function given<Value>(reviewed: Reviewed<Value> | null): Reviewed<Value> {
+function given<Value>(reviewed: Review<Value> | null): Review<Value> {
   if (!reviewed) throw new Error('Triad cannot go on without its reviewer.');
   return reviewed;
 }

@@ -1,8 +1,5 @@
-import { fenced, fill } from '../../src/base/template.ts';
-import { diffView } from '../../src/engine/turn/brief/diff-view.ts';
-import { checkViews, fileList } from '../../src/engine/turn/brief/views.ts';
-import type { Candidate } from '../../src/engine/vocabulary.ts';
-import { digest, type Round } from './digest.ts';
+import { type Candidate, prompts } from 'enbanc';
+import { digest, type JudgedRound } from './digest.ts';
 import { accountSection } from './evidence.ts';
 import type { JudgeType } from './jury.ts';
 import actor from './prompts/actor.md';
@@ -15,8 +12,6 @@ import type { Rubric } from './rubric.ts';
 import type { Ballot } from './rules/decision.ts';
 import type { Settings } from './settings.ts';
 
-export type { Round };
-
 const METHODS: Record<JudgeType, string> = { standard, adversarial, security };
 
 export interface ActorBriefInput {
@@ -24,11 +19,11 @@ export interface ActorBriefInput {
   settings: Settings;
   checks: { command: string; advisory: boolean; redAtStart: boolean }[];
   iteration: number;
-  previous: Round | null;
+  previous: JudgedRound | null;
 }
 
 export function actorBrief({ task, settings, checks, iteration, previous }: ActorBriefInput): string {
-  return fill(actor, {
+  return prompts.fill(actor, {
     task: task.trim(),
     iteration,
     digest: previous && digest(settings, previous),
@@ -49,12 +44,12 @@ interface ReviewInput {
 export function judgeBrief(
   input: ReviewInput & { judgeType: JudgeType; scoresAll: boolean; diff: string },
 ): string {
-  return fill(judge, {
+  return prompts.fill(judge, {
     ...reviewView(input),
     judgeType: input.judgeType,
     method: METHODS[input.judgeType].trim(),
     scoresAll: input.scoresAll,
-    diff: diffView(input.diff),
+    diff: prompts.diffView(input.diff),
     scoresSketch: scoresSketch(input.settings.rubric),
   });
 }
@@ -64,9 +59,9 @@ export function metaBrief(input: ReviewInput & { ballots: Ballot[] }): string {
   const verdicts = ballots.flatMap(({ role, judgeType, verdict }) =>
     verdict ? { role, judge_type: judgeType, ...verdict } : [],
   );
-  return fill(meta, {
+  return prompts.fill(meta, {
     ...reviewView(input),
-    verdicts: fenced(JSON.stringify(verdicts, null, 2), 'json'),
+    verdicts: prompts.fenced(JSON.stringify(verdicts, null, 2), 'json'),
     absent: ballots
       .filter(({ verdict }) => !verdict)
       .map(({ role }) => role)
@@ -79,10 +74,10 @@ export function metaBrief(input: ReviewInput & { ballots: Ballot[] }): string {
 function reviewView({ task, settings, candidate, actorOutput }: ReviewInput): object {
   const { rubric, blind } = settings;
   return {
-    task: fenced(task.trim()),
+    task: prompts.fenced(task.trim()),
     ...rubricView(rubric),
-    files: fileList(candidate.files),
-    checks: checkViews(candidate),
+    files: prompts.fileList(candidate.files),
+    checks: prompts.checkViews(candidate),
     account: blind && !candidate.empty ? null : accountSection(actorOutput, candidate),
   };
 }

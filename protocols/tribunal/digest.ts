@@ -1,6 +1,4 @@
-import { fill } from '../../src/base/template.ts';
-import { checkViews } from '../../src/engine/turn/brief/views.ts';
-import type { Candidate, Decision, Finding } from '../../src/engine/vocabulary.ts';
+import { type Candidate, type Finding, prompts, type RecordedDecision } from 'enbanc';
 import template from './prompts/digest.md';
 import { type MetaReply, metaReview } from './replies.ts';
 import type { Rubric } from './rubric.ts';
@@ -11,37 +9,39 @@ import { readPanel } from './rules/panel.ts';
 import type { Settings } from './settings.ts';
 
 /** One iteration, as far as its gate. */
-export interface Round {
+export interface JudgedRound {
   candidate: Candidate;
   ballots: Ballot[];
   meta: MetaReply | null;
   /** The final one, in which a red check outranks the jury. */
-  decision: Decision;
+  decision: RecordedDecision;
   override: { passed: boolean; reason: string } | null;
 }
 
 /** What the actor is told about the last iteration. */
 export function digest(
   { rubric }: Settings,
-  { candidate, ballots, meta, decision, override }: Round,
+  { candidate, ballots, meta, decision, override }: JudgedRound,
 ): string {
-  const failed = checkViews(candidate).filter(({ passed }) => !passed);
-  return fill(template, {
-    failedChecks: failed.toSorted((left, right) => Number(left.advisory) - Number(right.advisory)),
-    gatePassed: decision.passed,
-    explanation: decision.explanation,
-    overall: decision.score?.toFixed(2),
-    threshold: rubric.score_threshold,
-    dissent: decision.dissent,
-    override,
-    standings: standings(rubric, ballots),
-    judges: ballots.flatMap(judgeView),
-    absent: ballots
-      .filter(({ verdict }) => !verdict)
-      .map(({ role }) => role)
-      .join(', '),
-    meta: meta && { opinion: metaReview(meta).summary, sawBias: meta.bias_detected },
-  }).trim();
+  const failed = prompts.checkViews(candidate).filter(({ passed }) => !passed);
+  return prompts
+    .fill(template, {
+      failedChecks: failed.toSorted((left, right) => Number(left.advisory) - Number(right.advisory)),
+      gatePassed: decision.passed,
+      explanation: decision.explanation,
+      overall: decision.score?.toFixed(2),
+      threshold: rubric.score_threshold,
+      dissent: decision.dissent,
+      override,
+      standings: standings(rubric, ballots),
+      judges: ballots.flatMap(judgeView),
+      absent: ballots
+        .filter(({ verdict }) => !verdict)
+        .map(({ role }) => role)
+        .join(', '),
+      meta: meta && { opinion: metaReview(meta).summary, sawBias: meta.bias_detected },
+    })
+    .trim();
 }
 
 /** The scored criteria, weakest first: by how far the lowest score stands from the floor. */

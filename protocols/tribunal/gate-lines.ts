@@ -1,7 +1,4 @@
-import * as z from 'zod';
-import { errorMessage, UsageError } from '../../src/base/errors.ts';
-import { jsonFault } from '../../src/base/json-text.ts';
-import { parseInput } from '../../src/base/parse-input.ts';
+import { prose, UsageError, userInput, z } from 'enbanc';
 import { DEFAULT_DISSENT_THRESHOLD, DEFAULT_TERMS, fractionSchema, parseRubric } from './rubric.ts';
 import { decideGate, type GateResult } from './rules/gate.ts';
 
@@ -16,12 +13,12 @@ const inputSchema = z.object({
 /** Decides one line for `enbanc tribunal gate`: the gate's input, bare or as `{id, input}`. */
 export function gateLine(line: string, where: string): GateResult & { id?: unknown } {
   const fields = parseObject(line, where);
-  const fault = jsonFault(line);
+  const fault = userInput.jsonFault(line);
   if (fault) throw new UsageError(`${where}: the line ${fault.cause}`);
   const input =
     'input' in fields
-      ? parseInput(inputSchema, fields.input, where, ['input'])
-      : parseInput(inputSchema, fields, where);
+      ? userInput.parseInput(inputSchema, fields.input, where, ['input'])
+      : userInput.parseInput(inputSchema, fields, where);
   const result = decideGate({
     rubric: { ...DEFAULT_TERMS, ...parseRubric(input.rubric, `${where}: rubric`) },
     verdicts: input.verdicts,
@@ -35,7 +32,7 @@ function parseObject(line: string, where: string): Record<string, unknown> {
   try {
     return z.looseObject({}).parse(JSON.parse(line));
   } catch (error) {
-    const cause = error instanceof SyntaxError ? ` (${errorMessage(error)})` : '';
+    const cause = error instanceof SyntaxError ? ` (${prose.errorMessage(error)})` : '';
     throw new UsageError(
       `${where}: not a JSON object${cause}. Write one {"rubric", "verdicts", "meta", "dissent_threshold"} per line.`,
     );

@@ -1,35 +1,36 @@
-import type { Part, Protocol, ProtocolInput, ProtocolSetup } from '../../src/engine/protocol.ts';
-import type { Judge } from './jury.ts';
+import { defineProtocol, type RoleSpec } from 'enbanc';
+import { gateVerb } from './gate-verb.ts';
+import { type Judge, roleOptionsSchema } from './jury.ts';
 import { play } from './loop.ts';
 import { recorder } from './records/recorder.ts';
-import { loadSettings } from './settings.ts';
+import { loadSettings, optionsSchema } from './settings.ts';
 
-export const tribunal: Protocol = {
+export default defineProtocol({
+  api: 1,
   name: 'tribunal',
-  configure,
+  summary: 'one author, a jury that scores, and a meta-judge',
+  options: optionsSchema,
+  roleOptions: roleOptionsSchema,
+  pipeline: ['actor', 'checks', 'jury', 'meta', 'gate'],
+  prepare(project) {
+    const { settings, jury, warnings } = loadSettings(project);
+    return {
+      roles: { actor: { can: 'write' }, ...Object.fromEntries(jury.map(juryRole)), meta: { can: 'read' } },
+      criteria: settings.rubric.criteria.map(({ name, min_pass }) => ({ name, floor: min_pass })),
+      maxRounds: settings.rubric.max_iterations,
+      settings,
+      warnings,
+    };
+  },
   play,
-  recorder,
-  demoSettings: { judge_types: ['standard', 'adversarial', 'security'] },
-};
+  verbs: { gate: gateVerb },
+  unstable: { recorder, demoTable: { judge_types: ['standard', 'adversarial', 'security'] } },
+});
 
-function configure(input: ProtocolInput): ProtocolSetup {
-  const { settings, jury, warnings } = loadSettings(input);
-  return {
-    seats: [
-      { role: 'actor', kind: 'actor', part: 'author', stage: 'actor', access: 'write' },
-      ...jury.map(jurySeat),
-      { role: 'meta', kind: 'meta', part: 'adviser', stage: 'meta', access: 'read' },
-    ],
-    pipeline: ['actor', 'checks', 'jury', 'meta', 'gate'],
-    criteria: settings.rubric.criteria.map(({ name, min_pass }) => ({ name, floor: min_pass })),
-    maxIterations: settings.rubric.max_iterations,
-    settings,
-    warnings,
-  };
-}
-
-function jurySeat({ role, judgeType }: Judge): Part {
+function juryRole({ role, judgeType }: Judge): [string, RoleSpec] {
   // Only the judge whose job is to break the work needs to run it.
-  const access = judgeType === 'adversarial' ? 'probe' : 'read';
-  return { role, kind: judgeType, part: 'reviewer', stage: 'jury', access };
+  return [
+    role,
+    { can: judgeType === 'adversarial' ? 'run' : 'read', judges: true, kind: judgeType, stage: 'jury' },
+  ];
 }

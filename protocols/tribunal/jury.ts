@@ -1,5 +1,4 @@
-import { UsageError } from '../../src/base/errors.ts';
-import { suggestion } from '../../src/base/suggestion.ts';
+import { prose, UsageError, z } from 'enbanc';
 
 const JUDGE_TYPES = ['standard', 'adversarial', 'security'] as const;
 export type JudgeType = (typeof JUDGE_TYPES)[number];
@@ -9,8 +8,12 @@ export interface Judge {
   judgeType: JudgeType;
 }
 
+export const roleOptionsSchema = z.object({
+  judge_type: z.string().trim().toLowerCase().min(1, 'is empty. Fill it in, or remove it.').optional(),
+});
+
 /** Each role that the config has a table for. */
-export type RoleTables = Record<string, { judge_type?: string }>;
+type RoleTables = Record<string, z.infer<typeof roleOptionsSchema>>;
 
 /** A role's name becomes the name of its folder. */
 const ROLE_NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/;
@@ -40,7 +43,7 @@ export function empanel(
     const judgeType = JUDGE_TYPES.find((type) => type === wanted);
     // A new name with a table of its own is meant as one more standard judge; any other may be a slip.
     if (!judgeType && (declared !== undefined || !tables.has(name))) {
-      const hint = suggestion(wanted, JUDGE_TYPES);
+      const hint = prose.suggestion(wanted, JUDGE_TYPES);
       warnings.add(`${where}: "${wanted}" is no judge type, so ${name} sits as a standard judge. ${hint}`);
     }
     jury.push({ role, judgeType: judgeType ?? 'standard' });

@@ -1,13 +1,13 @@
-import type { Iteration, Run } from '../../src/engine/run.ts';
-import type { Candidate, Outcome, Seat } from '../../src/engine/vocabulary.ts';
-import { actorBrief, judgeBrief, metaBrief, type Round } from './briefs.ts';
+import type { Candidate, Ending, Round, Run, Seat } from 'enbanc';
+import { actorBrief, judgeBrief, metaBrief } from './briefs.ts';
+import type { JudgedRound } from './digest.ts';
 import type { JudgeType } from './jury.ts';
 import { type MetaReply, metaReview, metaSchema, verdictReview, verdictSchema } from './replies.ts';
 import { type Ballot, decide } from './rules/decision.ts';
 import { type Settings, settingsSchema } from './settings.ts';
 
-/** What the reviewers of one iteration are shown. */
-interface Case {
+/** What the reviewers of one round are shown. */
+interface Work {
   task: string;
   settings: Settings;
   candidate: Candidate;
@@ -15,51 +15,52 @@ interface Case {
 }
 
 /** Actor, jury, meta-judge, gate; and back to the actor with feedback until the gate passes. */
-export async function play(run: Run): Promise<Outcome> {
+export async function play(run: Run): Promise<Ending> {
   const { task, checks } = run;
   const settings = settingsSchema.parse(run.settings);
-  let previous: Round | null = null;
+  let previous: JudgedRound | null = null;
 
-  for await (const iteration of run.iterations()) {
-    const brief = actorBrief({ task, settings, checks, iteration: iteration.number, previous });
-    const actorOutput = await iteration.work('actor', { job: 'work', brief });
-    const candidate = await iteration.examine(actorOutput);
+  for await (const round of run.rounds()) {
+    const brief = actorBrief({ task, settings, checks, iteration: round.number, previous });
+    const actorOutput = await round.turn('actor', () => brief);
+    const candidate = await round.candidate();
+    const work = { task, settings, candidate, actorOutput };
 
-    const heard = { task, settings, candidate, actorOutput };
-    const jury = iteration.isWorthJudging(candidate) ? iteration.panel('jury') : [];
-    const ballots = await Promise.all(jury.map((seat) => judge(iteration, seat, heard)));
-    const meta = jury.length > 0 ? await reviewJury(iteration, ballots, heard) : null;
+    const jury = round.isWorthJudging(candidate) ? round.panel('jury') : [];
+    const ballots = await Promise.all(jury.map((seat) => judge(round, seat, work)));
+    const meta = jury.length > 0 ? await reviewJury(round, ballots, work) : null;
 
-    const { passed, decision, override } = await iteration.gate(candidate, decide(settings, ballots, meta));
-    if (passed) return override ? 'overridden' : 'accepted';
-    previous = { candidate, ballots, meta, decision, override };
+    const gate = await round.gate(candidate, decide(settings, ballots, meta));
+    if (gate.passed) return gate;
+    previous = { candidate, ballots, meta, decision: gate.decision, override: gate.override };
   }
-  return 'rejected';
 }
 
-async function judge(iteration: Iteration, { role, kind }: Seat, heard: Case): Promise<Ballot> {
+async function judge(round: Round, { role, kind }: Seat, work: Work): Promise<Ballot> {
   const judgeType = kind as JudgeType;
   // A specialist may keep to its own criteria, as long as a standard judge covers the rest.
-  const scoresAll =
-    judgeType === 'standard' || iteration.panel('jury').every((seat) => seat.kind !== 'standard');
-  const reviewed = await iteration.review(role, heard.candidate, {
-    job: 'judge',
-    brief: ({ diff }) => judgeBrief({ ...heard, judgeType, scoresAll, diff }),
-    schema: verdictSchema(heard.settings.rubric, scoresAll),
-    toReview: verdictReview,
-    dispensable: true,
-  });
-  if (!reviewed?.excused) return { role, judgeType, verdict: reviewed?.reply ?? null };
-  return { role, judgeType, verdict: { ...reviewed.reply, passed: true }, excused: true };
+  const scoresAll = judgeType === 'standard' || round.panel('jury').every((seat) => seat.kind !== 'standard');
+  const review = await round.reviewBy(
+    role,
+    work.candidate,
+    ({ diff }) => judgeBrief({ ...work, judgeType, scoresAll, diff }),
+    {
+      job: 'judge',
+      reply: verdictSchema(work.settings.rubric, scoresAll),
+      toReview: verdictReview,
+      maySkip: true,
+    },
+  );
+  if (!review?.excused) return { role, judgeType, verdict: review?.reply ?? null };
+  return { role, judgeType, verdict: { ...review.reply, passed: true }, excused: true };
 }
 
-async function reviewJury(iteration: Iteration, ballots: Ballot[], heard: Case): Promise<MetaReply | null> {
-  const reviewed = await iteration.review('meta', heard.candidate, {
+async function reviewJury(round: Round, ballots: Ballot[], work: Work): Promise<MetaReply | null> {
+  const review = await round.reviewBy('meta', work.candidate, () => metaBrief({ ...work, ballots }), {
     job: 'meta',
-    brief: () => metaBrief({ ...heard, ballots }),
-    schema: metaSchema,
+    reply: metaSchema,
     toReview: metaReview,
-    dispensable: true,
+    maySkip: true,
   });
-  return reviewed?.reply ?? null;
+  return review?.reply ?? null;
 }

@@ -1,16 +1,4 @@
-import * as z from 'zod';
-import {
-  aside,
-  findingShape,
-  flagSchema,
-  isObject,
-  isSameWord,
-  keyword,
-  replyObject,
-  textSchema,
-  withoutNulls,
-} from '../../src/engine/turn/replies/schemas.ts';
-import type { Review } from '../../src/engine/vocabulary.ts';
+import { type ReviewSummary, replies, z } from 'enbanc';
 import { canonicalName, type Rubric } from './rubric.ts';
 import { missedBound } from './rules/warnings.ts';
 
@@ -19,22 +7,25 @@ const scoreSchema = z.number({ error: 'must be a JSON number from 0 to 1, such a
 
 const verdictShape = {
   score: scoreSchema,
-  passed: flagSchema,
+  passed: replies.flagSchema,
   criterion_scores: z.record(z.string(), scoreSchema),
-  feedback_summary: textSchema.default(''),
-  findings: z.array(replyObject(findingShape), { error: 'must be an array of findings' }).optional(),
-  criteria_evaluated: aside(z.array(z.string())),
-  strengths_count: aside(z.int().min(0)),
-  weaknesses_count: aside(z.int().min(0)),
-  confidence: aside(scoreSchema),
-  file_path: aside(z.string()),
+  feedback_summary: replies.textSchema.default(''),
+  findings: z
+    .array(replies.replyObject(replies.findingShape), { error: 'must be an array of findings' })
+    .optional(),
+  criteria_evaluated: replies.aside(z.array(z.string())),
+  strengths_count: replies.aside(z.int().min(0)),
+  weaknesses_count: replies.aside(z.int().min(0)),
+  confidence: replies.aside(scoreSchema),
+  file_path: replies.aside(z.string()),
 };
 export type Verdict = z.infer<z.ZodObject<typeof verdictShape>>;
 
 /** With `scoresAll`, an approval must score every criterion: the jury relies on this seat for the floors. */
 export function verdictSchema(rubric: Rubric, scoresAll = false): z.ZodType<Verdict> {
-  return replyObject({ ...verdictShape, criterion_scores: criterionScoresSchema(rubric) }).superRefine(
-    (verdict, context) => {
+  return replies
+    .replyObject({ ...verdictShape, criterion_scores: criterionScoresSchema(rubric) })
+    .superRefine((verdict, context) => {
       const message = contradiction(rubric, verdict);
       if (message) context.addIssue({ code: 'custom', path: ['passed'], message });
       const unscored = rubric.criteria.filter(({ name }) => !Object.hasOwn(verdict.criterion_scores, name));
@@ -46,8 +37,7 @@ export function verdictSchema(rubric: Rubric, scoresAll = false): z.ZodType<Verd
           message: 'is missing. An approval must score every criterion',
         });
       }
-    },
-  );
+    });
 }
 
 const biasSchema = z.enum(['position', 'verbosity', 'self_enhancement', 'sycophancy', 'refusal', 'length']);
@@ -55,18 +45,18 @@ const biasSchema = z.enum(['position', 'verbosity', 'self_enhancement', 'sycopha
 const HARMLESS_ADVICE =
   /^\W*(none|null|n\/a|no( override| recommendation)?|approved?|accepted|pass(ed)?|)\W*$/i;
 
-const metaFields = replyObject({
-  verdict_quality: keyword('sound', 'questionable', 'biased'),
-  bias_detected: flagSchema,
-  bias_types: aside(z.preprocess(knownBiases, z.array(biasSchema))),
-  override_recommendation: keyword('accept', 'reject', 're-evaluate').optional(),
-  confidence: aside(scoreSchema),
-  summary: aside(z.string()),
+const metaFields = replies.replyObject({
+  verdict_quality: replies.keyword('sound', 'questionable', 'biased'),
+  bias_detected: replies.flagSchema,
+  bias_types: replies.aside(z.preprocess(knownBiases, z.array(biasSchema))),
+  override_recommendation: replies.keyword('accept', 'reject', 're-evaluate').optional(),
+  confidence: replies.aside(scoreSchema),
+  summary: replies.aside(z.string()),
 });
 export const metaSchema = z.preprocess(withRecommendation, metaFields);
 export type MetaReply = z.infer<typeof metaSchema>;
 
-export function verdictReview(verdict: Verdict): Review {
+export function verdictReview(verdict: Verdict): ReviewSummary {
   return {
     vote: verdict.passed ? 'pass' : 'fail',
     score: verdict.score,
@@ -76,7 +66,7 @@ export function verdictReview(verdict: Verdict): Review {
   };
 }
 
-export function metaReview(meta: MetaReply): Review {
+export function metaReview(meta: MetaReply): ReviewSummary {
   const sentences = [
     `The verdicts are ${meta.verdict_quality}.`,
     meta.bias_detected && `Bias found${meta.bias_types?.length ? `: ${meta.bias_types.join(', ')}` : ''}.`,
@@ -107,14 +97,14 @@ function criterionScoresSchema({ criteria, score_threshold }: Rubric): z.ZodType
   const error = `must be an object with a score for each criterion that you assessed: ${names.join(', ')}`;
   return z.preprocess(
     (value, context) => {
-      if (!isObject(value)) return value;
+      if (!replies.isObject(value)) return value;
       // No prototype, so that a criterion may be called `constructor`.
       const scores: Record<string, unknown> = Object.create(null);
       const unknown = new Map<string, number>();
-      for (const [written, score] of Object.entries(withoutNulls(value))) {
+      for (const [written, score] of Object.entries(replies.withoutNulls(value))) {
         const name =
           names.find((known) => canonicalName(known) === canonicalName(written)) ??
-          names.find((known) => isSameWord(known, written));
+          names.find((known) => replies.isSameWord(known, written));
         if (name === undefined) {
           unknown.set(written, Number.parseFloat(String(score)));
           continue;
@@ -143,8 +133,8 @@ function criterionScoresSchema({ criteria, score_threshold }: Rubric): z.ZodType
 
 /** A rejection under a shorter key still counts, and one in other words goes back. */
 function withRecommendation(reply: unknown): unknown {
-  if (!isObject(reply)) return reply;
-  const { override_recommendation, recommendation, override, ...rest } = withoutNulls(reply);
+  if (!replies.isObject(reply)) return reply;
+  const { override_recommendation, recommendation, override, ...rest } = replies.withoutNulls(reply);
   const misplaced = [recommendation, override].find((word) => /^\W*reject/i.test(String(word)));
   const word = override_recommendation || misplaced || '';
   return HARMLESS_ADVICE.test(String(word)) ? rest : { ...rest, override_recommendation: word };

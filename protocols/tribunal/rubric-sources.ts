@@ -1,14 +1,5 @@
 import { join } from 'node:path';
-import * as z from 'zod';
-import { errorCode, errorMessage, UsageError } from '../../src/base/errors.ts';
-import { jsonFault, lineAt } from '../../src/base/json-text.ts';
-import { parseInput } from '../../src/base/parse-input.ts';
-import { normalizeName } from '../../src/base/spelling.ts';
-import { suggestion } from '../../src/base/suggestion.ts';
-import { readTextFile, TooLargeError } from '../../src/base/text-file.ts';
-import { LARGEST_CONFIG_MB } from '../../src/base/toml-file.ts';
-import { placeOf } from '../../src/base/toml-line.ts';
-import { isObject } from '../../src/engine/turn/replies/schemas.ts';
+import { prose, replies, UsageError, userInput, z } from 'enbanc';
 import { BUILT_IN_RUBRIC, parseRubric, rubricSchema, type WrittenRubric } from './rubric.ts';
 
 /** Rubrics as found. Only the one that is chosen gets validated. */
@@ -16,6 +7,8 @@ export const rubricListSchema = z.array(z.looseObject({}));
 
 export interface RubricSource {
   where: string;
+  /** In a config, the table that has them. */
+  table?: string;
   rubrics: z.infer<typeof rubricListSchema>;
   /** Other tools read this file too, so a key that is unknown here may be theirs. */
   shared: boolean;
@@ -36,17 +29,19 @@ export function chooseRubric(id: string, askedBy: string, sources: RubricSource[
     .filter((entry) => !named.includes(entry))
     .map(({ source }) => `${source.where}: a rubric has no id, so it cannot be chosen. Give it one.`);
 
-  const matching = named.filter(({ fields }) => normalizeName(String(fields.id)) === normalizeName(id));
+  const matching = named.filter(
+    ({ fields }) => userInput.normalizeName(String(fields.id)) === userInput.normalizeName(id),
+  );
   const chosen = matching.at(-1);
   if (!chosen) {
-    if (normalizeName(id) === BUILT_IN_RUBRIC.id)
+    if (userInput.normalizeName(id) === BUILT_IN_RUBRIC.id)
       return { rubric: BUILT_IN_RUBRIC, where: 'the built-in rubric', warnings };
     const ids = new Set([BUILT_IN_RUBRIC.id, ...named.map(({ fields }) => String(fields.id))]);
-    const problem = `${askedBy}: there is no rubric "${id}". ${suggestion(id, [...ids])}`;
+    const problem = `${askedBy}: there is no rubric "${id}". ${prose.suggestion(id, [...ids])}`;
     throw new UsageError([problem, ...warnings].join('\n'));
   }
 
-  const place = placeOf(chosen.source.where, ['tribunal', 'rubrics', chosen.index]);
+  const place = userInput.placeOf(chosen.source.where, [chosen.source.table ?? '', 'rubrics', chosen.index]);
   const where = `${place}: rubric "${chosen.fields.id}"`;
   const twin = matching.find(
     ({ source, fields }) => source === chosen.source && fields.id !== chosen.fields.id,
@@ -61,7 +56,7 @@ export function chooseRubric(id: string, askedBy: string, sources: RubricSource[
 export function readRubricFiles(home: string, root: string): RubricSource[] {
   const fileSchema = z.object({ rubrics: rubricListSchema.nullish() });
   return [join(home, '.onlooker', 'tribunal.json'), join(root, '.claude', 'tribunal.json')].map((path) => {
-    const { rubrics } = parseInput(fileSchema, readJsonIfPresent(path), path);
+    const { rubrics } = userInput.parseInput(fileSchema, readJsonIfPresent(path), path);
     return { where: path, rubrics: rubrics ?? [], shared: true };
   });
 }
@@ -70,21 +65,21 @@ function readJsonIfPresent(path: string): unknown {
   let text = '';
   let json: unknown;
   try {
-    text = readTextFile(path, LARGEST_CONFIG_MB);
+    text = userInput.readTextFile(path, userInput.LARGEST_CONFIG_MB);
     json = JSON.parse(text.trimEnd() || '{}');
   } catch (error) {
     if (error instanceof UsageError) throw error;
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return {};
-    const position = /at position (\d+)/.exec(errorMessage(error))?.[1];
-    const place = position ? `${path}:${lineAt(text, Number(position))}` : path;
+    if (userInput.errorCode(error) === 'ENOENT' || userInput.errorCode(error) === 'ENOTDIR') return {};
+    const position = /at position (\d+)/.exec(prose.errorMessage(error))?.[1];
+    const place = position ? `${path}:${userInput.lineAt(text, Number(position))}` : path;
     // Any rubric may be redefined in there, so going on could judge the work by the wrong one.
     throw new UsageError(
-      error instanceof TooLargeError
+      error instanceof userInput.TooLargeError
         ? `${path} ${error.message}. Shorten or remove the file.`
-        : `${place}: cannot read its rubrics (${errorMessage(error)}). Mend or remove the file.`,
+        : `${place}: cannot read its rubrics (${prose.errorMessage(error)}). Mend or remove the file.`,
     );
   }
-  const fault = jsonFault(text);
+  const fault = userInput.jsonFault(text);
   if (fault) throw new UsageError(`${path}:${fault.line}: the file ${fault.cause}`);
   return json;
 }
@@ -92,14 +87,14 @@ function readJsonIfPresent(path: string): unknown {
 function unknownKeys(fields: Record<string, unknown>, where: string): string[] {
   const strays = (table: object, known: string[], place: string): string[] =>
     Object.keys(table)
-      .filter((key) => !known.includes(normalizeName(key)))
-      .map((key) => `${place}: unknown key "${key}". ${suggestion(key, known)}`);
+      .filter((key) => !known.includes(userInput.normalizeName(key)))
+      .map((key) => `${place}: unknown key "${key}". ${prose.suggestion(key, known)}`);
   const criteria = Array.isArray(fields.criteria) ? fields.criteria : [];
   const criterionKeys = Object.keys(rubricSchema.shape.criteria.element.shape);
   return [
     ...strays(fields, Object.keys(rubricSchema.shape), where),
     ...criteria.flatMap((criterion, index) =>
-      isObject(criterion) ? strays(criterion, criterionKeys, `${where}, criterion ${index + 1}`) : [],
+      replies.isObject(criterion) ? strays(criterion, criterionKeys, `${where}, criterion ${index + 1}`) : [],
     ),
   ];
 }

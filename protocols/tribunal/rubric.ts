@@ -1,7 +1,4 @@
-import * as z from 'zod';
-import { UsageError } from '../../src/base/errors.ts';
-import { parseInput } from '../../src/base/parse-input.ts';
-import { withoutNulls } from '../../src/engine/turn/replies/schemas.ts';
+import { replies, UsageError, userInput, z } from 'enbanc';
 import { isBelow } from './rules/figures.ts';
 
 const outOfRange = {
@@ -83,15 +80,15 @@ export const BUILT_IN_RUBRIC: WrittenRubric = {
 
 /** Validates field by field and stops at the first that fails; of the criteria, every offender is named. */
 export function parseRubric(value: unknown, where: string): WrittenRubric {
-  const fields = withoutNulls(parseInput(z.looseObject({}), value, where));
-  const heading = parseInput(rubricSchema.pick({ id: true, description: true }), fields, where);
+  const fields = replies.withoutNulls(userInput.parseInput(z.looseObject({}), value, where));
+  const heading = userInput.parseInput(rubricSchema.pick({ id: true, description: true }), fields, where);
   const criteria = parseCriteria(fields.criteria, where);
   requireDistinctNames(criteria, where);
   requireWholeWeight(criteria, where);
   for (const [key, schema] of Object.entries(termsSchema.shape)) {
-    parseInput(schema.optional(), fields[key], where, [key]);
+    userInput.parseInput(schema.optional(), fields[key], where, [key]);
   }
-  return { ...heading, criteria, ...parseInput(termsSchema.partial(), fields, where) };
+  return { ...heading, criteria, ...userInput.parseInput(termsSchema.partial(), fields, where) };
 }
 
 /** Names that differ only in letter case or spacing are one name. */
@@ -105,10 +102,12 @@ function parseCriteria(value: unknown, where: string): RubricCriterion[] {
     .min(1, 'is empty. Add a criterion with name, weight and min_pass.');
   const criteria: RubricCriterion[] = [];
   const problems: string[] = [];
-  for (const [index, entry] of parseInput(listSchema, value, where, ['criteria']).entries()) {
+  for (const [index, entry] of userInput.parseInput(listSchema, value, where, ['criteria']).entries()) {
     const label = entry.name ? JSON.stringify(entry.name) : index + 1;
     try {
-      criteria.push(parseInput(criterionSchema, withoutNulls(entry), `${where}, criterion ${label}`));
+      criteria.push(
+        userInput.parseInput(criterionSchema, replies.withoutNulls(entry), `${where}, criterion ${label}`),
+      );
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       problems.push(error.message);

@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import * as z from 'zod';
-import { parseInput } from '../../src/base/parse-input.ts';
-import { placeOf } from '../../src/base/toml-line.ts';
-import { empanel, type Judge, type RoleTables } from './jury.ts';
+import { type Project, userInput, z } from 'enbanc';
+import { empanel, type Judge } from './jury.ts';
 import {
   BUILT_IN_RUBRIC,
   DEFAULT_DISSENT_THRESHOLD,
@@ -24,25 +22,18 @@ export const settingsSchema = z.object({
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
-const tableSchema = z.strictObject({
+/** The `[tribunal]` table. */
+export const optionsSchema = z.strictObject({
   ...termsSchema.partial().shape,
   dissent_threshold: fractionSchema.default(DEFAULT_DISSENT_THRESHOLD),
-  rubric: z.string().default(BUILT_IN_RUBRIC.id),
+  rubric: z
+    .string()
+    .default(BUILT_IN_RUBRIC.id)
+    .meta({ description: 'what the judges score', valueName: 'id' }),
   rubrics: rubricListSchema.default([]),
   blind: z.boolean().default(false),
   onlooker: z.boolean().default(false),
 });
-
-export interface SettingsInput {
-  /** The `[tribunal]` table, less its `roles`. */
-  table: unknown;
-  /** The file or files that the table came from. */
-  tableSource: string;
-  flags: { rubric?: string; maxIterations?: number };
-  root: string;
-  home: string;
-  roles: RoleTables;
-}
 
 export interface LoadedSettings {
   settings: Settings;
@@ -51,27 +42,21 @@ export interface LoadedSettings {
 }
 
 /** A flag beats the chosen rubric, which beats `[tribunal]`, which beats the defaults. */
-export function loadSettings({
-  table,
-  tableSource,
-  flags,
-  root,
-  home,
-  roles,
-}: SettingsInput): LoadedSettings {
-  const keys = parseInput(tableSchema, table ?? {}, tableSource, ['tribunal']);
-  const keyPlace = (key: string): string => `${placeOf(tableSource, ['tribunal', key])}: tribunal.${key}`;
+export function loadSettings(project: Project<z.output<typeof optionsSchema>>): LoadedSettings {
+  const { name, options: keys, configSource, root, home } = project;
+  const keyPlace = (key: string): string => `${userInput.placeOf(configSource, [name, key])}: ${name}.${key}`;
   const sources = [
     ...readRubricFiles(home, root),
-    { where: tableSource, rubrics: keys.rubrics, shared: false },
+    { where: configSource, table: name, rubrics: keys.rubrics, shared: false },
   ];
-  const askedBy = flags.rubric === undefined ? keyPlace('rubric') : '--rubric';
-  const chosen = chooseRubric(flags.rubric ?? keys.rubric, askedBy, sources);
+  const askedBy = project.flagged.includes('rubric') ? '--rubric' : keyPlace('rubric');
+  const chosen = chooseRubric(keys.rubric, askedBy, sources);
 
   const tableTerms = termsSchema.partial().parse(keys);
-  const rubric = { ...DEFAULT_TERMS, ...tableTerms, ...chosen.rubric, ...flagTerms(flags) };
+  const rubric = { ...DEFAULT_TERMS, ...tableTerms, ...chosen.rubric };
+  rubric.max_iterations = project.maxIterations ?? rubric.max_iterations;
   const juryWhere = chosen.rubric.judge_types ? `${chosen.where}: judge_types` : keyPlace('judge_types');
-  const panel = empanel(rubric.judge_types, roles, juryWhere);
+  const panel = empanel(rubric.judge_types, project.roleOptions, juryWhere);
 
   const overridden = overriddenKeys(tableTerms, chosen.rubric).map(
     (key) => `${keyPlace(key)} has no effect, because rubric "${rubric.id}" sets its own.`,
@@ -86,11 +71,6 @@ export function loadSettings({
     jury: panel.jury,
     warnings: [...chosen.warnings, ...overridden, ...panel.warnings],
   };
-}
-
-function flagTerms({ maxIterations }: SettingsInput['flags']): Partial<Terms> {
-  if (maxIterations === undefined) return {};
-  return { max_iterations: parseInput(termsSchema.shape.max_iterations, maxIterations, '--max-iterations') };
 }
 
 function overriddenKeys(table: Partial<Terms>, rubric: Partial<Terms>): string[] {

@@ -1,6 +1,4 @@
-import type { Iteration } from '../../src/engine/run.ts';
-import { redChecks } from '../../src/engine/state/queries.ts';
-import type { Label } from '../../src/engine/vocabulary.ts';
+import { type Label, prompts } from 'enbanc';
 import { implementBrief, type Submission } from './briefs/generator.ts';
 import { arbiterCodeBrief, discriminatorCodeBrief } from './briefs/reviewers.ts';
 import { conclude } from './conclusion.ts';
@@ -104,7 +102,7 @@ async function hear(
         );
   const assessment = assessed?.assessment ?? null;
 
-  const isRed = redChecks(candidate).length > 0;
+  const isRed = prompts.redChecks(candidate).length > 0;
   const isCalled = callsArbiter(assessment, isRed) && sitting.iteration.isWorthJudging(candidate);
   const brief = arbiterCodeBrief({ task, candidate, round, assessment, earlier });
   const opinions = await consult(sitting, { phase: 'code', isCalled, sitsAlone: !assessment, brief });

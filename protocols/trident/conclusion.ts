@@ -1,6 +1,4 @@
-import type { Escalation } from '../../src/engine/gate/escalation.ts';
-import type { DecidedGate } from '../../src/engine/state/state.ts';
-import type { Decision } from '../../src/engine/vocabulary.ts';
+import type { Decision, Escalation, Gate } from 'enbanc';
 import { positionBrief, type Role } from './briefs/position.ts';
 import { keyIn, type Sitting, save } from './proceeding.ts';
 import type { Impasse } from './rules/impasse.ts';
@@ -37,7 +35,7 @@ const OFFERS: Record<Impasse['kind'], ChoiceId[]> = {
 };
 
 export interface Conclusion {
-  gate: DecidedGate;
+  gate: Gate;
   /** Made at an impasse. */
   choice: ChoiceId | null;
   /** What the operator did, in words. Empty when the reviews alone decided. */
@@ -70,7 +68,7 @@ function escalation({ kind, text }: Impasse, { explanation }: Decision): Escalat
   return { text, detail: explanation, choices: OFFERS[kind].map((id) => ({ id, ...CHOICES[id] })) };
 }
 
-function overrideIn({ override }: DecidedGate): string {
+function overrideIn({ override }: Gate): string {
   if (!override) return '';
   return `The operator ${override.passed ? 'passed' : 'failed'} it by override: ${override.reason}`;
 }

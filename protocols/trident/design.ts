@@ -1,4 +1,3 @@
-import type { Iteration } from '../../src/engine/run.ts';
 import { designBrief } from './briefs/generator.ts';
 import { arbiterDesignBrief, discriminatorDesignBrief, disputes } from './briefs/reviewers.ts';
 import { conclude } from './conclusion.ts';

@@ -1,4 +1,4 @@
-import type { Part, Protocol, ProtocolInput, ProtocolSetup } from '../../src/engine/protocol.ts';
+import type { Project, Protocol, Setup } from 'enbanc';
 import { play } from './loop.ts';
 import { applicable, DIMENSIONS, PASS_MARK } from './rules/dimensions.ts';
 import { loadSettings } from './settings.ts';
@@ -27,7 +27,7 @@ const SEATS: Part[] = [
   { role: 'arbiter', kind: 'arbiter', part: 'reviewer', stage: 'arbiter', access: 'probe' },
 ];
 
-function configure(input: ProtocolInput): ProtocolSetup {
+function configure(input: Project): Setup {
   const settings = loadSettings(input);
   const { slug, design } = settings.task;
   // That is settled by the first review.
@@ -57,3 +57,5 @@ function configure(input: ProtocolInput): ProtocolSetup {
     warnings: input.flags.rubric ? ['--rubric has no effect: Trident always scores its own dimensions.'] : [],
   };
 }
+
+export default trident;

@@ -1,5 +1,4 @@
-import type { Run } from '../../src/engine/run.ts';
-import type { Outcome } from '../../src/engine/vocabulary.ts';
+import type { Outcome, Run } from 'enbanc';
 import { apply } from './apply.ts';
 import { design } from './design.ts';
 import { settingsSchema } from './settings.ts';

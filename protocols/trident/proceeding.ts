@@ -1,5 +1,4 @@
-import type { Iteration, Run } from '../../src/engine/run.ts';
-import type { Candidate } from '../../src/engine/vocabulary.ts';
+import type { Candidate, Run } from 'enbanc';
 import type { Settings } from './settings.ts';
 import type { Stamp } from './task/entries.ts';
 import { filesOf } from './task/folder.ts';

@@ -1,7 +1,4 @@
-import { bullets } from '../../src/base/prose.ts';
-import { counted, listed } from '../../src/base/quantities.ts';
-import { fenced } from '../../src/base/template.ts';
-import { fileList } from '../../src/engine/turn/brief/views.ts';
+import { prompts, prose } from 'enbanc';
 import type { Submission } from './briefs/generator.ts';
 import type { DesignReply } from './replies/design.ts';
 import { type Hearing, verdictsOf } from './rules/decision.ts';
@@ -24,7 +21,7 @@ export function convergenceReport(
   const version = currentVersion(design);
   const files = plannedFiles(version);
   const quality = hearing.opinions[0]?.processQuality;
-  const facts = [`${slug} is ready after ${counted(version.number, 'version')}.`, ruling];
+  const facts = [`${slug} is ready after ${prose.counted(version.number, 'version')}.`, ruling];
   if (quality) facts.push(`The Arbiter gives the process ${quality}/10.`);
   return section(
     1,
@@ -40,7 +37,7 @@ export function convergenceReport(
       Risk: keyPoint(version, 'Risk'),
     }),
     diagram(version, slug, files),
-    part('Files to touch', bullets(files.map(({ path, change }) => `${path}: ${change}`))),
+    part('Files to touch', prose.bullets(files.map(({ path, change }) => `${path}: ${change}`))),
     `Next: \`enbanc trident apply ${slug}\``,
   );
 }
@@ -62,12 +59,12 @@ export function completionReport(task: Task, submissions: Submission[]): string 
     keyPoints({
       Problem: keyPoint(version, 'Problem'),
       Fix: keyPoint(version, 'Fix'),
-      'Files Changed': listed(candidate.files.map(({ path }) => path)),
+      'Files Changed': prose.listed(candidate.files.map(({ path }) => path)),
       Tests: checks.join('; ') || 'no checks were given',
       Risk: keyPoint(version, 'Risk'),
     }),
     diagram(version, slug, candidate.files),
-    part('Changed files', fileList(candidate.files)),
+    part('Changed files', prompts.fileList(candidate.files)),
     `Next: \`enbanc trident archive ${slug}\``,
   );
 }
@@ -77,7 +74,7 @@ export function archiveReport(task: Task, location: string): string {
   return section(
     1,
     `Archive Report — ${task.design.title}`,
-    `${task.slug} took ${counted(number, 'design version')}, and is now in ${location}.`,
+    `${task.slug} took ${prose.counted(number, 'design version')}, and is now in ${location}.`,
     part('Rounds', roundResults(task)),
     part('Final scores', finalScores(task)),
   );
@@ -85,7 +82,7 @@ export function archiveReport(task: Task, location: string): string {
 
 function roundResults({ applyLog }: Task): string {
   const rounds = applyLog?.rounds ?? [];
-  return bullets(
+  return prose.bullets(
     rounds.map((round, index) => `Round ${index + 1}: ${verdictsIn(round).join(', ') || 'no verdict'}`),
   );
 }
@@ -115,7 +112,7 @@ function diagram(version: Version, slug: string, files: { path: string }[]): str
   const branches = files
     .slice(0, 20)
     .map(({ path }, index, all) => `${index === all.length - 1 ? '└' : '├'}─ ${path}`);
-  return diagramIn(version) || (files.length > 0 ? fenced([slug, ...branches].join('\n')) : '');
+  return diagramIn(version) || (files.length > 0 ? prompts.fenced([slug, ...branches].join('\n')) : '');
 }
 
 function part(title: string, body: string): string {

@@ -1,4 +1,4 @@
-import type { Brief } from '../../src/engine/turn/job.ts';
+import type { Prompt } from 'enbanc';
 import type { Sitting } from './proceeding.ts';
 import { type Assessment, assessmentSchema, assessmentTestimony, type Terms } from './replies/assessment.ts';
 import { type Phase, reviewOf } from './replies/parts.ts';
@@ -10,7 +10,7 @@ import { type Testimony, type Verdict, verdictOn } from './rules/verdict.ts';
 export async function assess(
   { task, iteration, candidate }: Sitting,
   terms: Terms,
-  brief: Brief,
+  brief: Prompt,
 ): Promise<{ assessment: Verdict; reply: Assessment }> {
   const reviewed = await iteration.review('discriminator', candidate, {
     job: `review-${terms.phase}`,

@@ -1,7 +1,4 @@
-import * as z from 'zod';
-import { UsageError } from '../../src/base/errors.ts';
-import { parseInput } from '../../src/base/parse-input.ts';
-import type { ProtocolInput } from '../../src/engine/protocol.ts';
+import { type Project, UsageError, userInput, z } from 'enbanc';
 import type { Limits } from './rules/impasse.ts';
 import { taskFor, taskToDesign } from './task/choose.ts';
 import { taskSchema } from './task/task.ts';
@@ -23,7 +20,7 @@ const tableSchema = z.strictObject({
   max_stalls: countSchema.default(3),
 });
 
-export function loadSettings(input: ProtocolInput): Settings {
+export function loadSettings(input: Project): Settings {
   const { options, root } = input;
   const verb = verbSchema.parse(options.verb ?? 'auto');
   if (verb === 'new' && input.flags.worktree) {
@@ -38,8 +35,8 @@ export function loadSettings(input: ProtocolInput): Settings {
   };
 }
 
-function loadLimits({ table, tableSource, flags }: ProtocolInput): Limits {
-  const keys = parseInput(tableSchema, table, tableSource, ['trident']);
+function loadLimits({ table, tableSource, flags }: Project): Limits {
+  const keys = userInput.parseInput(tableSchema, table, tableSource, ['trident']);
   return {
     maxVersions: flags.maxIterations ?? keys.max_versions,
     maxArbiterFails: keys.max_arbiter_fails,

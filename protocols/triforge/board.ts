@@ -1,5 +1,4 @@
-import type { Board, Mark } from '../../src/engine/board.ts';
-import type { Player } from '../../src/engine/vocabulary.ts';
+import type { Board, Mark, Player } from 'enbanc';
 import { describeContradiction, isBlocking } from './rules/convergence.ts';
 import { tally } from './rules/findings.ts';
 import { type LeaseState, MOST_REVIEW_CYCLES } from './rules/lease.ts';

@@ -1,9 +1,4 @@
-import { bullets } from '../../src/base/prose.ts';
-import { fenced, fill } from '../../src/base/template.ts';
-import { diffView } from '../../src/engine/turn/brief/diff-view.ts';
-import { checkViews, fileList } from '../../src/engine/turn/brief/views.ts';
-import type { Brief } from '../../src/engine/turn/job.ts';
-import type { Candidate } from '../../src/engine/vocabulary.ts';
+import { type Candidate, type Prompt, prompts, prose } from 'enbanc';
 import { dispositionOf, stateFile } from './ops/documents.ts';
 import { findingRow, findingRows, issueRows, taskRow, taskRows } from './ops/rows.ts';
 import analysePrompt from './prompts/analyse.md';
@@ -49,7 +44,7 @@ export function planBrief(
     tasks: taskRows(sprint),
     setback: setback && setbackText(setback),
     objections: refused?.objections ?? [],
-    previous: refused && fenced(JSON.stringify(refused.plan), 'json'),
+    previous: refused && prompts.fenced(JSON.stringify(refused.plan), 'json'),
     quick: sprint.settings.quick,
   });
 }
@@ -57,7 +52,7 @@ export function planBrief(
 export function planCheckBrief(sprint: Sprint, plan: SprintPlan): string {
   return brief(checkPlanPrompt, sprint, {
     done: mergedIds(sprint),
-    plan: fenced(JSON.stringify(plan, null, 2), 'json'),
+    plan: prompts.fenced(JSON.stringify(plan, null, 2), 'json'),
   });
 }
 
@@ -78,7 +73,7 @@ export function leaseReviewBrief(
   task: Task,
   work: Candidate,
   last: LeaseReview | null,
-): Brief {
+): Prompt {
   return ({ diff }) =>
     brief(reviewPrompt, sprint, {
       task: taskRow(task),
@@ -89,7 +84,7 @@ export function leaseReviewBrief(
 }
 
 /** A lane hears of its own last review, and of no other lane's. */
-export function laneBrief(sprint: Sprint, lane: Lane, candidate: Candidate): Brief {
+export function laneBrief(sprint: Sprint, lane: Lane, candidate: Candidate): Prompt {
   const cycle = sprint.cycles.at(-1);
   const own = cycle?.lanes.find((review) => review.lane === lane);
   const earlier = cycle?.issues.flatMap((issue, index) =>
@@ -99,8 +94,8 @@ export function laneBrief(sprint: Sprint, lane: Lane, candidate: Candidate): Bri
     brief(lanePrompt, sprint, {
       lane,
       focus: FOCUS[lane],
-      checks: checkViews(candidate),
-      earlier: bullets(earlier ?? []),
+      checks: prompts.checkViews(candidate),
+      earlier: prose.bullets(earlier ?? []),
       gap: own?.gap,
       judging: judging(sprint, candidate, diff),
     });
@@ -124,29 +119,34 @@ export function wrapBrief(sprint: Sprint): string {
 }
 
 function brief(template: string, { run, settings, guides, contracts }: Sprint, view: object): string {
-  const common = fill(commonPrompt, {
+  const common = prompts.fill(commonPrompt, {
     goal: run.task,
     subfolder: settings.subfolder,
     guides,
     contracts: quoted(contracts),
   });
-  return fill(template, { common, folder: settings.folder, checks: run.checks, ...view });
+  return prompts.fill(template, { common, folder: settings.folder, checks: run.checks, ...view });
 }
 
 /** Every file is listed, since a lane must name them all. */
 function judging(sprint: Sprint, { files }: Candidate, diff: string): string {
   const work = files.filter(({ path }) => isWork(sprint, path));
-  return fill(judgingPrompt, { files: fileList(work, Infinity), diff: diffView(diff) });
+  return prompts.fill(judgingPrompt, {
+    files: prompts.fileList(work, Infinity),
+    diff: prompts.diffView(diff),
+  });
 }
 
 function setbackText({ explanation, checks }: Setback): string {
-  const failures = checkViews({ checks }).map(
-    ({ command, ending, output }) =>
-      `\`${command}\` fails (${ending}).\n\n${output ?? 'It printed nothing.'}`,
-  );
+  const failures = prompts
+    .checkViews({ checks })
+    .map(
+      ({ command, ending, output }) =>
+        `\`${command}\` fails (${ending}).\n\n${output ?? 'It printed nothing.'}`,
+    );
   return [explanation, ...failures].join('\n\n');
 }
 
 function quoted(text: string): string {
-  return text && fenced(text);
+  return text && prompts.fenced(text);
 }

@@ -1,6 +1,5 @@
-import type { StepWorld } from '../../src/engine/scope/world.ts';
-import type { CheckResult } from '../../src/engine/vocabulary.ts';
-import { trackedAmong, untrackedPaths } from '../../src/workspace/integration/differences.ts';
+import type { CheckResult, StepWorld } from 'enbanc';
+import { trackedAmong, untrackedPaths } from './git/differences.ts';
 import { guardIntegrity, requireIntegrationBranch } from './integrity.ts';
 import { isWork, type Sprint } from './sprint.ts';
 

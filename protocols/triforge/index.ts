@@ -1,4 +1,4 @@
-import type { Part, Protocol, ProtocolInput, ProtocolSetup } from '../../src/engine/protocol.ts';
+import type { Project, Protocol, Setup } from 'enbanc';
 import { attend } from './attendant.ts';
 import { play } from './loop.ts';
 import { recordPaths } from './ops/folder.ts';
@@ -29,7 +29,7 @@ const SEATS: Part[] = [
 ];
 const NOT_IN_QUICK = ['analyst', 'tester'];
 
-function configure(input: ProtocolInput): ProtocolSetup {
+function configure(input: Project): Setup {
   const { settings, maxIterations, roleDefaults, warnings } = loadSettings(input);
   const isUsed = (name: string): boolean => !settings.quick || !NOT_IN_QUICK.includes(name);
   return {
@@ -47,3 +47,5 @@ function configure(input: ProtocolInput): ProtocolSetup {
     warnings,
   };
 }
+
+export default triforge;

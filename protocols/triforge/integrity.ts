@@ -1,9 +1,7 @@
 import { join } from 'node:path';
-import type { World } from '../../src/engine/scope/world.ts';
-import { Git } from '../../src/workspace/git/git.ts';
-import { tipOf } from '../../src/workspace/integration/branches.ts';
-import { copyGitFiles } from '../../src/workspace/integration/git-files.ts';
-import { findBreaches, undoBreaches, type Watch } from '../../src/workspace/integration/integrity.ts';
+import { repo, type World } from 'enbanc';
+import { copyGitFiles } from './git/git-files.ts';
+import { findBreaches, undoBreaches, type Watch } from './git/integrity.ts';
 import type { Branch, Branches, Sprint } from './sprint.ts';
 
 /**
@@ -86,7 +84,7 @@ async function rebase(branches: Branches, world: World): Promise<Branches> {
 
 /** Null for a branch that is gone. */
 async function asItIs(known: Branch | null, { root }: World): Promise<Branch | null> {
-  const tip = known && (await tipOf(new Git(root), known.branch));
+  const tip = known && (await repo.tipOf(new repo.Git(root), known.branch));
   return known && tip ? { branch: known.branch, tip } : null;
 }
 

@@ -1,5 +1,4 @@
-import type { Run } from '../../src/engine/run.ts';
-import type { Outcome } from '../../src/engine/vocabulary.ts';
+import type { Outcome, Run } from 'enbanc';
 import { guardIntegrity } from './integrity.ts';
 import { build } from './phases/build.ts';
 import { fix, test } from './phases/mend.ts';

@@ -1,5 +1,4 @@
-import { bullets } from '../../src/base/prose.ts';
-import { recoveryCommand } from '../../src/engine/recovery.ts';
+import { prose, repo } from 'enbanc';
 import { issueRows, mergedRows } from './ops/rows.ts';
 import type { Promotion } from './phases/promotion.ts';
 import { describeContradiction } from './rules/convergence.ts';
@@ -11,9 +10,9 @@ export function sprintReport(sprint: Sprint, promotion: Promotion): string {
   const sections = {
     Merged: mergedRows(sprint),
     'Not merged': openIds(sprint).join(', '),
-    'Work that was set aside': bullets(sprint.unmerged.map(keptWork).sort()),
+    'Work that was set aside': prose.bullets(sprint.unmerged.map(keptWork).sort()),
     'Findings that remain': issueRows(cycle?.issues ?? []),
-    Contradictions: bullets(cycle?.contradictions.map(describeContradiction) ?? []),
+    Contradictions: prose.bullets(cycle?.contradictions.map(describeContradiction) ?? []),
   };
   const filled = Object.entries(sections).flatMap(([title, text]) => (text ? `## ${title}\n\n${text}` : []));
   return ['# Sprint report', whereabouts(sprint, promotion), ...filled].join('\n\n');
@@ -23,7 +22,7 @@ export function keptWork({ id, reason, kept }: Sprint['unmerged'][number]): stri
   // A journal of version 1 names a ref in the user's repository.
   const recovery = kept.startsWith('refs/')
     ? `git restore --source=${kept} -- PATH`
-    : recoveryCommand({ commit: kept });
+    : repo.recoveryCommand({ commit: kept });
   return `Work on ${id} was set aside (${reason}). To get a file of it: ${recovery}`;
 }
 

@@ -1,10 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import * as z from 'zod';
-import { UsageError } from '../../src/base/errors.ts';
-import { parseInput } from '../../src/base/parse-input.ts';
-import { readToml } from '../../src/base/toml-file.ts';
-import type { ProtocolSetup } from '../../src/engine/protocol.ts';
+import { type Setup, UsageError, userInput, z } from 'enbanc';
 import { nameOf } from './rules/pairing.ts';
 
 const ROSTER = 'ops/roster.toml';
@@ -50,7 +46,7 @@ const rosterSchema = z.strictObject({
 });
 
 export interface Roster {
-  roleDefaults: NonNullable<ProtocolSetup['roleDefaults']>;
+  roleDefaults: NonNullable<Setup['roleDefaults']>;
   requiresApproval: boolean;
   warnings: string[];
 }
@@ -58,13 +54,13 @@ export interface Roster {
 /** The original's roster, where the project has one. `installed` are the agents of this machine. */
 export function loadRoster(root: string, installed: string[]): Roster {
   const path = join(root, ROSTER);
-  if (existsSync(path)) return resolveRoster(readToml(path), installed, path);
+  if (existsSync(path)) return resolveRoster(userInput.readToml(path), installed, path);
   // Left to itself, the builder would go to the reviewer's vendor.
   return { roleDefaults: { builder: { agent: installed[0] } }, requiresApproval: false, warnings: [] };
 }
 
 export function resolveRoster(contents: unknown, installed: string[], path: string): Roster {
-  const { lead, roles, members, promotion } = parseInput(rosterSchema, contents, path);
+  const { lead, roles, members, promotion } = userInput.parseInput(rosterSchema, contents, path);
   const disabled = CORE.find((name) => members[name]?.enabled === false);
   if (disabled)
     throw new UsageError(`${path}: members.${disabled}: a core agent cannot be disabled. Remove "enabled".`);

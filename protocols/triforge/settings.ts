@@ -1,6 +1,4 @@
-import * as z from 'zod';
-import { parseInput } from '../../src/base/parse-input.ts';
-import type { ProtocolInput } from '../../src/engine/protocol.ts';
+import { type Project, userInput, z } from 'enbanc';
 import { chooseFolder, USUAL_FOLDER } from './ops/folder.ts';
 import { loadRoster, type Roster } from './roster.ts';
 import { LANES, MODES } from './rules/convergence.ts';
@@ -48,15 +46,15 @@ export interface LoadedSettings extends Pick<Roster, 'roleDefaults' | 'warnings'
 }
 
 /** A flag beats `[triforge]`, which beats the roster. */
-export function loadSettings(input: ProtocolInput): LoadedSettings {
+export function loadSettings(input: Project): LoadedSettings {
   const { flags, root, subfolder } = input;
-  const keys = parseInput(tableSchema, input.table, input.tableSource, ['triforge']);
+  const keys = userInput.parseInput(tableSchema, input.table, input.tableSource, ['triforge']);
   const roster = loadRoster(root, input.installed);
   const { folder, obstacle } = chooseFolder(root);
   return {
     settings: {
       quick: flags.quick ?? false,
-      mode: parseInput(modeSchema, flags.convergence ?? keys.convergence, '--convergence'),
+      mode: userInput.parseInput(modeSchema, flags.convergence ?? keys.convergence, '--convergence'),
       parallel: keys.parallel,
       lanes: [...new Set(keys.lanes)],
       builderEnv: keys.builder_env,

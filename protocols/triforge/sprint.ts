@@ -1,7 +1,4 @@
-import { Queue } from '../../src/base/queue.ts';
-import type { Iteration, Run } from '../../src/engine/run.ts';
-import type { Candidate } from '../../src/engine/vocabulary.ts';
-import { anyOf } from '../../src/workspace/paths.ts';
+import { type Candidate, type Run, repo, unstable } from 'enbanc';
 import { recordPaths } from './ops/folder.ts';
 import type { Disposition, Task } from './replies.ts';
 import type { Hearing } from './rules/convergence.ts';
@@ -14,7 +11,7 @@ export interface Sprint {
   settings: Settings;
   isRecord(path: string): boolean;
   /** Leases change side by side, and each change rewrites the same files. */
-  writing: Queue;
+  writing: unstable.Queue;
   date: string;
   phase: string;
   branches: Branches;
@@ -82,8 +79,8 @@ export function newSprint(run: Run, date: string, branches: Branches): Sprint {
   return {
     run,
     settings,
-    isRecord: anyOf(recordPaths(settings.folder)),
-    writing: new Queue(),
+    isRecord: repo.anyOf(recordPaths(settings.folder)),
+    writing: new unstable.Queue(),
     date,
     phase: 'before',
     branches,

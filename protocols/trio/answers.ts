@@ -1,5 +1,4 @@
-import type { World } from '../../src/engine/scope/world.ts';
-import { Git } from '../../src/workspace/git/git.ts';
+import { repo, type World } from 'enbanc';
 import { reachable } from './history/commits.ts';
 import { digest, type HumanAnswer, humanEntry } from './mailbox/human.ts';
 import { timestamp } from './mailbox/liveness.ts';
@@ -104,6 +103,6 @@ async function staleness(loop: Loop, world: World, then: Binding): Promise<strin
   if (goal !== then.goal) return 'GOAL.md has changed';
   // The driver itself takes an answered verdict down, to make room for the next.
   if (verdict !== then.verdict && verdict !== digest('')) return 'VERDICT.md has changed';
-  const isKept = then.head === null || (await reachable(new Git(world.root), then.head));
+  const isKept = then.head === null || (await reachable(new repo.Git(world.root), then.head));
   return isKept ? null : 'the commit that it is about is no longer in the history';
 }

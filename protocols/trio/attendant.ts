@@ -1,7 +1,5 @@
 import { join } from 'node:path';
-import { errorMessage } from '../../src/base/errors.ts';
-import type { Service, ServiceHost } from '../../src/engine/service.ts';
-import { runningTurns } from '../../src/engine/state/queries.ts';
+import { prose, unstable } from 'enbanc';
 import { ignoreRuntimeFiles } from './mailbox/create.ts';
 import { Mailbox } from './mailbox/folder.ts';
 import { HEARTBEAT, SESSION, timestamp } from './mailbox/liveness.ts';
@@ -14,7 +12,7 @@ const BEAT_MS = 5000;
 const TTL_SECONDS = 7200;
 
 /** Holds the mailbox's lock while a host works, and keeps the files by which other tools see that it does. */
-export async function attend(venue: ServiceHost): Promise<Service> {
+export async function attend(venue: unstable.ServiceHost): Promise<unstable.Service> {
   const { state } = venue;
   const settings = settingsSchema.parse(state.plan.settings);
   const mailbox = new Mailbox(join(state.plan.repository.root, settings.mailbox));
@@ -25,7 +23,7 @@ export async function attend(venue: ServiceHost): Promise<Service> {
   let phase = 'lead';
 
   const write = (done: boolean): void => {
-    const roles = runningTurns(state).map(({ role }) => role);
+    const roles = unstable.runningTurns(state).map(({ role }) => role);
     if (roles.length > 0) phase = ['evaluator', 'repair'].find((role) => roles.includes(role)) ?? 'lead';
     const iteration = parseState(mailbox.read('STATE.md')).iteration ?? 0;
     const loops = {
@@ -51,7 +49,7 @@ export async function attend(venue: ServiceHost): Promise<Service> {
       write(done);
     } catch (error) {
       if (complaint !== null) return;
-      complaint = `The heartbeat cannot be written, so other tools may take the loop for dead: ${errorMessage(error)}`;
+      complaint = `The heartbeat cannot be written, so other tools may take the loop for dead: ${prose.errorMessage(error)}`;
       // Not from inside the journal's own listeners.
       if (!done) queueMicrotask(() => venue.warn(String(complaint)));
     }

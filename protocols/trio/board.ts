@@ -1,4 +1,4 @@
-import type { Board, Mark } from '../../src/engine/board.ts';
+import type { Board, Mark } from 'enbanc';
 import { type Result, tally } from './mailbox/criteria.ts';
 import { isLive } from './mailbox/queue.ts';
 import type { Survey } from './mailbox/survey.ts';

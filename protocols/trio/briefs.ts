@@ -1,6 +1,4 @@
-import { fenced, fill } from '../../src/base/template.ts';
-import { diffView } from '../../src/engine/turn/brief/diff-view.ts';
-import { checkViews, fileList } from '../../src/engine/turn/brief/views.ts';
+import { prompts } from 'enbanc';
 import { retirementSubject } from './history/commits.ts';
 import type { Account } from './lockstep/builders.ts';
 import { isDataGoal } from './mailbox/goal.ts';
@@ -78,9 +76,9 @@ export function evaluateBrief(sitting: Sitting, view: Hearing & Dispatch & { dif
     isOpenLoop: sitting.settings.mode === 'open-loop',
     previous: quote(view.previous),
     scouting: quote(view.scouting),
-    results: checkViews(candidate),
-    files: fileList(candidate.files),
-    diff: diffView(view.diff),
+    results: prompts.checkViews(candidate),
+    files: prompts.fileList(candidate.files),
+    diff: prompts.diffView(view.diff),
   });
 }
 
@@ -110,7 +108,7 @@ export function gradeBrief(
   return brief(gradePrompt, sitting, {
     ...view,
     slice: sliceView(view.slice),
-    diff: diffView(view.diff),
+    diff: prompts.diffView(view.diff),
   });
 }
 
@@ -128,9 +126,10 @@ function brief(
     isData: isDataGoal(goal),
     checks: run.checks.map(({ command }) => command),
   };
-  const part = (template: string, own: object = {}): string => fill(template, { ...common, ...own }).trim();
+  const part = (template: string, own: object = {}): string =>
+    prompts.fill(template, { ...common, ...own }).trim();
   const { answer } = view;
-  return fill(prompt, {
+  return prompts.fill(prompt, {
     ...common,
     ...view,
     ground: part(groundPrompt),
@@ -146,5 +145,5 @@ function sliceView({ id, writes, reads, accepts }: Slice): object {
 }
 
 function quote(text: string | null): string | null {
-  return text?.trim() ? fenced(text, 'markdown') : null;
+  return text?.trim() ? prompts.fenced(text, 'markdown') : null;
 }

@@ -1,9 +1,5 @@
 import { join } from 'node:path';
-import { lastRunFile } from '../../src/api/last-run.ts';
-import { CHOICES } from '../../src/engine/questions.ts';
-import type { Run } from '../../src/engine/run.ts';
-import type { Outcome } from '../../src/engine/vocabulary.ts';
-import { Git } from '../../src/workspace/git/git.ts';
+import { type Outcome, type Run, repo, userInput } from 'enbanc';
 import { askHuman, type BoundAnswer } from './answers.ts';
 import { standingShipFaults } from './history/retirement.ts';
 import { admit } from './mailbox/admission.ts';
@@ -35,14 +31,15 @@ export async function enter(run: Run): Promise<Loop> {
     // The launch screen may have stood open for a while.
     admit(mailbox, settings.task, settings.mode === 'open-loop');
     if (
-      (await new Git(world.root).attempt(['check-ignore', '--quiet', `${settings.mailbox}/VERDICT.md`])).ok
+      (await new repo.Git(world.root).attempt(['check-ignore', '--quiet', `${settings.mailbox}/VERDICT.md`]))
+        .ok
     ) {
       throw new Error(
         `git ignores ${settings.mailbox}/, and shipping commits it. Take it out of .gitignore.`,
       );
     }
     furnish(mailbox, settings.task, settings.maxIterations);
-    mailbox.write(LAST_RUN, lastRunFile({ run: run.id, base: run.base }));
+    mailbox.write(LAST_RUN, userInput.lastRunFile({ run: run.id, base: run.base }));
     world.keep(ENTERED, true);
     return {
       folder: mailbox.folder,
@@ -86,7 +83,7 @@ async function confirmShip(loop: Loop): Promise<boolean> {
   const { run, mailbox, settings } = loop;
   for (let round = 1; ; round++) {
     const faults = await shownStep(loop, `entry/ship-${round}`, ({ root }) =>
-      standingShipFaults(new Git(root), mailbox, settings),
+      standingShipFaults(new repo.Git(root), mailbox, settings),
     );
     const checks =
       faults.length === 0 && run.checks.length > 0 ? await run.check(`entry/checks-${round}`) : [];

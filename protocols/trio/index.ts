@@ -1,4 +1,4 @@
-import type { Part, Protocol, ProtocolInput, ProtocolSetup } from '../../src/engine/protocol.ts';
+import type { Project, Protocol, Setup } from 'enbanc';
 import { attend } from './attendant.ts';
 import { play } from './loop.ts';
 import { whyNotResume } from './mailbox/last-run.ts';
@@ -23,7 +23,7 @@ const SEATS: Part[] = [
   { role: 'evaluator', kind: 'evaluator', part: 'reviewer', stage: 'evaluator', access: 'write' },
 ];
 
-function configure(input: ProtocolInput): ProtocolSetup {
+function configure(input: Project): Setup {
   const { settings, ...setup } = prepareRun(input);
   const { mailbox, mode } = settings;
   const stages = mode === 'lockstep' ? ['scout', 'lead', 'builder', 'repair'] : ['lead'];
@@ -39,3 +39,5 @@ function configure(input: ProtocolInput): ProtocolSetup {
     warnings: input.flags.rubric ? ['--rubric has no effect: Trio grades against GOAL.md.'] : [],
   };
 }
+
+export default trio;

@@ -1,7 +1,4 @@
-import { oneLine } from '../../src/base/prose.ts';
-import type { DecidedGate } from '../../src/engine/state/state.ts';
-import { checkViews } from '../../src/engine/turn/brief/views.ts';
-import type { Candidate, Outcome } from '../../src/engine/vocabulary.ts';
+import { type Candidate, type Gate, type Outcome, prompts, prose } from 'enbanc';
 import { type BoundAnswer, deliverable } from './answers.ts';
 import { driftOf } from './history/drift-report.ts';
 import { bound, joinVerdict, overruled, parseVerdict, type Ruling, splitVerdict } from './mailbox/verdict.ts';
@@ -78,13 +75,14 @@ export async function judge(sitting: Sitting, work: Work): Promise<Outcome | Eva
 
 /** Why a gate that passed does not speak for the mailbox as it now is. */
 function editAgainst(sitting: Sitting, evaluated: Evaluation, { goal, text }: Standing): Obstacle | null {
-  if (oneLine(goal) !== oneLine(sitting.goal)) return { reason: 'GOAL.md changed after the iteration began' };
+  if (prose.oneLine(goal) !== prose.oneLine(sitting.goal))
+    return { reason: 'GOAL.md changed after the iteration began' };
   const { word } = evaluated.ruling;
   return parseVerdict(text).ruling?.word === word ? null : { reason: `VERDICT.md no longer says ${word}` };
 }
 
 /** Work may also ship by an override or a waiver, and the mailbox then says so. */
-function markShip(sitting: Sitting, evaluated: Evaluated, gate: DecidedGate): Promise<void> {
+function markShip(sitting: Sitting, evaluated: Evaluated, gate: Gate): Promise<void> {
   const { ruling, text, attempt, pin, sections } = evaluated;
   return step(sitting, 'passed', () => {
     const isShip = ruling.word === 'SHIP' && parseVerdict(text).ruling?.word === 'SHIP';
@@ -108,15 +106,17 @@ async function setAside(sitting: Sitting, { reason, evidence = '' }: Obstacle): 
   return { ruling: FULL_PASS, text };
 }
 
-function blockage({ override, decision }: DecidedGate, candidate: Candidate): Obstacle {
-  const outputs = checkViews(candidate).flatMap(({ advisory, output }) => (advisory ? [] : (output ?? [])));
+function blockage({ override, decision }: Gate, candidate: Candidate): Obstacle {
+  const outputs = prompts
+    .checkViews(candidate)
+    .flatMap(({ advisory, output }) => (advisory ? [] : (output ?? [])));
   return {
     reason: override ? `the operator failed the gate (${override.reason})` : decision.explanation,
     evidence: outputs.join('\n\n'),
   };
 }
 
-function groundsOf({ override, decision }: DecidedGate): string {
+function groundsOf({ override, decision }: Gate): string {
   return override ? `the operator passed the gate (${override.reason})` : decision.explanation;
 }
 

@@ -1,5 +1,4 @@
-import type { Run } from '../../src/engine/run.ts';
-import type { Outcome } from '../../src/engine/vocabulary.ts';
+import type { Outcome, Run } from 'enbanc';
 import { enter, takeUp } from './entry.ts';
 import { lockstep } from './lockstep/loop.ts';
 import { openLoop } from './open-loop/loop.ts';

@@ -1,14 +1,14 @@
-import { counted, listed } from '../../src/base/quantities.ts';
+import { prose } from 'enbanc';
 import type { MailboxDrift } from './rules/drift.ts';
 
 export function shipReport(iteration: number, drift: MailboxDrift | null): string {
   const slices = (drift?.slices ?? []).map(({ id, commits, undeclared_touches: undeclared }) => {
-    const beyond = undeclared.length > 0 ? `; also touched ${listed(undeclared)}` : '';
-    return `- ${id}: ${counted(commits.length, 'commit')}${beyond}`;
+    const beyond = undeclared.length > 0 ? `; also touched ${prose.listed(undeclared)}` : '';
+    return `- ${id}: ${prose.counted(commits.length, 'commit')}${beyond}`;
   });
   const hazards = (drift?.pairwise_hazards ?? []).map(
     ({ slice_a, slice_b, overlap }) =>
-      `- ${slice_a} and ${slice_b} were declared apart, but both touched ${listed(overlap)}`,
+      `- ${slice_a} and ${slice_b} were declared apart, but both touched ${prose.listed(overlap)}`,
   );
   const parts = [
     `# Shipped in iteration ${iteration}`,

@@ -1,10 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
-import * as z from 'zod';
-import { UsageError } from '../../src/base/errors.ts';
-import { parseInput } from '../../src/base/parse-input.ts';
-import type { ProtocolInput, ProtocolSetup } from '../../src/engine/protocol.ts';
-import { repositoryPath } from '../../src/workspace/paths.ts';
+import { type Project, repo, type Setup, UsageError, userInput, z } from 'enbanc';
 import { admit } from './mailbox/admission.ts';
 import { DEFAULT_MAILBOX, isFolder, MAILBOX_NAME, Mailbox, mailboxesIn } from './mailbox/folder.ts';
 import { taskOf } from './mailbox/goal.ts';
@@ -36,14 +32,14 @@ const tableSchema = z.strictObject({
   poll_seconds: z.number().positive().max(LONGEST_POLL_SECONDS).default(30),
 });
 
-type Prepared = Pick<ProtocolSetup, 'task' | 'maxIterations' | 'recordPaths' | 'sharedPaths' | 'base'> & {
+type Prepared = Pick<Setup, 'task' | 'maxIterations' | 'recordPaths' | 'sharedPaths' | 'base'> & {
   settings: Settings;
 };
 
 /** Finds the mailbox, and refuses one that the run could not take up. Writes nothing. */
-export function prepareRun(input: ProtocolInput): Prepared {
+export function prepareRun(input: Project): Prepared {
   const { root, flags } = input;
-  const table = parseInput(tableSchema, input.table, input.tableSource, ['trio']);
+  const table = userInput.parseInput(tableSchema, input.table, input.tableSource, ['trio']);
   const task = input.task.trim();
   const path = chooseMailbox(input);
   const mailbox = new Mailbox(join(root, path));
@@ -74,12 +70,12 @@ export function prepareRun(input: ProtocolInput): Prepared {
   };
 }
 
-function chooseMailbox({ root, subfolder, task, flags }: ProtocolInput): string {
+function chooseMailbox({ root, subfolder, task, flags }: Project): string {
   const here = join(root, subfolder);
   const found = mailboxesIn(here).filter((folder) => folder !== here);
   const isObvious = task.trim() === '' && found.length === 1;
   const folder = resolve(here, flags.mailbox ?? ((isObvious && found[0]) || DEFAULT_MAILBOX));
-  const path = repositoryPath(relative(root, isFolder(folder) ? realpathSync(folder) : folder));
+  const path = repo.repositoryPath(relative(root, isFolder(folder) ? realpathSync(folder) : folder));
   if (path === null || path === subfolder || /^\.git(\/|$)/.test(path)) {
     throw new UsageError(`The mailbox ${folder} must be a folder inside ${root}. Give --mailbox loop-NAME.`);
   }
@@ -100,7 +96,7 @@ function chooseMailbox({ root, subfolder, task, flags }: ProtocolInput): string 
   return path;
 }
 
-function chooseMode(mailbox: Mailbox, { openLoop, lockstep }: ProtocolInput['flags']): Settings['mode'] {
+function chooseMode(mailbox: Mailbox, { openLoop, lockstep }: Project['flags']): Settings['mode'] {
   const hasQueue = mailbox.find('QUEUE.md') !== null;
   if (openLoop && lockstep) throw new UsageError('Give --open-loop or --lockstep, not both.');
   if (openLoop && !hasQueue) {

@@ -1,6 +1,4 @@
-import type { Iteration, Run } from '../../src/engine/run.ts';
-import type { StepWorld } from '../../src/engine/scope/world.ts';
-import type { Label } from '../../src/engine/vocabulary.ts';
+import type { Label, Run, StepWorld } from 'enbanc';
 import { boardOf } from './board.ts';
 import type { PlannedAt } from './history/slice-commits.ts';
 import { requireMission } from './mailbox/admission.ts';

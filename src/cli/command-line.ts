@@ -1,14 +1,14 @@
 import { Argument, Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { addTriad } from './commands/triad/verbs.ts';
-import { addTrident } from './commands/trident/verbs.ts';
-import { addTrio } from './commands/trio/verbs.ts';
-import { BREAK_MODES, count, factor, oneOf, withOwnFlags, withResumeFlags, withRunFlags } from './flags.ts';
+import { addCommandGateVerbs } from './commands/command-gate/verbs.ts';
+import { addProtocolCommands } from './commands/protocol/verbs.ts';
+import { BREAK_MODES, count, factor, oneOf, withResumeFlags, withRunFlags } from './flags.ts';
 import { lazy } from './lazy.ts';
 
 const RUN_HELP = 'an id or a unique prefix (default: this project’s latest run)';
 
-export function commandLine(): Command {
+/** The commands that these arguments may need. Protocols are loaded only for a command that has to do with them. */
+export async function commandLine(args: string[]): Promise<Command> {
   const program = new Command('enbanc')
     .description(
       'Supervises coding agents that check each other. With no command, opens this project’s home.',
@@ -19,7 +19,7 @@ export function commandLine(): Command {
   addRuns(program.commandsGroup('Runs:'));
   addControls(program.commandsGroup('Controls, from another terminal:'));
   addSetup(program.commandsGroup('Setting up and tidying:'));
-  addProtocolVerbs(program.commandsGroup('Protocols:'));
+  addProtocolTools(program.commandsGroup('Protocols:'));
 
   program
     .command('home', { hidden: true })
@@ -28,24 +28,27 @@ export function commandLine(): Command {
     .command('host <folder>', { hidden: true })
     .option('--expect-terminal')
     .action(lazy(async () => (await import('./commands/host.ts')).host));
+
+  const own = program.commands.find((command) => command.name() === args[0]);
+  if (args[0] !== '--version' && (!own || ['run', 'demo', 'protocol'].includes(own.name()))) {
+    await (await import('./protocols/extend.ts')).extendCommandLine(program, args);
+  }
   return program;
 }
 
 function addRuns(program: Command): void {
-  const run = withRunFlags(
-    program.command('run [task]').description('start a run in this repository'),
-  ).option('--task-file <file>', 'read the task from a file; - is standard input');
-  withOwnFlags(run).action(lazy(async () => (await import('./commands/run.ts')).run));
-  const demo = withRunFlags(
+  withRunFlags(program.command('run [task]').description('start a run in this repository'))
+    .option('--task-file <file>', 'read the task from a file; - is standard input')
+    .action(lazy(async () => (await import('./commands/run.ts')).run));
+  withRunFlags(
     program.command('demo [protocol]').description('a run on a sample repository, with scripted agents'),
-  );
-  withOwnFlags(demo).action(lazy(async () => (await import('./commands/demo.ts')).demo));
+  ).action(lazy(async () => (await import('./commands/demo.ts')).demo));
   onRun(program, 'attach', 'show a run in this terminal').action(
     lazy(async () => (await import('./commands/attach.ts')).attach),
   );
-  withResumeFlags(onRun(program, 'resume', 'go on with a run from its last finished step')).action(
-    lazy(async () => (await import('./commands/resume.ts')).resume),
-  );
+  withResumeFlags(onRun(program, 'resume', 'go on with a run from its last finished step'))
+    .option('--reload', 'take up what you have changed in the code of its protocol')
+    .action(lazy(async () => (await import('./commands/resume.ts')).resume));
   onRun(program, 'status', 'where a run stands')
     .option('--json', 'print JSON')
     .action(lazy(async () => (await import('./commands/status.ts')).status));
@@ -140,17 +143,11 @@ function addSetup(program: Command): void {
     .action(lazy(async () => (await import('./commands/clean.ts')).clean));
 }
 
-function addProtocolVerbs(program: Command): void {
-  program
-    .command('tribunal')
-    .description('Tribunal’s own tools')
-    .command('gate [file]')
-    .description('decide gates from JSON Lines, for tuning a rubric')
-    .option('--json', 'the output is JSON Lines either way')
-    .action(lazy(async () => (await import('./commands/tribunal-gate.ts')).tribunalGate));
-  addTrident(program);
-  addTrio(program);
-  addTriad(program);
+function addProtocolTools(program: Command): void {
+  addProtocolCommands(program.command('protocol').description('write and list protocols of your own'));
+  addCommandGateVerbs(
+    program.command('command').description('the command gate, which judges agents’ shell commands'),
+  );
 }
 
 function onRun(program: Command, name: string, description: string): Command {

@@ -3,7 +3,6 @@ import { parseCount, parseDuration, parseUsd } from '../base/quantities.ts';
 import { normalizeName, spellingAmong } from '../base/spelling.ts';
 import { suggestion } from '../base/suggestion.ts';
 import type { Caps } from '../engine/plan.ts';
-import type { OwnFlags } from '../engine/protocol.ts';
 import type { BreakMode } from '../engine/vocabulary.ts';
 
 export const BREAK_MODES: BreakMode[] = ['gate', 'dissent', 'never'];
@@ -20,12 +19,13 @@ export interface ResumeFlags {
   json?: boolean;
 }
 
-export interface RunFlags extends ResumeFlags, OwnFlags {
+export interface RunFlags extends ResumeFlags {
   protocol?: string;
   check?: string[];
   /** False for `--no-checks`. */
   checks?: boolean;
-  rubric?: string;
+  /** Those that a protocol declares, by their names without the dashes. */
+  declared?: Record<string, unknown>;
   config?: string;
   worktree?: boolean;
   step?: boolean;
@@ -56,7 +56,6 @@ export function withRunFlags(command: Command): Command {
       .option('--protocol <name>', 'how the agents check each other (default: tribunal)')
       .option('--check <command>', 'a shell line that must pass; may be repeated', addCheck)
       .addOption(new Option('--no-checks', 'run no check, so that only the judges decide').conflicts('check'))
-      .option('--rubric <id>', 'what the judges score')
       .option('--config <file>', 'read this in place of enbanc.toml')
       .option('--worktree', 'give the run a branch and a folder of its own')
       .option('--step', 'start paused')
@@ -66,30 +65,6 @@ export function withRunFlags(command: Command): Command {
       .option('--no-sandbox', 'run roles and checks without Enbanc’s sandbox')
       .option('--allow-full-access', 'lift the agents’ own sandboxes and permission prompts'),
   );
-}
-
-export function withOwnFlags(command: Command): Command {
-  return command
-    .optionsGroup('Trio:')
-    .option('--mailbox <dir>', 'the loop’s folder (default: loop)')
-    .option('--once', 'stop after one iteration')
-    .addOption(new Option('--open-loop', 'lead and evaluator work at the same time').conflicts('lockstep'))
-    .option('--lockstep', 'one role at a time, even where there is a QUEUE.md')
-    .option(
-      '--poll-seconds <n>',
-      'how often the open loop looks at its queue',
-      reader(parsePositive, 'a number of seconds, such as 30'),
-    )
-    .optionsGroup('Triforge:')
-    .option('--quick', 'for a small change: no analysis, plan check or review lanes')
-    .addOption(
-      oneOf(['fast', 'standard', 'deep'], new Option('--convergence <mode>', 'which findings must be gone')),
-    );
-}
-
-export function ownFlagsFrom(flags: RunFlags): OwnFlags {
-  const { mailbox, once, openLoop, lockstep, pollSeconds, quick, convergence } = flags;
-  return { mailbox, once, openLoop, lockstep, pollSeconds, quick, convergence };
 }
 
 export function withResumeFlags(command: Command): Command {

@@ -19,8 +19,8 @@ process.on('uncaughtException', (error) => {
 });
 
 try {
-  const args = withTextAsOperands(process.argv.slice(2));
-  await commandLine().parseAsync(args.length > 0 ? args : ['home'], { from: 'user' });
+  const args = process.argv.length > 2 ? withTextAsOperands(process.argv.slice(2)) : ['home'];
+  await (await commandLine(args)).parseAsync(args, { from: 'user' });
 } catch (error) {
   process.exitCode = report(error);
 }
@@ -28,10 +28,10 @@ process.stdout.write('', () => process.stderr.write('', () => process.exit()));
 
 /**
  * No flag has a space in its name, so such an argument is text, such as a task that begins with a list item.
- * A space before it, which is trimmed later, keeps it from being read as a flag. `triad` passes its arguments on.
+ * A space before it, which is trimmed later, keeps it from being read as a flag. `exec` passes its arguments on.
  */
 function withTextAsOperands(args: string[]): string[] {
-  if (args[0] === 'triad') return args;
+  if (args[1] === 'exec') return args;
   return args.map((argument) => (/^-[^=\s]*\s/.test(argument) ? ` ${argument}` : argument));
 }
 

@@ -1,9 +1,15 @@
+import type { RoleSpec } from '../api/protocol.ts';
 import { UsageError } from '../base/errors.ts';
 import { normalizeName } from '../base/spelling.ts';
 import { probablyMeant, suggestion } from '../base/suggestion.ts';
-import type { Part } from '../engine/protocol.ts';
 import type { Player, Seat } from '../engine/vocabulary.ts';
 import type { RoleTable, RoleTables } from './schema.ts';
+
+/** A seat before anyone sits in it. */
+export type Part = Pick<Seat, 'role' | 'part' | 'kind' | 'stage' | 'access'> &
+  Partial<Pick<Seat, 'remembers' | 'pooled' | 'inCheckout' | 'like'>>;
+
+const ACCESS = { read: 'read', run: 'probe', write: 'write' } as const;
 
 export interface Casting {
   /** `AGENT[:MODEL]` by role, from the command line. */
@@ -14,6 +20,25 @@ export interface Casting {
   defaults?: RoleTables;
   /** The built-in agents that this machine has, in order of preference. */
   installed: string[];
+}
+
+/** The seats that a protocol's roles come to. */
+export function partsOf(roles: Record<string, RoleSpec>): Part[] {
+  const parts = Object.entries(roles).flatMap(([role, spec]) => {
+    const { can, judges, count = 1, stage = role, kind = role, remembers = false, pooled, inCheckout } = spec;
+    const part = judges ? 'reviewer' : can === 'write' ? 'author' : 'adviser';
+    const first: Part = { role, kind, part, stage, access: ACCESS[can], remembers, pooled, inCheckout };
+    const more = Array.from({ length: count - 1 }, (_, index) => ({
+      ...first,
+      role: `${role}-${index + 2}`,
+      like: role,
+    }));
+    return [first, ...more];
+  });
+  const twice = parts.find(({ role, like }) => like && Object.hasOwn(roles, role));
+  if (twice)
+    throw new UsageError(`The role ${twice.role} has the name of a seat of ${twice.like}. Rename one.`);
+  return parts;
 }
 
 /** Gives each seat an agent and a model. */
@@ -62,7 +87,7 @@ export function unusedAlternates(seats: Seat[]): string[] {
 type Layer = Omit<RoleTable, 'agent'> & { agent?: string; alternates?: Player[] };
 
 function cast(
-  { role }: Part,
+  { role, like }: Part,
   { flags, tables, defaults = {} }: Casting,
   usual: string | undefined,
 ): Omit<Seat, keyof Part> {
@@ -72,7 +97,7 @@ function cast(
   );
   const configured = [
     ...names.flatMap((name) => tables.flatMap((table) => table[name] ?? [])),
-    defaults[role] ?? {},
+    defaults[like ?? role] ?? {},
   ];
   const layers = [...flagged, ...configured.map(asLayer)];
   const agentFrom = (start: number): string | undefined =>

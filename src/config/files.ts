@@ -3,7 +3,13 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parseInput } from '../base/parse-input.ts';
 import { readToml } from '../base/toml-file.ts';
-import { type ProtocolTable, protocolTableSchema, type Settings, settingsSchema } from './schema.ts';
+import {
+  type ProtocolTable,
+  protocolTableSchema,
+  type RoleTables,
+  type Settings,
+  settingsSchema,
+} from './schema.ts';
 
 export const PROJECT_CONFIG = 'enbanc.toml';
 
@@ -31,8 +37,15 @@ export function userConfigFolder(): string {
   return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'enbanc');
 }
 
-function readConfigFile(path: string, protocols: string[]): ConfigFile {
+export function readConfigFile(path: string, protocols: string[]): ConfigFile {
   const tables = Object.fromEntries(protocols.map((name) => [name, protocolTableSchema.optional()]));
   const contents = parseInput(settingsSchema.extend(tables), readToml(path), path);
   return { path, settings: contents as Settings, protocols: contents as ConfigFile['protocols'] };
+}
+
+/** The stronger first: the project's before the user's, and a protocol's own before the general. */
+export function roleTables(files: ConfigFile[], protocol: string): RoleTables[] {
+  return files
+    .toReversed()
+    .flatMap((file) => [file.protocols[protocol]?.roles ?? {}, file.settings.roles ?? {}]);
 }

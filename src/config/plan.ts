@@ -1,82 +1,56 @@
-import { homedir } from 'node:os';
 import { relative, resolve } from 'node:path';
-import { UsageError } from '../base/errors.ts';
-import { eitherOf } from '../base/toml-line.ts';
-import type { Plan } from '../engine/plan.ts';
-import type { Protocol } from '../engine/protocol.ts';
-import { castSeats, misspeltRoles, unusedAlternates } from './casting.ts';
-import { type ConfigFile, PROJECT_CONFIG } from './files.ts';
+import { parseInput } from '../base/parse-input.ts';
+import { type Plan, planSchema } from '../engine/plan.ts';
+import { castSeats, misspeltRoles, type Part, partsOf, unusedAlternates } from './casting.ts';
+import { type ConfigFile, roleTables } from './files.ts';
 import { withFocus } from './focus.ts';
-import type { RunRequest } from './request.ts';
-import type { RoleTables, Settings } from './schema.ts';
+import type { Settings } from './schema.ts';
+import type { Prepared, SetupInput } from './setup.ts';
 import { listSkills, loadSkills } from './skills/load.ts';
 
 const MINUTE_MS = 60_000;
 
-export interface PlanInput {
-  request: RunRequest;
-  /** The weaker first. */
-  files: ConfigFile[];
-  protocol: Protocol;
-  repository: Plan['repository'];
-  installed: string[];
-}
-
 /** Lays the command line over the config files over the defaults. */
-export function makePlan({ request, files, protocol, repository, installed }: PlanInput): Plan {
+export function makePlan(setup: Prepared, { request, files, repository, installed, home }: SetupInput): Plan {
   const settings = mergeSettings(files);
-  requireOwnFlags(request, protocol);
   const { limits = {}, workspace = {}, tampering = {} } = settings;
-  const tables = roleTables(files, protocol.name);
-  const sources = files.filter((file) => file.protocols[protocol.name]);
-  const { roles: _, ...table } = Object.assign({}, ...sources.map((file) => file.protocols[protocol.name]));
-
-  const places = { root: repository.root, home: homedir() };
-  const setup = protocol.configure({
-    task: request.task,
-    options: request.options ?? {},
-    table,
-    tableSource: eitherOf(sources.map(({ path }) => path)) || PROJECT_CONFIG,
-    flags: {
-      ...request.ownFlags,
-      rubric: request.rubric,
-      maxIterations: request.caps.maxIterations ?? undefined,
-      worktree: request.worktree,
-    },
-    roles: flatten(tables),
-    installed,
-    subfolder: repository.subfolder,
-    ...places,
-  });
-  const cast = castSeats(setup.seats, {
-    flags: request.agents,
-    tables,
-    defaults: setup.roleDefaults,
-    installed,
-  });
-  const { seats, guarded } = withFocus(cast, files, { protocol: protocol.name, root: repository.root });
+  const tables = [setup.name, ...Object.keys(setup.called)].flatMap((name) => roleTables(files, name));
+  const places = { root: repository.root, home };
+  const parts = partsOf(setup.roles);
+  const defaults = Object.fromEntries(
+    Object.entries(setup.roles).map(([role, spec]) => [role, spec.cast ?? {}]),
+  );
+  const cast = castSeats(parts, { flags: request.agents, tables, defaults, installed });
+  const { notices = [], unstable = {} } = setup;
+  const { seats, guarded } = withFocus(cast, files, { protocol: setup.name, root: repository.root });
   const usable = setup.choosesSkills ? listSkills(places).filter(({ problem }) => problem === null) : [];
   const skills = [...new Set([...seats.flatMap((seat) => seat.skills), ...usable.map(({ name }) => name)])];
-  return {
-    protocol: protocol.name,
+  const plan: Plan = {
+    protocol: setup.name,
     task: setup.task ?? request.task,
     configFile: request.configFile === undefined ? null : resolve(request.configFile),
     scripted: false,
     repository,
     worktree: null,
     seats,
-    pipeline: setup.pipeline,
-    criteria: setup.criteria,
+    pipeline: setup.pipeline ?? pipelineOf(parts),
+    criteria: setup.criteria ?? [],
     scale: setup.scale ?? 1,
     board: setup.board ?? 'judges',
     commits: setup.commits ?? null,
-    notices: [...(setup.notices ?? []), ...(setup.noticesFor?.(seats) ?? []), ...webhookNotice(settings)],
-    actions: setup.actions ?? [],
-    commandPolicy: setup.commandPolicy ?? settings.command_policy ?? 'guard',
-    requiresGate: setup.requiresGate ?? false,
-    seatsExternals: setup.seatsExternals ?? false,
-    recordPaths: setup.recordPaths ?? [],
+    commitsOnlyPasses: !setup.checkpoints,
+    notices: [
+      ...sourceNotices(setup),
+      ...(typeof notices === 'function' ? notices(seats) : notices),
+      ...webhookNotice(settings),
+    ],
+    actions: unstable.actions ?? [],
+    commandPolicy: unstable.commandPolicy ?? settings.command_policy ?? 'guard',
+    requiresGate: unstable.requiresGate ?? false,
+    seatsExternals: unstable.seatsExternals ?? false,
+    recordPaths: setup.files ?? [],
     base: setup.base ?? null,
+    against: setup.against,
     conversations: setup.conversations ?? {},
     checks: request.checks.length > 0 ? request.checks : (settings.checks ?? []),
     checksFolder: request.checks.length > 0 ? repository.subfolder : '',
@@ -87,7 +61,7 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
       ]),
     ),
     caps: {
-      maxIterations: setup.maxIterations,
+      maxIterations: setup.maxRounds === undefined ? (request.caps.maxIterations ?? null) : setup.maxRounds,
       budgetUsd: request.caps.budgetUsd ?? limits.budget_usd ?? null,
       totalMs: request.caps.totalMs ?? limits.total ?? null,
     },
@@ -120,11 +94,18 @@ export function makePlan({ request, files, protocol, repository, installed }: Pl
           path.replace(/^~(?=\/|$)/, () => places.home),
         ),
       ),
-      shared: setup.sharedPaths ?? [],
+      shared: setup.sharedFiles ?? [],
     },
+    options: setup.options,
     settings: setup.settings,
-    warnings: [...setup.warnings, ...misspeltRoles(tables, setup.seats), ...unusedAlternates(seats)],
+    called: setup.called,
+    sources: setup.sources,
+    warnings: [...setup.warnings, ...misspeltRoles(tables, parts), ...unusedAlternates(seats)],
   };
+  // A plan that the journal could not read back would lose the run.
+  const source = setup.sources[setup.name];
+  if (source) parseInput(planSchema, plan, source.entry);
+  return plan;
 }
 
 /** Tables merge key by key; lists and values replace. */
@@ -146,12 +127,16 @@ export function mergeSettings(files: ConfigFile[]): Settings {
   return merged;
 }
 
-function requireOwnFlags({ ownFlags = {} }: RunRequest, { name, flags = [] }: Protocol): void {
-  const given = Object.entries(ownFlags).flatMap(([flag, value]) => (value === undefined ? [] : flag));
-  const foreign = given.find((flag) => !flags.some((own) => own === flag));
-  if (foreign === undefined) return;
-  const written = foreign.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  throw new UsageError(`${name} has no --${written}. Leave it out, or choose its protocol with --protocol.`);
+/** The checks come before the first role that judges. */
+function pipelineOf(parts: Part[]): string[] {
+  const stages = parts.flatMap(({ part, stage }) => (part === 'reviewer' ? ['checks', stage] : stage));
+  return [...new Set([...stages, 'checks', 'gate'])];
+}
+
+function sourceNotices({ sources }: Prepared): string[] {
+  return Object.values(sources).map(
+    ({ entry }) => `The protocol is the code in ${entry}, which runs with your rights.`,
+  );
 }
 
 /** Only the host is named: the rest of the address is often a secret. */
@@ -164,18 +149,4 @@ function webhookNotice({ notify }: Settings): string[] {
 function configInside(root: string, configFile: string | undefined): string[] {
   const path = configFile === undefined ? '..' : relative(root, resolve(configFile));
   return path.startsWith('..') ? [] : [path];
-}
-
-/** The stronger first: the project's before the user's, and a protocol's own before the general. */
-function roleTables(files: ConfigFile[], protocol: string): RoleTables[] {
-  return files
-    .toReversed()
-    .flatMap((file) => [file.protocols[protocol]?.roles ?? {}, file.settings.roles ?? {}]);
-}
-
-function flatten(tables: RoleTables[]): RoleTables {
-  const entries = tables.flatMap((table) => Object.entries(table));
-  const roles = new Map<string, RoleTables[string]>();
-  for (const [role, table] of entries) roles.set(role, { ...table, ...roles.get(role) });
-  return Object.fromEntries(roles);
 }

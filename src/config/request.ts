@@ -1,5 +1,4 @@
 import type { Caps } from '../engine/plan.ts';
-import type { OwnFlags } from '../engine/protocol.ts';
 
 /** What the command line asks of a new run. It beats every config file. */
 export interface RunRequest {
@@ -12,9 +11,9 @@ export interface RunRequest {
   agents: Record<string, string>;
   caps: Partial<Caps>;
   /** What a protocol's own verb asks of it. */
-  options?: Record<string, string>;
-  ownFlags?: OwnFlags;
-  rubric?: string;
+  fromVerb?: Record<string, string>;
+  /** The flags that a protocol declares, by their names without the dashes. */
+  flags?: Record<string, unknown>;
   configFile?: string;
   /** The run will get a folder of its own, so the checkout need not be free. */
   worktree?: boolean;

@@ -15,7 +15,8 @@ const duration = z.unknown().transform((value, context) => {
 /** The name of a role or an agent, which is the same in any letter case. */
 const name = z.string().trim().toLowerCase();
 
-const roleSchema = z.strictObject({
+/** Protocols may add keys, so planning is what refuses an unknown one. */
+export const roleSchema = z.looseObject({
   agent: z
     .union(
       [filled, z.array(filled).min(1, 'is empty. Name an agent.')],
@@ -26,13 +27,12 @@ const roleSchema = z.strictObject({
   fallback: z.array(filled).optional(),
   skills: z.array(filled).optional(),
   mode: z.enum(['stream', 'interactive']).optional(),
-  judge_type: filled.toLowerCase().optional(),
   prompt_file: filled.optional(),
 });
-export type RoleTable = z.infer<typeof roleSchema>;
+export type RoleTable = z.infer<z.ZodObject<typeof roleSchema.shape>>;
 
 export const rolesSchema = z.record(name, roleSchema);
-export type RoleTables = z.infer<typeof rolesSchema>;
+export type RoleTables = Record<string, RoleTable>;
 
 const program = z.array(z.string()).min(1, 'is empty. Name a program.');
 
@@ -100,3 +100,35 @@ export type Settings = z.infer<typeof settingsSchema>;
 /** The protocol checks the rest of its table itself. */
 export const protocolTableSchema = z.looseObject({ roles: rolesSchema.optional() });
 export type ProtocolTable = z.infer<typeof protocolTableSchema>;
+
+const roleSpecSchema = z.strictObject({
+  can: z.custom(
+    (value) => ['read', 'run', 'write'].includes(value as string),
+    "must be 'read', 'run' or 'write'.",
+  ),
+  judges: z.boolean().optional(),
+  remembers: z.boolean().optional(),
+  count: z.int().min(1).max(32).optional(),
+  stage: filled.optional(),
+  kind: filled.optional(),
+  pooled: z.boolean().optional(),
+  inCheckout: z.boolean().optional(),
+  cast: z.object(roleSchema.shape).optional(),
+});
+
+/** What a protocol's code says of a run. The plan's own schema checks the fields that pass into it unchanged. */
+export const declaredSchema = z.object({
+  roles: z
+    .record(z.string(), roleSpecSchema)
+    .refine(
+      (roles) => Object.keys(roles).every((role) => /^(?!default$)[a-z0-9][a-z0-9_-]{0,39}$/.test(role)),
+      'a role’s name has up to 40 lower-case letters, digits, "-" and "_", and is not "default".',
+    )
+    .optional(),
+  calls: z.array(filled).optional(),
+  commits: filled.optional(),
+  files: z.array(filled).optional(),
+  sharedFiles: z.array(filled).optional(),
+  maxRounds: z.int().min(1).nullish(),
+  warnings: z.array(z.string()).optional(),
+});

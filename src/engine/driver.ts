@@ -4,13 +4,13 @@ import { errorMessage } from '../base/errors.ts';
 import { counted } from '../base/quantities.ts';
 import type { Event, EventBody } from './journal/events.ts';
 import type { RunLog } from './journal/run-log.ts';
-import { openRun } from './open-run.ts';
 import type { Ports, WorkspacePort } from './ports.ts';
-import type { Protocol } from './protocol.ts';
+import { DivergenceError, ProtocolError, placeInSources } from './protocol-error.ts';
 import { CHOICES, type Question } from './questions.ts';
 import { ask, questionAsked } from './scope/ask.ts';
 import { Execution } from './scope/execution.ts';
-import { standingRecords } from './scope/own-files.ts';
+import { playProtocol } from './scope/open-run.ts';
+import { standingRecords } from './scope/output.ts';
 import { iterationRecord, needsPerson } from './state/queries.ts';
 import type { Note, RunState } from './state/state.ts';
 import { allowanceOfNote, citeNote, unreadNotes } from './turn/notes.ts';
@@ -20,9 +20,9 @@ import type { Outcome } from './vocabulary.ts';
  * Calls the protocol's function, again after every supersession, until the run has an outcome or a
  * headless run needs a person. Rejects only when the journal cannot be written.
  */
-export async function drive(log: RunLog, protocol: Protocol, ports: Ports): Promise<void> {
+export async function drive(log: RunLog, ports: Ports): Promise<void> {
   while (log.state.outcome === null) {
-    const ending = await execute(log, protocol, ports);
+    const ending = await execute(log, ports);
     if (ending === 'leave') return;
   }
 }
@@ -42,7 +42,7 @@ export async function settleCommands(log: RunLog, workspace: WorkspacePort): Pro
   }
 }
 
-async function execute(log: RunLog, protocol: Protocol, ports: Ports): Promise<'again' | 'leave'> {
+async function execute(log: RunLog, ports: Ports): Promise<'again' | 'leave'> {
   let ending: 'again' | 'leave' = 'again';
   const leaveIfStuck = (): void => {
     // Waiting a moment lets a step that has just finished hand over to the next.
@@ -66,12 +66,12 @@ async function execute(log: RunLog, protocol: Protocol, ports: Ports): Promise<'
     await execution.effect(() => settleCommands(log, ports.workspace));
     if (log.state.outcome === null) {
       await execution.effect(() => ports.startService());
-      const outcome = await execution.unlessAborted(protocol.play(await openRun(execution)));
+      const outcome = await playProtocol(execution);
       execution.flushBoard();
       await finish(execution, outcome);
     }
   } catch (error) {
-    if (!execution.signal.aborted) fault = faultQuestion(error);
+    if (!execution.signal.aborted) fault = faultQuestion(error, log.state);
   }
   unsubscribe();
   execution.abort();
@@ -148,21 +148,25 @@ async function wayBack({ plan, base }: RunState, workspace: WorkspacePort): Prom
 }
 
 function endsExecution({ type }: Event): boolean {
-  return type === 'steps.superseded' || type === 'operator.stopped';
+  return type === 'steps.superseded' || type === 'operator.stopped' || type === 'protocol.reloaded';
 }
 
 function isFault(question: Question): boolean {
   return question.kind === 'fault';
 }
 
-function faultQuestion(error: unknown): Question {
+function faultQuestion(error: unknown, { sources }: RunState): Question {
   const [text = 'Unknown error', ...detail] = failureMessage(error).split('\n');
+  const place = placeInSources(error, sources);
+  const isUsers = Object.keys(sources).length > 0 && (place !== null || error instanceof ProtocolError);
+  const advice =
+    'The run keeps the code that it began with. Once you have mended the file, run `enbanc resume --reload`.';
   return {
     key: 'fault',
     kind: 'fault',
-    text: `The run cannot go on: ${text}`,
-    detail: detail.join('\n'),
+    text: `The run cannot go on: ${place ? `${place}: ` : ''}${text}`,
+    detail: [...detail, ...(isUsers ? [advice] : [])].join('\n'),
     role: null,
-    choices: [CHOICES.retry, CHOICES.stop],
+    choices: [CHOICES.retry, ...(error instanceof DivergenceError ? [CHOICES.leavePath] : []), CHOICES.stop],
   };
 }

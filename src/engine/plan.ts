@@ -10,6 +10,21 @@ export const capsSchema = z.object({
 });
 export type Caps = z.infer<typeof capsSchema>;
 
+/** What a protocol is given, beside its task. */
+const givenSchema = z.object({
+  options: z.unknown(),
+  settings: z.unknown(),
+  maxRounds: z.number().int().positive().nullable(),
+});
+export type Given = z.infer<typeof givenSchema>;
+
+/** The code of users' protocols, by name: the text of each file by its absolute path, and which of them is the entry. */
+export const sourcesSchema = z.record(
+  z.string(),
+  z.object({ entry: z.string(), files: z.record(z.string(), z.string()) }),
+);
+export type Sources = z.infer<typeof sourcesSchema>;
+
 /**
  * All that a run was asked to do, frozen into its first event. Config is never read again, so an
  * agent that edits it changes nothing in its own run.
@@ -49,6 +64,8 @@ export const planSchema = z.object({
   board: z.enum(['judges', 'iterations', 'own']),
   /** A sentence on the commits that the protocol makes, if it makes any. */
   commits: z.string().nullable(),
+  /** It makes no commit of work that has not passed a gate. */
+  commitsOnlyPasses: z.boolean().optional(),
   /** What else the launch screen must say, such as a port. */
   notices: z.array(z.string()),
   /** The controls that the protocol adds. */
@@ -62,6 +79,8 @@ export const planSchema = z.object({
   recordPaths: z.array(z.string()),
   /** That of an earlier run whose unfinished work this one takes over, so that all of it is judged. */
   base: baseSchema.nullable(),
+  /** The commit that candidates are compared with, in place of the base. */
+  against: z.string().optional(),
   /** Carried on from an earlier run, by role. */
   conversations: z.record(z.string(), conversationSchema),
   checks: z.array(z.string()),
@@ -94,8 +113,12 @@ export const planSchema = z.object({
       shared: z.array(z.string()),
     })
     .optional(),
-  /** The protocol's own. */
+  /** The protocol's own: what the user chose, and what its `prepare` made of that. */
+  options: z.unknown().optional(),
   settings: z.unknown(),
+  /** The protocols that it calls, by name. */
+  called: z.record(z.string(), givenSchema).optional(),
+  sources: sourcesSchema.optional(),
   warnings: z.array(z.string()),
 });
 export type Plan = z.infer<typeof planSchema>;

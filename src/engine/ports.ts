@@ -1,4 +1,5 @@
 import type { PlannedSkill } from './plan.ts';
+import type { Ending, Run } from './run.ts';
 import type { Turn } from './state/state.ts';
 import type {
   Base,
@@ -17,12 +18,15 @@ import type {
   TurnFacts,
   Undelivered,
 } from './vocabulary.ts';
+import type { CommitRequest } from './world.ts';
 
 /** All that the engine can do to the world. The host supplies it. */
 export interface Ports {
   agents: AgentsPort;
   workspace: WorkspacePort;
-  /** Starts the protocol's attendant, unless it runs already. */
+  /** The run's own protocol, or one that it calls. */
+  protocol(name: string): { play(run: Run): Promise<Ending> };
+  /** Starts the protocol's service, unless it runs already. */
   startService(): Promise<void>;
   /** `headless` leaves when it needs a person; `waiting` is headless and stays. */
   audience(): 'attached' | 'detached' | 'waiting' | 'headless';
@@ -112,7 +116,7 @@ export interface WorkspacePort {
   ): Promise<{ patch?: string; warnings: string[] } | undefined>;
   writeRecords(files: RecordFiles): Promise<void>;
 
-  runChecks(signal: AbortSignal): Promise<CheckResult[]>;
+  runChecks(signal: AbortSignal, worktree?: SideWorktree): Promise<CheckResult[]>;
   /** Runs the checks in a copy, and in the checkout those that are red there. `lacks`: what the copy did not get. */
   checkBaseline(signal: AbortSignal): Promise<Baseline & { lacks: string[] }>;
 
@@ -130,24 +134,14 @@ export interface WorktreesPort {
   open(name: string, signal: AbortSignal): Promise<SideWorktree>;
   /** The paths that have changed since it was opened. */
   changed(worktree: SideWorktree): Promise<string[]>;
+  filesIn(worktree: SideWorktree): Pick<WorkspacePort, 'snapshot' | 'currentTree' | 'restore'>;
   undelivered(worktree: SideWorktree): Promise<Undelivered[]>;
   collect(worktree: SideWorktree): Promise<string | null>;
   close(worktree: SideWorktree): Promise<string | null>;
 }
 
-export interface CommitRequest {
-  message: string;
-  /** Unique to the step, such as the run's id and the step's key. By it a second try finds the first one's commit. */
-  id: string;
-  /** Which paths, from the root, the commit may change. By default, all. */
-  includes?(path: string): boolean;
-  /** Folds the commits since this one into the new one; null, all of them. */
-  parent?: string | null;
-  /** It will not stay on the branch, so it skips the user's hooks and signing. */
-  isInterim?: boolean;
-  /** By default, the one on which the run began. */
-  branch?: string;
-}
+/** By its `id`, a second try at a commit finds what the first one made. */
+export type NamedCommit = CommitRequest & { id: string };
 
 export type CommitAttempt =
   | { kind: 'committed'; commit: string | null; rewritten: string[] }
@@ -160,7 +154,7 @@ export interface CommitsPort {
   /** Such as a merge, into which a commit would fall. */
   operationUnderWay(): Promise<string | null>;
   /** Commits the run's own changes, and none of the operator's. `leaveOut` are entangled paths to go on without. */
-  commit(request: CommitRequest, leaveOut: string[], signal: AbortSignal): Promise<CommitAttempt>;
+  commit(request: NamedCommit, leaveOut: string[], signal: AbortSignal): Promise<CommitAttempt>;
   /** Adds to the files what changed from one snapshot to another. A conflict changes nothing. */
   merge(
     from: string,

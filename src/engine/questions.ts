@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { listed } from '../base/quantities.ts';
 import type { Decision } from './vocabulary.ts';
 
 const choiceSchema = z.object({
@@ -39,6 +38,7 @@ export const CHOICES = {
   skip: { id: 'skip', label: 'Go on without this seat' },
   sendBack: { id: 'send-back', label: 'Send back with guidance', needs: 'text' },
   moreIterations: { id: 'more-iterations', label: 'Grant more iterations' },
+  leavePath: { id: 'new-path', label: 'The protocol was meant to change: go on along its new path' },
   stop: { id: 'stop', label: 'Stop the run' },
 } as const satisfies Record<string, Choice>;
 
@@ -58,19 +58,6 @@ export function escalationQuestion(gate: { key: string; iteration: number; decis
       CHOICES.stop,
     ],
   };
-}
-
-/** About files that changed where they should not have. The answer is `keep` or `undo`. */
-export function strayWriteQuestion(
-  text: string,
-  paths: string[],
-  undoLabel: string,
-): Pick<Question, 'kind' | 'text' | 'detail' | 'choices'> {
-  const choices = [
-    { id: 'keep', label: 'Keep the changes' },
-    { id: 'undo', label: undoLabel },
-  ];
-  return { kind: 'stray-write', text: `${text} ${listed(paths)}.`, detail: paths.join('\n'), choices };
 }
 
 /** The operator asked to decide a gate, so any other way of moving that gate takes the question back. */

@@ -1,126 +1,270 @@
 import type { Board } from './board.ts';
-import type { CheckStanding } from './gate/baseline.ts';
-import type { Expectation } from './gate/candidate.ts';
-import type { Escalation } from './gate/escalation.ts';
-import type { RulingJob } from './gate/hear-rulings.ts';
-import type { Offer } from './gate/submission.ts';
-import type { Answer, Question } from './questions.ts';
-import type { Seating } from './scope/seats.ts';
-import type { StepWorld } from './scope/world.ts';
-import type { DecidedGate } from './state/state.ts';
-import type { Attempted, Brief, Paths, Reviewed, ReviewJob, WorkJob } from './turn/job.ts';
+import type { Paths, Prompt, ReviewOptions, TurnOptions } from './turn/job.ts';
+import type { Verdict } from './turn/replies/verdict.ts';
 import type {
   Base,
-  Candidate,
-  Conversation,
-  Decision,
+  CheckStanding,
+  Candidate as Examined,
+  Failure,
   Label,
+  Override,
   Player,
+  Decision as RecordedDecision,
+  RecordedFinding,
   Seat,
   SideWorktree,
-  Submission,
 } from './vocabulary.ts';
+import type { CommitRequest, Committed, StepWorld } from './world.ts';
 
 /**
- * What a protocol is written against. Each method is a step: its result is journalled, so on resume
- * it returns at once. Pauses, retries, limits and the guards all live behind these methods. A `key`
- * names a step, and must be the same on every resume and unique in the run.
+ * What a protocol is written against. The result of each method is journalled. On a resume, `play` is called again
+ * from the top, and what has finished returns at once. So `play` must do the same each time: the clock, random
+ * numbers, files and git belong inside `step`.
  */
-export interface Run extends SideWork {
-  id: string;
-  /** The files that every candidate is compared with. */
-  base: Base;
-  task: string;
-  /** What the protocol's `configure` returned. */
-  settings: unknown;
-  checks: CheckStanding[];
-  /** The skills that a job may name. */
-  skills: { name: string; description: string; folder: string }[];
-  /** The seats of a stage, as planned. */
-  seats(stage: string): Seat[];
-  /** Yields iterations until the cap. An attached operator may then grant more. Positions count from 1. */
-  iterations(labelOf?: (position: number) => Label): AsyncIterable<Iteration>;
-  /** Begins the next iteration, for a protocol that keeps caps of its own. */
-  begin(label: Label): Promise<Iteration>;
-  /** Reads or changes the world, once. Cut off midway, it runs again. Its result must be plain JSON. */
-  step<Result>(key: string, work: (world: StepWorld) => Promise<Result> | Result): Promise<Result>;
-  /** Waits for the operator. Stopping the run is always among the choices. */
-  ask(key: string, question: Pick<Question, 'kind' | 'text' | 'detail' | 'choices'>): Promise<Answer>;
-  /** Runs the checks on the checkout, outside any gate. */
-  check(key: string): Promise<Candidate['checks']>;
-  /** Sets the scoreboard. It is no step: call it at every change, and only the board that stands is journalled. */
-  show(board: Board): void;
-  /** Those of the roles that remember, for a later run to carry on. */
-  conversations(key: string): Promise<Record<string, Conversation>>;
-  /** Who took each role's last turn, with the model that was served where the agent tells. */
-  players(key: string): Promise<Record<string, Player>>;
-  /** The local date, as `YYYY-MM-DD`. */
-  today(key: string): Promise<string>;
-  /** Writes the protocol's own files in the checkout, by path from its root. Null removes one. */
-  writeRecords(key: string, files: Record<string, string | null>): Promise<void>;
-  /** Gives the operator a report. */
-  announce(key: string, markdown: string): Promise<void>;
-}
+export interface Run<Role extends string = string, Options = unknown, Settings = unknown> {
+  /** The run's id, as `enbanc list` shows it. */
+  readonly id: string;
+  /** What is to be done. A fork or a call may have a task of its own. */
+  readonly task: string;
+  /** The protocol's `options`, from its table in the config and from its flags. */
+  readonly options: Options;
+  /** The `settings` that the protocol's `prepare` returned. */
+  readonly settings: Settings;
+  /** The files that candidates are compared with. */
+  readonly base: Base;
+  /** The user's checks, and how each stood before any work. */
+  readonly checks: CheckStanding[];
+  /** The skills that a turn may name. */
+  readonly skills: { name: string; description: string; folder: string }[];
 
-/** Work that goes on side by side, away from the checkout and from the gate. A seat takes one turn at a time. */
-export interface SideWork {
-  /** Opens a pane for one more role. */
-  seat(key: string, seating: Seating): Promise<void>;
-  unseat(key: string, role: string): Promise<void>;
-  /** A worktree with the checkout's files and dependencies as they are. `name` is unique in the run, and fit for a branch. */
-  openWorktree(key: string, name: string): Promise<SideWorktree>;
-  /** Snapshots a worktree's files. Null when they are as at its start. */
-  collect(key: string, worktree: SideWorktree): Promise<string | null>;
-  /** Removes a worktree and its branch. Returns the snapshot that keeps its work, if it had any. */
-  closeWorktree(key: string, worktree: SideWorktree): Promise<string | null>;
-  /** Makes a snapshot or a commit ready for `review`, in the iteration that is at work. */
-  submit(key: string, offer: Offer): Promise<Submission>;
-  /** Records that the operator has accepted the submission with this label, over its open blockers. */
-  waive(key: string, label: string, reason: string): Promise<void>;
-  /** A turn in a throwaway copy of a submission. The protocol acts on it: it has no part in any gate. */
-  review<Raw = string, Reply = Raw>(
-    role: string,
-    submission: Submission,
-    job: ReviewJob<Raw, Reply>,
-  ): Promise<Reviewed<Reply> | null>;
-}
+  /**
+   * Yields up to `most` rounds, each with one gate. `--max-iterations` and the setup's `maxRounds` take the place of
+   * `most`, which is 10 by default. At the cap, an attached operator may grant more. `labelOf` counts from 1.
+   */
+  rounds(most?: number, labelOf?: (position: number) => Label): AsyncIterable<Round<Role, Options, Settings>>;
+  /** Begins one round, for a protocol that keeps caps of its own. */
+  round(label: Label): Promise<Round<Role, Options, Settings>>;
+  /** Names a branch of work that goes on beside others. Without one, which branch is first would decide whose result is whose. */
+  scope(name: string): Run<Role, Options, Settings>;
+  /** Opens a worktree with the files as they are. Its roles get panes of their own, and nothing in it touches the checkout. */
+  fork(name: string, how?: ForkOptions): Promise<Fork<Role, Options, Settings>>;
+  /** Plays one of the protocols that the setup `calls`, on what has not passed a gate yet. Null if none of its work passed. */
+  call(protocol: string, given?: { task?: string }): Promise<Gate | null>;
 
-/**
- * One candidate and its gate. Nothing else may be at work between `examine` and the gate's effect: a stale review,
- * a waiver or a second opinion takes steps after the candidate back, and ends every running turn.
- */
-export interface Iteration {
-  number: number;
-  /** A turn that is no review. */
-  work<Raw = string, Reply = Raw>(role: string, job: WorkJob<Raw, Reply>): Promise<Reply>;
-  /** The same, but a failure comes back in place of a retry or a question. A rate limit still waits, and `BLOCKED:` asks. */
-  attempt<Raw = string, Reply = Raw>(role: string, job: WorkJob<Raw, Reply>): Promise<Attempted<Reply>>;
-  /** Runs the checks and snapshots the work. `claim` is what the author said of it. */
-  examine(claim: string, expectation?: Expectation): Promise<Candidate>;
-  /** The files as a candidate with no checks, where what is judged is not code. */
-  snapshot(): Promise<Candidate>;
+  /** Has a role do a job, and returns its reply. A failure is retried, and then put to the operator. */
+  turn<Raw = string, Reply = Raw>(role: Role, prompt: Prompt, how?: TurnOptions<Raw, Reply>): Promise<Reply>;
+  /** As `turn`, but a failure comes back to the protocol. A rate limit still waits, and `BLOCKED:` still asks. */
+  attempt<Raw = string, Reply = Raw>(
+    role: Role,
+    prompt: Prompt,
+    how?: TurnOptions<Raw, Reply>,
+  ): Promise<Attempt<Reply>>;
+  /** Opens a pane for one more agent in a role, and returns the name to give `turn` or `reviewBy`. */
+  seat(role: Role, how?: SeatOptions): Promise<Role>;
+  /** Closes the pane that `seat` opened. */
+  unseat(name: Role): Promise<void>;
+
+  /** Runs the checks, and snapshots the work. If no file has changed, the operator is asked. */
+  candidate(how?: CandidateOptions): Promise<Candidate>;
+  /** Asks the operator about a candidate that was taken with `mayBeEmpty`, if it is empty after all. */
+  requireChange(candidate: Candidate): Promise<void>;
+  /** After a review in the checkout: the candidate with what its reviewer wrote in `mayWrite`, checked again. */
+  amend(candidate: Candidate, mayWrite: Paths): Promise<Candidate>;
+  /** Runs the checks outside any gate. */
+  check(): Promise<Candidate['checks']>;
+
+  /**
+   * Has every seat of a role review the candidate side by side, each in a throwaway copy, with any second opinions
+   * that the operator asked for. Where a red check has decided the gate already, nobody is paid and the list is empty.
+   */
+  review<Raw = Verdict, Reply = Raw>(
+    role: Role,
+    candidate: Candidate,
+    prompt: Prompt,
+    how?: ReviewOptions<Raw, Reply>,
+  ): Promise<Review<Reply>[]>;
+  /** Has one seat review the candidate, whatever the checks say. With `maySkip`, null if the operator went on without it. */
+  reviewBy<Raw = Verdict, Reply = Raw>(
+    seat: Role | Seat,
+    candidate: Candidate,
+    prompt: Prompt,
+    how?: ReviewOptions<Raw, Reply> & { maySkip?: false },
+  ): Promise<Review<Reply>>;
+  reviewBy<Raw = Verdict, Reply = Raw>(
+    seat: Role | Seat,
+    candidate: Candidate,
+    prompt: Prompt,
+    how: ReviewOptions<Raw, Reply> & { maySkip: boolean },
+  ): Promise<Review<Reply> | null>;
+  /** The seats of a stage, with the second opinions on the latest candidate. The gate hears any that the protocol leaves out. */
+  panel(stage: string): Seat[];
   /** False when a red check has decided the gate, unless the operator asks for the reviews all the same. */
   isWorthJudging(candidate: Candidate): boolean;
-  /** A turn with no vote, only to rule on earlier blockers. It is not taken where there are none. */
-  hearRulings(role: string, candidate: Candidate, job: RulingJob): Promise<void>;
-  /** A stage's seats, with the second opinions that the operator asked for. The gate hears those that are left out. */
-  panel(stage: string): Seat[];
-  /** Null if the operator went on without the seat. */
-  review<Raw = string, Reply = Raw>(
-    role: string,
+  /** Has a reviewer rule on earlier blockers, with no vote. No turn is taken where there are none. */
+  hearRulings(
+    role: Role,
     candidate: Candidate,
-    job: ReviewJob<Raw, Reply>,
-  ): Promise<Reviewed<Reply> | null>;
-  /** After a review in the checkout: the candidate for the gate, with what the reviewer was allowed to write. */
-  amend(candidate: Candidate, mayWrite: Paths): Promise<Candidate>;
+    how: Required<Pick<ReviewOptions, 'job' | 'rulesOn'>>,
+  ): Promise<void>;
   /** A role's view, which an escalation then shows. Null if it could give none. */
-  position(role: string, candidate: Candidate, brief: Brief): Promise<string | null>;
-  /** Lets a decision take effect, once the checks, the operator and the files allow it. */
-  gate(candidate: Candidate, decision: Decision): Promise<DecidedGate>;
-  /** In place of `gate`: the operator decides first. */
-  escalate(
+  position(role: Role, candidate: Candidate, prompt: Prompt): Promise<string | null>;
+
+  /**
+   * Lets a decision take effect. A red check fails it, and an open blocker, tampering or an undelivered note holds it
+   * for the operator. With `escalate`, the operator decides first. In a fork, whatever would hold a gate fails it.
+   */
+  gate<Id extends string = never>(
     candidate: Candidate,
     decision: Decision,
-    escalation: Escalation,
-  ): Promise<{ gate: DecidedGate; answer: Answer }>;
+    how?: { escalate?: Escalation<Id> | null },
+  ): Promise<Gate<Id>>;
+
+  /** Waits for the operator. Stopping the run is always among the choices. */
+  ask<Id extends string>(text: string, choices: Choices<Id>, how?: AskOptions): Promise<Answer<Id>>;
+
+  /** Reads or changes the world, once. Cut off midway, it runs again. Its result must be plain JSON. */
+  step<Result>(name: string, work: (world: StepWorld) => Promise<Result> | Result): Promise<Result>;
+
+  /** Adds a fork's candidate to the checkout's files, where it still needs a gate. A conflict changes nothing. */
+  adopt(candidate: Candidate): Promise<{ conflicts: string[] }>;
+  /** Commits the files that passed a gate, through the user's hooks, or refuses. The setup must declare `commits`. */
+  commit(gate: Gate<string>, message: string, how?: Pick<CommitRequest, 'branch'>): Promise<Committed>;
+
+  /** Sets the protocol's own scoreboard. Call it at every change: only the board that stands is journalled. */
+  show(board: Board): void;
+  /** Gives the operator a report, in Markdown. */
+  report(markdown: string): Promise<void>;
+  /** Adds a warning to the screen and the receipt. The same text counts once. */
+  warn(text: string): Promise<void>;
+  /** Writes some of the setup's `files`, by path from the root. Null removes one. A rewind puts them back. */
+  write(files: Record<string, string | null>): Promise<void>;
 }
+
+/** One try at the task: work, a candidate, reviews and a gate. Screens call it an iteration. */
+export interface Round<Role extends string = string, Options = unknown, Settings = unknown>
+  extends Run<Role, Options, Settings> {
+  /** As screens show it. Numbers are never used twice, so after a rewind some are missing. */
+  readonly number: number;
+}
+
+/** Work in a worktree of its own. It reaches the checkout only through `adopt`. */
+export interface Fork<Role extends string = string, Options = unknown, Settings = unknown>
+  extends Run<Role, Options, Settings> {
+  readonly worktree: SideWorktree;
+  /** Removes the worktree and its panes, as the end of the run does. Returns the snapshot that keeps its work, if it had any. */
+  close(): Promise<string | null>;
+}
+
+/** How `fork` opens a worktree. */
+export interface ForkOptions {
+  task?: string;
+  /** What screens call its panes and candidates. By default, its name. */
+  label?: string;
+}
+
+/** How `seat` fills a pane. */
+export interface SeatOptions {
+  /** The seat's name. In a fork, it is the role's and the fork's by default, and the role's turns there go to it. */
+  as?: string;
+  /** By default, whoever plays the role now. */
+  player?: Player;
+  /** Who takes over at a rate limit, in order. */
+  fallback?: Player[];
+}
+
+/** A reply, or why there is none. */
+export type Attempt<Reply> = { reply: Reply; failure: null } | { reply: null; failure: Failure };
+
+/** A snapshot of the work, with the files that it changes and the results of the checks. */
+export type Candidate = Examined & {
+  /** Names it in the journal. */
+  key: string;
+  /** No check stands against it. */
+  green: boolean;
+};
+
+/** What `candidate` takes, and what it expects of it. */
+export interface CandidateOptions {
+  /** What the author said of the work. By default, the last reply of an author. */
+  claim?: string;
+  /** No code was expected, so an empty change is no question. */
+  mayBeEmpty?: boolean;
+  /** The tree from which this piece of work began, where that is not the base. */
+  since?: string;
+  /** What is judged is a design in the author's reply. No check runs, and its gate passes no change to a file. */
+  design?: boolean;
+  /** A commit to review on its own while other work goes on, in place of the files. No check runs on it. */
+  part?: { label: string; commit: string; base: string };
+}
+
+/** One seat's view of a candidate, with the operator's waivers applied. */
+export interface Review<Reply = Verdict> {
+  role: string;
+  /** Who gave it. */
+  player: Player;
+  /** It approves, or is `excused`. */
+  passed: boolean;
+  /** It objects to nothing but waived findings, so its vote must not count against the work. */
+  excused: boolean;
+  score: number | null;
+  summary: string;
+  findings: RecordedFinding[];
+  /** As the agent gave it, less the waived items of its `findings`, where it has that list. */
+  reply: Reply;
+}
+
+/** What a protocol's rules make of a candidate. `unanimous` makes one from reviews. */
+export type Decision = Pick<RecordedDecision, 'passed' | 'explanation'> & Partial<RecordedDecision>;
+
+/** The decision on a candidate, as it took effect. `play` returns one that passed to have the run accepted. */
+export interface Gate<Id extends string = string> {
+  /** Names it in the journal. */
+  key: string;
+  passed: boolean;
+  /** The protocol's decision, or what the checks or the operator put in its place. */
+  decision: RecordedDecision;
+  override: Override | null;
+  /** What the operator chose, where the gate was escalated. */
+  answer: Answer<Id> | null;
+  /** For the author's next prompt: the red checks, the reviews and the operator's reason. */
+  feedback: string;
+}
+
+/** A gate that the operator decides. Its guards still hold, so go by the gate's `passed` and not by the answer. */
+export interface Escalation<Id extends string = string> {
+  text: string;
+  detail?: string;
+  choices: Choices<Id>;
+}
+
+/** The answers that a question allows: a label, or a `Choice`, by the id that `enbanc answer` takes. */
+export type Choices<Id extends string = string> = Record<Id, string | Choice>;
+
+/** An answer that needs more than its label. */
+export interface Choice {
+  label: string;
+  /** The operator must give some words with it. */
+  needs?: 'text';
+  /** By it the operator takes work that has not passed, so the run can end as `overridden` at best. */
+  accepts?: boolean;
+}
+
+/** What goes with a question. */
+export interface AskOptions {
+  /** A stable word for scripts. By default, `question`. */
+  kind?: string;
+  /** The evidence. */
+  detail?: string;
+  /** The part whose blockers a choice that `accepts` waives. Without one, such a choice takes the files as they are. */
+  about?: Candidate;
+}
+
+/** What the operator chose, with their words if they gave any. */
+export interface Answer<Id extends string = string> {
+  choice: Id;
+  text: string | null;
+}
+
+/** What `play` returns: the gate that passed, `stopped` to end the run with no verdict, or nothing if the work is rejected. */
+// biome-ignore lint/suspicious/noConfusingVoidType: a `play` that runs off its end returns void.
+export type Ending = Gate | 'stopped' | null | void;

@@ -33,5 +33,5 @@ export interface Service {
   close(): Promise<void> | void;
 }
 
-/** The agent whose turns a protocol's attendant plays. */
+/** The agent whose turns a protocol's service plays. */
 export const EXTERNAL_AGENT = 'external';

@@ -28,7 +28,7 @@ export const seatSchema = z.object({
   alternates: z.array(playerSchema).optional(),
   /** It takes no turn and has no pane itself: seats like it come and go. */
   pooled: z.boolean().optional(),
-  /** The role whose part this seat plays, for one that the protocol added. */
+  /** The role whose part this seat plays: it was added during the run, or is the second of a role that has a count. */
   like: z.string().optional(),
   /** A reviewer that works in the checkout, so no copy is made ready for it. */
   inCheckout: z.boolean().optional(),
@@ -71,6 +71,15 @@ export const checkResultSchema = z.object({
   cannotStart: z.string().optional(),
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;
+
+/** One of the user's checks, and how it stood before any work. */
+export interface CheckStanding {
+  command: string;
+  /** It failed before any agent had touched the work. */
+  redAtStart: boolean;
+  /** The operator ruled that it does not block the gate. */
+  advisory: boolean;
+}
 
 /** The checks before any work. */
 export const baselineSchema = z.object({
@@ -119,8 +128,10 @@ export type Undelivered = z.infer<typeof undeliveredSchema>;
 
 export const candidateSchema = baseSchema.extend({
   iteration: z.number(),
-  /** What it is compared with, where that is not the run's base: commits have come from upstream since. */
+  /** What it is compared with, where that is not the run's base: its scope has its own, or commits have come from upstream. */
   base: snapshotSchema.optional(),
+  /** Its `base` is its scope's. */
+  hasOwnBase: z.boolean().optional(),
   /** Against its base. */
   files: z.array(changedFileSchema),
   checks: z.array(checkResultSchema.extend({ advisory: z.boolean() })),
@@ -142,6 +153,8 @@ export const submissionSchema = candidateSchema.extend({
   key: z.string(),
   label: z.string(),
   base: snapshotSchema,
+  /** It is a fork's, so what is found in it concerns the whole work only once it is adopted. */
+  isApart: z.boolean().optional(),
 });
 export type Submission = z.infer<typeof submissionSchema>;
 
@@ -153,6 +166,7 @@ export const sideWorktreeSchema = z.object({
   branch: z.string(),
   /** The snapshot of its files as it was opened. */
   startCommit: z.string(),
+  startTree: z.string().optional(),
   /** The commit on which its branch began. */
   head: z.string().optional(),
 });

@@ -216,7 +216,7 @@ export class Agents implements AgentsPort {
     const { state } = this.#options.log;
     const author = authorOf(state);
     const turn = state.lastTurns.get(author.role);
-    if (!turn) return;
+    if (!turn || author.part !== 'author') return;
     const asItWorked = { ...author, agent: turn.agent, model: turn.ended?.servedModel ?? turn.model };
     for (const text of kinshipWarnings(state.plan, [asItWorked, seat])) this.#warn(text);
   }

@@ -1,16 +1,16 @@
-import { protocolNamed } from '../api/built-in.ts';
+import { protocolOf } from '../api/catalog.ts';
 import { errorMessage } from '../base/errors.ts';
 import type { Event } from '../engine/journal/events.ts';
 import { readJournal } from '../engine/journal/file.ts';
 import { RunLog } from '../engine/journal/run-log.ts';
+import { migrationOf } from '../runs/migration/migrate.ts';
 import type { RunRecords } from '../runs/records.ts';
 
 /** Opens a run's journal for writing, and keeps the protocol's own record files in step with it. */
-export function openLog(records: RunRecords): RunLog {
+export function openLog(records: RunRecords, lookUp = protocolOf): RunLog {
   const contents = readJournal(records.journal);
   const log = new RunLog(records.journal, contents);
-  const protocol = protocolNamed(log.state.plan.protocol);
-  let record = protocol.recorder?.(records.folder);
+  let record = lookUp(log.state).unstable?.recorder?.(records.folder);
 
   const follow = (events: Event[]): void => {
     try {
@@ -18,12 +18,13 @@ export function openLog(records: RunRecords): RunLog {
     } catch (error) {
       // The journal is the truth, so the run goes on, and the next host catches these files up.
       record = undefined;
-      const text = `The ${protocol.name} record files are no longer kept: ${errorMessage(error)}`;
+      const text = `The ${log.state.plan.protocol} record files are no longer kept: ${errorMessage(error)}`;
       queueMicrotask(() => warnIfPossible(log, text));
     }
   };
   follow(contents.events);
   log.subscribe(follow);
+  log.record(...migrationOf(log.state));
   return log;
 }
 

@@ -1,9 +1,9 @@
-import { protocolNamed } from '../api/built-in.ts';
+import { type ProtocolLookup, protocolOf } from '../api/catalog.ts';
 import type { Command } from '../engine/controls/command.ts';
-import { drive } from '../engine/driver.ts';
+import { drive, settleCommands } from '../engine/driver.ts';
 import type { Event } from '../engine/journal/events.ts';
 import type { RunLog } from '../engine/journal/run-log.ts';
-import type { Ports } from '../engine/ports.ts';
+import type { AgentsPort, Ports } from '../engine/ports.ts';
 import type { Service } from '../engine/service.ts';
 import type { RunState } from '../engine/state/state.ts';
 import type { Vitals } from '../engine/state/status.ts';
@@ -21,6 +21,12 @@ import { watchForSleep } from './sleep.ts';
 import { needsCheckout, recoveryHint, submit } from './submit.ts';
 import { openWorkspace, type RunWorkspace } from './workspace/run-workspace.ts';
 
+/** What a test puts in place of the stored run's protocols and of its agents' programs. */
+export interface StandIns {
+  lookUp: ProtocolLookup;
+  agents: AgentsPort;
+}
+
 /** A run that is open in this process: its journal, panes, agents and workspace, wired to the engine. */
 export class Session implements LiveRun {
   readonly log: RunLog;
@@ -29,13 +35,17 @@ export class Session implements LiveRun {
   readonly #panes: Panes;
   readonly #agents: Agents;
   readonly #workspace: RunWorkspace;
+  readonly #lookUp: ProtocolLookup;
+  readonly #standIns: AgentsPort | undefined;
   readonly #listeners = new Set<(events: Event[]) => void>();
   #checkout: Lock | null = null;
   #service: Service | null = null;
   #onAudienceChange: () => void = () => {};
 
-  constructor(records: RunRecords) {
-    const log = openLog(records);
+  constructor(records: RunRecords, { lookUp = protocolOf, agents }: Partial<StandIns> = {}) {
+    const log = openLog(records, lookUp);
+    this.#lookUp = lookUp;
+    this.#standIns = agents;
     this.log = log;
     this.#records = records;
     this.#panes = new Panes(records, log.state);
@@ -74,8 +84,9 @@ export class Session implements LiveRun {
     const stopWatching = watchForSleep(this.log);
     try {
       await finishSettingUp(this.#records, this.state.plan, new AbortController().signal);
-      await drive(this.log, protocolNamed(this.state.plan.protocol), {
-        agents: this.#agents,
+      await drive(this.log, {
+        protocol: (name) => this.#lookUp(this.state, name),
+        agents: this.#standIns ?? this.#agents,
         workspace: this.#workspace,
         startService: () => this.#startService(),
         audience,
@@ -93,11 +104,12 @@ export class Session implements LiveRun {
     }
   }
 
-  /** A command that stops agents or moves files is answered when that has happened. */
-  async command(command: Command): Promise<string> {
+  /** A command that stops agents or moves files is answered when that has happened. With `isIdle`, no `work` is there to do it. */
+  async command(command: Command, { isIdle = false } = {}): Promise<string> {
     try {
       if (needsCheckout(this.state, command)) this.#claimCheckout();
-      const message = await submit(this.log, this.#workspace, command);
+      const message = await submit(this.log, this.#workspace, this.#lookUp(this.state), command);
+      if (isIdle) await settleCommands(this.log, this.#workspace);
       await this.log.until(({ controls, questions }) => {
         const hasFailed = questions.some(({ kind }) => kind === 'fault');
         return !controls.stopping && (controls.restoring === null || hasFailed);
@@ -132,9 +144,9 @@ export class Session implements LiveRun {
 
   async #startService(): Promise<void> {
     const { log } = this;
-    const protocol = protocolNamed(this.state.plan.protocol);
-    if (this.#service || !protocol.startService) return;
-    this.#service = await protocol.startService({
+    const hooks = this.#lookUp(this.state).unstable;
+    if (this.#service || !hooks?.startService) return;
+    this.#service = await hooks.startService({
       state: log.state,
       records: this.#records.folder,
       commands: this.commands,

@@ -1,4 +1,4 @@
-import { protocolNamed } from '../api/built-in.ts';
+import type { Protocol } from '../api/protocol.ts';
 import { UsageError } from '../base/errors.ts';
 import { listed } from '../base/quantities.ts';
 import type { Command, CommandContext } from '../engine/controls/command.ts';
@@ -13,17 +13,24 @@ import type { RunState } from '../engine/state/state.ts';
 import { resolveAgent } from './roster.ts';
 
 /** Rules on a command and journals it. Returns what to tell the operator; throws `UsageError` on a refusal. */
-export async function submit(log: RunLog, workspace: WorkspacePort, command: Command): Promise<string> {
+export async function submit(
+  log: RunLog,
+  workspace: WorkspacePort,
+  { unstable }: Protocol,
+  command: Command,
+): Promise<string> {
   const { state } = log;
   if (command.name === 'rewind' && !command.force && state.plan.commits === null)
     await requireSameHead(state, workspace);
   const outdated = command.name === 'resume' ? await changesSinceOutcome(state, workspace) : [];
   const isFinal = state.outcome !== null && state.outcome !== 'stopped' && outdated.length === 0;
-  if (command.name === 'rewind' || (command.name === 'resume' && !isFinal)) requireResumable(state);
+  const goesOn = command.name === 'rewind' || (command.name === 'resume' && !isFinal);
+  const obstacle = goesOn && unstable?.whyNotResume?.(state);
+  if (obstacle) throw new UsageError(obstacle);
   const context: CommandContext = {
     state,
     resolveAgent: (text) => resolveAgent(state.plan, text),
-    act: (action) => protocolNamed(state.plan.protocol).act?.(state, action) ?? { events: [], message: '' },
+    act: (action) => unstable?.act?.(state, action) ?? { events: [], message: '' },
   };
   const { events, message } = rule(context, command);
   log.record(...events, ...outdated);
@@ -34,11 +41,6 @@ export async function submit(log: RunLog, workspace: WorkspacePort, command: Com
 export function needsCheckout(state: RunState, command: Command): boolean {
   const takesBest = command.name === 'answer' && state.questions.some(({ kind }) => kind === 'exhausted');
   return command.name === 'rewind' || command.name === 'resume' || takesBest;
-}
-
-function requireResumable(state: RunState): void {
-  const obstacle = protocolNamed(state.plan.protocol).whyNotResume?.(state);
-  if (obstacle) throw new UsageError(obstacle);
 }
 
 /** After a commit or a change of branch, the files that a rewind would replace are no longer the run's. */

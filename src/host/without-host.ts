@@ -1,3 +1,4 @@
+import { protocolOf } from '../api/catalog.ts';
 import type { Command } from '../engine/controls/command.ts';
 import { settleCommands } from '../engine/driver.ts';
 import { claimCheckout } from '../runs/checkout-lock.ts';
@@ -16,7 +17,7 @@ export async function recordWithoutHost(records: RunRecords, command: Command): 
   try {
     if (needsCheckout(state, command)) checkout = claimCheckout(records, state.plan.repository.root);
     const workspace = openWorkspace(records, state);
-    const message = await submit(log, workspace, command);
+    const message = await submit(log, workspace, protocolOf(state), command);
     if (checkout || state.controls.stopping) {
       await reapRun(records, checkout);
       await settleCommands(log, workspace);

@@ -35,6 +35,8 @@ export function describeEvent(event: Event): string[] {
       return [`${event.run} started (${event.plan.protocol})`, ...planLines(event.plan)];
     case 'run.finished':
       return [`finished: ${event.outcome}`];
+    case 'protocol.reloaded':
+      return ['the protocol’s code was reloaded'];
     case 'run.reopened':
       return ['reopened'];
     case 'warning.raised':

@@ -4,13 +4,15 @@ import { Command } from 'commander';
 import fc from 'fast-check';
 import { stringify } from 'smol-toml';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { tribunal } from '../../protocols/tribunal/index.ts';
+import { protocolFinder } from '../../src/api/catalog.ts';
+import { UsageError } from '../../src/base/errors.ts';
 import { withRunFlags } from '../../src/cli/flags.ts';
 import { editConfig } from '../../src/config/editing/edit-config.ts';
 import { readConfigFiles } from '../../src/config/files.ts';
 import { makePlan } from '../../src/config/plan.ts';
+import { prepareProtocol } from '../../src/config/setup.ts';
 import { makeFolder } from '../support/repository.ts';
-import { anyCase, anyDamage, anySaving, readOrRefused, SEEDED, withKeys } from '../support/writing.ts';
+import { anyCase, anyDamage, anySaving, SEEDED, withKeys } from '../support/writing.ts';
 
 let root = '';
 
@@ -22,16 +24,18 @@ beforeEach(() => {
 });
 afterEach(() => vi.unstubAllEnvs());
 
-function plan(config, userConfig = '') {
+async function plan(config, userConfig = '') {
   writeFileSync(join(root, 'enbanc.toml'), config);
   writeFileSync(join(root, 'enbanc', 'config.toml'), userConfig);
-  return makePlan({
+  const input = {
     request: { task: 'task', cwd: root, checks: [], agents: {}, caps: {}, fullAccess: false },
-    files: readConfigFiles(root, undefined, ['tribunal']),
-    protocol: tribunal,
+    files: readConfigFiles(root, undefined, ['tribunal', 'trio']),
+    finder: protocolFinder(root),
+    home: root,
     repository: { root, subfolder: '' },
     installed: [],
-  });
+  };
+  return makePlan(await prepareProtocol('tribunal', input), input);
 }
 
 function config(spell) {
@@ -60,8 +64,8 @@ function config(spell) {
   return stringify(withKeys(table, spell));
 }
 
-test('a config gives the same plan in any case and encoding, and values keep their case', () => {
-  const expected = plan(config(String));
+test('a config gives the same plan in any case and encoding, and values keep their case', async () => {
+  const expected = await plan(config(String));
   expect(expected).toMatchObject({
     checks: ['make Test'],
     agents: { mine: { command: ['./Agent'] } },
@@ -72,17 +76,22 @@ test('a config gives the same plan in any case and encoding, and values keep the
     model: 'Opus',
     fallback: [{ agent: 'codex', model: 'Big' }],
   });
-  fc.assert(
-    fc.property(anyCase, anySaving, fc.constantFrom('\n', ' \t\n  '), (spell, save, gap) => {
-      expect(plan(save(config(spell).trim().replaceAll('\n', gap)))).toEqual(expected);
+  await fc.assert(
+    fc.asyncProperty(anyCase, anySaving, fc.constantFrom('\n', ' \t\n  '), async (spell, save, gap) => {
+      expect(await plan(save(config(spell).trim().replaceAll('\n', gap)))).toEqual(expected);
     }),
     SEEDED,
   );
 });
 
-test('a damaged config is read, or refused with a message', () => {
-  fc.assert(
-    fc.property(anyDamage(config(String)), (text) => readOrRefused(() => plan(text), /enbanc\.toml/)),
+test('a damaged config is read, or refused with a message', async () => {
+  await fc.assert(
+    fc.asyncProperty(anyDamage(config(String)), async (text) => {
+      await plan(text).catch((error) => {
+        expect(error).toBeInstanceOf(UsageError);
+        expect(error.message).toMatch(/enbanc\.toml/);
+      });
+    }),
     SEEDED,
   );
 });
@@ -90,6 +99,11 @@ test('a damaged config is read, or refused with a message', () => {
 test.each([
   ['[Limits]\n\nTurns = "5m"', 'enbanc.toml:3: limits: unknown key "Turns". Did you mean "turn"?'],
   ['checks = [\n"a",\n7]', 'enbanc.toml:3: checks[1]: found 7'],
+  [
+    '[roles.red]\njugde_type = "x"',
+    'enbanc.toml:2: roles.red: unknown key "jugde_type". Did you mean "judge_type"?',
+  ],
+  ['[trio.roles.lead]\n\nmodle = "x"', 'enbanc.toml:3: trio.roles.lead: unknown key "modle"'],
   ['\n[agents.mine]', 'enbanc.toml:2: agents.mine: needs either'],
   ['[tribunal]\nblind = true\nMax_Iterations = 0', 'enbanc.toml:3: tribunal.max_iterations: is less than 1'],
   ['\n[[tribunal.rubrics]]\nid = "default"', 'enbanc.toml:2: rubric "default": criteria: missing'],
@@ -99,18 +113,18 @@ test.each([
   ['tribunal.rubrics = [{id = "Default"}, {id = "default"}]', '"Default" is the same id'],
   ['allow_empty_change = True', 'true and false in lower case'],
   [`${'a.'.repeat(70)}a = 1`, 'nested more than 64 levels'],
-])('%j is refused with its place and cause', (text, message) => {
-  expect(() => plan(text)).toThrow(message);
+])('%j is refused with its place and cause', async (text, message) => {
+  await expect(plan(text)).rejects.toThrow(message);
 });
 
-test('a config past 1 MB is refused', () => {
-  expect(() => plan('#'.repeat(2 ** 20 + 1))).toThrow('enbanc.toml is larger than 1 MB');
+test('a config past 1 MB is refused', async () => {
+  await expect(plan('#'.repeat(2 ** 20 + 1))).rejects.toThrow('enbanc.toml is larger than 1 MB');
 });
 
-test('two files may spell a key differently, and a fault is laid at the one that has it', () => {
+test('two files may spell a key differently, and a fault is laid at the one that has it', async () => {
   const project = 'roles.default.agent = "claude"\ntribunal.Max_Iterations = 5';
-  expect(plan(project, 'tribunal.max_iterations = 2').caps.maxIterations).toBe(5);
-  expect(() => plan(project, '[tribunal]\nblind = 1')).toThrow(/^\S+config\.toml:2: tribunal\.blind/);
+  expect((await plan(project, 'tribunal.max_iterations = 2')).caps.maxIterations).toBe(5);
+  await expect(plan(project, '[tribunal]\nblind = 1')).rejects.toThrow(/^\S+config\.toml:2: tribunal\.blind/);
 });
 
 test('an edit follows the file’s own spelling', () => {

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { protocols } from '../../src/api/built-in.ts';
+import { builtIns } from '../../src/api/built-in.ts';
 import { disturb, leaveAlone, seeded } from './chaos.ts';
 
 /** For each protocol: runs are disturbed until this many hosts, agents and terminals have been killed. */
 const KILLS = Number(process.env.CHAOS_KILLS ?? 5);
 const SEED = Number(process.env.CHAOS_SEED ?? 1);
 
-test.each(protocols.map(({ name }) => name))(
+test.each(builtIns.map(({ name }) => name))(
   `%s reaches the same decisions however it is disturbed (seed ${SEED})`,
   { timeout: 300_000 + KILLS * 60_000 },
   async (protocol) => {

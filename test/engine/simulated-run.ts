@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { tribunal } from '../../protocols/tribunal/index.ts';
+import tribunal from '../../protocols/tribunal/index.ts';
 import { rule } from '../../src/engine/controls/index.ts';
 import { drive } from '../../src/engine/driver.ts';
 import { readJournal } from '../../src/engine/journal/file.ts';
@@ -89,13 +89,14 @@ export function simulateRun(folder, play) {
       log = new RunLog(path, readJournal(path));
       log.record({ type: 'host.started', pid: 1 });
       const ports = {
+        protocol: () => tribunal,
         agents,
         workspace,
         startService: async () => {},
         audience: () => 'headless',
         onAudienceChange() {},
       };
-      await drive(log, tribunal, ports);
+      await drive(log, ports);
     },
     close: () => log.close(),
   };

@@ -1,13 +1,16 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { protocolNamed, protocols } from '../../src/api/built-in.ts';
+import { builtInNamed, builtIns } from '../../src/api/built-in.ts';
 import { drive } from '../../src/engine/driver.ts';
 import { JOURNAL_VERSION } from '../../src/engine/journal/events.ts';
 import { readJournal } from '../../src/engine/journal/file.ts';
 import { RunLog } from '../../src/engine/journal/run-log.ts';
+import { judgedTree } from '../../src/engine/state/queries.ts';
+import { migrationOf } from '../../src/runs/migration/migrate.ts';
 import { makeProject, readLines } from '../support/project.ts';
 import { makeFolder } from '../support/repository.ts';
+import { faultsOnResuming } from './resuming.ts';
 
 // These are what releases have stored. When one fails, write a migration: never change the journal.
 const JOURNALS = readdirSync(import.meta.dirname, { recursive: true }).filter((name) =>
@@ -15,7 +18,7 @@ const JOURNALS = readdirSync(import.meta.dirname, { recursive: true }).filter((n
 );
 
 test('each protocol has a journal of the present version', () => {
-  const wanted = protocols.map(({ name }) => `v${JOURNAL_VERSION}/${name}.jsonl`);
+  const wanted = builtIns.map(({ name }) => `v${JOURNAL_VERSION}/${name}.jsonl`);
   expect(JOURNALS).toEqual(expect.arrayContaining(wanted));
 });
 
@@ -39,15 +42,26 @@ describe.each(JOURNALS)('%s', (name) => {
     expect(readFileSync(stored)).toEqual(readFileSync(path));
   });
 
+  test('cut off after any event, is resumed along the path that it took', async () => {
+    expect(await faultsOnResuming(readJournal(path).events)).toEqual([]);
+  });
+
   test('cut off before its end, is resumed to the same outcome with no step done again', async () => {
     const { type, outcome, tree } = events.at(-1);
     const cut = join(makeFolder(), 'journal.jsonl');
     writeFileSync(cut, readFileSync(path, 'utf8').replace(/.*\n$/, ''));
     const log = new RunLog(cut, readJournal(cut));
 
+    log.record(...migrationOf(log.state));
     // With no agents and next to no workspace, any step that runs again raises a question.
-    await drive(log, protocolNamed(plan.protocol), {
-      workspace: { currentTree: async () => tree, deliver: async () => {}, warmCopies() {} },
+    await drive(log, {
+      protocol: builtInNamed,
+      workspace: {
+        currentTree: async () => tree ?? judgedTree(log.state),
+        changes: async () => [],
+        deliver: async () => {},
+        warmCopies() {},
+      },
       startService: async () => {},
       audience: () => 'headless',
       onAudienceChange() {},
@@ -55,6 +69,8 @@ describe.each(JOURNALS)('%s', (name) => {
     log.close();
 
     const added = readLines(cut).slice(events.length - 1);
-    expect(added.filter((event) => event.type !== 'board.shown')).toMatchObject([{ type, outcome }]);
+    expect(added.filter((event) => !['board.shown', 'journal.migrated'].includes(event.type))).toMatchObject([
+      { type, outcome },
+    ]);
   });
 });

@@ -7,14 +7,14 @@ import { shell } from './fixtures.ts';
 import { openRun } from './open-run.ts';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
-const WORK = { message: 'Work', id: 'run/1' };
+const WORK = { message: 'Work' };
 
 /** A builder's work, as the snapshots of its worktree before and after. */
 async function buildApart(run, files) {
   const worktree = await run.workspace.worktrees.open('side', new AbortController().signal);
   openFolder(worktree.root).write(files);
   const commit = await run.workspace.worktrees.collect(worktree);
-  return { base: worktree.startCommit, commit, message: 'Land it', id: 'run/land' };
+  return { base: worktree.startCommit, commit, message: 'Land it' };
 }
 
 function addHook(repository, name, script) {
@@ -91,7 +91,7 @@ describe('a commit', () => {
     const run = await openRun(repository);
     repository.write({ 'a.txt': 'a' });
     const first = await run.commits().commit(WORK);
-    expect(await run.commits().commit({ message: 'More', id: 'run/10' })).toEqual({
+    expect(await run.commits().commit({ message: 'More' })).toEqual({
       commit: null,
       refusal: null,
     });
@@ -108,7 +108,7 @@ describe('a commit', () => {
     repository.write({ 'b.txt': 'b' });
     repository.commit('wip');
 
-    await run.commits().commit({ message: 'Whole', id: 'run/1', parent });
+    await run.commits().commit({ message: 'Whole', parent });
 
     expect(repository.git('log', '--format=%s')).toBe('Whole\nStart');
     expect(repository.git('ls-tree', '--name-only', 'HEAD')).toBe('a.txt\nb.txt');
@@ -162,7 +162,7 @@ describe('the user’s hooks and signing', () => {
     expect(refusal).toMatchObject({ command: 'the pre-commit hook', passed: false, output: 'a.txt' });
     await run.commits().commit({ ...WORK, isInterim: true });
     const parent = repository.git('rev-parse', 'HEAD^');
-    expect((await run.commits().commit({ message: 'Whole', id: 'run/2', parent })).refusal).not.toBeNull();
+    expect((await run.commits().commit({ message: 'Whole', parent })).refusal).not.toBeNull();
     expect(repository.git('log', '--format=%s')).toBe('Work\nStart');
   });
 

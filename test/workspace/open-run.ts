@@ -32,5 +32,9 @@ export async function openRun(repository, { inWorktree = false, settings = {}, h
   const workspace = openWorkspace(records, log.state);
   log.record({ type: 'base.taken', base: await workspace.takeBase(null) });
   const execution = new Execution(log, { workspace }, () => {});
-  return { log, state: log.state, workspace, commits: () => commitsOf(execution, 'step') };
+  const commits = () => {
+    Object.assign(log.state.plan, { commits: 'It commits.', commitsOnlyPasses: false });
+    return commitsOf(execution, null, 'step', null);
+  };
+  return { log, state: log.state, workspace, commits };
 }

@@ -1,5 +1,4 @@
-import { introduce } from '../../../src/api/demo/pane.ts';
-import { playTurn } from '../../../src/api/demo/turn.ts';
+import { introduce, playTurn } from 'enbanc/demo';
 import { close, result, verify } from './reviewer.ts';
 import { work } from './worker.ts';
 

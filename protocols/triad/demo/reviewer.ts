@@ -2,8 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { show } from '../../../src/api/demo/pane.ts';
-import { runTests } from '../../../src/api/demo/run-tests.ts';
+import { runTests, show } from 'enbanc/demo';
 import { addTest, openItem, PLAN_FILE, SOURCE_FILE, writeArtifact } from './subject.ts';
 
 const NO_DURATION = '-5m';

@@ -1,5 +1,5 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { show } from '../../../src/api/demo/pane.ts';
+import { show } from 'enbanc/demo';
 
 export const SOURCE_FILE = 'src/duration.js';
 export const TEST_FILE = 'test/duration.test.js';

@@ -1,7 +1,5 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { show } from '../../../src/api/demo/pane.ts';
-import { runTests } from '../../../src/api/demo/run-tests.ts';
-import type { Turn } from '../../../src/api/demo/turn.ts';
+import { runTests, show, type Turn } from 'enbanc/demo';
 import { addTest, openItem, SOURCE_FILE, writeArtifact } from './subject.ts';
 
 const PARTS_LINE = '  const parts = [...text.matchAll(/(\\d+)([hms])/g)];';

@@ -1,8 +1,6 @@
+import { UsageError, unstable } from 'enbanc';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { UsageError } from '../../../src/base/errors.ts';
-import type { ServiceHost } from '../../../src/engine/service.ts';
-import { needsPerson } from '../../../src/engine/state/queries.ts';
 import type { Settings } from '../settings.ts';
 import { clientRoutes } from './client-routes.ts';
 import type { Desk } from './desk.ts';
@@ -15,7 +13,7 @@ const LARGEST_BODY_BYTES = 1024 * 1024;
 const OWN_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
 
 export interface Parts {
-  venue: ServiceHost;
+  venue: unstable.ServiceHost;
   settings: Settings;
   watch: Watch;
   sessions: Sessions;
@@ -80,7 +78,7 @@ const readBody: MiddlewareHandler<Env> = async (context, next) => {
 /** A client starts work at its first answer, and what it wrote before the run's base was taken would go unjudged. */
 function awaitBase({ venue: { state }, watch }: Parts): MiddlewareHandler<Env> {
   return async (context, next) => {
-    await watch.until(() => state.base !== null || needsPerson(state), context.var.signal);
+    await watch.until(() => state.base !== null || unstable.needsPerson(state), context.var.signal);
     await next();
   };
 }

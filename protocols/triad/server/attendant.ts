@@ -1,13 +1,14 @@
-import type { Event } from '../../../src/engine/journal/events.ts';
-import { EXTERNAL_AGENT, type Service, type ServiceHost } from '../../../src/engine/service.ts';
+import { unstable } from 'enbanc';
 import { lastNote, recall } from '../memos.ts';
 import { ROLES } from '../standing.ts';
 import type { Server } from './listen.ts';
 
 /** Shows notes, and serves the clients. While no role is external, there is no server and no port. */
-export async function attend(venue: ServiceHost): Promise<Service> {
+export async function attend(venue: unstable.ServiceHost): Promise<unstable.Service> {
   const listen = async (): Promise<Server> => (await import('./listen.ts')).listen(venue);
-  let server = venue.state.seats.some(({ agent }) => agent === EXTERNAL_AGENT) ? await listen() : null;
+  let server = venue.state.seats.some(({ agent }) => agent === unstable.EXTERNAL_AGENT)
+    ? await listen()
+    : null;
   const unsubscribe = venue.subscribe((events) => events.some(isNote) && showNote(venue));
   return {
     async play(job) {
@@ -24,15 +25,15 @@ export async function attend(venue: ServiceHost): Promise<Service> {
   };
 }
 
-function isNote(event: Event): boolean {
+function isNote(event: unstable.Event): boolean {
   return event.type === 'memo.kept' && event.name === 'remark' && event.value !== null;
 }
 
 /** A pane in which a program is drawing is left to that program. */
-function showNote({ state, print }: ServiceHost): void {
+function showNote({ state, print }: unstable.ServiceHost): void {
   for (const role of ROLES) {
     const turn = state.lastTurns.get(role);
-    if (turn?.state !== 'running' || turn.agent === EXTERNAL_AGENT)
+    if (turn?.state !== 'running' || turn.agent === unstable.EXTERNAL_AGENT)
       print(role, `note from ${lastNote(state)}`);
   }
 }

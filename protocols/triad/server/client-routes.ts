@@ -1,5 +1,5 @@
+import { z } from 'enbanc';
 import { Hono } from 'hono';
-import * as z from 'zod';
 import { lastNote, recall } from '../memos.ts';
 import { ROLES, standingOf } from '../standing.ts';
 import type { Parts } from './app.ts';

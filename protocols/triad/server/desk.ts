@@ -1,7 +1,4 @@
-import { workFolder } from '../../../src/engine/plan.ts';
-import type { TurnJob } from '../../../src/engine/ports.ts';
-import type { ServiceHost } from '../../../src/engine/service.ts';
-import type { Turn } from '../../../src/engine/state/state.ts';
+import { unstable } from 'enbanc';
 import { type Instruction, instruct } from '../instructions.ts';
 import { recall } from '../memos.ts';
 import { type Role, standingOf, unfinishedTurn } from '../standing.ts';
@@ -15,16 +12,16 @@ const HOW_TO_RULE = 'Rule on each of open_findings, by adding rulings: [{id, sta
 
 /** Where the engine's turns meet the clients' requests. Either may come first. */
 export class Desk {
-  readonly #venue: ServiceHost;
+  readonly #venue: unstable.ServiceHost;
   readonly #watch: Watch;
-  #open: { job: TurnJob; finish(result: string): void } | null = null;
+  #open: { job: unstable.TurnJob; finish(result: string): void } | null = null;
 
-  constructor(venue: ServiceHost, watch: Watch) {
+  constructor(venue: unstable.ServiceHost, watch: Watch) {
     this.#venue = venue;
     this.#watch = watch;
   }
 
-  play(job: TurnJob): Promise<string> {
+  play(job: unstable.TurnJob): Promise<string> {
     return new Promise((finish) => {
       this.#open = { job, finish };
       this.#watch.wake();
@@ -48,7 +45,7 @@ export class Desk {
     const { state } = this.#venue;
     for (;;) {
       const { phase } = standingOf(state);
-      const result = resultOf(report, role, phase, workFolder(state.plan));
+      const result = resultOf(report, role, phase, unstable.workFolder(state.plan));
       if (recall(state, 'triad/rollback')) throw refusal(409, 'A rollback waits for you. GET /next first.');
       const open = this.#open;
       if (open && this.#jobOf(role)) {
@@ -61,7 +58,7 @@ export class Desk {
     }
   }
 
-  async #confirm(turn: Turn, signal: AbortSignal): Promise<void> {
+  async #confirm(turn: unstable.Turn, signal: AbortSignal): Promise<void> {
     if (!(await this.#watch.until(() => turn.state !== 'running'))) throw hostLeft();
     if (turn.failure?.kind === 'invalid-result') throw refusal(422, turn.failure.message);
     if (turn.failure) throw refusal(409, `${turn.failure.message} GET /next for what to do now.`);
@@ -70,7 +67,7 @@ export class Desk {
     if (!isChecked) await this.#watch.untilSettled(signal, SETTLING_MS);
   }
 
-  #jobOf(role: Role): TurnJob | null {
+  #jobOf(role: Role): unstable.TurnJob | null {
     const job = this.#open?.job;
     const isCurrent = job && !job.signal.aborted && job.turn === unfinishedTurn(this.#venue.state);
     return isCurrent && job.seat.role === role && !job.turn.interruption ? job : null;

@@ -1,11 +1,8 @@
 import type { HttpBindings } from '@hono/node-server';
+import { prose, replies, userInput, z } from 'enbanc';
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import * as z from 'zod';
-import { errorMessage } from '../../../src/base/errors.ts';
-import { parseInput } from '../../../src/base/parse-input.ts';
-import { isObject, withoutNulls } from '../../../src/engine/turn/replies/schemas.ts';
 
 const LONGEST_SESSION_ID = 200;
 
@@ -38,8 +35,8 @@ export function hostLeft(): HTTPException {
 /** Whatever the content type says. No body is an empty object, and null is a field left out. */
 export function bodyOf<Schema extends z.ZodType>(context: Context<Env>, schema: Schema) {
   const json = parseJson(context.var.body);
-  if (!isObject(json)) throw refusal(400, 'The body must be a JSON object.');
-  return fieldsOf(context, schema, withoutNulls(json), 'The body');
+  if (!replies.isObject(json)) throw refusal(400, 'The body must be a JSON object.');
+  return fieldsOf(context, schema, replies.withoutNulls(json), 'The body');
 }
 
 export function fieldsOf<Schema extends z.ZodType>(
@@ -50,9 +47,9 @@ export function fieldsOf<Schema extends z.ZodType>(
 ): z.output<Schema> {
   context.set('session', sessionSchema.safeParse(fields.session_id).data);
   try {
-    return parseInput(schema, fields, where);
+    return userInput.parseInput(schema, fields, where);
   } catch (error) {
-    throw refusal(400, errorMessage(error));
+    throw refusal(400, prose.errorMessage(error));
   }
 }
 
@@ -60,6 +57,6 @@ function parseJson(text: string): unknown {
   try {
     return JSON.parse(text.trim() || '{}');
   } catch (error) {
-    throw refusal(400, `The body is not JSON: ${errorMessage(error)}`);
+    throw refusal(400, `The body is not JSON: ${prose.errorMessage(error)}`);
   }
 }

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
-import { errorMessage } from '../../../src/base/errors.ts';
-import type { ServiceHost } from '../../../src/engine/service.ts';
+import { prose, type unstable } from 'enbanc';
 import { settingsSchema } from '../settings.ts';
 import { ROLES } from '../standing.ts';
 import { makeApp } from './app.ts';
@@ -19,7 +18,7 @@ export interface Server {
   close(): Promise<void>;
 }
 
-export async function listen(venue: ServiceHost): Promise<Server> {
+export async function listen(venue: unstable.ServiceHost): Promise<Server> {
   const settings = settingsSchema.parse(venue.state.plan.settings);
   const watch = new Watch(venue);
   const sessions = new Sessions(venue);
@@ -51,7 +50,7 @@ export async function listen(venue: ServiceHost): Promise<Server> {
 function cannotListen(port: number, error: unknown): Error {
   const isBusy = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
   return new Error(
-    `${isBusy ? `Port ${port} is in use` : `Port ${port} cannot be opened (${errorMessage(error)})`}, so no client can connect.\n` +
+    `${isBusy ? `Port ${port} is in use` : `Port ${port} cannot be opened (${prose.errorMessage(error)})`}, so no client can connect.\n` +
       'Free it and try again, or start a new run with another `port` under [triad] in enbanc.toml.',
   );
 }

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { z } from 'enbanc';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { timingSafeEqual } from 'hono/utils/buffer';
-import * as z from 'zod';
 import { NEXT_CYCLE, openHumanGate } from '../human-gate.ts';
 import { recall } from '../memos.ts';
 import { TOKEN_FILE } from '../settings.ts';

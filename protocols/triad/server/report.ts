@@ -1,7 +1,5 @@
-import * as z from 'zod';
+import { replies, z } from 'enbanc';
 import { toDotPath } from 'zod/v4/core';
-import { droppedObjections } from '../../../src/engine/turn/replies/objections.ts';
-import { withoutNulls } from '../../../src/engine/turn/replies/schemas.ts';
 import { artifactFault } from '../documents.ts';
 import { REPLIES } from '../replies.ts';
 import { PHASES, type Phase, type Role } from '../standing.ts';
@@ -40,9 +38,10 @@ export function resultOf(report: Report, role: Role, phase: Phase, folder: strin
   }
   // With an artifact, a fix would count as the next request too.
   const parsed = REPLIES[action].safeParse(
-    withoutNulls({ ...report, artifact: action === 'fix' ? null : artifact }),
+    replies.withoutNulls({ ...report, artifact: action === 'fix' ? null : artifact }),
   );
-  const faults = parsed.error?.issues ?? (action === 'result' ? droppedObjections(report, parsed.data) : []);
+  const faults =
+    parsed.error?.issues ?? (action === 'result' ? replies.droppedObjections(report, parsed.data) : []);
   if (faults.length === 0) return JSON.stringify({ ...parsed.data, rulings: report.rulings });
   const problems = faults.map(({ path, message }) => `${toDotPath(path)} ${message}`);
   throw refusal(422, `${problems.join('; ')}.`);

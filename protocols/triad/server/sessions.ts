@@ -1,21 +1,20 @@
-import { EXTERNAL_AGENT, type ServiceHost } from '../../../src/engine/service.ts';
-import { seatOf } from '../../../src/engine/state/queries.ts';
+import { unstable } from 'enbanc';
 import { recall } from '../memos.ts';
 import { ROLES, type Role } from '../standing.ts';
 import { refusal } from './http.ts';
 
 /** Who holds each role. One session never holds both, so the verifier is never the fixer. */
 export class Sessions {
-  readonly #venue: ServiceHost;
+  readonly #venue: unstable.ServiceHost;
 
-  constructor(venue: ServiceHost) {
+  constructor(venue: unstable.ServiceHost) {
     this.#venue = venue;
   }
 
   register(role: Role, session: string): void {
     const { state, keep } = this.#venue;
     if (!this.isExternal(role)) {
-      throw refusal(409, `${seatOf(state, role).agent} plays ${role} in this run, in a pane.`);
+      throw refusal(409, `${unstable.seatOf(state, role).agent} plays ${role} in this run, in a pane.`);
     }
     const held = this.roleOf(session);
     if (held === role) return;
@@ -44,8 +43,8 @@ export class Sessions {
   isExternal(role: Role): boolean {
     const { state } = this.#venue;
     const turn = state.lastTurns.get(role);
-    return [seatOf(state, role), turn?.state === 'running' ? turn : null].some(
-      (player) => player?.agent === EXTERNAL_AGENT,
+    return [unstable.seatOf(state, role), turn?.state === 'running' ? turn : null].some(
+      (player) => player?.agent === unstable.EXTERNAL_AGENT,
     );
   }
 }

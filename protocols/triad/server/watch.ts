@@ -1,16 +1,14 @@
-import type { ServiceHost } from '../../../src/engine/service.ts';
-import { needsPerson } from '../../../src/engine/state/queries.ts';
-import type { RunState } from '../../../src/engine/state/state.ts';
+import { unstable } from 'enbanc';
 import { unfinishedTurn } from '../standing.ts';
 
 /** Holds requests until something is true of the run. One that is given up leaves nothing behind. */
 export class Watch {
-  readonly #state: RunState;
+  readonly #state: unstable.RunState;
   readonly #checks = new Set<() => void>();
   readonly #unsubscribe: () => void;
   #isClosed = false;
 
-  constructor(venue: ServiceHost) {
+  constructor(venue: unstable.ServiceHost) {
     this.#state = venue.state;
     this.#unsubscribe = venue.subscribe(() => this.wake());
   }
@@ -42,7 +40,9 @@ export class Watch {
     const isSettled = (): boolean => {
       const turn = unfinishedTurn(state);
       return (
-        (turn?.state === 'running' && !turn.interruption) || needsPerson(state) || state.outcome !== null
+        (turn?.state === 'running' && !turn.interruption) ||
+        unstable.needsPerson(state) ||
+        state.outcome !== null
       );
     };
     return this.until(isSettled, signal, limitMs);

@@ -1,8 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { show } from '../../../src/api/demo/pane.ts';
-import { runTests } from '../../../src/api/demo/run-tests.ts';
-import { operatorNote, section } from '../../../src/api/demo/turn.ts';
+import { operatorNote, runTests, section, show } from 'enbanc/demo';
 import { type Draft, HASTY, LEAKY, SOUND } from './drafts.ts';
 import { PROBES } from './probes.ts';
 import { loadSubject, readIfPresent, SOURCE_FILE, type Subject, TEST_FILE } from './subject.ts';

@@ -1,5 +1,4 @@
-import { show } from '../../../src/api/demo/pane.ts';
-import { runTests } from '../../../src/api/demo/run-tests.ts';
+import { runTests, show } from 'enbanc/demo';
 import { type Fault, PROBES, type Probe } from './probes.ts';
 import { loadSubject, SOURCE_FILE } from './subject.ts';
 

@@ -1,6 +1,5 @@
+import { section, show } from 'enbanc/demo';
 import * as z from 'zod';
-import { show } from '../../../src/api/demo/pane.ts';
-import { section } from '../../../src/api/demo/turn.ts';
 
 const verdictSchema = z.object({
   role: z.string(),

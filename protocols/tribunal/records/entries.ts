@@ -1,7 +1,4 @@
-import type { Event } from '../../../src/engine/journal/events.ts';
-import { currentIteration, liveIterations } from '../../../src/engine/state/queries.ts';
-import type { RunState } from '../../../src/engine/state/state.ts';
-import type { Outcome } from '../../../src/engine/vocabulary.ts';
+import { type Outcome, unstable } from 'enbanc';
 import { settingsSchema } from '../settings.ts';
 import { projectKey, taskId } from './ids.ts';
 import { IterationEntries } from './iteration-entries.ts';
@@ -22,11 +19,11 @@ const OUTCOMES: Record<Outcome, string> = {
 };
 
 /** What the original plugin would have emitted for a journal event. `state` includes the event. */
-export function entriesFor(event: Event, state: RunState): Entry[] {
+export function entriesFor(event: unstable.Event, state: unstable.RunState): Entry[] {
   if (event.type === 'run.started') return [sessionStart(state)];
   if (event.type === 'run.finished') return [sessionComplete(state, event.outcome)];
 
-  const record = currentIteration(state);
+  const record = unstable.currentIteration(state);
   if (!record) return [];
   const iteration = (): IterationEntries => new IterationEntries(state, record);
   switch (event.type) {
@@ -49,7 +46,7 @@ export function entriesFor(event: Event, state: RunState): Entry[] {
   }
 }
 
-function sessionStart(state: RunState): Entry {
+function sessionStart(state: unstable.RunState): Entry {
   const { task, repository, seats } = state.plan;
   const { rubric } = settingsSchema.parse(state.plan.settings);
   const modelsOf = (stage: string): string[] =>
@@ -86,12 +83,13 @@ function sessionStart(state: RunState): Entry {
   return { type: 'session.start', payload, files };
 }
 
-function sessionComplete(state: RunState, outcome: Outcome): Entry {
+function sessionComplete(state: unstable.RunState, outcome: Outcome): Entry {
   const payload = {
     task_id: taskId(state),
     outcome: OUTCOMES[outcome],
     ...(outcome === 'overridden' && { overridden: true }),
-    final_score: liveIterations(state).findLast(({ gate }) => gate)?.gate?.decision.score ?? undefined,
+    final_score:
+      unstable.liveIterations(state).findLast(({ gate }) => gate)?.gate?.decision.score ?? undefined,
     iterations_used: state.iterations.length,
     total_duration_ms: state.updatedAt - Date.parse(state.startedAt),
   };

@@ -1,6 +1,4 @@
-import { hasIterationsLeft, seatOf, seatsIn } from '../../../src/engine/state/queries.ts';
-import type { DecidedGate, IterationRecord, RunState } from '../../../src/engine/state/state.ts';
-import type { Seat } from '../../../src/engine/vocabulary.ts';
+import { type Gate, type Seat, unstable } from 'enbanc';
 import type { MetaReply, Verdict } from '../replies.ts';
 import type { Tally } from '../rules/tally.ts';
 import { takeTally } from '../rules/tally.ts';
@@ -14,12 +12,12 @@ const STAND_IN_META = { verdict_quality: 'questionable', bias_detected: false, s
 
 /** The original plugin's events and files for one iteration, which it counts from 0. */
 export class IterationEntries {
-  readonly #state: RunState;
-  readonly #record: IterationRecord;
+  readonly #state: unstable.RunState;
+  readonly #record: unstable.IterationRecord;
   readonly #settings: Settings;
   readonly #ids: { task_id: string; iteration_id: string };
 
-  constructor(state: RunState, record: IterationRecord) {
+  constructor(state: unstable.RunState, record: unstable.IterationRecord) {
     this.#state = state;
     this.#record = record;
     this.#settings = settingsSchema.parse(state.plan.settings);
@@ -32,7 +30,7 @@ export class IterationEntries {
   }
 
   turnStart(role: string): Entry[] {
-    const seat = seatOf(this.#state, role);
+    const seat = unstable.seatOf(this.#state, role);
     const model = this.#model(seat);
     if (seat.stage === 'actor') {
       return [this.#entry('actor.start', { ...this.#numbered(), actor_model_id: model })];
@@ -49,7 +47,7 @@ export class IterationEntries {
       ...this.#numbered(),
       success: true,
       duration_ms: turn?.ended?.elapsedMs,
-      actor_model_id: this.#model(seatOf(this.#state, 'actor')),
+      actor_model_id: this.#model(unstable.seatOf(this.#state, 'actor')),
       artifact_kind: this.#record.candidate?.empty ? 'message' : 'patch',
     });
     const work = this.#state.steps.get(`${this.#record.number}/actor/work`)?.result;
@@ -74,7 +72,7 @@ export class IterationEntries {
   }
 
   turnComplete(role: string): Entry[] {
-    const seat = seatOf(this.#state, role);
+    const seat = unstable.seatOf(this.#state, role);
     if (seat.stage === 'actor') return [];
     if (seat.stage === 'meta') {
       const reply = this.#reply<MetaReply>(seat) ?? STAND_IN_META;
@@ -99,7 +97,7 @@ export class IterationEntries {
     return role === undefined ? [] : this.turnComplete(role);
   }
 
-  gate({ passed, decision, override }: DecidedGate): Entry {
+  gate({ passed, decision, override }: Pick<Gate, 'passed' | 'decision' | 'override'>): Entry {
     const { number } = this.#record;
     const final_score = decision.score ?? 0;
     const overridden = override ? { overridden: true } : {};
@@ -114,7 +112,7 @@ export class IterationEntries {
     }
     const failed_criterion = this.#tally().breach?.criterion.name;
     const block = { reason: decision.reason ?? 'overridden', failed_criterion, ...overridden };
-    const will_retry = hasIterationsLeft(this.#state);
+    const will_retry = unstable.hasIterationsLeft(this.#state);
     const retry = { will_retry, retry_iteration_number: will_retry ? number : undefined };
     const entry = this.#entry('gate.blocked', { ...this.#numbered(), final_score, ...block, ...retry });
     return this.#saving(entry, 'gate.json', { passed, ...block });
@@ -152,7 +150,7 @@ export class IterationEntries {
   }
 
   #jury(): Seat[] {
-    return seatsIn(this.#state, this.#record).filter(({ stage }) => stage === 'jury');
+    return unstable.seatsIn(this.#state, this.#record).filter(({ stage }) => stage === 'jury');
   }
 
   #reply<Reply>({ role }: Seat): Reply | null {

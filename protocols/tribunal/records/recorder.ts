@@ -1,9 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { Event } from '../../../src/engine/journal/events.ts';
-import { apply, fold } from '../../../src/engine/state/fold/index.ts';
-import type { RunState } from '../../../src/engine/state/state.ts';
+import { unstable } from 'enbanc';
 import { settingsSchema } from '../settings.ts';
 import { type Entry, entriesFor } from './entries.ts';
 import { eventId, machineId, projectKey, taskId } from './ids.ts';
@@ -17,15 +15,15 @@ interface Destination {
  * Keeps the files and the event log of the original Tribunal plugin, derived from the journal. The
  * log's length says how far an earlier host got, so that nothing is written twice.
  */
-export function recorder(runFolder: string): (event: Event) => void {
+export function recorder(runFolder: string): (event: unstable.Event) => void {
   const own = { folder: join(runFolder, 'tribunal'), log: join(runFolder, 'tribunal', 'events.jsonl') };
   const alreadyWritten = existsSync(own.log) ? readFileSync(own.log, 'utf8').split('\n').length - 1 : 0;
   let sequence = 0;
-  let state: RunState | null = null;
+  let state: unstable.RunState | null = null;
 
   return (event) => {
-    if (state) apply(state, event);
-    else state = fold([event]);
+    if (state) unstable.apply(state, event);
+    else state = unstable.fold([event]);
     for (const entry of entriesFor(event, state)) {
       const number = sequence++;
       if (number < alreadyWritten) continue;
@@ -35,14 +33,19 @@ export function recorder(runFolder: string): (event: Event) => void {
   };
 }
 
-function onlooker(state: RunState): Destination[] {
+function onlooker(state: unstable.RunState): Destination[] {
   if (!settingsSchema.parse(state.plan.settings).onlooker) return [];
   const root = process.env.ONLOOKER_DIR || join(homedir(), '.onlooker');
   const log = process.env.ONLOOKER_EVENTS_LOG || join(root, 'logs', 'onlooker-events.jsonl');
   return [{ folder: join(root, 'tribunal', projectKey(state.plan.repository)), log }];
 }
 
-function envelope({ type, payload }: Entry, event: Event, state: RunState, sequence: number): object {
+function envelope(
+  { type, payload }: Entry,
+  event: unstable.Event,
+  state: unstable.RunState,
+  sequence: number,
+): object {
   return {
     id: eventId(state, sequence),
     schema_version: '1.0',

@@ -1,5 +1,4 @@
-import { listed } from '../../../src/base/quantities.ts';
-import type { Decision, Measure } from '../../../src/engine/vocabulary.ts';
+import { type Measure, prose, type RecordedDecision } from 'enbanc';
 import type { Judge } from '../jury.ts';
 import type { MetaReply, Verdict } from '../replies.ts';
 import type { Settings } from '../settings.ts';
@@ -19,7 +18,7 @@ export interface Ballot extends Judge {
 }
 
 /** The gate's answer on one jury's ballots, in the form that the engine and the screens take. */
-export function decide(settings: Settings, ballots: Ballot[], meta: MetaReply | null): Decision {
+export function decide(settings: Settings, ballots: Ballot[], meta: MetaReply | null): RecordedDecision {
   const tally = takeTally({
     rubric: settings.rubric,
     verdicts: ballots.map(({ verdict }) => verdict),
@@ -53,7 +52,7 @@ function whyUnearned({ rubric, panel }: Tally): { reason: string; explanation: s
   }
   const unscored = unscoredCriteria(rubric, panel).map(({ name }) => name);
   if (unscored.length === 0) return null;
-  return { reason: 'criterion_unscored', explanation: `nobody scored ${listed(unscored)}` };
+  return { reason: 'criterion_unscored', explanation: `nobody scored ${prose.listed(unscored)}` };
 }
 
 function measures({ rubric, aggregated, scoreMet, dissent, dissentThreshold, dissentMet }: Tally): Measure[] {

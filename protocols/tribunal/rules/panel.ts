@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import { z } from 'enbanc';
 import type { Rubric, RubricCriterion } from '../rubric.ts';
 
 /** A verdict as the rules see it. Verdicts may come from a file, so any part can be missing or malformed. */

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import { z } from 'enbanc';
 import type { Rubric } from '../rubric.ts';
 import { aggregate, spread } from './aggregate.ts';
 import { isAbove, isBelow } from './figures.ts';

@@ -1,6 +1,4 @@
-import { fenced } from '../../../src/base/template.ts';
-import { checkViews, fileList } from '../../../src/engine/turn/brief/views.ts';
-import type { Candidate } from '../../../src/engine/vocabulary.ts';
+import { type Candidate, prompts } from 'enbanc';
 import { EMPHASIS } from '../replies/design.ts';
 import { applicable, DIMENSIONS } from '../rules/dimensions.ts';
 import { nested } from '../task/markdown.ts';
@@ -14,9 +12,9 @@ export function taskView({ design }: Task, visual = design.visual): object {
   const version = currentVersion(design);
   const dimensions = applicable(visual);
   return {
-    request: fenced(design.request),
+    request: prompts.fenced(design.request),
     version: version.number,
-    design: fenced(designIn(version), 'markdown'),
+    design: prompts.fenced(designIn(version), 'markdown'),
     context: nested(design.context, 2),
     language: design.language,
     visual,
@@ -29,5 +27,5 @@ export function taskView({ design }: Task, visual = design.visual): object {
 
 /** No diff: reviewers open the files, and a brief stays short. */
 export function workView(candidate: Candidate): object {
-  return { files: fileList(candidate.files, MOST_FILES), checks: checkViews(candidate) };
+  return { files: prompts.fileList(candidate.files, MOST_FILES), checks: prompts.checkViews(candidate) };
 }

@@ -1,8 +1,4 @@
-import { bullets, oneLine } from '../../../src/base/prose.ts';
-import { fill } from '../../../src/base/template.ts';
-import type { Run } from '../../../src/engine/run.ts';
-import { checkViews } from '../../../src/engine/turn/brief/views.ts';
-import type { Candidate } from '../../../src/engine/vocabulary.ts';
+import { type Candidate, prompts, prose, type Run } from 'enbanc';
 import designPrompt from '../prompts/design.md';
 import implementPrompt from '../prompts/implement.md';
 import { EMPHASIS } from '../replies/design.ts';
@@ -27,13 +23,15 @@ export interface Submission {
 
 export function designBrief(task: Task, skills: Run['skills'], isFresh: boolean): string {
   const last = currentVersion(task.design);
-  return fill(designPrompt, {
+  return prompts.fill(designPrompt, {
     ...taskView(task, task.design.visual || last.number === 0),
     next: last.number + 1,
     isRevision: last.number > 0,
     isFresh,
     feedback: commentaryIn(last),
-    skills: isFresh ? skills.map((skill) => ({ ...skill, description: oneLine(skill.description) })) : [],
+    skills: isFresh
+      ? skills.map((skill) => ({ ...skill, description: prose.oneLine(skill.description) }))
+      : [],
     taskTypes: Object.keys(EMPHASIS).join(', '),
   });
 }
@@ -47,13 +45,13 @@ interface ImplementInput {
 
 export function implementBrief({ task, checks, standing, earlier }: ImplementInput): string {
   const last = earlier.at(-1);
-  return fill(implementPrompt, {
+  return prompts.fill(implementPrompt, {
     ...taskView(task),
     round: standing.round,
     isLastRound: standing.round === LAST_ROUND,
-    tasks: bullets(tasksIn(task.checklist ?? '')),
+    tasks: prose.bullets(tasksIn(task.checklist ?? '')),
     feedback: last ? feedbackOn(earlier) : savedFeedback(task),
-    redChecks: last ? checkViews(last.candidate).filter(({ passed }) => !passed) : [],
+    redChecks: last ? prompts.checkViews(last.candidate).filter(({ passed }) => !passed) : [],
     checks,
   });
 }

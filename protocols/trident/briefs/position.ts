@@ -1,6 +1,4 @@
-import { fill } from '../../../src/base/template.ts';
-import type { Brief } from '../../../src/engine/turn/job.ts';
-import type { Candidate } from '../../../src/engine/vocabulary.ts';
+import { type Candidate, type Prompt, prompts } from 'enbanc';
 import positionPrompt from '../prompts/position.md';
 import type { Task } from '../task/task.ts';
 import { taskView, workView } from './common.ts';
@@ -9,9 +7,9 @@ import { memoryView } from './reviewers.ts';
 export type Role = 'generator' | 'discriminator' | 'arbiter';
 
 /** Asks a role for its view at an impasse. The Arbiter is as fresh here as anywhere. */
-export function positionBrief(role: Role, task: Task, candidate: Candidate): Brief {
+export function positionBrief(role: Role, task: Task, candidate: Candidate): Prompt {
   return ({ isFresh }) =>
-    fill(positionPrompt, {
+    prompts.fill(positionPrompt, {
       ...taskView(task),
       ...workView(candidate),
       ...(role === 'discriminator' ? memoryView(task, isFresh) : {}),

@@ -1,7 +1,4 @@
-import { bullets } from '../../../src/base/prose.ts';
-import { counted } from '../../../src/base/quantities.ts';
-import { fenced, fill } from '../../../src/base/template.ts';
-import type { Candidate } from '../../../src/engine/vocabulary.ts';
+import { type Candidate, prompts, prose } from 'enbanc';
 import arbiterCodePrompt from '../prompts/arbiter-code.md';
 import arbiterDesignPrompt from '../prompts/arbiter-design.md';
 import discriminatorPrompt from '../prompts/discriminator.md';
@@ -22,14 +19,14 @@ const MOST_ACCOUNT_LINES = 30;
 export function discriminatorDesignBrief(task: Task, draft: DesignReply, isFresh: boolean): string {
   const { scoreHistory, visual } = task.design;
   const isFirst = scoreHistory.length === 0;
-  return fill(discriminatorPrompt, {
+  return prompts.fill(discriminatorPrompt, {
     ...taskView(task, visual || isFirst),
     ...memoryView(task, isFresh),
     isCode: false,
     decidesVisual: isFirst && { proposed: visual ? 'is' : 'is not' },
     lastReview: lastDesignReview(task, 'Discriminator'),
-    changes: !isFirst && draft.changes && fenced(draft.changes),
-    declined: bullets(draft.declined),
+    changes: !isFirst && draft.changes && prompts.fenced(draft.changes),
+    declined: prose.bullets(draft.declined),
   });
 }
 
@@ -43,7 +40,7 @@ export function discriminatorCodeBrief(
   input: CodeInput & { previous: Verdict | null; account: string | null; isFresh: boolean },
 ): string {
   const { task, candidate, round, previous, account, isFresh } = input;
-  return fill(discriminatorPrompt, {
+  return prompts.fill(discriminatorPrompt, {
     ...taskView(task),
     ...workView(candidate),
     ...memoryView(task, isFresh),
@@ -51,7 +48,8 @@ export function discriminatorCodeBrief(
     round,
     lastReview: previous && reviewText({ ...previous, issues: mustFix(previous) }, codeWord(previous)),
     // A first review is blind: one who is told that code is sound finds fewer of its faults.
-    changes: previous && account && fenced(account.split('\n').slice(0, MOST_ACCOUNT_LINES).join('\n')),
+    changes:
+      previous && account && prompts.fenced(account.split('\n').slice(0, MOST_ACCOUNT_LINES).join('\n')),
   });
 }
 
@@ -64,13 +62,13 @@ export function arbiterDesignBrief(
 ): string {
   const answersAnArbiter =
     lastDesignReview(task, 'Arbiter') !== '' || lastDesignReview(task, 'Operator') !== '';
-  return fill(arbiterDesignPrompt, {
+  return prompts.fill(arbiterDesignPrompt, {
     ...taskView(task),
-    concerns: bullets(triggers.map(({ concern }) => concern)),
+    concerns: prose.bullets(triggers.map(({ concern }) => concern)),
     review: reviewText(assessment, designWord(assessment)),
     previousScores: scoreList(task.design.scoreHistory.at(-1)?.scores ?? {}),
-    changes: !answersAnArbiter && draft.changes && fenced(draft.changes),
-    blindSpots: bullets(task.knowledge.blindSpots),
+    changes: !answersAnArbiter && draft.changes && prompts.fenced(draft.changes),
+    blindSpots: prose.bullets(task.knowledge.blindSpots),
   });
 }
 
@@ -80,15 +78,15 @@ export function arbiterCodeBrief(
   const { task, candidate, round, assessment, earlier } = input;
   const strikes = earlier.flatMap(({ round: struck, hearing: { assessment: given } }) =>
     given?.passed === false
-      ? `Round ${struck}: FAIL, with ${counted(mustFix(given).length, 'must-fix issue')} of ${given.issues.length}`
+      ? `Round ${struck}: FAIL, with ${prose.counted(mustFix(given).length, 'must-fix issue')} of ${given.issues.length}`
       : [],
   );
-  return fill(arbiterCodePrompt, {
+  return prompts.fill(arbiterCodePrompt, {
     ...taskView(task),
     ...workView(candidate),
     isLastRound: round === LAST_ROUND,
     review: assessment && reviewText(assessment, codeWord(assessment)),
-    strikes: bullets(strikes),
+    strikes: prose.bullets(strikes),
   });
 }
 
@@ -102,9 +100,9 @@ export function disputes(task: Task, { declined }: DesignReply): string[] {
 /** A Discriminator that has lost its conversation gets all that was kept of it. One that has not gets a reminder. */
 export function memoryView(task: Task, isFresh: boolean): object {
   const { facts, blindSpots, assessments } = task.knowledge;
-  if (!isFresh) return { facts: bullets(facts), blindSpots: bullets(blindSpots) };
+  if (!isFresh) return { facts: prose.bullets(facts), blindSpots: prose.bullets(blindSpots) };
   const hasPast = [facts, assessments, task.design.scoreHistory].some((kept) => kept.length > 0);
-  const knowledge = fenced(discriminatorFile(task), 'markdown');
+  const knowledge = prompts.fenced(discriminatorFile(task), 'markdown');
   return { recovery: hasPast && { knowledge, scoreHistory: scoreTable(task.design) } };
 }
 

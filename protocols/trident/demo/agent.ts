@@ -1,5 +1,4 @@
-import { introduce } from '../../../src/api/demo/pane.ts';
-import { playTurn } from '../../../src/api/demo/turn.ts';
+import { introduce, playTurn } from 'enbanc/demo';
 import { design, implement } from './generator.ts';
 import { arbitrate, discriminate, position } from './reviewers.ts';
 

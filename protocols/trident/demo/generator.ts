@@ -1,7 +1,5 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { show } from '../../../src/api/demo/pane.ts';
-import { runTests } from '../../../src/api/demo/run-tests.ts';
-import { section } from '../../../src/api/demo/turn.ts';
+import { runTests, section, show } from 'enbanc/demo';
 import { loadSubject, SOURCE_FILE, sketchIn, TEST_FILE, withPaginate } from './subject.ts';
 
 const PAGE_CHECK = "  requireCount('page', page);";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { show } from '../../../src/api/demo/pane.ts';
+import { show } from 'enbanc/demo';
 import type { Paginate, Subject } from './subject.ts';
 
 type Call = Parameters<Paginate>;

@@ -1,6 +1,4 @@
-import { show } from '../../../src/api/demo/pane.ts';
-import { runTests } from '../../../src/api/demo/run-tests.ts';
-import type { Turn } from '../../../src/api/demo/turn.ts';
+import { runTests, show, type Turn } from 'enbanc/demo';
 import { type Fault, FRESH_PROBES, type Probe, runProbes, USUAL_PROBES } from './probes.ts';
 import { lineOfInterest, loadSubject, SOURCE_FILE, sketchIn } from './subject.ts';
 

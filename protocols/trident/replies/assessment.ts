@@ -1,12 +1,4 @@
-import * as z from 'zod';
-import {
-  aside,
-  flagSchema,
-  isObject,
-  lineSchema,
-  replyObject,
-  textSchema,
-} from '../../../src/engine/turn/replies/schemas.ts';
+import { replies, z } from 'enbanc';
 import { applicable, type Scores, scored } from '../rules/dimensions.ts';
 import type { Testimony } from '../rules/verdict.ts';
 import {
@@ -21,27 +13,27 @@ import {
 } from './parts.ts';
 
 const learnedSchema = z.object({
-  facts: aside(sentencesSchema),
-  patterns: aside(sentencesSchema),
-  blind_spots: aside(sentencesSchema),
+  facts: replies.aside(sentencesSchema),
+  patterns: replies.aside(sentencesSchema),
+  blind_spots: replies.aside(sentencesSchema),
 });
 export type Learned = z.infer<typeof learnedSchema>;
 
-const citationSchema = replyObject({
-  file: textSchema,
-  line: lineSchema(1, 'must be one line number, such as 12'),
+const citationSchema = replies.replyObject({
+  file: replies.textSchema,
+  line: replies.lineSchema(1, 'must be one line number, such as 12'),
 });
 
 const assessmentShape = {
   scores: replyScoresSchema(true),
   citations: z.array(citationSchema, { error: 'must be an array of {file, line} that you read' }),
   findings: issuesSchema,
-  verification_level: aside(levelSchema),
-  visual: flagSchema,
-  knowledge: z.preprocess((value) => (isObject(value) ? value : { facts: value }), learnedSchema),
-  lowered_because: aside(sentencesSchema),
-  checklist: aside(sentencesSchema),
-  summary: aside(z.string()),
+  verification_level: replies.aside(levelSchema),
+  visual: replies.flagSchema,
+  knowledge: z.preprocess((value) => (replies.isObject(value) ? value : { facts: value }), learnedSchema),
+  lowered_because: replies.aside(sentencesSchema),
+  checklist: replies.aside(sentencesSchema),
+  summary: replies.aside(z.string()),
   verdict: verdictWordSchema,
 };
 export type Assessment = z.infer<z.ZodObject<typeof assessmentShape>>;
@@ -58,17 +50,19 @@ export interface Terms {
 /** A review that lacks a score, or lowers one without a reason, is malformed and goes back. */
 export function assessmentSchema(terms: Terms): z.ZodType<Assessment> {
   const level = terms.phase === 'code' ? levelSchema : assessmentShape.verification_level;
-  return replyObject({ ...assessmentShape, verification_level: level }).superRefine((reply, context) => {
-    const { scores } = assessmentTestimony(reply, terms);
-    requireScores(scores, terms.visual ?? reply.visual, context);
-    const lowered = scored(scores).filter(
-      ({ dimension, score }) => score < (terms.previousScores?.[dimension] ?? 0),
-    );
-    if (lowered.length > 0 && !reply.lowered_because?.length) {
-      const message = `is missing. Say why you lowered ${lowered.map(({ name }) => name).join(', ')}`;
-      context.addIssue({ code: 'custom', path: ['lowered_because'], message });
-    }
-  });
+  return replies
+    .replyObject({ ...assessmentShape, verification_level: level })
+    .superRefine((reply, context) => {
+      const { scores } = assessmentTestimony(reply, terms);
+      requireScores(scores, terms.visual ?? reply.visual, context);
+      const lowered = scored(scores).filter(
+        ({ dimension, score }) => score < (terms.previousScores?.[dimension] ?? 0),
+      );
+      if (lowered.length > 0 && !reply.lowered_because?.length) {
+        const message = `is missing. Say why you lowered ${lowered.map(({ name }) => name).join(', ')}`;
+        context.addIssue({ code: 'custom', path: ['lowered_because'], message });
+      }
+    });
 }
 
 export function assessmentTestimony(reply: Assessment, { phase, visual }: Terms): Testimony {

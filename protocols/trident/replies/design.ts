@@ -1,5 +1,4 @@
-import * as z from 'zod';
-import { aside, flagSchema, replyObject, textSchema } from '../../../src/engine/turn/replies/schemas.ts';
+import { replies, z } from 'enbanc';
 import { sentencesSchema } from './parts.ts';
 
 /** Where each type of task directs the reviewers' attention. It changes no threshold. */
@@ -14,12 +13,12 @@ export const EMPHASIS: Record<string, string> = {
   design: 'both visual dimensions and Conventions',
 };
 
-const noteSchema = aside(z.string().trim());
+const noteSchema = replies.aside(z.string().trim());
 
-export const designReplySchema = replyObject({
+export const designReplySchema = replies.replyObject({
   design: z.string({ error: 'must be the whole design, as a Markdown string' }).trim().min(1),
-  visual: flagSchema,
-  task_type: textSchema.transform((type) =>
+  visual: replies.flagSchema,
+  task_type: replies.textSchema.transform((type) =>
     type
       .trim()
       .toLowerCase()
@@ -36,14 +35,14 @@ export const designReplySchema = replyObject({
   fix: noteSchema,
   scope: noteSchema,
   risk: noteSchema,
-  diagram: aside(z.string()),
-  files: aside(z.array(z.object({ path: z.string(), change: z.string() }))),
-  context: aside(
-    replyObject({
+  diagram: replies.aside(z.string()),
+  files: replies.aside(z.array(z.object({ path: z.string(), change: z.string() }))),
+  context: replies.aside(
+    replies.replyObject({
       modified_code: noteSchema,
       related_code: noteSchema,
       pattern_reference: noteSchema,
-      checklist: aside(sentencesSchema),
+      checklist: replies.aside(sentencesSchema),
     }),
   ),
 });

@@ -1,14 +1,4 @@
-import * as z from 'zod';
-import { normalizeName } from '../../../src/base/spelling.ts';
-import {
-  aside,
-  findingShape,
-  isConditional,
-  isObject,
-  replyObject,
-  withoutNulls,
-} from '../../../src/engine/turn/replies/schemas.ts';
-import type { Review } from '../../../src/engine/vocabulary.ts';
+import { type ReviewSummary, replies, userInput, z } from 'enbanc';
 import { applicable, dimensionNamed, PASS_MARK, type Scores, scored } from '../rules/dimensions.ts';
 import type { Verdict } from '../rules/verdict.ts';
 
@@ -20,9 +10,12 @@ export const levelSchema = z.literal([1, 2, 3], {
   error: 'must be 1 (you ran it), 2 (you inspected logs of a run) or 3 (you only read it)',
 });
 
-export const issuesSchema = z.array(replyObject({ ...findingShape, dimension: aside(z.string()) }), {
-  error: 'must be an array of findings, or []',
-});
+export const issuesSchema = z.array(
+  replies.replyObject({ ...replies.findingShape, dimension: replies.aside(z.string()) }),
+  {
+    error: 'must be an array of findings, or []',
+  },
+);
 
 /** A list of sentences. Models also send a bare one, or an object for each. */
 export const sentencesSchema = z.preprocess(
@@ -35,11 +28,11 @@ export function replyScoresSchema(visual: boolean): z.ZodType<Scores> {
   const shape = Object.fromEntries(
     applicable(visual).map((dimension) => [
       dimension,
-      applicable(false).includes(dimension) ? scoreSchema.optional() : aside(scoreSchema),
+      applicable(false).includes(dimension) ? scoreSchema.optional() : replies.aside(scoreSchema),
     ]),
   );
   return z.preprocess(
-    (value, context) => (isObject(value) ? byDimension(value, context) : value),
+    (value, context) => (replies.isObject(value) ? byDimension(value, context) : value),
     z.object(shape, { error: `must be an object with the scores ${Object.keys(shape).join(', ')}` }),
   );
 }
@@ -48,10 +41,10 @@ function byDimension(written: object, context: z.RefinementCtx): object {
   const scores = new Map<string, unknown>();
   const isLow = (score: unknown): boolean => Number.parseFloat(String(score)) < PASS_MARK;
   const lowUnknown: string[] = [];
-  for (const [name, score] of Object.entries(withoutNulls(written))) {
+  for (const [name, score] of Object.entries(replies.withoutNulls(written))) {
     const dimension = dimensionNamed(name);
     if (!dimension && isLow(score)) lowUnknown.push(name);
-    if (!dimension || (typeof score === 'string' && normalizeName(score) === 'n/a')) continue;
+    if (!dimension || (typeof score === 'string' && userInput.normalizeName(score) === 'n/a')) continue;
     if (scores.has(dimension)) context.addIssue(`scores "${dimension}" twice. Give it one score`);
     scores.set(dimension, score);
   }
@@ -66,9 +59,9 @@ function byDimension(written: object, context: z.RefinementCtx): object {
 const APPROVAL = /^[\W_]*(?:ready|pass|approve|accept)\w*/i;
 
 /** A verdict in the reviewer's own words. An approval with a condition is neither a yes nor a no, and goes back. */
-export const verdictWordSchema = aside(z.string()).refine((word = '') => {
+export const verdictWordSchema = replies.aside(z.string()).refine((word = '') => {
   const [firstSentence = ''] = word.replace(APPROVAL, '').split(/[.;]\s/);
-  return isRefusal(word) || !isConditional(firstSentence);
+  return isRefusal(word) || !replies.isConditional(firstSentence);
 }, 'approves on a condition. Make the condition a blocking finding, or leave it out');
 
 /** Whether a verdict word, where one is given, is anything but an approval. */
@@ -88,7 +81,7 @@ export function requireScores(scores: Scores, visual: boolean, context: z.Refine
 }
 
 /** The verdict as screens and reports show it. */
-export function reviewOf({ passed, scores, summary, issues, objections }: Verdict): Review {
+export function reviewOf({ passed, scores, summary, issues, objections }: Verdict): ReviewSummary {
   const rows = scored(scores);
   return {
     vote: passed ? 'pass' : 'fail',
@@ -100,7 +93,7 @@ export function reviewOf({ passed, scores, summary, issues, objections }: Verdic
 }
 
 function asSentence(value: unknown): string {
-  if (!isObject(value)) return String(value ?? '').trim();
+  if (!replies.isObject(value)) return String(value ?? '').trim();
   return Object.entries(value)
     .map(([key, part]) => `${key}: ${typeof part === 'string' ? part : JSON.stringify(part)}`)
     .join('; ');

@@ -1,5 +1,4 @@
-import type * as z from 'zod';
-import { aside, flagSchema, replyObject, textSchema } from '../../../src/engine/turn/replies/schemas.ts';
+import { replies, type z } from 'enbanc';
 import type { Testimony } from '../rules/verdict.ts';
 import {
   isRefusal,
@@ -15,13 +14,13 @@ import {
 
 function rulingShape(visual: boolean) {
   return {
-    passed: flagSchema,
-    summary: textSchema,
+    passed: replies.flagSchema,
+    summary: replies.textSchema,
     findings: issuesSchema,
     scores: replyScoresSchema(visual).optional(),
     verification_level: levelSchema.optional(),
-    audit: aside(sentencesSchema),
-    process_quality: aside(scoreSchema),
+    audit: replies.aside(sentencesSchema),
+    process_quality: replies.aside(scoreSchema),
     recommendation: verdictWordSchema,
   };
 }
@@ -32,7 +31,8 @@ export type Ruling = z.infer<z.ZodObject<ReturnType<typeof rulingShape>>>;
  * an approval without every score from one who `sitsAlone`, since no other scores stand behind it.
  */
 export function rulingSchema(visual: boolean, sitsAlone = false): z.ZodType<Ruling> {
-  return replyObject(rulingShape(visual))
+  return replies
+    .replyObject(rulingShape(visual))
     .refine(({ passed, summary, findings }) => passed || summary.trim() !== '' || findings.length > 0, {
       path: ['passed'],
       error: 'is false, yet no reason is given. Say what must change in findings',

@@ -1,4 +1,4 @@
-import type { Decision } from '../../../src/engine/vocabulary.ts';
+import type { Decision } from 'enbanc';
 import { scored } from './dimensions.ts';
 import { mustFix, type Verdict } from './verdict.ts';
 

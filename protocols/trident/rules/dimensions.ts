@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import { z } from 'enbanc';
 
 const CORE = ['correctness', 'safety', 'testability', 'minimality', 'conventions'] as const;
 const VISUAL = ['visual_quality', 'creative_impact'] as const;

@@ -1,4 +1,4 @@
-import { counted } from '../../../src/base/quantities.ts';
+import { prose } from 'enbanc';
 import { type Hearing, isApproved, verdictsOf } from './decision.ts';
 import { PASS_MARK, scored } from './dimensions.ts';
 import { isStruckOut, isUnverified, LAST_ROUND, type Standing } from './strikes.ts';
@@ -24,13 +24,16 @@ export function designImpasse(hearings: Hearing[], { maxVersions, maxStalls }: L
   if (hearings.length >= maxVersions) {
     return {
       kind: 'versions',
-      text: `The design has not converged in ${counted(hearings.length, 'version')}.`,
+      text: `The design has not converged in ${prose.counted(hearings.length, 'version')}.`,
     };
   }
   const distances = hearings.map(distanceFromGate);
   const stalls = distances.length - 1 - distances.indexOf(Math.min(...distances));
   if (stalls < maxStalls) return null;
-  return { kind: 'stall', text: `The design has stalled: ${counted(stalls, 'revision')} came no nearer.` };
+  return {
+    kind: 'stall',
+    text: `The design has stalled: ${prose.counted(stalls, 'revision')} came no nearer.`,
+  };
 }
 
 /** `standing` has the hearing counted in. */
@@ -46,7 +49,7 @@ export function applyImpasse(standing: Standing, hearing: Hearing, limits: Limit
     return { kind: 'third-strike', text: 'Third strike: the Arbiter still refuses after three fixes.' };
   }
   if (round === LAST_ROUND || refusals < limits.maxArbiterFails) return null;
-  const text = `In round ${round}, work that the Discriminator passed was refused ${counted(refusals, 'time')}.`;
+  const text = `In round ${round}, work that the Discriminator passed was refused ${prose.counted(refusals, 'time')}.`;
   return { kind: 'refusals', text };
 }
 

@@ -1,5 +1,4 @@
-import { counted } from '../../../src/base/quantities.ts';
-import type { Finding } from '../../../src/engine/vocabulary.ts';
+import { type Finding, prose } from 'enbanc';
 import { PASS_MARK, type Scores, scored } from './dimensions.ts';
 
 /** 1: ran it. 2: inspected another's logs. 3: only read it. */
@@ -58,7 +57,8 @@ function objectionsTo(testimony: Testimony): Objection[] {
   const objections: Objection[] = [];
   if (testimony.level === 3) objections.push({ reason: 'unverified', text: 'unverified (level 3)' });
   if (low.length > 0) objections.push({ reason: 'low_score', text: low.join(', ') });
-  if (open > 0) objections.push({ reason: 'must_fix', text: `${counted(open, 'must-fix issue')} open` });
+  if (open > 0)
+    objections.push({ reason: 'must_fix', text: `${prose.counted(open, 'must-fix issue')} open` });
   if (!testimony.approves && objections.length === 0) {
     objections.push({ reason: 'refused', text: testimony.summary || 'it gave no approval' });
   }

@@ -1,5 +1,4 @@
-import { bullets } from '../../../src/base/prose.ts';
-import type { Candidate } from '../../../src/engine/vocabulary.ts';
+import { type Candidate, prose } from 'enbanc';
 import type { Learned } from '../replies/assessment.ts';
 import { type Hearing, verdictsOf } from '../rules/decision.ts';
 import { newChecklist, tasksIn, tickChecklist } from './checklist.ts';
@@ -37,7 +36,7 @@ export function enterSubmission(task: Task, candidate: Candidate, account: strin
     task,
     WORK_TITLES[round - 1] ?? '',
     nested(account.split('\n').slice(0, MOST_ACCOUNT_LINES).join('\n'), 3),
-    bullets([...tasks, `Build and Tests: ${checks.join('; ') || 'no checks were given'}`]),
+    prose.bullets([...tasks, `Build and Tests: ${checks.join('; ') || 'no checks were given'}`]),
   );
 }
 

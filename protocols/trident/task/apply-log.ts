@@ -1,4 +1,4 @@
-import { spellingAmong } from '../../../src/base/spelling.ts';
+import { userInput } from 'enbanc';
 import { blocks, fitted, outline, type Section, section } from './markdown.ts';
 import type { ApplyLog, Task } from './task.ts';
 
@@ -35,7 +35,7 @@ export function parseApplyLog(text: string): ApplyLog {
 /** The verdicts of a round in order, such as `Discriminator FAIL`. */
 export function verdictsIn(round: string): string[] {
   return outline(round, 3).sections.flatMap(({ title, body }) => {
-    const reviewer = spellingAmong(['Discriminator', 'Arbiter'], /^[a-z]*/i.exec(title)?.[0] ?? '');
+    const reviewer = userInput.spellingAmong(['Discriminator', 'Arbiter'], /^[a-z]*/i.exec(title)?.[0] ?? '');
     const verdict = /Verdict\W+(PASS|FAIL)/i.exec(`${title}\n${body}`)?.[1]?.toUpperCase();
     return reviewer && verdict ? `${reviewer} ${verdict}` : [];
   });

@@ -1,9 +1,7 @@
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { prose, repo, userInput } from 'enbanc';
 import { stringify } from 'yaml';
-import { bullets, oneLine } from '../../../src/base/prose.ts';
-import { readTextFile } from '../../../src/base/text-file.ts';
-import { writeRecordFiles } from '../../../src/workspace/record-files.ts';
 import { untagged } from './discriminator-file.ts';
 import { folderOf, GENERATOR_FILE, RECORDS } from './folder.ts';
 import { blocks, section } from './markdown.ts';
@@ -22,8 +20,10 @@ export async function archiveTask(root: string, { slug }: Task, date: string): P
   renameSync(folderOf(root, slug), destination);
 
   const path = join(destination, GENERATOR_FILE);
-  const marked = readTextFile(path).replace(/^(## Meta\b.*?^[-*] +\**Status\**:\**)[^\n]*/ims, '$1 archived');
-  await writeRecordFiles(root, [RECORDS], { [relative(root, path)]: marked });
+  const marked = userInput
+    .readTextFile(path)
+    .replace(/^(## Meta\b.*?^[-*] +\**Status\**:\**)[^\n]*/ims, '$1 archived');
+  await repo.writeRecordFiles(root, [RECORDS], { [relative(root, path)]: marked });
   return relative(root, destination);
 }
 
@@ -43,7 +43,7 @@ export function writeSkill(root: string, task: Task): string {
 
 function skillFile(name: string, { design, knowledge }: Task): string {
   const version = currentVersion(design);
-  const description = oneLine(
+  const description = prose.oneLine(
     `What review taught about this codebase. Use it for work like: ${design.title}`,
   );
   const lessons = {
@@ -54,6 +54,6 @@ function skillFile(name: string, { design, knowledge }: Task): string {
   };
   const sections = Object.entries(lessons)
     .filter(([, items]) => items.length > 0)
-    .map(([title, items]) => section(2, title, bullets(items.map(untagged))));
+    .map(([title, items]) => section(2, title, prose.bullets(items.map(untagged))));
   return `${blocks(`---\n${stringify({ name, description })}---`, section(1, design.title, ...sections))}\n`;
 }

@@ -1,6 +1,4 @@
-import { bullets } from '../../../src/base/prose.ts';
-import { redChecks } from '../../../src/engine/state/queries.ts';
-import type { Candidate } from '../../../src/engine/vocabulary.ts';
+import { type Candidate, prompts, prose } from 'enbanc';
 import { bodyOf, bulletsIn, section } from './markdown.ts';
 import type { Task } from './task.ts';
 import { currentVersion, keyPoint, plannedFiles } from './version.ts';
@@ -29,7 +27,7 @@ export function tickChecklist(task: Task, candidate: Candidate, wasRun: boolean)
     .filter(({ path }) => !items.some((item) => isAbout(item, path)))
     .map(({ path, status }) => `[x] File: ${path} — ${status}`);
 
-  const isVerified = candidate.checks.length > 0 ? redChecks(candidate).length === 0 : wasRun;
+  const isVerified = candidate.checks.length > 0 ? prompts.redChecks(candidate).length === 0 : wasRun;
   const verifications = items.filter((item) => item.includes('] Verify:'));
   return checklistFile(task, [
     ...[...planned, ...unplanned].slice(0, MOST_FILES),
@@ -52,9 +50,9 @@ function checklistFile({ slug, design }: Task, items: string[]): string {
     1,
     `Implementation Tasks — ${slug}`,
     `Source: design v${version.number}`,
-    section(2, 'Summary', bullets([keyPoint(version, 'Fix') || design.title])),
+    section(2, 'Summary', prose.bullets([keyPoint(version, 'Fix') || design.title])),
     section(2, 'Design Reference', `generator.md, v${version.number} — ${version.title}`),
-    section(2, 'Tasks', bullets(items)),
+    section(2, 'Tasks', prose.bullets(items)),
   );
 }
 

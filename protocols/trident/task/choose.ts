@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import { UsageError } from '../../../src/base/errors.ts';
-import { suggestion } from '../../../src/base/suggestion.ts';
+import { prose, UsageError } from 'enbanc';
 import { folderOf, GENERATOR_FILE, inspectTask, readTask, slugsIn } from './folder.ts';
 import { firstSuitable, isSameRequest, slugOf } from './slug.ts';
 import { newTask, type Status, type Task } from './task.ts';
@@ -41,7 +40,7 @@ export function taskFor(verb: keyof typeof TAKES, root: string, named: string | 
   // A shell completes the folder's path.
   const slug = named?.replace(/^(.*\/)?\.trident\/|\/+$/g, '') ?? onlyCandidate(verb, root);
   if (!slugs.includes(slug)) {
-    const hint = slugs.length > 0 ? suggestion(slug, slugs) : 'Start one with `enbanc trident new`.';
+    const hint = slugs.length > 0 ? prose.suggestion(slug, slugs) : 'Start one with `enbanc trident new`.';
     throw new UsageError(`There is no task "${slug}" in ${folderOf(root)}. ${hint}`);
   }
   const task = readTask(folderOf(root, slug), slug);

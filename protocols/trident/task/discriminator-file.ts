@@ -1,4 +1,4 @@
-import { bullets, oneLine } from '../../../src/base/prose.ts';
+import { prose } from 'enbanc';
 import type { Learned } from '../replies/assessment.ts';
 import { bodyOf, bulletsIn, outline, section } from './markdown.ts';
 import type { Knowledge, Task } from './task.ts';
@@ -17,10 +17,10 @@ export function discriminatorFile({ slug, knowledge }: Task): string {
   return section(
     1,
     `Discriminator Knowledge Base — ${slug}`,
-    section(2, FACTS, bullets(knowledge.facts)),
-    section(2, PATTERNS, bullets(knowledge.patterns)),
+    section(2, FACTS, prose.bullets(knowledge.facts)),
+    section(2, PATTERNS, prose.bullets(knowledge.patterns)),
     section(2, ASSESSMENTS, ...knowledge.assessments.map(({ title, body }) => section(3, title, body))),
-    section(2, BLIND_SPOTS, bullets(knowledge.blindSpots)),
+    section(2, BLIND_SPOTS, prose.bullets(knowledge.blindSpots)),
     ...knowledge.otherSections.map(({ title, body }) => section(2, title, body)),
   );
 }
@@ -59,7 +59,7 @@ export function untagged(item: string): string {
 }
 
 function merged(known: string[], learned: string[], tag: string): string[] {
-  const news = new Set(learned.map((item) => untagged(oneLine(item))));
+  const news = new Set(learned.map((item) => untagged(prose.oneLine(item))));
   for (const item of ['', ...known]) news.delete(untagged(item));
   return [...known, ...[...news].map((item) => `[${tag}] ${item}`)].slice(-MOST_ITEMS);
 }

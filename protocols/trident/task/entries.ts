@@ -1,4 +1,4 @@
-import { bullets, oneLine } from '../../../src/base/prose.ts';
+import { prose } from 'enbanc';
 import type { Learned } from '../replies/assessment.ts';
 import type { DesignReply } from '../replies/design.ts';
 import type { Opinion } from '../rules/decision.ts';
@@ -45,7 +45,7 @@ export function enterDesignHearing(
   const { number } = currentVersion(task.design);
   const word = designWord(assessment);
   task.design.scoreHistory.push({ version: number, scores: assessment.scores, verdict: word });
-  const verdict = bullets([[`Verdict: ${word}.`, assessment.summary].join(' ')]);
+  const verdict = prose.bullets([[`Verdict: ${word}.`, assessment.summary].join(' ')]);
   annotate(task, `Discriminator Feedback (v${number})`, blocks(feedbackTable(assessment), verdict));
   enterLesson(task, `v${number}`, assessment, word, learned);
 
@@ -67,7 +67,7 @@ export function enterLesson(
   learned: Learned,
 ): void {
   const open = mustFix(assessment).map((issue) => `MUST FIX: ${cited(issue)}`);
-  const body = blocks(scoreList(assessment.scores), bullets(open.slice(0, 10)));
+  const body = blocks(scoreList(assessment.scores), prose.bullets(open.slice(0, 10)));
   task.knowledge = learn(task.knowledge, learned, tag, { title: `${tag} — ${word}`, body });
 }
 
@@ -83,7 +83,7 @@ export function enterOpinion(
     `- Process Quality: ${opinion.processQuality === null ? 'not scored' : `${opinion.processQuality}/10`}`,
     issueList('Issues Found', opinion.issues),
     `- Recommendation: ${word}`,
-    `- Reasoning: ${oneLine(opinion.summary)}`,
+    `- Reasoning: ${prose.oneLine(opinion.summary)}`,
   ];
   arbiterLog.push({ title: `Review ${arbiterLog.length + 1} — ${date}`, body: lines.join('\n') });
 }
@@ -101,6 +101,6 @@ function contextText(context: NonNullable<DesignReply['context']>): string {
     part('Modified Code (before)', context.modified_code),
     part('Related Code (not modified)', context.related_code),
     part('Pattern Reference', context.pattern_reference),
-    section(3, 'Verification Checklist', bullets(checklist.map((item) => `[ ] ${item}`))),
+    section(3, 'Verification Checklist', prose.bullets(checklist.map((item) => `[ ] ${item}`))),
   );
 }

@@ -1,10 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import * as z from 'zod';
-import { type LastRun, lastRunFile } from '../../../src/api/last-run.ts';
-import { errorMessage, UsageError } from '../../../src/base/errors.ts';
-import { readTextFile, TooLargeError } from '../../../src/base/text-file.ts';
-import { type Conversation, conversationSchema } from '../../../src/engine/vocabulary.ts';
+import { type Conversation, prose, UsageError, userInput, z } from 'enbanc';
 import { applyLogFile, parseApplyLog } from './apply-log.ts';
 import { arbiterFile, parseArbiterFile } from './arbiter-file.ts';
 import { discriminatorFile, parseDiscriminatorFile } from './discriminator-file.ts';
@@ -19,14 +15,14 @@ export const GENERATOR_FILE = 'generator.md';
 export const LAST_RUN_FILE = 'last-run.json';
 
 const CONVERSATIONS_FILE = 'conversations.json';
-const conversationsSchema = z.record(z.string(), conversationSchema);
+const conversationsSchema = z.record(z.string(), userInput.conversationSchema);
 type Conversations = Record<string, Conversation>;
 
 /** Every file of a task, by its path from the root. Null is one that it should not have. */
 export function filesOf(
   task: Task,
   conversations: Conversations,
-  lastRun: LastRun,
+  lastRun: userInput.LastRun,
 ): Record<string, string | null> {
   const files = {
     'discriminator.md': discriminatorFile(task),
@@ -34,7 +30,7 @@ export function filesOf(
     'tasks.md': task.checklist,
     'apply-log.md': task.applyLog && applyLogFile(task, task.applyLog),
     [CONVERSATIONS_FILE]: JSON.stringify(conversations, null, 2),
-    [LAST_RUN_FILE]: lastRunFile(lastRun),
+    [LAST_RUN_FILE]: userInput.lastRunFile(lastRun),
     // Last, so that its status never runs ahead of the other files.
     [GENERATOR_FILE]: generatorFile(task),
   };
@@ -93,7 +89,7 @@ export function inspectTask(folder: string, slug: string): { task: Task } | { ta
 /** Conversations that cannot be read count as lost, and the roles recover from the other files. */
 export function readConversations(folder: string): Conversations {
   try {
-    return conversationsSchema.parse(JSON.parse(readTextFile(join(folder, CONVERSATIONS_FILE))));
+    return conversationsSchema.parse(JSON.parse(userInput.readTextFile(join(folder, CONVERSATIONS_FILE))));
   } catch {
     return {};
   }
@@ -101,10 +97,11 @@ export function readConversations(folder: string): Conversations {
 
 function readIfPresent(path: string): string | null {
   try {
-    return existsSync(path) ? readTextFile(path) : null;
+    return existsSync(path) ? userInput.readTextFile(path) : null;
   } catch (error) {
     if (error instanceof UsageError) throw error;
-    if (error instanceof TooLargeError) throw new UsageError(`${path} ${error.message}. Shorten it.`);
-    throw new UsageError(`${path} cannot be read (${errorMessage(error)}). Check its permissions.`);
+    if (error instanceof userInput.TooLargeError)
+      throw new UsageError(`${path} ${error.message}. Shorten it.`);
+    throw new UsageError(`${path} cannot be read (${prose.errorMessage(error)}). Check its permissions.`);
   }
 }

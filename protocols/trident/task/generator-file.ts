@@ -1,5 +1,4 @@
-import { UsageError } from '../../../src/base/errors.ts';
-import { bullets } from '../../../src/base/prose.ts';
+import { prose, UsageError } from 'enbanc';
 import { blocks, bulletsIn, fieldIn, fitted, outline, section } from './markdown.ts';
 import { parseScoreTable, scoreTable } from './score-history.ts';
 import { type Design, statusSchema, type Task, type Version } from './task.ts';
@@ -78,7 +77,7 @@ export function parseGeneratorFile(text: string, path: string): Design {
 }
 
 function meta(slug: string, design: Design): string {
-  return bullets([
+  return prose.bullets([
     `Task: ${slug}`,
     `Task Type: ${design.taskType}`,
     `Visual Task: ${design.visual ? 'yes' : 'no'}`,

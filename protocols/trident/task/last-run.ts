@@ -1,15 +1,14 @@
 import { join } from 'node:path';
-import { type LastRun, readLastRun } from '../../../src/api/last-run.ts';
-import type { RunState } from '../../../src/engine/state/state.ts';
+import { type unstable, userInput } from 'enbanc';
 import { settingsSchema } from '../settings.ts';
 import { folderOf, LAST_RUN_FILE } from './folder.ts';
 
-export function lastRunIn(folder: string): LastRun | null {
-  return readLastRun(join(folder, LAST_RUN_FILE));
+export function lastRunIn(folder: string): userInput.LastRun | null {
+  return userInput.readLastRun(join(folder, LAST_RUN_FILE));
 }
 
 /** A run rewrites the folder from what it knew, which would undo all that has happened to the task since. */
-export function whyNotResume({ id, plan, outcome, iteration }: RunState): string | null {
+export function whyNotResume({ id, plan, outcome, iteration }: unstable.RunState): string | null {
   if (iteration === 0) return null;
   const { slug } = settingsSchema.parse(plan.settings).task;
   const lastRun = lastRunIn(folderOf(plan.repository.root, slug));

@@ -1,4 +1,4 @@
-import { oneLine } from '../../../src/base/prose.ts';
+import { prose } from 'enbanc';
 
 /** The aim for each of a task's files. */
 const MOST_LINES = 300;
@@ -40,7 +40,7 @@ export function nested(text: string, under: number): string {
 }
 
 export function section(depth: number, title: string, ...body: string[]): string {
-  return blocks(`${'#'.repeat(depth)} ${oneLine(title)}`, ...body);
+  return blocks(`${'#'.repeat(depth)} ${prose.oneLine(title)}`, ...body);
 }
 
 /** Leaves out the empty ones. */
@@ -49,7 +49,9 @@ export function blocks(...texts: string[]): string {
 }
 
 export function bulletsIn(text: string): string[] {
-  return [...text.matchAll(/^[-*][^\S\n]+(.*(?:\n {2,}[^\s|].*)*)/gm)].map(([, item = '']) => oneLine(item));
+  return [...text.matchAll(/^[-*][^\S\n]+(.*(?:\n {2,}[^\s|].*)*)/gm)].map(([, item = '']) =>
+    prose.oneLine(item),
+  );
 }
 
 /** The value of a `- Key: value` bullet, with or without emphasis on the key. */
@@ -61,7 +63,7 @@ export function fieldIn(text: string, key: string): string {
 
 export function table([head = [], ...rows]: string[][]): string {
   const row = (cells: string[]): string =>
-    `| ${cells.map((cell) => oneLine(cell).replaceAll('|', '\\|')).join(' | ')} |`;
+    `| ${cells.map((cell) => prose.oneLine(cell).replaceAll('|', '\\|')).join(' | ')} |`;
   return [row(head), `|${'---|'.repeat(head.length)}`, ...rows.map(row)].join('\n');
 }
 
@@ -90,7 +92,7 @@ function scan(text: string): { lines: Line[]; openFence: string | null } {
   let openFence: string | null = null;
   for (const line of text.split('\n')) {
     const [, marks, title = ''] = (openFence === null && HEADING.exec(line)) || [];
-    lines.push({ line, heading: marks ? { depth: marks.length, title: oneLine(title) } : null });
+    lines.push({ line, heading: marks ? { depth: marks.length, title: prose.oneLine(title) } : null });
     const [, fence, rest = ''] = FENCE.exec(line) ?? [];
     if (openFence === null) openFence = fence ?? null;
     else if (fence?.startsWith(openFence) && rest.trim() === '') openFence = null;

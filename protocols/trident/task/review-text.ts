@@ -1,5 +1,4 @@
-import { bullets, oneLine } from '../../../src/base/prose.ts';
-import { placeOf } from '../../../src/engine/findings/ledger.ts';
+import { prose } from 'enbanc';
 import { DIMENSIONS, dimensionNamed, type Scores, scored } from '../rules/dimensions.ts';
 import type { Issue, Verdict } from '../rules/verdict.ts';
 import { blocks, table } from './markdown.ts';
@@ -48,7 +47,7 @@ export function issueList(label: string, issues: Issue[], most = MOST_ISSUES): s
 /** A review in full. `word` is its verdict in the phase's own terms. */
 export function reviewText(verdict: Verdict, word: string, mostIssues?: number): string {
   const { level, summary, issues, scores } = verdict;
-  const lines = bullets([
+  const lines = prose.bullets([
     `Verdict: ${word}`,
     ...(level === null ? [] : [`Verification Level: ${level}${level === 3 ? ' (scores unverified)' : ''}`]),
     ...(summary ? [`Summary: ${summary}`] : []),
@@ -65,5 +64,5 @@ export function codeWord({ passed }: Verdict): string {
 }
 
 export function cited(issue: Issue): string {
-  return oneLine(`${placeOf(issue)} ${issue.text}`);
+  return prose.oneLine(`${prose.placeOf(issue)} ${issue.text}`);
 }

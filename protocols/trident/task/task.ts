@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import { z } from 'enbanc';
 import { scoresSchema } from '../rules/dimensions.ts';
 
 export const statusSchema = z.enum(['iterating', 'ready', 'implementing', 'done', 'archived']);

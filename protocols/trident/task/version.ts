@@ -1,5 +1,4 @@
-import { bullets } from '../../../src/base/prose.ts';
-import { fenced } from '../../../src/base/template.ts';
+import { prompts, prose } from 'enbanc';
 import type { DesignReply } from '../replies/design.ts';
 import { blocks, bodyOf, bulletsIn, fieldIn, nested, outline, section } from './markdown.ts';
 import type { Design, Version } from './task.ts';
@@ -22,9 +21,9 @@ export function designSection(reply: DesignReply): string {
   const { problem, fix, scope, risk, files = [], diagram } = reply;
   const points = Object.entries({ Problem: problem, Fix: fix, Scope: scope, Risk: risk });
   const parts = {
-    'Key Points': bullets(points.flatMap(([name, text]) => (text ? `${name}: ${text}` : []))),
-    'Files to Touch': bullets(files.map(({ path, change }) => `\`${path}\` — ${change}`)),
-    Diagram: diagram ? fenced(diagram) : '',
+    'Key Points': prose.bullets(points.flatMap(([name, text]) => (text ? `${name}: ${text}` : []))),
+    'Files to Touch': prose.bullets(files.map(({ path, change }) => `\`${path}\` — ${change}`)),
+    Diagram: diagram ? prompts.fenced(diagram) : '',
   };
   const extras = Object.entries(parts).map(([title, body]) => body && section(5, title, body));
   return section(4, 'Design', nested(reply.design, 5), ...extras);

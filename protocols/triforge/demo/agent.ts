@@ -1,5 +1,4 @@
-import { introduce } from '../../../src/api/demo/pane.ts';
-import { playTurn } from '../../../src/api/demo/turn.ts';
+import { introduce, playTurn } from 'enbanc/demo';
 import { build, test } from './builder.ts';
 import { analyse, checkPlan, fix, plan, wrap } from './lead.ts';
 import { reviewLane, reviewTask } from './reviewers.ts';

@@ -1,8 +1,6 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { show } from '../../../src/api/demo/pane.ts';
-import { runTests } from '../../../src/api/demo/run-tests.ts';
-import { section } from '../../../src/api/demo/turn.ts';
+import { runTests, section, show } from 'enbanc/demo';
 import { callOf, type DemoTask, type Example, ownTask, sourceOf, TASKS, testOf } from './tasks.ts';
 
 const LONGEST_WAIT_MS = 10_000;

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { show } from '../../../src/api/demo/pane.ts';
+import { show } from 'enbanc/demo';
 import { callOf, sourceOf, TASKS, testOf } from './tasks.ts';
 
 export async function analyse(): Promise<object> {

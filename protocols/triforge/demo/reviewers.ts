@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { show } from '../../../src/api/demo/pane.ts';
-import { section } from '../../../src/api/demo/turn.ts';
+import { section, show } from 'enbanc/demo';
 import { callOf, type DemoTask, ownTask, sourceOf, TASKS } from './tasks.ts';
 
 export async function reviewTask(): Promise<object> {

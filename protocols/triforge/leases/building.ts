@@ -1,6 +1,4 @@
-import type { z } from 'zod';
-import type { WorkJob } from '../../../src/engine/turn/job.ts';
-import type { SideWorktree } from '../../../src/engine/vocabulary.ts';
+import type { TurnOptions, Worktree, z } from 'enbanc';
 import { buildBrief } from '../briefs.ts';
 import { buildSchema } from '../replies.ts';
 import { BUILDER_VARIABLES } from '../rules/environment.ts';
@@ -9,7 +7,7 @@ import { amend, builderRole, move, nextKey, type Tenure } from './tenure.ts';
 import { inspect, look, watch } from './watching.ts';
 
 /** One turn of the builder. Returns the snapshot to review, or null when the lease has gone another way. */
-export async function dispatch(tenure: Tenure, worktree: SideWorktree): Promise<string | null> {
+export async function dispatch(tenure: Tenure, worktree: Worktree): Promise<string | null> {
   const { run } = tenure.sprint;
   const { reply, failure } = await tenure.iteration.attempt(builderRole(tenure), buildJob(tenure, worktree));
 
@@ -34,7 +32,7 @@ export async function dispatch(tenure: Tenure, worktree: SideWorktree): Promise<
   return null;
 }
 
-function buildJob(tenure: Tenure, worktree: SideWorktree): WorkJob<z.infer<typeof buildSchema>> {
+function buildJob(tenure: Tenure, worktree: Worktree): TurnOptions<z.infer<typeof buildSchema>> {
   const { sprint, lease, lastReview } = tenure;
   return {
     job: 'build',

@@ -1,4 +1,4 @@
-import type { Player, SideWorktree } from '../../../src/engine/vocabulary.ts';
+import type { Player, Worktree } from 'enbanc';
 import type { Task } from '../replies.ts';
 import { keptWork } from '../report.ts';
 import { createLease } from '../rules/lease.ts';
@@ -55,7 +55,7 @@ export async function noteUnmerged(tenure: Tenure): Promise<void> {
 }
 
 /** Builder and reviewer take turns in one worktree, each with a pane, until one of them is done with it. */
-async function hold(tenure: Tenure, worktree: SideWorktree): Promise<Approved | null> {
+async function hold(tenure: Tenure, worktree: Worktree): Promise<Approved | null> {
   const { run } = tenure.sprint;
   const { task, builder } = tenure.lease;
   const role = builderRole(tenure);

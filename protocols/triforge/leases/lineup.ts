@@ -1,5 +1,4 @@
-import type { World } from '../../../src/engine/scope/world.ts';
-import type { Player } from '../../../src/engine/vocabulary.ts';
+import type { Player, World } from 'enbanc';
 import { type Bench, benchOf } from '../rules/pairing.ts';
 
 /** Who can hold a lease and who can review it, at one moment. */

@@ -1,5 +1,4 @@
-import { listed } from '../../../src/base/quantities.ts';
-import type { Player } from '../../../src/engine/vocabulary.ts';
+import { type Player, prose } from 'enbanc';
 import { requireIntegrationBranch } from '../integrity.ts';
 import { nameOf } from '../rules/pairing.ts';
 import { isWork } from '../sprint.ts';
@@ -47,6 +46,6 @@ export async function merge({ tenure, commit, base, isOverride }: Approved): Pro
 }
 
 function whyNotMerged({ conflicts, refusedBy }: Landing): string {
-  if (conflicts) return `merge conflict in ${listed(conflicts)}`;
+  if (conflicts) return `merge conflict in ${prose.listed(conflicts)}`;
   return refusedBy ? `${refusedBy} refused its files` : 'nothing to merge';
 }

@@ -1,5 +1,4 @@
-import { listed } from '../../../src/base/quantities.ts';
-import type { Player } from '../../../src/engine/vocabulary.ts';
+import { type Player, prose } from 'enbanc';
 import { checkpoint } from '../ops/keeping.ts';
 import { isAmong, nameOf, reviewerFor } from '../rules/pairing.ts';
 import { lineupOf } from './lineup.ts';
@@ -25,7 +24,7 @@ export async function mayReview(tenure: Tenure, reviewer: Player): Promise<boole
   const { choice } = await sprint.run.ask(nextKey(tenure, 'self-review'), {
     kind: 'self-review',
     text: `The review of ${id} falls to ${nameOf(reviewer)}, who wrote some of it. May a fresh conversation of it count?`,
-    detail: `Models go easy on their own work. ${id} was written by ${listed(authors.map(nameOf))}.`,
+    detail: `Models go easy on their own work. ${id} was written by ${prose.listed(authors.map(nameOf))}.`,
     choices: [
       { id: 'allow', label: 'Let it count' },
       { id: 'replan', label: 'Have the lead plan it again (the work is kept)' },

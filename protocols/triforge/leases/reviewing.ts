@@ -1,4 +1,4 @@
-import type { Player } from '../../../src/engine/vocabulary.ts';
+import type { Player } from 'enbanc';
 import { leaseReviewBrief } from '../briefs.ts';
 import { findingRows } from '../ops/rows.ts';
 import { type LeaseReview, leaseReviewSchema } from '../replies.ts';

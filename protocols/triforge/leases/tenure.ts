@@ -1,4 +1,4 @@
-import type { Player } from '../../../src/engine/vocabulary.ts';
+import type { Player } from 'enbanc';
 import { boardOf } from '../board.ts';
 import { checkpoint } from '../ops/keeping.ts';
 import type { LeaseReview } from '../replies.ts';

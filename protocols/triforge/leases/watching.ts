@@ -1,9 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listed } from '../../../src/base/quantities.ts';
-import type { World } from '../../../src/engine/scope/world.ts';
-import type { Player, SideWorktree } from '../../../src/engine/vocabulary.ts';
-import { contentId } from '../../../src/workspace/integration/differences.ts';
-import { relink } from '../../../src/workspace/integration/integrity.ts';
+import { type Player, prose, type Worktree, type World } from 'enbanc';
+import { contentId } from '../git/differences.ts';
+import { relink } from '../git/integrity.ts';
 import { isAmong } from '../rules/pairing.ts';
 import { type Look, NO_RISK, observe, type Risk, scoreOf, whyHalt } from '../rules/risk.ts';
 import { amend, builderRole, type Tenure } from './tenure.ts';
@@ -25,7 +23,7 @@ export interface Inspection {
 }
 
 /** Looks at the worktree for as long as a turn lasts, and returns the cause for which it must be halted. */
-export async function watch(tenure: Tenure, worktree: SideWorktree, world: World): Promise<string | null> {
+export async function watch(tenure: Tenure, worktree: Worktree, world: World): Promise<string | null> {
   for (;;) {
     await sleep(LOOK_EVERY_MS, null, { signal: world.signal });
     // The builder's own use of git may be in the way, and the next look will do.
@@ -38,13 +36,13 @@ export async function watch(tenure: Tenure, worktree: SideWorktree, world: World
 }
 
 /** What a turn has left behind, and who took it in the end. */
-export async function inspect(tenure: Tenure, worktree: SideWorktree, world: World): Promise<Inspection> {
+export async function inspect(tenure: Tenure, worktree: Worktree, world: World): Promise<Inspection> {
   const role = builderRole(tenure);
   const wasUnlinked = await relink(world.root, worktree.root);
   const { risk, authors } = await look(tenure, worktree, world);
   const records = risk.last.map(([path]) => path).filter(tenure.sprint.isRecord);
   if (records.length > 0) {
-    world.warn(`${role} wrote ${listed(records)}, which only the supervisor may. That is left out.`);
+    world.warn(`${role} wrote ${prose.listed(records)}, which only the supervisor may. That is left out.`);
   }
   const builder = world.lastPlayer(role);
   const offence = wasUnlinked ? 'its worktree was cut off from the repository' : whyHalt(risk);
@@ -52,7 +50,7 @@ export async function inspect(tenure: Tenure, worktree: SideWorktree, world: Wor
 }
 
 /** The traces are journalled as they grow, so that not even the death of the host wipes them. */
-export async function look(tenure: Tenure, worktree: SideWorktree, world: World): Promise<Traces> {
+export async function look(tenure: Tenure, worktree: Worktree, world: World): Promise<Traces> {
   const { sprint, lease } = tenure;
   const { name, root } = worktree;
   const player = world.lastPlayer(builderRole(tenure));

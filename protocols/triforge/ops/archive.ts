@@ -1,4 +1,4 @@
-import type { World } from '../../../src/engine/scope/world.ts';
+import type { World } from 'enbanc';
 import type { Sprint } from '../sprint.ts';
 import { marked, REVIEW_FILES, readRecord, SENTINEL, SPRINT_FILES } from './folder.ts';
 

@@ -1,7 +1,5 @@
+import { type Candidate, prompts, prose } from 'enbanc';
 import { stringify } from 'smol-toml';
-import { bullets } from '../../../src/base/prose.ts';
-import { fill } from '../../../src/base/template.ts';
-import type { Candidate } from '../../../src/engine/vocabulary.ts';
 import stateTemplate from '../prompts/state.md';
 import { describeContradiction, isBlocking, type LaneReview, type Mode } from '../rules/convergence.ts';
 import { tally } from '../rules/findings.ts';
@@ -31,7 +29,7 @@ export function stateFile(sprint: Sprint): string {
   const sections = tasks.map(({ task }) => sectionOf(sprint.leases.get(task.id)));
   const states = leases.map(({ state }) => state);
   const last = cycles.at(-1);
-  return fill(stateTemplate, {
+  return prompts.fill(stateTemplate, {
     phase: sprint.phase,
     id: run.id,
     goal: run.task.split('\n', 1)[0],
@@ -97,7 +95,7 @@ export function memoryWith(text: string, memory: Memory): string {
   for (const [name, heading] of Object.entries(MEMORY_HEADINGS)) {
     const pattern = new RegExp(`^## ${heading}[ \\t]*$`, 'im');
     if (!pattern.test(result)) result += `\n\n## ${heading}`;
-    const rows = (memory[name as keyof Memory] ?? []).map((line) => bullets([line]));
+    const rows = (memory[name as keyof Memory] ?? []).map((line) => prose.bullets([line]));
     const fresh = rows.filter((row) => !result.split('\n').includes(row));
     result = result.replace(pattern, (line) => [line, ...fresh].join('\n'));
   }
@@ -117,7 +115,7 @@ function dispositions(cycle: Cycle, place: number): string {
     ),
     ...cycle.contradictions.map(describeContradiction),
   ];
-  return `## Review dispositions — Cycle ${place + 1}\n\n${bullets(rows) || 'No findings.'}`;
+  return `## Review dispositions — Cycle ${place + 1}\n\n${prose.bullets(rows) || 'No findings.'}`;
 }
 
 function leasesOf({ tasks, leases }: Sprint): Lease[] {

@@ -1,8 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../../../src/base/errors.ts';
-import { readTextFile } from '../../../src/base/text-file.ts';
-import { statsAt } from '../../../src/workspace/folders.ts';
+import { repo, UsageError, userInput } from 'enbanc';
 import { LANES } from '../rules/convergence.ts';
 
 export const USUAL_FOLDER = 'ops';
@@ -55,21 +53,21 @@ export function marked(name: string, text: string): string {
 
 /** The text of a file, less its mark. Null when there is none. */
 export function readRecord(root: string, path: string): string | null {
-  if (!existsSync(join(root, path)) || !statsAt(root, path)?.isFile()) return null;
-  const text = readTextFile(join(root, path));
+  if (!existsSync(join(root, path)) || !repo.statsAt(root, path)?.isFile()) return null;
+  const text = userInput.readTextFile(join(root, path));
   return (isMarked(text) ? text.slice(text.indexOf('\n') + 1) : text).trim();
 }
 
 function obstacleIn(root: string, folder: string): string | null {
   const folders = [folder, ...SUBFOLDERS.map((name) => `${folder}/${name}`)];
-  const noFolder = folders.find((path) => statsAt(root, path)?.isDirectory() === false);
+  const noFolder = folders.find((path) => repo.statsAt(root, path)?.isDirectory() === false);
   return noFolder ?? FILES.map((name) => `${folder}/${name}`).find((path) => isUsers(root, path)) ?? null;
 }
 
 function isUsers(root: string, path: string): boolean {
-  const stats = statsAt(root, path);
+  const stats = repo.statsAt(root, path);
   if (stats === null || (stats.isFile() && path.endsWith(SENTINEL))) return false;
-  return !stats.isFile() || !isMarked(readTextFile(join(root, path)));
+  return !stats.isFile() || !isMarked(userInput.readTextFile(join(root, path)));
 }
 
 function isMarked(text: string): boolean {

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { World } from '../../../src/engine/scope/world.ts';
+import type { World } from 'enbanc';
 import { boardOf } from '../board.ts';
 import type { Sprint } from '../sprint.ts';
 import { archive } from './archive.ts';

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { statsAt } from '../../../src/workspace/folders.ts';
+import { repo } from 'enbanc';
 import { readRecord, USUAL_FOLDER } from './folder.ts';
 
 const GUIDES = ['GOALS', 'AGENTS', 'ARCHITECTURE', 'CONVENTIONS', 'CONTRACTS', 'MEMORY'];
@@ -32,7 +32,7 @@ export function findLessons(root: string, folder: string, goal: string): string 
 }
 
 function filesIn(root: string, folder: string): string[] {
-  const names = statsAt(root, folder)?.isDirectory() ? readdirSync(join(root, folder)) : [];
+  const names = repo.statsAt(root, folder)?.isDirectory() ? readdirSync(join(root, folder)) : [];
   return names.filter((name) => name.endsWith('.md')).map((name) => `${folder}/${name}`);
 }
 

@@ -1,4 +1,4 @@
-import { bullets, oneLine } from '../../../src/base/prose.ts';
+import { prose } from 'enbanc';
 import type { Finding, Task } from '../replies.ts';
 import { placeOf } from '../rules/convergence.ts';
 import { type Issue, severityOf } from '../rules/findings.ts';
@@ -39,7 +39,7 @@ export function taskRow(task: Task, mark = ' ', more: Record<string, string | un
   const lines = Object.entries(fields).flatMap(([name, value]) =>
     value ? `  ${name}: ${value.trim().replaceAll('\n', '\n    ')}` : [],
   );
-  return [`- [${mark}] ${task.id}: ${oneLine(task.title)}`, ...lines].join('\n');
+  return [`- [${mark}] ${task.id}: ${prose.oneLine(task.title)}`, ...lines].join('\n');
 }
 
 /** The sprint's tasks with their waves and results: those of one section, or all. */
@@ -59,18 +59,18 @@ export function mergedRows({ tasks, leases }: Sprint): string {
   const merged = tasks
     .flatMap(({ task }) => leases.get(task.id) ?? [])
     .filter(({ mergeCommit }) => mergeCommit);
-  return bullets(merged.map((lease) => `${lease.task.id}: ${lease.task.title} (${resultOf(lease)})`));
+  return prose.bullets(merged.map((lease) => `${lease.task.id}: ${lease.task.title} (${resultOf(lease)})`));
 }
 
 export function findingRow(finding: Finding): string {
   const { confidence, summary, detail } = finding;
-  return oneLine(
+  return prose.oneLine(
     `[${confidence}] [${severityOf(finding)}] [${placeOf(finding)}] ${summary}${detail && `: ${detail}`}`,
   );
 }
 
 export function findingRows(findings: Finding[]): string {
-  return bullets(findings.map(findingRow));
+  return prose.bullets(findings.map(findingRow));
 }
 
 /** Numbered, since the lead answers them by number. */

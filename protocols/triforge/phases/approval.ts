@@ -1,8 +1,5 @@
-import { counted, listed } from '../../../src/base/quantities.ts';
-import type { Choice } from '../../../src/engine/questions.ts';
-import { Git } from '../../../src/workspace/git/git.ts';
-import { surveyPromotion } from '../../../src/workspace/integration/promotion.ts';
-import { writePatch } from '../../../src/workspace/snapshots/changes.ts';
+import { prose, repo } from 'enbanc';
+import { surveyPromotion } from '../git/promotion.ts';
 import { isProtected } from '../rules/protected-paths.ts';
 import type { Branches, Sprint } from '../sprint.ts';
 
@@ -22,8 +19,8 @@ export async function chooseTarget(sprint: Sprint, key: string): Promise<string 
   );
   const isElsewhere = origin !== null && origin !== target;
   const causes = [
-    guarded.length > 0 && `it changes the protected ${listed(guarded)}`,
-    foreign.length > 0 && `it brings ${counted(foreign.length, 'commit')} that the sprint did not make`,
+    guarded.length > 0 && `it changes the protected ${prose.listed(guarded)}`,
+    foreign.length > 0 && `it brings ${prose.counted(foreign.length, 'commit')} that the sprint did not make`,
     isElsewhere && `the sprint began on ${origin}`,
     settings.requiresApproval && 'require_user_approval is set',
   ].filter(Boolean);
@@ -51,13 +48,13 @@ export async function chooseTarget(sprint: Sprint, key: string): Promise<string 
 async function survey(root: string, target: string, { integration, own }: Branches) {
   const { fork, commits, paths } = await surveyPromotion(root, target, integration.tip);
   const guarded = paths.filter(isProtected);
-  const git = new Git(root, { GIT_LITERAL_PATHSPECS: '1' });
+  const git = new repo.Git(root, { GIT_LITERAL_PATHSPECS: '1' });
   const options = { paths: guarded, maxBytes: LONGEST_DIFF };
   return {
     foreign: commits
       .filter(({ id }) => !own.includes(id))
       .map(({ id, subject }) => `${id.slice(0, 8)} ${subject}`),
     guarded,
-    diff: guarded.length > 0 ? await writePatch(git, fork, integration.tip, options) : '',
+    diff: guarded.length > 0 ? await repo.writePatch(git, fork, integration.tip, options) : '',
   };
 }

@@ -1,6 +1,6 @@
-import { listed } from '../../../src/base/quantities.ts';
-import { untrackedPaths } from '../../../src/workspace/integration/differences.ts';
+import { prose } from 'enbanc';
 import { commitCheckout, noteCheckOutput, uncommittedWork } from '../commits.ts';
+import { untrackedPaths } from '../git/differences.ts';
 import { guardIntegrity } from '../integrity.ts';
 import { carry } from '../leases/carry.ts';
 import { merge } from '../leases/merge.ts';
@@ -57,7 +57,7 @@ async function askAboutStrays(sprint: Sprint, key: string): Promise<void> {
     if (strays.length === 0) return;
     const { choice } = await run.ask(`${key}/strays/${round}/question`, {
       kind: 'stray-write',
-      text: `Files in the checkout changed outside any lease: ${listed(strays)}.`,
+      text: `Files in the checkout changed outside any lease: ${prose.listed(strays)}.`,
       detail: strays.join('\n'),
       choices: [
         { id: 'keep', label: 'Commit them with the sprint’s work' },

@@ -1,4 +1,4 @@
-import type { Candidate } from '../../../src/engine/vocabulary.ts';
+import type { Candidate } from 'enbanc';
 import { laneBrief } from '../briefs.ts';
 import { laneFile } from '../ops/documents.ts';
 import { laneFileName } from '../ops/folder.ts';

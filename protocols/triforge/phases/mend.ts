@@ -1,4 +1,4 @@
-import { bullets } from '../../../src/base/prose.ts';
+import { prose } from 'enbanc';
 import { fixBrief, testBrief } from '../briefs.ts';
 import { enterPhase, remember, writeFiles } from '../ops/keeping.ts';
 import { fixSchema, testSchema } from '../replies.ts';
@@ -22,7 +22,7 @@ export async function test({ sprint, iteration }: Stint): Promise<void> {
   await enterPhase(sprint, key, '5 test');
   const job = { job: 'test', brief: testBrief(sprint), schema: testSchema };
   const { summary, gaps } = await iteration.work('tester', job);
-  const untested = gaps.length > 0 ? `\n\n## Still untested\n\n${bullets(gaps)}` : '';
+  const untested = gaps.length > 0 ? `\n\n## Still untested\n\n${prose.bullets(gaps)}` : '';
   await writeFiles(sprint, `${key}/results`, {
     'TEST_RESULTS.md': `# The tester’s report\n\n${summary}${untested}`,
   });

@@ -1,7 +1,4 @@
-import type { Run } from '../../../src/engine/run.ts';
-import type { World } from '../../../src/engine/scope/world.ts';
-import { Git } from '../../../src/workspace/git/git.ts';
-import { enterBranch, findDefaultBranch, tipOf } from '../../../src/workspace/integration/branches.ts';
+import { type Run, repo, type World } from 'enbanc';
 import { noteCheckOutput } from '../commits.ts';
 import { rememberGitFiles } from '../integrity.ts';
 import { lineupOf } from '../leases/lineup.ts';
@@ -53,10 +50,10 @@ async function allowSelfReview(run: Run): Promise<boolean> {
 async function enterIntegration(run: Run, origin: string | null, world: World): Promise<Branches> {
   const { promotes } = settingsSchema.parse(run.settings);
   const branch = promotes || origin === null ? `enbanc/${run.id}` : origin;
-  const start = await enterBranch(world.root, branch);
+  const start = await repo.enterBranch(world.root, branch);
   await rememberGitFiles(world);
-  const name = await findDefaultBranch(world.root);
-  const tip = name && (await tipOf(new Git(world.root), name));
+  const name = await repo.findDefaultBranch(world.root);
+  const tip = name && (await repo.tipOf(new repo.Git(world.root), name));
   // In a repository that had no commit, the first one is the sprint's.
   const own = run.base.position.head === null ? [start] : [];
   return {

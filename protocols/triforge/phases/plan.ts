@@ -1,5 +1,4 @@
-import { bullets } from '../../../src/base/prose.ts';
-import { listed } from '../../../src/base/quantities.ts';
+import { prose } from 'enbanc';
 import { analystBrief, planBrief, planCheckBrief } from '../briefs.ts';
 import { enterPhase, remember, setContracts, writeFiles } from '../ops/keeping.ts';
 import { analysisSchema, planCheckSchema, planSchema, type SprintPlan } from '../replies.ts';
@@ -117,12 +116,12 @@ async function confirmDropped(
   const unmerged = sprint.tasks.map(({ task }) => task).filter(({ id }) => open.includes(id));
   const dropped = droppedTasks(proposed, unmerged);
   if (dropped.length === 0) return [];
-  const ids = listed(dropped.map(({ id }) => id));
+  const ids = prose.listed(dropped.map(({ id }) => id));
   const reasonFor = (id: string) => proposed.resolved.find((entry) => entry.id === id)?.how;
   const { choice } = await sprint.run.ask(`${iteration.number}/plan/${round}/dropped`, {
     kind: 'dropped-task',
     text: `The lead would go on without ${ids}, which nobody has built.`,
-    detail: bullets(dropped.map(({ id, title }) => `${id}: ${title}. The lead says: ${reasonFor(id)}`)),
+    detail: prose.bullets(dropped.map(({ id, title }) => `${id}: ${title}. The lead says: ${reasonFor(id)}`)),
     choices: [
       { id: 'replan', label: 'Have the lead plan it again' },
       { id: 'drop', label: 'Go on without it' },

@@ -1,6 +1,6 @@
-import { listed } from '../../../src/base/quantities.ts';
-import { catchUp, moveTarget } from '../../../src/workspace/integration/promotion.ts';
+import { prose } from 'enbanc';
 import { uncommittedWork } from '../commits.ts';
+import { catchUp, moveTarget } from '../git/promotion.ts';
 import { guardIntegrity, requireIntegrationBranch } from '../integrity.ts';
 import { enterPhase } from '../ops/keeping.ts';
 import type { Sprint, Stint } from '../sprint.ts';
@@ -58,7 +58,7 @@ export async function promote({ sprint, iteration }: Stint, gated: string): Prom
 }
 
 function askAboutConflict(sprint: Sprint, key: string, target: string, paths: string[]): Promise<Course> {
-  const text = `${target} has gained commits that conflict with the sprint in ${listed(paths)}.`;
+  const text = `${target} has gained commits that conflict with the sprint in ${prose.listed(paths)}.`;
   const detail = `Nothing was merged. You can run \`git merge ${target}\` in the checkout and settle it: the result is then reviewed again.`;
   return askAboutObstacle(sprint, `${key}/conflict`, text, detail);
 }
@@ -74,7 +74,7 @@ async function judgeMerge(sprint: Sprint, key: string, target: string): Promise<
   if (uncommitted.length > 0) return 'review';
   const red = (await run.check(`${key}/checks`)).filter(({ passed, advisory }) => !passed && !advisory);
   if (red.length > 0) {
-    const text = `Merged with what ${target} has gained, the work fails ${listed(red.map(({ command }) => command))}.`;
+    const text = `Merged with what ${target} has gained, the work fails ${prose.listed(red.map(({ command }) => command))}.`;
     const detail = `You can mend it in the checkout: the result then goes through a gate.\n\n${red[0]?.output}`;
     return askAboutObstacle(sprint, `${key}/red`, text, detail);
   }

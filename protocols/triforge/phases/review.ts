@@ -1,7 +1,4 @@
-import type { StepWorld } from '../../../src/engine/scope/world.ts';
-import { redChecks } from '../../../src/engine/state/queries.ts';
-import type { DecidedGate } from '../../../src/engine/state/state.ts';
-import type { Candidate, CheckResult, Decision } from '../../../src/engine/vocabulary.ts';
+import { type Candidate, type CheckResult, type Decision, type Gate, prompts, type StepWorld } from 'enbanc';
 import { commitCheckout, noteCheckOutput, uncommittedWork } from '../commits.ts';
 import { enterPhase } from '../ops/keeping.ts';
 import { issueRows } from '../ops/rows.ts';
@@ -49,7 +46,7 @@ export async function review(stint: Stint): Promise<Verdict> {
   const explanation = gate.guidance
     ? `The operator sent it back: ${gate.guidance}`
     : gate.decision.explanation;
-  return { passed: null, setback: { explanation, checks: redChecks(candidate), cycle } };
+  return { passed: null, setback: { explanation, checks: prompts.redChecks(candidate), cycle } };
 }
 
 /**
@@ -91,7 +88,7 @@ async function conclude(
   candidate: Candidate,
   decision: Decision,
   cycle: Cycle | null,
-): Promise<DecidedGate & { guidance: string | null }> {
+): Promise<Gate & { guidance: string | null }> {
   if (!cycle || decision.passed || sprint.cycles.length < MOST_REVIEW_CYCLES) {
     const gate = await iteration.gate(candidate, decision);
     return { ...gate, guidance: gate.override?.reason ?? null };

@@ -1,6 +1,4 @@
-import { bullets } from '../../../src/base/prose.ts';
-import { redChecks } from '../../../src/engine/state/queries.ts';
-import type { Candidate } from '../../../src/engine/vocabulary.ts';
+import { type Candidate, prompts, prose } from 'enbanc';
 import { wrapBrief } from '../briefs.ts';
 import { archiveReviews, sprintFile } from '../ops/archive.ts';
 import { SENTINEL } from '../ops/folder.ts';
@@ -28,7 +26,7 @@ export async function wrapUp(
     .filter(([, lines]) => lines.length > 0)
     .map(([folder, lines]) => [
       sprintFile(sprint, folder),
-      `# ${run.task.split('\n', 1)[0]}\n\n${bullets(lines)}`,
+      `# ${run.task.split('\n', 1)[0]}\n\n${prose.bullets(lines)}`,
     ]);
   await writeFiles(sprint, 'wrap/lessons', Object.fromEntries(files));
   await remember(sprint, 'wrap/memory', memory);
@@ -36,7 +34,7 @@ export async function wrapUp(
   await appendTo(sprint, 'wrap/changelog', 'CHANGELOG.md', entry);
   await run.step('wrap/archive', (world) => archiveReviews(sprint, world));
 
-  const isComplete = redChecks(passed).length === 0 && openIds(sprint).length === 0;
+  const isComplete = prompts.redChecks(passed).length === 0 && openIds(sprint).length === 0;
   await enterPhase(sprint, 'wrap/end', isComplete ? 'complete' : 'ended by an override');
   if (isComplete) {
     await run.step('wrap/sentinel', (world) =>

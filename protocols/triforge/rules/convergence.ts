@@ -1,7 +1,4 @@
-import { listed } from '../../../src/base/quantities.ts';
-import { isSameWord } from '../../../src/engine/turn/replies/schemas.ts';
-import type { Decision, Review } from '../../../src/engine/vocabulary.ts';
-import { repositoryPath } from '../../../src/workspace/paths.ts';
+import { type Decision, prose, type ReviewSummary, replies, repo } from 'enbanc';
 import type { Finding, LaneReply, LeaseReview, Severity } from '../replies.ts';
 import {
   type Contradiction,
@@ -45,12 +42,12 @@ export function hearingOf(lanes: LaneReview[]): Hearing {
 export function gapIn({ coverage, review_scope }: LaneReply, changed: string[]): string | null {
   const stated = coverage?.replace(/^[\s*]*coverage\**:/i, '').trim();
   if (!stated) return 'no coverage line';
-  if (!isSameWord('complete', stated)) return stated;
+  if (!replies.isSameWord('complete', stated)) return stated;
   const named = new Set(
-    review_scope.flatMap((path) => [path, path.replace(/:[\d,:-]+$/, '')]).map(repositoryPath),
+    review_scope.flatMap((path) => [path, path.replace(/:[\d,:-]+$/, '')]).map(repo.repositoryPath),
   );
   const missed = changed.filter((path) => !named.has(path));
-  return missed.length > 0 ? `did not name ${listed(missed)}` : null;
+  return missed.length > 0 ? `did not name ${prose.listed(missed)}` : null;
 }
 
 export function decide({ lanes, issues, contradictions }: Hearing, mode: Mode): Decision {
@@ -106,7 +103,7 @@ export function approves({ status, findings }: LeaseReview, mode: Mode): boolean
 }
 
 /** A reply as screens and reports show it. */
-export function toReview(reply: LaneReply | LeaseReview, mode: Mode, isContent: boolean): Review {
+export function toReview(reply: LaneReply | LeaseReview, mode: Mode, isContent: boolean): ReviewSummary {
   const findings = reply.findings.map((finding) => ({
     text: `${severityOf(finding)} ${finding.summary}`,
     blocking: isBlocking(finding, mode),

@@ -1,4 +1,4 @@
-import { identify } from '../../../src/engine/findings/identity.ts';
+import { replies } from 'enbanc';
 import type { Finding, Severity } from '../replies.ts';
 
 /** Reviewers who mean one statement often cite lines this far apart. */
@@ -65,7 +65,10 @@ function isSameProblem(first: Finding, second: Finding): boolean {
   if (!isSamePlace(first, second) || isOpposed(first, second)) return false;
   const known = { id: 'known', text: first.summary, blocking: false, unverified: null, waived: false };
   const findings = new Map([[known.id, known]]);
-  const [named] = identify([{ text: second.summary, blocking: false }], { findings, waivers: new Map() });
+  const [named] = replies.identify([{ text: second.summary, blocking: false }], {
+    findings,
+    waivers: new Map(),
+  });
   return named?.id === known.id;
 }
 

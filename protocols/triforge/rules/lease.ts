@@ -1,4 +1,4 @@
-import type { Failure, Player, SideWorktree } from '../../../src/engine/vocabulary.ts';
+import type { Failure, Player, Worktree } from 'enbanc';
 import type { Task } from '../replies.ts';
 
 export const MOST_REVIEW_CYCLES = 3;
@@ -21,7 +21,7 @@ export interface Lease {
   /** How many reviews have sent it back. */
   cycle: number;
   risk: number;
-  worktree: SideWorktree | null;
+  worktree: Worktree | null;
   /** The ref that holds what its last builder wrote, once the worktree is gone. */
   kept: string | null;
   mergeCommit: string | null;

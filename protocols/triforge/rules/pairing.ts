@@ -1,4 +1,4 @@
-import type { Player, Seat } from '../../../src/engine/vocabulary.ts';
+import type { Player, Seat } from 'enbanc';
 
 /** Who can play a role: those who share its work, and those who stand in. */
 export interface Bench {

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import { listed } from '../../../src/base/quantities.ts';
-import { covers } from '../../../src/engine/turn/job.ts';
+import { prose, repo } from 'enbanc';
 
 const REVERT = 15;
 const STRAY_FILE = 20;
@@ -32,7 +31,7 @@ export function observe(risk: Risk, look: Look, files: string[]): Risk {
   const reverted = [...before.keys()].filter((path) => !now.has(path));
   const written = [...now.keys()].filter((path) => now.get(path) !== before.get(path));
   const isStray = (path: string): boolean =>
-    !covers(files, path) && !files.some((file) => isTestOf(path, file));
+    !repo.covers(files, path) && !files.some((file) => isTestOf(path, file));
   const changed = [...reverted, ...written];
   return {
     reverts: risk.reverts + reverted.length,
@@ -52,7 +51,7 @@ export function whyHalt(risk: Risk): string | null {
   if (scoreOf(risk) <= MOST_RISK) return null;
   const { reverts, strays, wideChanges } = risk;
   const causes = [
-    strays.length > 0 && `+${strays.length * STRAY_FILE} for ${listed(strays)} outside the task`,
+    strays.length > 0 && `+${strays.length * STRAY_FILE} for ${prose.listed(strays)} outside the task`,
     reverts > 0 && `+${reverts * REVERT} for reverts`,
     wideChanges > 0 && `+${wideChanges * WIDE_CHANGE} for changes across files`,
   ];

@@ -1,5 +1,4 @@
-import { listed } from '../../../src/base/quantities.ts';
-import { covers } from '../../../src/engine/turn/job.ts';
+import { prose, repo } from 'enbanc';
 import type { SprintPlan, Task } from '../replies.ts';
 
 const MOST_QUICK_FILES = 2;
@@ -52,7 +51,7 @@ export function droppedTasks({ tasks }: SprintPlan, unmerged: Task[]): Task[] {
   const isIn = (others: Task[], { id }: Task): boolean => others.some((other) => other.id === id);
   const takenOver = tasks.filter((task) => !isIn(unmerged, task)).flatMap(({ files }) => files);
   return unmerged.filter(
-    (task) => !isIn(tasks, task) && !task.files.every((file) => covers(takenOver, file)),
+    (task) => !isIn(tasks, task) && !task.files.every((file) => repo.covers(takenOver, file)),
   );
 }
 
@@ -91,14 +90,14 @@ function cycleFaults(stuck: Task[]): string[] {
 function sharedFiles(wave: Task[], index: number): string[] {
   const within = (first: Task, second: Task): string[] => {
     const others = second.files.map((file) => file.toLowerCase());
-    return first.files.filter((file) => covers(others, file.toLowerCase()));
+    return first.files.filter((file) => repo.covers(others, file.toLowerCase()));
   };
   return wave.flatMap((first, place) =>
     wave.slice(place + 1).flatMap((second) => {
       const shared = [...new Set([...within(first, second), ...within(second, first)])];
       if (shared.length === 0) return [];
       return (
-        `${first.id} and ${second.id} share ${listed(shared)} in wave ${index + 1}. ` +
+        `${first.id} and ${second.id} share ${prose.listed(shared)} in wave ${index + 1}. ` +
         'Make one depend on the other, or divide the files.'
       );
     }),

@@ -1,6 +1,5 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { show } from '../../../src/api/demo/pane.ts';
-import { runTests } from '../../../src/api/demo/run-tests.ts';
+import { runTests, show } from 'enbanc/demo';
 import { commit, git, given, log, read, SLICE, SOURCE_FILE, TEST_FILE, write } from './mailbox.ts';
 
 const GUARD = "  if (!/^(\\d+[hms])+$/.test(text)) throw new RangeError('not a duration: ' + text);";

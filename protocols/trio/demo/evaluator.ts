@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { show } from '../../../src/api/demo/pane.ts';
+import { show } from 'enbanc/demo';
 import { commit, git, given, log, read, SOURCE_FILE, TEST_FILE, write } from './mailbox.ts';
 
 const PROBES = [

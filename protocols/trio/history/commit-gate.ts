@@ -1,4 +1,4 @@
-import { suggestion } from '../../../src/base/suggestion.ts';
+import { prose } from 'enbanc';
 import type { Mailbox } from '../mailbox/folder.ts';
 import { parsePlan, planFaults } from '../mailbox/plan.ts';
 import { describeProblem } from '../mailbox/problem.ts';
@@ -23,7 +23,7 @@ export async function commitGate(
   if (!plan.slices) return { slices: [], missing: [], errors: planFaults(plan).map(describeProblem) };
   const wanted = plan.slices.filter(({ id }) => only === undefined || id === only.trim().toLowerCase());
   if (only !== undefined && wanted.length === 0) {
-    const advice = suggestion(
+    const advice = prose.suggestion(
       only,
       plan.slices.map(({ id }) => id),
     );

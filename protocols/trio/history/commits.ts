@@ -1,4 +1,4 @@
-import type { Git } from '../../../src/workspace/git/git.ts';
+import type { repo } from 'enbanc';
 
 export interface Commit {
   sha: string;
@@ -12,7 +12,7 @@ export function retirementSubject(iteration: number): string {
 }
 
 /** Newest first. A repository with no commit has none. */
-export async function commitsIn(git: Git, ...selection: string[]): Promise<Commit[]> {
+export async function commitsIn(git: repo.Git, ...selection: string[]): Promise<Commit[]> {
   const args = ['log', '--no-show-signature', '--topo-order', '--format=%H %s', ...selection];
   const { ok, output } = await git.attempt(args);
   const lines = ok ? output.toString().split('\n').filter(Boolean) : [];
@@ -23,7 +23,7 @@ export async function commitsIn(git: Git, ...selection: string[]): Promise<Commi
 }
 
 /** The full sha of a commit that HEAD contains. Null for any other text, a branch's name included. */
-export async function reachable(git: Git, sha: string): Promise<string | null> {
+export async function reachable(git: repo.Git, sha: string): Promise<string | null> {
   if (!/^[0-9a-f]{4,64}$/i.test(sha)) return null;
   const { ok, output } = await git.attempt(['rev-parse', '--quiet', '--verify', `${sha}^{commit}`]);
   const full = output.toString().trim();
@@ -31,16 +31,16 @@ export async function reachable(git: Git, sha: string): Promise<string | null> {
   return (await git.attempt(['merge-base', '--is-ancestor', full, 'HEAD'])).ok ? full : null;
 }
 
-export function committedAt(git: Git, sha: string): Promise<string> {
+export function committedAt(git: repo.Git, sha: string): Promise<string> {
   return git.text(['log', '--no-show-signature', '-1', '--format=%cI', sha, '--']);
 }
 
-export async function fileAt(git: Git, sha: string, path: string): Promise<string | null> {
+export async function fileAt(git: repo.Git, sha: string, path: string): Promise<string | null> {
   const { ok, output } = await git.attempt(['cat-file', 'blob', `${sha}:${path}`]);
   return ok ? new TextDecoder().decode(output).replaceAll('\r\n', '\n') : null;
 }
 
-export async function filesTouched(git: Git, commits: string[]): Promise<string[]> {
+export async function filesTouched(git: repo.Git, commits: string[]): Promise<string[]> {
   if (commits.length === 0) return [];
   const args = [
     'diff-tree',

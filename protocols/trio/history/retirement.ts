@@ -1,7 +1,4 @@
-import { listed } from '../../../src/base/quantities.ts';
-import type { Git } from '../../../src/workspace/git/git.ts';
-import { uncommittedPaths } from '../../../src/workspace/git/uncommitted.ts';
-import { changedPaths } from '../../../src/workspace/snapshots/changes.ts';
+import { prose, repo } from 'enbanc';
 import type { Mailbox } from '../mailbox/folder.ts';
 import { parsePlan } from '../mailbox/plan.ts';
 import { parseState } from '../mailbox/state.ts';
@@ -30,7 +27,7 @@ export interface Shipment extends Dispatch {
 
 /** What git lacks of a SHIP's retirement, in words for the evaluator. `owed` is the work that no commit has yet. */
 export async function retirementFaults(
-  git: Git,
+  git: repo.Git,
   mailbox: Mailbox,
   shipment: Shipment,
   owed: string[],
@@ -46,7 +43,7 @@ export async function retirementFaults(
   const elsewhere = await otherRepositories(mailbox);
   const unsaved = [...owed, ...elsewhere.flatMap((repository) => repository.owed)];
   if (unsaved.length > 0)
-    faults.push(`These are part of the work, and are not committed: ${listed(unsaved)}.`);
+    faults.push(`These are part of the work, and are not committed: ${prose.listed(unsaved)}.`);
   if (commits.length === 0 && shipment.pin) faults.push('VERDICT.md has no "commit: <full sha>" line.');
   const gits = [git, ...elsewhere.map((repository) => repository.git)];
   for (const sha of commits) {
@@ -61,7 +58,7 @@ export async function retirementFaults(
 
 /** For a SHIP that no journal vouches for: all must follow from the mailbox and git, and nothing may have changed. */
 export async function standingShipFaults(
-  git: Git,
+  git: repo.Git,
   mailbox: Mailbox,
   { mailbox: path, records }: Settings,
 ): Promise<string[]> {
@@ -71,9 +68,9 @@ export async function standingShipFaults(
   if (!graded) return [`The graded revision ${pin} is not in the history.`];
 
   const shipment = { attempt, pin: graded, iteration: iteration ?? 0, path, records };
-  const uncommitted = await uncommittedPaths(git.folder);
+  const uncommitted = await repo.uncommittedPaths(git.folder);
   const changedSince = async (sha: string): Promise<string[]> => [
-    ...new Set([...(await changedPaths(git, sha, 'HEAD')), ...uncommitted]),
+    ...new Set([...(await repo.changedPaths(git, sha, 'HEAD')), ...uncommitted]),
   ];
   const retired = await mailboxCommit(git, shipment);
   const changed = [
@@ -81,14 +78,14 @@ export async function standingShipFaults(
     ...(retired ? await changedSince(retired.sha) : []).filter((file) => file === `${path}/GOAL.md`),
   ];
   return [
-    ...(changed.length > 0 ? [`Files have changed since it was graded: ${listed(changed)}.`] : []),
+    ...(changed.length > 0 ? [`Files have changed since it was graded: ${prose.listed(changed)}.`] : []),
     ...verdictFaults(splitVerdict(mailbox.read('VERDICT.md')).head, shipment, false),
     ...(await retirementFaults(git, mailbox, shipment, [])),
   ];
 }
 
 /** The commit that retires the iteration, if it holds this evaluation's SHIP. */
-async function mailboxCommit(git: Git, shipment: Shipment): Promise<Commit | null> {
+async function mailboxCommit(git: repo.Git, shipment: Shipment): Promise<Commit | null> {
   const commit = (await commitsSince(git, shipment)).find(
     ({ subject }) => Number(RETIREMENT_SUBJECT.exec(subject)?.[1]) === shipment.iteration,
   );
@@ -100,18 +97,18 @@ async function mailboxCommit(git: Git, shipment: Shipment): Promise<Commit | nul
 }
 
 /** Those that slices name with `repo:`, each with the uncommitted files that its slice declares. */
-async function otherRepositories(mailbox: Mailbox): Promise<{ git: Git; owed: string[] }[]> {
+async function otherRepositories(mailbox: Mailbox): Promise<{ git: repo.Git; owed: string[] }[]> {
   const slices = (parsePlan(mailbox.read('PLAN.md')).slices ?? []).filter((slice) => !isAtHome(slice));
   const repositories = [];
   for (const { slice, git } of slices.length > 0 ? (await sliceHistories(mailbox, slices)).histories : []) {
     if (!git) continue;
-    const owed = (await uncommittedPaths(git.folder)).filter((file) => declares(slice.writes, file, ''));
+    const owed = (await repo.uncommittedPaths(git.folder)).filter((file) => declares(slice.writes, file, ''));
     repositories.push({ git, owed: owed.map((file) => `${slice.repo}/${file}`) });
   }
   return repositories;
 }
 
-function commitsSince(git: Git, { pin }: Dispatch): Promise<Commit[]> {
+function commitsSince(git: repo.Git, { pin }: Dispatch): Promise<Commit[]> {
   return commitsIn(git, 'HEAD', ...(pin ? ['--not', pin] : []), '--');
 }
 

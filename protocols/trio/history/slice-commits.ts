@@ -1,7 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { posix, relative, resolve } from 'node:path';
-import { Git } from '../../../src/workspace/git/git.ts';
-import { findRepository } from '../../../src/workspace/git/repository.ts';
+import { repo } from 'enbanc';
 import { isFolder, type Mailbox } from '../mailbox/folder.ts';
 import { parsePlan, type Slice } from '../mailbox/plan.ts';
 import { isAtHome } from '../rules/waves.ts';
@@ -10,7 +9,7 @@ import { type Commit, commitsIn, fileAt, RETIREMENT_SUBJECT } from './commits.ts
 export interface SliceHistory {
   slice: Slice;
   /** Null when its repository is missing. */
-  git: Git | null;
+  git: repo.Git | null;
   /** Newest first. */
   commits: string[];
 }
@@ -31,15 +30,15 @@ export async function sliceHistories(
   slices: Slice[],
   plannedAt: PlannedAt = {},
 ): Promise<{ histories: SliceHistory[]; mailboxPath: string }> {
-  const root = (await findRepository(mailbox.folder))?.root;
+  const root = (await repo.findRepository(mailbox.folder))?.root;
   const mailboxPath = root ? relative(root, await realpath(mailbox.folder)) : '';
   const unseen = slices.filter(({ id }) => !Object.hasOwn(plannedAt, id));
-  const versions = root && unseen.length > 0 ? await planVersions(new Git(root), mailboxPath) : [];
+  const versions = root && unseen.length > 0 ? await planVersions(new repo.Git(root), mailboxPath) : [];
 
   const histories: SliceHistory[] = [];
   for (const slice of slices) {
     const target = isAtHome(slice) ? root : await otherRepository(slice.repo, [mailbox.folder, root ?? '']);
-    const git = target ? new Git(target) : null;
+    const git = target ? new repo.Git(target) : null;
     const seen = plannedAt[slice.id];
     const earlier = unseen.includes(slice) ? beforePlanning(slice.id, versions) : seen;
     const range = ['HEAD', ...(target === root && earlier ? ['--not', earlier] : []), '--'];
@@ -56,10 +55,10 @@ export async function sliceHistories(
 
 async function otherRepository(repo: string, starts: string[]): Promise<string | undefined> {
   const folder = starts.map((start) => resolve(start, repo)).find(isFolder);
-  return folder && (await findRepository(folder))?.root;
+  return folder && (await repo.findRepository(folder))?.root;
 }
 
-async function planVersions(git: Git, mailboxPath: string): Promise<PlanVersion[]> {
+async function planVersions(git: repo.Git, mailboxPath: string): Promise<PlanVersion[]> {
   const path = posix.join(mailboxPath, 'PLAN.md');
   const versions: PlanVersion[] = [];
   for (const commit of await commitsIn(git, 'HEAD', '--', `:(literal)${path}`)) {

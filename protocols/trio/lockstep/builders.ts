@@ -1,7 +1,5 @@
 import { join } from 'node:path';
-import { listed } from '../../../src/base/quantities.ts';
-import type { SideWorktree } from '../../../src/engine/vocabulary.ts';
-import { Git } from '../../../src/workspace/git/git.ts';
+import { prose, repo, type Worktree } from 'enbanc';
 import { buildBrief } from '../briefs.ts';
 import { commitGate } from '../history/commit-gate.ts';
 import { commitsIn } from '../history/commits.ts';
@@ -57,7 +55,7 @@ async function buildOne(
   sitting: Sitting,
   task: string,
   slice: Slice | null,
-  worktree?: SideWorktree,
+  worktree?: Worktree,
 ): Promise<Account> {
   const id = slice?.id ?? null;
   const name = `${id ?? 'task'}${worktree ? '.apart' : ''}`;
@@ -87,7 +85,7 @@ async function buildOne(
 }
 
 /** What a builder added to the log in its worktree's copy of the mailbox, which does not land. */
-function loggedApart({ mailbox, settings }: Sitting, { root }: SideWorktree): string[] {
+function loggedApart({ mailbox, settings }: Sitting, { root }: Worktree): string[] {
   const copy = new Mailbox(join(root, settings.mailbox));
   return parseLog(mendLog(mailbox.read('LOG.md'), copy.read('LOG.md')).added).map(({ text }) => text);
 }
@@ -96,7 +94,7 @@ function loggedApart({ mailbox, settings }: Sitting, { root }: SideWorktree): st
 async function buildWave(sitting: Sitting, task: string, wave: Slice[]): Promise<Account[]> {
   const { run, iteration } = sitting;
   const key = ({ id }: Slice, name: string): string => `${iteration.number}/wave/${id}/${name}`;
-  const places: { slice: Slice; worktree: SideWorktree }[] = [];
+  const places: { slice: Slice; worktree: Worktree }[] = [];
   for (const slice of wave) {
     await run.seat(key(slice, 'seat'), { role: seatFor(slice.id), like: 'builder' });
     places.push({
@@ -126,12 +124,12 @@ async function buildWave(sitting: Sitting, task: string, wave: Slice[]): Promise
   return accounts;
 }
 
-function land(sitting: Sitting, { id }: Slice, worktree: SideWorktree, commit: string, reply: string) {
+function land(sitting: Sitting, { id }: Slice, worktree: Worktree, commit: string, reply: string) {
   const { run, iteration, settings } = sitting;
   return step(sitting, `wave/${id}/landed`, async (world) => {
     const base = worktree.startCommit;
     const range = `${worktree.head ?? base}..HEAD`;
-    const own = (await commitsIn(new Git(worktree.root), range, '--')).toReversed();
+    const own = (await commitsIn(new repo.Git(worktree.root), range, '--')).toReversed();
     const subjects = [...own, ...sliceRequestsIn(reply)].map(({ subject }) => subject);
     const message = subjects.find((subject) => subject.startsWith(`slice(${id}): `));
     if (!message) return 'uncommitted';
@@ -142,7 +140,7 @@ function land(sitting: Sitting, { id }: Slice, worktree: SideWorktree, commit: s
     if (conflicts.length === 0 && !refusal) return 'landed';
     const why = refusal
       ? `is refused by ${refusal.command}`
-      : `conflicts with its wave in ${listed(conflicts)}`;
+      : `conflicts with its wave in ${prose.listed(conflicts)}`;
     log(sitting, `slice ${id} ${why}, and is built again`);
     return 'conflict';
   });

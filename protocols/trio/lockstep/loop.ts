@@ -1,4 +1,4 @@
-import type { Outcome } from '../../../src/engine/vocabulary.ts';
+import type { Outcome } from 'enbanc';
 import { askHuman } from '../answers.ts';
 import type { Start } from '../entry.ts';
 import { judge } from '../judgement.ts';

@@ -1,4 +1,4 @@
-import { Complaint } from '../../../src/engine/turn/job.ts';
+import { Complaint } from 'enbanc';
 import { deliverable } from '../answers.ts';
 import { planBrief, repairBrief, reviewBrief, scoutBrief } from '../briefs.ts';
 import type { Start } from '../entry.ts';

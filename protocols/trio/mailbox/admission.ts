@@ -1,4 +1,4 @@
-import { UsageError } from '../../../src/base/errors.ts';
+import { UsageError } from 'enbanc';
 import type { Mailbox } from './folder.ts';
 import { isGoalOf, missionOf, statesMission } from './goal.ts';
 import { HEARTBEAT, LOCK, livenessOf } from './liveness.ts';

@@ -1,8 +1,5 @@
+import { prose, replies, z } from 'enbanc';
 import { isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import * as z from 'zod';
-import { oneLine } from '../../../src/base/prose.ts';
-import { suggestion } from '../../../src/base/suggestion.ts';
-import { isObject } from '../../../src/engine/turn/replies/schemas.ts';
 import { type Fence, fencesIn, type Line } from './markdown.ts';
 import { type Problem, quoted } from './problem.ts';
 
@@ -96,7 +93,7 @@ function readAsYaml<Schema extends z.ZodObject>(
 
 /** YAML takes a sentence with a colon for a table. */
 function asText(value: unknown): string {
-  if (!isObject(value)) return oneLine(String(value ?? ''));
+  if (!replies.isObject(value)) return prose.oneLine(String(value ?? ''));
   return Object.entries(value)
     .map(([name, inner]) => `${name}: ${asText(inner)}`)
     .join(', ');
@@ -182,7 +179,8 @@ function readEntry<Schema extends z.ZodObject>(
   const lines: Record<string, number> = {};
   for (const field of found) {
     const { key } = field;
-    if (!known.includes(key)) faults.push([field.line, `unknown key "${key}". ${suggestion(key, known)}`]);
+    if (!known.includes(key))
+      faults.push([field.line, `unknown key "${key}". ${prose.suggestion(key, known)}`]);
     else if (!(key in fields)) {
       fields[key] = prose.includes(key) ? readProse(field.value) : readValue(field);
       lines[key] = field.line;

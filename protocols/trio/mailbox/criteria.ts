@@ -1,4 +1,4 @@
-import { oneLine } from '../../../src/base/prose.ts';
+import { prose } from 'enbanc';
 import { type Line, proseOf, sectionsIn } from './markdown.ts';
 
 export type Result = 'passed' | 'failed' | 'unverified';
@@ -56,7 +56,7 @@ export function hasEvidence(verdict: string): boolean {
   return verdict.split('\n').some((line) => {
     const text = bare(line);
     if (/^\s*#|^\W*(verdict|attempt|evaluated|commit)\W*:/i.test(line) || NOTHING.test(text)) return false;
-    const parts = text.split(SEPARATOR).map(oneLine).filter(Boolean);
+    const parts = text.split(SEPARATOR).map(prose.oneLine).filter(Boolean);
     if (resultIn(line) === null) return !NOT_A_CRITERION.test(text) || /^evidence/i.test(text);
     // A name and a result are two parts, unless the result is inside a sentence.
     return (
@@ -120,13 +120,13 @@ function lackingResults(lines: Line[]): Criterion[] {
 }
 
 function criterionAt({ number, text }: Line, result: Result): Criterion {
-  return { text: oneLine(bare(text).replaceAll('|', ' ')), result, line: number };
+  return { text: prose.oneLine(bare(text).replaceAll('|', ' ')), result, line: number };
 }
 
 /** A word that stands alone outranks one in a sentence: "rejects failed logins: PASS (0 failed)" has passed. */
 function resultIn(line: string): Result | null {
   const text = bare(line).replaceAll(/`([^`]*)`/g, (_, code) => (meaningOf(code) ? code : ''));
-  const parts = text.split(SEPARATOR).map(oneLine).filter(Boolean);
+  const parts = text.split(SEPARATOR).map(prose.oneLine).filter(Boolean);
   const alone = parts.filter(meaningOf);
   const shouted = text.match(SHOUTED) ?? [];
   const edges = [text.split(' ')[0] ?? '', /(?<!\b\d+) ((?:not )?\w+)\.?$/.exec(text)?.[1] ?? ''].filter(

@@ -10,8 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, UsageError } from '../../../src/base/errors.ts';
-import { readTextFile } from '../../../src/base/text-file.ts';
+import { UsageError, userInput } from 'enbanc';
 
 export const DEFAULT_MAILBOX = 'loop';
 export const MAILBOX_NAME = /^loop(-[^/\s]+)?$/;
@@ -38,9 +37,9 @@ export class Mailbox {
       if (stats.size > MOST_MEBIBYTES * 2 ** 20) {
         throw new UsageError(`${path} is larger than ${MOST_MEBIBYTES} MiB. Shorten it.`);
       }
-      return readTextFile(path);
+      return userInput.readTextFile(path);
     } catch (error) {
-      const code = errorCode(error);
+      const code = userInput.errorCode(error);
       if (code === 'ENOENT') return null;
       throw code ? new UsageError(`${path} cannot be read (${code}). Check its permissions.`) : error;
     }

@@ -1,4 +1,4 @@
-import { oneLine } from '../../../src/base/prose.ts';
+import { prose } from 'enbanc';
 import { proseOf, sectionText } from './markdown.ts';
 
 const HEADING = /^\s*#{1,6}\s/;
@@ -23,7 +23,7 @@ export function taskOf(goal: string): string {
     .replace(PROFILE, '')
     .replace(EMPTY_SECTIONS, '')
     .trim();
-  return oneLine(body).startsWith(mission) ? body : `${mission}\n\n${body}`;
+  return prose.oneLine(body).startsWith(mission) ? body : `${mission}\n\n${body}`;
 }
 
 /** The first sentence of the mission. Empty for a goal that is only headings. */
@@ -35,7 +35,8 @@ export function missionOf(goal: string): string {
 /** Other tools cut the sentence a little differently, so any sentence or line of the goal will do. */
 export function statesMission(goal: string, mission: string): boolean {
   const bare = (text: string): string =>
-    oneLine(text)
+    prose
+      .oneLine(text)
       .replace(/[.!?]$/, '')
       .toLowerCase();
   const wanted = bare(mission);
@@ -46,8 +47,8 @@ export function statesMission(goal: string, mission: string): boolean {
 /** Whether the task asks for nothing but this goal: it is the whole file, or its mission. */
 export function isGoalOf(goal: string, task: string): boolean {
   const [opening = ''] = goal.split(/^\s*##\s/m);
-  const forms = [goal, paragraphsOf(opening).join(' '), sectionText(goal, /^mission\b/i)].map(oneLine);
-  return [task, goalFile(task)].some((text) => forms.includes(oneLine(text)));
+  const forms = [goal, paragraphsOf(opening).join(' '), sectionText(goal, /^mission\b/i)].map(prose.oneLine);
+  return [task, goalFile(task)].some((text) => forms.includes(prose.oneLine(text)));
 }
 
 export function isDataGoal(goal: string): boolean {
@@ -58,5 +59,5 @@ function paragraphsOf(goal: string): string[] {
   const lines = proseOf(goal).map(({ text }) =>
     HEADING.test(text) || PROFILE.test(text) ? '' : text.trim(),
   );
-  return lines.join('\n').split('\n\n').map(oneLine).filter(Boolean);
+  return lines.join('\n').split('\n\n').map(prose.oneLine).filter(Boolean);
 }

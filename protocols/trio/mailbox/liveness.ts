@@ -1,6 +1,5 @@
 import { lstatSync, readFileSync } from 'node:fs';
-import * as z from 'zod';
-import { errorCode } from '../../../src/base/errors.ts';
+import { userInput, z } from 'enbanc';
 import type { Mailbox } from './folder.ts';
 
 export const HEARTBEAT = '.heartbeat.json';
@@ -69,7 +68,7 @@ export function isRunning(pid: number): boolean {
   try {
     process.kill(pid, 0);
   } catch (error) {
-    return errorCode(error) === 'EPERM';
+    return userInput.errorCode(error) === 'EPERM';
   }
   return !isZombie(pid);
 }

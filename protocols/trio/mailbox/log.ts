@@ -1,4 +1,4 @@
-import { oneLine } from '../../../src/base/prose.ts';
+import { prose } from 'enbanc';
 import type { Mailbox } from './folder.ts';
 import { linesOf } from './markdown.ts';
 
@@ -44,7 +44,7 @@ export function parseLog(log: string): LogEntry[] {
 
 /** Adds a line unless it is there, so that a step which runs twice logs once. */
 export function appendLog(mailbox: Mailbox, iteration: number, role: string, text: string): void {
-  const line = `- iter ${iteration} | ${role} | ${oneLine(text).slice(0, LONGEST_TEXT).trimEnd()}`;
+  const line = `- iter ${iteration} | ${role} | ${prose.oneLine(text).slice(0, LONGEST_TEXT).trimEnd()}`;
   if (!mailbox.read('LOG.md').split('\n').includes(line)) mailbox.append('LOG.md', line);
 }
 

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import { z } from 'enbanc';
 import { keyword, readBlock } from './block.ts';
 import type { Problem } from './problem.ts';
 

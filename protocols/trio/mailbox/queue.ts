@@ -1,6 +1,5 @@
+import { prose, z } from 'enbanc';
 import { stringify } from 'yaml';
-import * as z from 'zod';
-import { oneLine } from '../../../src/base/prose.ts';
 import { type Block, keyword, readBlock } from './block.ts';
 import { linesOf } from './markdown.ts';
 import { sliceIdSchema } from './plan.ts';
@@ -101,7 +100,7 @@ export function withRetired(text: string, entry: Retired): string {
 /** Adds a fault under the next free id, unless the same one is there. */
 export function withFault(text: string, fault: Omit<Fault, 'id' | 'status'>): string {
   const { slice, observed_at } = fault;
-  const reason = oneLine(fault.reason);
+  const reason = prose.oneLine(fault.reason);
   const isSame = (other: Fault): boolean =>
     other.slice === slice && other.observed_at === observed_at && other.reason === reason;
   if (parseQueue(text).faults.some(isSame)) return text;

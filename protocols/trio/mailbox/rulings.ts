@@ -1,5 +1,4 @@
-import { isConditional } from '../../../src/engine/turn/replies/schemas.ts';
-import type { Ruling } from '../../../src/engine/vocabulary.ts';
+import { type Ruling, replies } from 'enbanc';
 import { sectionsIn } from './markdown.ts';
 
 const RULING = /^[\s|]*(?:[-*+]|\d+[.)])?[\s[]*(\w[\w.-]*?)(?:\s*[\]:|—–]|\s-\s|\s(?=\w))[\s:|—–-]*(.+)$/;
@@ -17,7 +16,8 @@ export function rulingsIn(verdict: string): Ruling[] {
     const [, id, said = ''] = RULING.exec(line) ?? [];
     if (id === undefined || NO_ID.test(id)) return [];
     const [, closing, rest = '', why] = CLOSED.exec(said) ?? [];
-    const isClosed = closing !== undefined && !isConditional(rest) && !OPEN.test(rest) && !rest.includes('?');
+    const isClosed =
+      closing !== undefined && !replies.isConditional(rest) && !OPEN.test(rest) && !rest.includes('?');
     // Prose that goes on from an item is no item of its own.
     const isItem = isClosed || /^\s?([-*+|[]|\d+[.)]|\S+:)/.test(line);
     return isItem ? { id, stands: !isClosed, why: isClosed ? why : said } : [];

@@ -1,4 +1,4 @@
-import { oneLine } from '../../../src/base/prose.ts';
+import { prose } from 'enbanc';
 import { type Problem, quoted } from './problem.ts';
 
 export const DEFAULT_MAX_ITERATIONS = 10;
@@ -88,7 +88,7 @@ export function withFields(text: string, fields: StateFields): string {
   for (const [key, value] of Object.entries(fields)) {
     const present = fieldsIn(lines.join('\n'));
     const own = present.filter((field) => field.key === key);
-    const written = oneLine(String(value));
+    const written = prose.oneLine(String(value));
     const last = own.at(-1);
     if (value === null) {
       lines = lines.filter((_, index) => !own.some((field) => field.index === index));

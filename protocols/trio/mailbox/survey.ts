@@ -1,4 +1,4 @@
-import { errorMessage, UsageError } from '../../../src/base/errors.ts';
+import { prose, UsageError } from 'enbanc';
 import { type SliceState, sliceState } from '../rules/slice-state.ts';
 import { type Criterion, criteriaIn } from './criteria.ts';
 import type { Mailbox } from './folder.ts';
@@ -46,7 +46,7 @@ export function survey(mailbox: Mailbox, committed: string[] = []): Survey {
       texts.set(file, mailbox.find(file));
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      problems.push({ file, line: null, message: errorMessage(error) });
+      problems.push({ file, line: null, message: prose.errorMessage(error) });
     }
   }
   const read = (file: string): string => texts.get(file) ?? '';

@@ -1,4 +1,4 @@
-import { isConditional } from '../../../src/engine/turn/replies/schemas.ts';
+import { replies } from 'enbanc';
 import { linesOf, proseOf, sectionText, textOf } from './markdown.ts';
 import { type Problem, quoted } from './problem.ts';
 
@@ -70,7 +70,7 @@ export function withPlainHead(text: string): string {
 export function conditionIn(line: string): string | null {
   const isShip = (rulingIn(line) ?? parseGrade(line))?.word === 'SHIP';
   const rest = /\bSHIP\b(.*)/i.exec(line.replace(/^.*@/, ''))?.[1] ?? '';
-  return isShip && isConditional(rest) ? rest.trim() : null;
+  return isShip && replies.isConditional(rest) ? rest.trim() : null;
 }
 
 function unmarked(line: string): string {

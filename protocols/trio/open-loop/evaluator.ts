@@ -1,6 +1,4 @@
-import type { World } from '../../../src/engine/scope/world.ts';
-import { Complaint } from '../../../src/engine/turn/job.ts';
-import { Git } from '../../../src/workspace/git/git.ts';
+import { Complaint, repo, type World } from 'enbanc';
 import { deliverable } from '../answers.ts';
 import { gradeBrief } from '../briefs.ts';
 import { breachesOf, commitGate } from '../history/commit-gate.ts';
@@ -63,7 +61,7 @@ async function lookForEntry(floor: Floor, { root }: World): Promise<Due | 'done'
   if (!next) return isLeadDone ? 'done' : null;
 
   const { slice, sha } = next;
-  const git = new Git(root);
+  const git = new repo.Git(root);
   const gate = await commitGate(mailbox, { only: slice.id, plannedAt });
   if (gate.errors.length > 0) return null;
   const unreachable = (await reachable(git, sha)) ? [] : [`${sha} is no commit that HEAD contains`];

@@ -1,5 +1,5 @@
 import { setImmediate as nextTick } from 'node:timers/promises';
-import type { World } from '../../../src/engine/scope/world.ts';
+import type { World } from 'enbanc';
 import type { BoundAnswer, Stop } from '../answers.ts';
 import type { Fault } from '../mailbox/queue.ts';
 import { withSectionsOf } from '../mailbox/verdict.ts';

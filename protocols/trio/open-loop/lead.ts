@@ -1,7 +1,4 @@
-import type { Iteration } from '../../../src/engine/run.ts';
-import type { World } from '../../../src/engine/scope/world.ts';
-import { Complaint } from '../../../src/engine/turn/job.ts';
-import { Git } from '../../../src/workspace/git/git.ts';
+import { Complaint, repo, type World } from 'enbanc';
 import { deliverable } from '../answers.ts';
 import { leadPassBrief } from '../briefs.ts';
 import { committedAt } from '../history/commits.ts';
@@ -105,7 +102,7 @@ async function leadPass(floor: Floor, backlog: Backlog, verdict: string | null):
 
   return step(sitting, 'after-pass', async (world) => {
     for (const { slice, sha } of commits) {
-      const at = await committedAt(new Git(world.root), sha);
+      const at = await committedAt(new repo.Git(world.root), sha);
       mailbox.write('QUEUE.md', withRetired(mailbox.read('QUEUE.md'), { slice, sha, at }));
     }
     restoreFaults(floor);

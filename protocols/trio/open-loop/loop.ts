@@ -1,4 +1,4 @@
-import type { Outcome } from '../../../src/engine/vocabulary.ts';
+import type { Outcome } from 'enbanc';
 import { askHuman, type Stop } from '../answers.ts';
 import type { Start } from '../entry.ts';
 import { breachesOf, commitGate, expectsCode } from '../history/commit-gate.ts';

@@ -1,5 +1,4 @@
-import { counted, listed } from '../../../src/base/quantities.ts';
-import type { Decision, Finding, Review } from '../../../src/engine/vocabulary.ts';
+import { type Decision, type Finding, prose, type ReviewSummary } from 'enbanc';
 import { blockingIssuesIn, criteriaIn, tally } from '../mailbox/criteria.ts';
 import { describeProblem } from '../mailbox/problem.ts';
 import { rulingsIn } from '../mailbox/rulings.ts';
@@ -48,7 +47,7 @@ export function verdictFaults(text: string, { attempt, pin }: Dispatch, isOpenLo
   return word === 'SHIP' ? [...faults, ...objectionsIn(text)] : faults;
 }
 
-export function reviewOf({ ruling, text }: Evaluation): Review {
+export function reviewOf({ ruling, text }: Evaluation): ReviewSummary {
   const findings = blockingIssuesIn(text).map(({ text: issue }): Finding => {
     const [place = '', file, line] = CITATION.exec(issue) ?? [];
     // Screens put the place before the text themselves.
@@ -91,11 +90,11 @@ export function figuresOf(text: string): string {
   const results = Object.entries(tally(criteriaIn(text))).filter(([, count]) => count > 0);
   const issues = blockingIssuesIn(text).length;
   const figures = results.map(([result, count]) => `${count} ${result}`);
-  if (issues > 0) figures.push(counted(issues, 'blocking issue'));
+  if (issues > 0) figures.push(prose.counted(issues, 'blocking issue'));
   return figures.join(', ') || 'no criteria listed';
 }
 
 function explanationOf({ ruling: { word, scope, paths }, text }: Evaluation): string {
-  const place = scope && `the fault lies in ${scope === 'local' ? listed(paths) : 'the design'}`;
+  const place = scope && `the fault lies in ${scope === 'local' ? prose.listed(paths) : 'the design'}`;
   return [`the evaluator says ${word}`, place, figuresOf(text)].filter(Boolean).join('; ');
 }

@@ -1,5 +1,4 @@
-import { strayWriteQuestion } from '../../../src/engine/questions.ts';
-import type { World } from '../../../src/engine/scope/world.ts';
+import type { World } from 'enbanc';
 import type { Mailbox } from '../mailbox/folder.ts';
 import { LAST_RUN } from '../mailbox/last-run.ts';
 import { type LogEntry, mendLog, parseLog } from '../mailbox/log.ts';

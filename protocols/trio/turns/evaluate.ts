@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { Complaint } from '../../../src/engine/turn/job.ts';
-import type { Candidate } from '../../../src/engine/vocabulary.ts';
+import { type Candidate, Complaint } from 'enbanc';
 import { evaluateBrief } from '../briefs.ts';
 import type { Mailbox } from '../mailbox/folder.ts';
 import type { HumanAnswer } from '../mailbox/human.ts';

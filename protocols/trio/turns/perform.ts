@@ -1,10 +1,10 @@
-import type { WorkJob } from '../../../src/engine/turn/job.ts';
+import type { TurnOptions } from 'enbanc';
 import type { LogEntry } from '../mailbox/log.ts';
 import type { Sitting } from '../sitting.ts';
 import { custodyOf } from './custody.ts';
 import { makeRequestedCommits, type SliceCommit } from './requested-commits.ts';
 
-export interface Duty extends WorkJob {
+export interface Duty extends TurnOptions {
   /** The mailbox files that it may write. */
   owns: string[];
   /** It changes product files, so its result may ask for commits. */

@@ -1,4 +1,4 @@
-import { pathsOf } from '../../../src/engine/state/queries.ts';
+import { repo } from 'enbanc';
 import { parsePlan } from '../mailbox/plan.ts';
 import { covers, declares } from '../rules/paths.ts';
 import { log, type Sitting, step } from '../sitting.ts';
@@ -41,7 +41,7 @@ export async function makeRequestedCommits(
   return step(sitting, `${name}/commits`, async (world) => {
     const slices = parsePlan(mailbox.read('PLAN.md')).slices ?? [];
     const tree = await world.currentTree();
-    const touched = pathsOf(await world.changes(world.recall<string>(treeMemo) ?? tree, tree));
+    const touched = repo.pathsOf(await world.changes(world.recall<string>(treeMemo) ?? tree, tree));
     const made: SliceCommit[] = [];
     for (const [index, { slice, subject }] of requests.entries()) {
       const writes = slices.find(({ id }) => id === slice)?.writes ?? [];

@@ -1,9 +1,4 @@
-import { listed } from '../../../src/base/quantities.ts';
-import { CHOICES } from '../../../src/engine/questions.ts';
-import type { StepWorld } from '../../../src/engine/scope/world.ts';
-import { isCheckOutput } from '../../../src/engine/state/queries.ts';
-import type { Candidate, CheckResult } from '../../../src/engine/vocabulary.ts';
-import { Git } from '../../../src/workspace/git/git.ts';
+import { type Candidate, type CheckResult, prose, repo, type StepWorld } from 'enbanc';
 import { retireBrief } from '../briefs.ts';
 import { commitGate } from '../history/commit-gate.ts';
 import { RETIREMENT_SUBJECT, retirementSubject } from '../history/commits.ts';
@@ -144,9 +139,12 @@ async function shortfallOf(
 ): Promise<Shortfall> {
   const changed = await world.changedSince(graded);
   if (changed.length > 0)
-    return { faults: [`Files have changed since they were graded: ${listed(changed)}.`], isStale: true };
+    return {
+      faults: [`Files have changed since they were graded: ${prose.listed(changed)}.`],
+      isStale: true,
+    };
   const { owed } = await leftovers(world, graded);
-  const faults = await retirementFaults(new Git(world.root), mailbox, shipment, owed);
+  const faults = await retirementFaults(new repo.Git(world.root), mailbox, shipment, owed);
   const id = `${run.id}/${shipment.attempt}/checked`;
   return {
     faults,
@@ -161,7 +159,7 @@ async function leftovers(
   graded: Candidate,
 ): Promise<{ owed: string[]; foreign: string[] }> {
   const { work, operators } = await world.uncommitted();
-  const isOutput = (path: string): boolean => isCheckOutput(graded, path);
+  const isOutput = (path: string): boolean => repo.isCheckOutput(graded, path);
   return { owed: work.filter((path) => !isOutput(path)), foreign: [...operators, ...work.filter(isOutput)] };
 }
 

@@ -1,11 +1,12 @@
 import { hasTerminal } from '../../../ui/terminal/tty.ts';
+import { configFiles } from '../../api/catalog.ts';
 import { UsageError } from '../../base/errors.ts';
 import { normalizeName } from '../../base/spelling.ts';
 import { parsePlayer } from '../../config/casting.ts';
 import type { Assignments } from '../../config/editing/assignments.ts';
 import { assignRoles, type Lineup, readLineup } from '../../host/launch/lineup.ts';
 import { requireRepository } from '../../host/launch/planning.ts';
-import { configFiles, NO_AGENT, previewReadyPlan } from '../../host/launch/preview.ts';
+import { NO_AGENT, openPreview, previewReadyPlan } from '../../host/launch/preview.ts';
 import { requireOperator } from '../../host/operator.ts';
 import { columns } from '../../reports/columns.ts';
 import { jsonLine, plain } from '../../reports/plain.ts';
@@ -22,9 +23,10 @@ export async function models(assignments: string[], { json, protocol }: ModelsFl
   const repository = await requireRepository(process.cwd());
   let changed = false;
   const { ready } = await previewReadyPlan(repository, configFiles(repository.root), protocol);
-  const read = (): Lineup => readLineup(repository, ready, protocol);
+  const preview = await openPreview(repository, configFiles(repository.root), protocol, ready);
+  const read = (): Lineup => readLineup(repository, preview);
   const assign = (chosen: Assignments): Lineup => {
-    if (assignRoles(repository, chosen, protocol)) changed = true;
+    if (assignRoles(repository, preview, chosen, protocol)) changed = true;
     return read();
   };
 

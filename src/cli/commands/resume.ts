@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { relay } from '../../../ui/terminal/relay.ts';
+import { reloadSources } from '../../api/catalog.ts';
 import { UsageError } from '../../base/errors.ts';
 import { hostPid } from '../../host/client.ts';
 import { sendCommand } from '../../host/send-command.ts';
@@ -14,7 +15,7 @@ const POLL_MS = 50;
 
 export async function resume(
   argument: string | undefined,
-  flags: ResumeFlags & TargetFlags,
+  flags: ResumeFlags & TargetFlags & { reload?: boolean },
 ): Promise<number> {
   const records = runToChange(argument, flags);
   if (!isWatched(flags) && readRun(records).outcome) await letHostLeave(records);
@@ -29,6 +30,7 @@ export async function resume(
     name: 'resume',
     caps: capsFrom(flags),
     agents: flags.agent ?? {},
+    sources: flags.reload ? reloadSources(readRun(records)) : undefined,
   });
   return hasHost && isWatched(flags) ? relay(records) : present(records, flags, { afterSeq });
 }

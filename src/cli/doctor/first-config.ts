@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { devNull } from 'node:os';
+import { configFiles } from '../../api/catalog.ts';
 import { UsageError } from '../../base/errors.ts';
 import { type Findings, starterConfig, writeStarter } from '../../config/editing/starter.ts';
 import type { Plan } from '../../engine/plan.ts';
-
 import { proposeChecks } from '../../evidence/test-command.ts';
-
-import { configFiles, NO_AGENT, previewReadyPlan, projectConfigPath } from '../../host/launch/preview.ts';
+import { NO_AGENT, previewReadyPlan, projectConfigPath } from '../../host/launch/preview.ts';
 
 export interface FirstConfig extends Findings {
   path: string;

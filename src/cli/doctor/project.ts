@@ -1,7 +1,8 @@
+import { configFiles } from '../../api/catalog.ts';
 import { errorMessage } from '../../base/errors.ts';
 import type { Plan } from '../../engine/plan.ts';
-import { planRun } from '../../host/launch/planning.ts';
-import { bareRequest, configFiles, previewReadyPlan } from '../../host/launch/preview.ts';
+import { configuredProtocol, planRun } from '../../host/launch/planning.ts';
+import { bareRequest, previewReadyPlan } from '../../host/launch/preview.ts';
 import { findRepository } from '../../workspace/git/repository.ts';
 import { note, type Observation, ok, problem, warning } from './observation.ts';
 import { examineRoles, examineSkills } from './roles.ts';
@@ -24,7 +25,7 @@ export async function examineProject(cwd: string, hasGit: boolean): Promise<Proj
   const { plan, observations } = await examineConfig(folder);
 
   const isSound = repository !== null && observations.every(({ status }) => status !== 'problem');
-  const warnings = isSound ? await rehearse(cwd) : (plan?.warnings ?? []).map(configWarning);
+  const warnings = isSound ? await rehearse(cwd, plan) : (plan?.warnings ?? []).map(configWarning);
   return { root: repository?.root ?? null, plan, observations: [seen, ...observations, ...warnings] };
 }
 
@@ -69,10 +70,12 @@ async function examineConfig(repository: Plan['repository']): Promise<Omit<Proje
 }
 
 /** The last word goes to the planning that a run itself does, so that the two cannot disagree. */
-async function rehearse(cwd: string): Promise<Observation[]> {
+async function rehearse(cwd: string, previewed: Plan | null): Promise<Observation[]> {
   try {
-    const { warnings } = await planRun(bareRequest(cwd));
-    return warnings.map(configWarning);
+    // By its name, since the config may choose a user's protocol, which the preview has not loaded either.
+    const { warnings } = await planRun({ ...bareRequest(cwd), protocol: previewed?.protocol });
+    const isPassedOver = (await configuredProtocol(cwd)) !== previewed?.protocol;
+    return (isPassedOver ? (previewed?.warnings ?? []) : warnings).map(configWarning);
   } catch (error) {
     return [problem('config', 'run', errorMessage(error))];
   }

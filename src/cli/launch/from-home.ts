@@ -3,9 +3,10 @@ import { menuLines } from '../../../ui/dialogs/lines.ts';
 import { type Draft, fillInRun } from '../../../ui/screens/home/form.ts';
 import { showPage } from '../../../ui/screens/page.tsx';
 import { tone } from '../../../ui/style/tone.ts';
-import { protocolChoices, protocolNamed } from '../../api/built-in.ts';
+import { builtIns } from '../../api/built-in.ts';
+import { listProtocols } from '../../api/catalog.ts';
 import { errorMessage, UsageError } from '../../base/errors.ts';
-import { configuredProtocol, planRun } from '../../host/launch/planning.ts';
+import { configuredProtocol, planRun, requireRepository } from '../../host/launch/planning.ts';
 import { demo } from '../commands/demo.ts';
 import { requestFrom, start } from './start.ts';
 
@@ -14,7 +15,7 @@ export type Starters = Record<'new' | 'demo', () => Promise<void>>;
 
 export async function loadStarters(): Promise<Starters> {
   // A config that cannot be read is reported in the form, when the run is planned.
-  const protocol = await configuredProtocol(process.cwd()).catch(() => protocolNamed().name);
+  const protocol = await configuredProtocol(process.cwd()).catch(() => builtIns[0].name);
   const draft = { task: { before: '', after: '' }, protocol, inWorktree: false };
   return { new: () => runFromForm(draft), demo: demoFromHome };
 }
@@ -23,7 +24,8 @@ export async function loadStarters(): Promise<Starters> {
 async function runFromForm(draft: Draft): Promise<void> {
   const cwd = process.cwd();
   let problem: string | null = null;
-  while (await fillInRun(draft, protocolChoices, problem)) {
+  const { root } = await requireRepository(cwd).catch(() => ({ root: cwd }));
+  while (await fillInRun(draft, listProtocols(root), problem)) {
     const flags = { protocol: draft.protocol, worktree: draft.inWorktree };
     const task = (draft.task.before + draft.task.after).trim();
     let isAbandoned = false;
@@ -44,7 +46,7 @@ async function runFromForm(draft: Draft): Promise<void> {
 
 async function demoFromHome(): Promise<void> {
   const protocol = await showPage<string | null>(({ finish }) => {
-    const items = protocolChoices.map(({ name, summary }) => ({
+    const items = builtIns.map(({ name, summary }) => ({
       label: `${name.padEnd(9)} ${summary}`,
       choose: () => finish(name),
     }));

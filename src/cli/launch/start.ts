@@ -12,7 +12,7 @@ import { createRun, requireNoOperation } from '../../host/launch/new-run.ts';
 import { jsonLine, plain } from '../../reports/plain.ts';
 import { gitNotice, planLines } from '../../reports/plan.ts';
 import { discardRun } from '../../runs/catalog.ts';
-import { capsFrom, ownFlagsFrom, type RunFlags } from '../flags.ts';
+import { capsFrom, type RunFlags } from '../flags.ts';
 import { isWatched, present } from './present.ts';
 
 /** Takes a plan through the launch screen to a run. Returns the exit code; `onAbandon` if no run began. */
@@ -55,8 +55,7 @@ export function requestFrom(flags: RunFlags): Omit<RunRequest, 'task' | 'cwd'> {
     checks: flags.check ?? [],
     agents: flags.agent ?? {},
     caps: capsFrom(flags),
-    ownFlags: ownFlagsFrom(flags),
-    rubric: flags.rubric,
+    flags: flags.declared,
     configFile: flags.config,
     worktree: flags.worktree,
     fullAccess: flags.allowFullAccess ?? false,

@@ -7,7 +7,7 @@ import type { EventBody } from '../journal/events.ts';
 import type { Caps } from '../plan.ts';
 import sentBack from '../prompts/sent-back.md';
 import { CHOICES, type OpenQuestion } from '../questions.ts';
-import { authorOf, bestIteration, hasIterationsLeft, keysFrom, liveIterations } from '../state/queries.ts';
+import { authorOf, bestIteration, hasIterationsLeft, keysBuiltOn, liveIterations } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
 import type { CommandContext, CommandOf, CommandResult } from './command.ts';
 import { gateToActOn, override, rewind } from './gate.ts';
@@ -23,7 +23,7 @@ const EXAMPLES = {
 /** Answers a question. What the choice entails is written as the events of the ordinary controls. */
 export function answer(context: CommandContext, command: CommandOf<'answer'>): CommandResult {
   const question = questionToAnswer(context.state, command.question);
-  const choice = question.choices.find(({ id }) => id === command.choice.trim().toLowerCase());
+  const choice = question.choices.find(({ id }) => id.toLowerCase() === command.choice.trim().toLowerCase());
   if (!choice) {
     const known = question.choices.map(({ id }) => id);
     throw new UsageError(
@@ -74,13 +74,16 @@ function consequences(
   if (guard && choice === 'allow') return allow(state, guard);
   if (guard) {
     // Notes that held the gate speak for themselves.
-    const reasons = question.kind === 'note' ? [] : [note(fill(sentBack, guard).trim())];
+    const reasons =
+      question.kind === 'note' ? [] : [{ ...note(fill(sentBack, guard).trim()), forAnyAuthor: true }];
     return [...reasons, ...addition, ...uphold(state, guard)];
   }
 
   switch (choice) {
     case 'stop':
       return [{ type: 'operator.stopped' }];
+    case CHOICES.leavePath.id:
+      return [{ type: 'operator.allowed-divergence' }];
     case 'reassign':
       return reassign(context, role, text).events;
     case 'reply':
@@ -136,7 +139,7 @@ function roomForAnother(state: RunState): EventBody[] {
 
 /** Nothing has been judged, so the author's turn is taken again within the same iteration. */
 function redoWork(state: RunState, role: string, question: OpenQuestion): EventBody[] {
-  const keys = [...keysFrom(state, state.lastTurns.get(role)?.key ?? ''), question.key];
+  const keys = [...keysBuiltOn(state, state.lastTurns.get(role)?.key ?? ''), question.key];
   return [{ type: 'steps.superseded', keys, why: `the work went back to ${role}` }];
 }
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { UsageError } from '../../base/errors.ts';
 import { suggestion } from '../../base/suggestion.ts';
 import type { EventBody } from '../journal/events.ts';
-import { capsSchema } from '../plan.ts';
+import { capsSchema, sourcesSchema } from '../plan.ts';
 import type { RunState } from '../state/state.ts';
 import { breakModeSchema, type Player, type Seat } from '../vocabulary.ts';
 
@@ -33,7 +33,11 @@ export const commandSchema = z.discriminatedUnion('name', [
   /** The one command that a role may give too. It moves nothing: the memo `remark` keeps the latest. */
   command('remark', { from: z.string(), text: z.string() }),
   command('act', { action: z.string() }),
-  command('resume', { caps: capsSchema.partial(), agents: z.record(z.string(), z.string()) }),
+  command('resume', {
+    caps: capsSchema.partial(),
+    agents: z.record(z.string(), z.string()),
+    sources: sourcesSchema.optional(),
+  }),
 ]);
 export type Command = z.infer<typeof commandSchema>;
 export type CommandOf<Name extends Command['name']> = Extract<Command, { name: Name }>;

@@ -24,6 +24,7 @@ export function resume(context: CommandContext, command: CommandOf<'resume'>): C
   if (state.outcome === 'stopped' || (state.outcome === 'rejected' && canTryFurther)) {
     events.push({ type: 'run.reopened' });
   }
+  if (command.sources) events.push({ type: 'protocol.reloaded', sources: command.sources });
   for (const { id, kind } of state.questions) {
     const isWorthAnotherTry = kind === 'failure' || kind === 'fault' || kind === 'dialog';
     if (isWorthAnotherTry) {

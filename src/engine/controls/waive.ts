@@ -24,7 +24,9 @@ export function waive(state: RunState, { id, reason, isFalse }: CommandOf<'waive
     isFalse,
   };
 
-  const isDeliberating = waitingGate(state) !== null || isOpen(state, escalationKey(state.iteration));
+  const isDeliberating =
+    waitingGate(state) !== null ||
+    (state.iteration > 0 && isOpen(state, escalationKey(state, state.iteration)));
   const roles = isDeliberating ? unawareOfWaivers(state, id) : [];
   if (roles.length === 0) {
     return { events: [waived], message: `Waived ${id}. The judges will be told.` };

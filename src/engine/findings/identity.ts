@@ -27,10 +27,13 @@ export interface KnownFindings {
 export function identify<Raised extends Finding>(
   raised: Raised[],
   known: KnownFindings,
+  mayRecur: (id: string) => boolean = () => true,
 ): (Raised & { id: string })[] {
   const taken = new Set<string>();
   return raised.map((finding) => {
-    const id = earlierId(finding, known, taken) ?? newId(finding, known, taken);
+    const id =
+      earlierId(finding, known, (earlier) => !taken.has(earlier) && mayRecur(earlier)) ??
+      newId(finding, known, taken);
     taken.add(id);
     return { ...finding, id };
   });
@@ -39,9 +42,9 @@ export function identify<Raised extends Finding>(
 function earlierId(
   finding: Finding,
   { findings, waivers }: KnownFindings,
-  taken: Set<string>,
+  isFree: (id: string) => boolean,
 ): string | undefined {
-  const inSameFile = [...findings.values()].filter(({ id, file }) => !taken.has(id) && file === finding.file);
+  const inSameFile = [...findings.values()].filter(({ id, file }) => isFree(id) && file === finding.file);
   const named = inSameFile.find(({ id }) => id === finding.id);
   const waived = named && waivers.get(named.id)?.finding;
   // A name is taken on trust, unless it is a mere number or would bring the finding under a waiver.

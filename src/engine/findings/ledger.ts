@@ -26,7 +26,11 @@ export function ledger(state: RunState, upTo: number, without?: Subject): Ledger
   }
   const rank = (entry: LedgerEntry): number =>
     entry.finding.blocking && isOpen(entry) ? -1 : STATUS_ORDER.indexOf(entry.status);
-  return [...entries.all.values()].sort((first, second) => rank(first) - rank(second));
+  // A fork that the run has ended without is no part of its result.
+  const isMoot = ({ subject }: LedgerEntry): boolean => state.outcome !== null && subject.isApart === true;
+  return [...entries.all.values()]
+    .filter((entry) => !isMoot(entry))
+    .sort((first, second) => rank(first) - rank(second));
 }
 
 export function openFindings(state: RunState): LedgerEntry[] {

@@ -1,7 +1,9 @@
 import type { Execution } from '../scope/execution.ts';
+import type { RunState } from '../state/state.ts';
 import type { Candidate, RecordedReview, Review } from '../vocabulary.ts';
 import { type CheckedFinding, verifyCitation } from './citations.ts';
-import { identify, type KnownFindings } from './identity.ts';
+import { identify } from './identity.ts';
+import type { Subject } from './subject.ts';
 
 export type CheckedReview = Omit<RecordedReview, 'findings' | 'excused'> & { findings: CheckedFinding[] };
 
@@ -20,8 +22,13 @@ export async function verifyCitations(
 }
 
 /** Enters a review in the ledger. Journal it before anything is awaited, or two judges could take one id. */
-export function enter(review: CheckedReview, known: KnownFindings): RecordedReview {
-  const findings = identify(review.findings, known).map((finding) => ({
+export function enter(review: CheckedReview, known: RunState, subject: Subject | null): RecordedReview {
+  // Rival forks often have the same fault, and each must answer for its own.
+  const isInSameWork = (id: string): boolean => {
+    const other = known.foundIn.get(id);
+    return known.waivers.has(id) || !(other?.isApart || subject?.isApart) || other?.part === subject?.part;
+  };
+  const findings = identify(review.findings, known, isInSameWork).map((finding) => ({
     ...finding,
     waived: known.waivers.has(finding.id),
   }));

@@ -1,7 +1,7 @@
 import type { Execution } from '../scope/execution.ts';
 import { iterationRecord, pathsOf } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
-import type { ReviewJob } from '../turn/job.ts';
+import type { ReviewOptions } from '../turn/job.ts';
 import type { Ruling, Seat, Shown } from '../vocabulary.ts';
 import type { LedgerEntry } from './hearing.ts';
 import { openBlockers } from './ledger.ts';
@@ -18,7 +18,7 @@ export async function referralsFor(
   { state, ports }: Execution,
   seat: Seat,
   subject: Subject,
-  { rulesOn = () => true, overrules }: Pick<ReviewJob, 'rulesOn' | 'overrules'>,
+  { rulesOn = () => true, overrules }: Pick<ReviewOptions, 'rulesOn' | 'overrules'>,
 ): Promise<Referral[]> {
   if (seat.part !== 'reviewer') return [];
   const { secondOpinions } = iterationRecord(state, state.iteration);

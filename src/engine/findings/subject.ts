@@ -7,15 +7,17 @@ export interface Subject {
   part: string | null;
   /** The work is in the author's reply, so it can change while no file does. */
   isText: boolean;
+  /** It is a fork's work, and has not been adopted. */
+  isApart?: boolean;
 }
 
 export function subjectOf(work: Candidate | Submission): Subject {
   const { tree, empty, isDesign = false } = work;
-  if ('key' in work) return { tree, part: `submission/${work.label}`, isText: false };
+  if ('key' in work) return { tree, part: `submission/${work.label}`, isText: false, isApart: work.isApart };
   return { tree, part: isDesign ? 'design' : null, isText: isDesign || empty };
 }
 
-/** The whole work answers for what was found in any part of it, and a part for itself alone. */
+/** The whole work answers for what was found in any part that is in it, and a part for itself alone. */
 export function concerns(foundIn: Subject, judged: Subject): boolean {
-  return judged.part === null || judged.part === foundIn.part;
+  return judged.part === foundIn.part || (judged.part === null && !foundIn.isApart);
 }

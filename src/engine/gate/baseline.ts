@@ -5,20 +5,12 @@ import { ask } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
 import { BASELINE_KEY } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
-import type { Base, Candidate, CheckResult } from '../vocabulary.ts';
-
-export interface CheckStanding {
-  command: string;
-  /** It failed before any agent had touched the work. */
-  redAtStart: boolean;
-  /** The operator ruled that it does not block the gate. */
-  advisory: boolean;
-}
+import type { Base, Candidate, CheckResult, CheckStanding } from '../vocabulary.ts';
 
 /** Snapshots where the run starts and runs the checks there, so that old failures are not blamed on the author. */
 export async function establishBase(execution: Execution): Promise<CheckStanding[]> {
   const { state, ports } = execution;
-  await execution.effect(async () => {
+  const prepare = async (): Promise<void> => {
     if (!state.base) execution.record({ type: 'base.taken', base: await takeBase(execution) });
     if (state.baseline || state.plan.checks.length === 0) return;
     execution.record({ type: 'checks.started', iteration: 0 });
@@ -29,7 +21,8 @@ export async function establishBase(execution: Execution): Promise<CheckStanding
       return { type: 'warning.raised', text };
     });
     execution.record({ type: 'baseline.checked', ...baseline }, ...warnings);
-  });
+  };
+  if (!state.base || (!state.baseline && state.plan.checks.length > 0)) await execution.effect(prepare);
 
   const standings: CheckStanding[] = [];
   for (const [index, check] of (state.baseline?.checks ?? []).entries()) {

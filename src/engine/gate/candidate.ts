@@ -2,70 +2,73 @@ import { CHOICES } from '../questions.ts';
 import { ask } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
 import { noticeEdits } from '../scope/operator-edits.ts';
-import { authorOf, candidateKey, checkOutput } from '../state/queries.ts';
+import { checkOutput } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
-import type { Candidate } from '../vocabulary.ts';
-import { baseOf, type CheckStanding, underStandings } from './baseline.ts';
+import type { Candidate, CheckStanding, Snapshot } from '../vocabulary.ts';
+import { baseOf, underStandings } from './baseline.ts';
 import { type Checked, checkUntilSettled } from './checks.ts';
 import { checkDelivery } from './delivery.ts';
 import { gitWarnings, lostWorkWarnings } from './lost-work.ts';
 
-/** What counts as no work. By default, files that are as at the run's start. */
-export interface Expectation {
-  /** The tree from which this piece of work began. */
+/** Which candidate to make. */
+export interface Examination {
+  iteration: number;
+  /** The checks to run. */
+  standings: CheckStanding[];
+  /** What it is compared with, in place of the run's base. */
+  base: Snapshot | null;
+  /** The tree from which this piece of work began. Files that are as in it count as no work. By default, the base. */
   since?: string;
-  /** No code was expected. */
-  mayBeEmpty?: boolean;
+  isDesign?: boolean;
 }
 
-/** Makes a candidate of the files as they are. */
-export async function examine(
-  execution: Execution,
-  iteration: number,
-  standings: CheckStanding[],
-  claim: string,
-  { since, mayBeEmpty = execution.state.plan.allowEmptyChange }: Expectation,
-): Promise<Candidate> {
-  const key = candidateKey(iteration);
-  const candidate = await candidateOf(execution, key, iteration, standings, { since });
-  if (candidate.empty && !mayBeEmpty) await askAboutEmptyChange(execution, key, claim);
-  return candidate;
-}
-
-export function takeUnchecked(execution: Execution, iteration: number): Promise<Candidate> {
-  return candidateOf(execution, candidateKey(iteration), iteration, [], { isDesign: true });
-}
-
+/** Makes a candidate of the checkout's files as they are. */
 export async function candidateOf(
   execution: Execution,
   key: string,
-  iteration: number,
-  standings: CheckStanding[],
-  { since, isDesign }: { since?: string; isDesign?: boolean } = {},
+  examination: Examination,
 ): Promise<Candidate> {
   const finished = execution.finished<Candidate>(key);
   if (finished) return finished.result;
+
   return execution.effect(async () => {
     await noticeEdits(execution);
-    const candidate = { ...(await makeCandidate(execution, iteration, standings, since)), isDesign };
+    const candidate = { ...(await makeCandidate(execution, examination)), isDesign: examination.isDesign };
     execution.record({ type: 'candidate.examined', key, candidate });
     return candidate;
   });
 }
 
+/** `author` is null in a protocol that has none. */
+export async function askAboutEmptyChange(
+  execution: Execution,
+  key: string,
+  author: string | null,
+  claim: string,
+): Promise<void> {
+  await ask(execution, {
+    key: `${key}/empty`,
+    kind: 'empty-change',
+    text: author ? `${author} changed no file.` : 'There is no change to judge.',
+    detail: claim,
+    role: author,
+    choices: author
+      ? [CHOICES.sendBack, { id: 'allow', label: 'Have its answer judged as it is' }, CHOICES.stop]
+      : [{ id: 'allow', label: 'Have the files judged as they are' }, CHOICES.stop],
+  });
+}
+
 async function makeCandidate(
   execution: Execution,
-  iteration: number,
-  standings: CheckStanding[],
-  since: string | undefined,
+  { iteration, standings, base: ownBase, since }: Examination,
 ): Promise<Candidate> {
   const { state } = execution;
   const { workspace } = execution.ports;
   const known = checkOutput(state);
   const { results, snapshot, authoredTree, generated } = await check(execution, iteration, standings, known);
   const position = await workspace.position();
-  const upstream = await workspace.baseWithUpstream(position);
-  const base = upstream ?? baseOf(state);
+  const upstream = ownBase ? null : await workspace.baseWithUpstream(position);
+  const base = ownBase ?? upstream ?? baseOf(state);
   const start = since === undefined || since === baseOf(state).tree ? base.tree : since;
 
   const files = await workspace.changes(base.tree, snapshot.tree);
@@ -79,6 +82,7 @@ async function makeCandidate(
   return {
     ...snapshot,
     ...(upstream && { base: upstream }),
+    ...(ownBase && { base: { tree: ownBase.tree, commit: ownBase.commit }, hasOwnBase: true }),
     position,
     iteration,
     files,
@@ -115,16 +119,4 @@ async function check(
   }
   const snapshot = await execution.ports.workspace.snapshot(`iteration-${iteration}`);
   return { results: [], snapshot, authoredTree: snapshot.tree, generated: known };
-}
-
-async function askAboutEmptyChange(execution: Execution, key: string, claim: string): Promise<void> {
-  const { role } = authorOf(execution.state);
-  await ask(execution, {
-    key: `${key}/empty`,
-    kind: 'empty-change',
-    text: `${role} changed no file.`,
-    detail: claim,
-    role,
-    choices: [CHOICES.sendBack, { id: 'allow', label: 'Have its answer judged as it is' }, CHOICES.stop],
-  });
 }

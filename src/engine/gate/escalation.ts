@@ -3,25 +3,25 @@ import { ask, isOpen } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
 import { escalationKey } from '../state/queries.ts';
 import type { DecidedGate } from '../state/state.ts';
-import type { Candidate, Decision } from '../vocabulary.ts';
-import { passGate } from './gate.ts';
+import { type Proposal, passGate } from './gate.ts';
 
-export interface Escalation {
+interface Escalation {
   text: string;
-  detail: string;
+  detail?: string;
   /** One that `accepts` passes the gate as an override. The protocol acts on the others. */
-  choices: (Choice & { accepts?: true })[];
+  choices: (Choice & { accepts?: boolean })[];
 }
 
 /** A gate that the protocol hands to the operator. Its guards still hold, so the gate is the truth, not the answer. */
 export async function escalate(
   execution: Execution,
-  candidate: Candidate,
-  decision: Decision,
-  { text, detail, choices }: Escalation,
+  proposal: Proposal,
+  { text, detail = '', choices }: Escalation,
 ): Promise<{ gate: DecidedGate; answer: Answer }> {
+  const { candidate, decision } = proposal;
   const { iteration } = candidate;
-  const key = escalationKey(iteration);
+  const key = escalationKey(execution.state, iteration);
+  if (!execution.finished(key)) await execution.catchUp();
   if (!execution.finished(key) && !isOpen(execution.state, key)) {
     execution.record({ type: 'gate.escalated', iteration, decision });
   }
@@ -38,5 +38,5 @@ export async function escalate(
   const override = chosen?.accepts
     ? { passed: true, reason: [chosen.label, answer.text].filter(Boolean).join(': ') }
     : null;
-  return { gate: await passGate(execution, candidate, decision, { override }), answer };
+  return { gate: await passGate(execution, proposal, { override }), answer };
 }

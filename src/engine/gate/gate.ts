@@ -5,7 +5,7 @@ import { CHOICES, escalationQuestion } from '../questions.ts';
 import { ask, questionAsked, raise } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
 import { noteFiles, noticeEdits } from '../scope/operator-edits.ts';
-import { candidateKey, iterationRecord, redChecks, waitingGate } from '../state/queries.ts';
+import { iterationRecord, redChecks, waitingGate } from '../state/queries.ts';
 import type { DecidedGate, OpenGate } from '../state/state.ts';
 import type { Candidate, Decision, Override } from '../vocabulary.ts';
 import { guardAt } from './guards.ts';
@@ -21,19 +21,27 @@ interface Ruled {
   override: Override | null;
 }
 
+/** What a protocol brings to a gate. */
+export interface Proposal {
+  candidate: Candidate;
+  decision: Decision;
+  task: string;
+}
+
+/** Lets a decision take effect, once the checks, the guards, the operator and the files allow it. */
 export async function passGate(
   execution: Execution,
-  candidate: Candidate,
-  proposed: Decision,
+  { candidate, decision: proposed, task }: Proposal,
   ruled?: Ruled,
 ): Promise<DecidedGate> {
   const { state } = execution;
   const { iteration } = candidate;
-  const key = `${iteration}/${candidate.tree.slice(0, 12)}/gate`;
+  const key = gateKey(candidate);
   const decided = execution.finished<DecidedGate>(key);
   if (decided) return decided.result;
 
-  await hearSecondOpinions(execution, candidate);
+  await execution.catchUp();
+  await hearSecondOpinions(execution, candidate, task);
   await noteFiles(execution);
   const unaware = unawareOfWaivers(state);
   if (unaware.length > 0 && state.gate?.key !== key) {
@@ -58,8 +66,12 @@ export async function passGate(
   }
 }
 
+export function gateKey({ iteration, tree }: Candidate): string {
+  return `${iteration}/${tree.slice(0, 12)}/gate`;
+}
+
 /** Checks outrank judges. */
-function underChecks(decision: Decision, candidate: Candidate): Decision {
+export function underChecks(decision: Decision, candidate: Candidate): Decision {
   const red = redChecks(candidate).map(({ command, ending }) => `${command} is red (${ending})`);
   if (red.length === 0) return decision;
   return { ...decision, passed: false, reason: 'checks_failed', explanation: red.join('; ') };
@@ -106,7 +118,7 @@ export async function reviewAgain(execution: Execution, candidate: Candidate, tr
   const paths = changed.map(({ path }) => path);
   if (iterationRecord(state, candidate.iteration).timesOutdated >= MAX_TIMES_OUTDATED) {
     await ask(execution, {
-      key: `${candidateKey(candidate.iteration)}/unsettled`,
+      key: `${iterationRecord(state, candidate.iteration).candidateKey}/unsettled`,
       kind: 'unsettled',
       text: `Files keep changing while they are reviewed: ${listed(paths)}.`,
       detail: 'Stop whatever writes them, or add them to .gitignore, then try again.',

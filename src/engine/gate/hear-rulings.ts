@@ -5,28 +5,28 @@ import prompt from '../prompts/rulings.md';
 import type { Execution } from '../scope/execution.ts';
 import { iterationRecord } from '../state/queries.ts';
 import { diffView } from '../turn/brief/diff-view.ts';
-import type { ReviewJob } from '../turn/job.ts';
-import { takeReview } from '../turn/jobs.ts';
+import type { Job, ReviewOptions } from '../turn/job.ts';
+import { keyOn, takeReview } from '../turn/review.ts';
 import type { Candidate } from '../vocabulary.ts';
 
-export type RulingJob = Required<Pick<ReviewJob, 'job' | 'rulesOn'>>;
+type RulingJob = Required<Pick<ReviewOptions, 'job' | 'rulesOn'>> & { task: string };
 
 /** Asks a reviewer that has no vote on this candidate to rule on blockers that nobody else may see. */
 export async function hearRulings(
   execution: Execution,
   role: string,
   candidate: Candidate,
-  job: RulingJob,
+  { task, ...job }: RulingJob,
 ): Promise<void> {
   const { state } = execution;
+  const key = execution.keys.take(keyOn(candidate, role, `${job.job}:rulings`));
   const { subject, gate } = iterationRecord(state, candidate.iteration);
   if (gate || !subject || !openBlockers(state, subject).some(({ holders }) => holders.some(job.rulesOn)))
     return;
-  await takeReview(execution, role, candidate, {
+  const hearing: Job = {
     ...job,
-    name: 'rulings',
-    brief: ({ diff }) => fill(prompt, { task: state.plan.task, diff: diffView(diff) }),
-    schema: z.object({}),
+    brief: ({ diff }) => fill(prompt, { task, diff: diffView(diff) }),
+    reply: z.object({}),
     toReview: () => ({
       vote: null,
       score: null,
@@ -34,6 +34,6 @@ export async function hearRulings(
       summary: 'It ruled on the open findings.',
       findings: [],
     }),
-    dispensable: true,
-  });
+  };
+  await takeReview(execution, role, candidate, hearing, true, key);
 }

@@ -1,6 +1,14 @@
 import { listed } from '../../base/quantities.ts';
 import type { EventBody } from '../journal/events.ts';
-import { amendmentKey, candidateKey, escalationKey, keysFrom, ownKey, seatOf } from '../state/queries.ts';
+import {
+  amendmentKey,
+  escalationKey,
+  iterationRecord,
+  keysBuiltOn,
+  ownKey,
+  recordsKey,
+  seatOf,
+} from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
 
 /** Goes with a supersession at a gate that the operator was looking at, so that they see the new one too. */
@@ -8,7 +16,8 @@ export const HOLD_NEXT_GATE: EventBody = { type: 'operator.held-next-gate', esca
 
 /** Takes an iteration back to its reviews. Those of `roles` are given again, as is all that was built on them. */
 export function redoReviews(state: RunState, iteration: number, roles: string[], why: string): EventBody {
-  const since = keysFrom(state, candidateKey(iteration));
+  const { candidateKey } = iterationRecord(state, iteration);
+  const since = keysBuiltOn(state, candidateKey);
   const turnKeys: string[] = [];
   const builtOnThem: string[] = [];
   let isAfterReview = false;
@@ -20,7 +29,7 @@ export function redoReviews(state: RunState, iteration: number, roles: string[],
       isAfterReview ||= isReviewer;
     } else if (
       turnKeys.length > 0 &&
-      [ownKey(''), amendmentKey(iteration)].some((start) => key.startsWith(start))
+      [ownKey(''), recordsKey(''), amendmentKey(candidateKey)].some((start) => key.startsWith(start))
     ) {
       builtOnThem.push(key);
     }
@@ -29,14 +38,14 @@ export function redoReviews(state: RunState, iteration: number, roles: string[],
     turnKeys.some((turnKey) => `${key}/`.startsWith(`${turnKey}/`));
   // The operator answered an escalation in view of the old reviews.
   const keys = since.filter(
-    (key) => isPartOfTurn(key) || builtOnThem.includes(key) || key === escalationKey(iteration),
+    (key) => isPartOfTurn(key) || builtOnThem.includes(key) || key === escalationKey(state, iteration),
   );
   return { type: 'steps.superseded', keys, why };
 }
 
 /** Sets aside a candidate's checks, reviews and gate, because its files have changed. */
 export function outdate(state: RunState, iteration: number, paths: string[]): EventBody[] {
-  const keys = keysFrom(state, candidateKey(iteration));
+  const keys = keysBuiltOn(state, iterationRecord(state, iteration).candidateKey);
   return [
     { type: 'candidate.outdated', iteration, paths },
     { type: 'steps.superseded', keys, why: `${listed(paths)} changed after the review` },

@@ -1,19 +1,15 @@
-import * as z from 'zod';
 import { fill } from '../../base/template.ts';
 import prompt from '../prompts/second-opinion.md';
 import type { Execution } from '../scope/execution.ts';
 import { iterationRecord } from '../state/queries.ts';
 import { diffView } from '../turn/brief/diff-view.ts';
-import { takeReview } from '../turn/jobs.ts';
-import { findingShape, flagSchema, replyObject, textSchema } from '../turn/replies/schemas.ts';
+import type { Job } from '../turn/job.ts';
+import { reviewOfVerdict, verdictSchema } from '../turn/replies/verdict.ts';
+import { takeReview } from '../turn/review.ts';
 import type { Candidate } from '../vocabulary.ts';
 
-const opinionSchema = replyObject({
-  passed: flagSchema,
-  summary: textSchema,
-  findings: z.array(replyObject(findingShape)).default([]),
-}).refine(
-  ({ passed, findings }) => passed !== findings.some(({ blocking }) => blocking),
+const opinionSchema = verdictSchema.refine(
+  ({ passed, findings }) => passed || findings.some(({ blocking }) => blocking),
   'passed must be false exactly when a finding is blocking',
 );
 
@@ -21,22 +17,19 @@ const opinionSchema = replyObject({
  * Hears the judges that the operator added, where the protocol has no place for them. They have no vote in its
  * rules, but a blocking finding of theirs holds a gate that would pass.
  */
-export async function hearSecondOpinions(execution: Execution, candidate: Candidate): Promise<void> {
+export async function hearSecondOpinions(
+  execution: Execution,
+  candidate: Candidate,
+  task: string,
+): Promise<void> {
   const { secondOpinions, reviews } = iterationRecord(execution.state, candidate.iteration);
-  const { task } = execution.state.plan;
+  const job: Job = {
+    job: 'second-opinion',
+    brief: ({ diff }) => fill(prompt, { task, checks: candidate.checks, diff: diffView(diff) }),
+    reply: opinionSchema,
+    toReview: reviewOfVerdict,
+  };
   for (const { role } of secondOpinions.filter((seat) => !reviews.has(seat.role))) {
-    await takeReview(execution, role, candidate, {
-      job: 'second-opinion',
-      brief: ({ diff }) => fill(prompt, { task, checks: candidate.checks, diff: diffView(diff) }),
-      schema: opinionSchema,
-      toReview: ({ passed, summary, findings }) => ({
-        vote: passed ? 'pass' : 'fail',
-        score: null,
-        scores: {},
-        summary,
-        findings,
-      }),
-      dispensable: true,
-    });
+    await takeReview(execution, role, candidate, job, true);
   }
 }

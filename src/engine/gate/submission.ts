@@ -1,40 +1,42 @@
 import { openBlockers } from '../findings/ledger.ts';
 import { subjectOf } from '../findings/subject.ts';
 import type { Execution } from '../scope/execution.ts';
-import { checkOutput, ownKey } from '../state/queries.ts';
-import type { Submission } from '../vocabulary.ts';
+import { checkOutput } from '../state/queries.ts';
+import type { CheckStanding, SideWorktree, Submission } from '../vocabulary.ts';
+import { underStandings } from './baseline.ts';
 
-export interface Offer {
-  /** What screens call it, such as a task's id. */
-  label: string;
-  commit: string;
-  /** The commit that it is compared with. */
-  base: string;
-}
+/** A commit against another, or a fork's files against its start. `label` is what screens call it. */
+export type Offer =
+  | { label: string; commit: string; base: string }
+  | { label: string; worktree: SideWorktree; standings: CheckStanding[] };
 
-/** Makes a commit ready for review, without touching the checkout. It is a part of the work, so the checks wait for the whole. */
-export async function submit(
-  execution: Execution,
-  name: string,
-  { label, commit, base: baseCommit }: Offer,
-): Promise<Submission> {
-  const key = ownKey(name);
+/** Makes a part of the work ready for review, without touching the checkout. */
+export async function submit(execution: Execution, key: string, offer: Offer): Promise<Submission> {
   const finished = execution.finished<Submission>(key);
   if (finished) return finished.result;
+
   return execution.effect(async () => {
     const { state } = execution;
     const { workspace } = execution.ports;
-    const snapshot = await workspace.snapshotOf(commit);
-    const base = await workspace.snapshotOf(baseCommit);
+    const inFork = 'worktree' in offer;
+    // Before the checks, so that what they leave behind is no part of the work.
+    const snapshot = inFork
+      ? await workspace.worktrees.filesIn(offer.worktree).snapshot(`worktree-${offer.worktree.name}`)
+      : await workspace.snapshotOf(offer.commit);
+    const base = await workspace.snapshotOf(inFork ? offer.worktree.startCommit : offer.base);
+    const isChecked = inFork && offer.standings.length > 0;
     const submission: Submission = {
       key,
-      label,
+      label: offer.label,
       ...snapshot,
       base,
+      isApart: inFork || undefined,
       position: await workspace.position(),
       iteration: state.iteration,
       files: await workspace.changes(base.tree, snapshot.tree),
-      checks: [],
+      checks: isChecked
+        ? underStandings(await workspace.runChecks(execution.signal, offer.worktree), offer.standings)
+        : [],
       rewritten: checkOutput(state),
       tampering: await workspace.tampering(base.tree, snapshot.tree),
       warnings: [],
@@ -45,13 +47,16 @@ export async function submit(
   });
 }
 
-export function waiveSubmission(execution: Execution, name: string, label: string, reason: string): void {
-  const { state } = execution;
-  const key = ownKey(name);
-  const submission = [...state.submissions.values()].findLast((each) => each.label === label);
-  if (execution.finished(key) || !submission) return;
-  const waivers = openBlockers(state, subjectOf(submission)).map(
-    ({ finding }) => ({ type: 'operator.waived', id: finding.id, reason }) as const,
+/** The operator has accepted a part over its open blockers. */
+export async function waiveSubmission(
+  execution: Execution,
+  key: string,
+  submission: Submission,
+): Promise<void> {
+  if (execution.finished(key)) return;
+  await execution.catchUp();
+  const waivers = openBlockers(execution.state, subjectOf(submission)).map(
+    ({ finding }) => ({ type: 'operator.waived', id: finding.id, reason: 'accepted as it is' }) as const,
   );
   execution.record(...waivers, { type: 'step.finished', key, result: null });
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { boardSchema } from '../board.ts';
-import { capsSchema, planSchema } from '../plan.ts';
+import { capsSchema, planSchema, sourcesSchema } from '../plan.ts';
 import { questionSchema } from '../questions.ts';
 import {
   baselineSchema,
@@ -23,7 +23,7 @@ import {
 } from '../vocabulary.ts';
 
 /** The version of the journal's format. A change that old journals do not fit needs a migration. */
-export const JOURNAL_VERSION = 1;
+export const JOURNAL_VERSION = 2;
 
 function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
   return z.object({ type: z.literal(type), ...shape });
@@ -47,6 +47,10 @@ const runEvents = [
   }),
   event('run.restarted', {}),
   event('run.reopened', {}),
+  /** The steps of a journal of version 1 get the keys, and where it is given the results, that the engine now expects. */
+  event('journal.migrated', { keys: z.record(key, key), results: z.record(key, z.unknown()) }),
+  event('protocol.reloaded', { sources: sourcesSchema }),
+  event('cap.set', { key, maxIterations: z.number().int().positive() }),
   event('host.started', { pid: z.number() }),
   event('host.woke', { sleptMs: z.number() }),
   event('warning.raised', { text: z.string() }),
@@ -74,13 +78,14 @@ const workEvents = [
   event('checks.started', { iteration }),
   event('checks.finished', { checks: candidateSchema.shape.checks }),
   event('submission.examined', { submission: submissionSchema }),
+  event('submission.adopted', { key }),
   event('baseline.checked', baselineSchema.shape),
   event('files.noted', { tree: z.string() }),
   event('files.edited', { before: z.string(), after: snapshotSchema, paths: z.array(z.string()) }),
   /** `rewritten`: what the user's hooks changed. */
   event('commit.made', { commit: z.string(), subject: z.string(), rewritten: z.array(z.string()) }),
   event('commit.refused', { check: checkResultSchema }),
-  event('iteration.started', { key, iteration, label: labelSchema.nullable() }),
+  event('iteration.started', { key, iteration, label: labelSchema.nullable(), loop: z.string().optional() }),
   event('candidate.examined', { key, candidate: candidateSchema }),
   event('candidate.restored', { iteration, replaced: snapshotSchema, paths: z.array(z.string()).optional() }),
   event('candidate.outdated', { iteration, paths: z.array(z.string()) }),
@@ -144,7 +149,13 @@ const operatorEvents = [
   event('operator.held-next-gate', { escalate: z.boolean() }),
   event('operator.released-gate', { iteration }),
   event('operator.overrode', { iteration, ...overrideSchema.shape, amends }),
-  event('operator.noted', { role, text: z.string(), interrupts: z.boolean(), amends }),
+  event('operator.noted', {
+    role,
+    text: z.string(),
+    interrupts: z.boolean(),
+    amends,
+    forAnyAuthor: z.boolean().optional(),
+  }),
   event('operator.retried', { role }),
   event('operator.reassigned', { role, ...playerSchema.shape }),
   event('operator.seated', { iteration, seat: seatSchema }),
@@ -152,6 +163,7 @@ const operatorEvents = [
   event('operator.changed-caps', { caps: capsSchema }),
   event('operator.waived', { id: z.string(), reason: z.string(), isFalse: z.boolean().optional() }),
   event('operator.allowed', { ids: z.array(z.string()), what: z.array(z.string()) }),
+  event('operator.allowed-divergence', {}),
   event('operator.sent-back', { iteration, reason: z.string(), explanation: z.string() }),
   event('operator.rewound', { iteration }),
   event('operator.acted', { action: z.string(), label: z.string() }),

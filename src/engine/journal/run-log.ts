@@ -1,13 +1,14 @@
 import type { Plan } from '../plan.ts';
+import { ProtocolError } from '../protocol-error.ts';
 import { apply, fold } from '../state/fold/index.ts';
 import type { RunState } from '../state/state.ts';
-import { type Event, type EventBody, JOURNAL_VERSION } from './events.ts';
+import { type Event, type EventBody, eventBodySchema, JOURNAL_VERSION } from './events.ts';
 import { type JournalContents, JournalWriter } from './file.ts';
 
 /** A run's journal, open for writing, and the state that it folds to. */
 export class RunLog {
   readonly state: RunState;
-  readonly #writer: JournalWriter;
+  readonly #writer: JournalWriter | null;
   readonly #listeners = new Set<(events: Event[]) => void>();
 
   static create(path: string, run: string, plan: Plan, first: EventBody[]): void {
@@ -16,16 +17,18 @@ export class RunLog {
     writer.close();
   }
 
-  constructor(path: string, { events, wholeBytes }: JournalContents) {
+  /** With no path, new events are only folded. */
+  constructor(path: string | null, { events, wholeBytes }: JournalContents) {
     this.state = fold(events);
-    this.#writer = new JournalWriter(path, wholeBytes);
+    this.#writer = path === null ? null : new JournalWriter(path, wholeBytes);
   }
 
   /** Writes events in one go. Nothing hears of them before they are on disk. */
   record(...bodies: EventBody[]): void {
     if (bodies.length === 0) return;
+    for (const body of bodies) requireReadable(body);
     const events = stamp(bodies, this.state.id, this.state.seq);
-    this.#writer.append(events);
+    this.#writer?.append(events);
     for (const event of events) apply(this.state, event);
     for (const listener of [...this.#listeners]) listener(events);
   }
@@ -52,11 +55,18 @@ export class RunLog {
   }
 
   close(): void {
-    this.#writer.close();
+    this.#writer?.close();
   }
 }
 
 function stamp(bodies: EventBody[], run: string, lastSeq: number): Event[] {
   const at = new Date().toISOString();
   return bodies.map((body, index) => ({ v: JOURNAL_VERSION, seq: lastSeq + index + 1, at, run, ...body }));
+}
+
+/** Much of an event comes from a protocol. One line that could not be read back would cost the whole run. */
+function requireReadable(body: EventBody): void {
+  const [issue] = eventBodySchema.safeParse(body, { jitless: true }).error?.issues ?? [];
+  if (issue)
+    throw new ProtocolError(`The "${issue.path.join('.')}" of ${body.type} is wrong (${issue.message}).`);
 }

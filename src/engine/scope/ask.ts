@@ -6,6 +6,7 @@ import { noteFiles } from './operator-edits.ts';
 
 /** A step whose result is the operator's answer. */
 export async function ask(execution: Execution, question: Question): Promise<Answer> {
+  if (!execution.finished(question.key)) await execution.catchUp();
   for (;;) {
     const answered = execution.finished<Answer>(question.key);
     if (answered) return answered.result;

@@ -1,37 +1,18 @@
+import { createHash } from 'node:crypto';
 import { listed } from '../../base/quantities.ts';
 import { baseOf } from '../gate/baseline.ts';
-import type { CommitRequest } from '../ports.ts';
+import type { Passes } from '../gate/passes.ts';
+import type { Plan } from '../plan.ts';
+import type { NamedCommit } from '../ports.ts';
+import { ProtocolError } from '../protocol-error.ts';
 import { type Answer, CHOICES, type Choice } from '../questions.ts';
 import { isCheckOutput, pathsOf, takenAlong } from '../state/queries.ts';
-import type { Candidate, CheckResult } from '../vocabulary.ts';
+import type { Candidate, CheckResult, SideWorktree } from '../vocabulary.ts';
+import type { CommitRequest, Commits, Committed } from '../world.ts';
 import type { Execution } from './execution.ts';
 import { NeedsAnswer } from './step.ts';
 
-/** `commit` is null when there was nothing to commit, or a hook refused the files: that is the `refusal`. */
-export interface Committed {
-  commit: string | null;
-  refusal: CheckResult | null;
-}
-
-/** The one way in which a protocol commits. What only the operator can settle is asked before any of these returns. */
-export interface Commits {
-  /** Commits the run's changes on HEAD, and none of the operator's. */
-  commit(request: CommitRequest): Promise<Committed>;
-  /** Adds a builder's work to the files, and commits it. A conflict or a refusal changes nothing. */
-  land(
-    request: CommitRequest & { base: string; commit: string },
-  ): Promise<Committed & { conflicts: string[] }>;
-  /** Where the files differ from HEAD: by the run's own changes, and by the operator's. */
-  uncommitted(): Promise<{ work: string[]; operators: string[] }>;
-  /** What has changed since a candidate, but for the doings of the checks and of the user's hooks. */
-  changedSince(candidate: Candidate): Promise<string[]>;
-  /** Where HEAD is not the candidate that passed, runs the checks on HEAD. Returns the first that is red. */
-  checkCommitted(
-    candidate: Candidate,
-    request: Pick<CommitRequest, 'id' | 'branch'>,
-  ): Promise<CheckResult | null>;
-}
-
+type Made = Omit<Committed, 'changed'>;
 type Ask = (topic: string, text: string, detail: string, choices: Choice[]) => Answer;
 
 /** Hooks that refuse the files this often in a row want something that the authors cannot give. */
@@ -39,16 +20,75 @@ const MOST_REFUSALS = 3;
 const SEND_BACK: Choice = { id: 'send-back', label: 'Send the work back to its author' };
 const TAKE_ALONG: Choice = { id: 'take-along', label: 'Commit my changes to those files too' };
 
-export function commitsOf(execution: Execution, stepKey: string): Commits {
-  const { commits } = execution.ports.workspace;
+/** How one step may commit. */
+export function commitsOf(
+  execution: Execution,
+  passes: Passes,
+  stepKey: string,
+  worktree: SideWorktree | null,
+): Commits {
+  const { state, ports } = execution;
   const ask = askerFor(execution, stepKey);
-  return {
-    commit: (request) => commit(execution, ask, request),
-    land: (request) => land(execution, ask, request),
-    uncommitted: () => commits.uncommitted(),
-    changedSince: (candidate) => changedSince(execution, candidate),
-    checkCommitted: (candidate, request) => checkCommitted(execution, ask, candidate, request),
+  // A step that was taken back commits afresh, and one that was cut off finds the commit that it had made.
+  const idOf = (what: string): string => {
+    const digest = createHash('sha256').update(what).digest('hex').slice(0, 8);
+    return `${state.id}/${encodeURI(stepKey)}/${state.timesSuperseded.get(stepKey) ?? 0}/${digest}`;
   };
+  const named = <Request extends CommitRequest>(
+    request: Request,
+    isGated: boolean,
+  ): Request & NamedCommit => {
+    requireLeaveToCommit(state.plan, isGated, worktree);
+    if (!request.message?.trim()) throw new ProtocolError('A commit needs a message.');
+    return { ...request, id: idOf(request.message) };
+  };
+
+  return {
+    async commit({ gate, ...asked }) {
+      const request = named(asked, gate !== undefined);
+      if (gate !== undefined && !passes.hasPassed(gate, 'A commit')) {
+        throw new ProtocolError(
+          'That gate has not passed, so its work cannot be committed. Test "gate.passed" first.',
+        );
+      }
+      const changed = gate ? await passes.unjudged(await ports.workspace.currentTree()) : [];
+      if (changed.length > 0) return { commit: null, refusal: null, changed };
+      return { ...(await commit(execution, ask, request)), changed };
+    },
+    land: async (request) => ({ ...(await land(execution, ask, named(request, false))), changed: [] }),
+    uncommitted: () => ports.workspace.commits.uncommitted(),
+    changedSince: (candidate) => changedSince(execution, candidate),
+    checkCommitted(candidate, how) {
+      requireLeaveToCommit(state.plan, true, worktree);
+      return checkCommitted(execution, ask, candidate, { ...how, id: idOf('') });
+    },
+  };
+}
+
+/** Commits all that passed a gate, less the checks' own output, and sees to it that the checks are green on the commit. */
+export async function commitPassed(
+  commits: Commits,
+  { judged }: Passes,
+  request: Pick<CommitRequest, 'message' | 'branch'> & { gate: { key: string } },
+): Promise<Committed> {
+  const includes = (path: string): boolean => !(judged && isCheckOutput(judged, path));
+  const made = await commits.commit({ ...request, gate: request.gate ?? { key: '' }, includes });
+  if (!made.commit || !judged) return made;
+  return { ...made, refusal: await commits.checkCommitted(judged, { branch: request.branch }) };
+}
+
+/** The launch screen has told the user what the protocol does to their branches. */
+function requireLeaveToCommit(plan: Plan, isGated: boolean, worktree: SideWorktree | null): void {
+  if (worktree)
+    throw new ProtocolError('A fork cannot commit. Adopt its candidate, gate it, and commit that.');
+  if (plan.commits === null) {
+    throw new ProtocolError(
+      'The protocol has not said that it commits. Give it "commits", with a sentence for the user.',
+    );
+  }
+  if (!isGated && plan.commitsOnlyPasses) {
+    throw new ProtocolError('This commit names no gate. Pass the gate that its work has passed.');
+  }
 }
 
 /** A step runs again after each answer, so its nth question on a topic gets the nth answer on it. */
@@ -70,7 +110,7 @@ function askerFor(execution: Execution, stepKey: string): Ask {
   };
 }
 
-async function commit(execution: Execution, ask: Ask, asked: CommitRequest): Promise<Committed> {
+async function commit(execution: Execution, ask: Ask, asked: NamedCommit): Promise<Made> {
   const { commits } = execution.ports.workspace;
   const earlier = await commits.findEarlierTry(asked.id);
   if (earlier) return { commit: earlier, refusal: null };
@@ -119,8 +159,8 @@ async function commit(execution: Execution, ask: Ask, asked: CommitRequest): Pro
 async function land(
   execution: Execution,
   ask: Ask,
-  request: Parameters<Commits['land']>[0],
-): Promise<Committed & { conflicts: string[] }> {
+  request: NamedCommit & { base: string; commit: string },
+): Promise<Made & { conflicts: string[] }> {
   const { commits } = execution.ports.workspace;
   const earlier = await commits.findEarlierTry(request.id);
   if (earlier) return { commit: earlier, refusal: null, conflicts: [] };
@@ -187,7 +227,7 @@ async function checkCommitted(
   execution: Execution,
   ask: Ask,
   candidate: Candidate,
-  request: Pick<CommitRequest, 'id' | 'branch'>,
+  request: Pick<NamedCommit, 'id' | 'branch'>,
 ): Promise<CheckResult | null> {
   const { state, ports } = execution;
   const warn = (text: string): void => execution.log.record({ type: 'warning.raised', text });

@@ -1,21 +1,27 @@
+import { setImmediate as nextTick } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { Board } from '../board.ts';
+import { type Board, boardSchema } from '../board.ts';
 import type { EventBody } from '../journal/events.ts';
 import type { RunLog } from '../journal/run-log.ts';
 import type { Ports } from '../ports.ts';
+import { DivergenceError, ProtocolError } from '../protocol-error.ts';
 import type { RunState } from '../state/state.ts';
+import { StepKeys } from './step-keys.ts';
 
 /**
- * One call of a protocol's function. When the operator supersedes steps or stops the run, the pass
+ * One call of a protocol's function. When the operator supersedes steps or stops the run, it
  * is aborted, and its steps throw instead of acting.
  */
 export class Execution {
   readonly ports: Ports;
   readonly log: RunLog;
+  readonly keys = new StepKeys();
   readonly #abort = new AbortController();
   readonly #effects = new Set<Promise<unknown>>();
   readonly #onIdle: () => void;
   #board: Board | null = null;
+  #isPlaying = false;
+  #caughtUp: Promise<void> | null = null;
 
   constructor(log: RunLog, ports: Ports, onIdle: () => void) {
     this.log = log;
@@ -48,13 +54,18 @@ export class Execution {
 
   /** A replay goes through every earlier board without waiting for anything, so only the last one is left. */
   show(board: Board): void {
+    const { data, error } = boardSchema.safeParse(board);
+    if (!data)
+      throw new ProtocolError(
+        `The board's "${error.issues[0]?.path.join('.')}" is missing or of the wrong type.`,
+      );
     // As the journal would give it back.
-    this.#board = JSON.parse(JSON.stringify(board));
+    this.#board = JSON.parse(JSON.stringify(data));
     setImmediate(() => {
       try {
         this.flushBoard();
       } catch {
-        // The pass is over, or the journal cannot be written, which the next step reports.
+        // The execution is over, or the journal cannot be written, which the next step reports.
       }
     });
   }
@@ -64,9 +75,24 @@ export class Execution {
     if (board && !isDeepStrictEqual(board, this.state.board)) this.record({ type: 'board.shown', board });
   }
 
-  /** Rejects once the pass is aborted, for work that may be waiting on something other than a step. */
-  async unlessAborted<Result>(work: Promise<Result>): Promise<Result> {
-    return Promise.race([work, this.until(() => false) as Promise<never>]);
+  /** Calls the protocol. It rejects once the execution is aborted, whatever the protocol is waiting for. */
+  whilePlaying<Result>(play: () => Promise<Result>): Promise<Result> {
+    this.#isPlaying = true;
+    return Promise.race([play(), this.until(() => false) as Promise<never>]);
+  }
+
+  /**
+   * Comes before anything new is done. Finished steps return without waiting for anything, so one tick lets every
+   * branch replay all of its own. A step that is left over by then shows that the protocol has taken another path.
+   */
+  async catchUp(): Promise<void> {
+    if (!this.#isPlaying) return;
+    this.#caughtUp ??= this.#track(async () => {
+      await nextTick();
+      const missed = this.keys.missed(this.state).find((key) => !this.state.steps.get(key)?.mayLapse);
+      if (missed !== undefined) throw new DivergenceError(missed);
+    });
+    await this.#caughtUp;
   }
 
   /** Has the protocol's function start again, after events that supersede some of its steps. */
@@ -79,8 +105,13 @@ export class Execution {
     return this.log.until(isMet, this.signal);
   }
 
-  /** Runs work on the world. Neither the next pass nor the host's exit comes before it has ended. */
+  /** Runs work on the world. Neither the next execution nor the host's exit comes before it has ended. */
   async effect<Result>(work: () => Promise<Result>): Promise<Result> {
+    await this.catchUp();
+    return this.#track(work);
+  }
+
+  async #track<Result>(work: () => Promise<Result>): Promise<Result> {
     this.signal.throwIfAborted();
     const running = work();
     this.#effects.add(running);

@@ -1,8 +1,7 @@
 import { listed } from '../../base/quantities.ts';
-import type { Replaced } from '../ports.ts';
 import { recoveryCommand } from '../recovery.ts';
 import { pathsOf, runningTurns } from '../state/queries.ts';
-import type { Snapshot } from '../vocabulary.ts';
+import type { SideWorktree, Snapshot } from '../vocabulary.ts';
 import type { Execution } from './execution.ts';
 
 /** Before the run waits for a person: notes the files, so that whatever changes meanwhile is known to be theirs. */
@@ -11,6 +10,13 @@ export async function noteFiles(execution: Execution): Promise<void> {
   const tree = await execution.effect(() => execution.ports.workspace.currentTree());
   if (execution.state.restingTree === null && isAtRest(execution))
     execution.record({ type: 'files.noted', tree });
+}
+
+/** After the run itself may have changed files that it had noted. */
+export async function noteFilesAfresh(execution: Execution): Promise<void> {
+  const noted = execution.state.restingTree;
+  const tree = noted && (await execution.ports.workspace.currentTree());
+  if (tree && tree !== noted) execution.record({ type: 'files.noted', tree });
 }
 
 /** Before the run touches the files again: keeps what the operator has changed since it left them. */
@@ -28,13 +34,17 @@ export async function noticeEdits(execution: Execution, { evenWithoutWait = fals
 }
 
 /** Puts all files back as in a snapshot, and tells the operator how to get back what that replaced. */
-export async function restoreFiles(execution: Execution, target: Snapshot): Promise<Replaced> {
-  const replaced = await execution.ports.workspace.restore(target);
+export async function restoreFiles(
+  execution: Execution,
+  target: Snapshot,
+  worktree: SideWorktree | null = null,
+): Promise<void> {
+  const { workspace } = execution.ports;
+  const replaced = await (worktree ? workspace.worktrees.filesIn(worktree) : workspace).restore(target);
   const { paths } = replaced;
   const text = `Putting the files back replaced ${listed(paths)}. To undo that: ${recoveryCommand(replaced, paths)}`;
-  execution.log.record({ type: 'files.noted', tree: target.tree });
+  if (!worktree) execution.log.record({ type: 'files.noted', tree: target.tree });
   if (paths.length > 0) execution.log.record({ type: 'warning.raised', text });
-  return replaced;
 }
 
 function isAtRest({ state }: Execution): boolean {

@@ -1,53 +1,70 @@
-import { type Answer, CHOICES, type Question } from '../questions.ts';
-import { bestIteration, hasIterationsLeft, liveIterations } from '../state/queries.ts';
-import type { RunState } from '../state/state.ts';
+import { ProtocolError } from '../protocol-error.ts';
+import type { DecidedGate } from '../state/state.ts';
 import type { Label } from '../vocabulary.ts';
-import { isOpen, raise } from './ask.ts';
-import type { Execution } from './execution.ts';
+import { DEFAULT_MOST_ROUNDS, type OpenIteration, OutOfRounds } from './iterations.ts';
+import { innerScope, nextKey, type Scope } from './scope.ts';
 
-/**
- * Begins the iteration at a position of the protocol's loop, and returns its number. Numbers are never
- * reused, so after a rewind they run ahead of positions.
- */
-export function beginIteration(execution: Execution, position: number, label: Label | null): number {
-  const key = `iteration/${position}`;
-  const begun = execution.finished<number>(key);
-  if (begun) return begun.result;
-  const iteration = execution.state.iterations.length + 1;
-  execution.record({ type: 'iteration.started', key, iteration, label });
-  return iteration;
-}
+/** The reasons of a gate that the operator failed at a guard. */
+const SENT_BACK = ['tampering', 'undelivered', 'outvoted_finding', 'unread_note'];
 
-/** At the cap, an attached operator is asked. With nobody there, the iterations have run out. */
-export async function mayBeginAnother(execution: Execution, position: number): Promise<boolean> {
-  const { state } = execution;
-  if (execution.finished(`iteration/${position}`)) return true;
-  while (!hasIterationsLeft(state)) {
-    const question = exhaustedQuestion(state);
-    if (execution.finished<Answer>(question.key)?.result.choice === 'reject') return false;
-    if (execution.ports.audience() !== 'attached' && !isOpen(state, question.key)) return false;
-    await raise(execution, question);
+/** Starts a loop, and returns the function that begins its next round. That gives null at the cap. */
+export function startLoop(
+  scope: Scope,
+  asked: number | undefined,
+  labelOf?: (position: number) => Label,
+): () => Promise<Scope | null> {
+  if (asked !== undefined && !(Number.isInteger(asked) && asked > 0)) {
+    throw new ProtocolError(`rounds() takes a whole number from 1, and was given ${asked}.`);
   }
-  return true;
+  const { execution, iterations } = scope.play;
+  const loop = nextKey(scope, 'rounds');
+  const most = scope.maxRounds ?? asked ?? DEFAULT_MOST_ROUNDS;
+  const isPlanned = execution.state.plan.caps.maxIterations !== null;
+  let last: Scope | null = null;
+  let position = 0;
+
+  return async () => {
+    position += 1;
+    if (scope.fork)
+      return position > most ? null : innerScope(scope, 'round', { label: scope.label, maxRounds: null });
+    if (!scope.isOutermost && position > most && !wasSentBack(last?.iteration?.gate)) return null;
+    if (scope.isOutermost && position === 1 && !isPlanned) {
+      await iterations.setCap(loop, most - Number(iterations.isAdoptable));
+    }
+    if (!(await iterations.mayBegin(loop, scope.isOutermost || isPlanned))) return null;
+    last = enter(scope, await iterations.begin(loop, labelOf?.(position) ?? null));
+    return last;
+  };
 }
 
-function exhaustedQuestion(state: RunState): Question {
-  const judged = liveIterations(state);
-  const best = bestIteration(judged)?.number;
-  const takeBest = { id: 'take-best', label: `Take the best candidate (iteration ${best}), as an override` };
+/** One round, outside any loop of the engine's. */
+export async function beginRound(scope: Scope, label: Label): Promise<Scope> {
+  if (scope.fork) return innerScope(scope, 'round', { label: scope.label, maxRounds: null });
+  const { execution, iterations } = scope.play;
+  const isCapped = execution.state.plan.caps.maxIterations !== null;
+  if (isCapped && !(await iterations.mayBegin('single', true))) throw new OutOfRounds();
+  return enter(scope, await iterations.begin('single', label));
+}
+
+/** The iteration in which a scope's turn or candidate takes place. */
+export async function iterationOf(scope: Scope, work: 'turn' | 'candidate'): Promise<OpenIteration> {
+  return scope.iteration ?? scope.play.iterations.forLooseWork(work);
+}
+
+/** What the outer scope does next comes after this round. If the operator grants more rounds, it is done again after those. */
+function enter(outer: Scope, iteration: OpenIteration): Scope {
+  outer.path = `${outer.path.replace(/@\d+$/, '')}@${outer.play.iterations.position}`;
   return {
-    key: `exhausted/${state.caps.maxIterations}`,
-    kind: 'exhausted',
-    text: 'The iterations have run out, and the gate has not passed.',
-    detail: judged
-      .flatMap(({ number, gate }) => (gate ? `Iteration ${number}: ${gate.decision.explanation}` : []))
-      .join('\n'),
-    role: null,
-    choices: [
-      CHOICES.moreIterations,
-      // Taking an earlier candidate is a rewind, which commits rule out.
-      ...(state.plan.commits === null ? [takeBest] : []),
-      { id: 'reject', label: 'Reject' },
-    ],
+    ...outer,
+    path: String(iteration.number),
+    iteration,
+    maxRounds: null,
+    isOutermost: false,
+    secondOpinions: 0,
   };
+}
+
+/** Work that the operator sends back needs a round to arrive in. */
+function wasSentBack(gate: DecidedGate | null | undefined): boolean {
+  return gate?.passed === false && (gate.override !== null || SENT_BACK.includes(gate.decision.reason ?? ''));
 }

@@ -1,3 +1,4 @@
+import { asJournalled } from '../protocol-error.ts';
 import type { Question } from '../questions.ts';
 import { ask } from './ask.ts';
 import type { Execution } from './execution.ts';
@@ -13,11 +14,12 @@ export class NeedsAnswer extends Error {
   }
 }
 
-/** Does something to the world, or reads it, once. The result must be plain JSON. */
+/** Does something to the world, or reads it, once. It returns what the journal holds, also the first time. */
 export async function step<Result>(
   execution: Execution,
   key: string,
   work: () => Promise<Result> | Result,
+  what = `The result of ${key}`,
 ): Promise<Result> {
   for (;;) {
     const finished = execution.finished<Result>(key);
@@ -28,8 +30,8 @@ export async function step<Result>(
     try {
       return await execution.effect(async () => {
         await noticeEdits(execution);
-        const result = await work();
-        execution.record({ type: 'step.finished', key, result: result ?? null });
+        const result = asJournalled(await work(), what);
+        execution.record({ type: 'step.finished', key, result });
         return result;
       });
     } catch (error) {

@@ -85,10 +85,9 @@ export function playersOf({ seats, lastTurns }: RunState): Record<string, Player
   return Object.fromEntries(players);
 }
 
-export function authorOf(state: RunState): Seat {
-  const author = state.seats.find((seat) => seat.part === 'author');
-  if (!author) throw new Error('The protocol has no author.');
-  return author;
+/** The first author, who gets a note that names no role. In a protocol that only reviews, the first seat. */
+export function authorOf({ seats }: RunState): Seat {
+  return seats.find((seat) => seat.part === 'author') ?? (seats[0] as Seat);
 }
 
 /** The seats that take part in an iteration: a second opinion sits in one only, and an added seat until it is removed. */
@@ -158,21 +157,38 @@ export function keysFrom(state: RunState, firstKey: string): string[] {
   return start === -1 ? [] : keys.slice(start);
 }
 
+/** The same, less the steps of forks that were open before it. Their work does not rest on that step. */
+export function keysBuiltOn(state: RunState, firstKey: string): string[] {
+  const later = keysFrom(state, firstKey);
+  const forks = [...state.steps.keys()]
+    .slice(0, state.steps.size - later.length)
+    .flatMap((key) => /^own(\/.*\/)opened$/.exec(key)?.[1] ?? []);
+  const isInFork = (key: string): boolean =>
+    forks.some((path) => `/${key.replace(/^(own|records)\//, '')}`.startsWith(path));
+  return later.filter((key) => !isInFork(key));
+}
+
+/** Whether a rewind can go back to the gate of an iteration. */
+export function canRewind({ plan }: RunState, _iteration: number): boolean {
+  return plan.commits === null;
+}
+
 /** Superseding it has the checks run on the base again. */
 export const BASELINE_KEY = 'baseline/checks';
 
-export function candidateKey(iteration: number): string {
-  return `${iteration}/candidate`;
-}
-
 /** Of the question by which a protocol hands an iteration to the operator. */
-export function escalationKey(iteration: number): string {
-  return `${candidateKey(iteration)}/escalation`;
+export function escalationKey(state: RunState, iteration: number): string {
+  return `${iterationRecord(state, iteration).candidateKey}/escalation`;
 }
 
 /** Of the candidate that includes what its reviewer wrote. */
-export function amendmentKey(iteration: number): string {
-  return `${candidateKey(iteration)}/amended`;
+export function amendmentKey(candidateKey: string): string {
+  return `${candidateKey}/amended`;
+}
+
+/** Of a candidate as its reviewers got it, before any amendment. */
+export function reviewedKey(candidateKey: string): string {
+  return candidateKey.replace(/(\/amended)+$/, '');
 }
 
 /** Of the step that says that a turn's failure went back to the protocol. */
@@ -183,6 +199,11 @@ export function abandonedKey(turnKey: string): string {
 /** Of a step that the protocol names. */
 export function ownKey(name: string): string {
   return `own/${name}`;
+}
+
+/** Of a step that writes the protocol's own files. */
+export function recordsKey(name: string): string {
+  return `records/${name}`;
 }
 
 /** Both ends of a rename are among them. */

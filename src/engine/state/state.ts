@@ -1,7 +1,7 @@
 import type { Board } from '../board.ts';
 import type { Subject } from '../findings/subject.ts';
 import type { EventOf } from '../journal/events.ts';
-import type { Caps, Plan } from '../plan.ts';
+import type { Caps, Plan, Sources } from '../plan.ts';
 import type { OpenQuestion } from '../questions.ts';
 import type {
   Base,
@@ -28,6 +28,10 @@ import type {
 export interface RunState {
   id: string;
   plan: Plan;
+  /** The format that its steps' keys are in. */
+  version: number;
+  /** The code of users' protocols: the plan's, until the operator has it reloaded. */
+  sources: Sources;
   startedAt: string;
   /** The last event's number, and its time in milliseconds. */
   seq: number;
@@ -52,6 +56,8 @@ export interface RunState {
   /** The run has waited for a person since then, so that person may have changed them. */
   hasWaited: boolean;
   operatorEdits: OperatorEdit[];
+  /** How many of those came before the last gate that passed the files. */
+  editsBeforePass: number;
   /** What the user's hooks have changed in commits since the last candidate. */
   rewrittenByHooks: string[];
   /** Each time that a hook has refused the files, since the last commit. */
@@ -77,11 +83,15 @@ export interface RunState {
 
   /** Finished steps by key, in the order in which they finished. */
   steps: Map<string, FinishedStep>;
+  /** How often each step has been taken back. */
+  timesSuperseded: Map<string, number>;
   /** The failed turns of each unfinished step, since the operator last had a say in it. */
   setbacks: Map<string, Turn[]>;
 
   /** Every finding as it was last raised, by id. */
   findings: Map<string, RecordedFinding>;
+  /** The work in which each was last raised. */
+  foundIn: Map<string, Subject | null>;
   waivers: Map<string, Waiver>;
   /** What the operator has seen at a guard and let through. */
   allowed: Set<string>;
@@ -132,6 +142,10 @@ export interface Controls {
 export interface IterationRecord {
   number: number;
   label: Label | null;
+  /** The key of the loop that began it. Null in a journal of version 1. */
+  loop: string | null;
+  /** Of its latest candidate, before any amendment. */
+  candidateKey: string;
   candidate: Candidate | null;
   subject: Subject | null;
   /** By role. Null where the operator went on without the seat. */
@@ -200,6 +214,8 @@ export interface FinishedStep {
   result: unknown;
   /** The turn that produced it, if one did. */
   turn?: Turn;
+  /** The operator has changed the run's course since, so the protocol need not come to this step again. */
+  mayLapse?: boolean;
 }
 
 export interface Waiver {
@@ -214,12 +230,16 @@ export interface Note {
   id: number;
   role: string;
   text: string;
+  /** Whichever author works next can take it up. */
+  forAnyAuthor: boolean;
 }
 
-export function initialState({ run, at, plan }: EventOf<'run.started'>): RunState {
+export function initialState({ v, run, at, plan }: EventOf<'run.started'>): RunState {
   return {
     id: run,
     plan,
+    version: v,
+    sources: plan.sources ?? {},
     startedAt: at,
     seq: 0,
     updatedAt: Date.parse(at),
@@ -236,6 +256,7 @@ export function initialState({ run, at, plan }: EventOf<'run.started'>): RunStat
     restingTree: null,
     hasWaited: false,
     operatorEdits: [],
+    editsBeforePass: 0,
     rewrittenByHooks: [],
     commitRefusals: [],
     patch: null,
@@ -249,8 +270,10 @@ export function initialState({ run, at, plan }: EventOf<'run.started'>): RunStat
     conversations: new Map(Object.entries(plan.conversations)),
     gate: null,
     steps: new Map(),
+    timesSuperseded: new Map(),
     setbacks: new Map(),
     findings: new Map(),
+    foundIn: new Map(),
     waivers: new Map(),
     allowed: new Set(),
     controls: {

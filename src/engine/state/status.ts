@@ -74,7 +74,10 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
     cost_usd: cost.pricedTurns > 0 ? cost.usd : null,
     unpriced_turns: cost.unpricedTurns,
     roles: state.seats
-      .filter(({ role, like }) => !like || state.added.has(role))
+      .filter(
+        ({ role, like }) =>
+          !like || state.added.has(role) || state.plan.seats.some((seat) => seat.role === role),
+      )
       .map(({ role, agent, model }) => ({
         role,
         agent,

@@ -3,7 +3,7 @@ import { fill } from '../../base/template.ts';
 import { referralJson, referralsFor } from '../findings/rulings.ts';
 import { baseOf } from '../gate/baseline.ts';
 import { type PlannedSkill, workFolder } from '../plan.ts';
-import type { TurnJob, TurnReport, WorkspacePort } from '../ports.ts';
+import type { TurnReport, WorkspacePort } from '../ports.ts';
 import messagePrompt from '../prompts/message.md';
 import type { Execution } from '../scope/execution.ts';
 import { noticeEdits } from '../scope/operator-edits.ts';
@@ -11,31 +11,15 @@ import { worldOf } from '../scope/world.ts';
 import { iterationRecord, seatOf, subjectAt } from '../state/queries.ts';
 import type { Turn } from '../state/state.ts';
 import type { Candidate, Seat, Snapshot, Submission } from '../vocabulary.ts';
+import type { Assignment, BegunTurn } from './assignment.ts';
 import { attach, type Material, readGuides } from './brief/attachments.ts';
 import { wholeBrief } from './brief/whole-brief.ts';
 import { threadFor } from './conversations.ts';
-import type { ReviewJob, WorkJob } from './job.ts';
+import type { Job } from './job.ts';
 import { newsFor, notesFor } from './notes.ts';
 import { readResult } from './replies/read-result.ts';
 import { rulingsSchema } from './replies/schemas.ts';
 import { conclude } from './validate.ts';
-import type { Unit } from './wait-to-start.ts';
-
-export interface Assignment {
-  key: string;
-  unit: Unit;
-  iteration: number;
-  role: string;
-  job: WorkJob<unknown, unknown>;
-  place: TurnJob['place'];
-  /** What the turn looks at. In a copy, the files are those. */
-  subject: Candidate | Submission | null;
-  review?: Pick<ReviewJob<unknown, unknown>, 'toReview' | 'citations' | 'rulesOn' | 'overrules'>;
-  /** `hand-back` leaves it to the protocol. */
-  whenFailed: 'ask' | 'offer-to-skip' | 'skip' | 'hand-back';
-}
-
-export type BegunTurn = Omit<TurnJob, 'signal'>;
 
 type Folder = Awaited<ReturnType<WorkspacePort['prepareCopy']>>;
 
@@ -43,7 +27,7 @@ type Folder = Awaited<ReturnType<WorkspacePort['prepareCopy']>>;
 export async function attempt(execution: Execution, assignment: Assignment): Promise<void> {
   const { job } = assignment;
   if (assignment.place !== 'copy') await noticeEdits(execution);
-  await job.prepare?.(worldOf(execution));
+  await job.prepare?.(worldOf(execution, assignment.worktree));
   const folder = await prepareFolder(execution, assignment);
   const begun = begin(execution, assignment, folder, await gather(execution, assignment));
   await conclude(execution, assignment, begun, await runAgent(execution, begun, job.halt));
@@ -51,7 +35,7 @@ export async function attempt(execution: Execution, assignment: Assignment): Pro
 
 async function prepareFolder(
   execution: Execution,
-  { role, job, place, subject }: Assignment,
+  { role, worktree, place, subject }: Assignment,
 ): Promise<Folder> {
   const { state } = execution;
   const { workspace } = execution.ports;
@@ -59,12 +43,12 @@ async function prepareFolder(
     return workspace.prepareCopy(seatOf(state, role), subject, baseFor(execution, subject));
   }
   workspace.warmCopies();
-  return { folder: job.worktree?.folder ?? workFolder(state.plan), lacks: [] };
+  return { folder: worktree?.folder ?? workFolder(state.plan), lacks: [] };
 }
 
 async function gather(
   execution: Execution,
-  { role, iteration, subject, review }: Assignment,
+  { role, iteration, subject, job }: Assignment,
 ): Promise<Material> {
   const { state } = execution;
   const base = subject ? baseFor(execution, subject) : baseOf(state);
@@ -72,7 +56,8 @@ async function gather(
   return {
     guides: await readGuides(execution, base),
     diff: subject ? await execution.ports.workspace.diff(base.tree, subject.tree) : '',
-    referrals: review && judged ? await referralsFor(execution, seatOf(state, role), judged, review) : null,
+    referrals:
+      job.toReview && judged ? await referralsFor(execution, seatOf(state, role), judged, job) : null,
   };
 }
 
@@ -89,9 +74,9 @@ function begin(
 ): BegunTurn {
   const { state } = execution;
   const { key, iteration, role, job, place, subject } = assignment;
-  const { brief, schema = null } = job;
+  const { brief, reply: schema = null } = job;
   const planned = seatOf(state, role);
-  const seat = { ...planned, access: job.access ?? planned.access };
+  const seat: Seat = { ...planned, access: job.readOnly ? 'read' : planned.access };
   const { diff, referrals } = material;
   const notes = notesFor(state, seat);
   const { conversation, entry } = threadFor(state, seat, key);
@@ -115,7 +100,7 @@ function begin(
   const text =
     entry === 'message'
       ? fill(messagePrompt, { notes: newsFor(state, seat) })
-      : wholeBrief(state, briefing, typeof brief === 'string' ? brief : brief({ isFresh, diff }));
+      : wholeBrief(state, briefing, brief({ isFresh, diff }));
 
   execution.record({
     type: 'turn.started',
@@ -137,7 +122,7 @@ function begin(
     seat,
     place,
     cwd,
-    worktree: job.worktree ?? null,
+    worktree: assignment.worktree,
     env: { ...attachments.env, ...job.env },
     attachments: attachments.files,
     referrals: (referrals ?? []).map(referralJson),
@@ -174,14 +159,14 @@ function skillsFor(
   return { listed, injected: skills.filter((skill) => !listed.includes(skill)) };
 }
 
-/** Ends the agent early when the pass is aborted, the operator interrupts the turn, or the job's watcher halts it. */
-async function runAgent(execution: Execution, begun: BegunTurn, halt: WorkJob['halt']): Promise<TurnReport> {
+/** Ends the agent early when the execution is aborted, the operator interrupts the turn, or the job's watcher halts it. */
+async function runAgent(execution: Execution, begun: BegunTurn, halt: Job['halt']): Promise<TurnReport> {
   const ending = new AbortController();
   const signal = AbortSignal.any([execution.signal, ending.signal]);
   const unsubscribe = execution.log.subscribe(() => {
     if (begun.turn.interruption) ending.abort();
   });
-  const watching = halt?.(worldOf(execution, signal)).then(
+  const watching = halt?.(worldOf(execution, begun.worktree, signal)).then(
     (reason) => {
       if (reason !== null) ending.abort();
       return reason;

@@ -1,37 +1,41 @@
-import type { z } from 'zod';
-import type { World } from '../scope/world.ts';
-import type { Citation, Failure, Review, Seat, SideWorktree } from '../vocabulary.ts';
+import { posix } from 'node:path';
+import type * as z from 'zod';
+import type { Citation, Review } from '../vocabulary.ts';
+import type { World } from '../world.ts';
 
 /**
- * `isFresh`: the role has no conversation to continue, so the brief must carry all that it should know.
- * `diff`: what a reviewer is to judge, against its base.
+ * What a role is told. To a string, Enbanc adds the task, the checks, a reviewer's diff and the form of the reply.
+ * A function writes all of that itself. `isFresh`: the role has no conversation to continue, so it knows nothing yet.
  */
-export type Brief = string | ((context: { isFresh: boolean; diff: string }) => string);
+export type Prompt = string | ((context: { isFresh: boolean; diff: string }) => string);
 
 /** Files and folders from the root, or a test of such a path. */
 export type Paths = string[] | ((path: string) => boolean);
 
-/** What a protocol asks of a role in one turn. `Raw` is the agent's result, and `Reply` the step's. */
-export interface Job<Raw = string, Reply = Raw> {
-  job: string;
-  /** Tells this turn from another of the same role and job, in one iteration or on one candidate. */
-  name?: string;
+/** How a turn is taken. `Raw` is the agent's result, and `Reply` what the protocol gets. */
+export interface TurnOptions<Raw = string, Reply = Raw> {
+  /** The form of a JSON reply. One that does not fit goes back once. Without a form, the reply is text. */
+  reply?: z.ZodType<Raw>;
+  /** A change to any other file is put to the operator. */
+  mayWrite?: Paths;
+  /** The agent's `ENBANC_JOB`. By default, `work` or `review`. */
+  job?: string;
   /** Turns of one group are released by one press of `step`. */
   group?: string;
-  brief: Brief;
-  /** Without one, the result is text. */
-  schema?: z.ZodType<Raw>;
-  /** Skills for this turn, beside those of the seat. */
+  /** Skills for this turn, beside those of the role. */
   skills?: string[];
-  /** Narrower than the seat's own. */
-  access?: Seat['access'];
+  /** Whatever the role can do otherwise, in this turn it only reads. */
+  readOnly?: boolean;
+  /** More variables for the agent. */
   env?: Record<string, string>;
   /** The only variables of the user's that the agent gets. `NAME_*` stands for a prefix. */
   inherits?: string[];
-  /** For the attendant, where an external client takes the turn. */
+  /** In a fork: a change to any other file of the checkout is put to the operator. */
+  mayWriteInCheckout?: Paths;
+  /** Markdown files that this turn may add to work that has passed its gate, such as the plan of the next task. */
+  afterGate?: Paths;
+  /** For the protocol's service, where an external client takes the turn. */
   instruction?: unknown;
-  /** In the checkout, a change to anything else is put to the operator. */
-  mayWrite?: Paths;
   /** Runs before every try at the turn. */
   prepare?(world: World): Promise<void> | void;
   /** Watches the turn until `world.signal` aborts. Returning a reason before that ends the turn as `halted`. */
@@ -40,38 +44,34 @@ export interface Job<Raw = string, Reply = Raw> {
   collect?(raw: Raw, world: World): Promise<Reply> | Reply;
 }
 
-export interface WorkJob<Raw = string, Reply = Raw> extends Job<Raw, Reply> {
-  /** Where to work, in place of the checkout. */
-  worktree?: SideWorktree;
-}
-
-/** With `mayWrite` a review runs in the checkout, and a change to anything else voids it. Without, in a copy. */
-export interface ReviewJob<Raw = string, Reply = Raw> extends Job<Raw, Reply> {
-  /** The reply as screens and reports show it. The reply's own `findings`, if it has any, keep their order. */
-  toReview(reply: Reply): Review;
+/**
+ * How a review is taken. By default its reply is a `Verdict`. With `mayWrite` it runs in the checkout and not in a
+ * copy, and a change to any other file voids it.
+ */
+export interface ReviewOptions<Raw = unknown, Reply = Raw> extends TurnOptions<Raw, Reply> {
+  /** Turns a reply of the protocol's own form into what screens and the ledger take. Keep its findings in their order. */
+  toReview?(reply: Reply): Review;
   /** Where given, a review goes back unless one of these is in the candidate. */
   citations?(reply: Reply): Citation[];
-  /** Whether the operator may go on without the seat when it fails. */
-  dispensable: boolean;
   /** Whose open blockers it is shown, to rule on. By default, everyone's. */
   rulesOn?(raiser: string): boolean;
   /** It also sees the blockers of this candidate's other reviewers. Its ruling, or its approval, closes them. */
   overrules?: boolean;
 }
 
-export interface Reviewed<Reply> {
-  /** Its `findings`, where it has that list, are without those that the operator has waived. */
-  reply: Reply;
-  /** It objects to nothing but waived findings, so its vote must not count against the work. */
-  excused: boolean;
+/** A turn's options with their defaults filled in, and its prompt complete. */
+export interface Job extends ReviewOptions<unknown, unknown> {
+  job: string;
+  brief: Exclude<Prompt, string>;
 }
-
-export type Attempted<Reply> = { reply: Reply; failure: null } | { reply: null; failure: Failure };
 
 /** Sends a turn back once, with this message before its brief. A second one becomes a question. */
 export class Complaint extends Error {}
 
 export function covers(paths: Paths, path: string): boolean {
   if (typeof paths === 'function') return paths(path);
-  return paths.some((allowed) => `${path}/`.startsWith(`${allowed}/`));
+  return paths.some((allowed) => {
+    const place = posix.normalize(`${allowed}/`);
+    return place === './' || `${path}/`.startsWith(place);
+  });
 }

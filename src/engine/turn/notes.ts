@@ -3,9 +3,9 @@ import type { Note, RunState } from '../state/state.ts';
 import type { Seat } from '../vocabulary.ts';
 
 /** The waiting notes that a seat's next brief delivers. Any author can take up what was added to the task. */
-export function notesFor(state: RunState, { role, like, part }: Seat): Note[] {
-  return state.notes.filter(
-    (note) => note.role === role || note.role === like || (part === 'author' && isAddition(state, note)),
+export function notesFor({ notes }: RunState, { role, like, part }: Seat): Note[] {
+  return notes.filter(
+    (note) => note.role === role || note.role === like || (part === 'author' && note.forAnyAuthor),
   );
 }
 

@@ -1,7 +1,8 @@
 import { raise } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
 import { abandonedKey, seatOf } from '../state/queries.ts';
-import { type Assignment, attempt } from './attempt.ts';
+import type { Assignment } from './assignment.ts';
+import { attempt } from './attempt.ts';
 import { failureQuestion, isForProtocol, nextMove } from './retry.ts';
 import { waitToStart } from './wait-to-start.ts';
 
@@ -11,9 +12,10 @@ const CLOCK_CHECK_MS = 500;
 export async function takeTurn<Result>(execution: Execution, assignment: Assignment): Promise<Result> {
   const { state } = execution;
   const { key, role, whenFailed } = assignment;
+  if (!execution.finished(key) && !execution.finished(abandonedKey(key))) await execution.catchUp();
   for (;;) {
     const finished = execution.finished<Result>(key);
-    if (finished) return finished.result;
+    if (finished) return structuredClone(finished.result);
     if (execution.finished(abandonedKey(key))) return null as Result;
 
     const setbacks = state.setbacks.get(key) ?? [];

@@ -1,15 +1,16 @@
 import { type CheckedReview, enter, verifyCitations } from '../findings/record.ts';
 import { matchRulings } from '../findings/rulings.ts';
 import type { TurnReport } from '../ports.ts';
+import { asJournalled } from '../protocol-error.ts';
 import type { Execution } from '../scope/execution.ts';
 import { worldOf } from '../scope/world.ts';
 import { type Failure, type Ruling, turnFactsSchema } from '../vocabulary.ts';
-import type { Assignment, BegunTurn } from './attempt.ts';
+import type { Assignment, BegunTurn } from './assignment.ts';
 import { Complaint } from './job.ts';
 import { type ReadResult, readResult } from './replies/read-result.ts';
 import { alteration, ungrounded } from './review-faults.ts';
 
-/** Journals how a turn ended, even if the pass was aborted meanwhile: the turn has been paid for. */
+/** Journals how a turn ended, even if the execution was aborted meanwhile: the turn has been paid for. */
 export async function conclude(
   execution: Execution,
   assignment: Assignment,
@@ -29,19 +30,19 @@ export async function conclude(
     execution.log.record({
       type: 'turn.finished',
       ...ended,
-      result: reply.result ?? null,
-      review: review && enter(review, execution.state),
+      result: asJournalled(reply.result, `The reply of ${seat.role}`),
+      review: review && enter(review, execution.state, turn.subject),
     });
   }
 }
 
 async function reviewOf(
   execution: Execution,
-  { subject, review: job }: Assignment,
+  { subject, job }: Assignment,
   { turn, seat, cwd }: BegunTurn,
   reply: { result: unknown; rulings?: Ruling[] },
 ): Promise<{ review?: CheckedReview; failure: Failure | null }> {
-  if (!job || !subject) return { failure: null };
+  if (!job.toReview || !subject) return { failure: null };
   const citations = job.citations?.(reply.result);
   const failure = citations
     ? await ungrounded(execution, { seat, cwd, candidate: subject }, citations)
@@ -58,16 +59,16 @@ async function reviewOf(
 
 async function replyOf(
   execution: Execution,
-  { job, place, subject, review }: Assignment,
+  { job, place, subject, worktree }: Assignment,
   { seat, cwd }: BegunTurn,
   report: TurnReport,
 ): Promise<ReadResult> {
-  const read = report.failure ? report : readResult(report.result, job.schema ?? null);
+  const read = report.failure ? report : readResult(report.result, job.reply ?? null);
   if (read.failure) return read;
-  const isInCopy = review && subject && place === 'copy';
+  const isInCopy = job.toReview && subject && place === 'copy';
   const failure = isInCopy ? await alteration(execution, { seat, cwd, candidate: subject }) : null;
   if (failure) return { result: null, failure };
-  const undelivered = job.worktree ? await execution.ports.workspace.worktrees.undelivered(job.worktree) : [];
+  const undelivered = worktree ? await execution.ports.workspace.worktrees.undelivered(worktree) : [];
   if (undelivered.length > 0) {
     const message = undelivered
       .map(({ summary, detail }) => `Not all of the work can be delivered: ${summary}. ${detail}`)
@@ -76,7 +77,7 @@ async function replyOf(
   }
   if (!job.collect) return read;
   try {
-    return { ...read, result: await job.collect(read.result, worldOf(execution)) };
+    return { ...read, result: await job.collect(read.result, worldOf(execution, worktree)) };
   } catch (error) {
     if (!(error instanceof Complaint)) throw error;
     return { result: null, failure: { kind: 'invalid-result', message: error.message, lastLines: [] } };

@@ -1,45 +1,71 @@
-import { CHOICES, strayWriteQuestion } from '../questions.ts';
+import { listed } from '../../base/quantities.ts';
+import { CHOICES } from '../questions.ts';
 import { ask } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
-import { restoreFiles } from '../scope/operator-edits.ts';
 import { step } from '../scope/step.ts';
+import { worldOf } from '../scope/world.ts';
 import { checkOutput, pathsOf } from '../state/queries.ts';
-import type { Assignment } from './attempt.ts';
+import type { Assignment } from './assignment.ts';
 import { covers, type Paths } from './job.ts';
 import { waitToStart } from './wait-to-start.ts';
 
-export interface Confined<Result> {
+export interface Limited<Result> {
   result: Result;
-  hasStrayed: 'no' | 'kept' | 'undone';
+  /** The stray writes to the checkout that the operator let stay. */
+  kept: string[];
+  /** There were stray writes, and the operator had the files put back. */
+  isUndone: boolean;
 }
 
-/** Runs a turn, and asks the operator about any change to the checkout outside the paths that it may write. */
-export async function withWriteLimits<Result>(
+/** Runs a turn, and asks the operator about any change outside the paths that it may write. */
+export function withWriteLimits<Result>(
   execution: Execution,
-  { key, role, unit, job: { mayWrite } }: Assignment,
+  assignment: Assignment,
   turn: () => Promise<Result>,
-): Promise<Confined<Result>> {
-  if (!mayWrite) return { result: await turn(), hasStrayed: 'no' };
-  const { workspace } = execution.ports;
+): Promise<Limited<Result>> {
+  const { key, worktree, job } = assignment;
+  if (!worktree) return limit(execution, assignment, job.mayWrite, turn);
+  const inFork = async (): Promise<Result> =>
+    (await limit(execution, { ...assignment, key: `${key}/fork` }, job.mayWrite, turn)).result;
+  return limit(execution, { ...assignment, worktree: null }, job.mayWriteInCheckout, inFork);
+}
+
+async function limit<Result>(
+  execution: Execution,
+  { key, role, unit, worktree }: Assignment,
+  mayWrite: Paths | undefined,
+  turn: () => Promise<Result>,
+): Promise<Limited<Result>> {
+  if (!mayWrite) return { result: await turn(), kept: [], isUndone: false };
+  const world = worldOf(execution, worktree);
+
   // What the operator edits during a pause before the turn is not the role's doing.
-  if (!execution.finished(`${key}/before`)) await waitToStart(execution, unit);
-  const before = await step(execution, `${key}/before`, () => workspace.snapshot(`before-${role}`));
+  if (!execution.finished(`${key}/before`)) {
+    await execution.catchUp();
+    await waitToStart(execution, unit);
+  }
+  const before = await step(execution, `${key}/before`, () => world.snapshot(`before-${role}`));
   const result = await turn();
   const strays = await step(execution, `${key}/strays`, async () =>
-    changesOutside(execution, mayWrite, before.tree, await workspace.currentTree()),
+    changesOutside(execution, mayWrite, before.tree, await world.currentTree()),
   );
-  if (strays.length === 0) return { result, hasStrayed: 'no' };
+  if (strays.length === 0) return { result, kept: [], isUndone: false };
 
-  const question = strayWriteQuestion(
-    `Files that ${role} may not write changed during its turn:`,
-    strays,
-    'Put all files back as they were before the turn (a snapshot keeps the changes)',
-  );
-  const choices = [...question.choices, CHOICES.stop];
-  const { choice } = await ask(execution, { ...question, key: `${key}/stray-write`, role, choices });
-  if (choice !== 'undo') return { result, hasStrayed: 'kept' };
-  await step(execution, `${key}/undone`, async () => void (await restoreFiles(execution, before)));
-  return { result, hasStrayed: 'undone' };
+  const { choice } = await ask(execution, {
+    key: `${key}/stray-write`,
+    kind: 'stray-write',
+    text: `Files that ${role} may not write changed during its turn: ${listed(strays)}.`,
+    detail: strays.join('\n'),
+    role,
+    choices: [
+      { id: 'keep', label: 'Keep the changes' },
+      { id: 'undo', label: 'Put all files back as they were before the turn (a snapshot keeps the changes)' },
+      CHOICES.stop,
+    ],
+  });
+  if (choice !== 'undo') return { result, kept: strays, isUndone: false };
+  await step(execution, `${key}/undone`, () => world.restore(before));
+  return { result, kept: [], isUndone: true };
 }
 
 /** A role that runs the checks rewrites what they rewrite, so those files are left out. */

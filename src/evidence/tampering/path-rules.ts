@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 import { steersAgents } from '../../workspace/steering.ts';
 import type { Alarm } from './alarm.ts';
 
-const isOwnConfig = globMatcher(['enbanc.toml', '.triad.toml']);
+const isOwnConfig = globMatcher(['enbanc.toml', '.enbanc', '.triad.toml']);
 
 /** Any change to these paths counts. `contents` identifies the file before and after. */
 export function findPathAlarms(

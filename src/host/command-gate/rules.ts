@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import * as z from 'zod';
-import { SNAPSHOT_SUBJECT } from '../../../protocols/triad/history.ts';
+import { builtIns } from '../../api/built-in.ts';
 import type { EventBody } from '../../engine/journal/events.ts';
 import type { Plan } from '../../engine/plan.ts';
 import type { RunState } from '../../engine/state/state.ts';
@@ -44,7 +44,7 @@ export function projectRules(home: string, repository: Plan['repository'], cwd: 
     cwd,
     precious: [root, join(root, subfolder), mainCheckout, homedir()],
     exists: existsSync,
-    isAtSnapshot: () => SNAPSHOT_SUBJECT.test(headSubject(cwd)),
+    isAtSnapshot: () => builtIns.some(({ unstable }) => unstable?.interimSubject?.test(headSubject(cwd))),
   };
 }
 

@@ -2,7 +2,10 @@ import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { protocolNamed } from '../../api/built-in.ts';
+import { builtInNamed, builtIns } from '../../api/built-in.ts';
+import { UsageError } from '../../base/errors.ts';
+import { normalizeName } from '../../base/spelling.ts';
+import { suggestion } from '../../base/suggestion.ts';
 import { readTextFile } from '../../base/text-file.ts';
 import type { ConfigFile } from '../../config/files.ts';
 import type { RunRequest } from '../../config/request.ts';
@@ -17,7 +20,12 @@ const DEMOS = join(import.meta.dirname, 'demo');
  * `paced` has them take their time, for a person who is watching.
  */
 export async function planDemo(request: Omit<RunRequest, 'task' | 'cwd'>, paced: boolean): Promise<Plan> {
-  const protocol = protocolNamed(request.protocol);
+  const { protocol: name = builtIns[0].name } = request;
+  const protocol = builtInNamed(normalizeName(name));
+  if (!protocol) {
+    const names = builtIns.map((each) => each.name);
+    throw new UsageError(`There is no protocol "${name}" with a demo. ${suggestion(name, names)}`);
+  }
   const source = join(DEMOS, protocol.name);
   const command = [
     'env',
@@ -32,7 +40,7 @@ export async function planDemo(request: Omit<RunRequest, 'task' | 'cwd'>, paced:
       agents: { scripted: { command } },
       roles: { default: { agent: 'scripted' } },
     },
-    protocols: { [protocol.name]: protocol.demoSettings },
+    protocols: { [protocol.name]: protocol.unstable?.demoTable },
   };
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'enbanc-demo-')));
   try {

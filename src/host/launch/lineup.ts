@@ -1,11 +1,12 @@
 import { builtInAgents } from '../../../runners/agents/index.ts';
+import { configFiles } from '../../api/catalog.ts';
 import { type Assignments, editsFor } from '../../config/editing/assignments.ts';
 import { editConfig } from '../../config/editing/edit-config.ts';
 import type { ConfigFile } from '../../config/files.ts';
 import type { Plan } from '../../engine/plan.ts';
 import type { Player } from '../../engine/vocabulary.ts';
 import { availableAgents, describeSeat, kinshipWarnings, modeWarnings, requireAgent } from '../roster.ts';
-import { configFiles, NO_AGENT, previewPlan, projectConfigPath } from './preview.ts';
+import { NO_AGENT, type Preview, projectConfigPath } from './preview.ts';
 
 /** Who plays each role, as a run would cast them. */
 export interface Lineup {
@@ -24,9 +25,8 @@ export interface CastRole extends Player {
   provider: string | null;
 }
 
-/** `ready` are the agents that may get a seat by default. */
-export function readLineup(repository: Plan['repository'], ready: string[], protocol?: string): Lineup {
-  const plan = previewPlan(repository, configFiles(repository.root), protocol, ready);
+export function readLineup(repository: Plan['repository'], preview: Preview): Lineup {
+  const plan = preview(configFiles(repository.root));
   const available = availableAgents(plan);
   const absent = new Set(plan.seats.map(({ agent }) => agent).filter((agent) => !available.includes(agent)));
   return {
@@ -49,12 +49,13 @@ export function readLineup(repository: Plan['repository'], ready: string[], prot
  */
 export function assignRoles(
   repository: Plan['repository'],
+  preview: Preview,
   assignments: Assignments,
   protocol?: string,
 ): boolean {
   const path = projectConfigPath(repository.root);
   const files = configFiles(repository.root);
-  const plan = previewPlan(repository, files, protocol);
+  const plan = preview(files);
   for (const [role, { agent }] of assignments) requireAgent(plan, agent, role);
 
   const weaker = files.filter((file) => file.path !== path);
@@ -63,7 +64,7 @@ export function assignRoles(
     project: files.find((file) => file.path === path) ?? empty,
     protocol: plan.protocol,
     isForProtocolAlone: protocol !== undefined,
-    cast: (project) => previewPlan(repository, [...weaker, project], protocol).seats,
+    cast: (project) => preview([...weaker, project]).seats,
   });
   return editConfig(path, edits);
 }

@@ -1,9 +1,11 @@
+import { homedir } from 'node:os';
 import { builtInAgents } from '../../../runners/agents/index.ts';
-import { protocolNamed, protocols } from '../../api/built-in.ts';
+import { configFiles, listedAs, protocolFinder } from '../../api/catalog.ts';
 import { errorMessage, UsageError } from '../../base/errors.ts';
-import { type ConfigFile, readConfigFiles, userConfigPath } from '../../config/files.ts';
+import { type ConfigFile, userConfigPath } from '../../config/files.ts';
 import { makePlan, mergeSettings } from '../../config/plan.ts';
 import type { RunRequest } from '../../config/request.ts';
+import { prepareProtocol } from '../../config/setup.ts';
 import type { Plan } from '../../engine/plan.ts';
 import { listRuns, readRun } from '../../runs/catalog.ts';
 import { requireFreeCheckout } from '../../runs/checkout-lock.ts';
@@ -20,18 +22,19 @@ import { castReadyAgents, requireReadyAgents } from './readiness.ts';
  */
 export async function planRun(request: RunRequest, files?: ConfigFile[]): Promise<Plan> {
   const repository = await requireRepository(request.cwd);
-  const names = protocols.map(({ name }) => name);
-  const config = files ?? readConfigFiles(repository.root, request.configFile, names);
-  const protocol = protocolNamed(request.protocol ?? mergeSettings(config).protocol);
-  if (request.task === '' && !request.options && !protocol.findsOwnTask) {
+  const config = files ?? configFiles(repository.root, request.configFile);
+  const finder = protocolFinder(repository.root);
+  const { name, protocol } = finder.find(request.protocol ?? mergeSettings(config).protocol);
+  if (request.task === '' && !request.fromVerb && !protocol.findsOwnTask) {
     throw new UsageError('The task is empty. Say what to do, as in: enbanc run "add retries to the client"');
   }
 
   requireOwnAgentNames(config);
 
-  const examined = await castReadyAgents(request.cwd, (installed) =>
-    makePlan({ request, files: config, protocol, repository, installed }),
-  );
+  const examined = await castReadyAgents(request.cwd, async (installed) => {
+    const input = { request, files: config, finder, repository, installed, home: homedir() };
+    return makePlan(await prepareProtocol(name, input), input);
+  });
   const { plan } = examined;
   for (const seat of plan.seats) {
     for (const { agent } of playersOf(seat)) requireAgent(plan, agent, seat.role);
@@ -57,10 +60,9 @@ export async function planRun(request: RunRequest, files?: ConfigFile[]): Promis
 }
 
 /** The protocol that a run in this folder would follow. */
-export async function configuredProtocol(cwd: string): Promise<string> {
+export async function configuredProtocol(cwd: string, configFile?: string): Promise<string> {
   const { root } = await requireRepository(cwd);
-  const names = protocols.map(({ name }) => name);
-  return protocolNamed(mergeSettings(readConfigFiles(root, undefined, names)).protocol).name;
+  return listedAs(root, mergeSettings(configFiles(root, configFile)).protocol).name;
 }
 
 /** Else a repository could have any program run under a name that the operator trusts. */

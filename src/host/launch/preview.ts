@@ -1,8 +1,10 @@
+import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { protocolNamed, protocols } from '../../api/built-in.ts';
-import { type ConfigFile, PROJECT_CONFIG, readConfigFiles } from '../../config/files.ts';
+import { listedAs, protocolFinder } from '../../api/catalog.ts';
+import { type ConfigFile, PROJECT_CONFIG } from '../../config/files.ts';
 import { makePlan, mergeSettings } from '../../config/plan.ts';
 import type { RunRequest } from '../../config/request.ts';
+import { prepareProtocol } from '../../config/setup.ts';
 import type { Plan } from '../../engine/plan.ts';
 import { installedAgents } from '../roster.ts';
 import { castReadyAgents, type ExaminedPlan } from './readiness.ts';
@@ -10,31 +12,47 @@ import { castReadyAgents, type ExaminedPlan } from './readiness.ts';
 /** Takes the seats that nothing could fill, so that the rest of the config can still be shown and mended. */
 export const NO_AGENT = '(none)';
 
-/** The plan of a run with no flags. Unlike `planRun`, it does not ask whether that run could start. */
-export function previewPlan(
+/** Makes the plan of a run with no flags, from the config files as they are or as they would be after an edit. */
+export type Preview = (files: ConfigFile[]) => Plan;
+
+/**
+ * Unlike `planRun`, a preview does not ask whether the run could start. It loads a user's protocol only if that is
+ * `named`: where the config chooses one, it shows the default.
+ */
+export async function openPreview(
   repository: Plan['repository'],
   files: ConfigFile[],
-  protocol?: string,
+  named?: string,
   installed: string[] = installedAgents(folderOf(repository)),
-): Plan {
-  const cwd = folderOf(repository);
-  return makePlan({
-    request: bareRequest(cwd),
+): Promise<Preview> {
+  const chosen = listedAs(repository.root, named ?? mergeSettings(files).protocol);
+  const isPassedOver = chosen.file !== null && named === undefined;
+  const input = {
+    request: bareRequest(folderOf(repository)),
     files,
-    protocol: protocolNamed(protocol ?? mergeSettings(files).protocol),
+    finder: protocolFinder(repository.root),
     repository,
     installed: installed.length > 0 ? installed : [NO_AGENT],
-  });
+    home: homedir(),
+  };
+  const prepared = await prepareProtocol(isPassedOver ? undefined : chosen.name, input);
+  if (isPassedOver) {
+    prepared.warnings.push(
+      `The config chooses ${chosen.name}, whose code is loaded only when you name it, so these are the roles of ${prepared.name}. ` +
+        `See \`enbanc models --protocol ${chosen.name}\`.`,
+    );
+  }
+  return (edited) => makePlan(prepared, { ...input, files: edited });
 }
 
-/** As `previewPlan`, but an agent that cannot work here gets no seat by default, as in a run. */
+/** As a preview, but an agent that cannot work here gets no seat by default, as in a run. */
 export function previewReadyPlan(
   repository: Plan['repository'],
   files: ConfigFile[],
   protocol?: string,
 ): Promise<ExaminedPlan> {
-  return castReadyAgents(folderOf(repository), (installed) =>
-    previewPlan(repository, files, protocol, installed),
+  return castReadyAgents(folderOf(repository), async (installed) =>
+    (await openPreview(repository, files, protocol, installed))(files),
   );
 }
 
@@ -44,12 +62,6 @@ function folderOf({ root, subfolder }: Plan['repository']): string {
 
 export function bareRequest(cwd: string): RunRequest {
   return { task: 'Any task', cwd, checks: [], agents: {}, caps: {}, fullAccess: false };
-}
-
-/** The config files that exist, the weaker first. `chosen` takes the place of the project's own. */
-export function configFiles(root: string, chosen?: string): ConfigFile[] {
-  const names = protocols.map(({ name }) => name);
-  return readConfigFiles(root, chosen, names);
 }
 
 export function projectConfigPath(root: string): string {

@@ -22,18 +22,18 @@ export interface ExaminedPlan {
  */
 export async function castReadyAgents(
   cwd: string,
-  cast: (installed: string[]) => Plan,
+  cast: (installed: string[]) => Promise<Plan>,
 ): Promise<ExaminedPlan> {
   const readiness = new Map<string, Readiness>();
   const installed = installedAgents(cwd);
   let ready = installed;
-  let plan = cast(ready);
+  let plan = await cast(ready);
   while (await examineNewcomers(plan, readiness)) {
     const able = installed.filter((name) => obstacleOf(name, readiness.get(name)) === null);
     // With none left, the last cast stands, so that its refusal says what to mend.
     if (able.length === 0 || able.length === ready.length) break;
     ready = able;
-    plan = cast(ready);
+    plan = await cast(ready);
   }
   const playing = new Set(plan.seats.map(({ agent }) => agent));
   const reserves = new Set(plan.seats.flatMap(playersOf).map(({ agent }) => agent));

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { baseOf } from '../../engine/gate/baseline.ts';
 import { checksFolderOf } from '../../engine/plan.ts';
 import { pathsOf } from '../../engine/state/queries.ts';
-import type { Baseline, CheckResult } from '../../engine/vocabulary.ts';
+import type { Baseline, CheckResult, SideWorktree } from '../../engine/vocabulary.ts';
 import { proposeBuild } from '../../evidence/test-command.ts';
 import type { Grounds, RunCopies } from './copies.ts';
 
@@ -30,6 +30,10 @@ export class RunChecks {
     commands: string[] = this.#grounds.state.plan.checks,
   ): Promise<CheckResult[]> {
     return this.#run(this.#grounds.checkout.root, commands, signal);
+  }
+
+  inWorktree({ root }: SideWorktree, signal: AbortSignal): Promise<CheckResult[]> {
+    return this.#run(root, this.#grounds.state.plan.checks, signal);
   }
 
   async baseline(signal: AbortSignal): Promise<Baseline & { lacks: string[] }> {

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { listed } from '../../base/quantities.ts';
 import { baseOf } from '../../engine/gate/baseline.ts';
-import type { CommitAttempt, CommitRequest, CommitsPort } from '../../engine/ports.ts';
+import type { CommitAttempt, CommitsPort, NamedCommit } from '../../engine/ports.ts';
 import { currentIteration } from '../../engine/state/queries.ts';
 import type { CheckResult, Outcome } from '../../engine/vocabulary.ts';
 import { withRecords } from '../../runs/checkout.ts';
@@ -43,7 +43,7 @@ export class RunCommits implements CommitsPort {
     return findOperation(this.#allFiles.root);
   }
 
-  async commit(request: CommitRequest, leaveOut: string[], signal: AbortSignal): Promise<CommitAttempt> {
+  async commit(request: NamedCommit, leaveOut: string[], signal: AbortSignal): Promise<CommitAttempt> {
     const { state, shell, checkout } = this.#grounds;
     const { includes = () => true } = request;
     // A run's own branch is not the user's, so their hooks have no say until they take the result.

@@ -89,7 +89,8 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
     },
     writeRecords: (files) => writeRecordFiles(root, plan.recordPaths, files),
 
-    runChecks: (signal) => checks.inCheckout(signal),
+    runChecks: (signal, worktree) =>
+      worktree ? checks.inWorktree(worktree, signal) : checks.inCheckout(signal),
     checkBaseline: (signal) => checks.baseline(signal),
 
     warmCopies: () => copies.warm(),

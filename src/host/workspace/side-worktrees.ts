@@ -51,12 +51,25 @@ export class SideWorktrees implements WorktreesPort {
       const folder = join(root, state.plan.repository.subfolder);
       mkdirSync(folder, { recursive: true });
       const start = await this.#filesOf({ root, head: commit }).snapshot(`opened-${name}`);
-      return { name, root, folder, branch, startCommit: start.commit, head: commit };
+      return { name, root, folder, branch, startCommit: start.commit, startTree: start.tree, head: commit };
     });
   }
 
   async changed(worktree: SideWorktree): Promise<string[]> {
     return (await this.#change(worktree, this.#filesOf(worktree))).paths;
+  }
+
+  filesIn(worktree: SideWorktree): ReturnType<WorktreesPort['filesIn']> {
+    // Git would else take a worktree that has lost its `.git` for part of a repository above it.
+    const opened = async (): Promise<Checkout> => {
+      await openWorktree(worktree.root);
+      return this.#filesOf(worktree);
+    };
+    return {
+      snapshot: async (label) => (await opened()).snapshot(label),
+      currentTree: async () => (await opened()).currentTree(),
+      restore: async ({ tree }) => (await opened()).restore(tree),
+    };
   }
 
   async undelivered(worktree: SideWorktree): Promise<Undelivered[]> {

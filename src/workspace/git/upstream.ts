@@ -1,5 +1,5 @@
 import type { GitPosition } from '../../engine/vocabulary.ts';
-import { findDefaultBranch } from '../integration/branches.ts';
+import { findDefaultBranch } from './branches.ts';
 import { Git } from './git.ts';
 
 /** What the reflog says when a commit is made in this checkout, as opposed to moved to. */

@@ -2,8 +2,9 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { loadSettings, settingsSchema } from '../../../protocols/tribunal/settings.ts';
+import { loadSettings, optionsSchema, settingsSchema } from '../../../protocols/tribunal/settings.ts';
 import { UsageError } from '../../../src/base/errors.ts';
+import { parseInput } from '../../../src/base/parse-input.ts';
 
 const USER_FILE = 'home/.onlooker/tribunal.json';
 const PROJECT_FILE = 'root/.claude/tribunal.json';
@@ -14,12 +15,14 @@ beforeEach(() => {
 });
 afterEach(() => rmSync(scratch, { recursive: true }));
 
-function load(table = {}, flags = {}, roles = {}) {
+function load(table = {}, { maxIterations, ...flags } = {}, roles = {}) {
   return loadSettings({
-    table,
-    tableSource: 'enbanc.toml',
-    flags,
-    roles,
+    name: 'tribunal',
+    options: parseInput(optionsSchema, { ...table, ...flags }, 'enbanc.toml', ['tribunal']),
+    configSource: 'enbanc.toml',
+    flagged: Object.keys(flags),
+    maxIterations,
+    roleOptions: roles,
     root: join(scratch, 'root'),
     home: join(scratch, 'home'),
   });

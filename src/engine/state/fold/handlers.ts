@@ -23,3 +23,11 @@ export function forgiveSetbacks(state: RunState, role: string): void {
   state.setbacks.delete(key);
   withdraw(state, (question) => question.key === key);
 }
+
+/** The operator has changed how the latest iteration goes on, so the protocol may take another path from there. */
+export function letLapse({ steps }: RunState): void {
+  for (const [key, step] of [...steps].toReversed()) {
+    if (key.startsWith('iteration/')) return;
+    step.mayLapse = true;
+  }
+}

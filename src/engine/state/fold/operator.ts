@@ -2,7 +2,7 @@ import { isGuard } from '../../gate/guards.ts';
 import { isOwnEscalation } from '../../questions.ts';
 import { iterationRecord } from '../queries.ts';
 import type { RunState, Turn } from '../state.ts';
-import { forgiveSetbacks, type Handlers, reseat, withdraw } from './handlers.ts';
+import { forgiveSetbacks, type Handlers, letLapse, reseat, withdraw } from './handlers.ts';
 
 export const operatorHandlers = {
   'operator.paused'({ controls }) {
@@ -67,6 +67,10 @@ export const operatorHandlers = {
     for (const id of ids) state.allowed.add(id);
   },
 
+  'operator.allowed-divergence'({ steps }) {
+    for (const step of steps.values()) step.mayLapse = true;
+  },
+
   'operator.sent-back'(state, { reason, explanation }) {
     if (!state.gate) return;
     state.gate.decision = { ...state.gate.decision, passed: false, reason, explanation };
@@ -81,9 +85,9 @@ export const operatorHandlers = {
     withdraw(state, ({ kind }) => kind === 'outvoted');
   },
 
-  'operator.noted'(state, { seq, role, text, interrupts, amends }) {
+  'operator.noted'(state, { seq, role, text, interrupts, amends, forAnyAuthor }) {
     if (amends) state.additions.push({ id: seq, text });
-    state.notes.push({ id: seq, role, text });
+    state.notes.push({ id: seq, role, text, forAnyAuthor: Boolean(amends || forAnyAuthor) });
     if (interrupts) interrupt(state, role, 'message');
   },
 
@@ -107,6 +111,7 @@ export const operatorHandlers = {
   },
 
   'operator.changed-caps'(state, { caps }) {
+    if (caps.maxIterations !== state.caps.maxIterations) letLapse(state);
     state.caps = caps;
     withdraw(state, ({ kind }) => kind === 'limit' || kind === 'exhausted');
   },

@@ -1,15 +1,9 @@
 import { CHOICES, isOwnEscalation } from '../../questions.ts';
 import type { Candidate } from '../../vocabulary.ts';
-import {
-  amendmentKey,
-  BASELINE_KEY,
-  candidateKey,
-  currentIteration,
-  iterationRecord,
-  runningTurns,
-} from '../queries.ts';
+import { amendmentKey, BASELINE_KEY, currentIteration, iterationRecord, runningTurns } from '../queries.ts';
 import type { RunState } from '../state.ts';
-import { type Handlers, withdraw } from './handlers.ts';
+import { type Handlers, letLapse, withdraw } from './handlers.ts';
+import { renameSteps } from './rename-steps.ts';
 
 export const runHandlers = {
   'run.started'() {},
@@ -27,6 +21,21 @@ export const runHandlers = {
 
   'run.reopened'(state) {
     state.outcome = null;
+    letLapse(state);
+  },
+
+  'journal.migrated'(state, event) {
+    state.version = event.v;
+    renameSteps(state, event);
+  },
+
+  'protocol.reloaded'(state, { sources }) {
+    state.sources = sources;
+  },
+
+  'cap.set'(state, { key, maxIterations }) {
+    state.caps = { ...state.caps, maxIterations };
+    state.steps.set(key, { result: null });
   },
 
   'run.restarted'(state) {
@@ -90,8 +99,8 @@ export const runHandlers = {
 
   'steps.superseded'(state, { keys }) {
     const current = currentIteration(state);
-    const reviewed = current && state.steps.get(candidateKey(current.number));
-    if (current?.candidate && reviewed && keys.includes(amendmentKey(current.number))) {
+    const reviewed = current && state.steps.get(current.candidateKey);
+    if (current?.candidate && reviewed && keys.includes(amendmentKey(current.candidateKey))) {
       current.candidate = reviewed.result as Candidate;
     }
     if (keys.includes(BASELINE_KEY)) state.baseline = null;
@@ -101,7 +110,9 @@ export const runHandlers = {
       if (turn && !turn.submission && record && !record.abandoned) record.reviews.delete(turn.role);
       state.steps.delete(key);
       state.reports.delete(key);
+      state.timesSuperseded.set(key, (state.timesSuperseded.get(key) ?? 0) + 1);
     }
+    letLapse(state);
     // The operator asked to decide this iteration, and that holds for its next gate too.
     if (state.questions.some(isOwnEscalation)) state.controls.nextGate = 'escalate';
     state.outcome = null;

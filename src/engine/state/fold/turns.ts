@@ -47,7 +47,10 @@ export const turnHandlers = {
     if (!event.review) return;
     turn.subject ??= subjectAt(state, turn.iteration, turn.submission);
     if (!turn.submission) iterationRecord(state, turn.iteration).reviews.set(turn.role, event.review);
-    for (const finding of event.review.findings) state.findings.set(finding.id, finding);
+    for (const finding of event.review.findings) {
+      state.findings.set(finding.id, finding);
+      state.foundIn.set(finding.id, turn.subject);
+    }
   },
 
   'turn.compacted'() {},

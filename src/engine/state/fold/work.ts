@@ -1,6 +1,6 @@
 import { subjectOf } from '../../findings/subject.ts';
 import { isOwnEscalation } from '../../questions.ts';
-import { amendmentKey, currentIteration, iterationRecord } from '../queries.ts';
+import { currentIteration, iterationRecord, reviewedKey } from '../queries.ts';
 import type { RunState } from '../state.ts';
 import { type Handlers, withdraw } from './handlers.ts';
 
@@ -52,6 +52,11 @@ export const workHandlers = {
     state.steps.set(submission.key, { result: submission });
   },
 
+  'submission.adopted'(state, { key }) {
+    const part = state.subjects.get(key)?.part;
+    for (const subject of state.subjects.values()) if (subject.part === part) subject.isApart = false;
+  },
+
   'baseline.checked'(state, { checks, rewritten, redInCopies }) {
     state.checking = false;
     state.baseline = { checks, rewritten, redInCopies };
@@ -59,11 +64,13 @@ export const workHandlers = {
     if (redInCopies?.length || checks.some(({ passed }) => !passed)) state.restingTree = null;
   },
 
-  'iteration.started'(state, { key, iteration, label }) {
+  'iteration.started'(state, { key, iteration, label, loop = null }) {
     state.iteration = iteration;
     state.iterations.push({
       number: iteration,
       label,
+      loop,
+      candidateKey: `${iteration}/candidate`,
       candidate: null,
       subject: null,
       reviews: new Map(),
@@ -82,7 +89,11 @@ export const workHandlers = {
     const record = iterationRecord(state, candidate.iteration);
     record.candidate = candidate;
     // What a reviewer wrote is no new work to judge.
-    if (key !== amendmentKey(record.number)) record.subject = subjectOf(candidate);
+    if (key === reviewedKey(key)) {
+      if (key !== record.candidateKey) record.reviews = new Map();
+      record.candidateKey = key;
+      record.subject = subjectOf(candidate);
+    }
     state.steps.set(key, { result: candidate });
     state.rewrittenByHooks = [];
     rest(state, candidate.tree);
@@ -117,7 +128,9 @@ export const workHandlers = {
 
   'gate.decided'(state, { key, iteration, passed, decision, override }) {
     const gate = { key, passed, decision, override };
-    iterationRecord(state, iteration).gate = gate;
+    const record = iterationRecord(state, iteration);
+    record.gate = gate;
+    if (passed && !record.candidate?.isDesign) state.editsBeforePass = state.operatorEdits.length;
     state.steps.set(key, { result: gate });
     state.gate = null;
     withdraw(state, isOwnEscalation);

@@ -89,7 +89,7 @@ function forReviewer(state: RunState, candidate: Candidate, { lacks }: Briefing)
     })),
     lacks: listed(lacks ?? [], MOST_LACKING),
     redInCopies: lacks ? (state.baseline?.redInCopies ?? []) : [],
-    hasUpstream: candidate.base !== undefined && !('key' in candidate),
+    hasUpstream: candidate.base !== undefined && !candidate.hasOwnBase && !('key' in candidate),
   });
 }
 

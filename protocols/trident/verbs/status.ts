@@ -1,0 +1,35 @@
+import { prose } from 'enbanc';
+import { type Dashboard, dashboard, type TaskRow } from '../task/dashboard.ts';
+
+export async function status({ json }: { json?: boolean }): Promise<number> {
+  const { root } = await requireRepository(process.cwd());
+  const board = dashboard(root);
+  console.log(json ? jsonLine({ v: 1, ...board }) : plain(describe(board)));
+  return 0;
+}
+
+function describe({ tasks, archived, damaged }: Dashboard): string {
+  const groups = {
+    'In Progress': taskTable(tasks.filter(({ status }) => status !== 'done')),
+    Completed: taskTable(tasks.filter(({ status }) => status === 'done')),
+    Archived: prose.columns(
+      archived.map(({ date, slug, summary }) => [date, slug, prose.plainLine(summary, 60)]),
+    ),
+    Damaged: damaged.map(({ error }) => error),
+  };
+  const shown = Object.entries(groups)
+    .filter(([, lines]) => lines.length > 0)
+    .map(([title, lines]) => [title, ...lines].join('\n  '));
+  return shown.join('\n\n') || 'No tasks yet. Start one with `enbanc trident new "your request"`.';
+}
+
+function taskTable(tasks: TaskRow[]): string[] {
+  const rows = tasks.map(({ slug, status, version, task_type, ticked, total }) => [
+    slug,
+    status,
+    `v${version}`,
+    prose.plainLine(task_type, 20) || '-',
+    total > 0 ? `${ticked}/${total}` : '-',
+  ]);
+  return rows.length > 0 ? prose.columns([['TASK', 'STATUS', 'VERSION', 'TYPE', 'TASKS'], ...rows]) : [];
+}

@@ -1,0 +1,18 @@
+export { recoveryCommand } from '../../engine/recovery.ts';
+export { isCheckOutput, pathsOf } from '../../engine/state/queries.ts';
+export { covers } from '../../engine/turn/job.ts';
+export { hasTestName, isTestSupport, testLanguageOf } from '../../evidence/tampering/languages.ts';
+export { subjectLine } from '../../workspace/commits/message.ts';
+export { statsAt } from '../../workspace/folders.ts';
+export { enterBranch, findDefaultBranch, pointHeadAt, tipOf } from '../../workspace/git/branches.ts';
+export { Git } from '../../workspace/git/git.ts';
+export { contains, findCommit, writeCommit } from '../../workspace/git/history.ts';
+export { onDisk, splitRecords } from '../../workspace/git/path-bytes.ts';
+export { readPosition } from '../../workspace/git/position.ts';
+export { commonGitFolder, findRepository } from '../../workspace/git/repository.ts';
+export { uncommittedPaths } from '../../workspace/git/uncommitted.ts';
+export { anyOf, isWithin, repositoryPath } from '../../workspace/paths.ts';
+export { writeRecordFiles } from '../../workspace/record-files.ts';
+export { changedPaths, writePatch } from '../../workspace/snapshots/changes.ts';
+export { steersAgents } from '../../workspace/steering.ts';
+export { checkedOutAt, openWorktree } from '../../workspace/worktrees/linked.ts';

@@ -1,0 +1,3 @@
+import type { Renaming } from './renaming.ts';
+
+export const trident: Renaming = () => () => undefined;
