@@ -34,6 +34,8 @@ export interface Cli<Flags = unknown> {
   isWatched: boolean;
   /** The root of the repository in which the command was typed. Refuses outside one. */
   root(): Promise<string>;
+  /** The protocol's `options` as the repository's config has them, to be parsed with their schema. Refuses outside one. */
+  options(): Promise<unknown>;
   /** The argument, or else the text of `--task-file`. Empty with neither. */
   readTask(argument: string | undefined): string;
   /** Starts a run of this protocol as `enbanc run` would, and returns its exit code. `prepare` gets `fromVerb`. */

@@ -74,6 +74,24 @@ export async function prepareProtocol(name: string | undefined, input: SetupInpu
   return prepared;
 }
 
+/** A protocol's table in the config files, under the options that flags have set. */
+export function readOptions(
+  { name, protocol }: FoundProtocol,
+  files: ConfigFile[],
+  flagged: Record<string, unknown> = {},
+): { options: unknown; configSource: string } {
+  const sources = files.filter((file) => file.protocols[name]);
+  const configSource = eitherOf(sources.map(({ path }) => path)) || PROJECT_CONFIG;
+  const { roles: _, ...table } = Object.assign({}, ...sources.map((file) => file.protocols[name]));
+  const overridden = Object.keys(flagged).map(normalizeName);
+  const kept = Object.entries(table).filter(([key]) => !overridden.includes(normalizeName(key)));
+  const schema = (protocol.options ?? z.object({})).strict();
+  return {
+    options: parseInput(schema, { ...Object.fromEntries(kept), ...flagged }, configSource, [name]),
+    configSource,
+  };
+}
+
 async function prepareOne(found: FoundProtocol, input: SetupInput): Promise<Prepared> {
   const { name, protocol, source } = found;
   const sources = source ? { [name]: source } : {};
@@ -120,13 +138,8 @@ function projectFor(
 ): { project: Project<never>; warnings: string[] } {
   const { name, protocol } = found;
   const { request, files, repository, installed } = input;
-  const sources = files.filter((file) => file.protocols[name]);
-  const configSource = eitherOf(sources.map(({ path }) => path)) || PROJECT_CONFIG;
-  const { roles: _, ...table } = Object.assign({}, ...sources.map((file) => file.protocols[name]));
   const { flagged, warnings } = flaggedOptions(found, input);
-  const overridden = Object.keys(flagged).map(normalizeName);
-  const kept = Object.entries(table).filter(([key]) => !overridden.includes(normalizeName(key)));
-  const schema = (protocol.options ?? z.object({})).strict();
+  const { options, configSource } = readOptions(found, files, flagged);
 
   const roleOptions = new Map<string, object>();
   for (const [role, roleTable] of roleTables(files, name).flatMap((tables) => Object.entries(tables))) {
@@ -137,7 +150,7 @@ function projectFor(
   const project = {
     name,
     task: request.task,
-    options: parseInput(schema, { ...Object.fromEntries(kept), ...flagged }, configSource, [name]) as never,
+    options: options as never,
     flagged: Object.keys(flagged),
     configSource,
     roleOptions: Object.fromEntries(

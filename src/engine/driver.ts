@@ -7,6 +7,7 @@ import type { RunLog } from './journal/run-log.ts';
 import type { Ports, WorkspacePort } from './ports.ts';
 import { DivergenceError, ProtocolError, placeInSources } from './protocol-error.ts';
 import { CHOICES, type Question } from './questions.ts';
+import { recoveryCommand } from './recovery.ts';
 import { ask, questionAsked } from './scope/ask.ts';
 import { Execution } from './scope/execution.ts';
 import { playProtocol } from './scope/open-run.ts';
@@ -30,16 +31,29 @@ export async function drive(log: RunLog, ports: Ports): Promise<void> {
 /** Carries out the commands that need no protocol: putting files back, and stopping. */
 export async function settleCommands(log: RunLog, workspace: WorkspacePort): Promise<void> {
   const { state } = log;
-  const iteration = state.controls.restoring;
-  const candidate = iteration === null ? null : iterationRecord(state, iteration).candidate;
   try {
-    if (!candidate) return;
-    const { paths, ...replaced } = await workspace.restore(candidate);
-    await workspace.writeRecords(standingRecords(state));
-    log.record({ type: 'candidate.restored', iteration: candidate.iteration, replaced, paths });
+    if (state.controls.restoring !== null) await putBack(log, workspace, state.controls.restoring);
   } finally {
     if (state.controls.stopping) log.record(...(await finishing(state, workspace, 'stopped')));
   }
+}
+
+async function putBack(log: RunLog, workspace: WorkspacePort, iteration: number): Promise<void> {
+  const { state } = log;
+  const { candidate, restorePoint } = iterationRecord(state, iteration);
+  if (!candidate) return;
+  for (const worktree of state.controls.abandonedForks) {
+    const commit = await workspace.worktrees.close(worktree);
+    const text =
+      commit && `The rewind closed ${worktree.name}. To get a file of it: ${recoveryCommand({ commit })}`;
+    if (text) log.record({ type: 'warning.raised', text });
+  }
+
+  const { paths, tip, ...replaced } = restorePoint
+    ? await workspace.commits.rewind(restorePoint)
+    : { ...(await workspace.restore(candidate)), tip: null };
+  await workspace.writeRecords(standingRecords(state));
+  log.record({ type: 'candidate.restored', iteration, replaced, paths, tip: tip ?? undefined });
 }
 
 async function execute(log: RunLog, ports: Ports): Promise<'again' | 'leave'> {

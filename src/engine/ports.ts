@@ -114,7 +114,8 @@ export interface WorkspacePort {
     outcome: Outcome,
     signal?: AbortSignal,
   ): Promise<{ patch?: string; warnings: string[] } | undefined>;
-  writeRecords(files: RecordFiles): Promise<void>;
+  /** Returns the paths at which there was no file before. */
+  writeRecords(files: RecordFiles): Promise<string[]>;
 
   runChecks(signal: AbortSignal, worktree?: SideWorktree): Promise<CheckResult[]>;
   /** Runs the checks in a copy, and in the checkout those that are red there. `lacks`: what the copy did not get. */
@@ -163,6 +164,12 @@ export interface CommitsPort {
   ): Promise<{ paths: string[]; conflicts: string[] }>;
   /** Where the files differ from HEAD, less the protocol's own: by the run's changes, and by the operator's. */
   uncommitted(): Promise<{ work: string[]; operators: string[] }>;
+  /** The files with the protocol's own, and where the branch stands. */
+  restorePoint(): Promise<Base>;
+  /** Why the branch cannot go back to a restore point, with what to do. */
+  whyNotRewind(point: Base): Promise<string | null>;
+  /** Puts the branch and the files back. `tip` is the commit that the branch was at, if it has moved. */
+  rewind(point: Base): Promise<Replaced & { tip: string | null }>;
   /** Runs the checks on the files of HEAD, in a copy. */
   checkHead(signal: AbortSignal): Promise<CheckResult[]>;
 }

@@ -8,7 +8,7 @@ import type { EventBody } from '../engine/journal/events.ts';
 import type { RunLog } from '../engine/journal/run-log.ts';
 import type { WorkspacePort } from '../engine/ports.ts';
 import { recoveryCommand } from '../engine/recovery.ts';
-import { currentIteration, judgedTree } from '../engine/state/queries.ts';
+import { currentIteration, iterationRecord, judgedTree } from '../engine/state/queries.ts';
 import type { RunState } from '../engine/state/state.ts';
 import { resolveAgent } from './roster.ts';
 
@@ -32,6 +32,8 @@ export async function submit(
     resolveAgent: (text) => resolveAgent(state.plan, text),
     act: (action) => unstable?.act?.(state, action) ?? { events: [], message: '' },
   };
+  await requireOwnCommits(state, workspace, rule(context, command).events);
+  // The run may have moved on while git was asked.
   const { events, message } = rule(context, command);
   log.record(...events, ...outdated);
   return message;
@@ -41,6 +43,18 @@ export async function submit(
 export function needsCheckout(state: RunState, command: Command): boolean {
   const takesBest = command.name === 'answer' && state.questions.some(({ kind }) => kind === 'exhausted');
   return command.name === 'rewind' || command.name === 'resume' || takesBest;
+}
+
+/** A rewind also comes of taking the best candidate, so it is found among a command's events. */
+async function requireOwnCommits(
+  state: RunState,
+  workspace: WorkspacePort,
+  events: EventBody[],
+): Promise<void> {
+  const rewound = events.find((event) => event.type === 'operator.rewound');
+  const point = rewound && iterationRecord(state, rewound.iteration).restorePoint;
+  const obstacle = point && (await workspace.commits.whyNotRewind(point));
+  if (obstacle) throw new UsageError(obstacle);
 }
 
 /** After a commit or a change of branch, the files that a rewind would replace are no longer the run's. */
@@ -78,8 +92,7 @@ async function changesSinceOutcome(state: RunState, workspace: WorkspacePort): P
 /** Once a command has been carried out: how to get back the files that it replaced, if it did. */
 export function recoveryHint({ replaced }: RunState, command: Command): string {
   if (command.name !== 'rewind' || !replaced) return '';
-  const { paths } = replaced;
-  return paths.length === 0
-    ? ''
-    : ` That replaced ${listed(paths)}. To get a file back: ${recoveryCommand(replaced, paths)}`;
+  const { paths, tip } = replaced;
+  const files = ` That replaced ${listed(paths)}. To get a file back: ${recoveryCommand(replaced, paths)}`;
+  return `${tip ? ` The branch was at ${tip.slice(0, 12)}.` : ''}${paths.length > 0 ? files : ''}`;
 }

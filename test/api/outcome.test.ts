@@ -104,7 +104,7 @@ describe('a run is accepted', () => {
 });
 
 describe('a change that no gate has judged', () => {
-  const after = (change) =>
+  const afterGate = (change) =>
     coding(async (run) => {
       const gate = await judge(run);
       await change(run);
@@ -117,7 +117,7 @@ describe('a change that no gate has judged', () => {
     ['a step', write],
     ['a turn that may add Markdown', (run) => run.turn('coder', 'More.', { afterGate: ['.'] })],
   ])('holds the run when it comes from %s after the gate', async (_, change) => {
-    expect(kinds(await playRun(after(change), { agents }))).toEqual(['unjudged']);
+    expect(kinds(await playRun(afterGate(change), { agents }))).toEqual(['unjudged']);
   });
 
   test('is not taken for the operator’s because a question followed it', async () => {
@@ -125,7 +125,7 @@ describe('a change that no gate has judged', () => {
       await write(run);
       await run.ask('Done?', { yes: 'Yes' });
     };
-    const run = await playRun(after(change), { agents });
+    const run = await playRun(afterGate(change), { agents });
     await run.answer('yes');
     expect(kinds(run)).toEqual(['unjudged']);
   });
@@ -140,7 +140,7 @@ describe('a change that no gate has judged', () => {
     ['allow', 'overridden', 'coder 2\n'],
   ])('is settled by %s', async (choice, outcome, text) => {
     const run = await playRun(
-      after((run) => run.turn('coder', 'More.')),
+      afterGate((run) => run.turn('coder', 'More.')),
       { agents },
     );
     expect((await run.answer(choice)).outcome).toBe(outcome);
@@ -150,7 +150,9 @@ describe('a change that no gate has judged', () => {
   test('may be the Markdown that a turn declares', async () => {
     const coder = (turn) => writing(turn.call === 1 ? 'a.txt' : 'docs/next.md')(turn);
     const plan = (run) => run.turn('coder', 'Plan.', { afterGate: ['docs'] });
-    expect((await playRun(after(plan), { agents: { ...agents, coder } })).status().outcome).toBe('accepted');
+    expect((await playRun(afterGate(plan), { agents: { ...agents, coder } })).status().outcome).toBe(
+      'accepted',
+    );
   });
 
   test('makes an override where the operator takes it by a choice that accepts', async () => {
@@ -158,7 +160,7 @@ describe('a change that no gate has judged', () => {
       await write(run);
       await run.ask('Take it?', { take: { label: 'Take it', accepts: true } });
     };
-    expect((await (await playRun(after(change), { agents })).answer('take')).outcome).toBe('overridden');
+    expect((await (await playRun(afterGate(change), { agents })).answer('take')).outcome).toBe('overridden');
   });
 });
 

@@ -31,7 +31,7 @@ describe('keys', () => {
   });
 
   test('branches keep their own results, whichever finished first', async () => {
-    let release;
+    let release = null;
     const released = new Promise((resolve) => {
       release = resolve;
     });

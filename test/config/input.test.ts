@@ -35,7 +35,8 @@ async function plan(config, userConfig = '') {
     repository: { root, subfolder: '' },
     installed: [],
   };
-  return makePlan(await prepareProtocol('tribunal', input), input);
+  // The options have the rubrics as they were written, and the settings have them as they count.
+  return { ...makePlan(await prepareProtocol('tribunal', input), input), options: undefined };
 }
 
 function config(spell) {

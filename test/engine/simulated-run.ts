@@ -57,7 +57,7 @@ export function simulateRun(folder, play) {
     alterations: async () => [],
     prepareCopy: async () => ({ folder, lacks: [] }),
     warmCopies() {},
-    writeRecords: async () => {},
+    writeRecords: async () => [],
     deliver: async () => {},
   };
   const agents = {

@@ -1,4 +1,4 @@
-import { judgedIterations, waitingGate } from '../../src/engine/state/queries.ts';
+import { canRewind, judgedIterations, waitingGate } from '../../src/engine/state/queries.ts';
 import type { RunState } from '../../src/engine/state/state.ts';
 import type { Cockpit } from './cockpit.ts';
 
@@ -18,8 +18,12 @@ export function whyNoTyping({ state, ui, keymap, playback }: Cockpit): string | 
 }
 
 export function whyNoRewind(state: RunState): string | null {
-  if (state.plan.commits !== null) return `${state.plan.protocol} makes commits, so it cannot be rewound.`;
-  return judgedIterations(state).length === 0 ? 'No gate has taken effect yet.' : null;
+  const judged = judgedIterations(state);
+  if (judged.length === 0) return 'No gate has taken effect yet.';
+  const isPossible = judged.some(({ number }) => canRewind(state, number));
+  return isPossible
+    ? null
+    : 'An earlier version of Enbanc stored this run without its branch, so it cannot be rewound.';
 }
 
 export function onceFinished({ state }: Cockpit): string | null {

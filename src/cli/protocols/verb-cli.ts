@@ -1,8 +1,10 @@
 import { askLine, confirm } from '../../../ui/terminal/ask.ts';
 import { hasTerminal } from '../../../ui/terminal/tty.ts';
+import { configFiles, protocolFinder } from '../../api/catalog.ts';
 import type { Cli, RunHandle, Screen } from '../../api/verb.ts';
 import { UsageError } from '../../base/errors.ts';
 import { normalizeName } from '../../base/spelling.ts';
+import { readOptions } from '../../config/setup.ts';
 import { connectToHost } from '../../host/client.ts';
 import { planRun, requireRepository } from '../../host/launch/planning.ts';
 import { requireOperator } from '../../host/operator.ts';
@@ -32,6 +34,10 @@ export function cliFor<Flags>(
     flags,
     isWatched: isWatched(common),
     root: async () => (await requireRepository(cwd)).root,
+    async options() {
+      const { root } = await requireRepository(cwd);
+      return readOptions(protocolFinder(root).find(protocol), configFiles(root, common.config)).options;
+    },
     readTask: (argument) => readTask(argument, common.taskFile).trim(),
     async startRun(task, fromVerb) {
       const other = common.protocol;

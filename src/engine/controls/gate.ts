@@ -7,6 +7,7 @@ import { recoveryCommand } from '../recovery.ts';
 import { isOpen, questionAsked } from '../scope/ask.ts';
 import { EXTERNAL_AGENT } from '../service.ts';
 import {
+  canRewind,
   judgedIterations,
   keysFrom,
   liveIterations,
@@ -113,9 +114,6 @@ export function secondOpinion(
 }
 
 export function rewind(state: RunState, iteration: number): CommandResult {
-  if (state.plan.commits !== null) {
-    throw new UsageError(`${state.plan.protocol} makes commits, so it cannot be rewound. Go back with git.`);
-  }
   const judged = judgedIterations(state);
   const gate = judged.find(({ number }) => number === iteration)?.gate;
   const abandonedCandidate =
@@ -131,6 +129,12 @@ export function rewind(state: RunState, iteration: number): CommandResult {
     const next = choices ? `Choose one of: ${choices}.` : 'See `enbanc status`.';
     throw new UsageError(`Iteration ${iteration} has no gate to go back to. ${next}`);
   }
+  if (!canRewind(state, iteration)) {
+    throw new UsageError(
+      `${state.plan.protocol} makes commits, and an earlier version of Enbanc stored that gate without its branch, so it cannot be rewound. Go back with git.`,
+    );
+  }
+
   // Abandoned iterations are handed back, since their numbers cannot be used again.
   const abandoned = liveIterations(state).filter(({ number }) => number > iteration).length;
   const cap = state.caps.maxIterations;

@@ -94,9 +94,8 @@ function act(context: CommandContext, name: string): CommandResult {
   return { events: [{ type: 'operator.acted', action: name, label: action.label }, ...events], message };
 }
 
-function afterFinish({ outcome, plan }: RunState): string {
+function afterFinish({ outcome }: RunState): string {
   if (outcome === 'stopped') return 'Take it up again with `enbanc resume`.';
-  if (plan.commits !== null) return 'Start a new run.';
   return 'Go back to a gate with `enbanc rewind N`, or start a new run.';
 }
 

@@ -53,7 +53,12 @@ export async function passGate(
     if (guard) await raise(execution, guard.question);
     await execution.until((now) => waitingGate(now) === null || guardAt(now) !== null);
     if (guardAt(state)) continue;
-    const tree = await execution.effect(() => execution.ports.workspace.currentTree());
+    const { workspace } = execution.ports;
+    const restorePoint =
+      state.plan.commits === null
+        ? undefined
+        : await execution.effect(() => workspace.commits.restorePoint());
+    const tree = await execution.effect(() => workspace.currentTree());
     // Work that the operator has turned down stays turned down, whatever they have mended since.
     const isTurnedDown = ruled && state.gate && !(state.gate.override ?? state.gate.decision).passed;
     if (tree !== candidate.tree && !isTurnedDown) await reviewAgain(execution, candidate, tree);
@@ -61,7 +66,7 @@ export async function passGate(
     if (!state.gate || waitingGate(state) || guardAt(state)) continue;
     const { decision, override } = state.gate;
     const gate = { key, passed: override?.passed ?? decision.passed, decision, override };
-    execution.record({ type: 'gate.decided', iteration, ...gate });
+    execution.record({ type: 'gate.decided', iteration, ...gate, restorePoint });
     return gate;
   }
 }

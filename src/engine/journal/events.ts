@@ -87,7 +87,13 @@ const workEvents = [
   event('commit.refused', { check: checkResultSchema }),
   event('iteration.started', { key, iteration, label: labelSchema.nullable(), loop: z.string().optional() }),
   event('candidate.examined', { key, candidate: candidateSchema }),
-  event('candidate.restored', { iteration, replaced: snapshotSchema, paths: z.array(z.string()).optional() }),
+  event('candidate.restored', {
+    iteration,
+    replaced: snapshotSchema,
+    paths: z.array(z.string()).optional(),
+    /** The commit that the branch was at, where the rewind has moved it. */
+    tip: z.string().optional(),
+  }),
   event('candidate.outdated', { iteration, paths: z.array(z.string()) }),
   event('gate.escalated', { iteration, decision: decisionSchema }),
   event('gate.reached', {
@@ -102,6 +108,8 @@ const workEvents = [
     passed: z.boolean(),
     decision: decisionSchema,
     override: overrideSchema.nullable(),
+    /** In a protocol that commits: what a rewind to this gate puts back. */
+    restorePoint: baseSchema.optional(),
   }),
 ] as const;
 

@@ -11,6 +11,7 @@ import type { Candidate, CheckResult, SideWorktree } from '../vocabulary.ts';
 import type { CommitRequest, Commits, Committed } from '../world.ts';
 import type { Execution } from './execution.ts';
 import { NeedsAnswer } from './step.ts';
+import { StepKeys } from './step-keys.ts';
 
 type Made = Omit<Committed, 'changed'>;
 type Ask = (topic: string, text: string, detail: string, choices: Choice[]) => Answer;
@@ -34,13 +35,14 @@ export function commitsOf(
     const digest = createHash('sha256').update(what).digest('hex').slice(0, 8);
     return `${state.id}/${encodeURI(stepKey)}/${state.timesSuperseded.get(stepKey) ?? 0}/${digest}`;
   };
+  const messages = new StepKeys();
   const named = <Request extends CommitRequest>(
     request: Request,
     isGated: boolean,
   ): Request & NamedCommit => {
     requireLeaveToCommit(state.plan, isGated, worktree);
     if (!request.message?.trim()) throw new ProtocolError('A commit needs a message.');
-    return { ...request, id: idOf(request.message) };
+    return { ...request, id: idOf(messages.take(request.message)) };
   };
 
   return {

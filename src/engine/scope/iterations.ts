@@ -5,6 +5,7 @@ import {
   hasIterationsLeft,
   iterationRecord,
   liveIterations,
+  RAN_OUT,
 } from '../state/queries.ts';
 import type { DecidedGate, RunState } from '../state/state.ts';
 import type { Label } from '../vocabulary.ts';
@@ -68,19 +69,20 @@ export class Iterations {
     // The next iteration may be that of a later loop, which began after this one had run out.
     if (begun) return [null, loop].includes(iterationRecord(state, begun.result).loop);
 
-    while (isCapped && !hasIterationsLeft(state)) {
+    const ranOut = `${RAN_OUT}${this.position}/${loop}`;
+    while (!execution.finished(ranOut)) {
+      if (!isCapped || hasIterationsLeft(state)) return true;
       const question = exhaustedQuestion(state);
-      const ranOut = `${question.key}/unasked`;
-      if (execution.finished(ranOut) || execution.finished<Answer>(question.key)?.result.choice === 'reject')
-        return false;
-      if (execution.ports.audience() === 'attached' || isOpen(state, question.key)) {
+      const isRejected = execution.finished<Answer>(question.key)?.result.choice === 'reject';
+      if (!isRejected && (execution.ports.audience() === 'attached' || isOpen(state, question.key))) {
         await execution.catchUp();
         await raise(execution, question);
+      } else {
+        // The protocol goes on from here, so the loop must stay over for an operator who attaches later.
+        execution.record({ type: 'step.finished', key: ranOut, result: null });
       }
-      // The protocol goes on from here, so an operator who attaches later must not be asked after all.
-      else execution.record({ type: 'step.finished', key: ranOut, result: null });
     }
-    return true;
+    return false;
   }
 
   /** Lets the run have so many more iterations. */

@@ -4,6 +4,9 @@ import type { RunState } from '../state/state.ts';
 import { nextKey, type Scope } from './scope.ts';
 import { step } from './step.ts';
 
+/** The memo of the protocol's files that did not exist before the run wrote them. */
+const CREATED = 'records/created';
+
 export async function giveReport(scope: Scope, markdown: string): Promise<void> {
   const { execution } = scope.play;
   const key = nextKey(scope, 'report');
@@ -16,13 +19,20 @@ export async function giveReport(scope: Scope, markdown: string): Promise<void> 
 export async function writeRecords(scope: Scope, files: RecordFiles): Promise<void> {
   const { execution } = scope.play;
   await step(execution, nextKey(scope, 'write', recordsKey), async () => {
-    await execution.ports.workspace.writeRecords(files);
+    const created = await execution.ports.workspace.writeRecords(files);
+    const value = [...new Set([...createdRecords(execution.state), ...created])];
+    if (created.length > 0) execution.log.record({ type: 'memo.kept', name: CREATED, value });
     return files;
   });
 }
 
 /** The protocol's files as the steps that still stand have left them. */
-export function standingRecords({ steps }: RunState): RecordFiles {
-  const writes = [...steps].filter(([key]) => key.startsWith(recordsKey('')));
-  return Object.assign({}, ...writes.map(([, { result }]) => result));
+export function standingRecords(state: RunState): RecordFiles {
+  const writes = [...state.steps].filter(([key]) => key.startsWith(recordsKey('')));
+  const absent = Object.fromEntries(createdRecords(state).map((path) => [path, null]));
+  return Object.assign(absent, ...writes.map(([, { result }]) => result));
+}
+
+function createdRecords({ memos }: RunState): string[] {
+  return (memos.get(CREATED) as string[] | undefined) ?? [];
 }

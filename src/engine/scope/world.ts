@@ -30,7 +30,7 @@ export function worldOf(
     diff: (from, to) => workspace.diff(from, to),
     readFile: (tree, path) => workspace.readFile(tree, path),
     position: () => workspace.position(),
-    writeRecords: (records) => workspace.writeRecords(records),
+    writeRecords: async (records) => void (await workspace.writeRecords(records)),
     changedIn: (other) => workspace.worktrees.changed(other),
     workIn: (other) => workspace.worktrees.collect(other),
     checkOutput: () => [...checkOutput(state)],

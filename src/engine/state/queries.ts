@@ -168,13 +168,16 @@ export function keysBuiltOn(state: RunState, firstKey: string): string[] {
   return later.filter((key) => !isInFork(key));
 }
 
-/** Whether a rewind can go back to the gate of an iteration. */
-export function canRewind({ plan }: RunState, _iteration: number): boolean {
-  return plan.commits === null;
+/** Whether a rewind can go back to the gate of an iteration. Version 1 of the journal did not say where the branch stood. */
+export function canRewind(state: RunState, iteration: number): boolean {
+  return state.plan.commits === null || iterationRecord(state, iteration).restorePoint !== null;
 }
 
 /** Superseding it has the checks run on the base again. */
 export const BASELINE_KEY = 'baseline/checks';
+
+/** What the key of a step begins with that says that a loop has reached the cap. A new cap takes such steps back. */
+export const RAN_OUT = 'ran-out/';
 
 /** Of the question by which a protocol hands an iteration to the operator. */
 export function escalationKey(state: RunState, iteration: number): string {

@@ -19,6 +19,7 @@ import type {
   RecordedReview,
   Seat,
   Shown,
+  SideWorktree,
   Snapshot,
   Submission,
   TurnFacts,
@@ -49,7 +50,7 @@ export interface RunState {
   base: Base | null;
   baseTakenAt: number;
   /** The files that the last rewind replaced. */
-  replaced: (Snapshot & { paths: string[] }) | null;
+  replaced: (Snapshot & { paths: string[]; tip?: string }) | null;
   baseline: Baseline | null;
   /** The files as the run last left them. Null while a turn, a check or a commit may be changing them. */
   restingTree: string | null;
@@ -137,6 +138,8 @@ export interface Controls {
   stepAhead: boolean;
   /** The iteration whose files a rewind has yet to put back. */
   restoring: number | null;
+  /** The worktrees of forks that the rewind has gone back past, which it has yet to close. */
+  abandonedForks: SideWorktree[];
 }
 
 export interface IterationRecord {
@@ -157,6 +160,8 @@ export interface IterationRecord {
   /** What the rules made of it, where the protocol asks the operator before the gate. */
   escalated: Decision | null;
   gate: DecidedGate | null;
+  /** In a protocol that commits: the branch and all files as they were at its gate. */
+  restorePoint: Base | null;
   /** How often the files changed under its reviews. */
   timesOutdated: number;
   /** A rewind went back past it. */
@@ -214,6 +219,8 @@ export interface FinishedStep {
   result: unknown;
   /** The turn that produced it, if one did. */
   turn?: Turn;
+  /** The pane that it opened or closed. */
+  seating?: { role: string; isOpen: boolean };
   /** The operator has changed the run's course since, so the protocol need not come to this step again. */
   mayLapse?: boolean;
 }
@@ -286,6 +293,7 @@ export function initialState({ v, run, at, plan }: EventOf<'run.started'>): RunS
       released: new Set(),
       stepAhead: false,
       restoring: null,
+      abandonedForks: [],
     },
     questions: [],
     questionsAsked: 0,

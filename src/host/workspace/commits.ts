@@ -2,17 +2,18 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { listed } from '../../base/quantities.ts';
 import { baseOf } from '../../engine/gate/baseline.ts';
-import type { CommitAttempt, CommitsPort, NamedCommit } from '../../engine/ports.ts';
+import type { CommitAttempt, CommitsPort, NamedCommit, Replaced } from '../../engine/ports.ts';
 import { currentIteration } from '../../engine/state/queries.ts';
-import type { CheckResult, Outcome } from '../../engine/vocabulary.ts';
+import type { Base, CheckResult, Outcome } from '../../engine/vocabulary.ts';
 import { withRecords } from '../../runs/checkout.ts';
-import { type CommitPlan, commitWork, findEarlierTry } from '../../workspace/commits/commit.ts';
+import { type CommitPlan, commitWork, findEarlierTry, TRAILER } from '../../workspace/commits/commit.ts';
 import { subjectLine } from '../../workspace/commits/message.ts';
+import { takeCommitsBack, whyNotTakeBack } from '../../workspace/commits/take-back.ts';
 import { findWork, type Work } from '../../workspace/commits/work.ts';
 import { isFileOrLink } from '../../workspace/folders.ts';
 import { Git } from '../../workspace/git/git.ts';
 import { findCommit } from '../../workspace/git/history.ts';
-import { findOperation } from '../../workspace/git/position.ts';
+import { findOperation, readPosition } from '../../workspace/git/position.ts';
 import { changedPaths } from '../../workspace/snapshots/changes.ts';
 import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import { mergeTrees } from '../../workspace/snapshots/merge.ts';
@@ -110,6 +111,19 @@ export class RunCommits implements CommitsPort {
     return this.#checkCommit('HEAD', signal);
   }
 
+  async restorePoint(): Promise<Base> {
+    return { ...(await this.#allFiles.snapshot('gate')), position: await readPosition(this.#allFiles.root) };
+  }
+
+  whyNotRewind({ position }: Base): Promise<string | null> {
+    return whyNotTakeBack(this.#allFiles.root, this.#grounds.state.id, position);
+  }
+
+  async rewind({ tree, position }: Base): Promise<Replaced & { tip: string | null }> {
+    const tip = await takeCommitsBack(this.#allFiles.root, this.#grounds.state.id, position);
+    return { ...(await this.#allFiles.restore(tree)), tip };
+  }
+
   /** Commits the result of a run in a worktree on its branch, and writes a patch where a merge would not give it. */
   async deliver(outcome: Outcome, signal?: AbortSignal): Promise<{ patch?: string; warnings: string[] }> {
     const { id, plan, base } = this.#grounds.state;
@@ -126,7 +140,7 @@ export class RunCommits implements CommitsPort {
     const message =
       plan.commits === null
         ? `${subjectLine(plan.task)}\n\nEnbanc run ${id}: ${outcome}.`
-        : `Keep what ${id} left uncommitted\n\nNo gate has judged this commit.`;
+        : `Keep what ${id} left uncommitted\n\nNo gate has judged this commit.\n\n${TRAILER}: ${id}/result`;
     const commit = await commitResult(this.#allFiles, plan.worktree, work, message);
     const passed =
       currentIteration(this.#grounds.state)?.candidate?.checks.filter((check) => check.passed) ?? [];

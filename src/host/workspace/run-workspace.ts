@@ -1,4 +1,5 @@
-import { relative } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { checksFolderOf } from '../../engine/plan.ts';
 import type { TurnJob, WorkspacePort } from '../../engine/ports.ts';
@@ -87,7 +88,13 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
       const { patch, warnings } = await commits.deliver(outcome, signal);
       return { patch, warnings: [...unfinished, ...warnings] };
     },
-    writeRecords: (files) => writeRecordFiles(root, plan.recordPaths, files),
+    async writeRecords(files) {
+      const created = Object.keys(files).filter(
+        (path) => files[path] !== null && !existsSync(join(root, path)),
+      );
+      await writeRecordFiles(root, plan.recordPaths, files);
+      return created;
+    },
 
     runChecks: (signal, worktree) =>
       worktree ? checks.inWorktree(worktree, signal) : checks.inCheckout(signal),

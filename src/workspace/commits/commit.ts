@@ -33,7 +33,7 @@ export type CommitResult =
   /** `hook` is null when git itself failed, as when it cannot sign. */
   | { kind: 'refused'; hook: string | null; result: Omit<CheckResult, 'command'> };
 
-const TRAILER = 'Enbanc-Step';
+export const TRAILER = 'Enbanc-Step';
 /** A step that was cut off runs again before much else can have been committed. */
 const COMMITS_SEARCHED = 200;
 
@@ -134,6 +134,6 @@ async function moveHead(git: Git, from: string | null, to: string | null): Promi
 export async function updateUsersIndex(git: Git, before: string, commit: string): Promise<void> {
   const paths = await changedPaths(git, before, commit);
   if (paths.length === 0) return;
-  const reset = ['reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul'];
+  const reset = ['reset', '--quiet', commit, '--pathspec-from-file=-', '--pathspec-file-nul'];
   await git.with({ GIT_LITERAL_PATHSPECS: '1' }).text(reset, { input: joinRecords(paths) });
 }

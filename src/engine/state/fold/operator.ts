@@ -1,6 +1,6 @@
 import { isGuard } from '../../gate/guards.ts';
 import { isOwnEscalation } from '../../questions.ts';
-import { iterationRecord } from '../queries.ts';
+import { iterationRecord, RAN_OUT } from '../queries.ts';
 import type { RunState, Turn } from '../state.ts';
 import { forgiveSetbacks, type Handlers, letLapse, reseat, withdraw } from './handlers.ts';
 
@@ -111,7 +111,10 @@ export const operatorHandlers = {
   },
 
   'operator.changed-caps'(state, { caps }) {
-    if (caps.maxIterations !== state.caps.maxIterations) letLapse(state);
+    if (caps.maxIterations !== state.caps.maxIterations) {
+      letLapse(state);
+      for (const key of state.steps.keys()) if (key.startsWith(RAN_OUT)) state.steps.delete(key);
+    }
     state.caps = caps;
     withdraw(state, ({ kind }) => kind === 'limit' || kind === 'exhausted');
   },

@@ -1,5 +1,5 @@
 import { CHOICES, isOwnEscalation } from '../../questions.ts';
-import type { Candidate } from '../../vocabulary.ts';
+import { type Candidate, type SideWorktree, sideWorktreeSchema } from '../../vocabulary.ts';
 import { amendmentKey, BASELINE_KEY, currentIteration, iterationRecord, runningTurns } from '../queries.ts';
 import type { RunState } from '../state.ts';
 import { type Handlers, letLapse, withdraw } from './handlers.ts';
@@ -79,12 +79,12 @@ export const runHandlers = {
     const lastOfKind = state.seats.findLastIndex(({ role, like }) => (like ?? role) === seat.like);
     state.seats.splice(lastOfKind + 1, 0, seat);
     state.added.add(seat.role);
-    state.steps.set(key, { result: null });
+    state.steps.set(key, { result: null, seating: { role: seat.role, isOpen: true } });
   },
 
   'seat.removed'(state, { key, role }) {
     state.added.delete(role);
-    state.steps.set(key, { result: null });
+    state.steps.set(key, { result: null, seating: { role, isOpen: false } });
   },
 
   'command.judged'() {},
@@ -104,6 +104,7 @@ export const runHandlers = {
       current.candidate = reviewed.result as Candidate;
     }
     if (keys.includes(BASELINE_KEY)) state.baseline = null;
+    if (state.controls.restoring !== null) state.controls.abandonedForks.push(...forksOpenedBy(state, keys));
     for (const key of keys) {
       const turn = state.steps.get(key)?.turn;
       const record = turn && iterationRecord(state, turn.iteration);
@@ -113,6 +114,7 @@ export const runHandlers = {
       state.timesSuperseded.set(key, (state.timesSuperseded.get(key) ?? 0) + 1);
     }
     letLapse(state);
+    state.added = addedSeats(state);
     // The operator asked to decide this iteration, and that holds for its next gate too.
     if (state.questions.some(isOwnEscalation)) state.controls.nextGate = 'escalate';
     state.outcome = null;
@@ -162,4 +164,20 @@ function dropWorkInProgress(state: RunState): void {
     turn.state = 'failed';
     turn.failure = { kind: 'interrupted', message: 'The run was cut off.', lastLines: [] };
   }
+}
+
+/** The worktrees that these steps have opened, and that are still open. */
+function forksOpenedBy({ steps }: RunState, keys: string[]): SideWorktree[] {
+  return keys
+    .filter((key) => key.endsWith('/opened') && !steps.has(key.replace(/opened$/, 'closed')))
+    .flatMap((key) => sideWorktreeSchema.safeParse(steps.get(key)?.result).data ?? []);
+}
+
+function addedSeats({ steps }: RunState): Set<string> {
+  const added = new Set<string>();
+  for (const { seating } of steps.values()) {
+    if (seating?.isOpen) added.add(seating.role);
+    else if (seating) added.delete(seating.role);
+  }
+  return added;
 }

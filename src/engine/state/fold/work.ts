@@ -78,6 +78,7 @@ export const workHandlers = {
       isConvened: false,
       escalated: null,
       gate: null,
+      restorePoint: null,
       timesOutdated: 0,
       abandoned: false,
     });
@@ -99,10 +100,11 @@ export const workHandlers = {
     rest(state, candidate.tree);
   },
 
-  'candidate.restored'(state, { iteration, replaced, paths = [] }) {
-    state.replaced = { ...replaced, paths };
+  'candidate.restored'(state, { iteration, replaced, paths = [], tip }) {
+    state.replaced = { ...replaced, paths, tip };
     rest(state, iterationRecord(state, iteration).candidate?.tree ?? null);
     state.controls.restoring = null;
+    state.controls.abandonedForks = [];
   },
 
   'candidate.outdated'(state, { iteration }) {
@@ -126,10 +128,11 @@ export const workHandlers = {
     controls.nextGate = null;
   },
 
-  'gate.decided'(state, { key, iteration, passed, decision, override }) {
+  'gate.decided'(state, { key, iteration, passed, decision, override, restorePoint = null }) {
     const gate = { key, passed, decision, override };
     const record = iterationRecord(state, iteration);
     record.gate = gate;
+    record.restorePoint = restorePoint;
     if (passed && !record.candidate?.isDesign) state.editsBeforePass = state.operatorEdits.length;
     state.steps.set(key, { result: gate });
     state.gate = null;
