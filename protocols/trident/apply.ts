@@ -1,14 +1,14 @@
-import { type Label, prompts } from 'enbanc';
+import type { Gate, Label, Round, Run } from 'enbanc';
 import { implementBrief, type Submission } from './briefs/generator.ts';
 import { arbiterCodeBrief, discriminatorCodeBrief } from './briefs/reviewers.ts';
-import { conclude } from './conclusion.ts';
-import { type Proceeding, type Sitting, save, stamp } from './proceeding.ts';
+import { conclude, save, stamp, today, type Work } from './iteration.ts';
 import { completionReport } from './reports.ts';
 import { assess, consult } from './reviewers.ts';
 import { decide, type Hearing } from './rules/decision.ts';
 import { applyImpasse } from './rules/impasse.ts';
 import { advance, isStruckOut, LAST_ROUND, type Standing, strikesUsed } from './rules/strikes.ts';
 import { callsArbiter } from './rules/triggers.ts';
+import type { Settings } from './settings.ts';
 import {
   enterApplyRuling,
   enterCodeHearing,
@@ -16,43 +16,40 @@ import {
   enterSubmission,
   openRound,
 } from './task/apply-entries.ts';
-
 import { verdictsIn } from './task/apply-log.ts';
 import type { Task } from './task/task.ts';
 
-export type Applied = 'accepted' | 'overridden' | 'restart-apply' | 'return-to-design';
+/** The gate that passed, or how the operator gave this attempt up. */
+type Applied = Gate | 'restart-apply' | 'return-to-design';
 
 /** Three Strikes: two rounds before the Discriminator, a last one before the Arbiter, then the operator. */
-export async function apply(proceeding: Proceeding): Promise<Applied> {
-  const { run, task, limits } = proceeding;
+export async function apply(run: Run, { task, limits }: Settings): Promise<Applied> {
   let standing = standingOf(task);
   let needsWork = standing.round < LAST_ROUND || (standing.refusals > 0 && !isStruckOut(standing));
   const earlier: Submission[] = [];
 
   for (;;) {
     const { round } = standing;
-    const iteration = await run.begin(labelOf(round, earlier));
-    openRound(task, round, await run.today(`${iteration.number}/date`));
-    await save(proceeding, `${iteration.number}/begun`);
-    const account: string | null = needsWork
-      ? await implement(proceeding, iteration, standing, earlier)
-      : null;
+    const iteration = await run.round(labelOf(round, earlier));
+    openRound(task, round, await iteration.step('date', today));
+    await save(iteration, task);
+    const account: string | null = needsWork ? await implement(iteration, task, standing, earlier) : null;
 
-    const sitting = { ...proceeding, iteration, candidate: await iteration.examine(account ?? '') };
-    enterSubmission(task, sitting.candidate, account);
-    const hearing = await hear(sitting, round, account, earlier);
+    const work = { task, iteration, candidate: await iteration.candidate() };
+    enterSubmission(task, work.candidate, account);
+    const hearing = await review(work, round, account, earlier);
     standing = advance(standing, hearing);
 
     const impasse = applyImpasse(standing, hearing, limits);
-    const { gate, choice, ruling } = await conclude(sitting, decide(hearing, strikesUsed(standing)), impasse);
+    const { gate, choice, ruling } = await conclude(work, decide(hearing, strikesUsed(standing)), impasse);
     enterApplyRuling(task, ruling);
-    earlier.push({ round, account, candidate: sitting.candidate, hearing, ruling });
+    earlier.push({ round, account, candidate: work.candidate, hearing, ruling });
 
     if (gate.passed) {
       task.design.status = 'done';
-      await save(proceeding, `${iteration.number}/done`);
-      await run.announce(`${iteration.number}/report`, completionReport(task, earlier));
-      return gate.override ? 'overridden' : 'accepted';
+      await save(iteration, task);
+      await iteration.report(completionReport(task, earlier));
+      return gate;
     }
     if (choice === 'return-to-design' || choice === 'restart-apply') {
       enterReturn(task, hearing, ruling);
@@ -71,23 +68,18 @@ function standingOf({ design, applyLog }: Task): Standing {
   return { round: rounds.length || 1, refusals: refusals.length };
 }
 
-function implement(
-  { run, task }: Proceeding,
-  iteration: Iteration,
-  standing: Standing,
-  earlier: Submission[],
-): Promise<string> {
-  const brief = implementBrief({ task, checks: run.checks, standing, earlier });
-  return iteration.work('generator', { job: 'implement', brief, skills: task.design.skills });
+function implement(iteration: Round, task: Task, standing: Standing, earlier: Submission[]): Promise<string> {
+  const brief = implementBrief({ task, checks: iteration.checks, standing, earlier });
+  return iteration.turn('generator', () => brief, { job: 'implement', skills: task.design.skills });
 }
 
-async function hear(
-  sitting: Sitting,
+async function review(
+  work: Work,
   round: number,
   account: string | null,
   earlier: Submission[],
 ): Promise<Hearing> {
-  const { task, candidate } = sitting;
+  const { task, candidate } = work;
   const previous = earlier.at(-1)?.hearing.assessment ?? null;
   const terms = {
     phase: 'code',
@@ -97,18 +89,18 @@ async function hear(
   const assessed =
     round === LAST_ROUND
       ? null
-      : await assess(sitting, terms, ({ isFresh }) =>
+      : await assess(work, terms, ({ isFresh }) =>
           discriminatorCodeBrief({ task, candidate, round, previous, account, isFresh }),
         );
   const assessment = assessed?.assessment ?? null;
 
-  const isRed = prompts.redChecks(candidate).length > 0;
-  const isCalled = callsArbiter(assessment, isRed) && sitting.iteration.isWorthJudging(candidate);
+  const isRed = !candidate.green;
+  const isCalled = callsArbiter(assessment, isRed) && work.iteration.isWorthJudging(candidate);
   const brief = arbiterCodeBrief({ task, candidate, round, assessment, earlier });
-  const opinions = await consult(sitting, { phase: 'code', isCalled, sitsAlone: !assessment, brief });
+  const opinions = await consult(work, { phase: 'code', isCalled, sitsAlone: !assessment, brief });
   const hearing = { assessment, isRed, opinions };
 
-  enterCodeHearing(task, candidate, hearing, assessed?.reply.knowledge ?? {}, await stamp(sitting));
+  enterCodeHearing(task, candidate, hearing, assessed?.reply.knowledge ?? {}, await stamp(work));
   return hearing;
 }
 

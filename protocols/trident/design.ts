@@ -1,73 +1,73 @@
+import type { Gate, Round, Run } from 'enbanc';
 import { designBrief } from './briefs/generator.ts';
 import { arbiterDesignBrief, discriminatorDesignBrief, disputes } from './briefs/reviewers.ts';
-import { conclude } from './conclusion.ts';
-import { type Proceeding, type Sitting, save, stamp } from './proceeding.ts';
+import { conclude, save, stamp, type Work } from './iteration.ts';
 import { type DesignReply, designReplySchema } from './replies/design.ts';
 import { convergenceReport } from './reports.ts';
 import { assess, consult } from './reviewers.ts';
 import { decide, type Hearing } from './rules/decision.ts';
 import { designImpasse } from './rules/impasse.ts';
 import { designTriggers } from './rules/triggers.ts';
+import type { Settings } from './settings.ts';
 import { enterDesign, enterDesignHearing, enterDesignRuling } from './task/entries.ts';
+import type { Task } from './task/task.ts';
 import { currentVersion } from './task/version.ts';
 
 /** Revises the design until it passes the gate and a fresh Arbiter agrees. No code is written. */
-export async function design(proceeding: Proceeding): Promise<'accepted' | 'overridden'> {
-  const { run, task, limits } = proceeding;
+export async function design(run: Run, { task, limits }: Settings): Promise<Gate> {
   task.design.status = 'iterating';
   let hearings: Hearing[] = [];
 
   for (;;) {
     const version = currentVersion(task.design).number + 1;
-    const iteration = await run.begin({ name: `design v${version}`, short: `v${version}` });
-    await save(proceeding, `${iteration.number}/begun`);
-    const draft = await draw(proceeding, iteration);
+    const iteration = await run.round({ name: `design v${version}`, short: `v${version}` });
+    await save(iteration, task);
+    const draft = await writeDraft(iteration, task);
 
-    const sitting = { ...proceeding, iteration, candidate: await iteration.snapshot() };
-    const hearing = await hear(sitting, draft);
+    const work = { task, iteration, candidate: await iteration.candidate({ design: true }) };
+    const hearing = await review(work, draft);
     hearings.push(hearing);
 
     const impasse = designImpasse(hearings, limits);
-    const { gate, choice, ruling } = await conclude(sitting, decide(hearing, null), impasse);
+    const { gate, choice, ruling } = await conclude(work, decide(hearing, null), impasse);
     enterDesignRuling(task, ruling);
     if (gate.passed) {
       task.design.status = 'ready';
-      await save(proceeding, `${iteration.number}/ready`);
-      await run.announce(`${iteration.number}/report`, convergenceReport(task, hearing, draft, ruling));
-      return gate.override ? 'overridden' : 'accepted';
+      await save(iteration, task);
+      await iteration.report(convergenceReport(task, hearing, draft, ruling));
+      return gate;
     }
     if (choice === 'more-versions') hearings = [];
   }
 }
 
-async function draw(proceeding: Proceeding, iteration: Iteration): Promise<DesignReply> {
-  const { run, task } = proceeding;
-  const draft = await iteration.work('generator', {
+async function writeDraft(iteration: Round, task: Task): Promise<DesignReply> {
+  const known = iteration.skills;
+  const draft = await iteration.turn('generator', ({ isFresh }) => designBrief(task, known, isFresh), {
     job: 'design',
-    brief: ({ isFresh }) => designBrief(task, run.skills, isFresh),
-    schema: designReplySchema,
+    reply: designReplySchema,
     mayWrite: [],
     skills: task.design.skills,
   });
-  const skills = draft.skills.filter((chosen) => run.skills.some(({ name }) => name === chosen));
+  const skills = draft.skills.filter((chosen) => known.some(({ name }) => name === chosen));
   enterDesign(task, { ...draft, skills });
-  await save(proceeding, `${iteration.number}/drawn`);
+  await save(iteration, task);
   return draft;
 }
 
-async function hear(sitting: Sitting, draft: DesignReply): Promise<Hearing> {
-  const { task } = sitting;
+async function review(work: Work, draft: DesignReply): Promise<Hearing> {
+  const { task } = work;
   const previousScores = task.design.scoreHistory.at(-1)?.scores ?? null;
   const terms = { phase: 'design', previousScores, visual: previousScores && task.design.visual } as const;
-  const { assessment, reply } = await assess(sitting, terms, ({ isFresh }) =>
+  const { assessment, reply } = await assess(work, terms, ({ isFresh }) =>
     discriminatorDesignBrief(task, draft, isFresh),
   );
   task.design.visual = terms.visual ?? reply.visual;
 
   const triggers = designTriggers({ assessment, previousScores, declined: disputes(task, draft) });
   const brief = arbiterDesignBrief(task, draft, assessment, triggers);
-  const opinions = await consult(sitting, { phase: 'design', isCalled: triggers.length > 0, brief });
+  const opinions = await consult(work, { phase: 'design', isCalled: triggers.length > 0, brief });
 
-  enterDesignHearing(task, { assessment, opinions }, reply.knowledge, await stamp(sitting));
+  enterDesignHearing(task, { assessment, opinions }, reply.knowledge, await stamp(work));
   return { assessment, opinions };
 }

@@ -1,25 +1,24 @@
-import type { Outcome, Run } from 'enbanc';
+import type { Ending, Run } from 'enbanc';
 import { apply } from './apply.ts';
 import { design } from './design.ts';
 import { settingsSchema } from './settings.ts';
 
-/** Design, then apply. Each ends in a hard stop, and `auto` removes only the one between them. */
-export async function play(run: Run): Promise<Outcome> {
-  const proceeding = { ...settingsSchema.parse(run.settings), run };
-  const { verb, task } = proceeding;
-  let outcome: Outcome = 'accepted';
-
-  if (verb === 'new' || task.design.status === 'iterating') outcome = await design(proceeding);
-  if (verb === 'new') return outcome;
+/**
+ * Design, then apply. `new` and `apply` each play one phase, and `auto` plays both. The phases update `task` in
+ * place, and only from the results of steps, so a replay rebuilds it exactly.
+ */
+export async function play(run: Run): Promise<Ending> {
+  const settings = settingsSchema.parse(run.settings);
+  const { verb, task } = settings;
+  if (verb === 'new') return design(run, settings);
+  if (task.design.status === 'iterating') await design(run, settings);
 
   for (;;) {
-    const applied = await apply(proceeding);
-    if (applied === 'overridden') return applied;
-    if (applied === 'accepted') return outcome;
-    if (applied === 'return-to-design') {
-      outcome = await design(proceeding);
-      // No code has been accepted, and it is for the operator to start the next phase.
-      if (verb === 'apply') return 'stopped';
-    }
+    const applied = await apply(run, settings);
+    if (applied === 'restart-apply') continue;
+    if (applied !== 'return-to-design') return applied;
+    await design(run, settings);
+    // No code has passed, and the operator starts the next phase.
+    if (verb === 'apply') return 'stopped';
   }
 }

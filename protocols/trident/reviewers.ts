@@ -1,5 +1,5 @@
 import type { Prompt } from 'enbanc';
-import type { Sitting } from './proceeding.ts';
+import type { Work } from './iteration.ts';
 import { type Assessment, assessmentSchema, assessmentTestimony, type Terms } from './replies/assessment.ts';
 import { type Phase, reviewOf } from './replies/parts.ts';
 import { rulingSchema, rulingTestimony } from './replies/ruling.ts';
@@ -8,21 +8,17 @@ import { type Testimony, type Verdict, verdictOn } from './rules/verdict.ts';
 
 /** The Discriminator's review, in the conversation that it keeps. */
 export async function assess(
-  { task, iteration, candidate }: Sitting,
+  { task, iteration, candidate }: Work,
   terms: Terms,
   brief: Prompt,
 ): Promise<{ assessment: Verdict; reply: Assessment }> {
-  const reviewed = await iteration.review('discriminator', candidate, {
+  const { reply, excused } = await iteration.reviewBy('discriminator', candidate, brief, {
     job: `review-${terms.phase}`,
-    brief,
     skills: task.design.skills,
-    schema: assessmentSchema(terms),
+    reply: assessmentSchema(terms),
     toReview: (reply) => reviewOf(verdictOn(assessmentTestimony(reply, terms))),
     citations: (reply) => reply.citations,
-    dispensable: false,
   });
-  if (!reviewed) throw new Error('A review of the Discriminator’s cannot be skipped.');
-  const { reply, excused } = reviewed;
   return { reply, assessment: afterWaivers(assessmentTestimony(reply, terms), excused) };
 }
 
@@ -36,14 +32,14 @@ interface Call {
 }
 
 /** The reviews of a fresh Arbiter and of any second opinions. */
-export async function consult(sitting: Sitting, call: Call): Promise<Opinion[]> {
-  const seats = sitting.iteration.panel('arbiter').slice(call.isCalled ? 0 : 1);
-  const heard = await Promise.all(seats.map(({ role }) => opinionOf(role, sitting, call)));
+export async function consult(work: Work, call: Call): Promise<Opinion[]> {
+  const seats = work.iteration.panel('arbiter').slice(call.isCalled ? 0 : 1);
+  const heard = await Promise.all(seats.map(({ role }) => opinionOf(role, work, call)));
   const opinions = heard.filter((opinion) => opinion !== null);
   // A fresh Arbiter is not shown an earlier one's blockers, so even in the last round the Discriminator rules on those.
   if (call.sitsAlone && opinions.length > 0 && opinions.every(({ passed }) => passed)) {
     const job = { job: `review-${call.phase}`, rulesOn: isArbiter };
-    await sitting.iteration.hearRulings('discriminator', sitting.candidate, job);
+    await work.iteration.hearRulings('discriminator', work.candidate, job);
   }
   return opinions;
 }
@@ -54,16 +50,15 @@ function isArbiter(role: string): boolean {
 
 async function opinionOf(
   role: string,
-  { task, iteration, candidate }: Sitting,
+  { task, iteration, candidate }: Work,
   { phase, sitsAlone, brief }: Call,
 ): Promise<Opinion | null> {
-  const reviewed = await iteration.review(role, candidate, {
+  const reviewed = await iteration.reviewBy(role, candidate, () => brief, {
     job: `review-${phase}`,
-    brief,
     skills: task.design.skills,
-    schema: rulingSchema(task.design.visual, sitsAlone),
+    reply: rulingSchema(task.design.visual, sitsAlone),
     toReview: (reply) => reviewOf(verdictOn(rulingTestimony(reply, phase))),
-    dispensable: role !== 'arbiter',
+    maySkip: role !== 'arbiter',
     rulesOn: (raiser) => role !== 'arbiter' || !isArbiter(raiser),
     overrules: role === 'arbiter',
   });

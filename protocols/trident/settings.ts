@@ -1,5 +1,4 @@
-import { type Project, UsageError, userInput, z } from 'enbanc';
-import type { Limits } from './rules/impasse.ts';
+import { type Project, UsageError, z } from 'enbanc';
 import { taskFor, taskToDesign } from './task/choose.ts';
 import { taskSchema } from './task/task.ts';
 
@@ -14,32 +13,29 @@ export const settingsSchema = z.object({
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
-const tableSchema = z.strictObject({
+/** The `[trident]` table of the config. */
+export const optionsSchema = z.object({
   max_versions: countSchema.default(8),
   max_arbiter_fails: countSchema.default(3),
   max_stalls: countSchema.default(3),
 });
+export type Options = z.infer<typeof optionsSchema>;
 
-export function loadSettings(input: Project): Settings {
-  const { options, root } = input;
-  const verb = verbSchema.parse(options.verb ?? 'auto');
-  if (verb === 'new' && input.flags.worktree) {
+export function loadSettings(project: Project<Options>): Settings {
+  const { options, fromVerb, root } = project;
+  const verb = verbSchema.parse(fromVerb?.verb ?? 'auto');
+  if (verb === 'new' && project.inWorktree) {
     throw new UsageError(
       'A design changes no code, and `apply` would not find it in a worktree. Give --worktree to `apply` or `auto`.',
     );
   }
   return {
     verb,
-    limits: loadLimits(input),
-    task: verb === 'apply' ? taskFor('apply', root, options.slug) : taskToDesign(root, input.task),
-  };
-}
-
-function loadLimits({ table, tableSource, flags }: Project): Limits {
-  const keys = userInput.parseInput(tableSchema, table, tableSource, ['trident']);
-  return {
-    maxVersions: flags.maxIterations ?? keys.max_versions,
-    maxArbiterFails: keys.max_arbiter_fails,
-    maxStalls: keys.max_stalls,
+    limits: {
+      maxVersions: project.maxIterations ?? options.max_versions,
+      maxArbiterFails: options.max_arbiter_fails,
+      maxStalls: options.max_stalls,
+    },
+    task: verb === 'apply' ? taskFor('apply', root, fromVerb?.slug) : taskToDesign(root, project.task),
   };
 }

@@ -12,8 +12,7 @@ import type { Task } from './task.ts';
 export const RECORDS = '.trident';
 export const GENERATOR_FILE = 'generator.md';
 
-export const LAST_RUN_FILE = 'last-run.json';
-
+const LAST_RUN_FILE = 'last-run.json';
 const CONVERSATIONS_FILE = 'conversations.json';
 const conversationsSchema = z.record(z.string(), userInput.conversationSchema);
 type Conversations = Record<string, Conversation>;
@@ -93,6 +92,10 @@ export function readConversations(folder: string): Conversations {
   } catch {
     return {};
   }
+}
+
+export function lastRunIn(folder: string): userInput.LastRun | null {
+  return userInput.readLastRun(join(folder, LAST_RUN_FILE));
 }
 
 function readIfPresent(path: string): string | null {

@@ -1,4 +1,5 @@
-import { prose } from 'enbanc';
+import { type Cli, defineVerb, prose, z } from 'enbanc';
+import { today } from '../iteration.ts';
 import { archiveReport } from '../reports.ts';
 import { archiveTask, hasLessons, writeSkill } from '../task/archive.ts';
 import { progressOf } from '../task/checklist.ts';
@@ -6,35 +7,45 @@ import { taskFor } from '../task/choose.ts';
 import type { Task } from '../task/task.ts';
 import { chooseSlug } from './choose-slug.ts';
 
-interface ArchiveFlags {
-  /** Undefined asks. */
-  skill?: boolean;
-  json?: boolean;
-}
+const flagsSchema = z.object({
+  skill: z
+    .boolean()
+    .optional()
+    .describe('turn what was learned into a skill, without asking')
+    .meta({ negation: 'make no skill, and do not ask' }),
+  json: z.boolean().optional().describe('print JSON'),
+});
 
-export async function archive(named: string | undefined, flags: ArchiveFlags): Promise<number> {
-  requireOperator();
-  const { root } = await requireRepository(process.cwd());
-  const task = taskFor(
-    'archive',
-    root,
-    named ?? (flags.json ? undefined : await chooseSlug('archive', root)),
-  );
-  // A live run would write the folder again.
-  requireFreeCheckout(recordsHome(), root);
+export const archiveVerb = defineVerb({
+  summary: 'put a finished task away',
+  arguments: '[slug]',
+  flags: flagsSchema,
+  async run(cli) {
+    const { json } = cli.flags;
+    cli.requireOperator();
+    const root = await cli.root();
+    const task = taskFor(
+      'archive',
+      root,
+      cli.args[0] ?? (json ? undefined : await chooseSlug(cli, 'archive')),
+    );
+    // A live run would write the folder again.
+    cli.requireFreeCheckout(root);
 
-  const warnings = warningsAbout(task);
-  const location = await archiveTask(root, task, new Date().toLocaleDateString('sv'));
-  const report = archiveReport(task, location);
-  const say = (text: string): unknown => flags.json || console.log(plain(text));
-  say([...warnings.map((warning) => `warning: ${warning}`), report, ''].join('\n'));
+    const warnings = warningsAbout(task);
+    const location = await archiveTask(root, task, today());
+    const report = archiveReport(task, location);
+    const say = (text: string): unknown => json || cli.print(text);
+    say([...warnings.map((warning) => `warning: ${warning}`), report, ''].join('\n'));
 
-  const skill = (await wantsSkill(task, flags)) ? writeSkill(root, task) : null;
-  if (skill) say(`Wrote ${skill}. Later runs can choose it.`);
-  else if (flags.skill) say('No skill was written: the Discriminator recorded nothing to make one from.');
-  if (flags.json) console.log(jsonLine({ v: 1, slug: task.slug, location, warnings, report, skill }));
-  return 0;
-}
+    const skill = (await wantsSkill(cli, task)) ? writeSkill(root, task) : null;
+    if (skill) say(`Wrote ${skill}. Later runs can choose it.`);
+    else if (cli.flags.skill)
+      say('No skill was written: the Discriminator recorded nothing to make one from.');
+    if (json) cli.printJson({ v: 1, slug: task.slug, location, warnings, report, skill });
+    return 0;
+  },
+});
 
 function warningsAbout(task: Task): string[] {
   if (task.design.status === 'ready') return [`${task.slug} was designed but never implemented.`];
@@ -42,7 +53,10 @@ function warningsAbout(task: Task): string[] {
   return ticked < total ? [`tasks.md has ${prose.counted(total - ticked, 'unticked task')}.`] : [];
 }
 
-async function wantsSkill(task: Task, { skill, json }: ArchiveFlags): Promise<boolean> {
+async function wantsSkill(
+  { flags, confirm }: Cli<z.infer<typeof flagsSchema>>,
+  task: Task,
+): Promise<boolean> {
   if (!hasLessons(task)) return false;
-  return skill ?? (!json && confirm('Turn what was learned into a reusable skill?'));
+  return flags.skill ?? (!flags.json && confirm('Turn what was learned into a reusable skill?'));
 }

@@ -1,34 +1,31 @@
-import { UsageError } from 'enbanc';
+import { defineVerb, UsageError, type Verb } from 'enbanc';
 import { chooseSlug } from './choose-slug.ts';
 
-type DesignFlags = RunFlags & { taskFile?: string };
-
-export function design(
-  verb: 'new' | 'auto',
-): (argument: string | undefined, flags: DesignFlags) => Promise<number> {
-  return async (argument, flags) => {
-    const given = readTask(argument, flags.taskFile).trim();
-    const request = given || (isWatched(flags) ? await askLine('What should be designed?') : '');
-    if (request === '') {
+/** `new` or `auto`, which both start from a request. */
+export function designVerb(verb: 'new' | 'auto', summary: string): Verb {
+  return defineVerb({
+    summary,
+    arguments: '[request]',
+    readsTask: 'request',
+    startsRun: true,
+    async run(cli) {
+      const given = cli.readTask(cli.args[0]);
+      const request = given || (cli.isWatched ? await cli.askLine('What should be designed?') : '');
+      if (request !== '') return cli.startRun(request, { verb });
       throw new UsageError(
         `The request is empty. Say what to do, as in: enbanc trident ${verb} "add retries"`,
       );
-    }
-    return startRun(request, { verb }, flags);
-  };
+    },
+  });
 }
 
-export async function apply(named: string | undefined, flags: RunFlags): Promise<number> {
-  const { root } = await requireRepository(process.cwd());
-  const slug = named ?? (isWatched(flags) ? await chooseSlug('apply', root) : undefined);
-  // The request is in the task's files.
-  return startRun('', { verb: 'apply', ...(slug === undefined ? {} : { slug }) }, flags);
-}
-
-async function startRun(task: string, options: Record<string, string>, flags: RunFlags): Promise<number> {
-  if (flags.protocol !== undefined && flags.protocol !== 'trident') {
-    throw new UsageError(`This command runs Trident. For ${flags.protocol}, use \`enbanc run --protocol\`.`);
-  }
-  const request = { ...requestFrom(flags), protocol: 'trident', task, options, cwd: process.cwd() };
-  return start(await planRun(request), flags);
-}
+export const applyVerb = defineVerb({
+  summary: 'implement a design that is ready',
+  arguments: '[slug]',
+  startsRun: true,
+  async run(cli) {
+    const slug = cli.args[0] ?? (cli.isWatched ? await chooseSlug(cli, 'apply') : undefined);
+    // The request is in the task's files.
+    return cli.startRun('', { verb: 'apply', ...(slug === undefined ? {} : { slug }) });
+  },
+});

@@ -1,12 +1,16 @@
-import { prose } from 'enbanc';
+import { defineVerb, prose, z } from 'enbanc';
 import { type Dashboard, dashboard, type TaskRow } from '../task/dashboard.ts';
 
-export async function status({ json }: { json?: boolean }): Promise<number> {
-  const { root } = await requireRepository(process.cwd());
-  const board = dashboard(root);
-  console.log(json ? jsonLine({ v: 1, ...board }) : plain(describe(board)));
-  return 0;
-}
+export const statusVerb = defineVerb({
+  summary: 'the tasks in .trident/',
+  flags: z.object({ json: z.boolean().optional().describe('print JSON') }),
+  async run(cli) {
+    const board = dashboard(await cli.root());
+    if (cli.flags.json) cli.printJson({ v: 1, ...board });
+    else cli.print(describe(board));
+    return 0;
+  },
+});
 
 function describe({ tasks, archived, damaged }: Dashboard): string {
   const groups = {
