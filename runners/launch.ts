@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { fillTrimmed } from '../src/base/template.ts';
 import { type Adapter, grantFor } from './agents/adapter.ts';
 import { fitsInArgument } from './agents/arguments.ts';
 import { fillCommand } from './agents/command.ts';
@@ -7,7 +8,6 @@ import { adapterFor, builtInAgents, findProgram } from './agents/index.ts';
 import type { TurnRequest } from './contract.ts';
 import { installGateClient } from './gate/client.ts';
 import briefInFile from './prompts/brief-in-file.md';
-import { fill } from './prompts/fill.ts';
 import type { PtyOptions } from './pty/spawn.ts';
 import { inSandbox } from './sandbox/bubblewrap.ts';
 import { writeSkillCopies } from './skills/frozen-copies.ts';
@@ -74,7 +74,7 @@ function launchBuiltIn(adapter: Adapter, request: TurnRequest, files: TurnFiles)
     model: request.model,
     grant: grantFor(request.access, request.fullAccess),
     resume: readHandle(request.conversation.handle, adapter.name)?.id ?? null,
-    prompt: fits ? brief : fill(briefInFile, { path: files.brief }),
+    prompt: fits ? brief : fillTrimmed(briefInFile, { path: files.brief }),
     briefFile: files.brief,
     // A TUI would ask whether to trust the folder, and has a person beside it to allow a read.
     briefFolder: fits && (mode !== adapter || !hasAttachments) ? null : dirname(files.brief),

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { formatLimit } from '../src/base/quantities.ts';
 import { grantFor } from './agents/adapter.ts';
 import { adapterFor } from './agents/index.ts';
 import { removeLinkedHome } from './agents/linked-home.ts';
@@ -7,7 +8,6 @@ import type { Heartbeat, RunningTurn, TurnOutcome, TurnRequest } from './contrac
 import { lostConversation } from './failures/explain.ts';
 import { openGate } from './gate/listener.ts';
 import { planLaunch } from './launch.ts';
-import { formatLimit } from './output/duration.ts';
 import { plainLine } from './output/plain-text.ts';
 import { priced } from './prices.ts';
 import { ProcessFamily } from './processes/family.ts';

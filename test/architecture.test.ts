@@ -2,15 +2,28 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 
+const API_TYPES = ['src/api/protocol.ts', 'src/api/flags.ts'];
+
 /** What each layer may import, beside itself and `src/base`. */
 const ALLOWED = {
-  'src/cli': ['src', 'ui', 'runners', 'themes', 'protocols', 'package.json'],
+  'src/cli': ['src', 'ui', 'runners', 'themes', 'package.json'],
   ui: ['src', 'themes', 'package.json'],
+  'src/testing': ['src'],
+  'src/host': [
+    'src/api',
+    'src/config',
+    'src/engine',
+    'src/evidence',
+    'src/policy',
+    'src/reports',
+    'src/runs',
+    'src/workspace',
+    'runners',
+  ],
+  'src/api': ['protocols', 'src/config', 'src/engine', 'src/evidence', 'src/reports', 'src/workspace'],
   'src/reports': ['src'],
-  'src/host': ['src', 'runners', 'protocols'],
   'src/runs': ['src', 'runners'],
-  'src/config': ['runners/agents/project-files.ts', 'src/engine'],
-  protocols: ['src'],
+  'src/config': ['runners/agents/project-files.ts', 'src/engine', ...API_TYPES],
   'src/evidence': ['src/workspace', 'src/engine/vocabulary.ts'],
   'src/workspace': ['runners/agents/project-files.ts', 'src/engine/vocabulary.ts'],
   'src/policy': ['src/engine'],
@@ -19,6 +32,7 @@ const ALLOWED = {
   runners: [],
   themes: [],
 };
+const PROTOCOLS = readdirSync('protocols');
 
 function sourcesIn(folder) {
   return readdirSync(folder, { recursive: true })
@@ -27,20 +41,61 @@ function sourcesIn(folder) {
 }
 
 function importsOf(file) {
-  return [...readFileSync(file, 'utf8').matchAll(/(?:from |import\()'([^']+)'/g)].map(([, name]) => name);
+  return [
+    ...readFileSync(file, 'utf8').matchAll(
+      /(?:^(?:import|export|\})[^;'`]*? from |^import |import\()'([^']+)'/gm,
+    ),
+  ].map(([, name]) => name);
+}
+
+function filesImportedBy(file) {
+  return importsOf(file).flatMap((name) => {
+    if (name === 'enbanc') return 'src/api/index.ts';
+    return name.startsWith('.') ? join(dirname(file), name) : [];
+  });
+}
+
+function isIn(path, roots) {
+  return roots.some((root) => `${path}/`.startsWith(`${root}/`));
 }
 
 test.each(Object.entries(ALLOWED))('%s imports only downward', (layer, allowed) => {
   const strays = sourcesIn(layer).flatMap((file) =>
-    importsOf(file)
-      .filter((name) => name.startsWith('.'))
-      .map((name) => join(dirname(file), name))
-      .filter(
-        (target) => ![layer, 'src/base', ...allowed].some((root) => `${target}/`.startsWith(`${root}/`)),
-      )
+    filesImportedBy(file)
+      .filter((target) => !isIn(target, [layer, 'src/base', ...allowed]))
       .map((target) => `${file} imports ${target}`),
   );
   expect(strays).toEqual([]);
+});
+
+test.each([...PROTOCOLS.map((name) => `protocols/${name}`), 'examples'])(
+  '%s imports nothing of Enbanc’s but `enbanc`',
+  (folder) => {
+    const strays = sourcesIn(folder).flatMap((file) =>
+      importsOf(file)
+        .filter((name) => {
+          if (name.startsWith('.')) return !isIn(join(dirname(file), name), [folder]);
+          // A demo's agent is a program of its own, which plays against the protocol.
+          if (isIn(file, [`${folder}/demo`])) return name === 'enbanc';
+          return /^(enbanc\/|zod)/.test(name);
+        })
+        .map((name) => `${file} imports ${name}`),
+    );
+    expect(strays).toEqual([]);
+  },
+);
+
+test('no import runs in a circle, not even one of types', () => {
+  const done = new Set();
+  const circles = [];
+  const visit = (file, path) => {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(' → '));
+    if (path.includes(file) || done.has(file) || !/\.tsx?$/.test(file)) return;
+    for (const next of new Set(filesImportedBy(file))) visit(next, [...path, file]);
+    done.add(file);
+  };
+  for (const file of ['src', 'ui', 'runners', 'themes', 'protocols'].flatMap(sourcesIn)) visit(file, []);
+  expect(circles).toEqual([]);
 });
 
 test('the engine knows no React and starts no process', () => {
@@ -50,16 +105,8 @@ test('the engine knows no React and starts no process', () => {
   ).toEqual([]);
 });
 
-test('neither the engine nor a screen names a protocol', () => {
-  const protocols = readdirSync('protocols').filter((name) => !name.includes('.'));
-  const files = ['src/engine', 'ui/screens', 'ui/cockpit'].flatMap(sourcesIn);
-  const naming = files.filter((file) =>
-    new RegExp(`\\b(${protocols.join('|')})\\b`, 'i').test(readFileSync(file, 'utf8')),
-  );
-  expect(naming).toEqual([]);
-});
-
-test('zod is imported as a namespace, since its `z` would put all its locales into the bundle', () => {
-  const files = Object.keys(ALLOWED).flatMap(sourcesIn);
-  expect(files.filter((file) => readFileSync(file, 'utf8').includes("import { z } from 'zod'"))).toEqual([]);
+test('no protocol, nor an option of one, is named in the engine, the config or a screen', () => {
+  const words = new RegExp(`\\b(${[...PROTOCOLS, 'rubric', 'judge_type', 'mailbox'].join('|')})\\b`, 'i');
+  const files = ['src/engine', 'src/config', 'ui'].flatMap(sourcesIn);
+  expect(files.filter((file) => words.test(readFileSync(file, 'utf8')))).toEqual([]);
 });

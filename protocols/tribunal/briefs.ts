@@ -1,7 +1,7 @@
 import { type Candidate, prompts } from 'enbanc';
 import { digest, type JudgedRound } from './digest.ts';
-import { accountSection } from './evidence.ts';
 import type { JudgeType } from './jury.ts';
+import account from './prompts/account.md';
 import actor from './prompts/actor.md';
 import adversarial from './prompts/adversarial.md';
 import judge from './prompts/judge.md';
@@ -11,6 +11,9 @@ import standard from './prompts/standard.md';
 import type { Rubric } from './rubric.ts';
 import type { Ballot } from './rules/decision.ts';
 import type { Settings } from './settings.ts';
+
+/** In characters. With the diff, it leaves a model with a small context room to read the files. */
+const LONGEST_ACCOUNT = 60_000;
 
 const METHODS: Record<JudgeType, string> = { standard, adversarial, security };
 
@@ -94,4 +97,11 @@ function rubricView(rubric: Rubric): object {
 /** Placeholders rather than figures, which a model would lean towards. */
 function scoresSketch({ criteria }: Rubric): string {
   return `{${criteria.map(({ name }) => `${JSON.stringify(name)}: <0 to 1>`).join(', ')}}`;
+}
+
+/** The actor's output, framed as claims: a reviewer who is told that code is sound finds fewer of its faults. */
+function accountSection(actorOutput: string, candidate: Candidate): string {
+  return prompts
+    .fill(account, { ...prompts.excerpt(actorOutput, LONGEST_ACCOUNT), isTheWork: candidate.empty })
+    .trim();
 }

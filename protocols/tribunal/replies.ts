@@ -1,6 +1,6 @@
 import { type ReviewSummary, replies, z } from 'enbanc';
 import { canonicalName, type Rubric } from './rubric.ts';
-import { missedBound } from './rules/warnings.ts';
+import { missedBound } from './rules/explanation.ts';
 
 // A reply that fails goes back to the model with these messages, so each says what to send.
 const scoreSchema = z.number({ error: 'must be a JSON number from 0 to 1, such as 0.85' }).min(0).max(1);

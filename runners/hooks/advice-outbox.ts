@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeWhole } from '../../src/base/write-whole.ts';
 import type { Warning } from '../contract.ts';
 import { ADVICE_FOLDER, ANY_EVENT, withContext } from './script.ts';
 
@@ -23,8 +24,7 @@ export class AdviceOutbox {
     try {
       mkdirSync(this.#folder, { recursive: true });
       // A hook must not find half a file.
-      writeFileSync(`${path}.new`, JSON.stringify(answer));
-      renameSync(`${path}.new`, path);
+      writeWhole(path, JSON.stringify(answer));
     } catch {
       // Then it goes into the next brief.
     }

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ProcessEntry } from './entry.ts';
 import { isAlive, type ProcessIdentity } from './identity.ts';
 import { type FamilyRecord, removeRecord, writeRecord } from './record.ts';
-import { listProcesses, type ProcessEntry, readProcess, withVariable } from './table.ts';
+import { listProcesses, readProcess, withVariable } from './table.ts';
 
 const KILL_AFTER_MS = 10_000;
 /** A process of another user, or one stuck in the kernel, outlasts even SIGKILL. */

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import type { ProcessEntry, ProcessTable } from './table.ts';
+import type { ProcessEntry, ProcessTable } from './entry.ts';
 
 export const procTable: ProcessTable = { readProcess, listProcesses, withVariable };
 

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import type { ProcessEntry, ProcessTable } from './table.ts';
+import type { ProcessEntry, ProcessTable } from './entry.ts';
 
 /** For systems without `/proc`, such as macOS. */
 export const psTable: ProcessTable = { readProcess, listProcesses, withVariable };

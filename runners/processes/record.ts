@@ -1,6 +1,7 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { writeWhole } from '../../src/base/write-whole.ts';
 
 const recordSchema = z.object({
   /** The name of an environment variable that only this family has. */
@@ -23,9 +24,7 @@ export function readRecord(folder: string): FamilyRecord | null {
 }
 
 export function writeRecord(folder: string, record: FamilyRecord): void {
-  const path = join(folder, FILE_NAME);
-  writeFileSync(`${path}.new`, JSON.stringify(record));
-  renameSync(`${path}.new`, path);
+  writeWhole(join(folder, FILE_NAME), JSON.stringify(record));
 }
 
 export function removeRecord(folder: string): void {

@@ -2,24 +2,6 @@ import { existsSync } from 'node:fs';
 import { procTable } from './proc-table.ts';
 import { psTable } from './ps-table.ts';
 
-export interface ProcessEntry {
-  pid: number;
-  started: string;
-  /** Grows with the start time. */
-  birthOrder: number;
-  parent: number;
-  /** The pid that leads its session or, where the system hides that, its process group. */
-  leader: number;
-}
-
-/** The live processes of this machine. Zombies are left out. */
-export interface ProcessTable {
-  readProcess(pid: number): ProcessEntry | null;
-  listProcesses(): ProcessEntry[];
-  /** Those of `candidates` that were started with this environment variable. */
-  withVariable(name: string, candidates: ProcessEntry[]): ProcessEntry[];
-}
-
 export const { readProcess, listProcesses, withVariable } = existsSync('/proc/self/stat')
   ? procTable
   : psTable;

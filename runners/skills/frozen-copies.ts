@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { stringify } from 'yaml';
+import { fillTrimmed } from '../../src/base/template.ts';
 import type { SkillCopies } from '../agents/adapter.ts';
 import { adapterFor } from '../agents/index.ts';
 import type { Skill, TurnRequest } from '../contract.ts';
-import { fill } from '../prompts/fill.ts';
 import listedSkills from '../prompts/listed-skills.md';
 import skillCopy from '../prompts/skill-copy.md';
 
@@ -24,7 +24,7 @@ export function writeSkillCopies(request: TurnRequest): SkillCopies | null {
     const description = (skill.description || skill.name).slice(0, LONGEST_DESCRIPTION);
     const frontMatter = stringify({ name, description }, { lineWidth: 0 }).trim();
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, `${fill(skillCopy, { ...skill, frontMatter })}\n`);
+    writeFileSync(file, `${fillTrimmed(skillCopy, { ...skill, frontMatter })}\n`);
     return name;
   });
   return { root, folder: join(root, 'skills'), names };
@@ -35,7 +35,7 @@ export function namingSkills(request: TurnRequest): TurnRequest {
   const { skills = [], agent, brief } = request;
   if (skills.length === 0) return request;
   const copies = skills.map((skill) => copyOf(skill, request));
-  const notice = fill(listedSkills, { copies, prefix: adapterFor(agent)?.skills?.prefix });
+  const notice = fillTrimmed(listedSkills, { copies, prefix: adapterFor(agent)?.skills?.prefix });
   return { ...request, brief: `${notice}\n\n${brief}` };
 }
 

@@ -1,6 +1,6 @@
+import { fillTrimmed } from '../../src/base/template.ts';
 import type { Access, Warning } from '../contract.ts';
 import failuresInARow from '../prompts/failures-in-a-row.md';
-import { fill } from '../prompts/fill.ts';
 import manyCalls from '../prompts/many-calls.md';
 import manyFailures from '../prompts/many-failures.md';
 import manyReads from '../prompts/many-reads.md';
@@ -54,5 +54,5 @@ export class Habits {
 }
 
 function warning(count: number, what: string, template: string): Warning {
-  return { text: `${count} ${what}`, advice: fill(template, { count }) };
+  return { text: `${count} ${what}`, advice: fillTrimmed(template, { count }) };
 }

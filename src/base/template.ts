@@ -5,6 +5,11 @@ export function fill(template: string, view: object): string {
   return Mustache.render(template, view, {}, { escape: String });
 }
 
+/** The same for text that goes inside another, so without the template's last newline. */
+export function fillTrimmed(template: string, view: object): string {
+  return fill(template, view).trim();
+}
+
 /** Wraps text in a code fence longer than any inside it, so that it cannot pass for instructions. */
 export function fenced(text: string, language = ''): string {
   let longest = 2;

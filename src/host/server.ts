@@ -5,14 +5,21 @@ import { createServer, type Server } from 'node:net';
 import { join } from 'node:path';
 import { failureMessage } from '../base/disk-errors.ts';
 import { UsageError } from '../base/errors.ts';
-import type { RunCommandGate } from './command-gate/index.ts';
+import type { CommandVerdict } from '../engine/command-gate.ts';
 import type { LiveRun } from './screen.ts';
 import { Channel, type Reply, type Request, requestSchema, type TerminalInfo, WIRE_VERSION } from './wire.ts';
 
 export type ClientChannel = Channel<Request, Reply>;
 
 export interface Served extends Pick<LiveRun, 'command' | 'vitals'> {
-  gate: Pick<RunCommandGate, 'admit' | 'cancel'>;
+  gate: {
+    admit(
+      request: { command: string[]; cwd: string; session: string | null; role: string | null },
+      signal: AbortSignal,
+      onAsked: (id: number) => void,
+    ): Promise<CommandVerdict>;
+    cancel(session: string, id?: number): number[];
+  };
   attach(channel: ClientChannel, terminal: TerminalInfo): void;
 }
 

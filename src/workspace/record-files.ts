@@ -1,6 +1,6 @@
-import { randomBytes } from 'node:crypto';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
+import { writeWhole } from '../base/write-whole.ts';
 import { WorkspaceError } from './error.ts';
 import { anyOf, destinationOf } from './paths.ts';
 
@@ -23,13 +23,9 @@ export async function writeRecordFiles(
       );
     }
     if (content === null) await rm(path, { force: true });
-    else await replaceFile(path, content);
+    else {
+      await mkdir(dirname(path), { recursive: true });
+      writeWhole(path, content, { flush: true });
+    }
   }
-}
-
-async function replaceFile(path: string, content: string): Promise<void> {
-  const draft = `${path}.${randomBytes(4).toString('hex')}.tmp`;
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(draft, content, { flush: true });
-  await rename(draft, path);
 }

@@ -25,7 +25,7 @@ test('each protocol has a journal of the present version', () => {
 describe.each(JOURNALS)('%s', (name) => {
   const path = join(import.meta.dirname, name);
   const events = readLines(path);
-  const [{ run, plan }] = events;
+  const [{ run }] = events;
 
   test('opens whole in every command that reads it, and is left as it is', async () => {
     const project = makeProject();

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CappedLog } from '../../runners/output/capped-log.ts';
-import { formatLimit } from '../../runners/output/duration.ts';
 import { plainText } from '../../runners/output/plain-text.ts';
 import { LineSplitter } from '../../runners/stream/lines.ts';
+import { formatLimit } from '../../src/base/quantities.ts';
 import { scratchFolder } from './rig.ts';
 
 test('a capped log keeps its start and its end, and counts what it left out', () => {

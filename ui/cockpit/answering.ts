@@ -1,7 +1,7 @@
 import type { Choice, OpenQuestion } from '../../src/engine/questions.ts';
-import { type MenuItem, prompt } from '../dialogs/dialog.ts';
+import { availableAgents } from '../../src/host/roster.ts';
+import { type MenuItem, menu, prompt } from '../dialogs/dialog.ts';
 import type { Cockpit } from './cockpit.ts';
-import { chooseAgent } from './menus.ts';
 
 const INTROS = {
   text: 'In your own words:',
@@ -23,4 +23,21 @@ function answer(cockpit: Cockpit, question: OpenQuestion, { id, label, needs }: 
   if (needs === undefined) send();
   else if (needs === 'agent') chooseAgent(cockpit, label, send);
   else cockpit.set({ dialog: prompt(label, INTROS[needs], send) });
+}
+
+/** Asks for an agent and then a model, and hands on `AGENT[:MODEL]`. */
+export function chooseAgent(cockpit: Cockpit, title: string, use: (agent: string) => void): void {
+  const askModel = (agent: string): void => {
+    const submit = (model: string): void => use(model ? `${agent}:${model}` : agent);
+    cockpit.set({
+      dialog: prompt(title, `Which model of ${agent}? Empty means its default.`, submit, {
+        mayBeEmpty: true,
+      }),
+    });
+  };
+  const items = availableAgents(cockpit.state.plan).map((agent) => ({
+    label: agent,
+    choose: () => askModel(agent),
+  }));
+  cockpit.set({ dialog: menu(title, items, 'Which agent?') });
 }

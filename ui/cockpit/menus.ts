@@ -7,8 +7,8 @@ import {
   wasSparedReview,
 } from '../../src/engine/state/queries.ts';
 import type { BreakMode } from '../../src/engine/vocabulary.ts';
-import { availableAgents } from '../../src/host/roster.ts';
 import { type MenuItem, menu, prompt } from '../dialogs/dialog.ts';
+import { chooseAgent } from './answering.ts';
 import type { Cockpit } from './cockpit.ts';
 import { openInbox } from './views.ts';
 
@@ -145,23 +145,6 @@ export function openLeave(cockpit: Cockpit): void {
     },
   ];
   cockpit.set({ dialog: menu('Leave', items) });
-}
-
-/** Asks for an agent and then a model, and hands on `AGENT[:MODEL]`. */
-export function chooseAgent(cockpit: Cockpit, title: string, use: (agent: string) => void): void {
-  const askModel = (agent: string): void => {
-    const submit = (model: string): void => use(model ? `${agent}:${model}` : agent);
-    cockpit.set({
-      dialog: prompt(title, `Which model of ${agent}? Empty means its default.`, submit, {
-        mayBeEmpty: true,
-      }),
-    });
-  };
-  const items = availableAgents(cockpit.state.plan).map((agent) => ({
-    label: agent,
-    choose: () => askModel(agent),
-  }));
-  cockpit.set({ dialog: menu(title, items, 'Which agent?') });
 }
 
 async function decideMyself(cockpit: Cockpit): Promise<void> {

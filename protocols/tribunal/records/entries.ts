@@ -1,15 +1,7 @@
 import { type Outcome, unstable } from 'enbanc';
 import { settingsSchema } from '../settings.ts';
 import { projectKey, taskId } from './ids.ts';
-import { IterationEntries } from './iteration-entries.ts';
-
-/** One event of the original plugin, with the files that it saves at that moment. */
-export interface Entry {
-  type: string;
-  payload: object;
-  /** Contents by path: text as it is, anything else as JSON. */
-  files?: Record<string, unknown>;
-}
+import { type Entry, IterationEntries } from './iteration-entries.ts';
 
 const OUTCOMES: Record<Outcome, string> = {
   accepted: 'accepted',

@@ -3,8 +3,15 @@ import type { MetaReply, Verdict } from '../replies.ts';
 import type { Tally } from '../rules/tally.ts';
 import { takeTally } from '../rules/tally.ts';
 import { type Settings, settingsSchema } from '../settings.ts';
-import type { Entry } from './entries.ts';
 import { iterationId, judgeId, taskId } from './ids.ts';
+
+/** One event of the original plugin, with the files that it saves at that moment. */
+export interface Entry {
+  type: string;
+  payload: object;
+  /** Contents by path: text as it is, anything else as JSON. */
+  files?: Record<string, unknown>;
+}
 
 /** What stands in the records for a seat that the operator went on without. */
 const STAND_IN_VERDICT = { score: 0, passed: false, confidence: 0, stand_in: true };

@@ -3,8 +3,9 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { unstable } from 'enbanc';
 import { settingsSchema } from '../settings.ts';
-import { type Entry, entriesFor } from './entries.ts';
+import { entriesFor } from './entries.ts';
 import { eventId, machineId, projectKey, taskId } from './ids.ts';
+import type { Entry } from './iteration-entries.ts';
 
 interface Destination {
   folder: string;

@@ -1,14 +1,15 @@
 import { type Measure, prose, type RecordedDecision } from 'enbanc';
 import type { Judge } from '../jury.ts';
 import type { MetaReply, Verdict } from '../replies.ts';
+import type { Rubric } from '../rubric.ts';
 import type { Settings } from '../settings.ts';
 import { unscoredCriteria } from './aggregate.ts';
-import { explain } from './explanation.ts';
+import { explain, missedBound } from './explanation.ts';
 import { comparison, isBelow } from './figures.ts';
 import { blockReason } from './gate.ts';
 import { usableScores } from './panel.ts';
-import { type Tally, takeTally } from './tally.ts';
-import { gateWarnings } from './warnings.ts';
+import type { Tally } from './tally.ts';
+import { takeTally } from './tally.ts';
 
 export interface Ballot extends Judge {
   /** Null when the operator went on without this judge: the seat counts, but neither approves nor scores. */
@@ -60,4 +61,33 @@ function measures({ rubric, aggregated, scoreMet, dissent, dissentThreshold, dis
     { name: 'overall', value: aggregated, bound: rubric.score_threshold, wanted: 'at-least', met: scoreMet },
     { name: 'dissent', value: dissent, bound: dissentThreshold, wanted: 'at-most', met: dissentMet },
   ];
+}
+
+/** What leaves the gate's answer as it is, but should be known to whoever relies on it. */
+function gateWarnings(tally: Tally, ballots: Ballot[], passed: boolean): string[] {
+  const warnings = [
+    ...unscoredWarnings(tally),
+    ...ballots.flatMap((ballot) => ballotWarnings(tally.rubric, ballot)),
+  ];
+  if (passed && tally.recommendation === 'reject') {
+    warnings.unshift(`the meta-judge's reject is ignored under the ${tally.rubric.gate_policy} policy`);
+  }
+  return warnings;
+}
+
+function unscoredWarnings({ rubric, panel, heard }: Tally): string[] {
+  const names = unscoredCriteria(rubric, panel).map(({ name }) => name);
+  if (heard === 0 || names.length === 0) return [];
+  const unchecked = `nobody scored ${names.join(', ')}: ${names.length === 1 ? 'its floor is' : 'their floors are'} unchecked`;
+  if (rubric.aggregation_method !== 'weighted_mean') return [unchecked];
+  return [unchecked, 'overall is a plain mean: weights need every criterion scored'];
+}
+
+function ballotWarnings(rubric: Rubric, { role, verdict, excused }: Ballot): string[] {
+  if (excused) return [];
+  if (!verdict) return [`${role} gave no verdict: its seat does not approve`];
+  const missed = missedBound(rubric, verdict);
+  if (verdict.passed && missed) return [`${role} votes pass despite its own ${missed}`];
+  if (!verdict.passed && !missed) return [`${role} votes fail though its scores meet every bound`];
+  return [];
 }

@@ -1,6 +1,7 @@
-import { comparison } from './figures.ts';
+import type { Rubric } from '../rubric.ts';
+import { comparison, isBelow } from './figures.ts';
 import { type BlockReason, metaAccepts } from './gate.ts';
-import type { FloorBreach } from './panel.ts';
+import { type FloorBreach, firstBreach, readPanel } from './panel.ts';
 import type { Tally } from './tally.ts';
 
 /** An explanation has two lines of a narrow scoreboard. */
@@ -54,4 +55,16 @@ function overall({ aggregated, scoreMet, rubric }: Tally): string {
 
 function votes({ approvals, panel }: Tally): string {
   return `${approvals} of ${panel.length} approve`;
+}
+
+/** The first bound that a verdict's own scores miss, with figures; null when they meet them all. */
+export function missedBound(
+  rubric: Rubric,
+  verdict: { score: number; criterion_scores?: Record<string, number> },
+): string | null {
+  if (isBelow(verdict.score, rubric.score_threshold)) {
+    return `score ${comparison(verdict.score, '<', rubric.score_threshold)}`;
+  }
+  const breach = firstBreach(rubric.criteria, readPanel([verdict]));
+  return breach && breachFigures(breach);
 }

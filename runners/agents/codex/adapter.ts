@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { fillTrimmed } from '../../../src/base/template.ts';
 import { HOOK_TIMEOUT_S } from '../../gate/client.ts';
 import {
   advising,
@@ -13,7 +14,6 @@ import {
 } from '../../hooks/script.ts';
 import { FileTail } from '../../interactive/file-tail.ts';
 import briefInContext from '../../prompts/brief-in-context.md';
-import { fill } from '../../prompts/fill.ts';
 import type { Adapter, GateHook, Invocation, TurnSetup } from '../adapter.ts';
 import { fitsInArgument, option } from '../arguments.ts';
 import { codexVariables, examineCodex } from './account.ts';
@@ -92,7 +92,7 @@ function invokeTui(setup: TurnSetup): Invocation {
 function deliver(setup: TurnSetup, fits: boolean): { message: string; hooks: Hook[] } {
   if (fits) return { message: setup.prompt, hooks: [] };
   return {
-    message: fill(briefInContext, { path: setup.briefFile }),
+    message: fillTrimmed(briefInContext, { path: setup.briefFile }),
     hooks: [attaching('UserPromptSubmit', setup.prompt, setup)],
   };
 }

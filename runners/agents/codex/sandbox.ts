@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
+import { fillTrimmed } from '../../../src/base/template.ts';
 import { plainLine, plainLines } from '../../output/plain-text.ts';
-import { fill } from '../../prompts/fill.ts';
 import type { Grant, Place } from '../adapter.ts';
 import { askProgram } from '../ask-program.ts';
 import { findProgram } from '../find-program.ts';
@@ -30,7 +30,7 @@ export function sandboxArguments(grant: Grant, place: Place): string[] {
 
 export function sandboxNote(grant: Grant, place: Place): string | null {
   if (grant === 'full') return null;
-  return fill(note, grant === 'read' ? { readOnly: true } : { hasProxy: hasProxy(place) });
+  return fillTrimmed(note, grant === 'read' ? { readOnly: true } : { hasProxy: hasProxy(place) });
 }
 
 /** Without user namespaces every command fails, and a shell is Codex's only way to read a file. */

@@ -9,7 +9,12 @@ import { printEvents } from '../../reports/progress.ts';
 import { summary } from '../../reports/summary.ts';
 import type { RunRecords } from '../../runs/records.ts';
 import type { ResumeFlags } from '../flags.ts';
-import type { Presentation } from './present.ts';
+
+export interface Presentation {
+  /** Headless output starts after this event. */
+  afterSeq: number;
+  onHosted?(): void;
+}
 
 /** Hosts a run in the foreground, printing its progress. Returns the exit code. */
 export async function runHeadless(

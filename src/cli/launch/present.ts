@@ -4,12 +4,7 @@ import { spawnHost } from '../../host/spawn-host.ts';
 import type { RunRecords } from '../../runs/records.ts';
 import { printStatus } from '../commands/status.ts';
 import type { ResumeFlags } from '../flags.ts';
-
-export interface Presentation {
-  /** Headless output starts after this event. */
-  afterSeq: number;
-  onHosted?(): void;
-}
+import type { Presentation } from './headless.ts';
 
 /** Whether the flags and the terminal call for the cockpit. */
 export function isWatched({ headless, detach, json, wait }: ResumeFlags): boolean {

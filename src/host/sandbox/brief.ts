@@ -1,5 +1,5 @@
 import type { Sandbox } from '../../../runners/contract.ts';
-import { fill } from '../../../runners/prompts/fill.ts';
+import { fillTrimmed } from '../../base/template.ts';
 import type { Plan } from '../../engine/plan.ts';
 import type { TurnJob } from '../../engine/ports.ts';
 import paragraph from './sandbox.md';
@@ -8,7 +8,7 @@ import paragraph from './sandbox.md';
 export function sandboxParagraph(plan: Plan, { seat, place }: TurnJob, { elsewhere }: Sandbox): string {
   const isConfined = elsewhere === 'read';
   const isReadOnly = isConfined && seat.access === 'read';
-  return fill(paragraph, {
+  return fillTrimmed(paragraph, {
     isConfined,
     isReadOnly,
     isCopy: place === 'copy',

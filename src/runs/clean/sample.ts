@@ -6,10 +6,10 @@ import type { RunState } from '../../engine/state/state.ts';
 import { Git } from '../../workspace/git/git.ts';
 import { findCommit, treeOf } from '../../workspace/git/history.ts';
 import { listSnapshots } from '../../workspace/snapshots/snapshots.ts';
+import { otherRunIn } from '../catalog.ts';
 import { openCheckout } from '../checkout.ts';
 import type { RunRecords } from '../records.ts';
 import { gitCommand, type Item, removableFolder } from './item.ts';
-import { otherRunIn } from './other-runs.ts';
 
 export function isDemo({ scripted, repository }: Plan): boolean {
   return scripted && basename(repository.mainCheckout).startsWith('enbanc-demo-');

@@ -12,10 +12,10 @@ import {
   removeWorktree,
 } from '../../workspace/worktrees/linked.ts';
 import { listUncommittable } from '../../workspace/worktrees/unsaved.ts';
+import { otherRunIn } from '../catalog.ts';
 import { withRecords } from '../checkout.ts';
 import type { Holdings } from './holdings.ts';
 import { gitCommand, type Item, isKept, type Kept, removableFolder } from './item.ts';
-import { otherRunIn } from './other-runs.ts';
 
 type Subject = Holdings & {
   worktree: Pick<NonNullable<Plan['worktree']>, 'branch' | 'origin'>;

@@ -1,6 +1,7 @@
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { writeWhole } from '../../base/write-whole.ts';
 import type { Site } from './site.ts';
 
 const holdingSchema = z.object({
@@ -29,10 +30,8 @@ export async function readLedger(site: Site): Promise<Ledger> {
   }
 }
 
-export async function writeLedger(site: Site, ledger: Ledger): Promise<void> {
-  const draft = `${ledgerFile(site)}.draft`;
-  await writeFile(draft, JSON.stringify(ledger));
-  await rename(draft, ledgerFile(site));
+export function writeLedger(site: Site, ledger: Ledger): void {
+  writeWhole(ledgerFile(site), JSON.stringify(ledger));
 }
 
 function ledgerFile({ state }: Site): string {

@@ -38,7 +38,7 @@ export async function rebuild(site: Site, blueprint: Blueprint): Promise<void> {
   const { holdings, setUpFor } = await verifyLedger(site, layout, originals, setup !== null);
   const held = (): string[] => [...kept, ...holdings.map(({ path }) => path)];
 
-  await writeLedger(site, { holdings, setUpFor });
+  writeLedger(site, { holdings, setUpFor });
   await sweep(site, layout, held());
   await writeFiles(site, layout);
 
@@ -67,7 +67,7 @@ export async function rebuild(site: Site, blueprint: Blueprint): Promise<void> {
       replacements: blueprint.replacements.filter(({ path }) => layout.files.has(path)),
     });
   }
-  await writeLedger(site, { holdings, setUpFor: setup ? lockfilesVersion(layout) : null });
+  writeLedger(site, { holdings, setUpFor: setup ? lockfilesVersion(layout) : null });
   await blueprint.attachGit();
 }
 

@@ -94,7 +94,7 @@ export class Checkout {
       uncommitted: [...edited],
       reflog: await readReflog(new Git(this.root), REFLOG_MARK),
     };
-    await writeStart(store, { ...this.#start, pinned, uncommitted, reflog });
+    writeStart(store, { ...this.#start, pinned, uncommitted, reflog });
     this.#start = undefined;
   }
 
@@ -105,7 +105,7 @@ export class Checkout {
     if (this.#start) return this.#start;
     const { repositories } = await listWorkingFiles(this.root, this.#exclude);
     const ignored = pathsOf(await surveyIgnored(this.root, repositories, [], this.#exclude));
-    await writeStart(store, { ignored, pinned: [], uncommitted: null });
+    writeStart(store, { ignored, pinned: [], uncommitted: null });
     return this.start();
   }
 

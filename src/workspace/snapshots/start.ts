@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { writeWhole } from '../../base/write-whole.ts';
 import { statsAt } from '../folders.ts';
 import { readIndex } from '../git/index-entries.ts';
 import type { Ignored } from '../ignored/survey.ts';
@@ -36,10 +36,8 @@ export function readStart(gitFolder: string): Start | null {
   return existsSync(file) ? startSchema.parse(JSON.parse(readFileSync(file, 'utf8'))) : null;
 }
 
-export async function writeStart({ gitFolder }: Store, start: Start): Promise<void> {
-  const draft = join(gitFolder, `start.${Math.random()}`);
-  await writeFile(draft, JSON.stringify(start), { flush: true });
-  await rename(draft, join(gitFolder, 'start.json'));
+export function writeStart({ gitFolder }: Store, start: Start): void {
+  writeWhole(join(gitFolder, 'start.json'), JSON.stringify(start), { flush: true });
 }
 
 /** A folder is listed by its files where it may be source, so that a file added later is not taken for the user's. */
