@@ -25,11 +25,6 @@ type Indexed = { tree: string | null; paths: Iterable<string>; touched: string[]
 /** The index that this process wrote last, and the tree that it holds. Another process may have replaced its file. */
 const lastWritten = new WeakMap<Store, { index: Buffer; tree: string }>();
 
-/** Stores exactly these files of a folder, and returns their tree. The last index spares reading unchanged ones. */
-export function captureTree(store: Store, folder: string, capture: Capture): Promise<string> {
-  return captureWhileListing(store, folder, capture.name, async () => capture);
-}
-
 /** The same, with git comparing the folder to the last index while `list` finds the files. */
 export function captureWhileListing(
   store: Store,
