@@ -1,6 +1,5 @@
 import { type Candidate, repo, UsageError, unstable, type World } from 'enbanc';
-import { type Memos, type Rollback, recall } from './memos.ts';
-import { type Role, unfinishedTurn } from './standing.ts';
+import { type Memos, type Role, type Rollback, recall, unfinishedTurn } from './state.ts';
 
 export const ACTIONS = [
   { id: 'rollback', label: 'Roll the files back to the review snapshot' },
@@ -17,10 +16,10 @@ export async function rollBackIfAsked(world: World, role: Role): Promise<void> {
   if (!asked) return;
   const files = world.seat(role).agent === unstable.EXTERNAL_AGENT ? null : asked.files;
   if (files) await world.restore(files);
-  else
-    world.warn(
-      `Before the rollback, the files were kept. To get one back: ${repo.recoveryCommand(await world.snapshot('before-rollback'))}`,
-    );
+  else {
+    const command = repo.recoveryCommand(await world.snapshot('before-rollback'));
+    world.warn(`Before the rollback, the files were kept. To get one back: ${command}`);
+  }
   world.keep('triad/rollback', files ? null : { ...asked, isSaved: true });
 }
 
@@ -39,7 +38,7 @@ function rollback(state: unstable.RunState): unstable.CommandResult {
   const sha = recall(state, 'triad/snapshot');
   const reviewed = unstable
     .liveIterations(state)
-    .flatMap(({ number }) => (state.steps.get(candidateKey(number))?.result as Candidate | undefined) ?? [])
+    .flatMap(({ candidateKey }) => (state.steps.get(candidateKey)?.result as Candidate | undefined) ?? [])
     .at(-1);
   const turn = unfinishedTurn(state);
   if (sha === null || (!reviewed && turn?.agent !== unstable.EXTERNAL_AGENT)) {

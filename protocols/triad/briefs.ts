@@ -1,6 +1,5 @@
 import { type Candidate, type ChangedFile, type Prompt, prompts, prose } from 'enbanc';
-import type { Hearing, Round } from './cycle.ts';
-import { operatorsWords } from './instructions.ts';
+import { type JudgedRound, type OpenRound, operatorsWords } from './cycle.ts';
 import closePrompt from './prompts/close.md';
 import requestPrompt from './prompts/request.md';
 import resultPrompt from './prompts/result.md';
@@ -8,49 +7,51 @@ import taskPrompt from './prompts/task.md';
 import verifyPrompt from './prompts/verify.md';
 import { isMustFix, type Reply } from './replies.ts';
 
-export function implement(round: Round): Prompt {
-  return prompts.fill(requestPrompt, { ...common(round), action: 'request', isFirst: true });
+export function implement(open: OpenRound): Prompt {
+  return () => prompts.fill(requestPrompt, { ...common(open), action: 'request', isFirst: true });
 }
 
-export function fix(round: Round, last: Hearing): Prompt {
-  return prompts.fill(requestPrompt, { ...common(round), action: 'fix', review: reviewView(last) });
+export function fix(open: OpenRound, last: JudgedRound): Prompt {
+  return () => prompts.fill(requestPrompt, { ...common(open), action: 'fix', review: reviewView(last) });
 }
 
-export function sendBack(round: Round, last: Hearing): Prompt {
-  return prompts.fill(requestPrompt, {
-    ...common(round),
-    action: 'request',
-    fixed: last.result.reply.artifact,
-  });
+export function requestAfterFix(open: OpenRound, last: JudgedRound): Prompt {
+  return () =>
+    prompts.fill(requestPrompt, {
+      ...common(open),
+      action: 'request',
+      fixed: last.result.reply.artifact,
+    });
 }
 
 export function verify(
-  round: Round,
+  open: OpenRound,
   candidate: Candidate,
   request: Reply<'request'>,
   files: ChangedFile[],
 ): Prompt {
-  const { start, hearings } = round.cycle;
-  const last = hearings.at(-1);
-  return prompts.fill(verifyPrompt, {
-    ...common(round),
+  const { start, judged } = open.cycle;
+  const last = judged.at(-1);
+  const view = {
+    ...common(open),
     start: start.head?.slice(0, 12),
     files: prompts.fileList(files),
     results: prompts.checkViews(candidate),
     request: request.artifact,
     message: quoted(request.message),
     earlier: last && { ...reviewView(last), hadPassed: last.gate.passed },
-  });
+  };
+  return () => prompts.fill(verifyPrompt, view);
 }
 
 export function result(
-  round: Round,
+  open: OpenRound,
   candidate: Candidate,
   request: Reply<'request'>,
   message?: string,
 ): Prompt {
   const view = {
-    ...common(round),
+    ...common(open),
     results: prompts.checkViews(candidate),
     request: request.artifact,
     message: quoted(message),
@@ -58,23 +59,23 @@ export function result(
   return ({ isFresh }) => prompts.fill(resultPrompt, { ...view, isFresh });
 }
 
-export function close(round: Round, hearing: Hearing): Prompt {
-  return prompts.fill(closePrompt, { ...common(round), review: reviewView(hearing) });
+export function close(open: OpenRound, judged: JudgedRound): Prompt {
+  return () => prompts.fill(closePrompt, { ...common(open), review: reviewView(judged) });
 }
 
-function common({ cycle, documents }: Round): object {
-  const { run, number, handover } = cycle;
+function common({ cycle, round, documents }: OpenRound): object {
+  const { number, handover } = cycle;
   const task = prompts.fill(taskPrompt, {
-    task: run.task,
+    task: round.task,
     isLater: number > 1,
     document: handover.task,
     message: quoted(handover.message),
   });
-  return { cycle: number, task: task.trimEnd(), checks: run.checks, documents };
+  return { cycle: number, task: task.trimEnd(), checks: round.checks, documents };
 }
 
-function reviewView(hearing: Hearing): object {
-  const { result, candidate } = hearing;
+function reviewView(judged: JudgedRound): object {
+  const { result, candidate } = judged;
   return {
     path: result.reply.artifact,
     words: quoted(result.reply.message),
@@ -84,7 +85,7 @@ function reviewView(hearing: Hearing): object {
       text: finding.text,
     })),
     redChecks: prompts.checkViews(candidate).filter(({ passed, advisory }) => !passed && !advisory),
-    operator: operatorsWords(hearing),
+    operator: operatorsWords(judged),
   };
 }
 

@@ -3,22 +3,15 @@ import { isMustFix, type Reply } from './replies.ts';
 
 export type Result = Review<Reply<'result'>>;
 
-/** A red check counts as a must-fix. */
+/** The work passes with no must-fix item. Each red check counts as one. */
 export function decide(result: Result, candidate: Candidate): Decision {
   const red = prompts.redChecks(candidate).map(({ command, ending }) => `${command} is red (${ending})`);
   const items = mustFixItems(result);
-  const decision = {
-    dissent: false,
-    score: null,
-    measures: [],
-    counts: [{ name: 'must-fix', value: items + red.length, limit: null }],
-    warnings: [],
-  };
-  if (red.length > 0)
-    return { ...decision, passed: false, reason: 'checks_failed', explanation: red.join('; ') };
-  if (items === 0) return { ...decision, passed: true, reason: null, explanation: 'no must-fix item' };
-  const explanation = `${prose.counted(items, 'must-fix item')} in ${result.reply.artifact}`;
-  return { ...decision, passed: false, reason: 'must_fix', explanation };
+  const faults =
+    red.length > 0 ? red : [`${prose.counted(items, 'must-fix item')} in ${result.reply.artifact}`];
+  const counts = [{ name: 'must-fix', value: items + red.length, limit: null }];
+  if (items + red.length === 0) return { passed: true, explanation: 'no must-fix item', counts };
+  return { passed: false, reason: 'must_fix', explanation: faults.join('; '), counts };
 }
 
 export function outOfFixes(maxFixes: number, { explanation }: Decision, result: Result): Escalation {
@@ -28,20 +21,15 @@ export function outOfFixes(maxFixes: number, { explanation }: Decision, result: 
       .filter(isMustFix)
       .map(({ text }) => text)
       .join('\n'),
-    choices: [
-      { id: 'fix-again', label: 'Grant one more fix' },
-      {
-        id: 'accept-with-risks',
-        label: 'Close it as it is, with the risks noted',
-        needs: 'text',
-        accepts: true,
-      },
-      { id: 'reject', label: 'Reject: end the run, and leave the work as it is' },
-    ],
+    choices: {
+      'fix-again': 'Grant one more fix',
+      'accept-with-risks': { label: 'Close it as it is, with the risks noted', needs: 'text', accepts: true },
+      reject: 'Reject: end the run, and leave the work as it is',
+    },
   };
 }
 
-/** A reviewer may keep its items to the document, and then there is at least one. */
+/** A reviewer may set `must_fix` and list its items only in the document. That counts as one item. */
 function mustFixItems(result: Result): number {
   if (!result.reply.must_fix || result.excused) return 0;
   return Math.max(result.reply.findings.filter(isMustFix).length, 1);

@@ -1,11 +1,11 @@
 import { repo } from 'enbanc';
 
-/** No looser than this, since such a commit is folded away without a question. */
+/** The subject of a review snapshot. Keep the pattern narrow: a commit that matches is folded away without a question. */
 export const SNAPSHOT_SUBJECT = /^wip: review snapshot\b/i;
 
 export interface Commit {
   sha: string;
-  /** The first one. */
+  /** Its first parent. */
   parent: string | null;
   subject: string;
 }

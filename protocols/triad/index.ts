@@ -1,56 +1,43 @@
-import { type Project, type Protocol, type Seat, type Setup, UsageError, unstable } from 'enbanc';
+import { defineProtocol, type Seat, UsageError, unstable } from 'enbanc';
 import { ACTIONS, act } from './actions.ts';
 import { reviewDocuments } from './documents.ts';
+import { SNAPSHOT_SUBJECT } from './history.ts';
 import { play } from './loop.ts';
-import { attend } from './server/attendant.ts';
-import { loadSettings, type Settings, TOKEN_FILE, UNTOLD_TASK } from './settings.ts';
+import { startService } from './server/service.ts';
+import { optionsSchema, type Settings, settingsOf, TOKEN_FILE, UNTOLD_TASK } from './settings.ts';
+import { verbs } from './verbs.ts';
 
-export const triad: Protocol = {
+export default defineProtocol({
+  api: 1,
   name: 'triad',
-  findsOwnTask: true,
-  configure,
-  play,
-  startService: attend,
-  act,
-  demoSettings: {},
-};
-
-const SEATS: Part[] = [
-  { role: 'worker', kind: 'worker', part: 'author', stage: 'worker', access: 'write', remembers: true },
-  {
-    role: 'reviewer',
-    kind: 'reviewer',
-    part: 'reviewer',
-    stage: 'reviewer',
-    access: 'write',
-    remembers: true,
-    inCheckout: true,
+  summary: 'a worker and a reviewer, with you between the cycles',
+  options: optionsSchema,
+  roles: {
+    worker: { can: 'write', remembers: true },
+    reviewer: { can: 'write', judges: true, remembers: true, inCheckout: true },
   },
-];
+  findsOwnTask: true,
+  board: 'own',
+  commits:
+    'Triad commits on the current branch: a snapshot for each review, folded into the work’s commit at the close.',
+  checkpoints: true,
+  prepare(project) {
+    const settings = settingsOf(project);
+    return {
+      task: project.task || UNTOLD_TASK,
+      settings,
+      maxRounds: null,
+      files: reviewDocuments(settings.docs),
+      notices: (seats) => clientNotices(seats, project.task, settings),
+      unstable: { commandPolicy: 'ask', requiresGate: true, seatsExternals: true, actions: ACTIONS },
+    };
+  },
+  play,
+  verbs,
+  unstable: { startService, act, listsCommandGate: true, interimSubject: SNAPSHOT_SUBJECT, demoTable: {} },
+});
 
-function configure(input: Project): Setup {
-  const settings = loadSettings(input);
-  return {
-    task: input.task || UNTOLD_TASK,
-    seats: SEATS,
-    pipeline: ['worker', 'checks', 'reviewer', 'gate'],
-    criteria: [],
-    board: 'own',
-    maxIterations: null,
-    commits:
-      'Triad commits on the current branch: a snapshot for each review, folded into the work’s commit at the close.',
-    recordPaths: reviewDocuments(settings.docs),
-    commandPolicy: 'ask',
-    requiresGate: true,
-    seatsExternals: true,
-    actions: ACTIONS,
-    noticesFor: (seats) => noticesFor(seats, input.task, settings),
-    settings,
-    warnings: input.flags.rubric ? ['--rubric has no effect: Triad gives no scores.'] : [],
-  };
-}
-
-function noticesFor(seats: Seat[], task: string, { port, openOperatorRoutes }: Settings): string[] {
+function clientNotices(seats: Seat[], task: string, { port, openOperatorRoutes }: Settings): string[] {
   const external = seats.filter(({ agent }) => agent === unstable.EXTERNAL_AGENT).map(({ role }) => role);
   if (task === '' && !external.includes('worker')) {
     throw new UsageError('The task is empty. Give it as an argument, or with --task-file.');
@@ -63,5 +50,3 @@ function noticesFor(seats: Seat[], task: string, { port, openOperatorRoutes }: S
       : `The operator’s routes need the bearer token in ${TOKEN_FILE}, in the run’s folder.`,
   ];
 }
-
-export default triad;

@@ -1,12 +1,12 @@
 import { prompts } from 'enbanc';
-import type { Hearing } from './cycle.ts';
+import { type JudgedRound, operatorsWords } from './cycle.ts';
 
 /** What `GET /next` gives a client. */
 export interface Instruction {
   action: keyof typeof REMINDERS;
   /** The server's own words. */
   note: string;
-  /** The previous actor's, unchanged. */
+  /** The previous actor's message, unchanged. */
   message?: string;
   sha?: string;
   /** The blockers that a `result` may rule on. */
@@ -31,18 +31,13 @@ export function instruct(action: Instruction['action'], message?: string, more: 
   return { action, note: [REMINDERS[action], ...more].join(' '), message: message || undefined };
 }
 
-export function reasonsToFix(hearing: Hearing): string[] {
-  const { candidate, result } = hearing;
+export function reasonsToFix(judged: JudgedRound): string[] {
+  const { candidate, result } = judged;
   return [
     `The review is ${result.reply.artifact}.`,
     ...prompts
       .redChecks(candidate)
       .map(({ command, ending, log }) => `\`${command}\` is red (${ending})${log && `: see ${log}`}.`),
-    ...operatorsWords(hearing).map((words) => `From the operator: ${words}`),
+    ...operatorsWords(judged).map((words) => `From the operator: ${words}`),
   ];
-}
-
-export function operatorsWords({ gate, ruling }: Hearing): string[] {
-  const words = gate.override?.reason ?? ruling?.text;
-  return words ? [words] : [];
 }

@@ -1,87 +1,98 @@
-import type { Outcome, Run } from 'enbanc';
-import { boardOf } from './board.ts';
-import { type Closed, close } from './closing.ts';
-import { commitSnapshot } from './commits.ts';
-import { type Cycle, fixesUsed, type Hearing, type Round } from './cycle.ts';
+import { type Answer, type Ending, prose, type Run, type World } from 'enbanc';
+import { type Closed, close, commitSnapshot } from './closing.ts';
+import { type Cycle, fixesUsed, type JudgedRound, type OpenRound, showStep } from './cycle.ts';
 import { decide, outOfFixes } from './decision.ts';
 import { nameDocuments, reviewerMayWrite } from './documents.ts';
-import { askHuman, NEXT_CYCLE } from './human-gate.ts';
 import { confineToInlineTests } from './inline-tests.ts';
 import type { Reply } from './replies.ts';
 import { settingsSchema } from './settings.ts';
+import { HUMAN_GATE, NEXT_CYCLE } from './state.ts';
 import * as turns from './turns.ts';
 
-/** Cycle after cycle, for as long as the operator opens the human gate. */
-export async function play(run: Run): Promise<Outcome> {
+/** Request, verify, result and gate; then a fix, or the close. Cycles follow for as long as the operator wants. */
+export async function play(run: Run): Promise<Ending> {
   const settings = settingsSchema.parse(run.settings);
-  let start = { head: run.base.position.head, tree: run.base.tree };
-  let handover: Cycle['handover'] = {};
-  let outcome: Outcome = 'accepted';
+  const start = { head: run.base.position.head, tree: run.base.tree };
+  let cycle: Cycle = { settings, number: 1, start, handover: {}, judged: [] };
 
-  for (let number = 1; ; number++) {
-    const cycle: Cycle = { run, settings, number, start, handover, hearings: [] };
-    const closed = await playCycle(cycle);
-    if (!closed) return 'rejected';
-    if (cycle.hearings.at(-1)?.gate.override) outcome = 'overridden';
-
-    run.show(boardOf(cycle, 'human gate'));
-    const { choice, text } = await askHuman(cycle, closed);
-    run.show(boardOf(cycle, null));
-    if (choice !== NEXT_CYCLE) return outcome;
-    start = closed.end;
-    handover = { ...closed.handover, message: text ?? closed.handover.message };
-  }
-}
-
-/** Request, verify, result; then fix and again, or close. Null if the operator rejects the work. */
-async function playCycle(cycle: Cycle): Promise<Closed | null> {
   for (;;) {
-    const round = await beginRound(cycle);
-    const hearing = await hear(round, await requestOf(round));
-    cycle.hearings.push(hearing);
-    if (hearing.ruling?.choice === 'reject') return null;
-    const closed = hearing.gate.passed && (await close(round, hearing));
-    if (closed) return closed;
+    const open = await beginRound(run, cycle);
+    const judged = await judge(open, await requestOf(open));
+    cycle.judged.push(judged);
+    if (judged.gate.answer?.choice === 'reject') return null;
+    const closed = judged.gate.passed && (await close(open, judged));
+    if (!closed) continue;
+
+    const { choice, text } = await askHuman(open, closed);
+    if (choice !== NEXT_CYCLE) return judged.gate;
+    const handover = { ...closed.handover, message: text ?? closed.handover.message };
+    cycle = { settings, number: cycle.number + 1, start: closed.end, handover, judged: [] };
   }
 }
 
-async function beginRound(cycle: Cycle): Promise<Round> {
-  const { run, number, hearings } = cycle;
-  const review = hearings.length + 1;
-  const iteration = await run.begin({
-    name: `cycle ${number}, review ${review}`,
-    short: `c${number}.${review}`,
+async function beginRound(run: Run, cycle: Cycle): Promise<OpenRound> {
+  const review = cycle.judged.length + 1;
+  const round = await run.round({
+    name: `cycle ${cycle.number}, review ${review}`,
+    short: `c${cycle.number}.${review}`,
   });
-  const date = await run.today(`${iteration.number}/date`);
-  const documents = await run.step(`${iteration.number}/names`, ({ folder }) => nameDocuments(folder, date));
-  return { cycle, iteration, documents };
+  // The Swedish locale writes the local date as YYYY-MM-DD.
+  const documents = await round.step('names', ({ folder }) =>
+    nameDocuments(folder, new Date().toLocaleDateString('sv')),
+  );
+  return { cycle, round, documents };
 }
 
-async function requestOf(round: Round): Promise<Reply<'request'>> {
-  const last = round.cycle.hearings.at(-1);
-  if (!last) return turns.implement(round);
-  // It passed and was not closed, so its files changed after the gate. They only need a new review.
+async function requestOf(open: OpenRound): Promise<Reply<'request'>> {
+  const last = open.cycle.judged.at(-1);
+  if (!last) return turns.implement(open);
+  // Work that passed and was not closed has changed after its gate. It needs a new review, and no fix.
   if (last.gate.passed) return { artifact: last.request.artifact };
-  const { artifact, message } = await turns.fix(round, last);
-  return artifact === undefined ? turns.sendBack(round, last, message) : { artifact, message };
+  const { artifact, message } = await turns.fix(open, last);
+  return artifact === undefined ? turns.requestAfterFix(open, last, message) : { artifact, message };
 }
 
-async function hear(round: Round, request: Reply<'request'>): Promise<Hearing> {
-  const { cycle, iteration } = round;
+async function judge(open: OpenRound, request: Reply<'request'>): Promise<JudgedRound> {
+  const { cycle, round } = open;
   const { docs, maxFixes } = cycle.settings;
-  const submitted = await iteration.examine(request.message ?? request.artifact, { since: cycle.start.tree });
-  const files = await commitSnapshot(round, submitted);
-  const verified = await turns.verify(round, submitted, request, files);
-  const result = await turns.result(round, submitted, request, verified.message);
-  const candidate = await iteration.amend(submitted, reviewerMayWrite(docs));
-  await confineToInlineTests(round, submitted, candidate);
+  const claim = request.message ?? request.artifact;
+  const submitted = await round.candidate({ claim, since: cycle.start.tree });
+  const files = await commitSnapshot(open, submitted);
+  const verified = await turns.verify(open, submitted, request, files);
+  const result = await turns.result(open, submitted, request, verified.message);
+  const candidate = await round.amend(submitted, reviewerMayWrite(docs));
+  await confineToInlineTests(open, submitted, candidate);
 
-  cycle.run.show(boardOf(cycle, 'gate'));
+  showStep(open, 'gate');
   const decision = decide(result, candidate);
-  if (decision.passed || fixesUsed(cycle) < maxFixes) {
-    return { request, candidate, result, gate: await iteration.gate(candidate, decision), ruling: null };
-  }
-  const escalation = outOfFixes(maxFixes, decision, result);
-  const { gate, answer } = await iteration.escalate(candidate, decision, escalation);
-  return { request, candidate, result, gate, ruling: answer };
+  const isOutOfFixes = !decision.passed && fixesUsed(cycle) >= maxFixes;
+  const escalate = isOutOfFixes ? outOfFixes(maxFixes, decision, result) : null;
+  return { request, candidate, result, gate: await round.gate(candidate, decision, { escalate }) };
+}
+
+async function askHuman(open: OpenRound, { commits, handover, end }: Closed): Promise<Answer> {
+  const { cycle, round } = open;
+  const detail = [
+    ...commits,
+    '',
+    handover.task
+      ? `The next task: ${handover.task}`
+      : 'No next task is written down. Give one with `enbanc triad gate MESSAGE`.',
+    ...(handover.message ? [`From the reviewer: ${handover.message}`] : []),
+  ].join('\n');
+  showStep(open, 'human gate');
+  const answer = await round.ask(
+    `Cycle ${cycle.number} is closed and committed. Go on to the next?`,
+    { [NEXT_CYCLE]: 'Begin the next cycle', finish: 'Finish the run' },
+    { kind: HUMAN_GATE, detail },
+  );
+  if (answer.choice !== NEXT_CYCLE) await round.step('finish', (world) => warnOfEdits(world, end.tree));
+  showStep(open, null);
+  return answer;
+}
+
+/** A next cycle would review what the operator edited at the human gate. When the run finishes, nobody does. */
+async function warnOfEdits(world: World, closedTree: string): Promise<void> {
+  const paths = (await world.changes(closedTree, await world.currentTree())).map(({ path }) => path);
+  if (paths.length > 0) world.warn(`Changed since the last close, and not reviewed: ${prose.listed(paths)}.`);
 }

@@ -1,99 +1,89 @@
-import {
-  type Candidate,
-  type ChangedFile,
-  Complaint,
-  type Prompt,
-  type Review,
-  type TurnOptions,
-} from 'enbanc';
+import { type Candidate, type ChangedFile, Complaint, type TurnOptions } from 'enbanc';
 import { rollBackIfAsked } from './actions.ts';
-import { boardOf } from './board.ts';
 import * as briefs from './briefs.ts';
-import type { Hearing, Round } from './cycle.ts';
+import { type JudgedRound, type OpenRound, showStep } from './cycle.ts';
 import type { Result } from './decision.ts';
 import { artifactFault, closerMayWrite, reviewerMayWrite } from './documents.ts';
 import { type Instruction, instruct, reasonsToFix } from './instructions.ts';
 import { type Action, REPLIES, type Reply, toReview } from './replies.ts';
+import { roleFor } from './state.ts';
 
-export function implement(round: Round): Promise<Reply<'request'>> {
-  const { task, message } = round.cycle.handover;
+export function implement(open: OpenRound): Promise<Reply<'request'>> {
+  const { task, message } = open.cycle.handover;
   const instruction = instruct('implement', message, task ? [`The task is in ${task}.`] : []);
-  return round.iteration.work('worker', begin(round, 'request', briefs.implement(round), instruction));
+  return open.round.turn('worker', briefs.implement(open), begin(open, 'request', instruction));
 }
 
-export function fix(round: Round, last: Hearing): Promise<Reply<'fix'>> {
+export function fix(open: OpenRound, last: JudgedRound): Promise<Reply<'fix'>> {
   const instruction = instruct('fix', last.result.reply.message, reasonsToFix(last));
-  return round.iteration.work('worker', begin(round, 'fix', briefs.fix(round, last), instruction));
+  return open.round.turn('worker', briefs.fix(open, last), begin(open, 'fix', instruction));
 }
 
-/** The request after a fix that came without one. */
-export function sendBack(round: Round, last: Hearing, message?: string): Promise<Reply<'request'>> {
-  const job = begin(round, 'request', briefs.sendBack(round, last), instruct('request', message));
-  return round.iteration.work('worker', job);
+/** Asks for the new request that a fix came without. */
+export function requestAfterFix(
+  open: OpenRound,
+  last: JudgedRound,
+  message?: string,
+): Promise<Reply<'request'>> {
+  const how = begin(open, 'request', instruct('request', message));
+  return open.round.turn('worker', briefs.requestAfterFix(open, last), how);
 }
 
-/** It has no vote, yet it is a review: if it changes the work, it is void. */
+/** This turn has no vote. It is taken as a review all the same, so that a change to the work voids it. */
 export async function verify(
-  round: Round,
+  open: OpenRound,
   candidate: Candidate,
   request: Reply<'request'>,
   files: ChangedFile[],
 ): Promise<Reply<'verify'>> {
-  const { cycle, iteration } = round;
-  const instruction = instruct('verify', request.message, [`The request is ${request.artifact}.`]);
-  const reviewed = await iteration.review('reviewer', candidate, {
-    ...begin(round, 'verify', briefs.verify(round, candidate, request, files), instruction),
-    mayWrite: reviewerMayWrite(cycle.settings.docs),
+  const brief = briefs.verify(open, candidate, request, files);
+  const { reply } = await open.round.reviewBy('reviewer', candidate, brief, {
+    ...begin(open, 'verify', instruct('verify', request.message, [`The request is ${request.artifact}.`])),
+    mayWrite: reviewerMayWrite(open.cycle.settings.docs),
     toReview: ({ message = '' }) => ({ vote: null, score: null, scores: {}, summary: message, findings: [] }),
     rulesOn: () => false,
-    dispensable: false,
   });
-  return given(reviewed).reply;
+  return reply;
 }
 
-export async function result(
-  round: Round,
+export function result(
+  open: OpenRound,
   candidate: Candidate,
   request: Reply<'request'>,
   message?: string,
 ): Promise<Result> {
-  const brief = briefs.result(round, candidate, request, message);
-  const reviewed = await round.iteration.review('reviewer', candidate, {
-    ...begin(round, 'result', brief, instruct('result', message)),
-    mayWrite: reviewerMayWrite(round.cycle.settings.docs),
+  return open.round.reviewBy('reviewer', candidate, briefs.result(open, candidate, request, message), {
+    ...begin(open, 'result', instruct('result', message)),
+    mayWrite: reviewerMayWrite(open.cycle.settings.docs),
     toReview,
-    dispensable: false,
-  });
-  return given(reviewed);
-}
-
-export function close(round: Round, hearing: Hearing): Promise<Reply<'close'>> {
-  const instruction = instruct('close', hearing.result.reply.message);
-  return round.iteration.work('reviewer', {
-    ...begin(round, 'close', briefs.close(round, hearing), instruction),
-    mayWrite: closerMayWrite(round.cycle.settings.docs),
   });
 }
 
-/** Moves the board on, and makes the action's job: a brief for an agent, and an instruction for a client. */
+export function close(open: OpenRound, judged: JudgedRound): Promise<Reply<'close'>> {
+  const documents = closerMayWrite(open.cycle.settings.docs);
+  return open.round.turn('reviewer', briefs.close(open, judged), {
+    ...begin(open, 'close', instruct('close', judged.result.reply.message)),
+    mayWrite: documents,
+    afterGate: documents,
+  });
+}
+
+/** Moves the board on, and returns the options that all turns share. A client gets `instruction` in place of the brief. */
 function begin<Name extends Action>(
-  { cycle, documents }: Round,
+  open: OpenRound,
   action: Name,
-  brief: Prompt,
   instruction: Instruction,
 ): TurnOptions<Reply<Name>> {
-  cycle.run.show(boardOf(cycle, action));
-  const { request, review, nextTask } = documents;
+  showStep(open, action);
+  const { request, review, nextTask } = open.documents;
   const artifact = { request, fix: request, verify: '', result: review, close: nextTask }[action];
   return {
     job: action,
     group: action,
-    brief,
     instruction,
-    schema: REPLIES[action],
-    env: { TRIAD_CYCLE: String(cycle.number), TRIAD_ARTIFACT: artifact },
-    prepare: (world) =>
-      rollBackIfAsked(world, action === 'request' || action === 'fix' ? 'worker' : 'reviewer'),
+    reply: REPLIES[action],
+    env: { TRIAD_CYCLE: String(open.cycle.number), TRIAD_ARTIFACT: artifact },
+    prepare: (world) => rollBackIfAsked(world, roleFor(action)),
     collect(reply, { folder }) {
       const fault =
         'artifact' in reply && reply.artifact !== undefined && artifactFault(folder, reply.artifact);
@@ -101,9 +91,4 @@ function begin<Name extends Action>(
       return reply;
     },
   };
-}
-
-function given<Value>(reviewed: Review<Value> | null): Review<Value> {
-  if (!reviewed) throw new Error('Triad cannot go on without its reviewer.');
-  return reviewed;
 }

@@ -14,7 +14,7 @@ export interface Env {
     body: string;
     /** For the pane that shows the request: who sent it, and what it came to. */
     session?: string;
-    gist?: string;
+    summary?: string;
   };
 }
 
@@ -32,7 +32,7 @@ export function hostLeft(): HTTPException {
   return refusal(503, 'The host is leaving, and has not recorded this. Send it again after `enbanc resume`.');
 }
 
-/** Whatever the content type says. No body is an empty object, and null is a field left out. */
+/** Reads the body as JSON, whatever its content type. An empty body counts as `{}`, and a null field as left out. */
 export function bodyOf<Schema extends z.ZodType>(context: Context<Env>, schema: Schema) {
   const json = parseJson(context.var.body);
   if (!replies.isObject(json)) throw refusal(400, 'The body must be a JSON object.');

@@ -1,18 +1,17 @@
 import { unstable } from 'enbanc';
-import { recall } from '../memos.ts';
-import { ROLES, type Role } from '../standing.ts';
+import { ROLES, type Role, recall } from '../state.ts';
 import { refusal } from './http.ts';
 
 /** Who holds each role. One session never holds both, so the verifier is never the fixer. */
 export class Sessions {
-  readonly #venue: unstable.ServiceHost;
+  readonly #host: unstable.ServiceHost;
 
-  constructor(venue: unstable.ServiceHost) {
-    this.#venue = venue;
+  constructor(host: unstable.ServiceHost) {
+    this.#host = host;
   }
 
   register(role: Role, session: string): void {
-    const { state, keep } = this.#venue;
+    const { state, keep } = this.#host;
     if (!this.isExternal(role)) {
       throw refusal(409, `${unstable.seatOf(state, role).agent} plays ${role} in this run, in a pane.`);
     }
@@ -26,7 +25,7 @@ export class Sessions {
 
   /** An agent in a pane goes by its role's name. */
   holderOf(role: Role): string | null {
-    return this.isExternal(role) ? (recall(this.#venue.state, 'triad/sessions')?.[role] ?? null) : role;
+    return this.isExternal(role) ? (recall(this.#host.state, 'triad/sessions')?.[role] ?? null) : role;
   }
 
   roleOf(session: string): Role | null {
@@ -41,7 +40,7 @@ export class Sessions {
 
   /** A client whose role is reassigned still finishes its turn. */
   isExternal(role: Role): boolean {
-    const { state } = this.#venue;
+    const { state } = this.#host;
     const turn = state.lastTurns.get(role);
     return [unstable.seatOf(state, role), turn?.state === 'running' ? turn : null].some(
       (player) => player?.agent === unstable.EXTERNAL_AGENT,

@@ -1,16 +1,16 @@
 import { unstable } from 'enbanc';
-import { unfinishedTurn } from '../standing.ts';
+import { unfinishedTurn } from '../state.ts';
 
-/** Holds requests until something is true of the run. One that is given up leaves nothing behind. */
+/** Holds requests until something is true of the run. A request that is given up leaves no listener behind. */
 export class Watch {
   readonly #state: unstable.RunState;
   readonly #checks = new Set<() => void>();
   readonly #unsubscribe: () => void;
   #isClosed = false;
 
-  constructor(venue: unstable.ServiceHost) {
-    this.#state = venue.state;
-    this.#unsubscribe = venue.subscribe(() => this.wake());
+  constructor(host: unstable.ServiceHost) {
+    this.#state = host.state;
+    this.#unsubscribe = host.subscribe(() => this.wake());
   }
 
   /** False if the signal aborts, the time runs out or the server closes first. */
@@ -34,7 +34,7 @@ export class Watch {
     });
   }
 
-  /** Until the engine has done what lies between two turns: the next has begun, or the operator is needed. */
+  /** Waits until the engine has done what lies between two turns: the next has begun, or the operator is needed. */
   untilSettled(signal: AbortSignal, limitMs?: number): Promise<boolean> {
     const state = this.#state;
     const isSettled = (): boolean => {
@@ -48,7 +48,7 @@ export class Watch {
     return this.until(isSettled, signal, limitMs);
   }
 
-  /** For a change that is no event. */
+  /** Checks the held requests again. Call it after a change that no event tells of. */
   wake(): void {
     for (const check of [...this.#checks]) check();
   }

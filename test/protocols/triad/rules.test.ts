@@ -9,8 +9,8 @@ import {
   reviewerMayWrite,
 } from '../../../protocols/triad/documents.ts';
 import { REPLIES } from '../../../protocols/triad/replies.ts';
-import { resultOf } from '../../../protocols/triad/server/report.ts';
-import { PHASES, ROLES } from '../../../protocols/triad/standing.ts';
+import { resultOf } from '../../../protocols/triad/server/pending-turns.ts';
+import { PHASES, ROLES } from '../../../protocols/triad/state.ts';
 import { anyOf } from '../../../src/workspace/paths.ts';
 import { makeFolder, openFolder } from '../../support/repository.ts';
 

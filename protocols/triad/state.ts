@@ -1,6 +1,9 @@
-import { type Answer, prompts, unstable } from 'enbanc';
-import { isHumanGateKey, NEXT_CYCLE } from './human-gate.ts';
+import { type Answer, prompts, type Snapshot, unstable } from 'enbanc';
 import type { Action, Reply } from './replies.ts';
+
+/** The kind of the question between two cycles, and the choice that begins the next. */
+export const HUMAN_GATE = 'human-gate';
+export const NEXT_CYCLE = 'next-cycle';
 
 export const ROLES = ['worker', 'reviewer'] as const;
 export type Role = (typeof ROLES)[number];
@@ -16,20 +19,39 @@ export const PHASES = {
 } satisfies Record<string, { turn: Role | 'human'; actions: Action[] }>;
 export type Phase = keyof typeof PHASES;
 
-export interface Standing {
+export interface Progress {
   phase: Phase;
   cycle: number;
   /** The artifact of the latest request. */
   lastRequest: string | null;
 }
 
-/** Reads the protocol's state from the journal. It moves when a turn ends, although the next may begin much later. */
-export function standingOf(state: unstable.RunState): Standing {
+/** What Triad keeps in the journal outside its steps. Null means unset. */
+export interface Memos {
+  /** The clients' ids. */
+  'triad/sessions': Partial<Record<Role, string>>;
+  /** The commit of the latest review snapshot. */
+  'triad/snapshot': string;
+  'triad/rollback': Rollback;
+  /** The latest note, which the engine's command `remark` keeps under its own name. */
+  remark: { from: string; text: string };
+}
+
+export interface Rollback {
+  sha: string;
+  /** Enbanc's own snapshot of the same files, which has their exact bytes. Null before any request. */
+  files: Snapshot | null;
+  /** The present files have been saved, so a client may be told to reset them. */
+  isSaved: boolean;
+}
+
+/** Reads the protocol's state from the journal. The phase moves when a turn ends, even if the next begins much later. */
+export function progressOf(state: unstable.RunState): Progress {
   let phase: Phase = 'implementing';
   let cycle = 1;
   for (const [key, { turn, result }] of state.steps) {
     if (turn && isLive(state, turn)) phase = phaseAfter(state, turn) ?? phase;
-    if (isHumanGateKey(key) && (result as Answer).choice === NEXT_CYCLE) {
+    if (key.endsWith(HUMAN_GATE) && (result as Answer).choice === NEXT_CYCLE) {
       phase = 'implementing';
       cycle++;
     }
@@ -48,6 +70,26 @@ export function unfinishedTurn(state: unstable.RunState): unstable.Turn | null {
   const turn = state.turns.at(-1);
   const isUnfinished = turn?.state === 'running' || (turn && state.setbacks.has(turn.key));
   return turn && isUnfinished && isLive(state, turn) && phaseDuring(turn) ? turn : null;
+}
+
+export function roleFor(action: Action): Role {
+  return action === 'request' || action === 'fix' ? 'worker' : 'reviewer';
+}
+
+export function openHumanGate({ questions }: unstable.RunState): unstable.OpenQuestion | undefined {
+  return questions.find(({ kind }) => kind === HUMAN_GATE);
+}
+
+export function recall<Name extends keyof Memos>(
+  { memos }: unstable.RunState,
+  name: Name,
+): Memos[Name] | null {
+  return (memos.get(name) as Memos[Name] | undefined) ?? null;
+}
+
+export function lastNote(state: unstable.RunState): string | null {
+  const note = recall(state, 'remark');
+  return note && `${note.from}: ${note.text}`;
 }
 
 function phaseDuring({ job }: unstable.Turn): Phase | undefined {
@@ -70,7 +112,7 @@ function phaseAfter(state: unstable.RunState, turn: unstable.Turn): Phase | unde
   }
 }
 
-/** What the gate decided, or else what it is about to. */
+/** Whether the round's gate passed or, before the gate, is about to pass. */
 function passes(state: unstable.RunState, turn: unstable.Turn): boolean {
   const { gate, candidate } = unstable.iterationRecord(state, turn.iteration);
   const isRed = candidate !== null && prompts.redChecks(candidate).length > 0;
