@@ -1,5 +1,5 @@
 import { type Candidate, repo, UsageError, unstable, type World } from 'enbanc';
-import { type Memos, type Role, type Rollback, recall, unfinishedTurn } from './state.ts';
+import { type Memos, type Role, type Rollback, reviewSnapshot, unfinishedTurn } from './state.ts';
 
 export const ACTIONS = [
   { id: 'rollback', label: 'Roll the files back to the review snapshot' },
@@ -11,9 +11,11 @@ export function act(state: unstable.RunState, action: string): unstable.CommandR
 }
 
 /** Carries out a rollback that was asked for, before a turn begins again. A client resets the files itself. */
-export async function rollBackIfAsked(world: World, role: Role): Promise<void> {
+export async function rollBackIfAsked(world: World, role: Role, round: number): Promise<void> {
   const asked = world.recall<Rollback | null>('triad/rollback');
   if (!asked) return;
+  // A rewind has left the round that it was meant for.
+  if ((asked.round ?? round) !== round) return world.keep('triad/rollback', null);
   const files = world.seat(role).agent === unstable.EXTERNAL_AGENT ? null : asked.files;
   if (files) await world.restore(files);
   else {
@@ -35,7 +37,7 @@ function reset(state: unstable.RunState): unstable.CommandResult {
 }
 
 function rollback(state: unstable.RunState): unstable.CommandResult {
-  const sha = recall(state, 'triad/snapshot');
+  const sha = reviewSnapshot(state);
   const reviewed = unstable
     .liveIterations(state)
     .flatMap(({ candidateKey }) => (state.steps.get(candidateKey)?.result as Candidate | undefined) ?? [])
@@ -50,7 +52,7 @@ function rollback(state: unstable.RunState): unstable.CommandResult {
     );
   }
   const files = reviewed ? { tree: reviewed.tree, commit: reviewed.commit } : null;
-  const value: Rollback = { sha, files, isSaved: false };
+  const value: Rollback = { sha, round: turn.iteration, files, isSaved: false };
   return {
     events: [
       { type: 'memo.kept', name: 'triad/rollback', value },

@@ -66,6 +66,7 @@ export function commitSnapshot(open: OpenRound, { tree }: Candidate): Promise<Ch
       const message = `wip: review snapshot ${documents.stamp}`;
       const { commit } = await world.commit({ message, includes: isWork(cycle), isInterim: true });
       world.keep('triad/snapshot', commit ?? (await world.position()).head);
+      world.keep('triad/snapshot-round', round.number);
     }
     return world.changes(cycle.start.tree, tree);
   });

@@ -32,6 +32,8 @@ export interface Memos {
   'triad/sessions': Partial<Record<Role, string>>;
   /** The commit of the latest review snapshot. */
   'triad/snapshot': string;
+  /** The round in which that snapshot was made. */
+  'triad/snapshot-round': number;
   'triad/rollback': Rollback;
   /** The latest note, which the engine's command `remark` keeps under its own name. */
   remark: { from: string; text: string };
@@ -39,6 +41,8 @@ export interface Memos {
 
 export interface Rollback {
   sha: string;
+  /** The round in which it was asked for. Older journals do not say. */
+  round?: number;
   /** Enbanc's own snapshot of the same files, which has their exact bytes. Null before any request. */
   files: Snapshot | null;
   /** The present files have been saved, so a client may be told to reset them. */
@@ -85,6 +89,12 @@ export function recall<Name extends keyof Memos>(
   name: Name,
 ): Memos[Name] | null {
   return (memos.get(name) as Memos[Name] | undefined) ?? null;
+}
+
+/** The commit of the latest review snapshot, unless a rewind has taken it off the branch. */
+export function reviewSnapshot(state: unstable.RunState): string | null {
+  const round = recall(state, 'triad/snapshot-round');
+  return round && unstable.iterationRecord(state, round).abandoned ? null : recall(state, 'triad/snapshot');
 }
 
 export function lastNote(state: unstable.RunState): string | null {

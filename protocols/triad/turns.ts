@@ -83,7 +83,7 @@ function begin<Name extends Action>(
     instruction,
     reply: REPLIES[action],
     env: { TRIAD_CYCLE: String(open.cycle.number), TRIAD_ARTIFACT: artifact },
-    prepare: (world) => rollBackIfAsked(world, roleFor(action)),
+    prepare: (world) => rollBackIfAsked(world, roleFor(action), open.round.number),
     collect(reply, { folder }) {
       const fault =
         'artifact' in reply && reply.artifact !== undefined && artifactFault(folder, reply.artifact);

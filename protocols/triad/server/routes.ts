@@ -5,7 +5,7 @@ import { type unstable, z } from 'enbanc';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { type Settings, TOKEN_FILE } from '../settings.ts';
-import { lastNote, NEXT_CYCLE, openHumanGate, progressOf, ROLES, recall } from '../state.ts';
+import { lastNote, NEXT_CYCLE, openHumanGate, progressOf, ROLES, reviewSnapshot } from '../state.ts';
 import { bodyOf, type Env, fieldsOf, hostLeft, keyword, refusal, sessionSchema } from './http.ts';
 import { type PendingTurns, reportSchema } from './pending-turns.ts';
 import type { Sessions } from './sessions.ts';
@@ -81,6 +81,7 @@ export function clientRoutes({ host, watch, sessions, turns }: Parts): Hono<Env>
   routes.post('/snapshot', (context) => {
     const { sha } = bodyOf(context, snapshotSchema);
     host.keep('triad/snapshot', sha);
+    host.keep('triad/snapshot-round', state.iteration);
     context.set('session', sessions.holderOf('reviewer') ?? undefined);
     context.set('summary', sha.slice(0, 12));
     return context.json({});
@@ -111,7 +112,7 @@ export function clientRoutes({ host, watch, sessions, turns }: Parts): Hono<Env>
       worker: sessions.holderOf('worker'),
       reviewer: sessions.holderOf('reviewer'),
       last_request: lastRequest,
-      snapshot_sha: recall(state, 'triad/snapshot'),
+      snapshot_sha: reviewSnapshot(state),
       last_message: lastNote(state),
       escalations: commands.pending().map(({ id, session, argv }) => ({ id, session_id: session, argv })),
     });
@@ -157,7 +158,7 @@ export function operatorRoutes(parts: Parts): Hono<Env> {
   });
 
   routes.post('/rollback', operator, async (context) => {
-    if (recall(state, 'triad/snapshot') !== null) await watch.untilSettled(context.var.signal);
+    if (reviewSnapshot(state) !== null) await watch.untilSettled(context.var.signal);
     await host.command({ name: 'act', action: 'rollback' });
     await watch.untilSettled(context.var.signal);
     return context.json({ state: progressOf(state).phase });

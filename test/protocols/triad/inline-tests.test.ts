@@ -8,10 +8,10 @@ async function isQuestioned(submitted, amended) {
     changes: async () => [{ path: 'src/lib.rs' }],
     readFile: async (tree) => (tree === 'submitted' ? submitted : amended),
   };
-  const run = { step: (_key, work) => work(world), ask: vi.fn(async () => ({ choice: 'keep' })) };
-  const round = { cycle: { run, settings: { docs: 'docs' } }, iteration: { number: 1 } };
-  await confineToInlineTests(round, { tree: 'submitted' }, { tree: 'amended' });
-  return run.ask.mock.calls.length > 0;
+  const round = { step: (_name, work) => work(world), ask: vi.fn(async () => ({ choice: 'keep' })) };
+  const open = { cycle: { settings: { docs: 'docs' } }, round };
+  await confineToInlineTests(open, { tree: 'submitted' }, { tree: 'amended' });
+  return round.ask.mock.calls.length > 0;
 }
 
 const code = (value) => `fn answer() -> u32 {\n    ${value}\n}\n`;
