@@ -43,7 +43,7 @@ export function planLaunch(request: TurnRequest, files: TurnFiles): Launch {
     ENBANC_USAGE_FILE: files.usage,
     ENBANC_COMPACTION_FILE: files.compactions,
     ENBANC_CONVERSATION: request.conversation.id,
-    // Tells `triad exec` that the hook has already judged its command.
+    // Tells `enbanc command exec` that the hook has already judged its command.
     ENBANC_HOOKED: request.gate && adapter?.gateDialect && !adapter.isGatedOnlyWhenItAsks ? '1' : undefined,
   };
   const line = { program: launch.program === name ? found : launch.program, args: launch.args };

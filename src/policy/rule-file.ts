@@ -1,15 +1,17 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
 import * as z from 'zod';
-import { errorMessage } from '../base/errors.ts';
+import { errorCode, errorMessage } from '../base/errors.ts';
 import { parseInput } from '../base/parse-input.ts';
 import { respell } from '../base/spelling.ts';
 import { readTextFile } from '../base/text-file.ts';
 import { lineOf } from '../base/toml-line.ts';
 import { type Entry, entryLabel, whyUnsafe } from './entries.ts';
 
-export const RULE_FILE = '.triad.toml';
+export const OWN_RULE_FILE = '.enbanc/commands.toml';
+/** The name under which the published Triad skill keeps the same rules. */
+const TRIAD_RULE_FILE = '.triad.toml';
 const LARGEST_BYTES = 64 * 1024;
 
 /** With a `fault`, nothing is allowed, and `entries` are those that the file seems to mean. */
@@ -25,23 +27,30 @@ const oneWord = z
 const tableSchema = z.strictObject({ command: oneWord, subcommands: z.array(oneWord).default([]) });
 const fileSchema = z.strictObject({ allow: z.array(tableSchema).default([]) });
 
+/** The path from the root of the file that holds a project's rules, or that would hold them. */
+export function ruleFileIn(root: string): string {
+  return existsSync(join(root, TRIAD_RULE_FILE)) ? TRIAD_RULE_FILE : OWN_RULE_FILE;
+}
+
 /** It is read anew for every command, so an edit needs no watcher to take effect. */
 export function readRuleFile(root: string): RuleFile {
-  const path = join(root, RULE_FILE);
+  const name = ruleFileIn(root);
+  const path = join(root, name);
   try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats) return { entries: [], fault: null };
-    if (stats.isFile() && stats.size <= LARGEST_BYTES) return parseRuleFile(readTextFile(path));
-    return { entries: [], fault: `${RULE_FILE} must be a file of at most ${LARGEST_BYTES / 1024} KB.` };
+    const stats = statSync(path);
+    if (stats.isFile() && stats.size <= LARGEST_BYTES) return parseRuleFile(readTextFile(path), name);
+    return { entries: [], fault: `${name} must be a file of at most ${LARGEST_BYTES / 1024} KB.` };
   } catch (error) {
-    return { entries: [], fault: `${RULE_FILE} cannot be read (${errorMessage(error)}).` };
+    const isMissing = ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '');
+    return { entries: [], fault: isMissing ? null : `${name} cannot be read (${errorMessage(error)}).` };
   }
 }
 
-export function parseRuleFile(text: string): RuleFile {
+/** `name` is what a fault calls the file. */
+export function parseRuleFile(text: string, name = OWN_RULE_FILE): RuleFile {
   const broken = (line: number, problem: string): RuleFile => ({
     entries: salvage(text),
-    fault: `${RULE_FILE}:${line}: ${problem} Line ${line} reads: ${text.split('\n')[line - 1]?.trim().slice(0, 200)}`,
+    fault: `${name}:${line}: ${problem} Line ${line} reads: ${text.split('\n')[line - 1]?.trim().slice(0, 200)}`,
   });
   let program: AST.TOMLProgram;
   try {
@@ -82,10 +91,10 @@ export function parseRuleFile(text: string): RuleFile {
 /** In the words that the config's errors use. */
 function firstProblem(value: unknown): string {
   try {
-    parseInput(fileSchema, value, RULE_FILE);
+    parseInput(fileSchema, value, OWN_RULE_FILE);
     return '';
   } catch (error) {
-    return errorMessage(error).slice(`${RULE_FILE}: `.length).split('\n', 1).join('');
+    return errorMessage(error).slice(`${OWN_RULE_FILE}: `.length).split('\n', 1).join('');
   }
 }
 

@@ -76,6 +76,8 @@ const WRAPPERS = lines(`
   sudo -u me
   xargs -0 -n1
   triad exec --session w --
+  enbanc command exec --
+  enbanc protocol verb triad exec --
   enbanc triad exec --`);
 
 describe('a destructive command', () => {
@@ -225,6 +227,8 @@ test.each(
   timeout 5 make
   triad exec -- make
   triad answer 1 allow
+  enbanc command exec -- make
+  enbanc command answer 1 allow
   cargo test
   env X=1 grep "git stash" a.txt
   git rebase --abort
@@ -255,6 +259,10 @@ test.each([
     timeout 60 npm test
     triad exec --session w -- npm test
     triad exec --check -- git stash
+    enbanc command exec --session w -- npm test
+    enbanc command exec --check -- git stash
+    enbanc command cancel
+    enbanc triad note hello
     CI=1 cargo test | tail
     test "$(node x.js)" = 3
     ls # ; git stash`),

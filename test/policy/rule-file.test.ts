@@ -27,7 +27,7 @@ test.each([
     'unsafe',
   ]),
 ])('%j is a fault on line %i', (text, line, words) => {
-  const { fault } = parseRuleFile(GOOD + text);
+  const { fault } = parseRuleFile(GOOD + text, '.triad.toml');
 
   expect(fault).toContain(`.triad.toml:${line}: `);
   expect(fault).toContain(words);
@@ -56,12 +56,26 @@ test('it reads the same with other line ends, encodings, letter case and spaces'
   expect(labels(parseRuleFile(GOOD))).toEqual(['npm test', 'npm ci']);
 });
 
+test('Enbanc’s own rule file counts unless there is a .triad.toml, and a fault names the one that was read', () => {
+  const root = scratchFolder();
+  mkdirSync(join(root, '.enbanc'));
+  writeFileSync(join(root, '.enbanc/commands.toml'), GOOD);
+  expect(labels(readRuleFile(root))).toEqual(['npm test', 'npm ci']);
+  writeFileSync(join(root, '.enbanc/commands.toml'), '[[allow');
+  expect(readRuleFile(root).fault).toMatch(/^\.enbanc\/commands\.toml:1: /);
+
+  writeFileSync(join(root, '.triad.toml'), '[[allow]]\ncommand = "make"\n');
+  expect(readRuleFile(root)).toEqual({ entries: [{ command: 'make', subcommand: null }], fault: null });
+});
+
 test('no file is no rules, and a folder or a huge file is a fault', () => {
   const [none, folder, huge] = [scratchFolder(), scratchFolder(), scratchFolder()];
+  writeFileSync(join(none, '.enbanc'), 'A file, where the folder would be.\n');
   mkdirSync(join(folder, '.triad.toml'));
   writeFileSync(join(huge, '.triad.toml'), '#'.repeat(70_000));
 
-  expect(readRuleFile(none)).toEqual({ entries: [], fault: null });
+  for (const root of [none, scratchFolder()])
+    expect(readRuleFile(root)).toEqual({ entries: [], fault: null });
   for (const root of [folder, huge]) expect(readRuleFile(root).fault).toContain('at most 64 KB');
 });
 
@@ -78,7 +92,7 @@ test('what is written is read back, and any damage to it gives entries or a line
     expect(parseRuleFile(text).fault).toBeNull();
     expect(labels(parseRuleFile(text))).toEqual(expected);
     const { fault } = parseRuleFile(text.slice(0, cut) + damage + text.slice(cut + 1));
-    if (fault !== null) expect(fault).toMatch(/^\.triad\.toml:\d+: \S/);
+    if (fault !== null) expect(fault).toMatch(/^\.enbanc\/commands\.toml:\d+: \S/);
   });
   fc.assert(property, { seed: 7, numRuns: 500 });
 });

@@ -190,8 +190,40 @@ test('headless, an unlisted command is denied with the reason, and the run goes 
   const { exitCode, stdout } = await project.run();
 
   expect(exitCode, stdout).toBe(0);
-  expect(stdout).toContain('not gated, except through `triad exec`: actor, standard');
+  expect(stdout).toContain('not gated, except through `enbanc command exec`: actor, standard');
   expect(stdout).toContain('actor: denied touch x');
   expect(project.read('refusal.txt')).toContain('nobody is there to ask');
   expect(project.has('x')).toBe(false);
+});
+
+test('a Tribunal run’s launch text, briefs, command question and refusals do not mention Triad', async () => {
+  const project = gatedProject({ files: { '.enbanc/commands.toml': allowing('touch') } });
+  const launch = await project.run('--dry-run');
+  expect(launch.stdout).toContain('.enbanc/commands.toml does not list');
+  await project.start();
+  const exec = (...argv) => project.enbanc('command', 'exec', '--session', 'w1', '--', ...argv);
+  expect((await exec('touch', 'listed')).exitCode).toBe(0);
+
+  project.write({ '.enbanc/commands.toml': allowing('touch', 'mkdir') });
+  const waiting = exec('mkdir', 'new');
+  const [question] = await project.untilAsked();
+  expect(question.detail).toContain('Added to .enbanc/commands.toml during this run: mkdir');
+  await project.enbanc('command', 'answer', '1', 'deny');
+  const { stderr } = await waiting;
+  expect(stderr).toContain('enbanc command answer 1 allow|deny');
+
+  project.write({ '.enbanc/commands.toml': allowing('touch') });
+  project.cue('done');
+  await project.untilStatus({ outcome: 'accepted' });
+  const help = await project.enbanc('command', 'exec', '--help');
+  const briefs = project.calls().map(({ brief }) => brief);
+  expect(briefs.length).toBeGreaterThan(1);
+  const texts = [launch.stdout, launch.stderr, stderr, help.stdout, briefs, project.events('question.asked')];
+  expect(JSON.stringify(texts)).not.toMatch(/triad/i);
+});
+
+test('the launch says so when one rule file hides the other', async () => {
+  const project = gatedProject({ files: { '.enbanc/commands.toml': '', '.triad.toml': '' } });
+  const { stdout, stderr } = await project.run('--dry-run');
+  expect(stdout + stderr).toContain('.enbanc/commands.toml is not read, since there is a .triad.toml');
 });

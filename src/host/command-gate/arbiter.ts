@@ -5,7 +5,7 @@ import type { TurnJob } from '../../engine/ports.ts';
 import type { Answer } from '../../engine/questions.ts';
 import type { Entry } from '../../policy/entries.ts';
 import { commandText, type Judgement, judge } from '../../policy/judge.ts';
-import { RULE_FILE } from '../../policy/rule-file.ts';
+import { ruleFileIn } from '../../policy/rule-file.ts';
 import { isWithin } from '../../workspace/paths.ts';
 import { warnIfPossible } from '../open-log.ts';
 import { addAlways, alwaysFile } from './always.ts';
@@ -61,20 +61,21 @@ export class Arbiter {
 
   async #escalate(
     request: GateRequest,
-    { reason, names }: Omit<Escalation, 'entries'>,
+    { reason, names }: Pick<Escalation, 'reason' | 'names'>,
     signal: AbortSignal,
     onAsked?: (id: number) => void,
   ): Promise<CommandVerdict> {
-    const { room, canAsk } = this.#options;
+    const { log, room, canAsk } = this.#options;
+    const ruleFile = ruleFileIn(log.state.plan.repository.root);
     if (!canAsk() || signal.aborted) {
-      const alternative = `Use the run’s checks, or what ${RULE_FILE} listed when the run began.`;
+      const alternative = `Use the run’s checks, or what ${ruleFile} listed when the run began.`;
       return this.#deny(
         request,
         `${reason} That needs the operator, and nobody is there to ask.`,
         alternative,
       );
     }
-    const escalation = { reason, names, entries: this.#entriesThatWouldAllow(request) };
+    const escalation = { reason, names, ruleFile, entries: this.#entriesThatWouldAllow(request) };
     const asked = room.ask(request, escalation);
     const withdraw = (): unknown => room.withdraw(({ id }) => id === asked.id);
     signal.addEventListener('abort', withdraw);

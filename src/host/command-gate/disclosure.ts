@@ -1,15 +1,12 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { AgentDescription } from '../../../runners/agents/index.ts';
 import { listed } from '../../base/quantities.ts';
 import type { Plan } from '../../engine/plan.ts';
-import { RULE_FILE, readRuleFile } from '../../policy/rule-file.ts';
+import { OWN_RULE_FILE, readRuleFile, ruleFileIn } from '../../policy/rule-file.ts';
 import { recordsHome } from '../../runs/records.ts';
 import { describeSeat, isExternal, playersOf } from '../roster.ts';
 import { shimFolder } from './shim.ts';
-
-const POLICIES = {
-  guard: 'destructive commands are denied, and the rest run',
-  ask: `destructive commands are denied, and you are asked about those that ${RULE_FILE} does not list (headless without --wait, they are denied)`,
-};
 
 /** What the gate does in a run, and whom it does not reach, for before the run starts. */
 export function gateNotices(plan: Plan): string[] {
@@ -17,9 +14,11 @@ export function gateNotices(plan: Plan): string[] {
   const asking = playersWho(plan, ({ gatedWhenItAsks = false }) => gatedWhenItAsks);
   const hasClients = plan.seats.some(({ agent }) => isExternal(plan, agent));
   return [
-    POLICIES[plan.commandPolicy],
+    plan.commandPolicy === 'guard'
+      ? 'destructive commands are denied, and the rest run'
+      : `destructive commands are denied, and you are asked about those that ${ruleFileIn(plan.repository.root)} does not list (headless without --wait, they are denied)`,
     ...(ungated.length > 0
-      ? [`not gated, except through \`triad exec\`: ${listed(ungated, ungated.length)}`]
+      ? [`not gated, except through \`enbanc command exec\`: ${listed(ungated, ungated.length)}`]
       : []),
     ...(asking.length > 0
       ? [`gated only when the agent asks permission: ${listed(asking, asking.length)}`]
@@ -28,9 +27,14 @@ export function gateNotices(plan: Plan): string[] {
   ];
 }
 
-export function gateWarnings({ repository }: Plan): string[] {
-  const { fault } = readRuleFile(repository.root);
-  return fault === null ? [] : [`Every command will be denied until this is mended: ${fault}`];
+export function gateWarnings({ repository: { root } }: Plan): string[] {
+  const { fault } = readRuleFile(root);
+  const used = ruleFileIn(root);
+  const isShadowed = used !== OWN_RULE_FILE && existsSync(join(root, OWN_RULE_FILE));
+  return [
+    ...(fault === null ? [] : [`Every command will be denied until this is mended: ${fault}`]),
+    ...(isShadowed ? [`${OWN_RULE_FILE} is not read, since there is a ${used}. Keep one of the two.`] : []),
+  ];
 }
 
 /** Each role, and the role as each other agent that may come to play it. */

@@ -13,7 +13,7 @@ import { gateMemo, memoChanged } from './rules.ts';
 import { installShim } from './shim.ts';
 import { WaitingRoom } from './waiting-room.ts';
 
-/** The gate of one run, for agents' hooks, for `triad exec`, and for a protocol's clients. */
+/** The gate of one run, for agents' hooks, for `enbanc command exec`, and for a protocol's clients. */
 export class RunCommandGate implements CommandGate {
   readonly #log: RunLog;
   readonly #room: WaitingRoom;

@@ -2,7 +2,6 @@ import { listed } from '../../base/quantities.ts';
 import type { Choice, Question } from '../../engine/questions.ts';
 import { type Entry, entryLabel } from '../../policy/entries.ts';
 import { commandText, type ShellCommand } from '../../policy/judge.ts';
-import { RULE_FILE } from '../../policy/rule-file.ts';
 
 /** A command that someone wants to run. */
 export interface GateRequest {
@@ -19,13 +18,15 @@ export interface Escalation {
   names: string[];
   /** The unconfirmed entries that would allow the command. */
   entries: Entry[];
+  /** The file that has the project's entries. */
+  ruleFile: string;
 }
 
 export const ANSWERS = {
   once: { id: 'allow', label: 'Allow once' },
   run: { id: 'allow-run', label: 'Allow for this run' },
   always: { id: 'allow-always', label: 'Always allow in this project' },
-  confirm: { id: 'confirm-entry', label: `Allow, and confirm what is new in ${RULE_FILE} for it` },
+  confirm: { id: 'confirm-entry', label: 'Allow, and confirm what is new in the rule file for it' },
   deny: { id: 'deny', label: 'Deny' },
   advise: { id: 'advise', label: 'Deny, and say what to do instead', needs: 'text' },
 } as const satisfies Record<string, Choice>;
@@ -35,7 +36,7 @@ const LONGEST_HEADLINE = 200;
 export function commandQuestion(
   key: string,
   request: GateRequest,
-  { reason, names, entries }: Escalation,
+  { reason, names, entries, ruleFile }: Escalation,
 ): Question {
   const { session, role, cwd } = request;
   const command = commandText(request.command);
@@ -49,7 +50,7 @@ export function commandQuestion(
     reason,
     `Allowing it for this run, or always, covers ${scope}`,
     ...(entries.length > 0
-      ? [`Added to ${RULE_FILE} during this run: ${listed(entries.map(entryLabel), entries.length)}`]
+      ? [`Added to ${ruleFile} during this run: ${listed(entries.map(entryLabel), entries.length)}`]
       : []),
   ];
   return {

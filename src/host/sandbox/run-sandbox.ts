@@ -109,7 +109,7 @@ export class RunSandbox {
     ];
   }
 
-  /** `enbanc status` and `triad exec` need a journal. */
+  /** `enbanc status` and `enbanc command exec` need a journal. */
   #journalBeforeReviews(role: string): string {
     const { journal, scratch } = this.#records;
     const authors = this.#plan.seats.filter(({ part }) => part === 'author').map((seat) => seat.role);

@@ -1,4 +1,5 @@
 import type { Word } from '../shell/word.ts';
+import { gateVerbAt } from '../shell/wrappers.ts';
 import { type GitCall, readGit } from './git.ts';
 import { hasOption, mayHideOptions, operands } from './options.ts';
 
@@ -26,8 +27,8 @@ const CONDITIONAL = new Map<string, (args: Word[]) => boolean>([
   ['sed', printsLines],
   // Codex's own tool for edits, which it may call through the shell.
   ['apply_patch', () => true],
-  ['triad', isTriadAside],
-  ['enbanc', ([protocol, ...args]) => protocol?.text === 'triad' && isTriadAside(args)],
+  ['triad', (args) => isGateAside('triad', args)],
+  ['enbanc', (args) => isGateAside('enbanc', args)],
 ]);
 
 /** They read, or only add to what git keeps. */
@@ -86,6 +87,7 @@ function printsLines([option, script, ...files]: Word[]): boolean {
 }
 
 /** An `exec` that runs something has been unwrapped by now, so this one is a dry run. */
-function isTriadAside([verb]: Word[]): boolean {
-  return ['note', 'cancel', 'exec'].includes(verb?.text ?? '');
+function isGateAside(program: string, args: Word[]): boolean {
+  const verb = gateVerbAt(program, args);
+  return verb !== null && ['note', 'cancel', 'exec'].includes(args[verb]?.text ?? '');
 }

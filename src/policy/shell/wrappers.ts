@@ -53,7 +53,7 @@ export function unwrap(words: Word[], inputs: string[]): Wrapping | null {
   if (SHELLS.includes(name)) return shell(texts, inputs);
   if (name === 'eval') return { commands: [], lines: [texts.join(' ')], isTransparent: false };
   if (name === 'find') return find(words);
-  if (name === 'triad' || name === 'enbanc') return triadExec(words);
+  if (name === 'triad' || name === 'enbanc') return gateExec(name, words);
   if (name === 'git' && texts.includes('submodule') && texts.includes('foreach')) return guess(name, args);
   if (name === 'command' && /^-[vV]$/.test(texts[0] ?? '')) return null;
   if (!PREAMBLES.has(name) && !OPAQUE.includes(name)) return null;
@@ -117,12 +117,19 @@ function find(words: Word[]): Wrapping | null {
   return { commands, lines: [], isTransparent: true };
 }
 
-/** It is judged as the command that it carries, so that the gate is asked once. */
-function triadExec(words: Word[]): Wrapping | null {
+/** Where among the arguments of `enbanc` or `triad` a verb of the command gate would stand. Null for Enbanc's other commands. */
+export function gateVerbAt(program: string, args: Word[]): number | null {
+  if (program === 'triad') return 0;
+  const groups = [['command'], ['triad'], ['protocol', 'verb', 'triad']];
+  return groups.find((group) => group.every((text, at) => args[at]?.text === text))?.length ?? null;
+}
+
+/** The gate's own `exec` is judged as the command that it carries, so that the gate is asked once. */
+function gateExec(program: string, words: Word[]): Wrapping | null {
   const texts = words.map(({ text }) => text);
-  const verb = programName(texts[0] ?? '') === 'enbanc' && texts[1] === 'triad' ? 2 : 1;
-  if (texts[verb] !== 'exec') return null;
-  let start = verb + 1;
+  const verb = gateVerbAt(program, words.slice(1));
+  if (verb === null || texts[verb + 1] !== 'exec') return null;
+  let start = verb + 2;
   while (texts[start]?.startsWith('-')) {
     const option = texts[start];
     if (option === '--check') return null;
