@@ -1,4 +1,5 @@
 import { defineVerb, UsageError, type Verb, z } from 'enbanc';
+import { skill } from './skill.ts';
 import { lastNote, NEXT_CYCLE, openHumanGate } from './state.ts';
 
 const flags = z.object({
@@ -54,6 +55,7 @@ export const verbs = {
   gate,
   rollback: actionVerb('rollback', 'put the files back to the review snapshot, and start the turn again'),
   reset: actionVerb('reset', 'start again from the first cycle; files and commits stay'),
+  skill,
 };
 
 function actionVerb(action: string, summary: string): Verb {
