@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { isRunning, makeProject } from '../../support/project.ts';
 
-/** What each job does unless the test says otherwise. These run in the agent's process. */
-const USUAL = {
+/** What each job does unless the test says otherwise. These also run in an agent's process, so they use only `turn`. */
+export const USUAL = {
   request: (turn) => {
     turn.write('src/work.txt', `iteration ${turn.iteration}\n`);
     return { message: 'Please review.' };

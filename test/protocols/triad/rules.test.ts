@@ -30,16 +30,20 @@ test('no result passes the gate beside a must-fix, a must-fix finding or a red c
     must_fix: fc.constantFrom(true, false, false, 'false', null),
     findings: fc.array(finding, { maxLength: 2 }),
   });
+  const outcomes = new Set();
   fc.assert(
     fc.property(reply, fc.boolean(), (raw, isGreen) => {
       const { data } = REPLIES.result.safeParse(raw);
       if (!data) return;
       const candidate = { checks: [{ command: 'npm test', passed: isGreen, ending: 'exit 1' }] };
       const objects = raw.must_fix || raw.findings.some((each) => each.blocking || /^must/i.test(each.class));
-      expect(decide({ reply: data, excused: false, waived: [] }, candidate).passed).toBe(isGreen && !objects);
+      const { passed } = decide({ reply: data, excused: false }, candidate);
+      expect(passed).toBe(isGreen && !objects);
+      outcomes.add(passed);
     }),
     SEEDED,
   );
+  expect(outcomes).toEqual(new Set([true, false]));
 });
 
 test('of all reports in all states, only the protocol’s transitions are taken', () => {
