@@ -1,10 +1,9 @@
 import type { Board, Mark } from 'enbanc';
 import { type Result, tally } from './mailbox/criteria.ts';
 import { isLive } from './mailbox/queue.ts';
-import type { Survey } from './mailbox/survey.ts';
+import type { SliceState, Survey } from './mailbox/survey.ts';
 import { BACKPRESSURE } from './rules/backlog.ts';
 import { MAX_REPAIRS } from './rules/routing.ts';
-import type { SliceState } from './rules/slice-state.ts';
 
 const MOST_CRITERIA = 12;
 const RESULT_MARKS: Record<Result, Mark> = { failed: 'bad', unverified: 'warning', passed: 'good' };

@@ -1,6 +1,6 @@
-import { prompts } from 'enbanc';
+import { type Candidate, prompts } from 'enbanc';
 import { retirementSubject } from './history/commits.ts';
-import type { Account } from './lockstep/builders.ts';
+import type { Iteration } from './iteration.ts';
 import { isDataGoal } from './mailbox/goal.ts';
 import { type HumanAnswer, quotedAnswer } from './mailbox/human.ts';
 import type { Slice } from './mailbox/plan.ts';
@@ -20,60 +20,81 @@ import reviewPrompt from './prompts/review.md';
 import scoutPrompt from './prompts/scout.md';
 import type { Backlog } from './rules/backlog.ts';
 import type { Dispatch } from './rules/evaluation.ts';
-import type { Sitting } from './sitting.ts';
-import type { Hearing } from './turns/evaluate.ts';
+
+/** What a builder said, for the lead's review. */
+export interface Account {
+  slice: string | null;
+  reply: string;
+}
+
+/** What the evaluator is shown of the whole work. It holds nothing that the authors said. */
+export interface EvaluationInput {
+  candidate: Candidate;
+  /** The last verdict, which is taken out of the file before the turn. */
+  previous: string;
+  answer: HumanAnswer | null;
+  scouting: string | null;
+}
 
 type Answered = { answer: HumanAnswer | null };
 /** What the commit gate found missing, on a role's second chance. */
 type Retried = { breaches: string[] };
 
 export function scoutBrief(
-  sitting: Sitting,
+  iteration: Iteration,
   { reader, verdict }: { reader: string; verdict: string },
 ): string {
-  return brief(scoutPrompt, sitting, { isForLead: reader === 'lead', verdict: quote(verdict) });
+  return brief(scoutPrompt, iteration, { isForLead: reader === 'lead', verdict: quote(verdict) });
 }
 
 export function planBrief(
-  sitting: Sitting,
+  iteration: Iteration,
   view: Answered & Retried & { scouting: string; verdict: string },
 ): string {
-  const { parallel } = sitting.settings;
+  const { parallel } = iteration.settings;
   const quotes = { scouting: quote(view.scouting), verdict: quote(view.verdict) };
-  return brief(planPrompt, sitting, { ...view, ...quotes, parallel: parallel > 1 && parallel });
+  return brief(planPrompt, iteration, { ...view, ...quotes, parallel: parallel > 1 && parallel });
 }
 
 export function buildBrief(
-  sitting: Sitting,
+  iteration: Iteration,
   view: { task: string; slice: Slice | null; isApart: boolean },
 ): string {
-  return brief(buildPrompt, sitting, {
+  return brief(buildPrompt, iteration, {
     ...view,
     task: quote(view.task),
     slice: view.slice && sliceView(view.slice),
   });
 }
 
-export function reviewBrief(sitting: Sitting, view: Answered & Retried & { accounts: Account[] }): string {
+export function reviewBrief(
+  iteration: Iteration,
+  view: Answered & Retried & { accounts: Account[] },
+): string {
   const accounts = view.accounts.map(({ slice, reply }) => ({
     title: slice ?? 'The task',
     reply: quote(reply),
   }));
-  return brief(reviewPrompt, sitting, { ...view, accounts });
+  return brief(reviewPrompt, iteration, { ...view, accounts });
 }
 
-export function repairBrief(sitting: Sitting, view: Retried & { verdict: string; paths: string[] }): string {
-  return brief(repairPrompt, sitting, { ...view, verdict: quote(view.verdict) });
+export function repairBrief(
+  iteration: Iteration,
+  view: Retried & { verdict: string; paths: string[] },
+): string {
+  return brief(repairPrompt, iteration, { ...view, verdict: quote(view.verdict) });
 }
 
-/** It carries nothing that the authors said of their work. */
-export function evaluateBrief(sitting: Sitting, view: Hearing & Dispatch & { diff: string }): string {
+export function evaluateBrief(
+  iteration: Iteration,
+  view: EvaluationInput & Dispatch & { diff: string },
+): string {
   const { candidate, answer, attempt, pin } = view;
-  return brief(evaluatePrompt, sitting, {
+  return brief(evaluatePrompt, iteration, {
     answer,
     attempt,
     pin: pin ?? 'none',
-    isOpenLoop: sitting.settings.mode === 'open-loop',
+    isOpenLoop: iteration.settings.mode === 'open-loop',
     previous: quote(view.previous),
     scouting: quote(view.scouting),
     results: prompts.checkViews(candidate),
@@ -83,39 +104,39 @@ export function evaluateBrief(sitting: Sitting, view: Hearing & Dispatch & { dif
 }
 
 export function retireBrief(
-  sitting: Sitting,
+  iteration: Iteration,
   view: Record<'owed' | 'foreign' | 'slices' | 'commits' | 'faults', string[]>,
 ): string {
-  return brief(retirePrompt, sitting, {
+  return brief(retirePrompt, iteration, {
     ...view,
     slices: view.slices.join(', '),
-    subject: retirementSubject(sitting.number),
+    subject: retirementSubject(iteration.number),
   });
 }
 
 export function leadPassBrief(
-  sitting: Sitting,
+  iteration: Iteration,
   view: Answered & Backlog & { verdict: string | null },
 ): string {
   const faults = view.faults.map((fault) => ({ ...fault, scope: fault.scope.join(', ') }));
-  return brief(leadPassPrompt, sitting, { ...view, faults, verdict: quote(view.verdict) });
+  return brief(leadPassPrompt, iteration, { ...view, faults, verdict: quote(view.verdict) });
 }
 
 export function gradeBrief(
-  sitting: Sitting,
+  iteration: Iteration,
   view: Answered & { slice: Slice; sha: string; diff: string },
 ): string {
-  return brief(gradePrompt, sitting, {
+  return brief(gradePrompt, iteration, {
     ...view,
     slice: sliceView(view.slice),
     diff: prompts.diffView(view.diff),
   });
 }
 
-/** Every brief may place the shared parts. */
+/** Fills a prompt, with the values and the sections that any prompt may use. */
 function brief(
   prompt: string,
-  { mailbox, settings, number, goal, run }: Sitting,
+  { mailbox, settings, number, goal, scope }: Iteration,
   view: Record<string, unknown> & Partial<Answered>,
 ): string {
   const common = {
@@ -124,7 +145,7 @@ function brief(
     iteration: number,
     goal: quote(goal),
     isData: isDataGoal(goal),
-    checks: run.checks.map(({ command }) => command),
+    checks: scope.checks.map(({ command }) => command),
   };
   const part = (template: string, own: object = {}): string =>
     prompts.fill(template, { ...common, ...own }).trim();

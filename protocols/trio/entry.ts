@@ -1,9 +1,11 @@
 import { join } from 'node:path';
-import { type Outcome, type Run, repo, userInput } from 'enbanc';
+import { type Gate, type Run, repo, userInput } from 'enbanc';
 import { askHuman, type BoundAnswer } from './answers.ts';
 import { standingShipFaults } from './history/retirement.ts';
+import { type Loop, labelOf, setState, step, stopsOnce } from './iteration.ts';
+import { obstacleAt, setAside } from './judgement.ts';
 import { admit } from './mailbox/admission.ts';
-import { furnish } from './mailbox/create.ts';
+import { createMissingFiles } from './mailbox/create.ts';
 import { Mailbox } from './mailbox/folder.ts';
 import { ENTERED, LAST_RUN } from './mailbox/last-run.ts';
 import { parsePlan } from './mailbox/plan.ts';
@@ -11,7 +13,6 @@ import { parseRepairs, parseState, resumesIteration, statusOf } from './mailbox/
 import { parseVerdict } from './mailbox/verdict.ts';
 import { MAX_REPAIRS } from './rules/routing.ts';
 import { settingsSchema } from './settings.ts';
-import { type Loop, setState, shownStep, stopsOnce } from './sitting.ts';
 
 /** Where an iteration begins, and what it takes over from the one before. */
 export interface Start {
@@ -30,15 +31,13 @@ export async function enter(run: Run): Promise<Loop> {
     const mailbox = new Mailbox(join(world.root, settings.mailbox));
     // The launch screen may have stood open for a while.
     admit(mailbox, settings.task, settings.mode === 'open-loop');
-    if (
-      (await new repo.Git(world.root).attempt(['check-ignore', '--quiet', `${settings.mailbox}/VERDICT.md`]))
-        .ok
-    ) {
+    const verdictPath = `${settings.mailbox}/VERDICT.md`;
+    if ((await new repo.Git(world.root).attempt(['check-ignore', '--quiet', verdictPath])).ok) {
       throw new Error(
         `git ignores ${settings.mailbox}/, and shipping commits it. Take it out of .gitignore.`,
       );
     }
-    furnish(mailbox, settings.task, settings.maxIterations);
+    createMissingFiles(mailbox, settings.task, settings.maxIterations);
     mailbox.write(LAST_RUN, userInput.lastRunFile({ run: run.id, base: run.base }));
     world.keep(ENTERED, true);
     return {
@@ -49,25 +48,29 @@ export async function enter(run: Run): Promise<Loop> {
       slices: (parsePlan(mailbox.read('PLAN.md')).slices ?? []).map(({ id }) => id),
     };
   });
-  return { run, settings, mailbox: new Mailbox(folder), found, plannedAt: {}, begun: [] };
+  return { scope: run, settings, mailbox: new Mailbox(folder), found, plannedAt: {}, begun: [] };
 }
 
-/** Finds where the mailbox left off. One that had stopped starts no agent until the operator has spoken. */
-export async function takeUp(loop: Loop): Promise<Start | Outcome> {
+/**
+ * Finds where the mailbox left off. Returns a passed gate if it has shipped, and null if it has no iteration left.
+ * A mailbox that had stopped starts no agent until the operator has answered.
+ */
+export async function findStart(loop: Loop): Promise<Start | Gate | null> {
   const { state, verdict, repairs } = loop.found;
   const status = statusOf(state);
   const done = state.iteration ?? 0;
   const start: Start = { number: done + 1, pass: 'full', repairs: 0, verdict, answer: null };
 
   if (status === 'shipped' || status === 'needs_retirement') {
-    return (await confirmShip(loop))
-      ? 'accepted'
-      : { ...start, number: Math.max(done, 1), pass: 'evaluation' };
+    const number = Math.max(done, 1);
+    if (!(await confirmShip(loop))) return { ...start, number, pass: 'evaluation' };
+    const gated = await gateShippedWork(loop, number);
+    return typeof gated === 'string' ? { ...start, verdict: gated } : gated;
   }
   const isResumed = resumesIteration(state);
-  if (!isResumed && done >= loop.settings.maxIterations && (await stopsAtCap(loop, done))) return 'rejected';
+  if (!isResumed && done >= loop.settings.maxIterations && (await stopsAtCap(loop, done))) return null;
   if (status === 'needs_human' || status === 'blocked') {
-    return { ...start, answer: await askHuman(loop, 'entry', { status, verdict, iteration: done }) };
+    return { ...start, answer: await askHuman(loop, { status, verdict, iteration: done }) };
   }
   if (status === 'error') await askAfterError(loop);
 
@@ -78,51 +81,55 @@ export async function takeUp(loop: Loop): Promise<Start | Outcome> {
   return { ...start, number, pass: 'repair', repairs: Math.min(Math.max(repairs, 1), MAX_REPAIRS) };
 }
 
-/** A mailbox that says SHIP is believed only where git and the checks bear it out. */
+/** Whether git and the checks bear out the SHIP in the mailbox. False if the operator has the work evaluated instead. */
 async function confirmShip(loop: Loop): Promise<boolean> {
-  const { run, mailbox, settings } = loop;
-  for (let round = 1; ; round++) {
-    const faults = await shownStep(loop, `entry/ship-${round}`, ({ root }) =>
+  const { scope, mailbox, settings } = loop;
+  for (;;) {
+    const faults = await step(loop, 'ship', ({ root }) =>
       standingShipFaults(new repo.Git(root), mailbox, settings),
     );
-    const checks =
-      faults.length === 0 && run.checks.length > 0 ? await run.check(`entry/checks-${round}`) : [];
+    const checks = faults.length === 0 && scope.checks.length > 0 ? await scope.check() : [];
     const red = checks.filter(({ passed, advisory }) => !passed && !advisory);
     const doubts = [...faults, ...red.map(({ command, ending }) => `${command} is red (${ending}).`)];
-    if (doubts.length === 0) break;
-    const { choice } = await run.ask(`entry/doubt-${round}`, {
-      kind: 'retirement',
-      text: `${settings.mailbox}/ claims a SHIP that does not hold: ${doubts[0]}`,
-      detail: doubts.join('\n'),
-      choices: [
-        { id: 'evaluate', label: 'Have the work evaluated as it is now' },
-        { ...CHOICES.retry, label: 'Check again' },
-      ],
-    });
+    if (doubts.length === 0) return true;
+    const { choice } = await scope.ask(
+      `${settings.mailbox}/ claims a SHIP that does not hold: ${doubts[0]}`,
+      { evaluate: 'Have the work evaluated as it is now', retry: 'Check again' },
+      { kind: 'retirement', detail: doubts.join('\n') },
+    );
     if (choice === 'evaluate') return false;
   }
-  await shownStep(loop, 'entry/shipped', () => setState(mailbox, { status: 'shipped', phase: 'shipped' }));
-  await run.announce(
-    'entry/report',
-    `# Nothing to do\n\n${settings.mailbox}/ has shipped, and the work is unchanged since.`,
+}
+
+/** Takes work that has shipped through this run's gate, with no turn. Returns the gate, or if it fails, the new verdict. */
+async function gateShippedWork(loop: Loop, number: number): Promise<Gate | string> {
+  const { mailbox, settings } = loop;
+  const round = await loop.scope.round(labelOf(number));
+  const inRound = { ...loop, scope: round };
+  const explanation = `${settings.mailbox}/ has shipped, and the work is unchanged since`;
+  const candidate = await round.candidate({ mayBeEmpty: true });
+  // A candidate is taken again when its files change at a waiting gate, and then so is this step.
+  const [fault] = await step(inRound, 'ship', ({ root }) =>
+    standingShipFaults(new repo.Git(root), mailbox, settings),
   );
-  return true;
+  const gate = await round.gate(candidate, { passed: !fault, explanation: fault ?? explanation });
+  if (!gate.passed) return (await setAside(inRound, obstacleAt(gate, candidate))).text;
+
+  await step(inRound, 'shipped', () => setState(mailbox, { status: 'shipped', phase: 'shipped' }));
+  if (!fault) await round.report(`# Nothing to do\n\n${explanation}.`);
+  return gate;
 }
 
 async function stopsAtCap(loop: Loop, done: number): Promise<boolean> {
   const advice = `Start it again with --max-iterations above ${done}, or resume this run for one more.`;
-  await loop.run.announce(
-    'entry/capped/report',
-    `# No iterations left\n\n${loop.settings.mailbox}/ had used all it had. ${advice}`,
-  );
-  return stopsOnce(loop, 'entry/capped');
+  await loop.scope.report(`# No iterations left\n\n${loop.settings.mailbox}/ had used all it had. ${advice}`);
+  return stopsOnce(loop, 'capped');
 }
 
-async function askAfterError({ run, settings }: Loop): Promise<void> {
-  await run.ask('entry/error', {
-    kind: 'blocked',
-    text: `${settings.mailbox}/ stopped on an error.`,
-    detail: `The end of ${settings.mailbox}/LOG.md says why.`,
-    choices: [{ id: 'go-on', label: 'Go on with the next iteration' }],
-  });
+async function askAfterError({ scope, settings }: Loop): Promise<void> {
+  await scope.ask(
+    `${settings.mailbox}/ stopped on an error.`,
+    { 'go-on': 'Go on with the next iteration' },
+    { kind: 'blocked', detail: `The end of ${settings.mailbox}/LOG.md says why.` },
+  );
 }

@@ -1,43 +1,52 @@
-import type { Project, Protocol, Setup } from 'enbanc';
-import { attend } from './attendant.ts';
-import { play } from './loop.ts';
+import { defineProtocol, type Ending, type RoleSpec, type Run } from 'enbanc';
+import { enter, findStart } from './entry.ts';
+import { lockstep } from './lockstep/loop.ts';
 import { whyNotResume } from './mailbox/last-run.ts';
-import { prepareRun } from './settings.ts';
+import { openLoop } from './open-loop/loop.ts';
+import { startService } from './service.ts';
+import { optionsSchema, prepareRun } from './settings.ts';
+import { checkVerb } from './verbs/check.ts';
+import { driftVerb } from './verbs/drift.ts';
+import { initVerb } from './verbs/init.ts';
+import { statusVerb } from './verbs/status.ts';
+import { watchVerb } from './verbs/watch.ts';
 
-export const trio: Protocol = {
-  name: 'trio',
-  flags: ['mailbox', 'once', 'openLoop', 'lockstep', 'pollSeconds'],
-  findsOwnTask: true,
-  configure,
-  play,
-  startService: attend,
-  whyNotResume,
-  demoSettings: {},
+const LEAD: RoleSpec = { can: 'write' };
+const LOCKSTEP_ROLES: Record<string, RoleSpec> = {
+  scout: { can: 'read', inCheckout: true },
+  lead: LEAD,
+  builder: { can: 'write' },
+  repair: { can: 'write' },
 };
 
-const SEATS: Part[] = [
-  { role: 'scout', kind: 'scout', part: 'adviser', stage: 'scout', access: 'read', inCheckout: true },
-  { role: 'lead', kind: 'lead', part: 'author', stage: 'lead', access: 'write' },
-  { role: 'builder', kind: 'builder', part: 'author', stage: 'builder', access: 'write' },
-  { role: 'repair', kind: 'repair', part: 'author', stage: 'repair', access: 'write' },
-  { role: 'evaluator', kind: 'evaluator', part: 'reviewer', stage: 'evaluator', access: 'write' },
-];
+export default defineProtocol({
+  api: 1,
+  name: 'trio',
+  summary: 'plan, build and evaluate in committed slices, toward a goal',
+  options: optionsSchema,
+  findsOwnTask: true,
+  // A slice is committed before it is judged.
+  checkpoints: true,
+  board: 'own',
+  prepare(project) {
+    const setup = prepareRun(project);
+    const { mailbox, mode } = setup.settings;
+    const workers = mode === 'lockstep' ? LOCKSTEP_ROLES : { lead: LEAD };
+    return {
+      ...setup,
+      roles: { ...workers, evaluator: { can: 'write', judges: true } },
+      commits: `Each slice is committed on the current branch, and ${mailbox}/ once the work ships.`,
+      notices: [`The mailbox is ${mailbox}/, in ${mode} mode.`],
+    };
+  },
+  play,
+  verbs: { init: initVerb, status: statusVerb, check: checkVerb, drift: driftVerb, watch: watchVerb },
+  unstable: { startService, whyNotResume, demoTable: {} },
+});
 
-function configure(input: Project): Setup {
-  const { settings, ...setup } = prepareRun(input);
-  const { mailbox, mode } = settings;
-  const stages = mode === 'lockstep' ? ['scout', 'lead', 'builder', 'repair'] : ['lead'];
-  return {
-    ...setup,
-    settings,
-    seats: SEATS.filter(({ stage }) => stage === 'evaluator' || stages.includes(stage)),
-    pipeline: [...stages, 'checks', 'evaluator', 'gate'],
-    criteria: [],
-    board: 'own',
-    commits: `Each slice is committed on the current branch, and ${mailbox}/ once the work ships.`,
-    notices: [`The mailbox is ${mailbox}/, in ${mode} mode.`],
-    warnings: input.flags.rubric ? ['--rubric has no effect: Trio grades against GOAL.md.'] : [],
-  };
+async function play(run: Run): Promise<Ending> {
+  const loop = await enter(run);
+  const start = await findStart(loop);
+  if (start === null || 'passed' in start) return start;
+  return loop.settings.mode === 'lockstep' ? lockstep(loop, start) : openLoop(loop, start);
 }
-
-export default trio;

@@ -1,10 +1,9 @@
-import { type Candidate, type Gate, type Outcome, prompts, prose } from 'enbanc';
-import { type BoundAnswer, deliverable } from './answers.ts';
-import { driftOf } from './history/drift-report.ts';
+import { type Candidate, type Gate, prompts, prose } from 'enbanc';
+import { type BoundAnswer, validAnswer } from './answers.ts';
+import { driftOf, type MailboxDrift } from './history/drift.ts';
+import { type Iteration, type Loop, log, setState, step } from './iteration.ts';
 import { bound, joinVerdict, overruled, parseVerdict, type Ruling, splitVerdict } from './mailbox/verdict.ts';
-import { shipReport } from './report.ts';
 import { decide, type Evaluation } from './rules/evaluation.ts';
-import { log, type Sitting, setState, step } from './sitting.ts';
 import { type Evaluated, evaluate, verdictOnWhole } from './turns/evaluate.ts';
 import { retire } from './turns/retire.ts';
 
@@ -22,91 +21,66 @@ export interface Work {
   scouting: string | null;
 }
 
-interface Standing {
-  goal: string;
-  /** The verdict. */
-  text: string;
-}
-
+/** Why a SHIP does not take effect. */
 interface Obstacle {
   reason: string;
   evidence?: string;
 }
 
-/** The checks, the evaluator, the gate and retirement. Returns the outcome, or the verdict to route on. */
-export async function judge(sitting: Sitting, work: Work): Promise<Outcome | Evaluation> {
-  const { iteration, mailbox, found } = sitting;
-  const answer = await deliverable(sitting, 'evaluator', work.answer);
+/** The checks, the evaluator, the gate and retirement. Returns the gate once the work has shipped, or else the verdict to route on. */
+export async function judge(iteration: Iteration, work: Work): Promise<Gate | Evaluation> {
+  const { round, mailbox, found } = iteration;
+  const answer = await validAnswer(iteration, work.answer);
   // The work of a mailbox that is taken over may all be older than this run.
   const mayBeEmpty = !work.claimsDone && (!work.expectsCode || Boolean(found.state.iteration));
-  const examined = await iteration.examine(work.claim, mayBeEmpty ? { mayBeEmpty } : {});
-  const evaluated = await evaluate(sitting, { ...work, candidate: examined, answer });
+  const examined = await round.candidate({ claim: work.claim, mayBeEmpty });
+  const evaluated = await evaluate(iteration, { ...work, candidate: examined, answer });
   const decision = decide(evaluated, evaluated.isExcused);
-  // A plan with no code may end in BLOCKED unasked, but not in a SHIP of nothing. The candidate is the same one.
-  if (decision.passed && evaluated.plansNoCode) await iteration.examine(work.claim);
-  const candidate = await iteration.amend(examined, []);
-  const gate = await iteration.gate(candidate, decision);
+  // A plan with no code may end in BLOCKED with no question, but a SHIP of no change is put to the operator.
+  if (decision.passed && evaluated.plansNoCode) await round.requireChange(examined);
+  const candidate = await round.amend(examined, []);
+  const gate = await round.gate(candidate, decision);
 
   // The gate looks at product files alone, and a person may have edited the mailbox while it waited.
-  const standing = await step(
-    sitting,
-    'standing',
-    (): Standing => ({
-      goal: mailbox.read('GOAL.md'),
-      text: verdictOnWhole(mailbox, evaluated.sections) || evaluated.text,
-    }),
-  );
-  const { text } = standing;
+  const { goal, text } = await step(iteration, 'standing', () => ({
+    goal: mailbox.read('GOAL.md'),
+    text: verdictOnWhole(mailbox, evaluated.sections) || evaluated.text,
+  }));
   const { ruling } = parseVerdict(text);
-  const edit = gate.override ? null : editAgainst(sitting, evaluated, standing);
-  const obstacle = gate.passed ? edit : blockage(gate, candidate);
+  const edit = gate.override ? null : mailboxEdit(iteration, evaluated, goal, text);
+  const obstacle = gate.passed ? edit : obstacleAt(gate, candidate);
   if (obstacle) {
-    if (!ruling || ruling.word === 'SHIP') return setAside(sitting, obstacle);
+    if (!ruling || ruling.word === 'SHIP') return setAside(iteration, obstacle);
     // The operator's guidance goes to the lead, who has no turn in a repair.
     return { ruling: gate.override ? FULL_PASS : ruling, text };
   }
 
-  await markShip(sitting, { ...evaluated, text }, gate);
-  const shortfall = await retire(sitting, candidate, evaluated);
-  if (shortfall) return setAside(sitting, { reason: shortfall });
-  await ship(sitting);
-  return gate.override ? 'overridden' : 'accepted';
-}
-
-/** Why a gate that passed does not speak for the mailbox as it now is. */
-function editAgainst(sitting: Sitting, evaluated: Evaluation, { goal, text }: Standing): Obstacle | null {
-  if (prose.oneLine(goal) !== prose.oneLine(sitting.goal))
-    return { reason: 'GOAL.md changed after the iteration began' };
-  const { word } = evaluated.ruling;
-  return parseVerdict(text).ruling?.word === word ? null : { reason: `VERDICT.md no longer says ${word}` };
-}
-
-/** Work may also ship by an override or a waiver, and the mailbox then says so. */
-function markShip(sitting: Sitting, evaluated: Evaluated, gate: Gate): Promise<void> {
-  const { ruling, text, attempt, pin, sections } = evaluated;
-  return step(sitting, 'passed', () => {
-    const isShip = ruling.word === 'SHIP' && parseVerdict(text).ruling?.word === 'SHIP';
-    const why = `The evaluator said ${ruling.word}. It ships because ${groundsOf(gate)}.`;
-    if (!isShip) log(sitting, why);
-    const head = isShip ? text : overruled(text, 'SHIP', why);
-    sitting.mailbox.write('VERDICT.md', joinVerdict(bound(head, attempt, pin), sections));
+  await markShip(iteration, { ...evaluated, text }, gate);
+  const shortfall = await retire(iteration, { candidate, gate }, evaluated);
+  if (shortfall) return setAside(iteration, { reason: shortfall });
+  const report = await step(iteration, 'shipped', async () => {
+    setState(mailbox, { status: 'shipped', phase: 'shipped' });
+    return shipReport(iteration.number, await driftOf(mailbox, iteration.plannedAt));
   });
+  await round.report(report);
+  return gate;
 }
 
-/** A SHIP that does not take effect must not stay in the mailbox, where other tools would believe it. */
-async function setAside(sitting: Sitting, { reason, evidence = '' }: Obstacle): Promise<Evaluation> {
-  const { mailbox } = sitting;
-  const text = await step(sitting, 'set-aside', () => {
+/** Rewrites a SHIP that does not take effect to ITERATE, since other tools would believe it. */
+export async function setAside(loop: Loop, { reason, evidence = '' }: Obstacle): Promise<Evaluation> {
+  const { mailbox } = loop;
+  const text = await step(loop, 'set-aside', () => {
     const why = `The supervisor set a SHIP aside: ${reason}\n\n${evidence}`.trim();
     mailbox.write('VERDICT.md', overruled(mailbox.read('VERDICT.md'), 'ITERATE', why));
-    log(sitting, `SHIP rewritten to ITERATE: ${reason}`);
-    setState(mailbox, { verdict: 'ITERATE' });
+    log(loop, `SHIP rewritten to ITERATE: ${reason}`);
+    setState(mailbox, { status: 'running', verdict: 'ITERATE' });
     return splitVerdict(mailbox.read('VERDICT.md')).head;
   });
   return { ruling: FULL_PASS, text };
 }
 
-function blockage({ override, decision }: Gate, candidate: Candidate): Obstacle {
+/** Why a gate failed, with the output of its checks. */
+export function obstacleAt({ override, decision }: Gate, candidate: Candidate): Obstacle {
   const outputs = prompts
     .checkViews(candidate)
     .flatMap(({ advisory, output }) => (advisory ? [] : (output ?? [])));
@@ -116,15 +90,45 @@ function blockage({ override, decision }: Gate, candidate: Candidate): Obstacle 
   };
 }
 
-function groundsOf({ override, decision }: Gate): string {
-  return override ? `the operator passed the gate (${override.reason})` : decision.explanation;
+/** Finds an edit to the goal or the verdict that the evaluator has not seen. */
+function mailboxEdit(
+  iteration: Iteration,
+  evaluated: Evaluation,
+  goal: string,
+  verdict: string,
+): Obstacle | null {
+  if (prose.oneLine(goal) !== prose.oneLine(iteration.goal))
+    return { reason: 'GOAL.md changed after the iteration began' };
+  const { word } = evaluated.ruling;
+  return parseVerdict(verdict).ruling?.word === word ? null : { reason: `VERDICT.md no longer says ${word}` };
 }
 
-async function ship(sitting: Sitting): Promise<void> {
-  const { run, mailbox, number, plannedAt } = sitting;
-  const report = await step(sitting, 'shipped', async () => {
-    setState(mailbox, { status: 'shipped', phase: 'shipped' });
-    return shipReport(number, await driftOf(mailbox, plannedAt));
+/** Makes VERDICT.md say SHIP. Where the work ships by an override or a waiver, the file says that too. */
+function markShip(iteration: Iteration, evaluated: Evaluated, { override, decision }: Gate): Promise<void> {
+  const { ruling, text, attempt, pin, sections } = evaluated;
+  return step(iteration, 'passed', () => {
+    const isShip = ruling.word === 'SHIP' && parseVerdict(text).ruling?.word === 'SHIP';
+    const grounds = override ? `the operator passed the gate (${override.reason})` : decision.explanation;
+    const why = `The evaluator said ${ruling.word}. It ships because ${grounds}.`;
+    if (!isShip) log(iteration, why);
+    const head = isShip ? text : overruled(text, 'SHIP', why);
+    iteration.mailbox.write('VERDICT.md', joinVerdict(bound(head, attempt, pin), sections));
   });
-  await run.announce('shipped', report);
+}
+
+function shipReport(iteration: number, drift: MailboxDrift | null): string {
+  const slices = (drift?.slices ?? []).map(({ id, commits, undeclared_touches: undeclared }) => {
+    const beyond = undeclared.length > 0 ? `; also touched ${prose.listed(undeclared)}` : '';
+    return `- ${id}: ${prose.counted(commits.length, 'commit')}${beyond}`;
+  });
+  const hazards = (drift?.pairwise_hazards ?? []).map(
+    ({ slice_a, slice_b, overlap }) =>
+      `- ${slice_a} and ${slice_b} were declared apart, but both touched ${prose.listed(overlap)}`,
+  );
+  const parts = [
+    `# Shipped in iteration ${iteration}`,
+    [...slices, ...hazards].join('\n'),
+    'The work is committed and ready for your review. Nothing was merged or pushed.',
+  ];
+  return parts.filter(Boolean).join('\n\n');
 }

@@ -1,12 +1,14 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
-import { type Project, repo, type Setup, UsageError, userInput, z } from 'enbanc';
+import { type Project, repo, type Setup, UsageError, z } from 'enbanc';
 import { admit } from './mailbox/admission.ts';
 import { DEFAULT_MAILBOX, isFolder, MAILBOX_NAME, Mailbox, mailboxesIn } from './mailbox/folder.ts';
 import { taskOf } from './mailbox/goal.ts';
 import { lastRunIn } from './mailbox/last-run.ts';
+import { quoted } from './mailbox/problem.ts';
 import { DEFAULT_MAX_ITERATIONS, parseState, resumesIteration } from './mailbox/state.ts';
 
+const MODES = ['lockstep', 'open-loop'] as const;
 const MOST_BUILDERS = 8;
 const LONGEST_POLL_SECONDS = 3600;
 const countSchema = z.int().min(1);
@@ -14,67 +16,69 @@ const countSchema = z.int().min(1);
 export const settingsSchema = z.object({
   /** From the root. */
   mailbox: z.string(),
-  /** That and the other mailboxes beside it. Nothing in them counts as a change to the product. */
+  /** The mailbox and the others beside it. Nothing in them counts as a change to the product. */
   records: z.array(z.string()),
   /** The task as it was given. Empty when the mailbox's goal is used. */
   task: z.string(),
-  mode: z.enum(['lockstep', 'open-loop']),
-  /** For the mailbox, whose iterations may have begun before this run. */
+  mode: z.enum(MODES),
+  /** The mailbox's cap, which counts the iterations of earlier runs too. */
   maxIterations: countSchema,
   parallel: countSchema,
   pollSeconds: z.number().positive(),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
-const tableSchema = z.strictObject({
+const pollSchema = z.number().positive().max(LONGEST_POLL_SECONDS);
+
+export const optionsSchema = z.object({
   max_iterations: countSchema.optional(),
   parallel: countSchema.max(MOST_BUILDERS).default(1),
-  poll_seconds: z.number().positive().max(LONGEST_POLL_SECONDS).default(30),
+  mailbox: z.string().optional().describe('the loop’s folder (default: loop)').meta({ valueName: 'dir' }),
+  once: z.boolean().optional().describe('stop after one iteration'),
+  open_loop: z.boolean().optional().describe('lead and evaluator work at the same time'),
+  lockstep: z.boolean().optional().describe('one role at a time, even where there is a QUEUE.md'),
+  poll_seconds: pollSchema.default(30).describe('how often the open loop looks at its queue'),
 });
-
-type Prepared = Pick<Setup, 'task' | 'maxIterations' | 'recordPaths' | 'sharedPaths' | 'base'> & {
-  settings: Settings;
-};
+type TrioProject = Project<z.output<typeof optionsSchema>>;
 
 /** Finds the mailbox, and refuses one that the run could not take up. Writes nothing. */
-export function prepareRun(input: Project): Prepared {
-  const { root, flags } = input;
-  const table = userInput.parseInput(tableSchema, input.table, input.tableSource, ['trio']);
-  const task = input.task.trim();
-  const path = chooseMailbox(input);
+export function prepareRun(project: TrioProject): Setup<Settings> & { settings: Settings } {
+  const { root, subfolder, options } = project;
+  const task = project.task.trim();
+  const path = chooseMailbox(project);
   const mailbox = new Mailbox(join(root, path));
-  const mode = chooseMode(mailbox, flags);
+  const mode = chooseMode(project, mailbox);
+  const pollSeconds = choosePollSeconds(project);
   admit(mailbox, task, mode === 'open-loop');
 
   const goal = mailbox.read('GOAL.md');
   const state = parseState(mailbox.read('STATE.md'));
   const maxIterations =
-    flags.maxIterations ?? table.max_iterations ?? (state.maxIterations || DEFAULT_MAX_ITERATIONS);
+    project.maxIterations ?? options.max_iterations ?? (state.maxIterations || DEFAULT_MAX_ITERATIONS);
   const left = maxIterations - (state.iteration ?? 0) + (resumesIteration(state) ? 1 : 0);
-  const others = mailboxesIn(join(root, input.subfolder))
+  const others = mailboxesIn(join(root, subfolder))
     .filter((folder) => MAILBOX_NAME.test(basename(folder)) && existsSync(join(folder, 'STATE.md')))
     .map((folder) => relative(root, folder));
-  const records = [...new Set([path, ...others])].filter((record) => record !== input.subfolder);
-  const pollSeconds = Math.min(flags.pollSeconds ?? table.poll_seconds, LONGEST_POLL_SECONDS);
+  const records = [...new Set([path, ...others])].filter((record) => record !== subfolder);
   return {
     task: task || taskOf(goal),
-    maxIterations: flags.once ? 1 : Math.max(left, 1),
-    recordPaths: records,
+    maxRounds: options.once ? 1 : Math.max(left, 1),
+    files: records,
     // A mailbox may be the project's own folder.
-    sharedPaths: records.includes(path)
+    sharedFiles: records.includes(path)
       ? [path]
       : ['LOG.md', 'QUEUE.md', 'VERDICT.md'].map((name) => join(path, name)),
     // Work that an earlier run left unaccepted is judged with the rest, its tampering included.
-    base: state.iteration && !flags.worktree ? lastRunIn(mailbox)?.base : null,
-    settings: { mailbox: path, records, task, mode, maxIterations, parallel: table.parallel, pollSeconds },
+    base: state.iteration && !project.inWorktree ? lastRunIn(mailbox)?.base : null,
+    settings: { mailbox: path, records, task, mode, maxIterations, parallel: options.parallel, pollSeconds },
   };
 }
 
-function chooseMailbox({ root, subfolder, task, flags }: Project): string {
+function chooseMailbox({ root, subfolder, task, options }: TrioProject): string {
   const here = join(root, subfolder);
   const found = mailboxesIn(here).filter((folder) => folder !== here);
   const isObvious = task.trim() === '' && found.length === 1;
-  const folder = resolve(here, flags.mailbox ?? ((isObvious && found[0]) || DEFAULT_MAILBOX));
+  const folder = resolve(here, options.mailbox ?? ((isObvious && found[0]) || DEFAULT_MAILBOX));
   const path = repo.repositoryPath(relative(root, isFolder(folder) ? realpathSync(folder) : folder));
   if (path === null || path === subfolder || /^\.git(\/|$)/.test(path)) {
     throw new UsageError(`The mailbox ${folder} must be a folder inside ${root}. Give --mailbox loop-NAME.`);
@@ -96,13 +100,48 @@ function chooseMailbox({ root, subfolder, task, flags }: Project): string {
   return path;
 }
 
-function chooseMode(mailbox: Mailbox, { openLoop, lockstep }: Project['flags']): Settings['mode'] {
+function chooseMode(project: TrioProject, mailbox: Mailbox): Settings['mode'] {
   const hasQueue = mailbox.find('QUEUE.md') !== null;
-  if (openLoop && lockstep) throw new UsageError('Give --open-loop or --lockstep, not both.');
-  if (openLoop && !hasQueue) {
+  const forced = forcedMode(project);
+  if (forced?.mode === 'open-loop' && !hasQueue) {
     throw new UsageError(
-      `--open-loop needs ${mailbox.pathOf('QUEUE.md')}. Make it with \`enbanc trio init --open-loop\`.`,
+      `${forced.by} needs ${mailbox.pathOf('QUEUE.md')}. Make it with \`enbanc trio init --open-loop\`.`,
     );
   }
-  return hasQueue && !lockstep ? 'open-loop' : 'lockstep';
+  return forced?.mode ?? (hasQueue ? 'open-loop' : 'lockstep');
+}
+
+/** The mode that the flags ask for, else `TRIO_MODE`, else the config. `by` names that source for messages. */
+function forcedMode({
+  options,
+  flagged,
+  configSource,
+}: TrioProject): { mode: Settings['mode']; by: string } | null {
+  const keys = ['open_loop', 'lockstep'] as const;
+  const flags = keys.filter((key) => flagged.includes(key));
+  const variable = process.env.TRIO_MODE?.trim();
+  if (flags.length === 0 && variable) {
+    const mode = MODES.find((known) => known === variable.toLowerCase());
+    if (mode) return { mode, by: `TRIO_MODE=${mode}` };
+    throw new UsageError(`TRIO_MODE is ${quoted(variable)}. Set it to open-loop or lockstep, or unset it.`);
+  }
+
+  const isFlagged = flags.length > 0;
+  const [key, other] = (isFlagged ? flags : keys).filter((each) => options[each]);
+  if (other && isFlagged) throw new UsageError('Give --open-loop or --lockstep, not both.');
+  if (other) throw new UsageError(`${configSource} sets both trio.open_loop and trio.lockstep. Remove one.`);
+  if (!key) return null;
+  const mode = key === 'lockstep' ? key : 'open-loop';
+  return { mode, by: isFlagged ? `--${mode}` : `trio.${key} in ${configSource}` };
+}
+
+/** From the flag, else `POLL_SECONDS`, else the config. */
+function choosePollSeconds({ options, flagged }: TrioProject): number {
+  const variable = process.env.POLL_SECONDS?.trim();
+  if (flagged.includes('poll_seconds') || !variable) return options.poll_seconds;
+  const seconds = pollSchema.safeParse(Number(variable));
+  if (seconds.success) return seconds.data;
+  throw new UsageError(
+    `POLL_SECONDS is ${quoted(variable)}. Set it to a number above 0 and up to ${LONGEST_POLL_SECONDS}, or unset it.`,
+  );
 }

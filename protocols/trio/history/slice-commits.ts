@@ -53,8 +53,8 @@ export async function sliceHistories(
   return { histories, mailboxPath };
 }
 
-async function otherRepository(repo: string, starts: string[]): Promise<string | undefined> {
-  const folder = starts.map((start) => resolve(start, repo)).find(isFolder);
+async function otherRepository(path: string, starts: string[]): Promise<string | undefined> {
+  const folder = starts.map((start) => resolve(start, path)).find(isFolder);
   return folder && (await repo.findRepository(folder))?.root;
 }
 

@@ -14,7 +14,7 @@ export interface Grammar<Schema extends z.ZodObject> {
   /** Its first key opens an entry. */
   schema: Schema;
   /** Keys whose value is prose, and may wrap onto deeper lines. */
-  prose?: string[];
+  proseKeys?: string[];
 }
 
 export interface Entry<Value> {
@@ -121,7 +121,7 @@ function readByLines<Schema extends z.ZodObject>(
   const [preamble, ...drafts] = cut(
     lines.filter((line) => line !== head),
     opener,
-    grammar.prose ?? [],
+    grammar.proseKeys ?? [],
   );
   for (const { number, text: stray } of preamble?.strays ?? []) {
     report(number, `${quoted(stray)} belongs to no entry. Open each entry with "- ${opener}:".`);
@@ -131,7 +131,7 @@ function readByLines<Schema extends z.ZodObject>(
 }
 
 /** The first draft holds what comes before any entry. */
-function cut(lines: Line[], opener: string, prose: string[]): Draft[] {
+function cut(lines: Line[], opener: string, proseKeys: string[]): Draft[] {
   let draft: Draft = { fields: [], strays: [] };
   const drafts = [draft];
   let itemDepth = 0;
@@ -147,7 +147,7 @@ function cut(lines: Line[], opener: string, prose: string[]): Draft[] {
     } else if (dash && key === opener) {
       draft = { fields: [field], strays: [] };
       drafts.push(draft);
-    } else if (last && wraps(last, line, prose)) last.value += ` ${line.text.trim()}`;
+    } else if (last && wraps(last, line, proseKeys)) last.value += ` ${line.text.trim()}`;
     else if (last && item !== undefined && /^(#|$)/.test(last.value)) {
       last.items.push(item);
       itemDepth = depth;
@@ -157,16 +157,16 @@ function cut(lines: Line[], opener: string, prose: string[]): Draft[] {
   return drafts;
 }
 
-function wraps({ key, value, column }: Field, { text }: Line, prose: string[]): boolean {
-  if (value.startsWith('[') && !value.includes(']') && !prose.includes(key))
+function wraps({ key, value, column }: Field, { text }: Line, proseKeys: string[]): boolean {
+  if (value.startsWith('[') && !value.includes(']') && !proseKeys.includes(key))
     return !FIELD.test(text) || /,\s*$/.test(text);
   // One stray space does not turn the next key into prose.
-  return prose.includes(key) && text.search(/\S/) > column + (FIELD.test(text) ? 1 : 0);
+  return proseKeys.includes(key) && text.search(/\S/) > column + (FIELD.test(text) ? 1 : 0);
 }
 
 function readEntry<Schema extends z.ZodObject>(
   { fields: found, strays }: Draft,
-  { schema, prose = [] }: Grammar<Schema>,
+  { schema, proseKeys = [] }: Grammar<Schema>,
   report: (line: number, message: string) => void,
 ): Entry<z.output<Schema>> {
   const known = Object.keys(schema.shape);
@@ -182,7 +182,7 @@ function readEntry<Schema extends z.ZodObject>(
     if (!known.includes(key))
       faults.push([field.line, `unknown key "${key}". ${prose.suggestion(key, known)}`]);
     else if (!(key in fields)) {
-      fields[key] = prose.includes(key) ? readProse(field.value) : readValue(field);
+      fields[key] = proseKeys.includes(key) ? readProse(field.value) : readValue(field);
       lines[key] = field.line;
     }
   }

@@ -8,7 +8,7 @@ import { BLANK_STATE, parseState, withFields } from './state.ts';
 const RUNTIME_FILES = ['.repairs', HEARTBEAT, SESSION, LOCK, LAST_RUN, '*.tmp'];
 
 /** Adds what a mailbox lacks. The one thing that it replaces is a goal that says nothing. */
-export function furnish(mailbox: Mailbox, task: string, maxIterations: number): void {
+export function createMissingFiles(mailbox: Mailbox, task: string, maxIterations: number): void {
   if (missionOf(mailbox.read('GOAL.md')) === '' && (task !== '' || mailbox.find('GOAL.md') === null)) {
     mailbox.write('GOAL.md', goalFile(task));
   }

@@ -40,7 +40,7 @@ const faultSchema = z.object({
 export type Fault = z.output<typeof faultSchema>;
 
 const RETIRED = { file: 'QUEUE.md', key: 'retired', schema: retiredSchema };
-const FAULTS = { file: 'QUEUE.md', key: 'faults', schema: faultSchema, prose: ['reason'] };
+const FAULTS = { file: 'QUEUE.md', key: 'faults', schema: faultSchema, proseKeys: ['reason'] };
 
 export interface Queue {
   /** Every sound entry, in order. */

@@ -1,14 +1,20 @@
 import { prose, UsageError } from 'enbanc';
-import { type SliceState, sliceState } from '../rules/slice-state.ts';
 import { type Criterion, criteriaIn } from './criteria.ts';
 import type { Mailbox } from './folder.ts';
 import { type Liveness, livenessOf } from './liveness.ts';
 import { type LogEntry, parseLog } from './log.ts';
 import { parsePlan, type Slice } from './plan.ts';
 import type { Problem } from './problem.ts';
-import { type Fault, parseQueue } from './queue.ts';
+import { type Fault, parseQueue, type Queue } from './queue.ts';
 import { parseRepairs, parseState } from './state.ts';
-import { apparentWord, parseVerdict, type Ruling, splitVerdict } from './verdict.ts';
+import {
+  apparentWord,
+  isSameCommit,
+  parseVerdict,
+  type Ruling,
+  splitVerdict,
+  type Verdict,
+} from './verdict.ts';
 
 const REQUIRED_FILES = ['GOAL.md', 'STATE.md', 'PLAN.md', 'REPORT.md', 'VERDICT.md', 'LOG.md'];
 
@@ -98,4 +104,28 @@ function gaps(texts: Map<string, string | null>, missingKeys: string[]): Problem
     ...missingKeys.map((key) => problem('STATE.md', `the key ${key} is missing.`)),
     ...(texts.get('LOG.md')?.trim() === '' ? [problem('LOG.md', 'the file is empty.')] : []),
   ];
+}
+
+export type SliceState = 'planned' | 'building' | 'retired' | 'faulted' | 'repairing' | 'shipped';
+
+interface Evidence {
+  /** Null in lockstep, where a complete slice waits for the verdict on the whole. */
+  queue: Queue | null;
+  verdict: Verdict;
+  hasCommit: boolean;
+}
+
+export function sliceState({ id, status }: Slice, { queue, verdict, hasCommit }: Evidence): SliceState {
+  const unfinished = status === 'planned' && !hasCommit ? 'planned' : 'building';
+  if (!queue && verdict.ruling?.word === 'SHIP' && (hasCommit || status !== 'planned')) return 'shipped';
+  if (!queue) return status === 'complete' ? 'retired' : unfinished;
+
+  const statuses = queue.faults.filter(({ slice }) => slice === id).map((fault) => fault.status);
+  if (statuses.includes('open')) return 'faulted';
+  if (statuses.includes('taken')) return 'repairing';
+  const entry = queue.latest.find(({ slice }) => slice === id);
+  if (!entry) return unfinished;
+  const grade = verdict.grades.findLast(({ slice, sha }) => slice === id && isSameCommit(sha, entry.sha));
+  if (!grade) return 'retired';
+  return grade.word === 'SHIP' ? 'shipped' : 'faulted';
 }

@@ -1,8 +1,9 @@
-import { Complaint, repo, type World } from 'enbanc';
-import { deliverable } from '../answers.ts';
+import { Complaint, type Prompt, repo, type World } from 'enbanc';
+import { validAnswer } from '../answers.ts';
 import { gradeBrief } from '../briefs.ts';
 import { breachesOf, commitGate } from '../history/commit-gate.ts';
 import { commitsIn, reachable } from '../history/commits.ts';
+import { type Iteration, log, step } from '../iteration.ts';
 import { appendLog } from '../mailbox/log.ts';
 import { parsePlan, type Slice } from '../mailbox/plan.ts';
 import { parseQueue, withFault } from '../mailbox/queue.ts';
@@ -11,11 +12,11 @@ import { entryKey } from '../rules/backlog.ts';
 import { type Evaluation, reviewOf, summaryOf } from '../rules/evaluation.ts';
 import { faultOf, gradeIn, sectionsOn } from '../rules/grading.ts';
 import { objectionsIn } from '../rules/shipping.ts';
-import { log, type Sitting, step } from '../sitting.ts';
-import { custodyOf, LEAD_FILES } from '../turns/custody.ts';
-import { environment } from '../turns/perform.ts';
-import { type Floor, restoreSections, ring, waitFor } from './floor.ts';
+import { guardMailbox, LEAD_FILES } from '../turns/mailbox-guard.ts';
+import { environment } from '../turns/take-turn.ts';
+import { notify, type OpenLoopState, restoreSections, waitFor } from './state.ts';
 
+/** A retired entry that waits for its grade. */
 interface Due {
   slice: Slice;
   sha: string;
@@ -23,39 +24,40 @@ interface Due {
   base: string;
   /** Why it cannot be graded. */
   refusal: string | null;
-  /** The sections on it that are in VERDICT.md already, and so are not this evaluator's. */
+  /** How many sections VERDICT.md had on this commit before the turn. Those are not this evaluator's. */
   earlier: number;
   /** The mailbox's iteration when it was found. */
   number: number;
 }
 
 /** Grades each slice's latest retired commit, in a copy, until the lead is done and none is left. */
-export async function evaluatorLoop(floor: Floor, round: number): Promise<void> {
-  // Its steps go by this round's first iteration, since the lead's move on at a pace of their own.
-  const opening = floor.sitting;
-  for (let turn = 1; ; turn++) {
-    const name = `round-${round}/grade-${turn}`;
-    const due = await waitFor(floor, name, (world) => lookForEntry(floor, world));
-    if (due === 'done') return;
+export async function evaluatorLoop(state: OpenLoopState): Promise<void> {
+  // The lead begins new rounds meanwhile, so these steps need a scope of their own.
+  const scope = state.iteration.round.scope('evaluator');
+  const opening = { ...state.iteration, scope };
+  for (;;) {
+    const due = await waitFor(state, scope, (world) => lookForEntry(state, world));
+    if (due === 'done') break;
     const key = entryKey({ slice: due.slice.id, sha: due.sha });
-    const sitting = { ...opening, number: due.number };
+    const iteration = { ...opening, number: due.number };
     if (due.refusal) {
-      await step(sitting, `${name}/refused`, () => log(sitting, `not graded: ${due.refusal}`));
-      floor.refusals.set(key, due.refusal);
-    } else if (await grade(floor, sitting, name, due)) floor.graded.add(key);
-    ring(floor);
+      await step(iteration, 'refused', () => log(iteration, `not graded: ${due.refusal}`));
+      state.refusals.set(key, due.refusal);
+    } else if (await grade(state, iteration, due)) state.graded.add(key);
+    notify(state);
   }
+  state.isEvaluatorDone = true;
 }
 
-async function lookForEntry(floor: Floor, { root }: World): Promise<Due | 'done' | null> {
-  const { mailbox, plannedAt, run, number } = floor.sitting;
-  const { isLeadDone } = floor;
-  if (floor.stop) return 'done';
-  // The lead may be halfway through a file. What is still wrong after its pass is put to its next.
+async function lookForEntry(state: OpenLoopState, { root }: World): Promise<Due | 'done' | null> {
+  const { mailbox, plannedAt, scope, number } = state.iteration;
+  const { isLeadDone } = state;
+  if (state.stop) return 'done';
+  // Problems are ignored here, since the lead may be halfway through a file. Its next pass is told of any that remain.
   const slices = parsePlan(mailbox.read('PLAN.md')).slices ?? [];
   const [next] = parseQueue(mailbox.read('QUEUE.md')).latest.flatMap((entry) => {
     const slice = slices.find(({ id }) => id === entry.slice);
-    const isSeen = floor.graded.has(entryKey(entry)) || floor.refusals.has(entryKey(entry));
+    const isSeen = state.graded.has(entryKey(entry)) || state.refusals.has(entryKey(entry));
     return slice && !isSeen ? { slice, sha: entry.sha } : [];
   });
   if (!next) return isLeadDone ? 'done' : null;
@@ -70,7 +72,7 @@ async function lookForEntry(floor: Floor, { root }: World): Promise<Due | 'done'
   return {
     slice,
     sha,
-    base: parent?.sha ?? run.base.commit,
+    base: parent?.sha ?? scope.base.commit,
     refusal: breach ? `${slice.id} is retired, but ${breach}. Commit it, and retire it again.` : null,
     earlier: sectionsOn(mailbox.read('VERDICT.md'), slice.id, sha).length,
     number,
@@ -78,41 +80,35 @@ async function lookForEntry(floor: Floor, { root }: World): Promise<Due | 'done'
 }
 
 /** Returns false when the evaluator needs a person before it can give a grade. */
-async function grade(floor: Floor, sitting: Sitting, name: string, due: Due): Promise<boolean> {
-  const { run, mailbox, number } = sitting;
+async function grade(state: OpenLoopState, iteration: Iteration, due: Due): Promise<boolean> {
+  const { scope, mailbox, number } = iteration;
   const { slice, sha, base } = due;
-  const answer = await deliverable(sitting, name, floor.answer);
-  const submission = await run.submit(`${name}/submitted`, {
-    label: slice.id,
-    commit: sha,
-    base,
-  });
+  const answer = await validAnswer(iteration, state.answer);
+  const candidate = await scope.candidate({ part: { label: slice.id, commit: sha, base } });
   const owns = [...LEAD_FILES, 'QUEUE.md', 'VERDICT.md'];
-  const custody = custodyOf(sitting, { name, role: 'evaluator', owns, isAside: true });
-  const reviewed = await run.review<string, Evaluation>('evaluator', submission, {
+  const name = entryKey({ slice: slice.id, sha });
+  const guard = guardMailbox(iteration, { name, role: 'evaluator', owns, isConcurrent: true });
+  const brief: Prompt = ({ diff }) => gradeBrief(iteration, { slice, sha, diff, answer });
+  const { reply: evaluation } = await scope.reviewBy<string, Evaluation>('evaluator', candidate, brief, {
     job: 'evaluate',
-    dispensable: false,
-    brief: ({ diff }) => gradeBrief(sitting, { slice, sha, diff, answer }),
-    env: environment(sitting, { TRIO_KIND: 'slice-eval', TRIO_SLICE: slice.id, TRIO_SHA: sha }),
-    prepare: custody.prepare,
-    collect: (reply) => collect(sitting, due, reply),
+    env: environment(iteration, { TRIO_KIND: 'slice-eval', TRIO_SLICE: slice.id, TRIO_SHA: sha }),
+    prepare: guard.prepare,
+    collect: (reply) => collect(iteration, due, reply),
     toReview: reviewOf,
   });
-  if (!reviewed) throw new Error('The evaluator gave no grade.');
-  const evaluation = reviewed.reply;
   const { word } = evaluation.ruling;
   if (word === 'BLOCKED' || word === 'NEEDS_HUMAN') {
-    floor.stop = {
+    state.stop = {
       status: word === 'BLOCKED' ? 'blocked' : 'needs_human',
       verdict: evaluation.text,
       iteration: number,
     };
   }
 
-  const logged = await custody.settle();
-  const { faults, sections } = await step(sitting, `${name}/entered`, () => {
-    enter(sitting, due, evaluation);
-    restoreSections(floor);
+  const logged = await guard.settle();
+  const { faults, sections } = await step(iteration, 'entered', () => {
+    enter(iteration, due, evaluation);
+    restoreSections(state);
     if (!logged.some(({ role }) => role === 'evaluator')) {
       appendLog(
         mailbox,
@@ -126,12 +122,12 @@ async function grade(floor: Floor, sitting: Sitting, name: string, due: Due): Pr
       sections: splitVerdict(mailbox.read('VERDICT.md')).sections,
     };
   });
-  floor.faults = faults;
-  floor.sections = sections;
-  return floor.stop === null;
+  state.faults = faults;
+  state.sections = sections;
+  return state.stop === null;
 }
 
-function collect({ mailbox }: Sitting, { slice, sha, earlier }: Due, reply: string): Evaluation {
+function collect({ mailbox }: Iteration, { slice, sha, earlier }: Due, reply: string): Evaluation {
   const evaluation = gradeIn({ reply, file: mailbox.read('VERDICT.md'), earlier }, slice.id, sha);
   const heading = gradeHeading({ slice: slice.id, sha, word: 'SHIP' });
   if (!evaluation)
@@ -142,8 +138,8 @@ function collect({ mailbox }: Sitting, { slice, sha, earlier }: Due, reply: stri
   return evaluation;
 }
 
-/** Writes what the evaluator left to the supervisor. One in a sandbox cannot reach the mailbox from its copy. */
-function enter({ mailbox }: Sitting, { slice, sha, earlier }: Due, evaluation: Evaluation): void {
+/** Writes the grade and its fault into the mailbox, unless the evaluator has done so itself. */
+function enter({ mailbox }: Iteration, { slice, sha, earlier }: Due, evaluation: Evaluation): void {
   const { word } = evaluation.ruling;
   const file = mailbox.read('VERDICT.md');
   if (word === 'BLOCKED' || word === 'NEEDS_HUMAN') {

@@ -1,64 +1,69 @@
-import { Complaint, repo, type World } from 'enbanc';
-import { deliverable } from '../answers.ts';
+import { Complaint, type Round, repo, type World } from 'enbanc';
+import { validAnswer } from '../answers.ts';
 import { leadPassBrief } from '../briefs.ts';
 import { committedAt } from '../history/commits.ts';
+import { beginIteration, type Iteration, log, step } from '../iteration.ts';
 import { digest } from '../mailbox/human.ts';
 import { appendLog } from '../mailbox/log.ts';
 import { parsePlan } from '../mailbox/plan.ts';
 import { isLive, parseQueue, withFault, withRetired } from '../mailbox/queue.ts';
 import { BACKPRESSURE, type Backlog, backlogOf, entryKey, isClear } from '../rules/backlog.ts';
-import { log, type Sitting, sit, step } from '../sitting.ts';
-import { LEAD_FILES } from '../turns/custody.ts';
-import { perform } from '../turns/perform.ts';
-import { notingNewSlices } from '../turns/planning.ts';
-import { type Floor, restoreSections, ring, waitFor } from './floor.ts';
+import { LEAD_FILES } from '../turns/mailbox-guard.ts';
+import { takeLeadsTurn } from '../turns/take-turn.ts';
+import { notify, type OpenLoopState, restoreSections, waitFor } from './state.ts';
 
 export const IDLE_PASSES = 3;
 
-type Ending = 'settled' | 'halted' | 'idle' | 'out-of-iterations';
+/**
+ * Why the lead's passes ended. `alone`: the evaluator had finished when the run reached its cap, and a resume has
+ * granted more iterations since.
+ */
+type LeadEnding = 'settled' | 'halted' | 'idle' | 'out-of-iterations' | 'alone';
 
-/** The lead's passes, each an iteration. It waits for a grade only when it has nothing else to do. */
+/** The lead's passes, each an iteration. The lead waits for a grade only when it has nothing else to do. */
 export class LeadLoop {
-  readonly #floor: Floor;
-  readonly #iterations: AsyncIterator<Iteration>;
+  readonly #state: OpenLoopState;
+  readonly #rounds: AsyncIterator<Round>;
   #isIterationSpent = false;
   #idlePasses = 0;
 
-  constructor(floor: Floor, iterations: AsyncIterator<Iteration>) {
-    this.#floor = floor;
-    this.#iterations = iterations;
+  constructor(state: OpenLoopState, rounds: AsyncIterator<Round>) {
+    this.#state = state;
+    this.#rounds = rounds;
   }
 
   /** `demand` is a verdict that calls for a pass, whatever the queue says. */
-  async work(round: number, demand: string | null): Promise<Ending> {
-    const ending = await this.#passes(round, demand);
-    this.#floor.isLeadDone = true;
-    ring(this.#floor);
+  async work(demand: string | null): Promise<LeadEnding> {
+    const ending = await this.#passes(demand);
+    this.#state.isLeadDone = true;
+    notify(this.#state);
     return ending;
   }
 
+  /** Has the next pass begin a new iteration. */
   spendIteration(): void {
     this.#isIterationSpent = true;
   }
 
-  async #passes(round: number, demand: string | null): Promise<Ending> {
-    const floor = this.#floor;
-    for (let turn = 1; this.#idlePasses < IDLE_PASSES; turn++) {
-      const verdict = turn === 1 ? demand : null;
-      const backlog = await waitFor(floor, `round-${round}/lead-${turn}`, () =>
-        lookForWork(floor, verdict !== null),
-      );
+  async #passes(demand: string | null): Promise<LeadEnding> {
+    const state = this.#state;
+    const scope = state.iteration.round.scope('lead');
+    for (let verdict = demand; this.#idlePasses < IDLE_PASSES; verdict = null) {
+      const backlog = await waitFor(state, scope, () => lookForWork(state, verdict !== null));
       if (typeof backlog === 'string') return backlog;
       if (this.#isIterationSpent) {
-        const next = await this.#iterations.next();
+        const next = await this.#rounds.next();
         if (next.done) return 'out-of-iterations';
-        floor.sitting = await sit(floor.sitting, next.value, floor.sitting.number + 1, {
-          phase: 'lead-running',
-        });
+        state.iteration = await beginIteration(
+          state.iteration,
+          next.value,
+          state.iteration.number + 1,
+          'lead-running',
+        );
       }
       this.spendIteration();
-      this.#idlePasses = (await leadPass(floor, backlog, verdict)) ? 0 : this.#idlePasses + 1;
-      ring(floor);
+      this.#idlePasses = (await leadPass(state, backlog, verdict)) ? 0 : this.#idlePasses + 1;
+      notify(state);
     }
     this.#idlePasses = 0;
     return 'idle';
@@ -66,10 +71,11 @@ export class LeadLoop {
 }
 
 function lookForWork(
-  { sitting: { mailbox }, refusals, graded, stop }: Floor,
+  { iteration: { mailbox }, refusals, graded, stop, isEvaluatorDone }: OpenLoopState,
   isDemanded: boolean,
-): Backlog | Ending | null {
+): Backlog | LeadEnding | null {
   if (stop) return 'halted';
+  if (isEvaluatorDone) return 'alone';
   const queue = parseQueue(mailbox.read('QUEUE.md'));
   const backlog = backlogOf(parsePlan(mailbox.read('PLAN.md')), queue, refusals);
   if (isDemanded || !isClear(backlog)) return backlog;
@@ -77,44 +83,42 @@ function lookForWork(
 }
 
 /** Returns whether the pass changed anything. */
-async function leadPass(floor: Floor, backlog: Backlog, verdict: string | null): Promise<boolean> {
-  const { sitting } = floor;
-  const { mailbox, number } = sitting;
-  const answer = await deliverable(sitting, 'lead', floor.answer);
-  if (backlog.next) sitting.begun.push(backlog.next);
-  const before = await step(sitting, 'before-pass', async (world) => ({
-    progress: await progressOf(sitting, world, backlog),
+async function leadPass(state: OpenLoopState, backlog: Backlog, verdict: string | null): Promise<boolean> {
+  const { iteration } = state;
+  const { mailbox, number } = iteration;
+  const answer = await validAnswer(iteration, state.answer);
+  if (backlog.next) iteration.begun.push(backlog.next);
+  const before = await step(iteration, 'before-pass', async (world) => ({
+    progress: await progressOf(iteration, world, backlog),
     retired: parseQueue(mailbox.read('QUEUE.md')).retired.map(({ slice }) => slice),
   }));
 
-  const { reply, logged, commits } = await notingNewSlices(sitting, 'pass', () =>
-    perform(sitting, 'lead', {
-      job: 'plan',
-      brief: leadPassBrief(sitting, { ...backlog, answer, verdict }),
-      env: { TRIO_KIND: 'lead-pass', TRIO_SLICE: backlog.faults[0]?.slice ?? backlog.next ?? '' },
-      // The evaluator writes its own two meanwhile.
-      owns: [...LEAD_FILES, 'QUEUE.md', 'VERDICT.md'],
-      commits: true,
-      collect: (result) =>
-        backlog.isBackedUp ? underBackpressure(sitting, backlog, before.retired, result) : result,
-    }),
-  );
+  const { reply, logged, commits } = await takeLeadsTurn(iteration, {
+    job: 'plan',
+    brief: leadPassBrief(iteration, { ...backlog, answer, verdict }),
+    env: { TRIO_KIND: 'lead-pass', TRIO_SLICE: backlog.faults[0]?.slice ?? backlog.next ?? '' },
+    // The evaluator may write QUEUE.md and VERDICT.md during this turn.
+    owns: [...LEAD_FILES, 'QUEUE.md', 'VERDICT.md'],
+    commits: true,
+    collect: (result) =>
+      backlog.isBackedUp ? underBackpressure(iteration, backlog, before.retired, result) : result,
+  });
 
-  return step(sitting, 'after-pass', async (world) => {
+  return step(iteration, 'after-pass', async (world) => {
     for (const { slice, sha } of commits) {
       const at = await committedAt(new repo.Git(world.root), sha);
       mailbox.write('QUEUE.md', withRetired(mailbox.read('QUEUE.md'), { slice, sha, at }));
     }
-    restoreFaults(floor);
-    restoreSections(floor);
+    restoreFaults(state);
+    restoreSections(state);
     if (!logged.some(({ role }) => role === 'lead'))
       appendLog(mailbox, number, 'lead', reply.trim().split('\n')[0] ?? '');
-    return (await progressOf(sitting, world, backlog)) !== before.progress;
+    return (await progressOf(iteration, world, backlog)) !== before.progress;
   });
 }
 
 function underBackpressure(
-  { mailbox }: Sitting,
+  { mailbox }: Iteration,
   backlog: Backlog,
   retired: string[],
   result: string,
@@ -132,8 +136,8 @@ function underBackpressure(
 }
 
 /** The lead may have saved its copy of the queue over a fault that came in meanwhile. */
-function restoreFaults({ sitting, faults }: Floor): void {
-  const { mailbox } = sitting;
+function restoreFaults({ iteration, faults }: OpenLoopState): void {
+  const { mailbox } = iteration;
   const { faults: present, problems } = parseQueue(mailbox.read('QUEUE.md'));
   // A fault that cannot be read is not gone, and the lead's next pass is told of it.
   if (problems.length > 0) return;
@@ -142,12 +146,12 @@ function restoreFaults({ sitting, faults }: Floor): void {
   );
   for (const fault of lost) {
     mailbox.write('QUEUE.md', withFault(mailbox.read('QUEUE.md'), fault));
-    log(sitting, `fault ${fault.id} was missing from QUEUE.md, and was put back`);
+    log(iteration, `fault ${fault.id} was missing from QUEUE.md, and was put back`);
   }
 }
 
-/** Of all that a pass can change, and nothing that the evaluator changes beside it. */
-async function progressOf({ mailbox }: Sitting, world: World, backlog: Backlog): Promise<string> {
+/** A digest of all that a pass can change. It leaves out what the evaluator may change at the same time. */
+async function progressOf({ mailbox }: Iteration, world: World, backlog: Backlog): Promise<string> {
   const { retired, faults, problems } = parseQueue(mailbox.read('QUEUE.md'));
   const statuses = backlog.faults.map(({ id }) => faults.find((fault) => fault.id === id)?.status);
   const { slices } = parsePlan(mailbox.read('PLAN.md'));

@@ -1,7 +1,8 @@
-import type { Outcome } from 'enbanc';
+import type { Gate, Round } from 'enbanc';
 import { askHuman, type Stop } from '../answers.ts';
 import type { Start } from '../entry.ts';
 import { breachesOf, commitGate, expectsCode } from '../history/commit-gate.ts';
+import { beginIteration, type Loop, roundsFrom, setState, step, stopsInError } from '../iteration.ts';
 import { judge } from '../judgement.ts';
 import { blockingIssuesIn } from '../mailbox/criteria.ts';
 import { isLive, parseQueue, withFault } from '../mailbox/queue.ts';
@@ -9,68 +10,70 @@ import { isSameCommit, joinVerdict, parseVerdict, splitVerdict } from '../mailbo
 import { entryKey } from '../rules/backlog.ts';
 import type { Evaluation } from '../rules/evaluation.ts';
 import { route } from '../rules/routing.ts';
-import { iterationsFrom, type Loop, setState, sit, step, stopsInError } from '../sitting.ts';
 import { evaluatorLoop } from './evaluator.ts';
-import type { Floor } from './floor.ts';
 import { IDLE_PASSES, LeadLoop } from './lead.ts';
+import type { OpenLoopState } from './state.ts';
 
 /** The lead builds on while the evaluator grades behind it. When both have nothing left, the whole is judged. */
-export async function openLoop(loop: Loop, start: Start): Promise<Outcome> {
-  const iterations = iterationsFrom(loop, start.number)[Symbol.asyncIterator]();
-  const first = await iterations.next();
-  if (first.done) return 'rejected';
-  const floor = await openFloor(loop, start, first.value);
-  const lead = new LeadLoop(floor, iterations);
+export async function openLoop(loop: Loop, start: Start): Promise<Gate | null> {
+  const rounds = roundsFrom(loop, start.number)[Symbol.asyncIterator]();
+  const first = await rounds.next();
+  if (first.done) return null;
+  const state = await readState(loop, start, first.value);
+  const lead = new LeadLoop(state, rounds);
   let verdict = splitVerdict(start.verdict).head;
   let demand = start.answer ? verdict : null;
 
-  for (let round = 1; ; round++) {
-    floor.isLeadDone = false;
-    const [ending] = await Promise.all([lead.work(round, demand), evaluatorLoop(floor, round)]);
+  for (;;) {
+    state.isLeadDone = false;
+    state.isEvaluatorDone = false;
+    const [ending] = await Promise.all([lead.work(demand), evaluatorLoop(state)]);
+    demand = null;
+    if (ending === 'alone') continue;
     if (ending === 'idle') {
       demand = `${IDLE_PASSES} lead passes in a row changed nothing`;
-      if (await stopsInError(floor.sitting, demand)) return 'rejected';
+      if (await stopsInError(state.iteration, demand)) return null;
       continue;
     }
-    if (floor.stop) {
-      demand = floor.stop.verdict;
-      await hearOperator(floor, `round-${round}`, floor.stop);
+    if (state.stop) {
+      demand = state.stop.verdict;
+      await askOperator(state, state.stop);
       continue;
     }
-    if (ending === 'out-of-iterations') return outOfIterations(floor);
+    if (ending === 'out-of-iterations') {
+      // The last pass was not cut short, so the next run must not take it up under the same number.
+      await step(state.iteration, 'rested', () => setState(loop.mailbox, { phase: 'idle' }));
+      return null;
+    }
 
     lead.spendIteration();
-    const { sitting, answer } = floor;
-    const gate = await step(sitting, 'commit-gate', () =>
-      commitGate(sitting.mailbox, { plannedAt: sitting.plannedAt }),
+    const { iteration, answer } = state;
+    const gate = await step(iteration, 'commit-gate', () =>
+      commitGate(iteration.mailbox, { plannedAt: iteration.plannedAt }),
     );
     if (breachesOf(gate).length > 0) {
       demand = `gate breach after lead: ${breachesOf(gate).join('; ')}`;
-      if (await stopsInError(sitting, demand)) return 'rejected';
+      if (await stopsInError(iteration, demand)) return null;
       continue;
     }
 
     const work = { claim: '', expectsCode: expectsCode(gate), previous: verdict, answer, scouting: null };
-    const judged = await judge(sitting, work);
-    if (typeof judged === 'string') return judged;
+    const judged = await judge(iteration, work);
+    if ('passed' in judged) return judged;
     verdict = judged.text;
     demand = verdict;
-    floor.answer = null;
+    state.answer = null;
     const { status } = route(judged.ruling, 0);
     if (status === 'blocked' || status === 'needs_human') {
-      await hearOperator(floor, `round-${round}`, { status, verdict, iteration: floor.sitting.number });
-    } else await addFaults(floor, judged);
+      await askOperator(state, { status, verdict, iteration: state.iteration.number });
+    } else await addFaults(state, judged);
   }
 }
 
-async function openFloor(
-  loop: Loop,
-  { number, answer }: Start,
-  iteration: Floor['sitting']['iteration'],
-): Promise<Floor> {
+async function readState(loop: Loop, { number, answer }: Start, round: Round): Promise<OpenLoopState> {
   const { mailbox } = loop;
-  const sitting = await sit(loop, iteration, number, { phase: 'lead-running' });
-  const { graded, faults, sections } = await step(sitting, 'floor', () => {
+  const iteration = await beginIteration(loop, round, number, 'lead-running');
+  const { graded, faults, sections } = await step(iteration, 'queue', () => {
     const queue = parseQueue(mailbox.read('QUEUE.md'));
     const { sections } = splitVerdict(mailbox.read('VERDICT.md'));
     const { grades } = parseVerdict(sections, true);
@@ -80,9 +83,8 @@ async function openFloor(
     );
     return { graded: done.map(entryKey), faults: queue.faults, sections };
   });
-  const bell = new EventTarget();
   return {
-    sitting,
+    iteration,
     graded: new Set(graded),
     refusals: new Map(),
     faults,
@@ -90,23 +92,18 @@ async function openFloor(
     answer,
     stop: null,
     isLeadDone: false,
-    bell,
+    isEvaluatorDone: false,
+    events: new EventTarget(),
   };
 }
 
-/** The last pass was not cut short, so the next run must not take it up under the same number. */
-async function outOfIterations({ sitting }: Floor): Promise<Outcome> {
-  await step(sitting, 'rested', () => setState(sitting.mailbox, { phase: 'idle' }));
-  return 'rejected';
-}
-
-async function hearOperator(floor: Floor, key: string, stop: Stop): Promise<void> {
-  const { sitting } = floor;
-  floor.answer = await askHuman(sitting, key, stop);
-  floor.stop = null;
-  await step(sitting, `${key}/answered`, () => {
-    takeDownVerdict(sitting);
-    setState(sitting.mailbox, { status: 'running', phase: 'idle' });
+async function askOperator(state: OpenLoopState, stop: Stop): Promise<void> {
+  const { iteration } = state;
+  state.answer = await askHuman(iteration, stop);
+  state.stop = null;
+  await step(iteration, 'answered', () => {
+    takeDownVerdict(iteration);
+    setState(iteration.mailbox, { status: 'running', phase: 'idle' });
   });
 }
 
@@ -116,9 +113,9 @@ function takeDownVerdict({ mailbox }: Loop): void {
 }
 
 /** An ITERATE on the whole leaves faults in the queue, also where the evaluator wrote none itself. */
-async function addFaults(floor: Floor, { ruling, text }: Evaluation): Promise<void> {
-  const { mailbox } = floor.sitting;
-  floor.faults = await step(floor.sitting, 'faults', async (world) => {
+async function addFaults(state: OpenLoopState, { ruling, text }: Evaluation): Promise<void> {
+  const { mailbox } = state.iteration;
+  state.faults = await step(state.iteration, 'faults', async (world) => {
     let queue = mailbox.read('QUEUE.md');
     const { faults, latest } = parseQueue(queue);
     const issues = blockingIssuesIn(text).map((issue) => issue.text);

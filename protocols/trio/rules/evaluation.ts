@@ -1,12 +1,25 @@
-import { type Decision, type Finding, prose, type ReviewSummary } from 'enbanc';
+import {
+  type Decision,
+  type Finding,
+  type Ruling as FindingRuling,
+  prose,
+  type ReviewSummary,
+  replies,
+} from 'enbanc';
 import { blockingIssuesIn, criteriaIn, tally } from '../mailbox/criteria.ts';
+import { sectionsIn } from '../mailbox/markdown.ts';
 import { describeProblem } from '../mailbox/problem.ts';
-import { rulingsIn } from '../mailbox/rulings.ts';
 import { isSameCommit, parseVerdict, type Ruling, rulingLine } from '../mailbox/verdict.ts';
 import { objectionsIn } from './shipping.ts';
 
 const CITATION = /([\w./-]+\.\w+):(\d+)/;
 const REASONS = { SHIP: null, ITERATE: 'iterate', NEEDS_HUMAN: 'needs_human', BLOCKED: 'blocked' };
+const RULING = /^[\s|]*(?:[-*+]|\d+[.)])?[\s[]*(\w[\w.-]*?)(?:\s*[\]:|—–]|\s-\s|\s(?=\w))[\s:|—–-]*(.+)$/;
+const CLOSED =
+  /^(closed|fixed|resolved|no longer stands|does not stand)\b([^—–|.;:]*?)(?:\s-\s|[—–|.;:]|$)\s*(.*)/i;
+const OPEN =
+  /\b(stands|open|not (fixed|closed|resolved)|unfixed|unresolved|partial(ly)?|partly|remains|still)\b/i;
+const NO_ID = /^(id|finding|notes?|none|no|nothing|all|the)$/i;
 
 /** Ties a verdict to one evaluation of one revision. */
 export interface Dispatch {
@@ -17,7 +30,7 @@ export interface Dispatch {
 
 export interface Evaluation {
   ruling: Ruling;
-  /** Without an open loop's slice sections. */
+  /** The verdict, without an open loop's slice sections. */
   text: string;
   /** A check is left to a person, and no answer has come. */
   awaitsHuman?: boolean;
@@ -65,7 +78,7 @@ export function reviewOf({ ruling, text }: Evaluation): ReviewSummary {
   };
 }
 
-/** `isExcused`: the operator has waived every blocking issue. That verifies nothing which was not checked. */
+/** `isExcused`: the operator has waived every blocking issue. That passes an ITERATE only if nothing is left unverified. */
 export function decide(evaluation: Evaluation, isExcused: boolean): Decision {
   const { word } = evaluation.ruling;
   const isVerified = !evaluation.awaitsHuman && tally(criteriaIn(evaluation.text)).unverified === 0;
@@ -74,14 +87,10 @@ export function decide(evaluation: Evaluation, isExcused: boolean): Decision {
     passed: word === 'SHIP' || isWaived,
     reason: isWaived ? null : REASONS[word],
     explanation: isWaived ? 'every blocking issue is waived' : explanationOf(evaluation),
-    dissent: false,
-    score: null,
-    measures: [],
-    warnings: [],
   };
 }
 
-/** As the evaluator's line in the log has it. */
+/** A verdict in one line, as LOG.md has it. */
 export function summaryOf({ ruling, text }: Evaluation): string {
   return `${rulingLine(ruling)} — ${figuresOf(text)}`;
 }
@@ -97,4 +106,20 @@ export function figuresOf(text: string): string {
 function explanationOf({ ruling: { word, scope, paths }, text }: Evaluation): string {
   const place = scope && `the fault lies in ${scope === 'local' ? prose.listed(paths) : 'the design'}`;
   return [`the evaluator says ${word}`, place, figuresOf(text)].filter(Boolean).join('; ');
+}
+
+/** The lines under `## Rulings`, such as `- f-1a2b: closed — it is handled now`. One that hedges upholds its finding. */
+export function rulingsIn(verdict: string): FindingRuling[] {
+  const lines = sectionsIn(verdict, /^rulings?\b/i).flatMap((section) => section.lines);
+  return lines.flatMap(({ text }) => {
+    const line = text.replaceAll(/\*\*|`/g, '');
+    const [, id, said = ''] = RULING.exec(line) ?? [];
+    if (id === undefined || NO_ID.test(id)) return [];
+    const [, closing, rest = '', why] = CLOSED.exec(said) ?? [];
+    const isClosed =
+      closing !== undefined && !replies.isConditional(rest) && !OPEN.test(rest) && !rest.includes('?');
+    // Prose that goes on from an item is no item of its own.
+    const isItem = isClosed || /^\s?([-*+|[]|\d+[.)]|\S+:)/.test(line);
+    return isItem ? { id, stands: !isClosed, why: isClosed ? why : said } : [];
+  });
 }

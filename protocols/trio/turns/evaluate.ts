@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { type Candidate, Complaint } from 'enbanc';
-import { evaluateBrief } from '../briefs.ts';
+import { Complaint, type Prompt } from 'enbanc';
+import { type EvaluationInput, evaluateBrief } from '../briefs.ts';
+import { type Iteration, log, setState, step } from '../iteration.ts';
 import type { Mailbox } from '../mailbox/folder.ts';
-import type { HumanAnswer } from '../mailbox/human.ts';
 import { appendLog } from '../mailbox/log.ts';
 import { parsePlan } from '../mailbox/plan.ts';
 import { quoted } from '../mailbox/problem.ts';
@@ -18,61 +18,49 @@ import {
 } from '../rules/evaluation.ts';
 import { isCodeChanging } from '../rules/paths.ts';
 import { gapsIn, humanCheckIn } from '../rules/shipping.ts';
-import { log, type Sitting, setState, step } from '../sitting.ts';
-import { custodyOf } from './custody.ts';
-import { environment } from './perform.ts';
-
-export interface Hearing {
-  candidate: Candidate;
-  /** The last verdict, which is taken out of the file before the turn. */
-  previous: string;
-  answer: HumanAnswer | null;
-  scouting: string | null;
-}
+import { guardMailbox } from './mailbox-guard.ts';
+import { environment } from './take-turn.ts';
 
 export type Evaluated = Evaluation & Dispatch & { isExcused: boolean; sections: string };
 
 /** The evaluator's turn on the whole work, in the checkout. */
-export async function evaluate(sitting: Sitting, hearing: Hearing): Promise<Evaluated> {
-  const { mailbox, iteration, number } = sitting;
-  const isOpenLoop = sitting.settings.mode === 'open-loop';
-  const pin = hearing.candidate.position.head;
-  const { attempt, sections } = await step(sitting, 'dispatch', () => ({
+export async function evaluate(iteration: Iteration, input: EvaluationInput): Promise<Evaluated> {
+  const { mailbox, round, number } = iteration;
+  const isOpenLoop = iteration.settings.mode === 'open-loop';
+  const pin = input.candidate.position.head;
+  const { attempt, sections } = await step(iteration, 'dispatch', () => ({
     attempt: `${number}-${randomBytes(6).toString('hex')}`,
     sections: isOpenLoop ? splitVerdict(mailbox.read('VERDICT.md')).sections : '',
   }));
   const dispatch = { attempt, pin };
-  const custody = custodyOf(sitting, {
+  const guard = guardMailbox(iteration, {
     name: attempt,
     role: 'evaluator',
     owns: isOpenLoop ? ['VERDICT.md', 'QUEUE.md'] : ['VERDICT.md'],
   });
 
-  const reviewed = await iteration.review<string, Evaluation>('evaluator', hearing.candidate, {
+  const brief: Prompt = ({ diff }) => evaluateBrief(iteration, { ...input, ...dispatch, diff });
+  const { reply, excused } = await round.reviewBy<string, Evaluation>('evaluator', input.candidate, brief, {
     job: 'evaluate',
     mayWrite: [],
-    dispensable: false,
-    brief: ({ diff }) => evaluateBrief(sitting, { ...hearing, ...dispatch, diff }),
-    env: environment(sitting, {
+    env: environment(iteration, {
       ...dispatchVariables(dispatch),
       ...(isOpenLoop && { TRIO_KIND: 'integration-eval' }),
     }),
     prepare(world) {
       const fields = { verdict: 'pending', evaluator_attempt: attempt, evaluated_sha: pin ?? 'none' };
       setState(mailbox, { status: 'running', phase: 'lead-done', ...fields });
-      // So that no verdict of an earlier try, iteration or role can pass for this one's. A malformed one cannot.
+      // An earlier verdict must not pass for this turn's. A malformed one cannot, and stays for the retry to mend.
       if (!parseVerdict(mailbox.read('VERDICT.md'), isOpenLoop).problem)
         mailbox.write('VERDICT.md', joinVerdict('', sections));
-      custody.prepare(world);
+      guard.prepare(world);
     },
-    collect: () => collect(sitting, hearing, dispatch, sections),
+    collect: () => collect(iteration, input, dispatch, sections),
     toReview: reviewOf,
   });
-  if (!reviewed) throw new Error('The evaluator gave no verdict.');
-  const { reply, excused } = reviewed;
 
-  const logged = await custody.settle();
-  await step(sitting, 'evaluated', () => {
+  const logged = await guard.settle();
+  await step(iteration, 'evaluated', () => {
     if (isOpenLoop) mailbox.write('VERDICT.md', joinVerdict(reply.text, sections));
     if (!logged.some(({ role }) => role === 'evaluator'))
       appendLog(mailbox, number, 'evaluator', summaryOf(reply));
@@ -90,8 +78,13 @@ export function verdictOnWhole(mailbox: Mailbox, sections: string): string {
   return mailbox.read('VERDICT.md').replace(sections, '').trimEnd();
 }
 
-function collect(sitting: Sitting, { answer }: Hearing, dispatch: Dispatch, sections: string): Evaluation {
-  const { mailbox, settings } = sitting;
+function collect(
+  iteration: Iteration,
+  { answer }: EvaluationInput,
+  dispatch: Dispatch,
+  sections: string,
+): Evaluation {
+  const { mailbox, settings } = iteration;
   const isOpenLoop = settings.mode === 'open-loop';
   const written = mailbox.read('VERDICT.md');
   if (withPlainHead(written) !== written) mailbox.write('VERDICT.md', withPlainHead(written));
@@ -99,7 +92,7 @@ function collect(sitting: Sitting, { answer }: Hearing, dispatch: Dispatch, sect
   const plan = mailbox.read('PLAN.md');
   const faults = verdictFaults(text, dispatch, isOpenLoop);
   const { ruling } = parseVerdict(text);
-  const humanCheck = answer ? null : humanCheckIn(plan, sitting.goal, text);
+  const humanCheck = answer ? null : humanCheckIn(plan, iteration.goal, text);
   if (ruling?.word === 'SHIP') faults.push(...gapsIn(text, plan));
   if (ruling?.word === 'SHIP' && humanCheck) {
     faults.push(
@@ -114,8 +107,8 @@ function collect(sitting: Sitting, { answer }: Hearing, dispatch: Dispatch, sect
     const plansNoCode = !parsePlan(plan).slices?.some((slice) => isCodeChanging(slice, settings.mailbox));
     return { ruling, text, awaitsHuman: humanCheck !== null, plansNoCode };
   }
-  // That stands until another try begins.
+  // The next try's `prepare` takes this status back.
   setState(mailbox, { status: 'error', phase: 'error' });
-  log(sitting, `verdict refused: ${faults[0]}`);
+  log(iteration, `verdict refused: ${faults[0]}`);
   throw new Complaint(faults.join('\n'));
 }

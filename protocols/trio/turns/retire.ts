@@ -1,20 +1,26 @@
-import { type Candidate, type CheckResult, prose, repo, type StepWorld } from 'enbanc';
+import { type Candidate, type CheckResult, type Gate, prose, repo, type StepWorld } from 'enbanc';
 import { retireBrief } from '../briefs.ts';
 import { commitGate } from '../history/commit-gate.ts';
 import { RETIREMENT_SUBJECT, retirementSubject } from '../history/commits.ts';
 import { retirementFaults, type Shipment } from '../history/retirement.ts';
+import { type Iteration, log, setState, step } from '../iteration.ts';
 import { parsePlan } from '../mailbox/plan.ts';
 import { parseVerdict } from '../mailbox/verdict.ts';
 import type { Dispatch } from '../rules/evaluation.ts';
 import { covers, declares } from '../rules/paths.ts';
-import { log, type Sitting, setState, step } from '../sitting.ts';
 import { dispatchVariables } from './evaluate.ts';
-import { perform } from './perform.ts';
-import { requestsIn, sliceRequestsIn } from './requested-commits.ts';
+import { requestsIn, sliceRequestsIn, takeTurn } from './take-turn.ts';
 
 /** Before the operator is asked, the evaluator gets its turn and one more. */
 const FREE_TURNS = 2;
 
+/** The work that is to be committed, and the gate that it passed. */
+interface Passed {
+  candidate: Candidate;
+  gate: Gate;
+}
+
+/** What a retirement lacks. */
 interface Shortfall {
   faults: string[];
   /** The files are no longer those that were graded, which no commit can mend. */
@@ -25,114 +31,103 @@ interface Shortfall {
 
 /** Has the evaluator commit a SHIP, and verifies that it did. Returns why not, if the SHIP is given up. */
 export async function retire(
-  sitting: Sitting,
-  candidate: Candidate,
+  iteration: Iteration,
+  passed: Passed,
   { attempt, pin }: Dispatch,
 ): Promise<string | null> {
-  const { run, mailbox, settings, iteration, number } = sitting;
-  const shipment = {
-    attempt,
-    pin,
-    iteration: number,
-    path: settings.mailbox,
-    records: settings.records,
-  };
-  const verify = (name: string): Promise<Shortfall> =>
-    step(sitting, name, (world) => shortfallOf(sitting, world, candidate, shipment));
+  const { mailbox, settings, number } = iteration;
+  const shipment = { attempt, pin, iteration: number, path: settings.mailbox, records: settings.records };
+  const verify = (): Promise<Shortfall> =>
+    step(iteration, 'retirement', (world) => shortfallOf(iteration, world, passed.candidate, shipment));
 
   let shortfall: Shortfall = { faults: [], isStale: false };
-  for (let round = 1; ; round++) {
-    const name = `retirement-${round}`;
+  for (let tries = 1; ; tries++) {
     const refusal = shortfall.isStale
       ? null
-      : await takeTurn(sitting, candidate, shipment, round, shortfall.faults);
+      : await tryRetiring(iteration, passed, shipment, tries, shortfall.faults);
     if (refusal) return reasonOf(refusal);
-    shortfall = await verify(name);
-    if (shortfall.faults.length === 0) return shortfall.refusal ? reasonOf(shortfall.refusal) : null;
-    if (round < FREE_TURNS && !shortfall.isStale) continue;
+    shortfall = await verify();
+    if (shortfall.faults.length === 0) break;
+    if (tries < FREE_TURNS && !shortfall.isStale) continue;
 
     const why = shortfall.faults.join(' ');
-    await step(sitting, `${name}/pending`, () => {
-      log(sitting, `retirement incomplete: ${why}`);
+    await step(iteration, 'pending', () => {
+      log(iteration, `retirement incomplete: ${why}`);
       setState(mailbox, { status: 'needs_retirement', phase: 'ship-pending-retirement' });
     });
-    const { choice } = await run.ask(`${iteration.number}/${name}/asked`, questionAbout(shortfall));
-    if (choice === 'iterate') return why;
+    if (await isGivenUp(iteration, shortfall)) return why;
     // The operator may have mended it by hand.
-    shortfall = await verify(`${name}/again`);
-    if (shortfall.faults.length === 0) return shortfall.refusal ? reasonOf(shortfall.refusal) : null;
+    shortfall = await verify();
+    if (shortfall.faults.length === 0) break;
   }
+  return shortfall.refusal ? reasonOf(shortfall.refusal) : null;
 }
 
-async function takeTurn(
-  sitting: Sitting,
-  graded: Candidate,
+/** One turn of the evaluator's, with the commits that it asks for. Returns the refusal of a hook, if there is one. */
+async function tryRetiring(
+  iteration: Iteration,
+  passed: Passed,
   shipment: Shipment,
-  round: number,
+  tries: number,
   faults: string[],
 ): Promise<CheckResult | null> {
-  const { mailbox, plannedAt } = sitting;
-  const due = await step(sitting, `retirement-${round}/due`, async (world) => {
+  const { mailbox, plannedAt } = iteration;
+  const { candidate, gate } = passed;
+  const due = await step(iteration, 'due', async (world) => {
     setState(mailbox, { status: 'needs_retirement', phase: 'ship-awaiting-retirement', verdict: 'SHIP' });
-    const refusal = await commitUndeclared(sitting, world, graded, `${shipment.attempt}/undeclared-${round}`);
+    const refusal = await commitUndeclared(iteration, world, passed);
     const { slices } = await commitGate(mailbox, { plannedAt });
     return {
       refusal,
-      ...(await leftovers(world, graded)),
+      ...(await leftovers(world, candidate)),
       slices: slices.map(({ id }) => id),
       commits: slices.flatMap(({ commits }) => commits.toReversed()),
     };
   });
   if (due.refusal) return due.refusal;
-  const { reply } = await perform(sitting, 'evaluator', {
+  const { reply } = await takeTurn(iteration, 'evaluator', {
     job: 'retire',
-    name: round === 1 ? undefined : String(round),
-    brief: retireBrief(sitting, { ...due, faults }),
+    variant: tries === 1 ? undefined : String(tries),
+    brief: retireBrief(iteration, { ...due, faults }),
     env: dispatchVariables(shipment),
     owns: ['VERDICT.md'],
     mayWrite: [],
   });
   if (!requestsIn(reply).some((subject) => RETIREMENT_SUBJECT.test(subject))) return null;
 
-  return step(sitting, `retirement-${round}/commits`, async (world) => {
-    const id = `${sitting.run.id}/${shipment.attempt}/retire-${round}`;
+  return step(iteration, 'retirement-commits', async (world) => {
     const message =
       sliceRequestsIn(reply)[0]?.subject ?? `slice(${due.slices.at(-1)}): commit what was left over`;
-    const { commit: last, refusal } = await world.commit({
-      message,
-      id: `${id}/slice`,
-      includes: (path) => due.owed.includes(path),
-    });
-    if (refusal) return refusal;
-    const product = [...due.commits, ...(last ? [last] : [])];
+    const last = await world.commit({ gate, message, includes: (path) => due.owed.includes(path) });
+    // The step that verifies the retirement reports files that have changed.
+    if (last.refusal || last.changed.length > 0) return last.refusal;
+    const product = [...due.commits, ...(last.commit ? [last.commit] : [])];
     const cited = product.length > 0 ? product : [shipment.pin ?? []].flat();
     const { commits } = parseVerdict(mailbox.read('VERDICT.md'));
     for (const sha of cited.filter((each) => !commits.includes(each)))
       mailbox.append('VERDICT.md', `commit: ${sha}`);
     const includes = (path: string): boolean => covers(shipment.path, path);
-    return (await world.commit({ message: retirementSubject(shipment.iteration), id, includes })).refusal;
+    return (await world.commit({ gate, message: retirementSubject(shipment.iteration), includes })).refusal;
   });
 }
 
 /** The evaluator commits only what a slice declares. The rest passed the gate too, and must not be dropped. */
 async function commitUndeclared(
-  { mailbox, run, settings }: Sitting,
+  { mailbox, settings }: Iteration,
   world: StepWorld,
-  graded: Candidate,
-  name: string,
+  { candidate, gate }: Passed,
 ): Promise<CheckResult | null> {
   const slices = parsePlan(mailbox.read('PLAN.md')).slices ?? [];
   const declared = slices.flatMap(({ writes }) => writes);
-  const { owed } = await leftovers(world, graded);
+  const { owed } = await leftovers(world, candidate);
   const undeclared = new Set(owed.filter((path) => !declares(declared, path, settings.mailbox)));
   if (undeclared.size === 0) return null;
   const message = `slice(${slices.at(-1)?.id ?? 'rest'}): add the files that no slice declares`;
-  const includes = (path: string): boolean => undeclared.has(path);
-  return (await world.commit({ message, id: `${run.id}/${name}`, includes })).refusal;
+  return (await world.commit({ gate, message, includes: (path) => undeclared.has(path) })).refusal;
 }
 
 async function shortfallOf(
-  { mailbox, run }: Sitting,
+  { mailbox }: Iteration,
   world: StepWorld,
   graded: Candidate,
   shipment: Shipment,
@@ -145,15 +140,10 @@ async function shortfallOf(
     };
   const { owed } = await leftovers(world, graded);
   const faults = await retirementFaults(new repo.Git(world.root), mailbox, shipment, owed);
-  const id = `${run.id}/${shipment.attempt}/checked`;
-  return {
-    faults,
-    isStale: false,
-    refusal: faults.length > 0 ? null : await world.checkCommitted(graded, { id }),
-  };
+  return { faults, isStale: false, refusal: faults.length > 0 ? null : await world.checkCommitted(graded) };
 }
 
-/** The uncommitted files: the run's own, whether or not a slice declares them, and those that must stay so. */
+/** The uncommitted files. `owed` is the run's work. `foreign` is the operator's and the checks' output, which stay uncommitted. */
 async function leftovers(
   world: StepWorld,
   graded: Candidate,
@@ -167,17 +157,14 @@ function reasonOf({ command, ending, output }: CheckResult): string {
   return `the work cannot be committed, since ${command} failed (${ending})\n\n${output}`;
 }
 
-function questionAbout({ faults, isStale }: Shortfall): Parameters<Sitting['run']['ask']>[1] {
-  return {
-    kind: 'retirement',
-    text: `The work passed its gate, but cannot ship: ${faults[0]}`,
-    detail: faults.join('\n'),
-    choices: [
-      {
-        ...CHOICES.retry,
-        label: isStale ? 'Check again' : 'Check again, and have the evaluator mend what is missing',
-      },
-      { id: 'iterate', label: 'Set the SHIP aside, and go on with a full pass' },
-    ],
-  };
+async function isGivenUp({ scope }: Iteration, { faults, isStale }: Shortfall): Promise<boolean> {
+  const { choice } = await scope.ask(
+    `The work passed its gate, but cannot ship: ${faults[0]}`,
+    {
+      retry: isStale ? 'Check again' : 'Check again, and have the evaluator mend what is missing',
+      iterate: 'Set the SHIP aside, and go on with a full pass',
+    },
+    { kind: 'retirement', detail: faults.join('\n') },
+  );
+  return choice === 'iterate';
 }

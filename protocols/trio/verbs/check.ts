@@ -1,24 +1,27 @@
-import { prose } from 'enbanc';
+import { defineVerb, prose, UsageError, z } from 'enbanc';
 import { type CommitGate, commitGate } from '../history/commit-gate.ts';
-import { chooseMailbox, type MailboxFlags } from './locate.ts';
+import { chooseMailbox, mailboxFlags } from './locate.ts';
 
 const EXIT = { passed: 0, missing: 1, unreadable: 2 };
 
-export async function check(
-  folder: string | undefined,
-  flags: MailboxFlags & { slice?: string },
-): Promise<number> {
-  const mailbox = await chooseMailbox(folder, flags);
-  const gate = await commitGate(mailbox, { only: flags.slice });
-  const { missing, errors } = gate;
-  const passed = missing.length === 0 && errors.length === 0;
-  if (flags.json) console.log(jsonLine({ v: 1, mailbox: mailbox.folder, passed, ...gate }));
-  else if (errors.length > 0)
-    console.error(plain(errors.map((error) => `enbanc: ${mailbox.folder}/${error}`).join('\n')));
-  else console.log(describe(gate));
-  if (errors.length > 0) return EXIT.unreadable;
-  return passed ? EXIT.passed : EXIT.missing;
-}
+export const checkVerb = defineVerb({
+  summary: 'the commit gate: exit 1 if a slice lacks its commit, 2 if the plan cannot be read',
+  arguments: '[dir]',
+  flags: mailboxFlags.extend({
+    slice: z.string().optional().describe('check one slice').meta({ valueName: 'id' }),
+  }),
+  async run({ args: [folder], flags, print, printJson }) {
+    const mailbox = await chooseMailbox(flags.mailbox ?? folder);
+    const gate = await commitGate(mailbox, { only: flags.slice });
+    const { missing, errors } = gate;
+    const passed = missing.length === 0 && errors.length === 0;
+    if (flags.json) printJson({ v: 1, mailbox: mailbox.folder, passed, ...gate });
+    else if (errors.length === 0) print(describe(gate));
+    else throw new UsageError(errors.map((error) => `${mailbox.folder}/${error}`).join('\n'));
+    if (errors.length > 0) return EXIT.unreadable;
+    return passed ? EXIT.passed : EXIT.missing;
+  },
+});
 
 function describe({ slices, missing }: CommitGate): string {
   if (missing.length > 0) {

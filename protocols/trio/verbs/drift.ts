@@ -1,33 +1,37 @@
 import { basename } from 'node:path';
-import { prose, UsageError } from 'enbanc';
-import { driftOf } from '../history/drift-report.ts';
-import { driftTotals, type MailboxDrift } from '../rules/drift.ts';
-import { findMailboxes, type MailboxFlags } from './locate.ts';
+import { defineVerb, prose, UsageError, z } from 'enbanc';
+import { driftOf, driftTotals, type MailboxDrift } from '../history/drift.ts';
+import { findMailboxes, mailboxFlags } from './locate.ts';
 
-export async function drift(
-  folder: string | undefined,
-  flags: MailboxFlags & { root?: string },
-): Promise<number> {
-  const mailboxes: MailboxDrift[] = [];
-  const skipped: string[] = [];
-  for (const mailbox of await findMailboxes(flags.mailbox ?? flags.root ?? folder)) {
-    const report = await driftOf(mailbox).catch((error) => {
-      if (error instanceof UsageError) return null;
-      throw error;
-    });
-    if (report) mailboxes.push(report);
-    else skipped.push(mailbox.folder);
-  }
-  const totals = driftTotals(mailboxes);
-  const lines = [
-    ...mailboxes.flatMap(describe),
-    ...skipped.map((path) => `${basename(path)}: skipped, since it has no slices block that can be read`),
-    `${prose.counted(totals.total_slices, 'slice')}: ${totals.slices_with_commits} with commits, ` +
-      `${totals.slices_with_undeclared_touches} with undeclared files, ${prose.counted(totals.pairwise_hazards_total, 'hazard')}`,
-  ];
-  console.log(flags.json ? jsonLine({ v: 1, ...totals, mailboxes, skipped }) : plain(lines.join('\n')));
-  return 0;
-}
+export const driftVerb = defineVerb({
+  summary: 'what slices touched, against what they declared',
+  arguments: '[dir]',
+  flags: mailboxFlags.extend({
+    root: z.string().optional().describe('look for mailboxes in this folder').meta({ valueName: 'dir' }),
+  }),
+  async run({ args: [folder], flags, print, printJson }) {
+    const mailboxes: MailboxDrift[] = [];
+    const skipped: string[] = [];
+    for (const mailbox of await findMailboxes(flags.mailbox ?? flags.root ?? folder)) {
+      const report = await driftOf(mailbox).catch((error) => {
+        if (error instanceof UsageError) return null;
+        throw error;
+      });
+      if (report) mailboxes.push(report);
+      else skipped.push(mailbox.folder);
+    }
+    const totals = driftTotals(mailboxes);
+    const lines = [
+      ...mailboxes.flatMap(describe),
+      ...skipped.map((path) => `${basename(path)}: skipped, since it has no slices block that can be read`),
+      `${prose.counted(totals.total_slices, 'slice')}: ${totals.slices_with_commits} with commits, ` +
+        `${totals.slices_with_undeclared_touches} with undeclared files, ${prose.counted(totals.pairwise_hazards_total, 'hazard')}`,
+    ];
+    if (flags.json) printJson({ v: 1, ...totals, mailboxes, skipped });
+    else print(lines.join('\n'));
+    return 0;
+  },
+});
 
 function describe({ mailbox, slices, pairwise_hazards: hazards }: MailboxDrift): string[] {
   const list = (title: string, paths: string[]): string[] =>

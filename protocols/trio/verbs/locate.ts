@@ -1,13 +1,14 @@
 import { basename, resolve } from 'node:path';
-import { repo, UsageError } from 'enbanc';
+import { repo, UsageError, z } from 'enbanc';
 import { commitGate, committedSlices } from '../history/commit-gate.ts';
 import { DEFAULT_MAILBOX, isFolder, Mailbox, mailboxesIn } from '../mailbox/folder.ts';
 import { type Survey, survey } from '../mailbox/survey.ts';
 
-export interface MailboxFlags {
-  mailbox?: string;
-  json?: boolean;
-}
+/** The flags that every verb takes. */
+export const mailboxFlags = z.object({
+  mailbox: z.string().optional().describe('the mailbox (default: loop)').meta({ valueName: 'dir' }),
+  json: z.boolean().optional().describe('print JSON'),
+});
 
 /** The mailboxes in a folder. With none named: those here, or else those at the repository's root. */
 export async function findMailboxes(named: string | undefined): Promise<Mailbox[]> {
@@ -20,8 +21,7 @@ export async function findMailboxes(named: string | undefined): Promise<Mailbox[
   return (root ? mailboxesIn(root) : here).map((found) => new Mailbox(found));
 }
 
-export async function chooseMailbox(argument: string | undefined, flags: MailboxFlags): Promise<Mailbox> {
-  const named = flags.mailbox ?? argument;
+export async function chooseMailbox(named: string | undefined): Promise<Mailbox> {
   const found = await findMailboxes(named);
   const chosen =
     found.length === 1 ? found[0] : found.find(({ folder }) => basename(folder) === DEFAULT_MAILBOX);
@@ -35,7 +35,7 @@ export async function chooseMailbox(argument: string | undefined, flags: Mailbox
   throw new UsageError('There is no mailbox here. Make one with `enbanc trio init "your goal"`.');
 }
 
-/** A mailbox is worth reading where git cannot be asked, too. */
+/** Where git fails, the mailbox is read all the same, as if no slice had a commit. */
 export async function surveyWithCommits(mailbox: Mailbox): Promise<Survey> {
   return survey(mailbox, await commitGate(mailbox).then(committedSlices, () => []));
 }

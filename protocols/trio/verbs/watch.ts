@@ -1,61 +1,60 @@
-import { watch as watchFiles } from 'chokidar';
+import type { watch } from 'chokidar';
+import { defineVerb } from 'enbanc';
 import type { Mailbox } from '../mailbox/folder.ts';
 import type { Survey } from '../mailbox/survey.ts';
-import { describeMailbox } from './describe.ts';
-import { chooseMailbox, type MailboxFlags, surveyWithCommits } from './locate.ts';
+import { chooseMailbox, mailboxFlags, surveyWithCommits } from './locate.ts';
+import { describeMailbox } from './status.ts';
 
-/** A driver that dies, or a heartbeat that grows old, changes no file. */
+/** The mailbox is also polled, since no file changes when a driver dies or a heartbeat grows old. */
 const LIVENESS_MS = 2000;
 const FEWEST_LOG_LINES = 3;
 const PLAIN_SIZE = { cols: 100, logLines: 1 };
 
-export async function watch(folder: string | undefined, flags: MailboxFlags): Promise<number> {
-  const mailbox = await chooseMailbox(folder, flags);
-  if (hasTerminal() && !flags.json) return show(mailbox, await surveyWithCommits(mailbox));
-  return new Promise((finish, fail) => {
-    const print = (survey: Survey): void =>
-      console.log(
-        flags.json ? jsonLine({ v: 1, ...survey }) : `${describeMailbox(survey, PLAIN_SIZE).join('\n')}\n`,
-      );
-    follow(mailbox, print, fail);
-    process.stdout.once('error', () => finish(0));
-  });
-}
+export const watchVerb = defineVerb({
+  summary: 'follow a mailbox live, whichever tool drives it',
+  arguments: '[dir]',
+  flags: mailboxFlags.extend({
+    json: mailboxFlags.shape.json.describe('print a line of JSON at each change'),
+  }),
+  async run({ args: [folder], flags, printJson, unstable }) {
+    const mailbox = await chooseMailbox(flags.mailbox ?? folder);
+    const screen = await unstable.screen();
+    const { watch: watchFiles } = await import('chokidar');
+    if (flags.json || !screen.isTerminal) {
+      const print = (survey: Survey): void =>
+        flags.json
+          ? printJson({ v: 1, ...survey })
+          : console.log(`${describeMailbox(screen, survey, PLAIN_SIZE).join('\n')}\n`);
+      return new Promise<number>((finish, fail) => {
+        const stop = follow(watchFiles, mailbox, print, fail);
+        process.stdout.once('error', () => {
+          stop();
+          finish(0);
+        });
+      });
+    }
 
-async function show(mailbox: Mailbox, first: Survey): Promise<number> {
-  const { showPage } = await import('../../../ui/screens/page.tsx');
-  let survey = first;
-  let scrolled = 0;
-  let stop = (): void => {};
-  const failure = await showPage<Error | null>(({ finish, redraw }) => {
-    const update = (latest: Survey): void => {
-      survey = latest;
-      redraw();
-    };
-    stop = follow(mailbox, update, finish);
-    return {
+    let survey = await surveyWithCommits(mailbox);
+    await screen.showLive({
       lines({ cols, rows }) {
-        const spare = rows - describeMailbox(survey, { cols, logLines: 0 }).length - 2;
-        const lines = describeMailbox(survey, { cols, logLines: Math.max(spare, FEWEST_LOG_LINES) });
-        scrolled = Math.max(0, Math.min(scrolled, lines.length - rows));
-        return lines.slice(scrolled);
+        const spare = rows - describeMailbox(screen, survey, { cols, logLines: 0 }).length - 2;
+        return describeMailbox(screen, survey, { cols, logLines: Math.max(spare, FEWEST_LOG_LINES) });
       },
-      hints: [
-        { key: '↑↓', label: 'scroll' },
-        { key: 'q', label: 'leave' },
-      ],
-      press({ name }) {
-        if (name === 'up' || name === 'down') scrolled += name === 'up' ? -1 : 1;
-        if (['q', 'escape', 'ctrl+c'].includes(name)) finish(null);
+      follow(redraw, fail) {
+        const update = (latest: Survey): void => {
+          survey = latest;
+          redraw();
+        };
+        return follow(watchFiles, mailbox, update, fail);
       },
-    };
-  }).finally(() => stop());
-  if (failure) throw failure;
-  return 0;
-}
+    });
+    return 0;
+  },
+});
 
-/** Reports the mailbox now and at each change, one reading at a time. Returns what ends it. */
+/** Reports the mailbox now and at each change, one reading at a time. Returns the function that stops watching. */
 function follow(
+  watchFiles: typeof watch,
   mailbox: Mailbox,
   report: (survey: Survey) => void,
   fail: (error: Error) => void,

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pulseOf } from '../../../protocols/trio/mailbox/liveness.ts';
+import { sliceState } from '../../../protocols/trio/mailbox/survey.ts';
 import { parseVerdict } from '../../../protocols/trio/mailbox/verdict.ts';
 import { backlogOf, isClear } from '../../../protocols/trio/rules/backlog.ts';
 import { decide, verdictFaults } from '../../../protocols/trio/rules/evaluation.ts';
@@ -8,7 +9,6 @@ import { gradeIn } from '../../../protocols/trio/rules/grading.ts';
 import { covers, isCodeChanging, meet } from '../../../protocols/trio/rules/paths.ts';
 import { route } from '../../../protocols/trio/rules/routing.ts';
 import { gapsIn, humanCheckIn, objectionsIn } from '../../../protocols/trio/rules/shipping.ts';
-import { sliceState } from '../../../protocols/trio/rules/slice-state.ts';
 import { wavesOf } from '../../../protocols/trio/rules/waves.ts';
 
 const PIN = 'ab12'.repeat(10);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { rulingsIn } from '../../../../protocols/trio/mailbox/rulings.ts';
+import { rulingsIn } from '../../../../protocols/trio/rules/evaluation.ts';
 
 const read = (lines) =>
   rulingsIn(`VERDICT: SHIP\n\n## Rulings\n${lines}\n`).map(({ id, stands }) => `${id} ${stands}`);

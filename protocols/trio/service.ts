@@ -1,19 +1,22 @@
+import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { prose, unstable } from 'enbanc';
+import { requireVacant } from './mailbox/admission.ts';
 import { ignoreRuntimeFiles } from './mailbox/create.ts';
 import { Mailbox } from './mailbox/folder.ts';
-import { HEARTBEAT, SESSION, timestamp } from './mailbox/liveness.ts';
-import { takeLock } from './mailbox/lock.ts';
+import { HEARTBEAT, isRunning, LOCK, lockHolder, SESSION, timestamp } from './mailbox/liveness.ts';
 import { parseState } from './mailbox/state.ts';
 import { settingsSchema } from './settings.ts';
 
 const BEAT_MS = 5000;
-/** Long, since the pid shows a dead host at once, and a machine that slept should not look dead. */
+/** How long a heartbeat counts. It can be long, since the pid shows a dead host at once, and a machine may sleep. */
 const TTL_SECONDS = 7200;
+/** A driver makes the lock and then writes its pid, so a lock this young may lack one. */
+const TAKING_MS = 1000;
 
-/** Holds the mailbox's lock while a host works, and keeps the files by which other tools see that it does. */
-export async function attend(venue: unstable.ServiceHost): Promise<unstable.Service> {
-  const { state } = venue;
+/** Holds the mailbox's lock while a host works, and writes the heartbeat and session files that other tools read. */
+export async function startService(host: unstable.ServiceHost): Promise<unstable.Service> {
+  const { state } = host;
   const settings = settingsSchema.parse(state.plan.settings);
   const mailbox = new Mailbox(join(state.plan.repository.root, settings.mailbox));
   const release = takeLock(mailbox);
@@ -50,14 +53,14 @@ export async function attend(venue: unstable.ServiceHost): Promise<unstable.Serv
     } catch (error) {
       if (complaint !== null) return;
       complaint = `The heartbeat cannot be written, so other tools may take the loop for dead: ${prose.errorMessage(error)}`;
-      // Not from inside the journal's own listeners.
-      if (!done) queueMicrotask(() => venue.warn(String(complaint)));
+      // This may run in a listener of the journal, which must not write to the journal itself.
+      if (!done) queueMicrotask(() => host.warn(String(complaint)));
     }
   };
 
   beat();
   const ticker = setInterval(() => beat(), BEAT_MS);
-  const unsubscribe = venue.subscribe((events) => {
+  const unsubscribe = host.subscribe((events) => {
     if (events.some(({ type }) => /^turn\.(started|finished|failed)$/.test(type))) beat();
   });
   return {
@@ -68,4 +71,27 @@ export async function attend(venue: unstable.ServiceHost): Promise<unstable.Serv
       release();
     },
   };
+}
+
+/**
+ * Takes the lock that every Trio driver honours, and returns what releases it. A dead holder's is replaced.
+ * Of two drivers that find it free, `mkdir` lets one through.
+ */
+function takeLock(mailbox: Mailbox): () => void {
+  const folder = mailbox.pathOf(LOCK);
+  requireVacant(mailbox);
+  if (isAbandoned(mailbox)) rmSync(folder, { recursive: true, force: true });
+  mkdirSync(mailbox.folder, { recursive: true });
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'pid'), `${process.pid}\n`);
+  return () => {
+    if (lockHolder(mailbox) === process.pid) rmSync(folder, { recursive: true, force: true });
+  };
+}
+
+function isAbandoned(mailbox: Mailbox): boolean {
+  const holder = lockHolder(mailbox);
+  if (holder !== null) return holder === process.pid || !isRunning(holder);
+  const made = statSync(mailbox.pathOf(LOCK), { throwIfNoEntry: false })?.mtimeMs;
+  return made !== undefined && Math.abs(Date.now() - made) > TAKING_MS;
 }

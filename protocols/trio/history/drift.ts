@@ -1,5 +1,8 @@
-import type { Slice } from '../mailbox/plan.ts';
-import { declares, isInterface, meet } from './paths.ts';
+import type { Mailbox } from '../mailbox/folder.ts';
+import { parsePlan, type Slice } from '../mailbox/plan.ts';
+import { declares, isInterface, meet } from '../rules/paths.ts';
+import { filesTouched } from './commits.ts';
+import { type PlannedAt, sliceHistories } from './slice-commits.ts';
 
 const MOST_TOP_PATHS = 10;
 
@@ -28,7 +31,19 @@ export interface MailboxDrift {
   pairwise_hazards: Hazard[];
 }
 
-export function sliceDrift(
+/** What the slices touched, against what they declared. Null for a mailbox whose slices cannot be read. */
+export async function driftOf(mailbox: Mailbox, plannedAt?: PlannedAt): Promise<MailboxDrift | null> {
+  const plan = parsePlan(mailbox.read('PLAN.md'));
+  if (!plan.slices) return null;
+  const slices: SliceDrift[] = [];
+  const { histories, mailboxPath } = await sliceHistories(mailbox, plan.slices, plannedAt);
+  for (const { slice, git, commits } of histories) {
+    slices.push(sliceDrift(slice, commits, git ? await filesTouched(git, commits) : [], mailboxPath));
+  }
+  return { mailbox: mailbox.folder, slices, pairwise_hazards: hazardsAmong(slices) };
+}
+
+function sliceDrift(
   { id, iteration, writes }: Slice,
   commits: string[],
   touched: string[],
@@ -47,7 +62,7 @@ export function sliceDrift(
   };
 }
 
-export function hazardsAmong(slices: SliceDrift[]): Hazard[] {
+function hazardsAmong(slices: SliceDrift[]): Hazard[] {
   return slices.flatMap((a, index) =>
     slices.slice(index + 1).flatMap((b) => {
       const { iteration } = a;

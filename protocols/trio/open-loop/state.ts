@@ -1,15 +1,14 @@
-import { setImmediate as nextTick } from 'node:timers/promises';
-import type { World } from 'enbanc';
+import type { Run, World } from 'enbanc';
 import type { BoundAnswer, Stop } from '../answers.ts';
+import type { Iteration } from '../iteration.ts';
 import type { Fault } from '../mailbox/queue.ts';
 import { withSectionsOf } from '../mailbox/verdict.ts';
-import type { Sitting } from '../sitting.ts';
 
-/** What the lead's loop and the evaluator's know of each other. All of it comes from the results of steps. */
-export interface Floor {
-  /** That of the latest lead pass. */
-  sitting: Sitting;
-  /** By `entryKey`. A section in VERDICT.md counts only if it was there when the run began. */
+/** What the lead's loop and the evaluator's share. All of it comes from the results of steps, so a replay rebuilds it. */
+export interface OpenLoopState {
+  /** The iteration of the lead's latest pass. */
+  iteration: Iteration;
+  /** The entries that have a grade, by `entryKey`. A section in VERDICT.md counts only if it was there when the run began. */
   graded: Set<string>;
   /** Why an entry was not graded, by `entryKey`. */
   refusals: Map<string, string>;
@@ -21,32 +20,31 @@ export interface Floor {
   /** Set when a slice's grade needs a person, which halts both loops. */
   stop: Stop | null;
   isLeadDone: boolean;
+  isEvaluatorDone: boolean;
   /** Emits `change` when one loop has done something that the other may be waiting for. */
-  bell: EventTarget;
+  events: EventTarget;
 }
 
 class NotYet extends Error {}
 
 /**
- * A step that waits until `look` finds something. Which loop sees what first is a race, so only the finding is
- * journalled. The wait is outside the step, where it does not count as work.
+ * Polls until `look` finds something. Which loop sees what first is a race, so only the finding is journalled: a step
+ * that throws leaves no record. The wait is outside the step, where it does not count as work.
  */
 export async function waitFor<Finding>(
-  { sitting: { run, settings }, bell }: Floor,
-  key: string,
+  { iteration: { settings }, events }: OpenLoopState,
+  scope: Run,
   look: (world: World) => Promise<Finding | null> | Finding | null,
 ): Promise<Finding> {
   for (;;) {
     const waiting = new AbortController();
     const change = new Promise((resolve) => {
       const timer = setTimeout(resolve, settings.pollSeconds * 1000).unref();
-      bell.addEventListener('change', resolve, { signal: waiting.signal });
+      events.addEventListener('change', resolve, { signal: waiting.signal });
       waiting.signal.addEventListener('abort', () => clearTimeout(timer));
     });
     try {
-      return await run.step(key, async (world) => {
-        // On resume, this lets the other loop replay all of its steps first.
-        await nextTick();
+      return await scope.step('found', async (world) => {
         const finding = await look(world);
         if (finding === null) throw new NotYet();
         return finding;
@@ -60,11 +58,12 @@ export async function waitFor<Finding>(
   }
 }
 
-/** Either role may replace VERDICT.md where it should have added to it. Only for a step. */
-export function restoreSections({ sitting: { mailbox }, sections }: Floor): void {
-  mailbox.write('VERDICT.md', withSectionsOf(sections, mailbox.read('VERDICT.md')));
+/** Has the other loop look again, if it waits. */
+export function notify({ events }: OpenLoopState): void {
+  events.dispatchEvent(new Event('change'));
 }
 
-export function ring({ bell }: Floor): void {
-  bell.dispatchEvent(new Event('change'));
+/** Puts back the sections that a role lost by replacing VERDICT.md instead of adding to it. Call it inside a step. */
+export function restoreSections({ iteration: { mailbox }, sections }: OpenLoopState): void {
+  mailbox.write('VERDICT.md', withSectionsOf(sections, mailbox.read('VERDICT.md')));
 }
