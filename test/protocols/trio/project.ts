@@ -12,20 +12,26 @@ export function makeTrioProject(parts = {}, { config = {}, ...rest } = {}) {
   const project = makeProject({ cast, config: { protocol: 'trio', ...config }, ...rest });
   return {
     ...project,
-    mail: (name) => project.read(`loop/${name}`),
+    ...readersOf(project),
     mailbox: () => project.json('trio', 'status'),
-    jobs: () =>
-      project
-        .calls()
-        .map(({ job }) => job)
-        .join(' '),
-    subjects: () => project.git('log', '--reverse', '--format=%s').split('\n').slice(1),
     question: async () => (await project.status()).questions[0],
     /** Ends the host as a power cut would. */
     async kill(running) {
       running.kill('SIGKILL');
       await running;
     },
+  };
+}
+
+/** What tests read of a project, on the built program or on the kit. */
+export function readersOf({ read, calls, git }) {
+  return {
+    mail: (name) => read(`loop/${name}`),
+    jobs: () =>
+      calls()
+        .map(({ job }) => job)
+        .join(' '),
+    subjects: () => git('log', '--reverse', '--format=%s').split('\n').slice(1),
   };
 }
 
