@@ -25,7 +25,10 @@ type Indexed = { tree: string | null; paths: Iterable<string>; touched: string[]
 /** The index that this process wrote last, and the tree that it holds. Another process may have replaced its file. */
 const lastWritten = new WeakMap<Store, { index: Buffer; tree: string }>();
 
-/** The same, with git comparing the folder to the last index while `list` finds the files. */
+/**
+ * Stores exactly the files of a folder that `list` finds, and returns their tree. The last index spares reading
+ * unchanged ones, and git compares the folder to it while `list` is at work.
+ */
 export function captureWhileListing(
   store: Store,
   folder: string,
