@@ -16,7 +16,7 @@ import type { LeaseReview, SprintPlan, Task } from './replies.ts';
 import { describeContradiction, type Lane } from './rules/convergence.ts';
 import { type Lease, MOST_REVIEW_CYCLES } from './rules/lease.ts';
 import { MOST_RISK } from './rules/risk.ts';
-import { isWork, mergedIds, type Setback, type Sprint } from './sprint.ts';
+import { isWork, mergedIds, type Rejection, type Sprint } from './sprint.ts';
 
 const FOCUS: Record<Lane, string> = {
   architecture:
@@ -28,44 +28,47 @@ const FOCUS: Record<Lane, string> = {
   simplicity: 'what could go: dead code, debug output, duplication, and abstractions that nothing needs.',
 };
 
-export function analystBrief(sprint: Sprint): string {
-  return brief(analysePrompt, sprint, { lessons: quoted(sprint.lessons) });
+export function analystBrief(sprint: Sprint): Prompt {
+  return () => brief(analysePrompt, sprint, { lessons: quoted(sprint.lessons) });
 }
 
 export function planBrief(
   sprint: Sprint,
-  setback: Setback | null,
+  rejection: Rejection | null,
   refused: { plan: SprintPlan; objections: string[] } | null,
-): string {
-  return brief(planPrompt, sprint, {
-    architecture: quoted(sprint.architecture),
-    lessons: quoted(sprint.lessons),
-    state: quoted(stateFile(sprint)),
-    tasks: taskRows(sprint),
-    setback: setback && setbackText(setback),
-    objections: refused?.objections ?? [],
-    previous: refused && prompts.fenced(JSON.stringify(refused.plan), 'json'),
-    quick: sprint.settings.quick,
-  });
+): Prompt {
+  return () =>
+    brief(planPrompt, sprint, {
+      architecture: quoted(sprint.architecture),
+      lessons: quoted(sprint.lessons),
+      state: quoted(stateFile(sprint)),
+      tasks: taskRows(sprint),
+      rejection: rejection && rejectionText(rejection),
+      objections: refused?.objections ?? [],
+      previous: refused && prompts.fenced(JSON.stringify(refused.plan), 'json'),
+      quick: sprint.settings.quick,
+    });
 }
 
-export function planCheckBrief(sprint: Sprint, plan: SprintPlan): string {
-  return brief(checkPlanPrompt, sprint, {
-    done: mergedIds(sprint),
-    plan: prompts.fenced(JSON.stringify(plan, null, 2), 'json'),
-  });
+export function planCheckBrief(sprint: Sprint, plan: SprintPlan): Prompt {
+  return () =>
+    brief(checkPlanPrompt, sprint, {
+      done: mergedIds(sprint),
+      plan: prompts.fenced(JSON.stringify(plan, null, 2), 'json'),
+    });
 }
 
-export function buildBrief(sprint: Sprint, lease: Lease, review: LeaseReview | null): string {
-  return brief(buildPrompt, sprint, {
-    role: lease.task.role,
-    task: taskRow(lease.task),
-    takenOver: !review && lease.previousBuilder !== null,
-    review: review && { summary: review.summary, findings: findingRows(review.findings) },
-    cycle: lease.cycle,
-    mostCycles: MOST_REVIEW_CYCLES,
-    mostRisk: MOST_RISK,
-  });
+export function buildBrief(sprint: Sprint, lease: Lease, review: LeaseReview | null): Prompt {
+  return () =>
+    brief(buildPrompt, sprint, {
+      role: lease.task.role,
+      task: taskRow(lease.task),
+      takenOver: !review && lease.previousBuilder !== null,
+      review: review && { summary: review.summary, findings: findingRows(review.findings) },
+      cycle: lease.cycle,
+      mostCycles: MOST_REVIEW_CYCLES,
+      mostRisk: MOST_RISK,
+    });
 }
 
 export function leaseReviewBrief(
@@ -83,7 +86,7 @@ export function leaseReviewBrief(
     });
 }
 
-/** A lane hears of its own last review, and of no other lane's. */
+/** A lane is reminded of its own last review, and sees no other lane's. */
 export function laneBrief(sprint: Sprint, lane: Lane, candidate: Candidate): Prompt {
   const cycle = sprint.cycles.at(-1);
   const own = cycle?.lanes.find((review) => review.lane === lane);
@@ -101,21 +104,22 @@ export function laneBrief(sprint: Sprint, lane: Lane, candidate: Candidate): Pro
     });
 }
 
-export function fixBrief(sprint: Sprint, setback: Setback): string {
-  return brief(fixPrompt, sprint, {
-    state: quoted(stateFile(sprint)),
-    setback: setbackText(setback),
-    findings: issueRows(setback.cycle?.issues ?? []),
-    contradictions: setback.cycle?.contradictions.map(describeContradiction) ?? [],
-  });
+export function fixBrief(sprint: Sprint, rejection: Rejection): Prompt {
+  return () =>
+    brief(fixPrompt, sprint, {
+      state: quoted(stateFile(sprint)),
+      rejection: rejectionText(rejection),
+      findings: issueRows(rejection.cycle?.issues ?? []),
+      contradictions: rejection.cycle?.contradictions.map(describeContradiction) ?? [],
+    });
 }
 
-export function testBrief(sprint: Sprint): string {
-  return brief(testPrompt, sprint, { tasks: taskRows(sprint) });
+export function testBrief(sprint: Sprint): Prompt {
+  return () => brief(testPrompt, sprint, { tasks: taskRows(sprint) });
 }
 
-export function wrapBrief(sprint: Sprint): string {
-  return brief(wrapPrompt, sprint, { state: quoted(stateFile(sprint)), tasks: taskRows(sprint) });
+export function wrapBrief(sprint: Sprint): Prompt {
+  return () => brief(wrapPrompt, sprint, { state: quoted(stateFile(sprint)), tasks: taskRows(sprint) });
 }
 
 function brief(template: string, { run, settings, guides, contracts }: Sprint, view: object): string {
@@ -137,7 +141,7 @@ function judging(sprint: Sprint, { files }: Candidate, diff: string): string {
   });
 }
 
-function setbackText({ explanation, checks }: Setback): string {
+function rejectionText({ explanation, checks }: Rejection): string {
   const failures = prompts
     .checkViews({ checks })
     .map(

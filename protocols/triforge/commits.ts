@@ -1,50 +1,45 @@
-import type { CheckResult, StepWorld } from 'enbanc';
-import { trackedAmong, untrackedPaths } from './git/differences.ts';
-import { guardIntegrity, requireIntegrationBranch } from './integrity.ts';
+import { type CheckResult, type Gate, type Run, repo, type StepWorld } from 'enbanc';
+import { trackedAmong, untrackedPaths } from './git/files.ts';
+import { guardIntegrity } from './integrity.ts';
 import { isWork, type Sprint } from './sprint.ts';
 
 /**
  * Commits on the integration branch what the sprint has changed in the checkout, and returns a hook's refusal.
- * A commit that `isForeign` is promoted only with approval.
+ * Without a `gate` the commit is a checkpoint. One that `needsApproval` is not promoted unasked.
  */
 export async function commitCheckout(
+  round: Run,
   sprint: Sprint,
-  key: string,
   message: string,
-  { isForeign = false } = {},
+  { gate, needsApproval = false }: { gate?: Gate; needsApproval?: boolean } = {},
 ): Promise<CheckResult | null> {
-  await guardIntegrity(sprint, key);
-  const { run, branches } = sprint;
-  const { commit, tip, refusal } = await run.step(key, async (world) => {
-    const head = await requireIntegrationBranch(sprint, world);
-    const includes = (path: string): boolean => isWork(sprint, path);
-    const made = await world.commit({
-      message,
-      id: `${run.id}/${key}`,
-      includes,
-      branch: branches.integration.branch,
-    });
-    return { ...made, tip: made.commit ?? head };
+  await guardIntegrity(round, sprint);
+  const { integration, own } = sprint.branches;
+  const { branch } = integration;
+  const { commit, tip, refusal } = await round.step('commit', async (world) => {
+    const made = await world.commit({ message, gate, branch, includes: (path) => isWork(sprint, path) });
+    return { ...made, tip: made.commit ?? (await repo.tipOf(new repo.Git(world.root), branch)) };
   });
-  if (commit && !isForeign) branches.own.push(commit);
-  branches.integration.tip = tip;
-  return refusal ?? null;
+  if (commit && !needsApproval) own.push(commit);
+  if (tip) integration.tip = tip;
+  return refusal;
 }
 
 export async function uncommittedWork(sprint: Sprint, world: StepWorld): Promise<string[]> {
   return (await world.uncommitted()).work.filter((path) => isWork(sprint, path));
 }
 
-/** Learns which files the checks leave behind: those known to the engine, and any that `isOutput` picks. */
-export async function noteCheckOutput(
-  sprint: Sprint,
-  key: string,
-  isOutput: (path: string) => boolean = () => false,
-): Promise<void> {
-  sprint.generated = await sprint.run.step(key, async (world) => {
+/**
+ * Learns which untracked files the checks leave behind: those that the engine knows of, and any that have appeared
+ * since `untrackedBefore` was listed.
+ */
+export async function noteCheckOutput(run: Run, sprint: Sprint, untrackedBefore?: string[]): Promise<void> {
+  sprint.generated = await run.step('check-output', async (world) => {
     const tracked = await trackedAmong(world.root, world.checkOutput());
     const known = world.checkOutput().filter((path) => !tracked.includes(path));
-    const left = (await untrackedPaths(world.root)).filter(isOutput);
-    return [...new Set([...sprint.generated, ...known, ...left])];
+    const appeared = untrackedBefore
+      ? (await untrackedPaths(world.root)).filter((path) => !untrackedBefore.includes(path))
+      : [];
+    return [...new Set([...sprint.generated, ...known, ...appeared])];
   });
 }

@@ -1,51 +1,52 @@
-import type { Project, Protocol, Setup } from 'enbanc';
-import { attend } from './attendant.ts';
+import { defineProtocol, type RoleSpec } from 'enbanc';
 import { play } from './loop.ts';
 import { recordPaths } from './ops/folder.ts';
-import { loadSettings } from './settings.ts';
+import { watchCompactions } from './ops/records.ts';
+import { loadSettings, optionsSchema } from './settings.ts';
 
-export const triforge: Protocol = {
-  name: 'triforge',
-  flags: ['quick', 'convergence'],
-  configure,
-  play,
-  startService: attend,
-  demoSettings: {
-    lanes: ['architecture', 'logic'],
-    roles: {
-      builder: { agent: ['scripted:red', 'scripted:blue'] },
-      reviewer: { agent: 'scripted', model: 'green' },
-    },
-  },
+const ROLES: Record<string, RoleSpec> = {
+  lead: { can: 'write' },
+  analyst: { can: 'read' },
+  builder: { can: 'write', stage: 'build', pooled: true },
+  documenter: { can: 'write', stage: 'build', pooled: true },
+  reviewer: { can: 'run', judges: true, stage: 'review', pooled: true },
+  tester: { can: 'write' },
 };
-
-const SEATS: Part[] = [
-  { role: 'lead', kind: 'lead', part: 'author', stage: 'lead', access: 'write' },
-  { role: 'analyst', kind: 'analyst', part: 'adviser', stage: 'analyst', access: 'read' },
-  { role: 'builder', kind: 'builder', part: 'author', stage: 'build', access: 'write', pooled: true },
-  { role: 'documenter', kind: 'documenter', part: 'author', stage: 'build', access: 'write', pooled: true },
-  { role: 'reviewer', kind: 'reviewer', part: 'reviewer', stage: 'review', access: 'probe', pooled: true },
-  { role: 'tester', kind: 'tester', part: 'author', stage: 'tester', access: 'write' },
-];
 const NOT_IN_QUICK = ['analyst', 'tester'];
 
-function configure(input: Project): Setup {
-  const { settings, maxIterations, roleDefaults, warnings } = loadSettings(input);
-  const isUsed = (name: string): boolean => !settings.quick || !NOT_IN_QUICK.includes(name);
-  return {
-    seats: SEATS.filter(({ role }) => isUsed(role)),
-    pipeline: ['analyst', 'lead', 'build', 'review', 'tester', 'checks', 'gate'].filter(isUsed),
-    criteria: [],
-    board: 'own',
-    maxIterations,
-    recordPaths: recordPaths(settings.folder),
-    commits: settings.promotes
-      ? 'The checkout moves to an integration branch, which gets a commit for each task. Once the work passes, the default branch gets them.'
-      : 'The run’s branch gets a commit for each task. Nothing is promoted.',
-    roleDefaults,
-    settings,
-    warnings,
-  };
-}
-
-export default triforge;
+export default defineProtocol({
+  api: 1,
+  name: 'triforge',
+  summary: 'a sprint of parallel builders who review each other',
+  options: optionsSchema,
+  board: 'own',
+  // Each task is committed on the integration branch before the sprint's gate.
+  checkpoints: true,
+  prepare(project) {
+    const { settings, roleDefaults, warnings } = loadSettings(project);
+    const isUsed = (name: string): boolean => !settings.quick || !NOT_IN_QUICK.includes(name);
+    const roles = Object.entries(ROLES).filter(([name]) => isUsed(name));
+    return {
+      roles: Object.fromEntries(roles.map(([name, role]) => [name, { ...role, cast: roleDefaults[name] }])),
+      pipeline: ['analyst', 'lead', 'build', 'review', 'tester', 'checks', 'gate'].filter(isUsed),
+      maxRounds: project.maxIterations ?? project.options.max_iterations,
+      files: recordPaths(settings.folder),
+      commits: settings.promotes
+        ? 'The checkout moves to an integration branch, which gets a commit for each task. Once the work passes, the default branch gets them.'
+        : 'The run’s branch gets a commit for each task. Nothing is promoted.',
+      settings,
+      warnings,
+    };
+  },
+  play,
+  unstable: {
+    startService: watchCompactions,
+    demoTable: {
+      lanes: ['architecture', 'logic'],
+      roles: {
+        builder: { agent: ['scripted:red', 'scripted:blue'] },
+        reviewer: { agent: 'scripted', model: 'green' },
+      },
+    },
+  },
+});

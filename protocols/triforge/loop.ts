@@ -1,50 +1,46 @@
-import type { Outcome, Run } from 'enbanc';
+import type { Ending, Run } from 'enbanc';
 import { guardIntegrity } from './integrity.ts';
-import { build } from './phases/build.ts';
-import { fix, test } from './phases/mend.ts';
+import { build, fix, test } from './phases/build.ts';
 import { openSprint } from './phases/opening.ts';
 import { analyse, plan } from './phases/plan.ts';
 import { promote } from './phases/promotion.ts';
 import { review } from './phases/review.ts';
 import { giveUp, wrapUp } from './phases/wrap.ts';
-import { openIds, type Setback } from './sprint.ts';
+import { openIds, type Rejection } from './sprint.ts';
 
-/** The outer loop. Each iteration takes the sprint as far as it will go, and ends at a gate. */
-export async function play(run: Run): Promise<Outcome> {
+/** Each round takes the sprint as far as it will go, and ends at a gate. */
+export async function play(run: Run): Promise<Ending> {
   const sprint = await openSprint(run);
   const { quick } = sprint.settings;
-  let setback: Setback | null = null;
-  let iterations = 0;
+  let rejection: Rejection | null = null;
+  let isFirst = true;
 
-  for await (const iteration of run.iterations()) {
-    const stint = { sprint, iteration };
-    iterations += 1;
-    await guardIntegrity(sprint, `${iteration.number}/begun`);
-    if (iterations === 1 && !quick) await analyse(stint);
+  for await (const round of run.rounds()) {
+    await guardIntegrity(round, sprint);
+    if (isFirst && !quick) await analyse(round, sprint);
 
     // A quick sprint has no lanes to review what the lead writes, so there every fix is a task.
-    if (iterations === 1 || openIds(sprint).length > 0 || (quick && setback)) {
-      await plan(stint, setback);
-      await build(stint);
-      if (!quick && openIds(sprint).length === 0) await test(stint);
-    } else if (setback) {
-      await fix(stint, setback, 'findings');
+    if (isFirst || openIds(sprint).length > 0 || (quick && rejection)) {
+      await plan(round, sprint, rejection);
+      await build(round, sprint);
+      if (!quick && openIds(sprint).length === 0) await test(round, sprint);
+    } else if (rejection) {
+      await fix(round, sprint, rejection);
     }
+    isFirst = false;
 
-    const verdict = await review(stint);
-    setback = verdict.setback;
-    if (verdict.passed === null) continue;
-    const promotion = await promote(stint, verdict.passed.tip);
-    if (promotion === null) {
-      await run.step(`${iteration.number}/promotion/put-off`, ({ warn }) =>
-        warn(`The work is no longer what passed in iteration ${iteration.number}, so it needs another gate.`),
-      );
-      continue;
+    const { passed, sentBack = null } = await review(round, sprint);
+    rejection = sentBack;
+    if (!passed) continue;
+
+    const promotion = await promote(round, sprint);
+    if (promotion) {
+      await wrapUp(round, sprint, passed.candidate, promotion);
+      return passed.gate;
     }
-
-    await wrapUp(stint, verdict.passed.candidate, promotion);
-    return verdict.passed.isOverride || sprint.isOverridden ? 'overridden' : 'accepted';
+    await round.warn(
+      `The work is no longer what passed in iteration ${round.number}, so it needs another gate.`,
+    );
   }
-  await giveUp(sprint, iterations);
-  return 'rejected';
+  await giveUp(run, sprint);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Setup, UsageError, userInput, z } from 'enbanc';
+import { type RoleSpec, UsageError, userInput, z } from 'enbanc';
 import { nameOf } from './rules/pairing.ts';
 
 const ROSTER = 'ops/roster.toml';
@@ -46,7 +46,7 @@ const rosterSchema = z.strictObject({
 });
 
 export interface Roster {
-  roleDefaults: NonNullable<Setup['roleDefaults']>;
+  roleDefaults: Record<string, RoleSpec['cast']>;
   requiresApproval: boolean;
   warnings: string[];
 }
@@ -55,7 +55,7 @@ export interface Roster {
 export function loadRoster(root: string, installed: string[]): Roster {
   const path = join(root, ROSTER);
   if (existsSync(path)) return resolveRoster(userInput.readToml(path), installed, path);
-  // Left to itself, the builder would go to the reviewer's vendor.
+  // By default every role but the lead goes to a second vendor, so the builder would share the reviewer's.
   return { roleDefaults: { builder: { agent: installed[0] } }, requiresApproval: false, warnings: [] };
 }
 

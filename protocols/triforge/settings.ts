@@ -1,4 +1,4 @@
-import { type Project, userInput, z } from 'enbanc';
+import { type Project, z } from 'enbanc';
 import { chooseFolder, USUAL_FOLDER } from './ops/folder.ts';
 import { loadRoster, type Roster } from './roster.ts';
 import { LANES, MODES } from './rules/convergence.ts';
@@ -21,18 +21,20 @@ export const settingsSchema = z.object({
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
-const keyword = z.string().trim().toLowerCase();
-const modeSchema = keyword.pipe(z.enum(MODES));
-
-const tableSchema = z.strictObject({
+/** The `[triforge]` table. */
+export const optionsSchema = z.strictObject({
+  quick: z.boolean().default(false).describe('for a small change: no analysis, plan check or review lanes'),
   parallel: z
     .int()
     .min(1, 'must be 1 or more.')
     .max(MOST_PARALLEL, `must be ${MOST_PARALLEL} or less.`)
     .default(3),
-  convergence: modeSchema.default('standard'),
+  convergence: z
+    .enum(MODES)
+    .default('standard')
+    .meta({ description: 'which findings must be gone', valueName: 'mode' }),
   lanes: z
-    .array(keyword.pipe(z.enum(LANES)))
+    .array(z.enum(LANES))
     .min(1, 'is empty. Name a lane, or use --quick.')
     .default([...LANES]),
   max_iterations: z.int().min(1, 'must be 1 or more.').default(5),
@@ -40,37 +42,32 @@ const tableSchema = z.strictObject({
   builder_env: z.array(z.string().trim()).default([]),
 });
 
-export interface LoadedSettings extends Pick<Roster, 'roleDefaults' | 'warnings'> {
+/** `[triforge]` beats the roster. */
+export function loadSettings({
+  options,
+  root,
+  subfolder,
+  installed,
+  inWorktree,
+}: Project<z.output<typeof optionsSchema>>): Pick<Roster, 'roleDefaults' | 'warnings'> & {
   settings: Settings;
-  maxIterations: number;
-}
-
-/** A flag beats `[triforge]`, which beats the roster. */
-export function loadSettings(input: Project): LoadedSettings {
-  const { flags, root, subfolder } = input;
-  const keys = userInput.parseInput(tableSchema, input.table, input.tableSource, ['triforge']);
-  const roster = loadRoster(root, input.installed);
+} {
+  const { roleDefaults, requiresApproval, warnings } = loadRoster(root, installed);
   const { folder, obstacle } = chooseFolder(root);
+  const moved = `${obstacle} is yours, so the sprint’s files go to ${folder}/ and not to ${USUAL_FOLDER}/.`;
   return {
     settings: {
-      quick: flags.quick ?? false,
-      mode: userInput.parseInput(modeSchema, flags.convergence ?? keys.convergence, '--convergence'),
-      parallel: keys.parallel,
-      lanes: [...new Set(keys.lanes)],
-      builderEnv: keys.builder_env,
-      requiresApproval: keys.require_user_approval ?? roster.requiresApproval,
-      promotes: !flags.worktree,
+      quick: options.quick,
+      mode: options.convergence,
+      parallel: options.parallel,
+      lanes: [...new Set(options.lanes)],
+      builderEnv: options.builder_env,
+      requiresApproval: options.require_user_approval ?? requiresApproval,
+      promotes: !inWorktree,
       folder,
       subfolder,
     },
-    maxIterations: flags.maxIterations ?? keys.max_iterations,
-    roleDefaults: roster.roleDefaults,
-    warnings: [
-      ...roster.warnings,
-      ...(obstacle
-        ? [`${obstacle} is yours, so the sprint’s files go to ${folder}/ and not to ${USUAL_FOLDER}/.`]
-        : []),
-      ...(flags.rubric ? ['--rubric has no effect: Triforge counts findings, and gives no scores.'] : []),
-    ],
+    roleDefaults,
+    warnings: obstacle ? [...warnings, moved] : warnings,
   };
 }

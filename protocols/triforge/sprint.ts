@@ -1,16 +1,17 @@
 import { type Candidate, type Run, repo, unstable } from 'enbanc';
 import { recordPaths } from './ops/folder.ts';
 import type { Disposition, Task } from './replies.ts';
-import type { Hearing } from './rules/convergence.ts';
+import type { LaneResults } from './rules/convergence.ts';
 import type { Lease } from './rules/lease.ts';
 import { type Settings, settingsSchema } from './settings.ts';
 
 /** All that the supervisor knows of a sprint. It is built from the results of steps, so a resume builds it again. */
 export interface Sprint {
-  run: Run;
+  run: Pick<Run, 'id' | 'task' | 'checks'>;
   settings: Settings;
+  /** Whether a path is one of the supervisor's own files. */
   isRecord(path: string): boolean;
-  /** Leases change side by side, and each change rewrites the same files. */
+  /** Orders the checkpoints of parallel tasks, which all rewrite the same files. */
   writing: unstable.Queue;
   date: string;
   phase: string;
@@ -31,14 +32,12 @@ export interface Sprint {
   leases: Map<string, Lease>;
   /** Work that was never merged, and where it is kept. */
   unmerged: { id: string; reason: string; kept: string }[];
-  /** To whom each lane was last dealt. */
-  dealt: Map<string, string>;
+  /** The agent and model that each lane was last seated with. */
+  lanePlayers: Map<string, string>;
   cycles: Cycle[];
-  /** The operator has had a task merged over its reviewer. */
-  isOverridden: boolean;
 }
 
-/** `tip` is where the supervisor last saw it. */
+/** A branch, and the commit at which the supervisor last saw it. */
 export interface Branch {
   branch: string;
   tip: string;
@@ -55,19 +54,13 @@ export interface Branches {
   own: string[];
 }
 
-/** One hearing of the lanes, and what the lead did about it. */
-export interface Cycle extends Hearing {
+/** One review by all the lanes, and what the lead did about its findings. */
+export interface Cycle extends LaneResults {
   dispositions: Disposition[];
 }
 
-/** One turn of the outer loop. */
-export interface Stint {
-  sprint: Sprint;
-  iteration: Iteration;
-}
-
 /** Why the work goes back to the lead. */
-export interface Setback {
+export interface Rejection {
   explanation: string;
   checks: Candidate['checks'];
   /** The cycle whose findings are to be fixed. */
@@ -93,9 +86,8 @@ export function newSprint(run: Run, date: string, branches: Branches): Sprint {
     tasks: [],
     leases: new Map(),
     unmerged: [],
-    dealt: new Map(),
+    lanePlayers: new Map(),
     cycles: [],
-    isOverridden: false,
   };
 }
 

@@ -4,7 +4,7 @@ import { repo } from 'enbanc';
 export type Route = { root: string; branch: string; target: string };
 
 /** What a promotion would bring to its target. */
-export type Cargo = {
+export type Survey = {
   /** The latest commit that both branches have. */
   fork: string;
   commits: { id: string; subject: string }[];
@@ -15,7 +15,7 @@ export type Cargo = {
 export type CatchUp =
   { kind: 'ready'; tip: string } | { kind: 'moved' } | { kind: 'conflict'; paths: string[] };
 
-export async function surveyPromotion(root: string, target: string, tip: string): Promise<Cargo> {
+export async function surveyPromotion(root: string, target: string, tip: string): Promise<Survey> {
   const git = new repo.Git(root);
   const targetTip = await repo.tipOf(git, target);
   const shared = targetTip && (await git.attempt(['merge-base', targetTip, tip])).output.toString().trim();
@@ -37,10 +37,16 @@ export async function surveyPromotion(root: string, target: string, tip: string)
 
 /**
  * Merges what the target has gained into the integration branch, so that the result can be checked before the
- * target moves. A conflict changes nothing. `tip` is where the branch stood, which makes twice harmless.
+ * target moves. A conflict changes nothing. `tip` is where the branch stood before, so a second call finds its own merge.
  */
 export async function catchUp({ root, branch, target }: Route, tip: string): Promise<CatchUp> {
   const git = new repo.Git(root);
+  // A resume may come long after the last integrity check.
+  if ((await repo.readPosition(root)).branch !== branch) {
+    throw new Error(
+      `The checkout has left the integration branch. Run \`git switch ${branch}\`, then try again.`,
+    );
+  }
   const targetTip = await repo.tipOf(git, target);
   const now = await git.text(['rev-parse', `refs/heads/${branch}`]);
   if (targetTip === null || (await repo.contains(git, tip, targetTip))) {
@@ -75,7 +81,7 @@ export async function catchUp({ root, branch, target }: Route, tip: string): Pro
 
 /**
  * Moves the target forward to `tip`, and puts the checkout on it. False when the target has moved on meanwhile,
- * and then nothing has changed. Twice is harmless.
+ * and then nothing has changed. It is safe to call again.
  */
 export async function moveTarget({ root, branch, target }: Route, tip: string): Promise<boolean> {
   const git = new repo.Git(root);

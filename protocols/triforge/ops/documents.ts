@@ -102,7 +102,7 @@ export function memoryWith(text: string, memory: Memory): string {
   return result;
 }
 
-/** What the lead has not answered was not fixed: the sprint went on without. */
+/** A finding that the lead has not answered counts as deferred. */
 export function dispositionOf({ dispositions: given }: Cycle, index: number): string {
   const entry = given.find(({ finding }) => finding === index + 1);
   return entry ? [entry.disposition, entry.reason].filter(Boolean).join(': ') : 'deferred';

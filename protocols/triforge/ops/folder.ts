@@ -7,7 +7,7 @@ export const USUAL_FOLDER = 'ops';
 const SPARE_FOLDER = '.triforge';
 export const SENTINEL = '.sprint-complete';
 
-/** On the first line of every file that the supervisor writes. By it, a later sprint knows them from the user's. */
+/** The first line of every file that the supervisor writes, so that a later sprint can tell them from the user's. */
 const MARK = 'Kept by Enbanc for Triforge sprints.';
 
 export const REVIEW_FILES = [...LANES.map(laneFileName), 'TEST_RESULTS.md'];
@@ -28,7 +28,7 @@ export function laneFileName(lane: string): string {
   return `REVIEW_${lane.toUpperCase()}.md`;
 }
 
-/** File by file, so that all else in the folder is reviewed like any other work. */
+/** The supervisor's own paths. They are listed one by one, so that all else in the folder is reviewed like any other work. */
 export function recordPaths(folder: string): string[] {
   // A host that is killed while it replaces a file leaves its draft behind.
   const drafts = FILES.map((name) => `${name}.????????.tmp`);

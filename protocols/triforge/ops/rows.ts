@@ -1,4 +1,4 @@
-import { prose } from 'enbanc';
+import { prose, repo } from 'enbanc';
 import type { Finding, Task } from '../replies.ts';
 import { placeOf } from '../rules/convergence.ts';
 import { type Issue, severityOf } from '../rules/findings.ts';
@@ -78,6 +78,14 @@ export function issueRows(issues: Issue[]): string {
   return issues
     .map((issue, index) => `${index + 1}. ${findingRow(issue)} (${issue.lanes.join(', ')})`)
     .join('\n');
+}
+
+export function keptWork({ id, reason, kept }: Sprint['unmerged'][number]): string {
+  // A journal of version 1 names a ref in the user's repository.
+  const recovery = kept.startsWith('refs/')
+    ? `git restore --source=${kept} -- PATH`
+    : repo.recoveryCommand({ commit: kept });
+  return `Work on ${id} was set aside (${reason}). To get a file of it: ${recovery}`;
 }
 
 function resultOf({ builder, reviewer, mergeCommit, reason, kept }: Lease): string {

@@ -1,114 +1,156 @@
-import { type Candidate, type CheckResult, type Decision, type Gate, prompts, type StepWorld } from 'enbanc';
+import {
+  type Candidate,
+  type CheckResult,
+  type Decision,
+  type Escalation,
+  type Gate,
+  prompts,
+  type Round,
+  repo,
+  type StepWorld,
+} from 'enbanc';
+import { laneBrief } from '../briefs.ts';
 import { commitCheckout, noteCheckOutput, uncommittedWork } from '../commits.ts';
-import { enterPhase } from '../ops/keeping.ts';
+import { laneFile } from '../ops/documents.ts';
+import { laneFileName } from '../ops/folder.ts';
+import { checkpoint, enterPhase, writeFiles } from '../ops/records.ts';
 import { issueRows } from '../ops/rows.ts';
-import { decide, plainDecision } from '../rules/convergence.ts';
+import { laneSchema } from '../replies.ts';
+import { combineLanes, decide, gapIn, type LaneReview, toReview } from '../rules/convergence.ts';
 import { MOST_REVIEW_CYCLES } from '../rules/lease.ts';
-import { type Cycle, openIds, type Setback, type Sprint, type Stint } from '../sprint.ts';
-import { hearLanes, seatLanes } from './lanes.ts';
+import { nameOf, playerAt, poolOf } from '../rules/pairing.ts';
+import { type Cycle, isWork, openIds, type Rejection, type Sprint } from '../sprint.ts';
 
-/** With neither, the work needs nothing but another review. */
-export interface Verdict {
-  /** `tip` holds exactly the files that passed. */
-  passed: { candidate: Candidate; tip: string; isOverride: boolean } | null;
-  setback: Setback | null;
+/** With neither field, the work needs nothing but another review. */
+interface ReviewResult {
+  /** The tip of the integration branch holds exactly this candidate. */
+  passed?: { gate: Gate; candidate: Candidate };
+  sentBack?: Rejection;
 }
 
-/** Phase 3: the checks, the lanes and the gate. */
-export async function review(stint: Stint): Promise<Verdict> {
-  const { sprint, iteration } = stint;
-  const key = `${iteration.number}/review`;
-  await enterPhase(sprint, key, '3 review');
-  // Before the candidate, so that an edit at the gate does not take the seats back with the reviews.
-  if (!sprint.settings.quick && openIds(sprint).length === 0) await seatLanes(stint);
-  const candidate = await iteration.examine('', { mayBeEmpty: true });
-  const early = decideWithoutLanes(stint, candidate);
-  const cycle = early ? null : await hearLanes(stint, candidate);
-  const gate = await conclude(stint, candidate, early ?? decide(cycle as Cycle, sprint.settings.mode), cycle);
+/** Phase 3: the checks, the lanes, the gate and a commit. */
+export async function review(round: Round, sprint: Sprint): Promise<ReviewResult> {
+  const { quick, mode } = sprint.settings;
+  await enterPhase(round, sprint, '3 review');
+  // An edit at the gate takes back every step after the candidate, so the lanes are seated before it.
+  if (!quick && openIds(sprint).length === 0) await seatLanes(round, sprint);
+  const candidate = await round.candidate({ mayBeEmpty: true });
 
-  await noteCheckOutput(sprint, `${key}/check-output`);
+  const early = decideWithoutLanes(round, sprint, candidate);
+  const cycle = early ? null : await runLanes(round, sprint, candidate);
+  const decision = early ?? decide(cycle as Cycle, mode);
+  const escalate = cycle && !decision.passed ? escalationOf(sprint, cycle, decision) : null;
+  const gate = await round.gate(candidate, decision, { escalate });
+  await noteCheckOutput(round, sprint);
+
   // A quick sprint has no tester, fix or lane, so nobody has reviewed what is in its checkout.
-  const { quick } = sprint.settings;
   const subject = quick ? 'keep what changed in the checkout' : 'tests and fixes on the merged tasks';
-  const message = `review(${iteration.number}): ${subject}`;
-  const refusal = await commitCheckout(sprint, `${key}/commit`, message, { isForeign: quick });
-  if (gate.passed && refusal) return refused(refusal);
+  const refusal = await commitCheckout(round, sprint, `review(${round.number}): ${subject}`, {
+    gate: gate.passed ? gate : undefined,
+    needsApproval: quick,
+  });
   if (gate.passed) {
-    const { tip } = sprint.branches.integration;
-    const held = await sprint.run.step(`${key}/unchanged`, (world) =>
-      holdsCandidate(sprint, world, candidate),
-    );
-    if (typeof held === 'object') return refused(held);
-    const passed = { candidate, tip, isOverride: gate.override !== null };
-    return { passed: held ? passed : null, setback: null };
+    const result = refusal ?? (await round.step('verify', (world) => verifyCommit(sprint, world, candidate)));
+    if (typeof result === 'object') return { sentBack: uncommittable(result) };
+    return result ? { passed: { gate, candidate } } : {};
   }
-  if (gate.decision.reason === 'coverage_gap' && !gate.guidance) return { passed: null, setback: null };
-  const explanation = gate.guidance
-    ? `The operator sent it back: ${gate.guidance}`
-    : gate.decision.explanation;
-  return { passed: null, setback: { explanation, checks: prompts.redChecks(candidate), cycle } };
+
+  const guidance =
+    gate.answer?.choice === 'send-back' ? gate.answer.text : !gate.answer && gate.override?.reason;
+  if (gate.decision.reason === 'coverage_gap' && !guidance) return {};
+  const explanation = guidance ? `The operator sent it back: ${guidance}` : gate.decision.explanation;
+  return { sentBack: { explanation, checks: prompts.redChecks(candidate), cycle } };
+}
+
+/** The decision, where no lane could change it. Null where the lanes must review. */
+function decideWithoutLanes(round: Round, sprint: Sprint, candidate: Candidate): Decision | null {
+  const fail = (reason: string, explanation: string): Decision => ({ passed: false, reason, explanation });
+  const open = openIds(sprint).map((id) => `${id} (${sprint.leases.get(id)?.reason || 'not begun'})`);
+  if (open.length > 0) return fail('leases_open', `not merged: ${open.join(', ')}`);
+  if (candidate.empty) return fail('empty_change', 'the merged work changes no file');
+  if (!round.isWorthJudging(candidate)) return fail('checks_failed', 'a check is red');
+  return sprint.settings.quick ? { passed: true, explanation: 'the task is reviewed and merged' } : null;
 }
 
 /**
- * Between the gate and the commit there may have been a question, or a whole night with no host. Where the commit
- * is the candidate's and yet fails a check, that check is the answer.
+ * The analyst's agent plays the architecture lane, and the reviewer's agents share the others. A lane keeps its
+ * seat, with any reassignment or fallback, until the operator gives the analyst's or reviewer's role to another agent.
  */
-async function holdsCandidate(
+async function seatLanes(round: Round, { settings, lanePlayers }: Sprint): Promise<void> {
+  const pools = await round.step('lanes', ({ seat }) => ({
+    analyst: poolOf(seat('analyst')),
+    reviewer: poolOf(seat('reviewer')),
+  }));
+  for (const [place, lane] of settings.lanes.entries()) {
+    const pool = lane === 'architecture' ? pools.analyst : pools.reviewer;
+    const player = playerAt(pool, place);
+    if (lanePlayers.get(lane) === nameOf(player)) continue;
+    lanePlayers.set(lane, nameOf(player));
+    await round.seat('reviewer', { as: lane, player, fallback: pool.fallback });
+  }
+}
+
+/** All lanes review the candidate at once, and none sees another's review. */
+async function runLanes(round: Round, sprint: Sprint, candidate: Candidate): Promise<Cycle> {
+  const { lanes, mode } = sprint.settings;
+  const changed = candidate.files.map(({ path }) => path).filter((path) => isWork(sprint, path));
+  const reviews = await Promise.all(
+    lanes.map(async (lane): Promise<LaneReview> => {
+      const { reply } = await round.reviewBy(lane, candidate, laneBrief(sprint, lane, candidate), {
+        job: 'lane',
+        reply: laneSchema,
+        toReview: (given) => toReview(given, mode, gapIn(given, changed) === null),
+      });
+      return { ...reply, lane, gap: gapIn(reply, changed) };
+    }),
+  );
+  const cycle = { ...combineLanes(reviews), dispositions: [] };
+  sprint.cycles.push(cycle);
+
+  const files = reviews.map((each) => [laneFileName(each.lane), laneFile(each, candidate, mode)]);
+  await writeFiles(round, sprint, Object.fromEntries(files));
+  await checkpoint(round, sprint);
+  return cycle;
+}
+
+/** From the third cycle on, the operator decides on work that has not converged. */
+function escalationOf({ cycles }: Sprint, { issues, lanes }: Cycle, decision: Decision): Escalation | null {
+  if (cycles.length < MOST_REVIEW_CYCLES) return null;
+  const isGrave = issues.some(({ severity }) => severity === 'P1') || lanes.some(({ gap }) => gap);
+  const advice = isGrave
+    ? 'send it back, since it has a P1 or a part that nobody reviewed'
+    : 'accept it with the risks noted, if you can live with these findings';
+  const views = lanes.map(({ lane, summary }) => `${lane}: ${summary}`);
+  return {
+    text: `The lanes have not converged in ${cycles.length} cycles: ${decision.explanation}.`,
+    detail: [issueRows(issues), views.join('\n'), `Recommended: ${advice}.`].filter(Boolean).join('\n\n'),
+    choices: {
+      accept: { label: 'Accept', accepts: true },
+      'accept-with-risks': { label: 'Accept, with the risks noted', needs: 'text', accepts: true },
+      'send-back': { label: 'One more cycle, with guidance', needs: 'text' },
+    },
+  };
+}
+
+/**
+ * Whether HEAD holds exactly the candidate, which may have changed while a question waited or the run was stopped.
+ * If it does and a check fails on the commit all the same, returns that check.
+ */
+async function verifyCommit(
   sprint: Sprint,
   world: StepWorld,
   candidate: Candidate,
 ): Promise<boolean | CheckResult> {
-  const { run, branches } = sprint;
-  const request = { id: `${run.id}/${candidate.iteration}/checked`, branch: branches.integration.branch };
-  const { head } = await world.position();
-  const isUnchanged =
-    (await world.changedSince(candidate)).length + (await uncommittedWork(sprint, world)).length === 0;
-  if (head !== branches.integration.tip || !isUnchanged) return false;
-  // The operator may have had files of their own committed just now, and that commit needs a gate.
-  return (await world.checkCommitted(candidate, request)) ?? (await world.position()).head === head;
+  const { branch, tip } = sprint.branches.integration;
+  const isAtTip = async (): Promise<boolean> =>
+    (await repo.findCommit(new repo.Git(world.root), 'HEAD')) === tip;
+  const differing = [...(await world.changedSince(candidate)), ...(await uncommittedWork(sprint, world))];
+  if (differing.length > 0 || !(await isAtTip())) return false;
+  // During this check the operator may have files of their own committed, and that commit needs another gate.
+  return (await world.checkCommitted(candidate, { branch })) ?? isAtTip();
 }
 
-function refused(check: CheckResult): Verdict {
+function uncommittable(check: CheckResult): Rejection {
   const explanation = `The work passed, but cannot be committed: ${check.command} failed (${check.ending}).`;
-  return { passed: null, setback: { explanation, checks: [{ ...check, advisory: false }], cycle: null } };
-}
-
-/** No lane is paid for where its word could not change the gate. */
-function decideWithoutLanes({ sprint, iteration }: Stint, candidate: Candidate): Decision | null {
-  const open = openIds(sprint).map((id) => `${id} (${sprint.leases.get(id)?.reason || 'not begun'})`);
-  if (open.length > 0) return plainDecision('leases_open', `not merged: ${open.join(', ')}`);
-  if (candidate.empty) return plainDecision('empty_change', 'the merged work changes no file');
-  if (!iteration.isWorthJudging(candidate)) return plainDecision('checks_failed', 'a check is red');
-  return sprint.settings.quick ? plainDecision(null, 'the task is reviewed and merged') : null;
-}
-
-/** From the third cycle on, work that has not converged is the operator's to decide. */
-async function conclude(
-  { sprint, iteration }: Stint,
-  candidate: Candidate,
-  decision: Decision,
-  cycle: Cycle | null,
-): Promise<Gate & { guidance: string | null }> {
-  if (!cycle || decision.passed || sprint.cycles.length < MOST_REVIEW_CYCLES) {
-    const gate = await iteration.gate(candidate, decision);
-    return { ...gate, guidance: gate.override?.reason ?? null };
-  }
-  const isGrave =
-    cycle.issues.some(({ severity }) => severity === 'P1') || cycle.lanes.some(({ gap }) => gap);
-  const advice = isGrave
-    ? 'send it back, since it has a P1 or a part that nobody reviewed'
-    : 'accept it with the risks noted, if you can live with these findings';
-  const views = cycle.lanes.map(({ lane, summary }) => `${lane}: ${summary}`);
-  const { gate, answer } = await iteration.escalate(candidate, decision, {
-    text: `The lanes have not converged in ${sprint.cycles.length} cycles: ${decision.explanation}.`,
-    detail: [issueRows(cycle.issues), views.join('\n'), `Recommended: ${advice}.`]
-      .filter(Boolean)
-      .join('\n\n'),
-    choices: [
-      { id: 'accept', label: 'Accept', accepts: true },
-      { id: 'accept-with-risks', label: 'Accept, with the risks noted', needs: 'text', accepts: true },
-      { id: 'send-back', label: 'One more cycle, with guidance', needs: 'text' },
-    ],
-  });
-  return { ...gate, guidance: answer.choice === 'send-back' ? answer.text : null };
+  return { explanation, checks: [{ ...check, advisory: false }], cycle: null };
 }

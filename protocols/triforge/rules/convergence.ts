@@ -26,19 +26,19 @@ const ALLOWED: Record<Mode, Record<Severity, number | null>> = {
 
 export type LaneReview = LaneReply & { lane: string; gap: string | null };
 
-/** What the lanes of one cycle come to. */
-export interface Hearing {
+/** The reviews of one cycle, with their findings merged. */
+export interface LaneResults {
   lanes: LaneReview[];
   issues: Issue[];
   contradictions: Contradiction[];
 }
 
-export function hearingOf(lanes: LaneReview[]): Hearing {
+export function combineLanes(lanes: LaneReview[]): LaneResults {
   const issues = mergeFindings(lanes);
   return { lanes, issues, contradictions: contradictionsIn(issues) };
 }
 
-/** Only `complete` counts, and only when the lane names every changed file. */
+/** What a lane has left unreviewed. Null if it says `complete` and names every changed file. */
 export function gapIn({ coverage, review_scope }: LaneReply, changed: string[]): string | null {
   const stated = coverage?.replace(/^[\s*]*coverage\**:/i, '').trim();
   if (!stated) return 'no coverage line';
@@ -50,7 +50,7 @@ export function gapIn({ coverage, review_scope }: LaneReply, changed: string[]):
   return missed.length > 0 ? `did not name ${prose.listed(missed)}` : null;
 }
 
-export function decide({ lanes, issues, contradictions }: Hearing, mode: Mode): Decision {
+export function decide({ lanes, issues, contradictions }: LaneResults, mode: Mode): Decision {
   const found = tally(issues);
   const counts = SEVERITIES.map((name) => ({ name, value: found[name], limit: ALLOWED[mode][name] }));
   const excess = counts.filter(({ value, limit }) => limit !== null && value > limit);
@@ -60,25 +60,11 @@ export function decide({ lanes, issues, contradictions }: Hearing, mode: Mode): 
   const votes = lanes.map((lane) => toReview(lane, mode, lane.gap === null).vote);
   const figures = counts.map(({ name, value }) => `${name} ${value}`).join(', ');
   return {
-    ...plainDecision(
-      obstacles.length > 0 ? cause : null,
-      obstacles.join('; ') || `converged (${mode}): ${figures}`,
-    ),
+    passed: obstacles.length === 0,
+    reason: obstacles.length > 0 ? cause : null,
+    explanation: obstacles.join('; ') || `converged (${mode}): ${figures}`,
     dissent: contradictions.length > 0 || new Set(votes).size > 1,
     warnings: contradictions.map(describeContradiction),
-  };
-}
-
-/** One that rests on no lane. It passes when there is no `reason` against it. */
-export function plainDecision(reason: string | null, explanation: string): Decision {
-  return {
-    passed: reason === null,
-    reason,
-    explanation,
-    dissent: false,
-    score: null,
-    measures: [],
-    warnings: [],
   };
 }
 
@@ -97,13 +83,13 @@ export function isBlocking(finding: Finding, mode: Mode): boolean {
   return ALLOWED[mode][severityOf(finding)] === 0;
 }
 
-/** A flag beats an approval, also the reviewer's own. */
+/** An approval does not count if the same review has a blocking finding. */
 export function approves({ status, findings }: LeaseReview, mode: Mode): boolean {
   return status === 'APPROVED' && !findings.some((finding) => isBlocking(finding, mode));
 }
 
 /** A reply as screens and reports show it. */
-export function toReview(reply: LaneReply | LeaseReview, mode: Mode, isContent: boolean): ReviewSummary {
+export function toReview(reply: LaneReply | LeaseReview, mode: Mode, isSatisfied: boolean): ReviewSummary {
   const findings = reply.findings.map((finding) => ({
     text: `${severityOf(finding)} ${finding.summary}`,
     blocking: isBlocking(finding, mode),
@@ -111,6 +97,6 @@ export function toReview(reply: LaneReply | LeaseReview, mode: Mode, isContent: 
     line: finding.line || undefined,
     id: finding.id,
   }));
-  const passes = isContent && !findings.some(({ blocking }) => blocking);
+  const passes = isSatisfied && !findings.some(({ blocking }) => blocking);
   return { vote: passes ? 'pass' : 'fail', score: null, scores: {}, summary: reply.summary, findings };
 }

@@ -15,12 +15,12 @@ export interface LaneFindings {
 export type Issue = Finding & { lanes: string[] };
 export type Contradiction = [Issue, Issue];
 
-/** A guess is at most P2. */
+/** A finding of low confidence counts as P2 at most. */
 export function severityOf({ severity, confidence }: Finding): Severity {
   return severity === 'P1' && confidence === 'LOW' ? 'P2' : severity;
 }
 
-/** The gravest first. Different problems at one place stay apart, and so does opposite advice. */
+/** Merges what several lanes raise, and sorts by severity. Different problems at one place stay apart, and so does opposite advice. */
 export function mergeFindings(reviews: LaneFindings[]): Issue[] {
   const issues: Issue[] = [];
   for (const { lane, findings } of reviews) {
@@ -60,7 +60,7 @@ function join(issue: Issue, finding: Finding, lane: string): void {
   }
 }
 
-/** By the measure with which the engine knows a finding again. */
+/** Compares the summaries as the engine does when it recognises a repeated finding. */
 function isSameProblem(first: Finding, second: Finding): boolean {
   if (!isSamePlace(first, second) || isOpposed(first, second)) return false;
   const known = { id: 'known', text: first.summary, blocking: false, unverified: null, waived: false };

@@ -22,7 +22,7 @@ export interface Lease {
   cycle: number;
   risk: number;
   worktree: Worktree | null;
-  /** The ref that holds what its last builder wrote, once the worktree is gone. */
+  /** The snapshot that holds what its last builder wrote, once the worktree is gone. */
   kept: string | null;
   mergeCommit: string | null;
   reason: string;
@@ -81,7 +81,7 @@ export function advance(lease: Lease, step: LeaseStep, reason = ''): Lease {
   };
 }
 
-/** Such a failure would only come again, so it is never requeued. */
+/** Whether a failure would only happen again, so that requeueing the task is pointless. */
 export function isDeterministic({ kind, message }: Failure): boolean {
   const lacksProgram = kind === 'not-started' || (kind === 'crash' && /exited with code 127\b/.test(message));
   return lacksProgram || kind === 'login' || kind === 'quota';

@@ -12,7 +12,7 @@ const TEST_AFFIX = /^test_|[._-](test|spec)s?$|(?<=[a-z\d])(Tests?|Spec)$/;
 /** The files of a worktree that differ from its base, each with an id of what it holds. */
 export type Look = [path: string, content: string][];
 
-/** What one builder has done so far. It never decays. */
+/** What has been done in one worktree so far. Points are never taken off. */
 export interface Risk {
   reverts: number;
   strays: string[];
@@ -58,7 +58,7 @@ export function whyHalt(risk: Risk): string | null {
   return `risk ${scoreOf(risk)} > ${MOST_RISK} (${causes.filter(Boolean).join(', ')})`;
 }
 
-/** By name, as `test/a.test.js`, `a_test.go`, `tests/test_a.py` and `ATest.java` go with their source. */
+/** Tests are matched by name, as `test/a.test.js`, `a_test.go`, `tests/test_a.py` and `ATest.java` go with their source. */
 function isTestOf(path: string, source: string): boolean {
   const { name } = posix.parse(path);
   const isTest = TEST_AFFIX.test(name) || TEST_FOLDER.test(path);

@@ -3,10 +3,10 @@ import type { SprintPlan, Task } from '../replies.ts';
 
 const MOST_QUICK_FILES = 2;
 
-export interface Terms {
+export interface PlanLimits {
   /** The ids of the tasks that are merged already. */
   done: string[];
-  /** And of those that the last plan left unmerged. */
+  /** The ids of the tasks that the last plan left unmerged. */
   open: string[];
   quick: boolean;
   /** Whether a change to the path would be committed. */
@@ -26,7 +26,10 @@ export function wavesOf(tasks: Task[], done: string[]): Task[][] {
 }
 
 /** Why a plan cannot be built, in words for its author. */
-export function planFaults({ tasks, resolved }: SprintPlan, { done, open, quick, isWork }: Terms): string[] {
+export function planFaults(
+  { tasks, resolved }: SprintPlan,
+  { done, open, quick, isWork }: PlanLimits,
+): string[] {
   if (tasks.length + done.length === 0) return ['The plan has no task.'];
   const misnamed = namingFaults(tasks, done);
   if (misnamed.length > 0) return misnamed;
@@ -55,7 +58,7 @@ export function droppedTasks({ tasks }: SprintPlan, unmerged: Task[]): Task[] {
   );
 }
 
-/** An id as part of the name of a seat, a folder or a branch. */
+/** An id as part of the name of a seat. */
 export function nameFor(id: string): string {
   return id.replaceAll('.', '_');
 }
@@ -63,8 +66,8 @@ export function nameFor(id: string): string {
 /** Ids name folders, and some file systems ignore letter case. */
 function namingFaults(tasks: Task[], done: string[]): string[] {
   const known = [...done, ...tasks.map(({ id }) => id)];
-  const normalizeName = known.map((id) => nameFor(id).toLowerCase());
-  const repeated = known.filter((id, place) => normalizeName.indexOf(nameFor(id).toLowerCase()) !== place);
+  const folderNames = known.map((id) => nameFor(id).toLowerCase());
+  const repeated = known.filter((id, place) => folderNames.indexOf(nameFor(id).toLowerCase()) !== place);
   return [
     ...repeated.map((id) => `The id ${id} is taken. Give each task an id of its own.`),
     ...tasks.flatMap(({ id, depends }) =>
@@ -73,7 +76,7 @@ function namingFaults(tasks: Task[], done: string[]): string[] {
   ];
 }
 
-/** Every task that found no wave depends on another such, so following them must come round. */
+/** Every task without a wave depends on another one, so following the dependencies finds a cycle. */
 function cycleFaults(stuck: Task[]): string[] {
   const trail: string[] = [];
   let task = stuck[0];

@@ -1,9 +1,9 @@
-import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { copyFile, cp, mkdir, readdir, rm } from 'node:fs/promises';
+import { createHash, randomBytes } from 'node:crypto';
+import { createReadStream, existsSync } from 'node:fs';
+import { copyFile, cp, mkdir, readdir, readFile, readlink, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { repo } from 'enbanc';
-import { contentId } from './differences.ts';
 
 /** What `git push -u`, `git remote add`, editors and the like write. None of it can make git run a program. */
 const EVERYDAY_SETTING =
@@ -24,9 +24,7 @@ export async function changedGitFiles(
 ): Promise<{ name: string; keys: string[] }[]> {
   const git = new repo.Git(root);
   const gitFolder = await repo.commonGitFolder(git);
-  const [before, now] = await Promise.all([readSettings(git, copy), readSettings(git, gitFolder)]);
-  const differing = [...before, ...now].filter((entry) => !before.includes(entry) || !now.includes(entry));
-  const keys = [...new Set(differing.map(keyOf))];
+  const keys = await changedSettings(git, copy, gitFolder);
   const changed = keys.length > 0 ? [{ name: 'config', keys }] : [];
 
   for (const name of new Set([...(await listHooks(copy)), ...(await listHooks(gitFolder))])) {
@@ -48,12 +46,44 @@ export async function restoreGitFiles(root: string, copy: string, names: string[
   return replaced;
 }
 
+export function untrackedPaths(root: string): Promise<string[]> {
+  return new repo.Git(root).records(['ls-files', '-z', '--others', '--exclude-standard']);
+}
+
+export async function trackedAmong(root: string, paths: string[]): Promise<string[]> {
+  const tracked = new Set(paths.length > 0 ? await new repo.Git(root).records(['ls-files', '-z']) : []);
+  return paths.filter((path) => tracked.has(path));
+}
+
+/** A hash of the mode and content at a path. It is empty for anything but a file or a link. */
+export async function contentId(root: string, path: string): Promise<string> {
+  const stats = repo.statsAt(root, path);
+  const hash = createHash('sha256').update(String(stats?.mode));
+  try {
+    if (stats?.isSymbolicLink()) hash.update(await readlink(repo.onDisk(root, path)));
+    else if (stats?.isFile()) await pipeline(createReadStream(repo.onDisk(root, path)), hash, { end: false });
+    else return '';
+  } catch {
+    // The file has just been removed.
+    return '';
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+async function changedSettings(git: repo.Git, copy: string, gitFolder: string): Promise<string[]> {
+  const bytesIn = (folder: string): Promise<Buffer> => readFile(join(folder, 'config'));
+  if ((await bytesIn(copy)).equals(await bytesIn(gitFolder))) return [];
+  const [before, now] = await Promise.all([readSettings(git, copy), readSettings(git, gitFolder)]);
+  const differing = [...before, ...now].filter((entry) => !before.includes(entry) || !now.includes(entry));
+  return [...new Set(differing.map(keyOf))];
+}
+
 async function readSettings(git: repo.Git, folder: string): Promise<string[]> {
   const entries = await git.records(['config', '--null', '--list', '--file', join(folder, 'config')]);
   return entries.filter((entry) => !EVERYDAY_SETTING.test(keyOf(entry)));
 }
 
-/** Without the middle part, which may be an address with a token in it. */
+/** The name of a setting. A subsection that is an address is masked, since it may hold a token. */
 function keyOf(entry: string): string {
   return (entry.split('\n', 1)[0] ?? '').replace(/\..*[/@].*\./, '.*.');
 }
