@@ -2,32 +2,34 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { attend } from '../../../protocols/triforge/attendant.ts';
-import { triforge } from '../../../protocols/triforge/index.ts';
+import triforge from '../../../protocols/triforge/index.ts';
 import { memoryWith } from '../../../protocols/triforge/ops/documents.ts';
 import { chooseFolder, marked } from '../../../protocols/triforge/ops/folder.ts';
+import { watchCompactions } from '../../../protocols/triforge/ops/records.ts';
 import { resolveRoster } from '../../../protocols/triforge/roster.ts';
 import { UsageError } from '../../../src/base/errors.ts';
+import { parseInput } from '../../../src/base/parse-input.ts';
 import { anyMixture } from '../../support/pieces.ts';
 import { makeFolder, openFolder } from '../../support/repository.ts';
 
-function configure(files = {}, more = {}) {
+function prepare(files = {}, table = {}) {
   const folder = openFolder(makeFolder());
   folder.write(files);
-  const input = { table: {}, tableSource: 'enbanc.toml', flags: {}, installed: ['claude', 'codex', 'kimi'] };
-  return { folder, ...triforge.configure({ ...input, root: folder.dir, subfolder: '', ...more }) };
+  const options = parseInput(triforge.options, table, 'enbanc.toml', ['triforge']);
+  const installed = ['claude', 'codex', 'kimi'];
+  return { folder, ...triforge.prepare({ options, installed, root: folder.dir, subfolder: '' }) };
 }
 
 test('the roster overrides field by field, and skips members that are disabled or not installed', () => {
   const roster = `[roles.builder]\r\ncli = " Kimi "\r\n[roles.tester]\r\ncli = "cursor"\r\neffort = "max"\r\n
     [roles.Reviewer]\nmodel = "big"\n[members.KIMI]\nenabled = false\n[members.claude]\nmodel = "small"`;
-  const { roleDefaults, warnings } = configure({ 'ops/roster.toml': `\uFEFF${roster}` });
+  const { roles, warnings } = prepare({ 'ops/roster.toml': `\uFEFF${roster}` });
 
-  expect(roleDefaults).toMatchObject({
-    builder: { agent: 'codex', fallback: [] },
-    reviewer: { agent: 'codex', model: 'big', fallback: ['claude:small'] },
-    tester: { agent: 'claude', model: 'small' },
-    analyst: { agent: 'claude' },
+  expect(roles).toMatchObject({
+    builder: { cast: { agent: 'codex', fallback: [] } },
+    reviewer: { cast: { agent: 'codex', model: 'big', fallback: ['claude:small'] } },
+    tester: { cast: { agent: 'claude', model: 'small' } },
+    analyst: { cast: { agent: 'claude' } },
   });
   expect(warnings).toEqual([
     expect.stringContaining('"effort" has no effect'),
@@ -43,7 +45,7 @@ test.each([
   ['[promotion]\nrequire_user_approval = "yes"', 'true or false'],
   ['[promotion', 'roster.toml:1:'],
 ])('the roster %j is refused', (roster, message) => {
-  expect(() => configure({ 'ops/roster.toml': roster })).toThrow(message);
+  expect(() => prepare({ 'ops/roster.toml': roster })).toThrow(message);
 });
 
 test('any roster is either refused with a reason, or seats only installed agents', () => {
@@ -63,15 +65,19 @@ test('any roster is either refused with a reason, or seats only installed agents
 });
 
 test.each([
-  [{ table: { parallel: 0 } }, 'triforge.parallel: must be 1 or more'],
-  [{ table: { lanes: ['securty'] } }, 'Did you mean "security"?'],
-  [{ flags: { convergence: 'deeep' } }, '--convergence: "deeep" is not allowed'],
-])('the settings %j are refused', (input, message) => {
-  expect(() => configure({}, input)).toThrow(message);
+  [{ parallel: 0 }, 'triforge.parallel: must be 1 or more'],
+  [{ lanes: ['securty'] }, 'Did you mean "security"?'],
+])('the settings %j are refused', (table, message) => {
+  expect(() => prepare({}, table)).toThrow(message);
+});
+
+test('the keywords of the settings may have any letter case', () => {
+  const { settings } = prepare({}, { convergence: ' Deep ', lanes: ['LOGIC', 'logic'] });
+  expect(settings).toMatchObject({ mode: 'deep', lanes: ['logic'] });
 });
 
 test('the sprint takes ops/ only where nothing of the user’s is in the way', () => {
-  const folderWith = (files) => configure(files).settings.folder;
+  const folderWith = (files) => prepare(files).settings.folder;
   expect(
     folderWith({ 'ops/deploy.sh': '', 'ops/solutions/mine.md': '', 'ops/STATE.md': marked('STATE.md', 'x') }),
   ).toBe('ops');
@@ -91,13 +97,13 @@ test('the memory keeps what people wrote, and takes no line twice', () => {
 });
 
 test('the checkpoint is written again when an agent compacts its context', async () => {
-  const { folder, settings, recordPaths } = configure();
+  const { folder, settings, files: recordPaths } = prepare();
   const state = {
     memos: new Map([['checkpoint', '# Session state']]),
     plan: { settings, recordPaths, repository: { root: folder.dir } },
   };
   const subscribe = vi.fn();
-  await attend({ state, subscribe });
+  await watchCompactions({ state, subscribe });
   subscribe.mock.calls[0][0]([{ type: 'turn.compacted', role: 'lead' }]);
 
   await expect

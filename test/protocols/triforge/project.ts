@@ -1,52 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { makeProject } from '../../support/project.ts';
+import { finding, USUAL } from './agents.ts';
 
-export function task(id, more = {}) {
-  return { id, title: `Write ${id}`, files: [`${id}.txt`], accept: `${id}.txt exists`, ...more };
-}
-
-export function finding(more = {}) {
-  return {
-    severity: 'P2',
-    confidence: 'HIGH',
-    file: 'T1.txt',
-    line: 1,
-    summary: 'it is wrong',
-    detail: '',
-    ...more,
-  };
-}
-
-/** These run in the agent's process. */
-const USUAL = {
-  analyse: () => ({ architecture: 'Text files.' }),
-  plan: ({ tasks }) => ({ tasks, contracts: 'Each file holds its id.' }),
-  'check-plan': () => ({ verdict: 'APPROVED' }),
-  build: ({ write, task: id }) => {
-    write(`${id}.txt`, `${id}\n`);
-    return { summary: 'THE BUILDER’S CLAIM' };
-  },
-  review: () => ({ status: 'APPROVED', summary: 'Fine.', findings: [] }),
-  test: () => ({ summary: 'Nothing to add.' }),
-  lane: ({ brief }) => ({
-    summary: 'Fine.',
-    findings: [],
-    coverage: 'complete',
-    review_scope: [...brief.matchAll(/^- (\S+) \((added|modified|deleted)/gm)].map(([, path]) => path),
-  }),
-  fix: ({ brief }) => ({
-    summary: 'Fixed.',
-    dispositions: [...brief.matchAll(/^(\d+)\. \[/gm)].map(([, n]) => ({
-      finding: Number(n),
-      disposition: 'fixed',
-    })),
-  }),
-  wrap: () => ({ summary: 'Wrote the files.' }),
-};
+export { task } from './agents.ts';
 
 /**
- * A project whose agents play a sprint. `parts` has a function for a job. It runs before the usual one, and what it
+ * A project whose agents play a sprint on the built program. `parts` has a function for a job. It runs before the usual one, and what it
  * returns is laid over the usual result; if that is text, or has `instead: true`, the usual one does not run.
  */
 export function makeSprint(tasks, parts = {}, { config = {}, triforge = {}, ...options } = {}) {
@@ -87,7 +47,6 @@ export function makeSprint(tasks, parts = {}, { config = {}, triforge = {}, ...o
         .map(({ text }) => text)
         .join('\n'),
     question: () => project.events('question.asked').at(-1),
-    gates: () => project.events('gate.decided').map(({ decision }) => decision.reason),
     async answer(choice, ...more) {
       await project.enbanc('answer', choice, ...more);
       return project.enbanc('resume');

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { isProtected } from '../../../protocols/triforge/phases/promotion.ts';
 import { laneSchema, leaseReviewSchema, planSchema } from '../../../protocols/triforge/replies.ts';
-import { decide, gapIn, hearingOf } from '../../../protocols/triforge/rules/convergence.ts';
+import { combineLanes, decide, gapIn } from '../../../protocols/triforge/rules/convergence.ts';
 import {
   advance,
   createLease,
@@ -9,10 +10,9 @@ import {
   recurringError,
 } from '../../../protocols/triforge/rules/lease.ts';
 import { reviewerFor, successorOf } from '../../../protocols/triforge/rules/pairing.ts';
-import { isProtected } from '../../../protocols/triforge/rules/protected-paths.ts';
 import { NO_RISK, observe, scoreOf, whyHalt } from '../../../protocols/triforge/rules/risk.ts';
 import { droppedTasks, planFaults, wavesOf } from '../../../protocols/triforge/rules/waves.ts';
-import { finding, task } from './project.ts';
+import { finding, task } from './agents.ts';
 
 const player = (agent, model = null) => ({ agent, model });
 
@@ -160,7 +160,7 @@ describe('the lanes', () => {
   const lane = (name, findings, gap = null) => ({ lane: name, findings: findings.map(finding), gap });
 
   test('make one entry of one problem, with all sources and the highest confidence', () => {
-    const { issues, contradictions } = hearingOf([
+    const { issues, contradictions } = combineLanes([
       lane('a', [
         { severity: 'P3', confidence: 'LOW' },
         { summary: 'no test covers this', advice: 'add' },
@@ -182,18 +182,18 @@ describe('the lanes', () => {
     ['P3 P3 P3', ['fast', 'standard']],
     ['P3 P3', ['fast', 'standard', 'deep']],
   ])('converge over %s in %j', (severities, modes) => {
-    const hearing = hearingOf([
+    const results = combineLanes([
       lane(
         'a',
         severities.split(' ').map((severity) => ({ severity })),
       ),
       lane('b', []),
     ]);
-    expect(['fast', 'standard', 'deep'].filter((mode) => decide(hearing, mode).passed)).toEqual(modes);
+    expect(['fast', 'standard', 'deep'].filter((mode) => decide(results, mode).passed)).toEqual(modes);
   });
 
   test('dissent when their votes differ', () => {
-    const dissent = (...lanes) => decide(hearingOf(lanes), 'standard').dissent;
+    const dissent = (...lanes) => decide(combineLanes(lanes), 'standard').dissent;
     expect(dissent(lane('a', [{ severity: 'P1' }]), lane('b', []))).toBe(true);
     expect(dissent(lane('a', [], 'partial'), lane('b', []))).toBe(true);
     expect(dissent(lane('a', [{ severity: 'P3' }]), lane('b', []))).toBe(false);
@@ -213,8 +213,10 @@ describe('the lanes', () => {
   });
 
   test('count a guess as P2 at most, and never converge over a gap', () => {
-    expect(decide(hearingOf([lane('a', [{ severity: 'P1', confidence: 'LOW' }])]), 'fast').passed).toBe(true);
-    expect(decide(hearingOf([lane('a', [], 'no coverage line')]), 'fast').reason).toBe('coverage_gap');
+    expect(decide(combineLanes([lane('a', [{ severity: 'P1', confidence: 'LOW' }])]), 'fast').passed).toBe(
+      true,
+    );
+    expect(decide(combineLanes([lane('a', [], 'no coverage line')]), 'fast').reason).toBe('coverage_gap');
   });
 
   test('have a gap with any coverage but "complete"', () => {

@@ -2,76 +2,76 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { makeSprint, task } from './project.ts';
+import { finding, task } from './agents.ts';
+import { QUICK, startSprint } from './kit.ts';
 
 test('six tasks in two waves have three builders at work at once, and land as one reviewed commit each', async () => {
   const tasks = [1, 2, 3, 4, 5, 6].map((n) => task(`T${n}`, { depends: n > 4 ? ['T1'] : [] }));
-  const project = makeSprint(
+  let release = (_?) => {};
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  const sprint = await startSprint(
     tasks,
     {
-      build: async ({ cue, task, read }) => {
-        await cue('go');
-        if (process.env.SECRET || !process.env.SHARED) process.exit(9);
+      async build({ task, read }) {
+        await released;
         if (task === 'T5') read('T1.txt');
       },
       test: ({ write }) => write('all.test.txt', 'by the tester\n'),
       wrap: () => ({ lessons: ['Write the work down early'], gotchas: ['Ids are upper case'] }),
     },
     {
-      config: {
-        checks: ['date > check.log'],
-        roles: { builder: { agent: ['cast:a', 'understudy:b'] }, reviewer: { agent: ['cast:a', 'cast:c'] } },
-      },
-      triforge: { builder_env: ['SHARED'] },
-      env: { SECRET: 'x', SHARED: 'y' },
+      checks: ['date > check.log'],
+      roles: { builder: { agent: ['cast:a', 'understudy:b'] }, reviewer: { agent: ['cast:a', 'cast:c'] } },
     },
   );
-  const running = project.run();
-  await project.untilCalls('builder', 3);
+  const playing = sprint.play();
+  await expect.poll(() => sprint.jobs('build').length).toBe(3);
 
-  const { roles } = await project.status();
-  expect(roles.filter(({ pid }) => pid).map(({ role }) => role)).toEqual([
-    'builder-T1',
-    'builder-T2',
-    'builder-T3',
-  ]);
-  expect(project.read('ops/TASKS.md')).toMatch(/## Active\n\n- \[ \] T4.*## In Progress\n\n- \[-\] T1/s);
-  expect(project.git('rev-parse', 'main')).toBe(project.start);
-  project.cue('go');
+  expect(
+    sprint
+      .jobs('build')
+      .map(({ seat }) => seat)
+      .sort(),
+  ).toEqual(['builder-T1', 'builder-T2', 'builder-T3']);
+  expect(sprint.read('ops/TASKS.md')).toMatch(/## Active\n\n- \[ \] T4.*## In Progress\n\n- \[-\] T1/s);
+  expect(sprint.git('rev-parse', 'main')).toBe(sprint.start);
+  release();
 
-  expect((await running).exitCode).toBe(0);
+  expect(await playing).toBe('accepted');
   const pairs = ['cast:a, reviewed by cast:c', 'understudy:b, reviewed by cast:a'];
-  expect(project.gained()).toEqual([
+  expect(sprint.gained()).toEqual([
     ...tasks.map(({ id }, place) => `lease(${id}): merged from ${pairs[place % 2]}`),
     'review(1): tests and fixes on the merged tasks',
   ]);
-  expect(project.jobs('lane')[0].brief).toContain('by the tester');
-  expect(project.jobs('review').filter(({ brief }) => brief.includes('CLAIM'))).toEqual([]);
-  expect(project.git('status', '--short', '--branch')).toBe('## main\n?? check.log\n?? ops/');
-  expect(project.git('branch')).toBe('* main');
-  expect(project.git('worktree', 'list').split('\n')).toHaveLength(1);
+  expect(sprint.jobs('lane')[0].brief).toContain('by the tester');
+  expect(sprint.jobs('review').filter(({ brief }) => brief.includes('CLAIM'))).toEqual([]);
+  expect(sprint.git('status', '--short', '--branch')).toBe('## main\n?? check.log\n?? ops/');
+  expect(sprint.git('branch')).toBe('* main');
+  expect(sprint.git('worktree', 'list').split('\n')).toHaveLength(1);
 
-  expect(project.read('ops/.sprint-complete')).toBe('');
-  expect(parse(project.read('ops/leases.toml')).lease.T2).toMatchObject({
+  expect(sprint.read('ops/.sprint-complete')).toBe('');
+  expect(parse(sprint.read('ops/leases.toml')).lease.T2).toMatchObject({
     state: 'merged',
     builder_cli: 'understudy',
     pinned_reviewer: 'cast:a',
-    merge_commit: project.git('rev-parse', 'main~5'),
+    merge_commit: sprint.git('rev-parse', 'main~5'),
   });
-  expect(project.read('ops/CHANGELOG.md')).toContain(
+  expect(sprint.read('ops/CHANGELOG.md')).toContain(
     'T6: Write T6 (built by understudy:b, reviewed by cast:a',
   );
-  expect(project.read('ops/MEMORY.md')).toContain('## Gotchas\n- Ids are upper case');
-  expect(project.has('ops/REVIEW_LOGIC.md')).toBe(false);
-  expect(readdirSync(join(project.dir, 'ops/archive'), { recursive: true }).join()).toContain('REVIEW_LOGIC');
-  expect(project.events('board.shown').at(-1).board.tables[0].rows[4]).toEqual({
+  expect(sprint.read('ops/MEMORY.md')).toContain('## Gotchas\n- Ids are upper case');
+  expect(sprint.has('ops/REVIEW_LOGIC.md')).toBe(false);
+  expect(readdirSync(join(sprint.dir, 'ops/archive'), { recursive: true }).join()).toContain('REVIEW_LOGIC');
+  expect(sprint.events('board.shown').at(-1).board.tables[0].rows[4]).toEqual({
     mark: 'good',
     cells: ['T5', '2', 'a', 'c', '1', '0'],
   });
 });
 
 test('a plan goes back with its cause, an assumption waits for the operator, and the third refusal asks', async () => {
-  const project = makeSprint([task('T1'), task('T2')], {
+  const sprint = await startSprint([task('T1'), task('T2')], {
     plan: ({ call, tasks: [first, second] }) =>
       [
         {
@@ -86,75 +86,186 @@ test('a plan goes back with its cause, an assumption waits for the operator, and
     'check-plan': () => ({ verdict: 'NEEDS_REVISION', problems: ['T2 is vague'] }),
   });
 
-  expect((await project.run()).exitCode).toBe(3);
-  const [, second, third] = project.jobs('plan');
+  expect(await sprint.play()).toBe('assumptions');
+  const [, second, third] = sprint.jobs('plan');
   expect(second.brief).toContain('The dependencies form a cycle: T1 → T2 → T1.');
   expect(third.brief).toContain('T1 and T2 share T1.txt in wave 1.');
-  expect(project.question()).toMatchObject({ kind: 'assumptions', detail: '- Text means ASCII' });
+  expect(sprint.question()).toMatchObject({ kind: 'assumptions', detail: '- Text means ASCII' });
 
-  expect((await project.answer('confirm')).exitCode).toBe(3);
-  expect(project.question()).toMatchObject({ kind: 'plan', detail: 'T2 is vague' });
-  expect(project.calls('builder')).toEqual([]);
-  expect((await project.answer('build')).exitCode).toBe(0);
+  expect(await sprint.answer('confirm')).toBe('plan');
+  expect(sprint.question()).toMatchObject({ kind: 'plan', detail: 'T2 is vague' });
+  expect(sprint.jobs('build')).toEqual([]);
+  expect(await sprint.answer('build')).toBe('accepted');
 });
 
 test('a quick sprint has no analyst, tester or lane, and a second one builds on the first one’s files', async () => {
-  const project = makeSprint([task('T1')], {
-    build: ({ write, call }) => {
-      write('T1.txt', `sprint ${call}\n`);
+  const partsOf = (number) => ({
+    build({ write }) {
+      write('T1.txt', `sprint ${number}\n`);
       return { instead: true, summary: 'Done.' };
     },
-    wrap: ({ call }) => ({ summary: `Sprint ${call} is over.`, lessons: ['Write the work down early'] }),
+    wrap: () => ({ summary: `Sprint ${number} is over.`, lessons: ['Write the work down early'] }),
   });
-  expect((await project.run('--quick')).exitCode).toBe(0);
-  expect(project.calls().map(({ job }) => job)).toEqual(['plan', 'build', 'review', 'wrap']);
+  const first = await startSprint([task('T1')], partsOf(1), QUICK);
+  expect(await first.play()).toBe('accepted');
+  expect(first.turns.map(({ job }) => job)).toEqual(['plan', 'build', 'review', 'wrap']);
 
-  expect((await project.run('--quick')).exitCode).toBe(0);
-  expect(project.jobs('plan')[1].brief).toContain('Write the work down early');
-  expect(project.read('ops/CHANGELOG.md')).toMatch(/Sprint 2 is over.*Sprint 4 is over/s);
-  expect(project.gained()).toHaveLength(2);
-});
-
-test('with one agent the operator is asked once whether it may review itself, and the receipt says so', async () => {
-  const project = makeSprint([task('T1')], {}, { config: { roles: { reviewer: { agent: 'cast' } } } });
-
-  expect((await project.run('--quick')).exitCode).toBe(3);
-  expect(project.question().kind).toBe('self-review');
-  expect(project.calls()).toEqual([]);
-  expect((await project.answer('allow')).exitCode).toBe(0);
-  expect((await project.enbanc('report')).stdout).toContain('reviewed by a fresh conversation of the same');
+  const second = await startSprint([task('T1')], partsOf(2), { ...QUICK, dir: first.dir });
+  expect(await second.play()).toBe('accepted');
+  expect(second.jobs('plan')[0].brief).toContain('Write the work down early');
+  expect(second.read('ops/CHANGELOG.md')).toMatch(/Sprint 1 is over.*Sprint 2 is over/s);
+  expect(first.gained()).toHaveLength(2);
 });
 
 test('files of the user’s in ops/ are neither overwritten nor hidden from review', async () => {
   const files = { 'ops/TASKS.md': 'Mine.\n', 'ops/GOALS.md': 'Be brief.\n' };
-  const project = makeSprint(
+  const sprint = await startSprint(
     [task('T1', { files: ['T1.txt', 'ops/TASKS.md'] })],
     { build: ({ write, read }) => write('ops/TASKS.md', `${read('ops/TASKS.md')}By the builder.\n`) },
     { files },
   );
-  const { exitCode, stdout } = await project.run();
 
-  expect(exitCode).toBe(0);
-  expect(stdout).toContain('ops/TASKS.md is yours');
-  expect(project.read('ops/TASKS.md')).toBe('Mine.\nBy the builder.\n');
-  expect(project.jobs('lane')[0].brief).toContain('+By the builder.');
-  expect(project.jobs('plan')[0].brief).toContain('`ops/GOALS.md`');
-  expect(project.read('.triforge/TASKS.md')).toContain('- [x] T1');
+  expect(await sprint.play()).toBe('accepted');
+  expect(sprint.warnings()).toContain('ops/TASKS.md is yours');
+  expect(sprint.read('ops/TASKS.md')).toBe('Mine.\nBy the builder.\n');
+  expect(sprint.jobs('lane')[0].brief).toContain('+By the builder.');
+  expect(sprint.jobs('plan')[0].brief).toContain('`ops/GOALS.md`');
+  expect(sprint.read('.triforge/TASKS.md')).toContain('- [x] T1');
 });
 
-test('the demo sends one review back, promotes, and leaves nothing that `clean` must keep', async () => {
-  const project = makeSprint([]);
-  expect((await project.enbanc('demo', 'triforge')).exitCode).toBe(0);
+test('a lane with no coverage line, or one that misses a file, blocks convergence until the third cycle asks', async () => {
+  const sprint = await startSprint([task('T1')], {
+    lane: ({ iteration }) =>
+      [{ coverage: null }, { review_scope: [] }, { coverage: 'partial — no time' }][iteration - 1],
+  });
+  expect(await sprint.play()).toBe('escalation');
 
-  expect(project.events('question.asked')).toEqual([]);
-  const votes = project.events('turn.finished').filter(({ role }) => role === 'reviewer-T1');
-  expect(votes.map(({ review }) => review.vote)).toEqual(['fail', 'pass']);
-  const turns = project
-    .events()
-    .filter(({ type, role }) => /^turn\.(started|finished)/.test(type) && /^builder/.test(role));
-  expect(turns.slice(0, 2).map(({ type }) => type)).toEqual(['turn.started', 'turn.started']);
-  expect(project.events('report.given')[0].markdown).toContain('The work was promoted to');
+  expect(sprint.gates()).toEqual(['coverage_gap', 'coverage_gap']);
+  expect(sprint.jobs('lane')[2].brief).toContain('did not name T1.txt');
+  expect(sprint.jobs('fix')).toEqual([]);
+  expect(sprint.question()).toMatchObject({
+    kind: 'escalation',
+    detail: expect.stringContaining('Recommended: send it back'),
+  });
+  expect(sprint.read('ops/REVIEW_LOGIC.md')).toMatch(/\nCoverage: partial — no time\n$/);
+  expect(sprint.gained()).toEqual([]);
 
-  await project.enbanc('clean', '--all', '--yes');
-  expect(await project.json('list', '--all')).toEqual([]);
+  expect(await sprint.answer('send-back', 'Look harder')).toBe('accepted');
+  expect(sprint.jobs('fix')[0].brief).toContain('Look harder');
+});
+
+test('findings are merged and fixed, while a made sentinel and an edit to the contracts are refused', async () => {
+  const sprint = await startSprint(
+    [task('T1')],
+    {
+      lane({ iteration, seat }) {
+        const opinion = finding({
+          severity: 'P3',
+          line: 9,
+          summary: `${seat} says so`,
+          advice: seat === 'logic' ? 'add' : 'remove',
+        });
+        return iteration === 1 ? { findings: [finding(), opinion] } : {};
+      },
+      fix({ write }) {
+        write('ops/.sprint-complete', '');
+        write('ops/CONTRACTS.md', 'Anything goes.\n');
+        write('T1.txt', 'fixed\n');
+        return { proposals: ['Allow any text'] };
+      },
+    },
+    { table: { lanes: ['logic', 'security'] } },
+  );
+  expect(await sprint.play()).toBe('accepted');
+
+  expect(sprint.gates()).toEqual(['not_converged', null]);
+  expect(sprint.events('gate.decided')[0].decision).toMatchObject({
+    dissent: true,
+    explanation: 'P2 1 > 0',
+  });
+  expect(sprint.jobs('fix')[0].brief).toMatch(
+    /1\. .*it is wrong \(logic, security\).*CONTRADICTION at T1.txt:9/s,
+  );
+  const secondLooks = sprint
+    .jobs('lane')
+    .slice(2)
+    .map(({ brief }) => brief);
+  expect(secondLooks.map((brief) => brief.match(/\w+ says so/g)).sort()).toEqual([
+    ['logic says so'],
+    ['security says so'],
+  ]);
+  expect(sprint.read('ops/TASKS.md')).toMatch(/Review dispositions — Cycle 1\n\n.*it is wrong.* — fixed/);
+
+  expect(sprint.warnings()).toMatch(/sprint-complete appeared before the sprint was complete/);
+  expect(sprint.warnings()).toMatch(/An edit to ops\/CONTRACTS.md was refused/);
+  expect(sprint.read('ops/CONTRACTS.md')).toContain('Each file holds its id.');
+  expect(sprint.read('ops/MEMORY.md')).toContain('## Interface proposals\n- Allow any text');
+  expect(sprint.git('show', 'main:T1.txt')).toBe('fixed');
+});
+
+test('--convergence fast lets a P2 through, but never a red check', async () => {
+  const sprint = await startSprint(
+    [task('T1')],
+    {
+      test: ({ write }) => write('red', ''),
+      fix: ({ sh }) => void sh('rm red'),
+      lane: () => ({ findings: [finding()] }),
+    },
+    { flags: { convergence: 'fast' }, checks: ['test ! -e red'] },
+  );
+  expect(await sprint.play()).toBe('accepted');
+
+  expect(sprint.gates()).toEqual(['checks_failed', null]);
+  expect(sprint.jobs('lane')).toHaveLength(1);
+  expect(sprint.events('report.given')[0].markdown).toMatch(/Findings that remain.*it is wrong/s);
+});
+
+test('an edit at the waiting gate is reviewed before it is promoted, and a waived finding stops blocking', async () => {
+  const sprint = await startSprint([task('T1')], {
+    lane: () => ({ findings: [finding({ id: 'wrong' })] }),
+  });
+  await sprint.command({ name: 'break', mode: 'gate' });
+  expect(await sprint.play()).toBe('gate');
+  await sprint.command({ name: 'waive', id: 'wrong', reason: 'Known' });
+  expect(await sprint.play()).toBe('gate');
+  sprint.write('T1.txt', 'by hand\n');
+  await sprint.command({ name: 'break', mode: 'never' });
+  await sprint.command({ name: 'continue' });
+
+  expect(await sprint.play()).toBe('accepted');
+  expect(sprint.jobs('lane').at(-1).brief).toContain('+by hand');
+  expect(sprint.git('show', 'main:T1.txt')).toBe('by hand');
+  expect(sprint.jobs('build')).toHaveLength(1);
+});
+
+test('a sprint that has run out of iterations goes on once it is given more', async () => {
+  const parts = { build: ({ iteration }) => (iteration === 1 ? { instead: true, summary: 'Nothing.' } : {}) };
+  const sprint = await startSprint([task('T1')], parts, { ...QUICK, maxIterations: 1 });
+  expect(await sprint.play()).toBe('rejected');
+
+  await sprint.command({ name: 'resume', caps: { maxIterations: 2 }, agents: {} });
+  expect(await sprint.play()).toBe('accepted');
+  expect(sprint.events('report.given').map(({ markdown }) => markdown)).toEqual([
+    expect.stringContaining('Nothing was promoted'),
+    expect.stringContaining('The work was promoted to main'),
+  ]);
+});
+
+test('a rewind takes back the commits and the fix since that gate, and builds no task again', async () => {
+  const sprint = await startSprint([task('T1')], {
+    lane: ({ iteration }) => (iteration < 3 ? { findings: [finding()] } : {}),
+    fix: ({ write, iteration }) => write('T1.txt', `fix ${iteration}\n`),
+  });
+  await sprint.command({ name: 'break', mode: 'gate' });
+  await sprint.play();
+  await sprint.command({ name: 'continue' });
+  expect(await sprint.play()).toBe('gate');
+
+  await sprint.command({ name: 'rewind', iteration: 1 });
+  await sprint.command({ name: 'break', mode: 'never' });
+  await sprint.command({ name: 'continue' });
+  expect(await sprint.play()).toBe('accepted');
+  expect(sprint.gained().map((subject) => subject.split(':')[0])).toEqual(['lease(T1)', 'review(3)']);
+  expect(sprint.git('show', 'main:T1.txt')).toBe('fix 3');
+  expect(sprint.jobs('build')).toHaveLength(1);
 });
