@@ -181,6 +181,11 @@ function faultQuestion(error: unknown, { sources }: RunState): Question {
     text: `The run cannot go on: ${place ? `${place}: ` : ''}${text}`,
     detail: [...detail, ...(isUsers ? [advice] : [])].join('\n'),
     role: null,
-    choices: [CHOICES.retry, ...(error instanceof DivergenceError ? [CHOICES.leavePath] : []), CHOICES.stop],
+    choices: [
+      CHOICES.retry,
+      ...(isUsers ? [CHOICES.reload] : []),
+      ...(error instanceof DivergenceError ? [CHOICES.leavePath] : []),
+      CHOICES.stop,
+    ],
   };
 }

@@ -11,7 +11,8 @@ export class DivergenceError extends ProtocolError {
   constructor(missed: string) {
     super(
       `The protocol has taken another path than before, and has not come to its finished step "${missed}".\n` +
-        'Read the clock, random numbers and files only inside run.step(), and give parallel work a run.scope() each.',
+        'If you have changed its steps on purpose, answer new-path. Otherwise read the clock, random numbers and files ' +
+        'only inside run.step(), and give each branch of parallel work a run.scope().',
     );
   }
 }

@@ -38,6 +38,7 @@ export const CHOICES = {
   skip: { id: 'skip', label: 'Go on without this seat' },
   sendBack: { id: 'send-back', label: 'Send back with guidance', needs: 'text' },
   moreIterations: { id: 'more-iterations', label: 'Grant more iterations' },
+  reload: { id: 'reload', label: 'I have mended the protocol’s file: load it again' },
   leavePath: { id: 'new-path', label: 'The protocol was meant to change: go on along its new path' },
   stop: { id: 'stop', label: 'Stop the run' },
 } as const satisfies Record<string, Choice>;

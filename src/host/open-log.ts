@@ -1,8 +1,10 @@
-import { protocolOf } from '../api/catalog.ts';
-import { errorMessage } from '../base/errors.ts';
+import { type ProtocolLookup, protocolOf } from '../api/catalog.ts';
+import type { UnstableHooks } from '../api/protocol.ts';
+import { errorMessage, UsageError } from '../base/errors.ts';
 import type { Event } from '../engine/journal/events.ts';
 import { readJournal } from '../engine/journal/file.ts';
 import { RunLog } from '../engine/journal/run-log.ts';
+import type { RunState } from '../engine/state/state.ts';
 import { migrationOf } from '../runs/migration/migrate.ts';
 import type { RunRecords } from '../runs/records.ts';
 
@@ -10,7 +12,7 @@ import type { RunRecords } from '../runs/records.ts';
 export function openLog(records: RunRecords, lookUp = protocolOf): RunLog {
   const contents = readJournal(records.journal);
   const log = new RunLog(records.journal, contents);
-  let record = lookUp(log.state).unstable?.recorder?.(records.folder);
+  let record = hooksOf(lookUp, log.state)?.recorder?.(records.folder);
 
   const follow = (events: Event[]): void => {
     try {
@@ -26,6 +28,16 @@ export function openLog(records: RunRecords, lookUp = protocolOf): RunLog {
   log.subscribe(follow);
   log.record(...migrationOf(log.state));
   return log;
+}
+
+/** A protocol that no longer loads must still let its run be stopped or reloaded. Playing it reports the error. */
+export function hooksOf(lookUp: ProtocolLookup, state: RunState): UnstableHooks | undefined {
+  try {
+    return lookUp(state).unstable;
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
 }
 
 export function warnIfPossible(log: RunLog, text: string): void {

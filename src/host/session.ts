@@ -108,7 +108,7 @@ export class Session implements LiveRun {
   async command(command: Command, { isIdle = false } = {}): Promise<string> {
     try {
       if (needsCheckout(this.state, command)) this.#claimCheckout();
-      const message = await submit(this.log, this.#workspace, this.#lookUp(this.state), command);
+      const message = await submit(this.log, this.#workspace, this.#lookUp, command);
       if (isIdle) await settleCommands(this.log, this.#workspace);
       await this.log.until(({ controls, questions }) => {
         const hasFailed = questions.some(({ kind }) => kind === 'fault');

@@ -1,25 +1,32 @@
-import type { Protocol } from '../api/protocol.ts';
+import { type ProtocolLookup, reloadSources } from '../api/catalog.ts';
 import { UsageError } from '../base/errors.ts';
 import { listed } from '../base/quantities.ts';
+import { normalizeName } from '../base/spelling.ts';
 import type { Command, CommandContext } from '../engine/controls/command.ts';
 import { rule } from '../engine/controls/index.ts';
 import { HOLD_NEXT_GATE, outdate } from '../engine/gate/redo-reviews.ts';
 import type { EventBody } from '../engine/journal/events.ts';
 import type { RunLog } from '../engine/journal/run-log.ts';
 import type { WorkspacePort } from '../engine/ports.ts';
+import { CHOICES } from '../engine/questions.ts';
 import { recoveryCommand } from '../engine/recovery.ts';
 import { currentIteration, iterationRecord, judgedTree } from '../engine/state/queries.ts';
 import type { RunState } from '../engine/state/state.ts';
+import { hooksOf } from './open-log.ts';
 import { resolveAgent } from './roster.ts';
 
 /** Rules on a command and journals it. Returns what to tell the operator; throws `UsageError` on a refusal. */
 export async function submit(
   log: RunLog,
   workspace: WorkspacePort,
-  { unstable }: Protocol,
-  command: Command,
+  lookUp: ProtocolLookup,
+  given: Command,
 ): Promise<string> {
   const { state } = log;
+  const unstable = hooksOf(lookUp, state);
+  const command: Command = asksToReload(state, given)
+    ? { name: 'resume', caps: {}, agents: {}, sources: reloadSources(state) }
+    : given;
   if (command.name === 'rewind' && !command.force && state.plan.commits === null)
     await requireSameHead(state, workspace);
   const outdated = command.name === 'resume' ? await changesSinceOutcome(state, workspace) : [];
@@ -43,6 +50,14 @@ export async function submit(
 export function needsCheckout(state: RunState, command: Command): boolean {
   const takesBest = command.name === 'answer' && state.questions.some(({ kind }) => kind === 'exhausted');
   return command.name === 'rewind' || command.name === 'resume' || takesBest;
+}
+
+/** The engine reads no file, so this answer to a fault becomes the command that `resume --reload` gives. */
+function asksToReload({ questions }: RunState, command: Command): boolean {
+  const isOffered = questions.some(
+    ({ kind, choices }) => kind === 'fault' && choices.some(({ id }) => id === CHOICES.reload.id),
+  );
+  return isOffered && command.name === 'answer' && normalizeName(command.choice) === CHOICES.reload.id;
 }
 
 /** A rewind also comes of taking the best candidate, so it is found among a command's events. */

@@ -17,7 +17,7 @@ export async function recordWithoutHost(records: RunRecords, command: Command): 
   try {
     if (needsCheckout(state, command)) checkout = claimCheckout(records, state.plan.repository.root);
     const workspace = openWorkspace(records, state);
-    const message = await submit(log, workspace, protocolOf(state), command);
+    const message = await submit(log, workspace, protocolOf, command);
     if (checkout || state.controls.stopping) {
       await reapRun(records, checkout);
       await settleCommands(log, workspace);

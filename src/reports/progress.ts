@@ -35,8 +35,6 @@ export function describeEvent(event: Event): string[] {
       return [`${event.run} started (${event.plan.protocol})`, ...planLines(event.plan)];
     case 'run.finished':
       return [`finished: ${event.outcome}`];
-    case 'protocol.reloaded':
-      return ['the protocol’s code was reloaded'];
     case 'run.reopened':
       return ['reopened'];
     case 'warning.raised':
@@ -140,6 +138,8 @@ export function operatorAction(event: Event): string[] {
       return [`allowed ${oneLine(event.what.join('; '))}`];
     case 'operator.sent-back':
       return [`sent iteration ${event.iteration} back: ${oneLine(event.explanation)}`];
+    case 'protocol.reloaded':
+      return ['reloaded the protocol’s code'];
     case 'operator.acted':
       return [event.action];
     case 'operator.rewound':

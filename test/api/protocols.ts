@@ -16,6 +16,6 @@ export async function judge(scope) {
 export const PASS = { passed: true, explanation: 'I say so' };
 
 export function faultOf(run) {
-  const [question] = run.status().questions;
-  return question?.kind === 'fault' ? `${question.text}\n${question.detail}` : null;
+  const question = run.status().questions.find(({ kind }) => kind === 'fault');
+  return question ? `${question.text}\n${question.detail}` : null;
 }

@@ -86,6 +86,7 @@ describe('a mistake in a protocol is a fault that names it', () => {
     [(run) => run.turn('coder', 'Write.', { job: 1 }), 'The "job" of turn.started is wrong'],
     [(run) => run.ask('Go on?', ['yes']), 'labels by id'],
     [(run) => run.show({ rows: [] }), 'The board\'s "counts"'],
+    [(run) => [run.turn('codr', 'Write.'), pause(run)][1], 'no role "codr"'],
     [(run) => run.rounds(0), 'a whole number from 1'],
     [(run) => run.call('tribunal'), "Add calls: ['tribunal']"],
     [

@@ -20,7 +20,7 @@ export async function resume(
   const records = runToChange(argument, flags);
   if (!isWatched(flags) && readRun(records).outcome) await letHostLeave(records);
   const pid = hostPid(records);
-  if (pid !== null && !isWatched(flags)) {
+  if (pid !== null && !isWatched(flags) && !flags.reload) {
     throw new UsageError(
       `${records.id} already has a host (pid ${pid}). Use \`enbanc attach\`, \`enbanc continue\` or \`enbanc logs --follow\`.`,
     );
@@ -32,7 +32,12 @@ export async function resume(
     agents: flags.agent ?? {},
     sources: flags.reload ? reloadSources(readRun(records)) : undefined,
   });
-  return hasHost && isWatched(flags) ? relay(records) : present(records, flags, { afterSeq });
+  if (!hasHost || !(isWatched(flags) || flags.reload)) return present(records, flags, { afterSeq });
+  if (isWatched(flags)) return relay(records);
+  console.error(
+    `${records.id} goes on with the new code, in its host. Follow it with \`enbanc logs --follow\`.`,
+  );
+  return 0;
 }
 
 /** The host of a run that has just finished is still tidying up. One that stays has a terminal attached. */

@@ -1,3 +1,5 @@
+import { relative } from 'node:path';
+import { withPlainNewlines } from '../../base/text-file.ts';
 import { CHOICES } from '../questions.ts';
 import { ask } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
@@ -75,6 +77,7 @@ async function makeCandidate(
   const work = start === base.tree ? files : await workspace.changes(start, snapshot.tree);
   const checks = underStandings(results, standings);
   const delivery = await checkDelivery(execution, { ...snapshot, iteration, files, position, checks });
+  const reloaded = await reloadedFiles(execution, snapshot.tree);
   // What the checks left behind is not the author's work.
   const isUntouched =
     authoredTree === withOperatorEdits(state, start) ||
@@ -88,15 +91,32 @@ async function makeCandidate(
     files,
     checks: delivery.checks,
     rewritten: generated,
-    tampering: await workspace.tampering(base.tree, snapshot.tree),
+    tampering: (await workspace.tampering(base.tree, snapshot.tree)).filter(
+      ({ path }) => !reloaded.includes(path),
+    ),
     undelivered: delivery.undelivered,
     warnings: [
-      ...(await lostWorkWarnings(execution, snapshot.tree, files, generated)),
+      ...(await lostWorkWarnings(execution, snapshot.tree, files, generated, reloaded)),
       ...delivery.warnings,
       ...gitWarnings(state, position, upstream !== null),
     ],
     empty: isUntouched || work.every(({ path, status }) => status === 'added' && generated.includes(path)),
   };
+}
+
+/** The protocol's files that a tree has exactly as the operator had them reloaded, so that the change to them is theirs. */
+async function reloadedFiles({ state, ports }: Execution, tree: string): Promise<string[]> {
+  const { plan, sources } = state;
+  if (!plan.sources || sources === plan.sources) return [];
+  const loaded = Object.values(sources).flatMap(({ files }) => Object.entries(files));
+  const texts = new Map(loaded.map(([path, text]) => [relative(plan.repository.root, path), text]));
+  const inTree = await ports.workspace.readFiles(
+    tree,
+    [...texts.keys()].filter((path) => !path.startsWith('..')),
+  );
+  return [...inTree]
+    .filter(([path, text]) => withPlainNewlines(text) === texts.get(path))
+    .map(([path]) => path);
 }
 
 /** A tree, and what the operator changed in it before any role did. */

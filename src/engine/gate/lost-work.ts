@@ -14,8 +14,14 @@ export async function lostWorkWarnings(
   tree: string,
   files: ChangedFile[],
   generated: string[],
+  changedByOperator: string[],
 ): Promise<string[]> {
-  const lost = await ports.workspace.lostWork(tree);
+  const lost = (await ports.workspace.lostWork(tree))
+    .map(({ snapshot, paths }) => ({
+      snapshot,
+      paths: paths.filter((path) => !changedByOperator.includes(path)),
+    }))
+    .filter(({ paths }) => paths.length > 0);
   const accountedFor = new Set([
     ...files.map(({ path }) => path),
     ...lost.flatMap(({ paths }) => paths),

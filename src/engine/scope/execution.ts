@@ -21,6 +21,7 @@ export class Execution {
   readonly #onIdle: () => void;
   #board: Board | null = null;
   #isPlaying = false;
+  #fail: (error: unknown) => void = () => {};
   #caughtUp: Promise<void> | null = null;
 
   constructor(log: RunLog, ports: Ports, onIdle: () => void) {
@@ -78,7 +79,15 @@ export class Execution {
   /** Calls the protocol. It rejects once the execution is aborted, whatever the protocol is waiting for. */
   whilePlaying<Result>(play: () => Promise<Result>): Promise<Result> {
     this.#isPlaying = true;
-    return Promise.race([play(), this.until(() => false) as Promise<never>]);
+    const failed = new Promise<never>((_, reject) => {
+      this.#fail = reject;
+    });
+    return Promise.race([failed, (async () => play())(), this.until(() => false) as Promise<never>]);
+  }
+
+  /** Ends the protocol with an error that it would never have seen. */
+  fail(error: unknown): void {
+    this.#fail(error);
   }
 
   /**

@@ -2,11 +2,12 @@ import { suggestion } from '../../base/suggestion.ts';
 import { baseOf, establishBase } from '../gate/baseline.ts';
 import { confirmDirtyCheckout } from '../gate/dirty-checkout.ts';
 import { Passes } from '../gate/passes.ts';
-import { noteCallStack, ProtocolError } from '../protocol-error.ts';
+import { ProtocolError } from '../protocol-error.ts';
 import type { AskOptions, Candidate, Choices, Decision, Escalation, Fork, Gate, Round, Run } from '../run.ts';
 import type { Prompt, ReviewOptions, TurnOptions } from '../turn/job.ts';
 import type { Base, Outcome, Seat } from '../vocabulary.ts';
 import type { StepWorld } from '../world.ts';
+import { requireNothingPending, track } from './calls.ts';
 import { adopt, amendCandidate, requireChange, runChecks, takeCandidate } from './candidates.ts';
 import { commitPassed, commitsOf } from './commits.ts';
 import type { Execution } from './execution.ts';
@@ -153,31 +154,6 @@ function runOf(scope: Scope): Run {
 
 type AnyTurn = TurnOptions<unknown, unknown>;
 
-/**
- * Runs one call of the protocol's. Once the execution is over, the call never returns, so that no `catch` in the
- * protocol can carry on from there.
- */
-function track<Result>({ execution, pending }: Play, method: () => Promise<Result>): Promise<Result> {
-  const call = new Error();
-  const run = async (): Promise<Result> => {
-    pending.add(call);
-    try {
-      execution.signal.throwIfAborted();
-      return await method();
-    } catch (error) {
-      if (execution.signal.aborted) return new Promise(() => {});
-      noteCallStack(error, call);
-      throw error;
-    } finally {
-      pending.delete(call);
-    }
-  };
-  const running = run();
-  // A call that the protocol does not await must not take the host down.
-  running.catch(() => {});
-  return running;
-}
-
 async function ownStep<Result>(
   scope: Scope,
   name: string,
@@ -234,14 +210,4 @@ async function chosenBase(execution: Execution): Promise<Base | null> {
   if (against === undefined) return null;
   const snapshot = await step(execution, 'baseline/against', () => ports.workspace.snapshotOf(against));
   return { ...baseOf(state), ...snapshot };
-}
-
-function requireNothingPending({ pending }: Play): void {
-  const [call] = pending;
-  if (!call) return;
-  const error = new ProtocolError(
-    'play() returned while this call was still at work. Put "await" before it.',
-  );
-  error.stack = call.stack;
-  throw error;
 }

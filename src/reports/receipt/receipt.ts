@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { counted, formatDuration, listed } from '../../base/quantities.ts';
 import { fenced } from '../../base/template.ts';
 import type { Event } from '../../engine/journal/events.ts';
@@ -100,6 +101,10 @@ function facts(state: RunState, candidate: Candidate | null): string[] {
   const change = `${counted(candidate?.files.length ?? 0, 'file')} changed, +${total('added')} −${total('removed')}`;
   return [
     `Run \`${id}\`, protocol ${plan.protocol}, started ${startedAt.slice(0, 16).replace('T', ' ')} UTC`,
+    ...Object.entries(state.sources).map(
+      ([name, { files }]) =>
+        `${literal(name)} is not built in. The SHA-256 of its code begins with \`${digestOf(files)}\``,
+    ),
     ...(candidate
       ? [
           `Judged tree \`${candidate.tree}\` (${change}), from tree \`${(candidate.base ?? state.base)?.tree}\``,
@@ -130,4 +135,9 @@ function warnings(state: RunState): string[] {
       decisionOf(state, record)?.warnings.map((warning) => `Iteration ${record.number}: ${warning}`) ?? [],
   );
   return [...state.warnings, ...ofGates].map((warning) => literal(warning));
+}
+
+/** For a protocol of one file, `sha256sum` gives the same. */
+function digestOf(files: Record<string, string>): string {
+  return createHash('sha256').update(Object.values(files).join('')).digest('hex').slice(0, 12);
 }

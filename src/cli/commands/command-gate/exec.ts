@@ -21,7 +21,8 @@ export async function exec(argv: string[], flags: CallerFlags & { check?: boolea
   const verdict = await askGate(
     requireCallersRun(flags),
     { argv, cwd: process.cwd(), ...caller(flags) },
-    (id) => console.error(`Waiting for the operator, who answers with: enbanc command answer ${id} allow|deny`),
+    (id) =>
+      console.error(`Waiting for the operator, who answers with: enbanc command answer ${id} allow|deny`),
   );
   if (verdict.verdict === 'allow') return run(argv);
   console.error(plain(refusalText(verdict)));
