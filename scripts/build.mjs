@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { bundleProgram } from './bundle.mjs';
+import { bundleProgram, onlyEnglishZod } from './bundle.mjs';
+import { writeDeclarations } from './declarations.mjs';
 import { licencesOf } from './licences.mjs';
 
 const shared = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' };
@@ -11,6 +12,7 @@ const [outdir = 'dist'] = process.argv.slice(2);
 
 const { source, inputs } = await bundleProgram();
 rmSync(outdir, { recursive: true, force: true });
+const declarations = writeDeclarations(outdir);
 
 await build({
   ...shared,
@@ -40,7 +42,22 @@ const compiler = await build({
   minifyWhitespace: true,
   metafile: true,
 });
-const bundled = [metafile, compiler.metafile].flatMap((each) => Object.keys(each.inputs));
+
+// What a project imports. The two entries share their code, so that a class is the same class in both.
+const library = await build({
+  ...shared,
+  entryPoints: { index: 'src/api/index.ts', testing: 'src/testing/index.ts' },
+  outdir: `${outdir}/lib`,
+  format: 'esm',
+  splitting: true,
+  external: ['node-pty'],
+  loader: { '.md': 'text' },
+  // The CommonJS packages in the bundle require Node's own modules.
+  banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+  plugins: [onlyEnglishZod],
+  metafile: true,
+});
+const bundled = [metafile, compiler.metafile, library.metafile].flatMap((each) => Object.keys(each.inputs));
 writeFileSync(`${outdir}/third-party-licences.txt`, licencesOf([...inputs, ...bundled]));
 
 for (const protocol of readdirSync('protocols').filter((name) => existsSync(`protocols/${name}/demo`))) {
@@ -54,3 +71,4 @@ for (const protocol of readdirSync('protocols').filter((name) => existsSync(`pro
     cpSync(`protocols/${protocol}/demo/${name}`, `${outdir}/demo/${protocol}/${name}`, { recursive: true });
   }
 }
+await declarations;
