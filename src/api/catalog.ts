@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { normalizeName } from '../base/spelling.ts';
 import { suggestion } from '../base/suggestion.ts';
@@ -27,9 +27,26 @@ export interface ListedProtocol {
 export function listProtocols(root: string): ListedProtocol[] {
   const all = [
     ...builtIns.map(({ name, summary }) => ({ name, file: null, summary })),
-    ...usersProtocols(root),
+    ...protocolFiles(root)
+      .filter(isUsable)
+      .map(({ name, file }) => ({ name, file, summary: file })),
   ];
   return all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
+}
+
+/** The files that lie among the user's protocols and that no run would load, each with the reason. */
+export function unusedProtocols(root: string): { name: string; warning: string }[] {
+  const listed = listProtocols(root);
+  return protocolFiles(root).flatMap(({ name, file }) => {
+    if (listed.some((protocol) => protocol.file === file)) return [];
+    const used = listed.find((protocol) => protocol.name === name);
+    // A repository that could replace a built-in would have its code run by a bare `enbanc run`.
+    const winner = used?.file ? `${used.file} has its name` : `${name} is built in`;
+    const warning = used
+      ? `${file} is not used, since ${winner}. Give the file another name.`
+      : `${file} is not used. ${whyNotAName(name) ?? 'Its name must end in ".ts".'}`;
+    return { name, warning };
+  });
 }
 
 /** Looks a protocol up by its name. With none, it is the default. */
@@ -37,8 +54,13 @@ export function listedAs(root: string, name: string = builtIns[0].name): ListedP
   const listed = listProtocols(root);
   const found = listed.find((protocol) => protocol.name === normalizeName(name));
   if (found) return found;
+  const unused = unusedProtocols(root).find((protocol) => protocol.name === normalizeName(name));
+  if (unused) throw new UsageError(unused.warning);
   const names = listed.map((protocol) => protocol.name);
-  throw new UsageError(`There is no protocol "${name}". ${suggestion(name, names)}`);
+  const advice = name.includes('/')
+    ? `A protocol goes by the name of its file in ${PROJECT_PROTOCOLS}, not by a path.`
+    : suggestion(name.replace(/\.ts$/, ''), names);
+  throw new UsageError(`There is no protocol "${name}". ${advice}`);
 }
 
 /** Finds protocols for a new run. It runs the code of a user's protocol, so ask only for one that the user has named. */
@@ -48,11 +70,21 @@ export function protocolFinder(root: string): ProtocolFinder {
     builtIns,
     find(asked) {
       const { name, file } = listedAs(root, asked);
-      const known = found.get(name) ?? load(root, name, file);
+      const warnings = unusedProtocols(root).flatMap((unused) =>
+        unused.name === name ? unused.warning : [],
+      );
+      const known = found.get(name) ?? { ...load(name, file), warnings };
       found.set(name, known);
       return known;
     },
   };
+}
+
+/** Loads the protocol in a file that lies anywhere, under the name that it would have in `.enbanc/protocols`. */
+export function protocolAt(path: string): FoundProtocol {
+  const file = resolve(path);
+  const name = normalizeName(basename(file) === 'index.ts' ? basename(dirname(file)) : basename(file, '.ts'));
+  return { ...load(name, file), warnings: [] };
 }
 
 const evaluated = new WeakMap<Sources[string], Protocol>();
@@ -89,29 +121,39 @@ export function configFiles(root: string, chosen?: string): ConfigFile[] {
   return readConfigFiles(root, chosen, names);
 }
 
-/** A protocol's name is also that of its table in the config, and of a file. */
-export function isUsableName(name: string): boolean {
-  return /^[a-z][a-z0-9_-]{0,39}$/.test(name) && !Object.hasOwn(settingsSchema.shape, name);
+/** Null for a name that a protocol may have. It is also the name of a file, and of a table in the config. */
+export function whyNotAName(name: string): string | null {
+  if (Object.hasOwn(settingsSchema.shape, name) || name in Object.prototype) {
+    return `"${name}" is a reserved word of the config. Choose another name, such as my-protocol.`;
+  }
+  if (/^[a-z][a-z0-9_-]{0,39}$/.test(name)) return null;
+  return `"${name}" cannot name a protocol. Use up to 40 lower-case letters, digits, "-" and "_", with a letter first.`;
 }
 
-function load(root: string, name: string, file: string | null): FoundProtocol {
+function load(name: string, file: string | null): Omit<FoundProtocol, 'warnings'> {
   const source = file === null ? null : freezeProtocol(file);
-  // A repository that could replace a built-in would have its code run by a bare `enbanc run`.
-  const warnings = usersProtocols(root)
-    .filter((other) => other.name === name && file === null)
-    .map((other) => `${other.file} is not used, since ${name} is built in. Give the file another name.`);
-  return { name, protocol: protocolIn(source ? { [name]: source } : {}, name), source, warnings };
+  return { name, protocol: protocolIn(source ? { [name]: source } : {}, name), source };
 }
 
-function usersProtocols(root: string): ListedProtocol[] {
+interface ProtocolFile {
+  name: string;
+  file: string;
+}
+
+/** All that looks like a protocol, the project's first. A second dot marks something else, such as `pair.test.ts`. */
+function protocolFiles(root: string): ProtocolFile[] {
   const folders = [join(root, PROJECT_PROTOCOLS), join(userConfigFolder(), 'protocols')];
   return folders.flatMap((folder) =>
     entriesOf(folder).flatMap((entry) => {
-      const name = normalizeName(entry.replace(/\.ts$/, ''));
-      const file = entry.endsWith('.ts') ? join(folder, entry) : join(folder, entry, 'index.ts');
-      return isUsableName(name) && existsSync(file) ? { name, file, summary: file } : [];
+      const [, name, extension] = /^([^._][^.]*)(\.[cm]?[jt]s)?$/.exec(entry) ?? [];
+      const file = extension ? join(folder, entry) : join(folder, entry, 'index.ts');
+      return name && existsSync(file) ? { name: normalizeName(name), file } : [];
     }),
   );
+}
+
+function isUsable({ name, file }: ProtocolFile): boolean {
+  return extname(file) === '.ts' && whyNotAName(name) === null;
 }
 
 function entriesOf(folder: string): string[] {

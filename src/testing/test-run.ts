@@ -2,11 +2,17 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync } from '
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { builtIns } from '../api/built-in.ts';
-import { listProtocols, type ProtocolLookup, protocolFinder, protocolOf } from '../api/catalog.ts';
+import {
+  listProtocols,
+  type ProtocolLookup,
+  protocolAt,
+  protocolFinder,
+  protocolOf,
+} from '../api/catalog.ts';
 import type { Protocol } from '../api/protocol.ts';
 import { type ConfigFile, PROJECT_CONFIG, readConfigFile } from '../config/files.ts';
 import { makePlan } from '../config/plan.ts';
-import { type ProtocolFinder, prepareProtocol } from '../config/setup.ts';
+import { type FoundProtocol, type ProtocolFinder, prepareProtocol } from '../config/setup.ts';
 import type { Command } from '../engine/controls/command.ts';
 import { dryReplay } from '../engine/dry-replay.ts';
 import type { Event } from '../engine/journal/events.ts';
@@ -39,8 +45,8 @@ export interface TestRunOptions {
   maxIterations?: number;
   /** What a verb of the protocol's would give to `startRun`. */
   fromVerb?: Record<string, string>;
-  /** The protocols of your own that it calls. */
-  calls?: AnyProtocol[];
+  /** The protocols of your own that it calls, or the paths of their files. */
+  calls?: (AnyProtocol | string)[];
   /** As with an operator at the cockpit, dissent holds a gate, and the end of the rounds is a question. */
   attached?: boolean;
 }
@@ -74,34 +80,36 @@ export interface TestRun {
 
 type Status = ReturnType<typeof statusOf>;
 
-/** Plans a run of a protocol, or of the one with that name. Nothing is played until `play`. */
+/**
+ * Plans a run of a protocol, and plays nothing until `play`. A string that ends in `.ts` is the path of a protocol's
+ * file, which is loaded as `enbanc run` would load it. Any other is the name of a built-in, or of one in the repository.
+ */
 export async function testRun(protocol: AnyProtocol | string, options: TestRunOptions): Promise<TestRun> {
   const stage = realpathSync(mkdtempSync(join(tmpdir(), 'enbanc-test-')));
   try {
     const dir = options.dir
       ? realpathSync(options.dir)
       : makeRepository(join(stage, 'repository'), options.files);
-    const given = [protocol, ...(options.calls ?? [])].filter(
-      (each) => typeof each !== 'string',
-    ) as Protocol[];
-    const plan = await planIn(
-      dir,
-      stage,
-      typeof protocol === 'string' ? protocol : protocol.name,
-      given,
-      options,
-    );
+    const own = loaded(protocol);
+    const given = [own ?? [], ...(options.calls ?? []).map((each) => loaded(each) ?? [])].flat();
+    const plan = await planIn(dir, stage, own?.name ?? String(protocol), given, options);
     const records = new RunRecords(join(stage, 'records', 'runs', `test-${stage.slice(-6).toLowerCase()}`));
     mkdirSync(records.folder, { recursive: true });
     RunLog.create(records.journal, records.id, plan, []);
 
     const lookUp: ProtocolLookup = (state, name = state.plan.protocol) =>
-      given.find((each) => each.name === name) ?? protocolOf(state, name);
+      given.find((each) => each.name === name && !each.source)?.protocol ?? protocolOf(state, name);
     return openTestRun(records, lookUp, options, () => removeFolder(stage));
   } catch (error) {
     await removeFolder(stage);
     throw error;
   }
+}
+
+/** Null for a mere name. */
+function loaded(protocol: AnyProtocol | string): FoundProtocol | null {
+  if (typeof protocol === 'string') return protocol.endsWith('.ts') ? protocolAt(protocol) : null;
+  return { name: protocol.name, protocol: protocol as Protocol, source: null, warnings: [] };
 }
 
 function openTestRun(
@@ -181,16 +189,13 @@ async function planIn(
   root: string,
   home: string,
   name: string,
-  given: Protocol[],
+  given: FoundProtocol[],
   { task = 'Do the task', checks = [], flags, fromVerb, maxIterations }: TestRunOptions,
 ): Promise<Plan> {
   const onDisk = protocolFinder(root);
   const finder: ProtocolFinder = {
     builtIns,
-    find(asked) {
-      const protocol = given.find((each) => each.name === asked);
-      return protocol ? { name: protocol.name, protocol, source: null, warnings: [] } : onDisk.find(asked);
-    },
+    find: (asked) => given.find((each) => each.name === asked) ?? onDisk.find(asked),
   };
   const names = [...given, ...listProtocols(root)].map((each) => each.name);
   const config = join(root, PROJECT_CONFIG);

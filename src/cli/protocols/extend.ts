@@ -4,6 +4,7 @@ import { builtInNamed, builtIns } from '../../api/built-in.ts';
 import { protocolFinder } from '../../api/catalog.ts';
 import { flagsOf } from '../../api/flags.ts';
 import type { Protocol } from '../../api/protocol.ts';
+import { UsageError } from '../../base/errors.ts';
 import { parseInput } from '../../base/parse-input.ts';
 import { normalizeName } from '../../base/spelling.ts';
 import type { FoundProtocol } from '../../config/setup.ts';
@@ -23,8 +24,13 @@ export async function extendCommandLine(program: Command, args: string[]): Promi
     parent.commands.find((command) => command.name() === name) as Command;
 
   for (const named of BUILT_IN) addVerbs(program, named);
-  if (first === 'protocol' && second === 'verb' && third && !third.startsWith('-')) {
-    addVerbs(commandNamed(commandNamed(program, 'protocol'), 'verb'), await find(third));
+  if (first === 'protocol' && second === 'verb' && !third?.startsWith('-')) {
+    if (!third) throw new UsageError('Name a protocol, as in: enbanc protocol verb my-protocol --help');
+    const named = await find(third);
+    if (!named.protocol.verbs) {
+      throw new UsageError(`${named.name} declares no verbs. To run it: enbanc run --protocol ${named.name}`);
+    }
+    addVerbs(commandNamed(commandNamed(program, 'protocol'), 'verb'), named);
   }
   addRunFlags(commandNamed(program, 'demo'), BUILT_IN);
   const run = commandNamed(program, 'run');
@@ -32,14 +38,15 @@ export async function extendCommandLine(program: Command, args: string[]): Promi
   addRunFlags(run, own ? [own, ...BUILT_IN] : BUILT_IN, own ?? undefined);
 }
 
-/** The user's protocol whose flags a `run` may have: the one that it names, or with a flag that nobody knows, the config's. */
+/** The user's protocol whose flags a `run` may have: the one that it names, or with a flag that is not Enbanc's, the config's. */
 async function usersProtocolIn(run: Command, args: string[]): Promise<Named | null> {
   const options = { protocol: { type: 'string' }, config: { type: 'string' } } as const;
   const { protocol, config, ...others } = parseArgs({ args, options, strict: false }).values;
   if (typeof protocol === 'string') return builtInNamed(normalizeName(protocol)) ? null : find(protocol);
 
-  const declared = builtIns.flatMap((each) => flagsOf(each.options)).map(({ name }) => `--${name}`);
-  const known = ['--help', '--h', '--y', ...declared, ...run.options.map(({ long }) => long)];
+  // A built-in's flag counts as unknown, since the chosen protocol may have another of that name.
+  const known = run.options.flatMap(({ long, short }) => [long, `-${short}`]);
+  if ('help' in others || 'h' in others) return null;
   if (Object.keys(others).every((name) => known.includes(`--${name}`))) return null;
   const { configuredProtocol } = await import('../../host/launch/planning.ts');
   const name = await configuredProtocol(process.cwd(), typeof config === 'string' ? config : undefined).catch(

@@ -3,6 +3,16 @@ import { lazy } from '../../lazy.ts';
 
 export function addProtocolCommands(protocol: Command): void {
   protocol
+    .command('new <name>')
+    .description('write .enbanc/protocols/NAME.ts, a short protocol that works as it is')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./new.ts')).create));
+  protocol
+    .command('types')
+    .description('write the types of the API for your editor, after a clone or an upgrade')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./types.ts')).types));
+  protocol
     .command('list')
     .description('the protocols that can be run here')
     .option('--json', 'print JSON')
