@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { listedAs, listProtocols, protocolAt, unusedProtocols } from '../../src/api/catalog.ts';
 import { approve, playRun, writing } from '../support/kit.ts';
 import { makeFolder, openFolder } from '../support/repository.ts';
@@ -67,13 +67,8 @@ describe('loading a file', () => {
 });
 
 describe('the catalog', () => {
-  let config;
-  beforeEach(() => {
-    config = openFolder(makeFolder());
-    vi.stubEnv('XDG_CONFIG_HOME', config.dir);
-  });
-
   function projectWith(...names) {
+    vi.stubEnv('XDG_CONFIG_HOME', makeFolder());
     const project = openFolder(makeFolder());
     project.write(Object.fromEntries(names.map((name) => [`.enbanc/protocols/${name}`, ''])));
     return project.dir;
@@ -101,8 +96,9 @@ describe('the catalog', () => {
   });
 
   test('says that the project’s protocol hides the user’s', () => {
-    config.write({ 'enbanc/protocols/pair.ts': '' });
     const root = projectWith('pair.ts');
+    const config = openFolder(process.env.XDG_CONFIG_HOME);
+    config.write({ 'enbanc/protocols/pair.ts': '' });
     expect(listedAs(root, 'pair').file).toBe(join(root, '.enbanc/protocols/pair.ts'));
     expect(unusedProtocols(root)).toMatchObject([{ warning: expect.stringContaining(config.dir) }]);
   });

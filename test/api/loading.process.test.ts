@@ -153,7 +153,7 @@ describe('a mistake', () => {
   ])('such as %s names its line, and the run goes on once it is mended', async (_, middle, message) => {
     const project = projectWithUsers(mine({ middle }));
     const { exitCode, stdout } = await project.run('--protocol', 'mine');
-    expect(exitCode).toBe(3);
+    expect(exitCode).toBe(4);
     for (const part of [`${project.file}:8: `, message, 'resume --reload']) expect(stdout).toContain(part);
 
     project.edit(mine());
@@ -169,7 +169,7 @@ describe('a mistake', () => {
     await project.enbanc('answer', 'yes');
 
     const { exitCode, stdout } = await project.enbancWith({ env: { ...project.env, SKIP: '1' } }, 'resume');
-    expect(exitCode).toBe(3);
+    expect(exitCode).toBe(4);
     expect(stdout).toContain(`${project.file}:9: `);
     expect(stdout).toMatch(/another path.*look.*only inside run\.step\(\)/s);
     expect((await project.enbanc('resume')).exitCode).toBe(0);

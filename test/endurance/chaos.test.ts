@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { builtIns } from '../../src/api/built-in.ts';
 import { disturb, leaveAlone, seeded } from './chaos.ts';
+import { EXAMPLE } from './chaos-example.ts';
 
 /** For each protocol: runs are disturbed until this many hosts, agents and terminals have been killed. */
 const KILLS = Number(process.env.CHAOS_KILLS ?? 5);
 const SEED = Number(process.env.CHAOS_SEED ?? 1);
 
-test.each(builtIns.map(({ name }) => name))(
+test.each([...builtIns.map(({ name }) => name), EXAMPLE])(
   `%s reaches the same decisions however it is disturbed (seed ${SEED})`,
   { timeout: 300_000 + KILLS * 60_000 },
   async (protocol) => {

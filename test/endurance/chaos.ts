@@ -12,6 +12,7 @@ import { sendCommand } from '../../src/host/send-command.ts';
 import { RunRecords } from '../../src/runs/records.ts';
 import { makeProject } from '../support/project.ts';
 import { openFolder } from '../support/repository.ts';
+import { EXAMPLE, makeExampleProject } from './chaos-example.ts';
 
 /** What the operator says in every run, calm or not. Any other question is a fault of the run. */
 const ANSWERS = { failure: 'retry', command: 'allow', 'human-gate': 'finish' };
@@ -25,13 +26,13 @@ export function seeded(seed) {
 }
 
 export async function leaveAlone(protocol) {
-  const run = await startDemo(protocol);
+  const run = await start(protocol);
   await run.attendUntil(() => false);
   return run.conclude();
 }
 
 export async function disturb(protocol, { random, kills, mayKill, events }) {
-  const run = await startDemo(protocol);
+  const run = await start(protocol);
   const pick = (items) => items[Math.floor(random() * items.length)];
   while (mayKill()) {
     const target = run.state().seq + 1 + Math.floor((random() * 2 * events) / BLOWS_PER_RUN);
@@ -91,13 +92,17 @@ async function meddle(run, pick) {
   if (pick([true, false, false])) return killHost(run);
 }
 
-async function startDemo(protocol) {
-  const project = makeProject();
+/** A built-in plays its demo. */
+async function start(protocol) {
+  const isExample = protocol === EXAMPLE;
+  const project = isExample ? makeExampleProject() : makeProject();
   const runs = join(project.home, 'runs');
   const run = {
     project,
     story: [],
-    host: project.enbanc('demo', protocol, '--wait'),
+    host: isExample
+      ? project.run('--protocol', protocol, '--wait')
+      : project.enbanc('demo', protocol, '--wait'),
     records: null,
     state: () => fold(readJournal(run.records.journal).events),
     // The run may have moved on, so that the command no longer fits.

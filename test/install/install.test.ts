@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -69,3 +69,68 @@ test('installed into a project from a git URL, it builds itself and runs the dem
   await machine.install(`git+file://${CHECKOUT}`);
   await expectDemo(machine, join(machine.project, 'node_modules/.bin/enbanc'));
 });
+
+test('a project that has installed it gets the types, and tests a protocol on the kit', async () => {
+  const machine = makeMachine();
+  await machine.install(await pack());
+  const project = openFolder(machine.project);
+  const tool = (path, ...args) => machine.run('node', join(CHECKOUT, 'node_modules', path), ...args);
+  cpSync(join(machine.project, 'node_modules/enbanc/examples'), join(machine.project, 'examples'), {
+    recursive: true,
+  });
+  const compilerOptions = {
+    module: 'nodenext',
+    strict: true,
+    noEmit: true,
+    allowImportingTsExtensions: true,
+  };
+  project.write({
+    'package.json': JSON.stringify({ ...JSON.parse(project.read('package.json')), type: 'module' }),
+    'tsconfig.json': JSON.stringify({ compilerOptions }),
+    'kit.ts': kitUser("(await import('./examples/tests-first.ts')).default"),
+    'plain.js': kitUser("'examples/tests-first.ts'"),
+    'node.test.js':
+      "import { test } from 'node:test'; import { play } from './plain.js'; test('it plays', play);",
+    'vite.test.js': "import { play } from './kit.ts'; test('it plays', play);",
+  });
+  expect(await tool('typescript/bin/tsc')).toMatchObject({ exitCode: 0, stdout: '' });
+  expect(await machine.run('node', '--test', 'node.test.js')).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/pass 1\b/),
+  });
+  expect(await tool('vitest/vitest.mjs', 'run', '--globals', 'vite.test.js')).toMatchObject({ exitCode: 0 });
+
+  const example = project.read('examples/tests-first.ts');
+  project.write({
+    'role.ts': example.replace("turn('coder'", "turn('codr'"),
+    'option.ts': example.replace('options.tests', 'options.test'),
+    'value.ts': example.replace("default('test')", 'default(1)'),
+  });
+  const { stdout } = await tool('typescript/bin/tsc');
+  expect(stdout).toMatch(/^role\.ts.*"codr"/m);
+  expect(stdout).toMatch(/^option\.ts.*Property 'test' does not exist/m);
+  expect(stdout).toMatch(/^value\.ts.*error/m);
+  expect(project.read('node_modules/enbanc/dist/types/src/engine/run.d.ts')).toMatch(/\*\/\s+turn</);
+});
+
+/** A module that is both JavaScript and TypeScript. Its `play` throws unless the kit works, and shares the API's classes. */
+function kitUser(protocol) {
+  return `import { UsageError } from 'enbanc';
+import { testRun } from 'enbanc/testing';
+
+export async function play() {
+  const run = await testRun(${protocol}, {
+    checks: ['test ! -e test/a.txt || test -e src/a.txt'],
+    agents: {
+      tester: (turn) => (turn.write('test/a.txt', 'a'), 'Wrote a test.'),
+      coder: (turn) => (turn.write('src/a.txt', 'a'), 'Wrote the code.'),
+      critic: () => ({ passed: true, summary: 'Fine.' }),
+    },
+  });
+  const { outcome } = await run.play().finally(run.dispose);
+  if (outcome !== 'accepted') throw new Error('The run is ' + outcome);
+  const refusal = await testRun('unknown', { agents: {} }).catch((error) => error);
+  if (!(refusal instanceof UsageError)) throw new Error('The kit has classes of its own.');
+}
+`;
+}
