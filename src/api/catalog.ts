@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../base/errors.ts';
 import { normalizeName } from '../base/spelling.ts';
 import { suggestion } from '../base/suggestion.ts';
@@ -111,8 +112,25 @@ export function reloadSources({ id, plan, sources }: RunState): Sources {
     throw new UsageError(`${id} follows ${plan.protocol}, which is built in, so there is nothing to reload.`);
   }
   const reloaded = Object.entries(sources).map(([name, { entry }]) => [name, freezeProtocol(entry)] as const);
-  for (const [, source] of reloaded) evaluateProtocol(source);
+  for (const [name, source] of reloaded) {
+    const change = changeToThePlan(protocolIn(sources, name), evaluateProtocol(source));
+    if (change) {
+      throw new UsageError(
+        `${source.entry} ${change}, and ${id} keeps the roles and options that it began with. Take that edit back, or start a new run.`,
+      );
+    }
+  }
   return Object.fromEntries(reloaded);
+}
+
+/** A reload does not plan the run again, so the new code would find such a role or option missing. */
+function changeToThePlan(before: Protocol, after: Protocol): string | null {
+  const role = Object.entries(after.roles ?? {}).find(
+    ([name, spec]) => !isDeepStrictEqual(spec, before.roles?.[name]),
+  );
+  if (role) return `has added or changed the role "${role[0]}"`;
+  const option = Object.keys(after.options?.shape ?? {}).find((key) => !before.options?.shape[key]);
+  return option ? `has added the option "${option}"` : null;
 }
 
 /** The config files that exist, the weaker first. `chosen` takes the place of the project's own. */

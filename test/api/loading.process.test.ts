@@ -115,11 +115,18 @@ describe('editing the file in mid-run', () => {
     expect(roles(project)).toEqual(['author', 'critic']);
   });
 
-  test('that does not load is refused by --reload, and the run goes on with the old code', async () => {
+  test('that does not load or needs another plan is refused by --reload, and the run goes on with the old code', async () => {
     const project = await editedAtQuestion();
     project.edit(mine({ middle: 'const = 1;' }));
     const refused = await project.enbanc('resume', '--reload');
     expect(refused).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(`${project.file}:8: `) });
+    for (const [edited, cause] of [
+      [mine({ middle, keys: 'options: z.object({ more: z.int().default(1) }),' }), 'added the option "more"'],
+      [mine({ middle }).replace("can: 'read'", "can: 'run'"), 'changed the role "critic"'],
+    ]) {
+      project.edit(edited);
+      expect((await project.enbanc('resume', '--reload')).stderr).toContain(cause);
+    }
     expect((await project.enbanc('resume')).exitCode).toBe(0);
   });
 });
