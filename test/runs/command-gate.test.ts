@@ -219,7 +219,9 @@ test('a Tribunal run’s launch text, briefs, command question and refusals do n
   const briefs = project.calls().map(({ brief }) => brief);
   expect(briefs.length).toBeGreaterThan(1);
   const texts = [launch.stdout, launch.stderr, stderr, help.stdout, briefs, project.events('question.asked')];
-  expect(JSON.stringify(texts)).not.toMatch(/triad/i);
+  // The launch text has the path of the test's agent, which may hold any word.
+  const testFolder = join(import.meta.dirname, '..');
+  expect(JSON.stringify(texts).replaceAll(testFolder, '')).not.toMatch(/triad/i);
 });
 
 test('the launch says so when one rule file hides the other', async () => {
