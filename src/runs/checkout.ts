@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { Plan } from '../engine/plan.ts';
 import { Checkout } from '../workspace/snapshots/checkout.ts';
-import { importFromRefs, seedFromIndex } from '../workspace/snapshots/snapshots.ts';
+import { importFromRefs, importTrees, seedFromIndex } from '../workspace/snapshots/snapshots.ts';
 import { openStore, type Store } from '../workspace/snapshots/store.ts';
 import type { RunRecords } from './records.ts';
 
@@ -30,5 +30,13 @@ export function openRunStore(records: RunRecords, plan: Plan): Promise<Store> {
   return openStore(root, { gitFolder: records.snapshots, scratch: records.scratch }, async (store) => {
     await seedFromIndex(store, root);
     await importFromRefs(store, root, records.id, plan.base?.commit);
+    await importTrees(store, root, idsInOldJournal(records));
   });
+}
+
+/** Version 1 also wrote trees with no ref into the user's repository, and the results of steps hold their ids. */
+function idsInOldJournal({ journal }: RunRecords): string[] {
+  const text = existsSync(journal) ? readFileSync(journal, 'utf8') : '';
+  if (!text.startsWith('{"v":1,')) return [];
+  return [...new Set(text.match(/(?<=")[0-9a-f]{40}(?:[0-9a-f]{24})?(?=")/g))];
 }

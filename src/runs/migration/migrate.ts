@@ -2,7 +2,7 @@ import { type EventBody, JOURNAL_VERSION } from '../../engine/journal/events.ts'
 import { StepKeys } from '../../engine/scope/step-keys.ts';
 import type { RunState } from '../../engine/state/state.ts';
 import type { Renaming } from './renaming.ts';
-import { triad } from './triad.ts';
+import { notedAtHumanGate, triad } from './triad.ts';
 import { trident } from './trident.ts';
 import { triforge } from './triforge.ts';
 import { trio } from './trio.ts';
@@ -20,7 +20,8 @@ const OF_A_STEP = /^(own\/.*?)(\/asks\/.*)$/;
  */
 export function migrationOf(state: RunState): EventBody[] {
   if (state.version === JOURNAL_VERSION) return [];
-  return [{ type: 'journal.migrated', ...renameAll(state) }];
+  const noted = state.plan.protocol === 'triad' ? notedAtHumanGate(state) : [];
+  return [{ type: 'journal.migrated', ...renameAll(state) }, ...noted];
 }
 
 function renameAll(state: RunState): {

@@ -54,6 +54,15 @@ export async function importFromRefs(
   }
 }
 
+/** Copies those of the objects that are trees in the user's repository, with their files. */
+export async function importTrees(store: Store, root: string, ids: string[]): Promise<void> {
+  if (ids.length === 0) return;
+  const user = new Git(root);
+  const input = `${ids.join('\n')}\n`;
+  const kinds = await user.text(['cat-file', '--batch-check=%(objecttype) %(objectname)'], { input });
+  await copyObjects(user, store, kinds.match(/(?<=^tree )\w+/gm) ?? [], '--revs');
+}
+
 /** Takes over a snapshot of another run's. */
 export async function importSnapshot(store: Store, from: Git, commit: string, label: string): Promise<void> {
   await copyObjects(from, store, [commit], '--revs');
