@@ -1,3 +1,4 @@
+import { Console } from 'node:console';
 import { existsSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, extname, resolve } from 'node:path';
@@ -184,7 +185,9 @@ function functionOf(
   code: string,
 ): (exports: Exports, require: (name: string) => unknown) => void {
   try {
-    return compileFunction(code, ['exports', 'require'], { filename: path }) as () => void;
+    // With --json, standard output holds nothing but events, so a protocol's own logging goes to standard error.
+    const contextExtensions = [{ console: new Console(process.stderr) }];
+    return compileFunction(code, ['exports', 'require'], { filename: path, contextExtensions }) as () => void;
   } catch (error) {
     // The stack of a syntax error begins with its place.
     const place = String((error as Error).stack).split('\n', 1)[0];

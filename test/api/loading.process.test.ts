@@ -91,6 +91,13 @@ describe('finding a protocol', () => {
   });
 });
 
+test('what a protocol logs stays out of the events of --json', async () => {
+  const project = projectWithUsers(mine({ middle: "console.log('Halfway');" }));
+  const { stdout, stderr } = await project.run('--protocol', 'mine', '--json');
+  expect(stdout.split('\n').map((line) => JSON.parse(line).type)).toContain('run.finished');
+  expect(stderr).toContain('Halfway');
+});
+
 describe('editing the file in mid-run', () => {
   const middle = "await run.ask('Go on?', { yes: 'Yes' });";
 
@@ -113,6 +120,13 @@ describe('editing the file in mid-run', () => {
     expect((await project.enbanc('resume', '--reload')).exitCode).toBe(0);
     expect(project.calls('critic')).toMatchObject([{ brief: expect.stringContaining('The new words.') }]);
     expect(roles(project)).toEqual(['author', 'critic']);
+  });
+
+  test('in the checkout is no tampering once it is reloaded', async () => {
+    const project = makeProject({ cast, files: { [FILE]: mine({ middle: 'throw new Error("Oops");' }) } });
+    expect((await project.run('--protocol', 'mine')).exitCode).toBe(4);
+    project.write({ [FILE]: mine() });
+    expect((await project.enbanc('resume', '--reload')).exitCode).toBe(0);
   });
 
   test('that does not load or needs another plan is refused by --reload, and the run goes on with the old code', async () => {
