@@ -47,11 +47,13 @@ test('kill -9 after each git command that merges or promotes merges nothing twic
   const bin = makeFolder();
   const moments = [
     'checkout-index',
-    'reset --quiet --pathspec-from-file',
+    'reset --quiet * --pathspec-from-file',
     'enbanc: promotion',
     'moving to main',
   ];
-  const cases = moments.map((words, index) => `*"${words}"*) mkdir ${bin}/${index} 2>&- && kill -9 $PPID;;`);
+  const cases = moments.map(
+    (words, index) => `*${words.replaceAll(' ', '\\ ')}*) mkdir ${bin}/${index} 2>&- && kill -9 $PPID;;`,
+  );
   const git = findProgram('git', process.env, '.');
   writeFileSync(
     join(bin, 'git'),
