@@ -18,7 +18,6 @@ const ROLES = ['scout', 'lead', 'builder', 'repair', 'evaluator'];
  */
 export function makeTrio(parts = {}, { files = {} } = {}) {
   const repository = makeRepository({ 'README.md': '# Sample\n', ...files });
-  const agents = Object.fromEntries(ROLES.map((role) => [role, (turn) => play(turn, parts)]));
   const runs = [];
   const command = (given) => runs.at(-1).command(given);
   const events = (type?) =>
@@ -27,6 +26,9 @@ export function makeTrio(parts = {}, { files = {} } = {}) {
       .events()
       .filter((event) => !type || event.type === type);
   const calls = (role?) => runs.flatMap(({ turns }) => turns).filter((turn) => !role || turn.role === role);
+  // `call` counts on from earlier runs.
+  const agent = (turn) => play({ ...turn, call: calls(turn.role).length }, parts);
+  const agents = Object.fromEntries(ROLES.map((role) => [role, agent]));
 
   async function start(options = {}) {
     runs.push(await startRun('trio', { dir: repository.dir, task: TASK, agents, ...options }));

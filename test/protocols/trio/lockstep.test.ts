@@ -176,7 +176,7 @@ test('only the operator’s answer is passed on, once, and never what an agent w
         : rule(number === 2 ? 'ITERATE' : 'SHIP'),
   });
   expect(await project.run()).toBe(3);
-  expectproject.question().toMatchObject({ kind: 'human-check', choices: ['answer', 'stop'] });
+  expect(project.question()).toMatchObject({ kind: 'human-check', choices: ['answer', 'stop'] });
   expect(project.events('question.asked')[0].detail).toBe('1. Look at the banner.');
   expect((await project.mailbox()).status).toBe('needs_human');
 

@@ -149,6 +149,20 @@ test('with --worktree, from a subfolder, the mailbox and its commits stay on the
   expect(project.git('status', '--porcelain', '--ignored')).toBe('');
 });
 
+// The second run finds its base in the first one's records, which two runs on the kit do not share.
+test('tampering that an earlier run left unaccepted still holds the gate', async () => {
+  const project = makeTrioProject(
+    {
+      build: ({ number, git }) => void (number === 1 && git('rm', '--quiet', 'test/a.test.js')),
+      evaluate: ({ number, rule }) => rule(number === 1 ? 'ITERATE' : 'SHIP'),
+    },
+    { files: { 'test/a.test.js': "test('a', () => expect(1).toBe(1));\n" } },
+  );
+  expect((await project.run('--once')).exitCode).toBe(1);
+  expect((await project.enbanc('run')).exitCode).toBe(3);
+  expect((await project.question()).kind).toBe('tampering');
+});
+
 test('the flags and the variables for the mode are read by the built program', async () => {
   const project = makeTrioProject({}, { env: { TRIO_MODE: 'parallel' } });
   const refusal = async (...flags) => {
