@@ -2,12 +2,19 @@ import { type Candidate, type Gate, prompts, prose } from 'enbanc';
 import { type BoundAnswer, validAnswer } from './answers.ts';
 import { driftOf, type MailboxDrift } from './history/drift.ts';
 import { type Iteration, type Loop, log, setState, step } from './iteration.ts';
-import { bound, joinVerdict, overruled, parseVerdict, type Ruling, splitVerdict } from './mailbox/verdict.ts';
+import {
+  bound,
+  joinVerdict,
+  overruled,
+  parseVerdict,
+  splitVerdict,
+  type VerdictLine,
+} from './mailbox/verdict.ts';
 import { decide, type Evaluation } from './rules/evaluation.ts';
 import { type Evaluated, evaluate, verdictOnWhole } from './turns/evaluate.ts';
 import { retire } from './turns/retire.ts';
 
-const FULL_PASS: Ruling = { word: 'ITERATE', scope: null, paths: [] };
+const FULL_PASS: VerdictLine = { word: 'ITERATE', scope: null, paths: [] };
 
 export interface Work {
   /** What the author said of its work. */

@@ -21,7 +21,7 @@ export interface Shipment extends Dispatch {
   iteration: number;
   /** The mailbox, from the root. */
   path: string;
-  /** That and the repository's other mailboxes. */
+  /** The mailbox and the repository's other mailboxes. */
   records: string[];
 }
 
@@ -56,7 +56,7 @@ export async function retirementFaults(
   return faults;
 }
 
-/** For a SHIP that no journal vouches for: all must follow from the mailbox and git, and nothing may have changed. */
+/** What is wrong with a SHIP that the run found in its mailbox. Git must confirm it, and nothing may have changed since. */
 export async function standingShipFaults(
   git: repo.Git,
   mailbox: Mailbox,
@@ -96,7 +96,7 @@ async function mailboxCommit(git: repo.Git, shipment: Shipment): Promise<Commit 
   return ruling?.word === 'SHIP' && attempt === shipment.attempt ? commit : null;
 }
 
-/** Those that slices name with `repo:`, each with the uncommitted files that its slice declares. */
+/** The repositories that slices name with `repo:`, each with the uncommitted files that its slice declares. */
 async function otherRepositories(mailbox: Mailbox): Promise<{ git: repo.Git; owed: string[] }[]> {
   const slices = (parsePlan(mailbox.read('PLAN.md')).slices ?? []).filter((slice) => !isAtHome(slice));
   const repositories = [];

@@ -68,13 +68,13 @@ async function planVersions(git: repo.Git, mailboxPath: string): Promise<PlanVer
   return versions.filter(({ slices }) => slices !== null);
 }
 
-/** The revisions that history shows to be older than the slice. Null where it does not show. */
+/** The revisions from before a slice was planned, going by the history of PLAN.md. Null if that history does not tell. */
 function beforePlanning(id: string, versions: PlanVersion[]): string | null {
   const sliceIn = (version?: PlanVersion): Slice | undefined =>
     version?.slices?.find((slice) => slice.id === id);
   const lastWithout = versions.findIndex((version) => !sliceIn(version));
   const first = versions[(lastWithout < 0 ? versions.length : lastWithout) - 1];
-  // A plan is mostly committed after its work. One that still says `planned` was committed before.
+  // A plan is usually committed after its work, but a slice that it still calls `planned` had no work yet.
   const isAhead = sliceIn(first)?.status === 'planned' && !RETIREMENT_SUBJECT.test(first?.subject ?? '');
   return isAhead ? `${first?.sha}^@` : (versions[lastWithout]?.sha ?? null);
 }

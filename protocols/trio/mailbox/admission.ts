@@ -34,7 +34,7 @@ export function requireVacant(mailbox: Mailbox): void {
   );
 }
 
-/** A goal that was swapped under a loop would be judged by the old one's plan and verdicts. */
+/** Refuses a goal that no longer states the loop's mission, since the plan and the verdicts are about the old goal. */
 export function requireMission(mailbox: Mailbox): void {
   const { mission } = parseState(mailbox.read('STATE.md'));
   const goal = mailbox.read('GOAL.md');

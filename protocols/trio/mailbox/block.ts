@@ -11,7 +11,7 @@ export interface Grammar<Schema extends z.ZodObject> {
   file: string;
   /** The block's own key, such as `slices`. */
   key: string;
-  /** Its first key opens an entry. */
+  /** The form of an entry. The schema's first key is the one that opens an entry. */
   schema: Schema;
   /** Keys whose value is prose, and may wrap onto deeper lines. */
   proseKeys?: string[];
@@ -91,7 +91,7 @@ function readAsYaml<Schema extends z.ZodObject>(
   return entries.every(({ value }) => value !== null) ? { fence, entries, problems: [] } : null;
 }
 
-/** YAML takes a sentence with a colon for a table. */
+/** Turns a value back into text. YAML parses a sentence with a colon as a mapping. */
 function asText(value: unknown): string {
   if (!replies.isObject(value)) return prose.oneLine(String(value ?? ''));
   return Object.entries(value)
@@ -130,7 +130,7 @@ function readByLines<Schema extends z.ZodObject>(
   return { fence, entries, problems: problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)) };
 }
 
-/** The first draft holds what comes before any entry. */
+/** Groups lines into entries. The first group holds the lines that come before any entry. */
 function cut(lines: Line[], opener: string, proseKeys: string[]): Draft[] {
   let draft: Draft = { fields: [], strays: [] };
   const drafts = [draft];

@@ -7,7 +7,7 @@ import { BLANK_STATE, parseState, withFields } from './state.ts';
 
 const RUNTIME_FILES = ['.repairs', HEARTBEAT, SESSION, LOCK, LAST_RUN, '*.tmp'];
 
-/** Adds what a mailbox lacks. The one thing that it replaces is a goal that says nothing. */
+/** Adds the files and the state's keys that a mailbox lacks. It replaces only a GOAL.md that states no mission. */
 export function createMissingFiles(mailbox: Mailbox, task: string, maxIterations: number): void {
   if (missionOf(mailbox.read('GOAL.md')) === '' && (task !== '' || mailbox.find('GOAL.md') === null)) {
     mailbox.write('GOAL.md', goalFile(task));

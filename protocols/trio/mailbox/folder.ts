@@ -75,7 +75,7 @@ export class Mailbox {
     return this.#bytes(name)?.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
   }
 
-  /** Null for a link too, which is replaced and never written through. */
+  /** Null for a missing file, and for a symlink, which must be replaced and never written through. */
   #bytes(name: string): Buffer | null {
     const path = this.pathOf(name);
     return lstatSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : null;

@@ -32,7 +32,7 @@ export interface Liveness {
   pid: number | null;
 }
 
-/** Whether a driver, of any make, is at work in the mailbox. */
+/** Whether a driver, be it Enbanc or another tool, is at work in the mailbox. */
 export function livenessOf(mailbox: Mailbox, now = Date.now()): Liveness {
   const beat = readSidecar(mailbox.pathOf(HEARTBEAT));
   const session = readSidecar(mailbox.pathOf(SESSION));
@@ -58,7 +58,7 @@ export function pulseOf({ schema, done, updated_at, ttl_s, pid }: Sidecar, now: 
   return pid !== null && !isRunning(pid) ? 'pid-dead' : 'fresh';
 }
 
-/** The pid in the lock, alive or not. */
+/** The pid in the lock, whether or not that process still runs. */
 export function lockHolder(mailbox: Mailbox): number | null {
   const text = readSmall(mailbox.pathOf(`${LOCK}/pid`))?.trim() ?? '';
   return /^[1-9]\d{0,8}$/.test(text) ? Number(text) : null;

@@ -49,8 +49,8 @@ export function appendLog(mailbox: Mailbox, iteration: number, role: string, tex
 }
 
 /**
- * The log as it should be after a turn: all that it held before, then what is new. A role that replaced the
- * file takes nothing away, and one whose turn ran twice is not heard twice.
+ * The log as it should be after a turn: all that it held before, then what is new. No line is lost if a role
+ * replaced the file, and none is repeated if a turn ran twice.
  */
 export function mendLog(before: string, after: string): { log: string; added: string } {
   const kept = before.trimEnd();

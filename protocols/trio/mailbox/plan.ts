@@ -34,7 +34,7 @@ export type Slice = z.output<typeof sliceSchema>;
 export interface Plan {
   /** Null when the block is missing or malformed. */
   slices: Slice[] | null;
-  /** Empty when it is merely missing. */
+  /** Empty when the block is only missing. */
   problems: Problem[];
 }
 

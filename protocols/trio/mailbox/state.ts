@@ -82,7 +82,7 @@ export function parseState(text: string): State {
   };
 }
 
-/** Replaces each key where it counts, adds new ones below the others, and keeps every other line. */
+/** Replaces the last line of each key, adds new keys below the others, and keeps every other line. */
 export function withFields(text: string, fields: StateFields): string {
   let lines = text.trim() === '' ? [] : text.replace(/\n$/, '').split('\n');
   for (const [key, value] of Object.entries(fields)) {
@@ -136,7 +136,7 @@ export function statusOf({ status }: State): string {
   return word === 'ship' ? 'shipped' : word;
 }
 
-/** Whether its iteration was cut short, and so goes on under the same number. */
+/** Whether the mailbox's last iteration was cut short, and so goes on under the same number. */
 export function resumesIteration(state: State): boolean {
   const isCutShort = ['lead-running', 'repair-running', 'lead-done'].includes(state.phase ?? '');
   const isAnswered = ['blocked', 'needs_human', 'error'].includes(statusOf(state));

@@ -11,9 +11,9 @@ import {
   apparentWord,
   isSameCommit,
   parseVerdict,
-  type Ruling,
   splitVerdict,
   type Verdict,
+  type VerdictLine,
 } from './verdict.ts';
 
 const REQUIRED_FILES = ['GOAL.md', 'STATE.md', 'PLAN.md', 'REPORT.md', 'VERDICT.md', 'LOG.md'];
@@ -29,10 +29,10 @@ export interface Survey {
   iteration: number | null;
   max_iterations: number | null;
   repairs: number;
-  verdict: Ruling['word'] | null;
+  verdict: VerdictLine['word'] | null;
   /** What a verdict seems to say, even where it does not parse. Nothing is routed on it. */
   apparent_verdict: string | null;
-  scope: Ruling['scope'];
+  scope: VerdictLine['scope'];
   paths: string[];
   criteria: Criterion[];
   human_check: string | null;
@@ -94,7 +94,7 @@ export function survey(mailbox: Mailbox, committed: string[] = []): Survey {
   };
 }
 
-/** What schema 1 requires, and older mailboxes may do without. */
+/** The files and keys that are missing from a mailbox of schema 1. Older mailboxes do not need them. */
 function gaps(texts: Map<string, string | null>, missingKeys: string[]): Problem[] {
   const problem = (file: string, message: string): Problem => ({ file, line: null, message });
   return [

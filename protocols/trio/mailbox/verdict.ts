@@ -7,7 +7,7 @@ const HEAD = /^(?:#\s*)?VERDICT\s*:\s*(\w+)(.*)$/i;
 const SLICE_HEADING = /^##\s*slice\s+(\S+)\s+@\s*([0-9a-f]{4,64})\s*[—–-]+\s*(SHIP|ITERATE)\b/i;
 
 /** The first line of a verdict, which alone is routed on. */
-export interface Ruling {
+export interface VerdictLine {
   word: (typeof WORDS)[number];
   scope: 'design' | 'local' | null;
   paths: string[];
@@ -22,7 +22,7 @@ export interface Grade {
 
 export interface Verdict {
   /** Null when there is none yet, or the first line is malformed. */
-  ruling: Ruling | null;
+  ruling: VerdictLine | null;
   problem: Problem | null;
   attempt: string | null;
   evaluated: string | null;
@@ -54,7 +54,7 @@ export function parseVerdict(text: string, isOpenLoop = false): Verdict {
 }
 
 /** The ruling that a line gives, whatever Markdown marks it has. */
-export function rulingIn(line: string): Ruling | null {
+export function rulingIn(line: string): VerdictLine | null {
   const head = parseHead(unmarked(line));
   return typeof head === 'string' ? null : head;
 }
@@ -80,8 +80,8 @@ function unmarked(line: string): string {
     .trim();
 }
 
-/** Returns what is wrong with a line that is no ruling. */
-function parseHead(line: string): Ruling | string {
+/** Parses a verdict's first line. If that fails, it returns what is wrong with the line. */
+function parseHead(line: string): VerdictLine | string {
   const [, written, rest = ''] = HEAD.exec(line) ?? [];
   const word = WORDS.find((known) => known === written?.toUpperCase());
   if (!word)
@@ -109,7 +109,7 @@ export function gradeHeading({ slice, sha, word }: Grade): string {
   return `## slice ${slice} @${sha} — ${word}`;
 }
 
-export function rulingLine({ word, scope, paths }: Ruling): string {
+export function rulingLine({ word, scope, paths }: VerdictLine): string {
   if (scope === null) return `VERDICT: ${word}`;
   return `VERDICT: ${word} scope=${scope === 'local' ? `local:${paths.join(',')}` : scope}`;
 }
@@ -122,13 +122,13 @@ export function apparentWord(text: string): string | null {
 }
 
 /** Puts another ruling at the top, with the reason below it. The evaluator's own words stay. */
-export function overruled(text: string, word: Ruling['word'], reason: string): string {
+export function overruled(text: string, word: VerdictLine['word'], reason: string): string {
   const head = `VERDICT: ${word}\n\n${reason}\n`;
   if (text.startsWith(head)) return text;
   return `${head}\n${text.trimStart().replace(/^.*\n*/, '')}`;
 }
 
-/** Parts an open-loop file into the integration verdict, and the slices' sections below it. */
+/** Splits an open-loop file into the integration verdict, and the slices' sections below it. */
 export function splitVerdict(text: string): { head: string; sections: string } {
   const lines = text.split('\n');
   const first = proseOf(text).find((line) => parseGrade(line.text));
@@ -159,7 +159,7 @@ export function withSectionsOf(earlier: string, text: string): string {
   return joinVerdict(head, [...lost, sections].join('\n\n').trim());
 }
 
-/** Adds the lines that tie a verdict to its evaluation, where its author could leave them out. */
+/** Adds the `attempt:` and `evaluated:` lines to a verdict that lacks them. */
 export function bound(text: string, attempt: string, pin: string | null): string {
   const verdict = parseVerdict(splitVerdict(text).head);
   const missing = [

@@ -11,7 +11,7 @@ export interface Backlog {
   /** The slice to build, once no fault is live. */
   next: string | null;
   isBackedUp: boolean;
-  /** What is wrong with its own files and entries. */
+  /** What is wrong with the plan and the queue. */
   problems: string[];
 }
 

@@ -1,15 +1,8 @@
-import {
-  type Decision,
-  type Finding,
-  type Ruling as FindingRuling,
-  prose,
-  type ReviewSummary,
-  replies,
-} from 'enbanc';
+import { type Decision, type Finding, prose, type ReviewSummary, type Ruling, replies } from 'enbanc';
 import { blockingIssuesIn, criteriaIn, tally } from '../mailbox/criteria.ts';
 import { sectionsIn } from '../mailbox/markdown.ts';
 import { describeProblem } from '../mailbox/problem.ts';
-import { isSameCommit, parseVerdict, type Ruling, rulingLine } from '../mailbox/verdict.ts';
+import { isSameCommit, parseVerdict, rulingLine, type VerdictLine } from '../mailbox/verdict.ts';
 import { objectionsIn } from './shipping.ts';
 
 const CITATION = /([\w./-]+\.\w+):(\d+)/;
@@ -29,7 +22,7 @@ export interface Dispatch {
 }
 
 export interface Evaluation {
-  ruling: Ruling;
+  ruling: VerdictLine;
   /** The verdict, without an open loop's slice sections. */
   text: string;
   /** A check is left to a person, and no answer has come. */
@@ -108,8 +101,8 @@ function explanationOf({ ruling: { word, scope, paths }, text }: Evaluation): st
   return [`the evaluator says ${word}`, place, figuresOf(text)].filter(Boolean).join('; ');
 }
 
-/** The lines under `## Rulings`, such as `- f-1a2b: closed — it is handled now`. One that hedges upholds its finding. */
-export function rulingsIn(verdict: string): FindingRuling[] {
+/** The lines under `## Rulings`, such as `- f-1a2b: closed — it is handled now`. A line that hedges upholds its finding. */
+export function rulingsIn(verdict: string): Ruling[] {
   const lines = sectionsIn(verdict, /^rulings?\b/i).flatMap((section) => section.lines);
   return lines.flatMap(({ text }) => {
     const line = text.replaceAll(/\*\*|`/g, '');
@@ -118,7 +111,7 @@ export function rulingsIn(verdict: string): FindingRuling[] {
     const [, closing, rest = '', why] = CLOSED.exec(said) ?? [];
     const isClosed =
       closing !== undefined && !replies.isConditional(rest) && !OPEN.test(rest) && !rest.includes('?');
-    // Prose that goes on from an item is no item of its own.
+    // A line that continues the item above is no ruling.
     const isItem = isClosed || /^\s?([-*+|[]|\d+[.)]|\S+:)/.test(line);
     return isItem ? { id, stands: !isClosed, why: isClosed ? why : said } : [];
   });

@@ -22,7 +22,7 @@ interface Sources {
   earlier: number;
 }
 
-/** A stop at the top of the file, else the grade in the reply, else one that was appended to the file. */
+/** Finds a slice's grade in the reply or in VERDICT.md. A BLOCKED or NEEDS_HUMAN at the top of either comes first. */
 export function gradeIn(sources: Sources, slice: string, sha: string): Evaluation | null {
   const { file, earlier } = sources;
   const reply = withPlainHead(sources.reply);
@@ -36,7 +36,7 @@ export function gradeIn(sources: Sources, slice: string, sha: string): Evaluatio
     ...sectionsOn(file, slice, sha).slice(earlier),
     ...(ruling ? [{ ruling, text: asSection(reply) }] : []),
   ];
-  // Where they differ, the work has not passed.
+  // If the grades disagree, ITERATE wins.
   return stops[0] ?? grades.find((grade) => grade.ruling.word === 'ITERATE') ?? grades[0] ?? null;
 }
 
@@ -77,7 +77,7 @@ export function faultOf(
   };
 }
 
-/** No line of a section may pass for the verdict on the whole, or for another slice's grade. A condition in one is kept. */
+/** Removes the lines that would be read as the whole work's verdict or as another grade. A condition in such a line is kept. */
 function asSection(text: string): string {
   const lines = linesOf(text).flatMap((line) => {
     const condition = conditionIn(line.text);

@@ -1,5 +1,5 @@
 import type { Status } from '../mailbox/state.ts';
-import type { Ruling } from '../mailbox/verdict.ts';
+import type { VerdictLine } from '../mailbox/verdict.ts';
 
 export const MAX_REPAIRS = 2;
 
@@ -13,7 +13,7 @@ export interface Route {
 }
 
 /** What follows a verdict. A SHIP is `shipped` only once its retirement is verified. */
-export function route({ word, scope }: Ruling, repairs: number): Route {
+export function route({ word, scope }: VerdictLine, repairs: number): Route {
   if (word === 'SHIP') return { next: 'retire', repairs, status: 'needs_retirement', isCapped: false };
   if (word === 'BLOCKED') return { next: 'ask', repairs, status: 'blocked', isCapped: false };
   if (word === 'NEEDS_HUMAN') return { next: 'ask', repairs, status: 'needs_human', isCapped: false };

@@ -29,7 +29,7 @@ export function objectionsIn(verdict: string): string[] {
   ];
 }
 
-/** What a SHIP of the whole goal has left unshown. */
+/** The evidence and the criteria that a SHIP of the whole goal lacks. */
 export function gapsIn(verdict: string, plan: string): string[] {
   const criteria = criteriaIn(verdict);
   if (criteria.length === 0 || !hasEvidence(verdict)) {
@@ -37,7 +37,7 @@ export function gapsIn(verdict: string, plan: string): string[] {
       'SHIP needs evidence. Under "## Criteria results", give each as "- <criterion>: PASS — <what you ran, and what it showed>".',
     ];
   }
-  // Only names can be matched, and only where the verdict goes by the plan's.
+  // Criteria are matched by ids such as AC1, and only if the verdict uses at least one of the plan's.
   const planned = sectionText(plan, /^acceptance/i)
     .split('\n')
     .flatMap((line) => CRITERION_ID.exec(line)?.[1] ?? []);
