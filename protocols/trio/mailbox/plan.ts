@@ -38,7 +38,7 @@ export interface Plan {
   problems: Problem[];
 }
 
-export const NO_SLICES: Problem = {
+const NO_SLICES: Problem = {
   file: 'PLAN.md',
   line: null,
   message: 'there is no slices block. Add a ```yaml fence that starts with "slices:".',

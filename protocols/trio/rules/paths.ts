@@ -6,7 +6,7 @@ export function isInterface(entry: string): boolean {
   return /^api:/i.test(entry);
 }
 
-export function normalPath(entry: string): string {
+function normalPath(entry: string): string {
   return (
     entry
       .trim()
