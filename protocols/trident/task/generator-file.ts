@@ -53,7 +53,8 @@ export function parseGeneratorFile(text: string, path: string): Design {
   }
 
   const design: Design = {
-    title: /^# +(.*)/m.exec(lead)?.[1]?.replace(new RegExp(TITLE_SUFFIX, 'i'), '').trim() ?? field('Task'),
+    title:
+      outline(lead, 1).sections[0]?.title.replace(new RegExp(TITLE_SUFFIX, 'i'), '').trim() ?? field('Task'),
     request: unquoted(request.body),
     status,
     taskType: field('Task Type'),
