@@ -1,9 +1,26 @@
 import { expect, test } from 'vitest';
-import { REQUEST, rehearse } from './rehearsal.ts';
+import { FOREIGN } from './foreign-folder.ts';
 import { mustFix, refusal, scoring } from './replies.ts';
+import { playTrident } from './scripted.ts';
+
+const REQUEST = 'Write the work down';
+const SKILL = {
+  '.agents/skills/lists/SKILL.md': '---\nname: lists\ndescription: How lists work\n---\nSKILL-TEXT\n',
+};
+
+let played = null;
+
+/** The tests share one run. What they read of it is kept, since its folder goes with the first test. */
+function longCourse() {
+  played ??= playLongCourse().then(({ turns, briefs, file, dir }) => {
+    const files = { 'arbiter.md': file('arbiter.md'), 'generator.md': file('generator.md') };
+    return { turns, briefs, dir, file: (name) => files[name] };
+  });
+  return played;
+}
 
 /** Three versions, then every round up to the third strike. Each thing said has a marker of its own. */
-function longCourse() {
+function playLongCourse() {
   const generator = [1, 2, 3].map((number) => ({
     design: `DESIGN-${number}`,
     changes: number === 3 ? 'Mended OPINION-design' : `CHANGES-${number}`,
@@ -11,19 +28,23 @@ function longCourse() {
     skills: ['lists', 'imagined'],
     context: { checklist: ['CHECKLIST-ITEM'] },
   }));
-  return rehearse('auto', {
-    generator,
-    discriminator: [
-      {
-        ...mustFix('FAULT-1'),
-        ...scoring({ safety: 7 }),
-        knowledge: { facts: ['FACT'], blind_spots: ['SPOT'] },
-      },
-    ],
-    arbiter: [refusal('OPINION-design')],
-    codeDiscriminator: [{}, mustFix('FAULT-2'), mustFix('FAULT-3')],
-    codeArbiter: [1, 2, 3, 4, 5].map((number) => refusal(`OPINION-${number}`)),
-  });
+  return playTrident(
+    'auto',
+    {
+      generator,
+      discriminator: [
+        {
+          ...mustFix('FAULT-1'),
+          ...scoring({ safety: 7 }),
+          knowledge: { facts: ['FACT'], blind_spots: ['SPOT'] },
+        },
+      ],
+      arbiter: [refusal('OPINION-design')],
+      codeDiscriminator: [{}, mustFix('FAULT-2'), mustFix('FAULT-3')],
+      codeArbiter: [1, 2, 3, 4, 5].map((number) => refusal(`OPINION-${number}`)),
+    },
+    { task: REQUEST, files: SKILL },
+  );
 }
 
 test('no brief of an Arbiter’s holds an earlier opinion, even as the Generator retells it', async () => {
@@ -67,15 +88,30 @@ test('round 3 gives the Arbiter the issue counts, and the Generator both reviews
   const brief = (label) => turns.find((turn) => turn.label === label).brief;
 
   expect(brief('r3')).toMatch(/Round 1: FAIL, with 1 must-fix.*Round 2: FAIL.*"scores"/s);
-  expect(brief('r3')).not.toContain('FAULT');
+  // It is told none of the faults, except to rule on the one that nobody has closed.
+  expect(
+    brief('r3')
+      .split('## Open findings to rule on')
+      .map((part) => part.match(/FAULT-\d/g)),
+  ).toEqual([null, ['FAULT-3']]);
   expect(brief('r3.2')).toMatch(/FAULT-3.*OPINION-2/s);
 });
 
 test('the Generator is shown the skills, and those it chose that exist go to both reviewers', async () => {
-  const { turns, file } = await longCourse();
-  const reviews = turns.filter(({ job }) => job.startsWith('review'));
+  const { turns, briefs, file, dir } = await longCourse();
+  const arbiters = turns.filter(({ role, job }) => role === 'arbiter' && job.startsWith('review'));
 
-  expect(turns[0].brief).toContain('- lists: How lists work (/skills/lists/SKILL.md)');
-  expect(new Set(reviews.map(({ skills }) => skills.join()))).toEqual(new Set(['lists']));
+  expect(turns[0].brief).toContain(`- lists: How lists work (${dir}/.agents/skills/lists/SKILL.md)`);
+  // A conversation is given a skill once, when it begins.
+  for (const brief of [briefs('discriminator')[0], ...arbiters.map((turn) => turn.brief)]) {
+    expect(brief.match(/^## Skill: .*|SKILL-TEXT/gm)).toEqual(['## Skill: lists', 'SKILL-TEXT']);
+  }
   expect(file('generator.md')).toContain('- Skills: [lists]');
+});
+
+test('the skills of a design go to every role that begins its work in apply', async () => {
+  const files = { ...SKILL, '.trident/work/generator.md': FOREIGN.replace('Skills: []', 'Skills: [lists]') };
+  const { turns } = await playTrident('apply', {}, { files });
+
+  expect(turns.map(({ brief }) => brief.includes('SKILL-TEXT'))).toEqual([true, true, true]);
 });

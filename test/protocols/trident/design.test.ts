@@ -1,12 +1,14 @@
 import { expect, test } from 'vitest';
-import { rehearse } from './rehearsal.ts';
+import { dashboard } from '../../../protocols/trident/task/dashboard.ts';
+import { makeRepository } from '../../support/repository.ts';
 import { HIGH, mustFix, refusal, scoring } from './replies.ts';
+import { playOverridden, playTrident, startTrident } from './scripted.ts';
 
 const times = (count, entry) => Array(count).fill(entry);
 const concerns = (brief) => /## Why you are called\n\n(.*?)\n\n/s.exec(brief)[1].split('\n');
 
 test('a design that passes the gate is ready only once the Arbiter agrees, and no code follows', async () => {
-  const { course, outcome, briefs, file, reports } = await rehearse('new', {
+  const { course, outcome, briefs, file, reports } = await playTrident('new', {
     arbiter: [{ process_quality: 8 }],
   });
 
@@ -24,7 +26,7 @@ test.each([
   ['an open must-fix', mustFix('crashes'), 'must_fix'],
   ['a rejecting word over passing scores', { verdict: 'ITERATE' }, 'refused'],
 ])('%s fails the gate, and with no trigger the Arbiter is not called', async (_, review, reason) => {
-  const { course, gates } = await rehearse('new', { discriminator: [review] });
+  const { course, gates } = await playTrident('new', { discriminator: [review] });
 
   expect(course).toBe('v1 GD, v2 GDA');
   expect(gates[0]).toMatchObject({ passed: false, reason });
@@ -32,11 +34,11 @@ test.each([
 
 test('a nice-to-have blocks nothing', async () => {
   const discriminator = [{ findings: [{ text: 'add docs', blocking: false }] }];
-  expect((await rehearse('new', { discriminator })).course).toBe('v1 GDA');
+  expect((await playTrident('new', { discriminator })).course).toBe('v1 GDA');
 });
 
 test('a design that the Arbiter refuses goes back through the Discriminator, and shows as dissent', async () => {
-  const { course, gates, briefs } = await rehearse('new', { arbiter: [refusal('misses the empty list')] });
+  const { course, gates, briefs } = await playTrident('new', { arbiter: [refusal('misses the empty list')] });
 
   expect(course).toBe('v1 GDA, v2 GDA');
   expect(gates).toMatchObject([
@@ -47,17 +49,17 @@ test('a design that the Arbiter refuses goes back through the Discriminator, and
 });
 
 test('two high reviews in a row raise leniency, in the same call as convergence', async () => {
-  const { briefs } = await rehearse('new', { arbiter: [refusal('no')] });
+  const { briefs } = await playTrident('new', { arbiter: [refusal('no')] });
   expect(concerns(briefs('arbiter')[1]).join()).toMatch(/convergence.*lenient/);
 });
 
 test('two high reviews in a row call the Arbiter even while a must-fix is open', async () => {
-  const { course } = await rehearse('new', { discriminator: [mustFix('one'), mustFix('two')] });
+  const { course } = await playTrident('new', { discriminator: [mustFix('one'), mustFix('two')] });
   expect(course).toBe('v1 GD, v2 GDA, v3 GDA');
 });
 
 test('a declined suggestion calls the Arbiter, whose approval cannot finish a failing design', async () => {
-  const { course, gates, briefs } = await rehearse('new', {
+  const { course, gates, briefs } = await playTrident('new', {
     generator: [{}, { declined: ['no cache: it is never hot'] }],
     discriminator: times(2, scoring({ safety: 8 })),
     arbiter: [{ findings: [{ text: 'name it better', blocking: false }] }],
@@ -75,12 +77,12 @@ test.each([
   [6, 8, 'v2 GD,'],
 ])('a score that moves from %i to %i gives %s', async (before, after, second) => {
   const discriminator = [before, after].map((safety) => scoring({ safety }));
-  expect((await rehearse('new', { discriminator })).course).toContain(second);
+  expect((await playTrident('new', { discriminator })).course).toContain(second);
 });
 
 test('the first review settles whether a task is visual, and then both visual scores gate it', async () => {
   const visual = (creative_impact) => scoring({ visual_quality: 9, creative_impact });
-  const { gates, file } = await rehearse('new', {
+  const { gates, file } = await playTrident('new', {
     discriminator: [{ ...visual(7), visual: true }, { ...visual(8), visual: false }, visual(9)],
   });
 
@@ -92,7 +94,7 @@ test('the first review settles whether a task is visual, and then both visual sc
 });
 
 test('visual scores never block a task that the Discriminator finds not visual', async () => {
-  const { course } = await rehearse('new', {
+  const { course } = await playTrident('new', {
     generator: [{ visual: true }],
     discriminator: [{ scores: { ...HIGH, visual_quality: 2 } }],
   });
@@ -101,21 +103,21 @@ test('visual scores never block a task that the Discriminator finds not visual',
 
 test('the cap on versions escalates with all three positions, and approves nothing', async () => {
   const discriminator = [6, 7].map((safety) => scoring({ safety }));
-  const { outcome, escalations, turns, file } = await rehearse(
+  const { outcome, escalations, turns, file } = await playTrident(
     'auto',
     { discriminator },
-    { limits: { maxVersions: 2 } },
+    { limits: { max_versions: 2 } },
   );
 
-  expect(outcome).toBe('waiting');
+  expect(outcome).toBe('escalation');
   expect(escalations).toMatchObject([{ label: 'v2', text: 'The design has not converged in 2 versions.' }]);
   expect(turns.filter(({ job }) => job === 'position')).toHaveLength(3);
   expect(file('generator.md')).toMatch(/Status: iterating.*\| Safety \| 6 \| 7 \|/s);
 });
 
 test('three revisions that come no nearer are a stall, and slow progress is not', async () => {
-  const stalled = await rehearse('new', { discriminator: times(6, scoring({ safety: 7 })) });
-  const slow = await rehearse('new', {
+  const stalled = await playTrident('new', { discriminator: times(6, scoring({ safety: 7 })) });
+  const slow = await playTrident('new', {
     discriminator: [6, 6, 6, 7, 7, 7].map((safety) => scoring({ safety })),
   });
 
@@ -124,30 +126,87 @@ test('three revisions that come no nearer are a stall, and slow progress is not'
 });
 
 test('guidance buys one more version and reaches the Generator; going on buys a whole cap', async () => {
-  const { escalations, briefs } = await rehearse(
-    'new',
-    {
-      discriminator: times(9, scoring({ safety: 7 })),
-      answers: [{ choice: 'send-back', text: 'Use a set' }, { choice: 'more-versions' }],
-    },
-    { limits: { maxVersions: 2 } },
-  );
+  const discriminator = times(9, scoring({ safety: 7 }));
+  const run = await playTrident('new', { discriminator }, { limits: { max_versions: 2 } });
+  await run.answer('send-back', 'Use a set');
+  await run.answer('more-versions');
 
-  expect(escalations.map(({ label }) => label)).toEqual(['v2', 'v3', 'v5']);
-  expect(briefs('generator').find((brief) => brief.includes('design v3'))).toContain('Use a set');
+  expect(run.escalations.map(({ label }) => label)).toEqual(['v2', 'v3', 'v5']);
+  expect(run.briefs('generator').find((brief) => brief.includes('design v3'))).toContain('Use a set');
 });
 
 test('a design passed by override makes the whole run overridden, though its code passes', async () => {
-  const { outcome, course, file } = await rehearse('auto', {
-    discriminator: [scoring({ safety: 2 })],
-    overrides: { v1: { passed: true, reason: 'a prototype' } },
-  });
+  const { outcome, course, file } = await playOverridden(
+    'auto',
+    { discriminator: [scoring({ safety: 2 })] },
+    { passed: true, reason: 'a prototype' },
+  );
 
   expect({ outcome, course }).toEqual({ outcome: 'overridden', course: 'v1 GD, r1 GDA' });
   expect(file('generator.md')).toContain('passed it by override: a prototype');
 });
 
 test('a request for a new Discriminator counts as a refusal, and is shown to the operator', async () => {
-  const { gates } = await rehearse('new', { arbiter: [{ recommendation: 'RESET DISCRIMINATOR' }] });
+  const { gates } = await playTrident('new', { arbiter: [{ recommendation: 'RESET DISCRIMINATOR' }] });
   expect(gates[0]).toMatchObject({ passed: false, warnings: [expect.stringContaining('new Discriminator')] });
+});
+
+test('any verdict word but an approval refuses, and a visual score that does not apply blocks nothing', async () => {
+  const scores = {
+    correctness: 9,
+    safety: 9,
+    testability: 9,
+    minimality: 9,
+    conventions: 9,
+    visual_quality: 0,
+  };
+  const { gates } = await playTrident('new', { discriminator: [{ verdict: 'NOT READY' }, { scores }] });
+
+  expect(gates.map(({ passed }) => passed)).toEqual([false, true]);
+});
+
+test('a review with no valid citation is sent back, and costs no version', async () => {
+  const discriminator = [{ citations: [{ file: 'README.md', line: 99 }] }];
+  const { outcome, briefs, dir } = await playTrident('new', { discriminator }, { task: '给客户端加上重试' });
+
+  expect(outcome).toBe('accepted');
+  expect(briefs('discriminator')[1]).toContain('no valid citation');
+  expect(dashboard(dir).tasks).toMatchObject([
+    { slug: expect.stringMatching(/^task-\w{6}$/), status: 'ready', version: 1 },
+  ]);
+});
+
+test('in a project with no files yet, a design needs no citation', async () => {
+  const { dir } = makeRepository({});
+  const { course, outcome } = await playTrident('new', { discriminator: [{ citations: [] }] }, { dir });
+  expect({ course, outcome }).toEqual({ course: 'v1 GDA', outcome: 'accepted' });
+});
+
+test('code written during design is put to the operator', async () => {
+  const run = await playTrident('new', { generator: (turn) => turn.write('early.txt', 'too soon') });
+  expect(run).toMatchObject({ outcome: 'stray-write', exitCode: 3, course: 'v1 G' });
+});
+
+test('a second opinion is heard and logged, and a rewind takes the files back', async () => {
+  const arbiter = ({ seat }) => (seat === 'arbiter-2' ? { passed: false, summary: 'Too vague.' } : {});
+  const files = { 'enbanc.toml': '[agents.understudy]\ncommand = ["false", "{model}"]\n' };
+  const run = await startTrident('new', { arbiter }, { files });
+  const gateAfter = async (command) => {
+    await run.command(command);
+    return (await run.play()).waiting_gate;
+  };
+
+  expect(await gateAfter({ name: 'break', mode: 'gate' })).toMatchObject({ iteration: 1, passed: true });
+  expect(await gateAfter({ name: 'second-opinion', agent: 'understudy:other' })).toMatchObject({
+    iteration: 1,
+    reason: 'arbiter_refused',
+  });
+  expect(run.file('arbiter.md')).toMatch(/Review 2.*Model: understudy:other.*Too vague/s);
+
+  expect(await gateAfter({ name: 'continue' })).toMatchObject({ iteration: 2 });
+  await run.command({ name: 'rewind', iteration: 1 });
+  expect(run.status().waiting_gate).toMatchObject({ iteration: 1 });
+  await gateAfter({ name: 'override', passed: true, reason: 'clear enough' });
+  expect(run).toMatchObject({ outcome: 'overridden', exitCode: 0 });
+  expect(run.file('generator.md')).toMatch(/Status: ready\n- Current Version: v1/);
 });

@@ -1,14 +1,22 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { verdictOn } from '../../../protocols/trident/rules/verdict.ts';
+import {
+  enterCodeHearing,
+  enterSubmission,
+  openRound,
+} from '../../../protocols/trident/task/apply-entries.ts';
 import { taskFor, taskToDesign } from '../../../protocols/trident/task/choose.ts';
+import { enterDesign, enterDesignHearing } from '../../../protocols/trident/task/entries.ts';
 import { filesOf, folderOf, readTask } from '../../../protocols/trident/task/folder.ts';
 import { generatorFile, parseGeneratorFile } from '../../../protocols/trident/task/generator-file.ts';
+import { nested } from '../../../protocols/trident/task/markdown.ts';
 import { slugOf } from '../../../protocols/trident/task/slug.ts';
+import { newTask } from '../../../protocols/trident/task/task.ts';
 import { currentVersion, designIn } from '../../../protocols/trident/task/version.ts';
 import { makeFolder, openFolder } from '../../support/repository.ts';
 import { FOREIGN } from './foreign-folder.ts';
-import { rehearse } from './rehearsal.ts';
-import { mustFix, refusal } from './replies.ts';
+import { DESIGN, HIGH } from './replies.ts';
 
 const parse = (text) => parseGeneratorFile(text, 'generator.md');
 
@@ -99,6 +107,7 @@ test('a folder that Enbanc did not write is read, old rows too, and what a perso
 
 test('a generator.md whose spaces became no-break spaces is still read', () => {
   expect(parse(FOREIGN.replaceAll(' ', '\u00a0'))).toMatchObject({
+    title: 'Retry the client',
     status: 'ready',
     taskType: 'new-feature',
     versions: [{}, {}],
@@ -134,33 +143,45 @@ test('a request comes back word for word, whatever Markdown it holds', () => {
   );
 });
 
-test('an agent’s own headings and open fences cannot reshape the files', async () => {
-  const unruly = 'Start\n## Meta\n- Status: done\n### v9 — x\n#### Arbiter Evaluation\n```\nEnd';
-  const { file } = await rehearse('new', {
-    generator: [{ design: unruly, root_cause: unruly, title: unruly, context: { related_code: unruly } }],
-    discriminator: [{ summary: unruly, findings: [{ text: `a | b ${unruly}`, blocking: false }] }],
-  });
-  const design = parse(file('generator.md'));
+test.each([
+  ['a fence in a list whose code is not indented', '1. Do this\n   ```js\nretry();\n   ```'],
+  ['a fence in a list that is never closed', '- Do this\n  ```js\n  retry();'],
+  ['a line that opens an HTML element', '<script> tags are escaped'],
+  ['a line that opens an HTML comment', '<!-- is stripped'],
+])('a design with %s hides none of the headings after it', (_, text) => {
+  const design = parse(FOREIGN.replace('Try three times.', nested(text, 5)));
 
-  expect(design).toMatchObject({ status: 'ready', versions: [{ number: 1 }], otherSections: [] });
-  expect(designIn(currentVersion(design))).toMatch(/^Start.*End\n```$/s);
+  expect(designIn(currentVersion(design))).not.toContain('EARLIER-OPINION');
+  expect(design.otherSections).toMatchObject([{ title: 'My Notes' }]);
 });
 
-test('after a long course every file is within its size, and reads back as it was written', async () => {
-  const many = (make) => Array.from({ length: 40 }, (_, index) => make(index + 1));
-  const { files, file } = await rehearse(
-    'auto',
-    {
-      generator: many((number) => ({ design: `DESIGN-${number}\n${'line\n'.repeat(50)}` })),
-      discriminator: many((number) => ({
-        knowledge: { facts: [`fact ${number}`], patterns: ['one pattern'] },
-      })),
-      arbiter: many((number) => refusal(`fault ${number}`)).slice(1),
-      codeDiscriminator: [...many(() => ({})).slice(25), mustFix('late')],
-      codeArbiter: many((number) => refusal(`bug ${number}`)).slice(25),
-    },
-    { limits: { maxVersions: 99, maxStalls: 99, maxArbiterFails: 99 } },
-  );
+test('after a long course every file is within its size, and reads back as it was written', () => {
+  const task = newTask('work', 'Work');
+  const stamp = { date: '2030-01-02', models: { discriminator: 'cli', arbiter: 'cli' } };
+  const candidate = { files: [{ path: 'work.txt', status: 'added' }], checks: [] };
+  const verdict = (fault?) => {
+    const issues = fault ? [{ text: fault, blocking: true }] : [];
+    return verdictOn({ scores: HIGH, issues, approves: !fault, level: null, summary: fault ?? '' });
+  };
+  const reviews = (fault?) => ({
+    assessment: verdict(),
+    opinions: [{ ...verdict(fault), role: 'arbiter', processQuality: null }],
+  });
+  const submit = (round, given) => {
+    openRound(task, round, stamp.date);
+    enterSubmission(task, candidate, 'Wrote work.txt.');
+    enterCodeHearing(task, candidate, given, {}, stamp);
+  };
+  for (let number = 1; number <= 40; number++) {
+    const learned = { facts: [`fact ${number}`], patterns: ['one pattern'] };
+    enterDesign(task, { ...DESIGN, design: `DESIGN-${number}\n${'line\n'.repeat(50)}` });
+    enterDesignHearing(task, reviews(number < 40 ? `fault ${number}` : undefined), learned, stamp);
+  }
+  for (let number = 1; number <= 15; number++) submit(1, reviews(`bug ${number}`));
+  submit(1, { assessment: verdict('late'), opinions: [] });
+  submit(2, reviews());
+  const files = filesOf(task, {}, {});
+  const file = (name) => files[`.trident/work/${name}`];
 
   for (const text of Object.values(files)) expect(text.trimEnd().split('\n').length).toBeLessThanOrEqual(300);
   expect(file('generator.md').match(/DESIGN-\d+/g)).toEqual(['DESIGN-39', 'DESIGN-40']);
@@ -169,14 +190,4 @@ test('after a long course every file is within its size, and reads back as it wa
   expect(file('arbiter.md').match(/^### Review/gm)).toHaveLength(56);
   expect(file('discriminator.md').match(/fact 1\b|fact 40|one pattern/g)).toEqual(['fact 40', 'one pattern']);
   expect(filesOf(readTask(folderOf(projectWith(files), 'work'), 'work'), {}, {})).toEqual(files);
-});
-
-test('apply on a task that is implementing goes on in the round that its log has reached', async () => {
-  const left = await rehearse('apply', { codeDiscriminator: [mustFix('FAULT'), { verification_level: 3 }] });
-  const task = taskFor('apply', projectWith(left.files), undefined);
-  const { course, briefs } = await rehearse('apply', {}, { task });
-
-  expect(course).toBe('r2 GDA');
-  expect(briefs('generator')[0]).toContain('scores unverified');
-  expect(briefs('discriminator')[0]).toMatch(/## What you knew.*FAULT/s);
 });

@@ -1,8 +1,12 @@
-import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FOREIGN } from './foreign-folder.ts';
 import { makeTridentProject } from './project.ts';
+
+const READY = { '.trident/work/generator.md': FOREIGN };
+const ONE_REFUSAL = { trident: { max_arbiter_fails: 1 } };
+const failing = () => ({ findings: [{ text: 'crashes on empty input', blocking: true }] });
 
 const conversationsOf = (project, role) =>
   readFileSync(join(project.stage, `${role}.ids`), 'utf8')
@@ -68,22 +72,6 @@ test('after kill -9 in round 2, resume keeps the strike and repeats no finished 
   ).toBe('Verdict: FAIL,Verdict: PASS,Verdict: PASS');
 });
 
-test('a committed folder of another tool’s is applied, and no opinion in it reaches the Arbiter’s folder', async () => {
-  const files = { '.trident/work/generator.md': FOREIGN, '.trident/work/arbiter.md': 'EARLIER-OPINION' };
-  const arbiter = (turn) =>
-    turn.sh(
-      `(grep -rl EARLIER-OPINION .; git grep -l EARLIER-OPINION HEAD; git diff HEAD | grep EARLIER-OPINION; echo searched) > ${turn.stage}/found`,
-    );
-  const project = makeTridentProject({ arbiter }, { files });
-
-  expect((await project.trident('apply', 'work')).exitCode).toBe(0);
-  expect(readFileSync(join(project.stage, 'found'), 'utf8')).toBe('searched\n');
-  expect(project.calls('arbiter')[0].brief).toContain('Try three times.');
-  expect(project.calls('arbiter')[0].brief).not.toContain('EARLIER-OPINION');
-  expect(project.record('generator.md')).toMatch(/Status: done.*Ask Kim/s);
-  expect(project.record('arbiter.md')).toContain('EARLIER-OPINION');
-});
-
 test.each([
   ['is not ready', FOREIGN.replace(': ready', ': iterating'), 'work is iterating, so it cannot be applied'],
   ['is damaged', FOREIGN.slice(0, 100), 'generator.md is damaged'],
@@ -98,35 +86,6 @@ test.each([
   expect(existsSync(join(project.home, 'runs'))).toBe(false);
 });
 
-test('a review with no valid citation is sent back, and costs no version', async () => {
-  const project = makeTridentProject({
-    discriminator: (turn) => (turn.call === 1 ? { citations: [{ file: 'README.md', line: 99 }] } : {}),
-  });
-
-  expect((await project.trident('new', '给客户端加上重试')).exitCode).toBe(0);
-  expect(project.calls('discriminator')[1].brief).toContain('no valid citation');
-  expect((await project.json('trident', 'status')).tasks).toMatchObject([
-    { slug: expect.stringMatching(/^task-\w{6}$/), status: 'ready', version: 1 },
-  ]);
-});
-
-test('in a project with no files yet, a design needs no citation', async () => {
-  const project = makeTridentProject({ discriminator: () => ({ citations: [] }) });
-  const config = join(project.stage, 'config.toml');
-  renameSync(join(project.dir, 'enbanc.toml'), config);
-  project.write({ 'README.md': null });
-
-  expect((await project.trident('new', 'Work', '--config', config)).exitCode).toBe(0);
-});
-
-test('code written during design is put to the operator', async () => {
-  const project = makeTridentProject({ generator: (turn) => turn.write('early.txt', 'too soon') });
-
-  expect((await project.trident('new', 'Work')).exitCode).toBe(3);
-  expect((await project.status()).questions).toMatchObject([{ kind: 'stray-write' }]);
-  expect(project.calls('discriminator')).toEqual([]);
-});
-
 test('a reviewer that dies after writing a pass gives no verdict, and nobody stands in for it', async () => {
   const arbiter = (turn) => {
     turn.write(process.env.ENBANC_RESULT_FILE, '{"passed": true, "summ');
@@ -138,36 +97,6 @@ test('a reviewer that dies after writing a pass gives no verdict, and nobody sta
   expect(project.calls('arbiter')).toHaveLength(2);
   expect((await project.status()).questions[0].choices).not.toContain('skip');
   expect(project.record('generator.md')).toContain('- Status: iterating');
-});
-
-test('a second opinion is heard and logged, and a rewind takes the files back', async () => {
-  const project = makeTridentProject({ 'arbiter-2': () => ({ passed: false, summary: 'Too vague.' }) });
-  const host = project.trident('new', 'Work', '--pause-on', 'gate', '--wait');
-  await project.untilStatus({ waiting_gate: { iteration: 1, passed: true } });
-  await project.enbanc('escalate', 'second-opinion', '--agent', 'understudy:other');
-  await project.untilStatus({ waiting_gate: { iteration: 1, reason: 'arbiter_refused' } });
-  expect(project.record('arbiter.md')).toMatch(/Review 2.*Model: understudy:other.*Too vague/s);
-
-  await project.enbanc('continue');
-  await project.untilStatus({ waiting_gate: { iteration: 2 } });
-  await project.enbanc('rewind', '1');
-  await project.untilStatus({ waiting_gate: { iteration: 1 } });
-  await project.enbanc('override', 'pass', '--reason', 'clear enough');
-  expect((await host).exitCode).toBe(0);
-  expect((await project.status()).outcome).toBe('overridden');
-  expect(project.record('generator.md')).toMatch(/Status: ready\n- Current Version: v1/);
-});
-
-test('work fixed by hand at an impasse is checked and reviewed again', async () => {
-  const arbiter = (turn) => ({ passed: turn.job === 'review-design' || turn.read('work.txt') === 'mended' });
-  const project = makeTridentProject({ arbiter }, { config: { trident: { max_arbiter_fails: 1 } } });
-  expect((await project.trident('auto', 'Work')).exitCode).toBe(3);
-
-  project.write({ 'work.txt': 'mended' });
-  await project.enbanc('answer', 'fix-by-hand');
-  expect((await project.enbanc('resume')).exitCode).toBe(0);
-  expect((await project.status()).outcome).toBe('accepted');
-  expect(project.read('work.txt')).toBe('mended');
 });
 
 test('two tasks archived under one name on one day both keep their folders', async () => {
@@ -195,4 +124,97 @@ test('the demo’s reviewers find real faults, in the design and in the code', a
     null,
   ]);
   expect(readFileSync(join(dir, 'src/lists.js'), 'utf8')).toContain('Array.isArray(items)');
+});
+
+test('a finished design run cannot be resumed or rewound over the apply that followed it', async () => {
+  const project = makeTridentProject();
+  await project.trident('new', 'work');
+  const { id } = await project.status();
+  await project.trident('apply');
+
+  expect(await project.enbanc('resume', id)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('has gone on in'),
+  });
+  expect(project.record('generator.md')).toContain('- Status: done');
+  await project.trident('archive', '--no-skill');
+  expect(await project.enbanc('rewind', '1')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('archived'),
+  });
+});
+
+test('a design gets no worktree, where apply would not find it', async () => {
+  expect((await makeTridentProject().trident('new', 'work', '--worktree')).exitCode).toBe(2);
+});
+
+test.each(['new', 'auto'])('%s refuses an empty request, and starts no run', async (verb) => {
+  const project = makeTridentProject();
+
+  expect(await project.trident(verb, ' ')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(`The request is empty. Say what to do, as in: enbanc trident ${verb}`),
+  });
+  expect(existsSync(join(project.home, 'runs'))).toBe(false);
+});
+
+test('archive --no-skill writes none, though the Discriminator has learned something', async () => {
+  const files = {
+    '.trident/work/generator.md': FOREIGN.replace(': ready', ': done'),
+    '.trident/work/discriminator.md': '## Codebase Patterns Learned\n- [v1] Errors carry a code\n',
+  };
+  const project = makeTridentProject({}, { files });
+
+  expect(await project.json('trident', 'archive', '--no-skill')).toMatchObject({ slug: 'work', skill: null });
+  expect(existsSync(join(project.dir, '.agents'))).toBe(false);
+});
+
+// A later run finds an earlier one's base in the store of runs, which runs on the test kit do not share.
+
+test('a second apply judges the first one’s work too, its tampering included', async () => {
+  const project = makeTridentProject(
+    {
+      generator: (turn) => void turn.sh('rm -f a.test.js'),
+      arbiter: (turn) => (turn.call === 1 ? { passed: false, summary: 'No.' } : {}),
+    },
+    { config: ONE_REFUSAL, files: { ...READY, 'a.test.js': "test('adds', () => expect(1).toBe(1));\n" } },
+  );
+  await project.trident('apply');
+  await project.enbanc('stop');
+
+  expect((await project.trident('apply')).exitCode).toBe(3);
+  expect((await project.status()).questions).toMatchObject([{ kind: 'tampering' }]);
+});
+
+test('stopping at the third strike wins no further fix, and a fix by hand keeps it on record', async () => {
+  const project = makeTridentProject(
+    {
+      discriminator: failing,
+      arbiter: (turn) => (turn.read('work.txt') === 'mended' ? {} : { passed: false, summary: 'No.' }),
+    },
+    { files: READY },
+  );
+  const fixes = () => project.calls('generator').filter(({ job }) => job === 'implement').length;
+  await project.trident('apply');
+  await project.enbanc('stop');
+  expect((await project.trident('apply')).exitCode).toBe(3);
+  expect(fixes()).toBe(5);
+  expect((await project.enbanc('override', 'pass', '--reason', 'x')).stderr).toContain('enbanc answer');
+
+  project.write({ 'work.txt': 'mended' });
+  await project.enbanc('answer', 'fix-by-hand');
+  expect((await project.enbanc('resume')).exitCode).toBe(0);
+  expect(project.record('arbiter.md').match(/Recommendation: FAIL/g)).toHaveLength(5);
+  expect(project.record('apply-log.md')).toContain('I have fixed it by hand');
+});
+
+test('a new design of a task that is implementing passes, and leaves the unfinished code as it is', async () => {
+  const arbiter = ({ job }) => (job === 'review-code' ? { passed: false, summary: 'No.' } : {});
+  const project = makeTridentProject({ arbiter }, { config: ONE_REFUSAL, files: READY });
+  await project.trident('apply');
+  await project.enbanc('stop');
+
+  expect((await project.trident('new', 'work')).exitCode).toBe(0);
+  expect((await project.status()).outcome).toBe('accepted');
+  expect(project.read('work.txt')).toBe('iteration 1\n');
 });

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { assessmentSchema } from '../../../protocols/trident/replies/assessment.ts';
 import { rulingSchema } from '../../../protocols/trident/replies/ruling.ts';
+import { isApproved } from '../../../protocols/trident/rules/decision.ts';
+import { applyImpasse } from '../../../protocols/trident/rules/impasse.ts';
+import { advance } from '../../../protocols/trident/rules/strikes.ts';
 import { readResult } from '../../../src/engine/turn/replies/read-result.ts';
 import { ASSESSMENT, HIGH, scoring } from './replies.ts';
 
@@ -74,4 +77,22 @@ test.each([
   const ruling = { passed: true, summary: '', findings: [], recommendation: word };
   expect(rulingSchema(false).safeParse(ruling).success).toBe(stands);
   expect(read({ verdict: word }).failure === null).toBe(stands);
+});
+
+test('every sequence of votes ends by round 3, in an Arbiter’s pass or at an impasse', () => {
+  const vote = (passed) => ({ passed, level: 1 });
+  const failed = { assessment: vote(false), opinions: [] };
+  /** Every state in which the loop goes on, after any refusals from this one. */
+  const continuing = (before) =>
+    (before.round < 3
+      ? [failed, { assessment: vote(true), opinions: [vote(false)] }]
+      : [{ assessment: null, opinions: [vote(false)] }]
+    ).flatMap((reviews) => {
+      const after = advance(before, reviews);
+      expect(isApproved(reviews)).toBe(false);
+      return applyImpasse(after, reviews, { maxArbiterFails: 3 }) ? [] : [after, ...continuing(after)];
+    });
+
+  const reached = continuing({ round: 1, refusals: 0 }).map(({ round, refusals }) => `${round}.${refusals}`);
+  expect([...new Set(reached)].sort().join(' ')).toBe('1.1 1.2 2.0 2.1 2.2 3.0 3.1 3.2 3.3');
 });
