@@ -1,49 +1,55 @@
 import type { Gate, Label, Round, Run } from 'enbanc';
-import { implementBrief, type Submission } from './briefs/generator.ts';
-import { arbiterCodeBrief, discriminatorCodeBrief } from './briefs/reviewers.ts';
+import { arbiterCodeBrief, discriminatorCodeBrief, implementBrief } from './briefs.ts';
 import { conclude, save, stamp, today, type Work } from './iteration.ts';
 import { completionReport } from './reports.ts';
 import { assess, consult } from './reviewers.ts';
-import { decide, type Hearing } from './rules/decision.ts';
-import { applyImpasse } from './rules/impasse.ts';
-import { advance, isStruckOut, LAST_ROUND, type Standing, strikesUsed } from './rules/strikes.ts';
-import { callsArbiter } from './rules/triggers.ts';
-import type { Settings } from './settings.ts';
+import { decide, type Reviews } from './rules/gate.ts';
 import {
-  enterApplyRuling,
-  enterCodeHearing,
-  enterReturn,
-  enterSubmission,
+  advance,
+  applyImpasse,
+  callsArbiter,
+  isStruckOut,
+  LAST_ROUND,
+  type RoundState,
+  type Submission,
+  strikesUsed,
+} from './rules/strikes.ts';
+import type { Settings } from './setup.ts';
+import {
   openRound,
-} from './task/apply-entries.ts';
-import { verdictsIn } from './task/apply-log.ts';
+  recordApplyNote,
+  recordCodeReviews,
+  recordGivingUp,
+  recordSubmission,
+  verdictsIn,
+} from './task/apply-log.ts';
 import type { Task } from './task/task.ts';
 
 /** The gate that passed, or how the operator gave this attempt up. */
 type Applied = Gate | 'restart-apply' | 'return-to-design';
 
-/** Three Strikes: two rounds before the Discriminator, a last one before the Arbiter, then the operator. */
+/** Three Strikes: the Discriminator reviews two rounds and the Arbiter a third. Then the operator decides. */
 export async function apply(run: Run, { task, limits }: Settings): Promise<Applied> {
-  let standing = standingOf(task);
-  let needsWork = standing.round < LAST_ROUND || (standing.refusals > 0 && !isStruckOut(standing));
+  let state = stateOf(task);
+  let needsWork = state.round < LAST_ROUND || (state.refusals > 0 && !isStruckOut(state));
   const earlier: Submission[] = [];
 
   for (;;) {
-    const { round } = standing;
+    const { round } = state;
     const iteration = await run.round(labelOf(round, earlier));
     openRound(task, round, await iteration.step('date', today));
     await save(iteration, task);
-    const account: string | null = needsWork ? await implement(iteration, task, standing, earlier) : null;
+    const account: string | null = needsWork ? await implement(iteration, task, state, earlier) : null;
 
     const work = { task, iteration, candidate: await iteration.candidate() };
-    enterSubmission(task, work.candidate, account);
-    const hearing = await review(work, round, account, earlier);
-    standing = advance(standing, hearing);
+    recordSubmission(task, work.candidate, account);
+    const reviews = await review(work, round, account, earlier);
+    state = advance(state, reviews);
 
-    const impasse = applyImpasse(standing, hearing, limits);
-    const { gate, choice, ruling } = await conclude(work, decide(hearing, strikesUsed(standing)), impasse);
-    enterApplyRuling(task, ruling);
-    earlier.push({ round, account, candidate: work.candidate, hearing, ruling });
+    const impasse = applyImpasse(state, reviews, limits);
+    const { gate, choice, operatorNote } = await conclude(work, decide(reviews, strikesUsed(state)), impasse);
+    recordApplyNote(task, operatorNote);
+    earlier.push({ round, account, candidate: work.candidate, reviews, operatorNote });
 
     if (gate.passed) {
       task.design.status = 'done';
@@ -52,24 +58,24 @@ export async function apply(run: Run, { task, limits }: Settings): Promise<Appli
       return gate;
     }
     if (choice === 'return-to-design' || choice === 'restart-apply') {
-      enterReturn(task, hearing, ruling);
+      recordGivingUp(task, reviews, operatorNote);
       return choice;
     }
     // The last round opens with a review of the work as it stands.
-    const opensLastRound = standing.round === LAST_ROUND && round < LAST_ROUND;
+    const opensLastRound = state.round === LAST_ROUND && round < LAST_ROUND;
     needsWork = !opensLastRound && choice !== 'fix-by-hand';
   }
 }
 
-/** Stopping and applying again wins back neither a strike nor a fix. */
-function standingOf({ design, applyLog }: Task): Standing {
+/** Reads the round and its refusals from `apply-log.md`, so that stopping and applying again resets neither. */
+function stateOf({ design, applyLog }: Task): RoundState {
   const rounds = design.status === 'implementing' ? (applyLog?.rounds ?? []) : [];
   const refusals = verdictsIn(rounds.at(-1) ?? '').filter((verdict) => verdict === 'Arbiter FAIL');
   return { round: rounds.length || 1, refusals: refusals.length };
 }
 
-function implement(iteration: Round, task: Task, standing: Standing, earlier: Submission[]): Promise<string> {
-  const brief = implementBrief({ task, checks: iteration.checks, standing, earlier });
+function implement(iteration: Round, task: Task, state: RoundState, earlier: Submission[]): Promise<string> {
+  const brief = implementBrief({ task, checks: iteration.checks, state, earlier });
   return iteration.turn('generator', () => brief, { job: 'implement', skills: task.design.skills });
 }
 
@@ -78,10 +84,10 @@ async function review(
   round: number,
   account: string | null,
   earlier: Submission[],
-): Promise<Hearing> {
+): Promise<Reviews> {
   const { task, candidate } = work;
-  const previous = earlier.at(-1)?.hearing.assessment ?? null;
-  const terms = {
+  const previous = earlier.at(-1)?.reviews.assessment ?? null;
+  const expected = {
     phase: 'code',
     visual: task.design.visual,
     previousScores: previous?.scores ?? null,
@@ -89,7 +95,7 @@ async function review(
   const assessed =
     round === LAST_ROUND
       ? null
-      : await assess(work, terms, ({ isFresh }) =>
+      : await assess(work, expected, ({ isFresh }) =>
           discriminatorCodeBrief({ task, candidate, round, previous, account, isFresh }),
         );
   const assessment = assessed?.assessment ?? null;
@@ -97,11 +103,11 @@ async function review(
   const isRed = !candidate.green;
   const isCalled = callsArbiter(assessment, isRed) && work.iteration.isWorthJudging(candidate);
   const brief = arbiterCodeBrief({ task, candidate, round, assessment, earlier });
-  const opinions = await consult(work, { phase: 'code', isCalled, sitsAlone: !assessment, brief });
-  const hearing = { assessment, isRed, opinions };
+  const opinions = await consult(work, { phase: 'code', isCalled, reviewsAlone: !assessment, brief });
+  const reviews = { assessment, isRed, opinions };
 
-  enterCodeHearing(task, candidate, hearing, assessed?.reply.knowledge ?? {}, await stamp(work));
-  return hearing;
+  recordCodeReviews(task, candidate, reviews, assessed?.reply.knowledge ?? {}, await stamp(work));
+  return reviews;
 }
 
 function labelOf(round: number, earlier: Submission[]): Label {

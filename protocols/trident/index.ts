@@ -1,8 +1,8 @@
-import { defineProtocol, type Project, type Setup, type unstable } from 'enbanc';
-import { play } from './loop.ts';
-import { applicable, DIMENSIONS, PASS_MARK } from './rules/dimensions.ts';
-import { loadSettings, type Options, optionsSchema, type Settings, settingsSchema } from './settings.ts';
-import { folderOf, lastRunIn, RECORDS, readConversations } from './task/folder.ts';
+import { defineProtocol, type Ending, type Run } from 'enbanc';
+import { apply } from './apply.ts';
+import { design } from './design.ts';
+import { optionsSchema, prepare, settingsSchema, whyNotResume } from './setup.ts';
+import { RECORDS } from './task/folder.ts';
 import { archiveVerb } from './verbs/archive.ts';
 import { applyVerb, designVerb } from './verbs/start.ts';
 import { statusVerb } from './verbs/status.ts';
@@ -33,32 +33,22 @@ export default defineProtocol({
   unstable: { whyNotResume, demoTable: {} },
 });
 
-function prepare(project: Project<Options>): Setup<Settings> {
-  const settings = loadSettings(project);
-  const { slug, design } = settings.task;
-  const folder = folderOf(project.root, slug);
-  const writesCode = settings.verb !== 'new';
-  // The Discriminator's first review settles whether a task is visual.
-  const mayBeVisual = design.visual || (design.status === 'iterating' && design.scoreHistory.length === 0);
-  return {
-    task: design.request,
-    settings,
-    pipeline: ['generator', ...(writesCode ? ['checks'] : []), 'discriminator', 'arbiter', 'gate'],
-    criteria: applicable(mayBeVisual).map((key) => ({ name: DIMENSIONS[key].name, floor: PASS_MARK })),
-    maxRounds: null,
-    conversations: readConversations(folder),
-    // A design's gate passes no code, so only a run that writes code takes over unfinished work.
-    base: writesCode && design.status === 'implementing' ? lastRunIn(folder)?.base : null,
-  };
-}
+/**
+ * Design, then apply. `new` and `apply` each play one phase, and `auto` plays both. The phases update `task` in
+ * place, and only from the results of steps, so a replay rebuilds it exactly.
+ */
+async function play(run: Run): Promise<Ending> {
+  const settings = settingsSchema.parse(run.settings);
+  const { verb, task } = settings;
+  if (verb === 'new') return design(run, settings);
+  if (task.design.status === 'iterating') await design(run, settings);
 
-/** A resumed run rewrites the task's folder from its own journal, which would undo the work of any later run. */
-function whyNotResume({ id, plan, outcome, iteration }: unstable.RunState): string | null {
-  if (iteration === 0) return null;
-  const { slug } = settingsSchema.parse(plan.settings).task;
-  const lastRun = lastRunIn(folderOf(plan.repository.root, slug));
-  const next = 'See `enbanc trident status`.';
-  if (lastRun) return lastRun.run === id ? null : `The task ${slug} has gone on in ${lastRun.run}. ${next}`;
-  const isUnfinished = outcome === null || outcome === 'stopped';
-  return isUnfinished ? null : `The task ${slug} has been archived or removed. ${next}`;
+  for (;;) {
+    const applied = await apply(run, settings);
+    if (applied === 'restart-apply') continue;
+    if (applied !== 'return-to-design') return applied;
+    await design(run, settings);
+    // No code has passed, and the operator starts the next phase.
+    if (verb === 'apply') return 'stopped';
+  }
 }

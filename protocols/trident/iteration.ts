@@ -1,6 +1,6 @@
 import type { Candidate, Choice, Decision, Gate, Round } from 'enbanc';
-import { positionBrief } from './briefs/position.ts';
-import type { Impasse } from './rules/impasse.ts';
+import { positionBrief } from './briefs.ts';
+import type { Impasse } from './rules/gate.ts';
 import type { Stamp } from './task/entries.ts';
 import { filesOf } from './task/folder.ts';
 import type { Task } from './task/task.ts';
@@ -19,7 +19,7 @@ export interface Conclusion {
   /** The operator's answer at an impasse. */
   choice: ChoiceId | null;
   /** What the operator did, in words. Empty when the reviews alone decided. */
-  ruling: string;
+  operatorNote: string;
 }
 
 const ROLES = { Generator: 'generator', Discriminator: 'discriminator', Arbiter: 'arbiter' } as const;
@@ -54,7 +54,7 @@ export async function conclude(work: Work, decision: Decision, impasse: Impasse 
   await save(iteration, task);
   if (!impasse) {
     const gate = await iteration.gate(candidate, decision);
-    return { gate, choice: null, ruling: overrideIn(gate) };
+    return { gate, choice: null, operatorNote: overrideIn(gate) };
   }
 
   await Promise.all(
@@ -68,7 +68,11 @@ export async function conclude(work: Work, decision: Decision, impasse: Impasse 
   const gate = await iteration.gate(candidate, decision, { escalate });
   const choice = offered.find((id) => id === gate.answer?.choice) ?? null;
   const chosen = [choice && CHOICES[choice].label, gate.answer?.text].filter(Boolean).join(': ');
-  return { gate, choice, ruling: `${impasse.text} ${overrideIn(gate) || `The operator chose: ${chosen}`}` };
+  return {
+    gate,
+    choice,
+    operatorNote: `${impasse.text} ${overrideIn(gate) || `The operator chose: ${chosen}`}`,
+  };
 }
 
 /** Brings the task's folder up to date. */

@@ -1,27 +1,26 @@
 import { prompts, prose } from 'enbanc';
-import type { Submission } from './briefs/generator.ts';
 import type { DesignReply } from './replies/design.ts';
-import { type Hearing, verdictsOf } from './rules/decision.ts';
 import { scored } from './rules/dimensions.ts';
-import { LAST_ROUND } from './rules/strikes.ts';
+import type { Reviews } from './rules/gate.ts';
+import { isUnverified, LAST_ROUND, type Submission } from './rules/strikes.ts';
 import { verdictsIn } from './task/apply-log.ts';
+import { scoresIn, scoreTable } from './task/generator-file.ts';
 import { blocks, nested, outline, section, table, tableIn } from './task/markdown.ts';
 import { scoreList } from './task/review-text.ts';
-import { scoresIn, scoreTable } from './task/score-history.ts';
 import type { Task, Version } from './task/task.ts';
 import { currentVersion, diagramIn, keyPoint, plannedFiles } from './task/version.ts';
 
-/** `ruling` is what the operator did, if it was not the reviewers who let the design pass. */
+/** `operatorNote` says what the operator did. It is empty if the reviewers passed the design. */
 export function convergenceReport(
   { slug, design }: Task,
-  hearing: Hearing,
+  reviews: Reviews,
   draft: DesignReply,
-  ruling: string,
+  operatorNote: string,
 ): string {
   const version = currentVersion(design);
   const files = plannedFiles(version);
-  const quality = hearing.opinions[0]?.processQuality;
-  const facts = [`${slug} is ready after ${prose.counted(version.number, 'version')}.`, ruling];
+  const quality = reviews.opinions[0]?.processQuality;
+  const facts = [`${slug} is ready after ${prose.counted(version.number, 'version')}.`, operatorNote];
   if (quality) facts.push(`The Arbiter gives the process ${quality}/10.`);
   return section(
     1,
@@ -45,16 +44,15 @@ export function convergenceReport(
 export function completionReport(task: Task, submissions: Submission[]): string {
   const { slug, design } = task;
   const version = currentVersion(design);
-  const { round, candidate, hearing, ruling } = submissions.at(-1) as Submission;
+  const { round, candidate, reviews, operatorNote } = submissions.at(-1) as Submission;
   const account = submissions.findLast((submission) => submission.account)?.account ?? '';
-  const isUnverified = verdictsOf(hearing).some(({ level }) => level === 3);
   const checks = candidate.checks.map(({ command, passed }) => `${command} ${passed ? 'passed' : 'failed'}`);
   return section(
     1,
     `Completion Report — ${design.title}`,
-    `${slug} is done in round ${round}. ${ruling}`.trim(),
+    `${slug} is done in round ${round}. ${operatorNote}`.trim(),
     part('Rounds', roundResults(task)),
-    part(isUnverified ? 'Final scores (unverified)' : 'Final scores', finalScores(task)),
+    part(isUnverified(reviews) ? 'Final scores (unverified)' : 'Final scores', finalScores(task)),
     part('What was built, in the Generator’s words', nested(account, 2)),
     keyPoints({
       Problem: keyPoint(version, 'Problem'),
@@ -87,7 +85,7 @@ function roundResults({ applyLog }: Task): string {
   );
 }
 
-/** The last that were given: to the code if it was scored, else to the design. */
+/** The latest scores of the code, or of the design if no code was scored. */
 function finalScores({ design, applyLog }: Task): string {
   const entries = outline(blocks(...(applyLog?.rounds ?? [])), 3).sections;
   const ofCode = entries
@@ -107,7 +105,7 @@ function keyPoints(points: Record<string, string>): string {
   return rows.length > 0 ? table([['Key point', 'In short'], ...rows]) : '';
 }
 
-/** The Generator's own, or else the files as a tree. */
+/** The Generator's diagram, or else the files as a tree. */
 function diagram(version: Version, slug: string, files: { path: string }[]): string {
   const branches = files
     .slice(0, 20)

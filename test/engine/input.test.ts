@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { metaSchema, verdictSchema } from '../../protocols/tribunal/replies.ts';
 import { BUILT_IN_RUBRIC, DEFAULT_TERMS, parseRubric } from '../../protocols/tribunal/rubric.ts';
-import { rulingSchema } from '../../protocols/trident/replies/ruling.ts';
+import { arbiterSchema } from '../../protocols/trident/replies/reviews.ts';
 import { jsonFault } from '../../src/base/json-text.ts';
 import { parseInput } from '../../src/base/parse-input.ts';
 import { readTextFile } from '../../src/base/text-file.ts';
@@ -42,7 +42,7 @@ test.each([
   ['meta-review', metaSchema, { verdict_quality: 'sound', bias_detected: false }],
   [
     'ruling',
-    rulingSchema(false),
+    arbiterSchema(false),
     { passed: false, summary: 'No', findings: [finding], scores: { safety: 3 } },
   ],
 ])('a %s reads the same with its keys in any case', (_, schema, reply) => {
@@ -73,7 +73,9 @@ test.each([
 
 test('a dimension that is scored under its key and its name is refused', () => {
   const reply = { passed: true, summary: '', findings: [], scores: { '**Safety**': 2, safety: 10 } };
-  expect(readResult(JSON.stringify(reply), rulingSchema(false)).failure?.message).toContain('"safety" twice');
+  expect(readResult(JSON.stringify(reply), arbiterSchema(false)).failure?.message).toContain(
+    '"safety" twice',
+  );
 });
 
 test('a reply past the limits is refused, and a long one within them is read', () => {

@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { runTests, section, show } from 'enbanc/demo';
-import { loadSubject, SOURCE_FILE, sketchIn, TEST_FILE, withPaginate } from './subject.ts';
+import { loadSubject, SOURCE_FILE, sketchIn, TEST_FILE, withPaginate } from './probes.ts';
 
 const PAGE_CHECK = "  requireCount('page', page);";
 const SIZE_CHECK = "  requireCount('size', size);";

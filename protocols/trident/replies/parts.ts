@@ -1,6 +1,6 @@
 import { type ReviewSummary, replies, userInput, z } from 'enbanc';
 import { applicable, dimensionNamed, PASS_MARK, type Scores, scored } from '../rules/dimensions.ts';
-import type { Verdict } from '../rules/verdict.ts';
+import type { Verdict } from '../rules/gate.ts';
 
 export type Phase = 'design' | 'code';
 
@@ -23,7 +23,10 @@ export const sentencesSchema = z.preprocess(
   z.array(z.string(), { error: 'must be an array of strings, or []' }),
 );
 
-/** Scores by key or by full name. A visual score that may not apply is dropped, and so is any other name that changes nothing. */
+/**
+ * Scores by key or by full name. A malformed visual score is dropped, since it may not apply. An unknown name is
+ * dropped too, unless it has the only low score.
+ */
 export function replyScoresSchema(visual: boolean): z.ZodType<Scores> {
   const shape = Object.fromEntries(
     applicable(visual).map((dimension) => [
@@ -67,17 +70,6 @@ export const verdictWordSchema = replies.aside(z.string()).refine((word = '') =>
 /** Whether a verdict word, where one is given, is anything but an approval. */
 export function isRefusal(word = ''): boolean {
   return word.trim() !== '' && !APPROVAL.test(word);
-}
-
-/** Sends a review back for each dimension that applies and has no score. */
-export function requireScores(scores: Scores, visual: boolean, context: z.RefinementCtx): void {
-  for (const dimension of applicable(visual).filter((name) => scores[name] === undefined)) {
-    context.addIssue({
-      code: 'custom',
-      path: ['scores', dimension],
-      message: 'is missing. Score it from 1 to 10',
-    });
-  }
 }
 
 /** The verdict as screens and reports show it. */

@@ -1,15 +1,14 @@
 import { prose } from 'enbanc';
-import type { Learned } from '../replies/assessment.ts';
 import type { DesignReply } from '../replies/design.ts';
-import type { Opinion } from '../rules/decision.ts';
-import { mustFix, type Verdict } from '../rules/verdict.ts';
-import { learn } from './discriminator-file.ts';
+import type { Learned } from '../replies/reviews.ts';
+import { mustFix, type Opinion, type Verdict } from '../rules/gate.ts';
 import { blocks, nested, section } from './markdown.ts';
 import { cited, designWord, feedbackTable, issueList, reviewText, scoreList } from './review-text.ts';
+import { learn } from './reviewer-files.ts';
 import type { Task } from './task.ts';
 import { currentVersion, designSection } from './version.ts';
 
-/** For a Generator that gives none: the review context is never skipped. */
+/** The reviewers' checklist where the Generator gives none. */
 const USUAL_CHECKLIST = [
   'The work does what the request asks, and no more',
   'Every file and function that the design names is as it says',
@@ -18,12 +17,12 @@ const USUAL_CHECKLIST = [
 
 export interface Stamp {
   date: string;
-  /** What was launched, by role. */
+  /** The agent and model that played each role. */
   models: Record<string, string>;
 }
 
-/** Adds the next version. What a revision leaves out of the task's particulars stays as it was. */
-export function enterDesign({ design }: Task, reply: DesignReply): void {
+/** Adds the next version. A field that a revision leaves out, such as the title, keeps its value. */
+export function recordDesign({ design }: Task, reply: DesignReply): void {
   const number = currentVersion(design).number + 1;
   const title = reply.changes?.split('\n')[0]?.slice(0, 100) || (number === 1 ? 'First design' : 'Revision');
   design.versions.push({ number, title, body: designSection(reply) });
@@ -36,7 +35,7 @@ export function enterDesign({ design }: Task, reply: DesignReply): void {
   if (reply.context || !design.context) design.context = contextText(reply.context ?? {});
 }
 
-export function enterDesignHearing(
+export function recordDesignReviews(
   task: Task,
   { assessment, opinions }: { assessment: Verdict; opinions: Opinion[] },
   learned: Learned,
@@ -47,19 +46,19 @@ export function enterDesignHearing(
   task.design.scoreHistory.push({ version: number, scores: assessment.scores, verdict: word });
   const verdict = prose.bullets([[`Verdict: ${word}.`, assessment.summary].join(' ')]);
   annotate(task, `Discriminator Feedback (v${number})`, blocks(feedbackTable(assessment), verdict));
-  enterLesson(task, `v${number}`, assessment, word, learned);
+  recordAssessment(task, `v${number}`, assessment, word, learned);
 
   for (const opinion of opinions) {
     annotate(task, 'Arbiter Evaluation', reviewText(opinion, designWord(opinion)));
-    enterOpinion(task, opinion, { phase: 'design', word: designWord(opinion) }, stamp);
+    recordOpinion(task, opinion, { phase: 'design', word: designWord(opinion) }, stamp);
   }
 }
 
-export function enterDesignRuling(task: Task, ruling: string): void {
-  if (ruling) annotate(task, 'Operator Decision', nested(ruling, 4));
+export function recordDesignNote(task: Task, operatorNote: string): void {
+  if (operatorNote) annotate(task, 'Operator Decision', nested(operatorNote, 4));
 }
 
-export function enterLesson(
+export function recordAssessment(
   task: Task,
   tag: string,
   assessment: Verdict,
@@ -71,7 +70,7 @@ export function enterLesson(
   task.knowledge = learn(task.knowledge, learned, tag, { title: `${tag} — ${word}`, body });
 }
 
-export function enterOpinion(
+export function recordOpinion(
   { arbiterLog }: Task,
   opinion: Opinion,
   { phase, word }: { phase: string; word: string },

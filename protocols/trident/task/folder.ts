@@ -2,14 +2,19 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Conversation, prose, UsageError, userInput, z } from 'enbanc';
 import { applyLogFile, parseApplyLog } from './apply-log.ts';
-import { arbiterFile, parseArbiterFile } from './arbiter-file.ts';
-import { discriminatorFile, parseDiscriminatorFile } from './discriminator-file.ts';
 import { generatorFile, parseGeneratorFile } from './generator-file.ts';
-import { ARCHIVE } from './slug.ts';
+import {
+  arbiterFile,
+  discriminatorFile,
+  parseArbiterFile,
+  parseDiscriminatorFile,
+} from './reviewer-files.ts';
 import type { Task } from './task.ts';
 
 /** Where a project keeps its tasks, from its root. */
 export const RECORDS = '.trident';
+/** The folder in it for finished tasks. No task may have this slug. */
+export const ARCHIVE = 'archive';
 export const GENERATOR_FILE = 'generator.md';
 
 const LAST_RUN_FILE = 'last-run.json';

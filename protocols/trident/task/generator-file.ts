@@ -1,6 +1,6 @@
 import { prose, UsageError } from 'enbanc';
-import { blocks, bulletsIn, fieldIn, fitted, outline, section } from './markdown.ts';
-import { parseScoreTable, scoreTable } from './score-history.ts';
+import { applicable, DIMENSIONS, type Dimension, dimensionNamed, type Scores } from '../rules/dimensions.ts';
+import { blocks, bulletsIn, fieldIn, fitted, outline, section, table, tableIn } from './markdown.ts';
 import { type Design, statusSchema, type Task, type Version } from './task.ts';
 import { currentVersion, designIn } from './version.ts';
 
@@ -11,6 +11,12 @@ const CONTEXT = 'Context for Review';
 const HISTORY = 'Version History';
 const OWN_META =
   /^\**(Task|Task Type|Visual Task|Applicable Dimensions|User Language|Skills|Models|Root Cause|Status|Current Version|Score History)\**:/i;
+
+/** Older folders score seven core dimensions. Two of them have since been merged into others. */
+const MERGED: Record<string, Dimension> = {
+  'algorithmic soundness': 'correctness',
+  measurability: 'testability',
+};
 
 /** The newest two versions stand in full, or only the newest if the file would be too long. */
 export function generatorFile({ slug, design }: Task): string {
@@ -77,6 +83,44 @@ export function parseGeneratorFile(text: string, path: string): Design {
   return design;
 }
 
+/** Dimensions against versions. Until v1 is scored, its column stands empty. */
+export function scoreTable({ visual, scoreHistory }: Pick<Design, 'visual' | 'scoreHistory'>): string {
+  const columns: Design['scoreHistory'] =
+    scoreHistory.length > 0 ? scoreHistory : [{ version: 1, scores: {}, verdict: '-' }];
+  return table([
+    ['Dimension', ...columns.map(({ version }) => `v${version}`)],
+    ...applicable(visual).map((dimension) => [
+      DIMENSIONS[dimension].name,
+      ...columns.map(({ scores }) => String(scores[dimension] ?? '-')),
+    ]),
+    ['**Verdict**', ...columns.map(({ verdict }) => verdict)],
+  ]);
+}
+
+export function parseScoreTable(text: string): Design['scoreHistory'] {
+  const [head = [], ...rows] = tableIn(text).map((row) => row.map((cell) => cell.replaceAll('*', '')));
+  const verdicts = rows.find(([name]) => name?.toLowerCase() === 'verdict');
+  return head.flatMap((heading, column) => {
+    const version = Number(/^v(\d+)/i.exec(heading)?.[1]);
+    const scores = scoresIn(rows, column);
+    return version && Object.keys(scores).length > 0
+      ? { version, scores, verdict: verdicts?.[column] ?? '-' }
+      : [];
+  });
+}
+
+/** One column of a table whose rows are dimensions. Of two rows that were merged, the lower counts. */
+export function scoresIn(rows: string[][], column: number): Scores {
+  const scores: Scores = {};
+  for (const row of rows) {
+    const name = row[0] ?? '';
+    const dimension = dimensionNamed(name) ?? MERGED[name.toLowerCase()];
+    const score = Number.parseFloat(row[column] ?? '');
+    if (dimension && score > 0) scores[dimension] = Math.min(score, scores[dimension] ?? score);
+  }
+  return scores;
+}
+
 function meta(slug: string, design: Design): string {
   return prose.bullets([
     `Task: ${slug}`,
@@ -98,7 +142,7 @@ function versionHeading({ number, title }: Version): string {
   return section(3, `v${number} — ${title}`);
 }
 
-/** A heading that names no version belongs to what stands above it. */
+/** A heading that names no version becomes a subsection of the version above it. */
 function parseHistory(text: string): Pick<Design, 'historyLead' | 'versions'> {
   const { lead, sections } = outline(text, 3);
   const opening = { body: lead };

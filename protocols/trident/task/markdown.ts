@@ -1,6 +1,6 @@
 import { prose } from 'enbanc';
 
-/** The aim for each of a task's files. */
+/** Each of a task's files is kept within this length, where shrinking old entries can do it. */
 const MOST_LINES = 300;
 
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
@@ -86,7 +86,10 @@ interface Line {
   heading: { depth: number; title: string } | null;
 }
 
-/** Finds the headings. A `#` inside a code fence is none. */
+/**
+ * Finds the headings outside code fences. It goes line by line on purpose: a CommonMark lexer lets an agent's
+ * `<script>`, or a badly indented fence in a list, swallow all the sections that follow.
+ */
 function scan(text: string): { lines: Line[]; openFence: string | null } {
   const lines: Line[] = [];
   let openFence: string | null = null;

@@ -1,9 +1,9 @@
 import { prose } from 'enbanc';
 import { DIMENSIONS, dimensionNamed, type Scores, scored } from '../rules/dimensions.ts';
-import type { Issue, Verdict } from '../rules/verdict.ts';
+import type { Issue, Verdict } from '../rules/gate.ts';
 import { blocks, table } from './markdown.ts';
 
-/** Of one review, in the files. The run's own record has them all. */
+/** How many issues of one review the task's files list. The journal has them all. */
 const MOST_ISSUES = 20;
 
 /** The four-column table of a design review. */

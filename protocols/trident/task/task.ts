@@ -21,7 +21,7 @@ const designSchema = z.object({
   skills: z.array(z.string()),
   models: z.string(),
   rootCause: z.string(),
-  /** The Discriminator's, a column for each version that it has scored. */
+  /** The Discriminator's scores, for each version that it has reviewed. */
   scoreHistory: z.array(z.object({ version: z.number(), scores: scoresSchema, verdict: z.string() })),
   context: z.string(),
   /** What stands above the first version. */

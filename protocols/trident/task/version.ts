@@ -3,10 +3,10 @@ import type { DesignReply } from '../replies/design.ts';
 import { blocks, bodyOf, bulletsIn, fieldIn, nested, outline, section } from './markdown.ts';
 import type { Design, Version } from './task.ts';
 
-/** The subsections of a version that are about its design, and no part of it. */
+/** The titles of a version's subsections that comment on its design. */
 const COMMENTARY = /^(discriminator|arbiter|operator)\b/i;
 
-export interface PlannedFile {
+interface PlannedFile {
   path: string;
   change: string;
 }
@@ -39,7 +39,7 @@ export function designIn({ body }: Version): string {
   );
 }
 
-/** What the reviewers and the operator said of it. */
+/** What the reviewers and the operator said of a version. */
 export function commentaryIn({ body }: Version): string {
   const about = outline(body, 4).sections.filter(({ title }) => COMMENTARY.test(title));
   return blocks(...about.map((part) => section(3, part.title, part.body)));

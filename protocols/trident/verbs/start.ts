@@ -1,5 +1,5 @@
 import { defineVerb, UsageError, type Verb } from 'enbanc';
-import { chooseSlug } from './choose-slug.ts';
+import { chooseSlug } from '../task/choose.ts';
 
 /** `new` or `auto`, which both start from a request. */
 export function designVerb(verb: 'new' | 'auto', summary: string): Verb {

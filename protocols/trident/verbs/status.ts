@@ -1,5 +1,23 @@
 import { defineVerb, prose, z } from 'enbanc';
-import { type Dashboard, dashboard, type TaskRow } from '../task/dashboard.ts';
+import { progressOf } from '../task/checklist.ts';
+import { ARCHIVE, folderOf, foldersIn, inspectTask, slugsIn } from '../task/folder.ts';
+import type { Status } from '../task/task.ts';
+import { currentVersion, keyPoint } from '../task/version.ts';
+
+interface TaskRow {
+  slug: string;
+  status: Status;
+  version: number;
+  task_type: string;
+  ticked: number;
+  total: number;
+}
+
+interface Dashboard {
+  tasks: TaskRow[];
+  archived: { slug: string; date: string; summary: string }[];
+  damaged: { slug: string; error: string }[];
+}
 
 export const statusVerb = defineVerb({
   summary: 'the tasks in .trident/',
@@ -11,6 +29,35 @@ export const statusVerb = defineVerb({
     return 0;
   },
 });
+
+export function dashboard(root: string): Dashboard {
+  const board: Dashboard = { tasks: [], archived: archivedTasks(root), damaged: [] };
+  for (const slug of slugsIn(root)) {
+    const inspected = inspectTask(folderOf(root, slug), slug);
+    if (!inspected.task) {
+      board.damaged.push({ slug, error: inspected.damage });
+      continue;
+    }
+    const { design } = inspected.task;
+    const version = Math.max(currentVersion(design).number, 1);
+    board.tasks.push({
+      slug,
+      status: design.status,
+      version,
+      task_type: design.taskType,
+      ...progressOf(inspected.task),
+    });
+  }
+  return board;
+}
+
+function archivedTasks(root: string): Dashboard['archived'] {
+  return foldersIn(folderOf(root, ARCHIVE)).map((name) => {
+    const [, date = '', slug = name] = /^(\d{4}-\d\d-\d\d)-(.+)$/.exec(name) ?? [];
+    const design = inspectTask(folderOf(root, ARCHIVE, name), slug).task?.design;
+    return { slug, date, summary: design ? keyPoint(currentVersion(design), 'Fix') || design.title : '' };
+  });
+}
 
 function describe({ tasks, archived, damaged }: Dashboard): string {
   const groups = {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { dashboard } from '../../../protocols/trident/task/dashboard.ts';
+import { dashboard } from '../../../protocols/trident/verbs/status.ts';
 import { makeRepository } from '../../support/repository.ts';
 import { HIGH, mustFix, refusal, scoring } from './replies.ts';
 import { playOverridden, playTrident, startTrident } from './scripted.ts';

@@ -1,19 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { verdictOn } from '../../../protocols/trident/rules/verdict.ts';
-import {
-  enterCodeHearing,
-  enterSubmission,
-  openRound,
-} from '../../../protocols/trident/task/apply-entries.ts';
-import { taskFor, taskToDesign } from '../../../protocols/trident/task/choose.ts';
-import { enterDesign, enterDesignHearing } from '../../../protocols/trident/task/entries.ts';
+import { verdictOn } from '../../../protocols/trident/rules/gate.ts';
+import { openRound, recordCodeReviews, recordSubmission } from '../../../protocols/trident/task/apply-log.ts';
+import { slugOf, taskFor, taskToDesign } from '../../../protocols/trident/task/choose.ts';
+import { recordDesign, recordDesignReviews } from '../../../protocols/trident/task/entries.ts';
 import { filesOf, folderOf, readTask } from '../../../protocols/trident/task/folder.ts';
 import { generatorFile, parseGeneratorFile } from '../../../protocols/trident/task/generator-file.ts';
 import { nested } from '../../../protocols/trident/task/markdown.ts';
-import { slugOf } from '../../../protocols/trident/task/slug.ts';
 import { newTask } from '../../../protocols/trident/task/task.ts';
 import { currentVersion, designIn } from '../../../protocols/trident/task/version.ts';
+import { trident } from '../../../src/runs/migration/trident.ts';
 import { makeFolder, openFolder } from '../../support/repository.ts';
 import { FOREIGN } from './foreign-folder.ts';
 import { DESIGN, HIGH } from './replies.ts';
@@ -169,13 +165,13 @@ test('after a long course every file is within its size, and reads back as it wa
   });
   const submit = (round, given) => {
     openRound(task, round, stamp.date);
-    enterSubmission(task, candidate, 'Wrote work.txt.');
-    enterCodeHearing(task, candidate, given, {}, stamp);
+    recordSubmission(task, candidate, 'Wrote work.txt.');
+    recordCodeReviews(task, candidate, given, {}, stamp);
   };
   for (let number = 1; number <= 40; number++) {
     const learned = { facts: [`fact ${number}`], patterns: ['one pattern'] };
-    enterDesign(task, { ...DESIGN, design: `DESIGN-${number}\n${'line\n'.repeat(50)}` });
-    enterDesignHearing(task, reviews(number < 40 ? `fault ${number}` : undefined), learned, stamp);
+    recordDesign(task, { ...DESIGN, design: `DESIGN-${number}\n${'line\n'.repeat(50)}` });
+    recordDesignReviews(task, reviews(number < 40 ? `fault ${number}` : undefined), learned, stamp);
   }
   for (let number = 1; number <= 15; number++) submit(1, reviews(`bug ${number}`));
   submit(1, { assessment: verdict('late'), opinions: [] });
@@ -190,4 +186,17 @@ test('after a long course every file is within its size, and reads back as it wa
   expect(file('arbiter.md').match(/^### Review/gm)).toHaveLength(56);
   expect(file('discriminator.md').match(/fact 1\b|fact 40|one pattern/g)).toEqual(['fact 40', 'one pattern']);
   expect(filesOf(readTask(folderOf(projectWith(files), 'work'), 'work'), {}, {})).toEqual(files);
+});
+
+test('the steps that version 1 took after a second opinion are renamed apart from those before it', () => {
+  const rename = trident({});
+  const keys = {
+    'records/1/begun/files': 'records/1/write',
+    'protocol/1/3b02d3b59f9f/1/players': 'own/1/players',
+    '1/3b02d3b59f9f/arbiter-2/review-design': undefined,
+    'protocol/1/3b02d3b59f9f/2/heard/conversations': 'own/1+1/conversations',
+    'protocol/1/report': 'own/1+1/report',
+    'protocol/2/date': 'own/2/date',
+  };
+  expect(Object.keys(keys).map((key) => rename({ key }))).toEqual(Object.values(keys));
 });

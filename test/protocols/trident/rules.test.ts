@@ -1,9 +1,7 @@
 import { expect, test } from 'vitest';
-import { assessmentSchema } from '../../../protocols/trident/replies/assessment.ts';
-import { rulingSchema } from '../../../protocols/trident/replies/ruling.ts';
-import { isApproved } from '../../../protocols/trident/rules/decision.ts';
-import { applyImpasse } from '../../../protocols/trident/rules/impasse.ts';
-import { advance } from '../../../protocols/trident/rules/strikes.ts';
+import { arbiterSchema, assessmentSchema } from '../../../protocols/trident/replies/reviews.ts';
+import { isApproved } from '../../../protocols/trident/rules/gate.ts';
+import { advance, applyImpasse } from '../../../protocols/trident/rules/strikes.ts';
 import { readResult } from '../../../src/engine/turn/replies/read-result.ts';
 import { ASSESSMENT, HIGH, scoring } from './replies.ts';
 
@@ -49,15 +47,15 @@ test.each([['a fact'], [['a fact']], [{ facts: ['a fact'] }]])(
 );
 
 test('an Arbiter that refuses without a reason is asked for one', () => {
-  const { failure } = readResult('{"passed": false, "summary": "", "findings": []}', rulingSchema(false));
+  const { failure } = readResult('{"passed": false, "summary": "", "findings": []}', arbiterSchema(false));
   expect(failure.message).toContain('no reason is given');
 });
 
 test('an Arbiter that sits alone approves only with every score', () => {
-  const rule = (fields, sitsAlone) =>
+  const rule = (fields, reviewsAlone) =>
     readResult(
       JSON.stringify({ passed: true, summary: 'Fine.', findings: [], ...fields }),
-      rulingSchema(false, sitsAlone),
+      arbiterSchema(false, reviewsAlone),
     );
   expect(rule({}, true).failure.message).toContain('scores.correctness: is missing');
   expect(rule(scoring({ safety: undefined }), true).failure.message).toContain('scores.safety');
@@ -75,7 +73,7 @@ test.each([
   ['Pass with conditions', false],
 ])('the verdict word %j stands: %s', (word, stands) => {
   const ruling = { passed: true, summary: '', findings: [], recommendation: word };
-  expect(rulingSchema(false).safeParse(ruling).success).toBe(stands);
+  expect(arbiterSchema(false).safeParse(ruling).success).toBe(stands);
   expect(read({ verdict: word }).failure === null).toBe(stands);
 });
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
+import { slugOf } from '../../../protocols/trident/task/choose.ts';
 import { generatorFile } from '../../../protocols/trident/task/generator-file.ts';
-import { slugOf } from '../../../protocols/trident/task/slug.ts';
 import { newTask } from '../../../protocols/trident/task/task.ts';
 import { fold } from '../../../src/engine/state/fold/index.ts';
 import { exitCodeOf } from '../../../src/engine/state/status.ts';

@@ -2,14 +2,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applicable } from '../../../protocols/trident/rules/dimensions.ts';
 import { applyLogFile, parseApplyLog } from '../../../protocols/trident/task/apply-log.ts';
-import { arbiterFile, parseArbiterFile } from '../../../protocols/trident/task/arbiter-file.ts';
 import { newChecklist, progressOf, tickChecklist } from '../../../protocols/trident/task/checklist.ts';
-import {
-  discriminatorFile,
-  parseDiscriminatorFile,
-} from '../../../protocols/trident/task/discriminator-file.ts';
+import { parseScoreTable, scoreTable } from '../../../protocols/trident/task/generator-file.ts';
 import { nested, section } from '../../../protocols/trident/task/markdown.ts';
-import { parseScoreTable, scoreTable } from '../../../protocols/trident/task/score-history.ts';
+import {
+  arbiterFile,
+  discriminatorFile,
+  parseArbiterFile,
+  parseDiscriminatorFile,
+} from '../../../protocols/trident/task/reviewer-files.ts';
 import { designSection, plannedFiles } from '../../../protocols/trident/task/version.ts';
 import { anyMixture } from '../../support/pieces.ts';
 import { anyCase } from '../../support/writing.ts';

@@ -1,5 +1,14 @@
+import { prose } from 'enbanc';
 import { PASS_MARK, type Scores, scored } from './dimensions.ts';
-import type { Verdict } from './verdict.ts';
+import {
+  type Impasse,
+  isApproved,
+  type Limits,
+  mustFix,
+  type Reviews,
+  type Verdict,
+  verdictsOf,
+} from './gate.ts';
 
 /** A move this large between two reviews suggests that the standard moved, not the design. */
 const SWING = 3;
@@ -10,15 +19,15 @@ export interface Trigger {
   concern: string;
 }
 
-export interface DesignFacts {
+interface DesignFacts {
   assessment: Verdict;
-  /** Those of the review before. */
+  /** The scores of the Discriminator's previous review. */
   previousScores: Scores | null;
   /** The Discriminator's suggestions that this version turns down. */
   declined: string[];
 }
 
-/** Why the Arbiter must hear a design. With none it is not called; several make one call. */
+/** The reasons to call the Arbiter on a design. With none it is not called, and several make one call. */
 export function designTriggers({ assessment, previousScores, declined }: DesignFacts): Trigger[] {
   const triggers: Trigger[] = [];
   if (assessment.passed) {
@@ -41,9 +50,22 @@ export function designTriggers({ assessment, previousScores, declined }: DesignF
   return triggers;
 }
 
-/** In apply it hears every pass but one that a red check blocks anyway, and in the last round it sits alone. */
-export function callsArbiter(assessment: Verdict | null, isRed: boolean): boolean {
-  return assessment === null || (assessment.passed && !isRed);
+/** `history` has the reviews of each version that counts against the cap, the newest last. */
+export function designImpasse(history: Reviews[], { maxVersions, maxStalls }: Limits): Impasse | null {
+  if (history.slice(-1).every(isApproved)) return null;
+  if (history.length >= maxVersions) {
+    return {
+      kind: 'versions',
+      text: `The design has not converged in ${prose.counted(history.length, 'version')}.`,
+    };
+  }
+  const distances = history.map(distanceFromGate);
+  const stalls = distances.length - 1 - distances.indexOf(Math.min(...distances));
+  if (stalls < maxStalls) return null;
+  return {
+    kind: 'stall',
+    text: `The design has stalled: ${prose.counted(stalls, 'revision')} came no nearer.`,
+  };
 }
 
 function isAllHigh(scores: Scores): boolean {
@@ -55,4 +77,13 @@ function swings(before: Scores, after: Scores): string[] {
     const earlier = before[dimension] ?? score;
     return Math.abs(score - earlier) >= SWING ? `${name} ${earlier} to ${score}` : [];
   });
+}
+
+/** Points under the pass mark, and open must-fix issues. */
+function distanceFromGate(reviews: Reviews): number {
+  const verdicts = verdictsOf(reviews);
+  const shortfall = verdicts
+    .flatMap(({ scores }) => scored(scores))
+    .reduce((sum, { score }) => sum + Math.max(0, PASS_MARK - score), 0);
+  return shortfall + verdicts.flatMap(mustFix).length;
 }

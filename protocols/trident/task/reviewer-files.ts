@@ -1,6 +1,6 @@
 import { prose } from 'enbanc';
-import type { Learned } from '../replies/assessment.ts';
-import { bodyOf, bulletsIn, outline, section } from './markdown.ts';
+import type { Learned } from '../replies/reviews.ts';
+import { blocks, bodyOf, bulletsIn, fieldIn, fitted, outline, type Section, section } from './markdown.ts';
 import type { Knowledge, Task } from './task.ts';
 
 const FACTS = 'Verified Facts';
@@ -9,7 +9,7 @@ const ASSESSMENTS = 'My Previous Assessments';
 const BLIND_SPOTS = 'Known Blind Spots';
 const OWN_TITLES = [FACTS, PATTERNS, ASSESSMENTS, BLIND_SPOTS];
 
-/** A new Discriminator is given the whole file, so these keep its brief short as well. */
+/** A new Discriminator is given the whole file, so these caps also keep its brief short. */
 const MOST_ITEMS = 12;
 const MOST_ASSESSMENTS = 2;
 
@@ -37,7 +37,7 @@ export function parseDiscriminatorFile(text: string): Knowledge {
   };
 }
 
-/** Adds what one review has taught. The oldest facts, long settled, make room. */
+/** Adds what the Discriminator learned in one review. When a list is full, its oldest items go. */
 export function learn(
   known: Knowledge,
   { facts = [], patterns = [], blind_spots }: Learned,
@@ -49,13 +49,39 @@ export function learn(
     facts: merged(known.facts, facts, tag),
     patterns: merged(known.patterns, patterns, tag),
     assessments: [...known.assessments, assessment].slice(-MOST_ASSESSMENTS),
-    // Each review lists those that are still live.
+    // Each review lists all the blind spots that remain, so its list replaces the old one.
     blindSpots: (blind_spots ?? known.blindSpots).slice(-MOST_ITEMS),
   };
 }
 
 export function untagged(item: string): string {
   return item.replace(/^\[[vr][\d.]+\] /, '');
+}
+
+/** Every review stays. When the file grows too long, the oldest shrink to their heading and outcome. */
+export function arbiterFile({ slug, arbiterLog }: Task): string {
+  const render = (inFull: number): string =>
+    blocks(
+      section(1, `Arbiter Review Log — ${slug}`),
+      section(2, 'Reviews', arbiterLog.slice(0, -inFull).map(condensed).join('\n')),
+      ...arbiterLog.slice(-inFull).map(({ title, body }) => section(3, title, body)),
+    );
+  const firstInFull = arbiterLog.findIndex(({ body }) => body !== '');
+  return fitted(arbiterLog.length - firstInFull, render);
+}
+
+/** Whatever stands outside a review's heading is kept as one more review. */
+export function parseArbiterFile(text: string): Section[] {
+  const { lead, sections } = outline(text, 3);
+  const loose = lead.replaceAll(/^(# .*|## Reviews)$/gm, '').trim();
+  return loose ? [{ title: 'Earlier notes', body: loose }, ...sections] : sections;
+}
+
+function condensed({ title, body }: Section): string {
+  return section(
+    3,
+    body ? `${title} (${fieldIn(body, 'Phase')}: ${fieldIn(body, 'Recommendation')})` : title,
+  );
 }
 
 function merged(known: string[], learned: string[], tag: string): string[] {
