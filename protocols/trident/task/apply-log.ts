@@ -136,10 +136,13 @@ function hasBegun({ title, body }: Section): boolean {
 
 function condensed(round: string, inFull: number): string {
   const { lead, sections } = outline(round, 3);
-  const headings = sections.slice(0, -inFull).map(({ title, body }) => {
+  // Entries that an earlier run has shrunk stay with the headings.
+  const firstWithText = sections.findIndex(({ body }) => body !== '');
+  const shrunk = Math.max(sections.length - inFull, firstWithText, 0);
+  const headings = sections.slice(0, shrunk).map(({ title, body }) => {
     const verdict = /Verdict: \w+/i.exec(body)?.[0];
     return section(3, verdict ? `${title} (${verdict})` : title);
   });
-  const newest = sections.slice(-inFull).map(({ title, body }) => section(3, title, body));
+  const newest = sections.slice(shrunk).map(({ title, body }) => section(3, title, body));
   return blocks(lead, headings.join('\n'), ...newest);
 }

@@ -157,7 +157,7 @@ test('after a long course every file is within its size, and reads back as it wa
   const candidate = { files: [{ path: 'work.txt', status: 'added' }], checks: [] };
   const verdict = (fault?) => {
     const issues = fault ? [{ text: fault, blocking: true }] : [];
-    return verdictOn({ scores: HIGH, issues, approves: !fault, level: null, summary: fault ?? '' });
+    return verdictOn({ scores: HIGH, issues, approves: !fault, level: null, summary: fault ?? 'It holds.' });
   };
   const reviews = (fault?) => ({
     assessment: verdict(),
