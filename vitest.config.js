@@ -14,6 +14,9 @@ const markdownAsText = {
   transform: (source, id) => (id.endsWith('.md') ? `export default ${JSON.stringify(source)};` : null),
 };
 
+/** These start the built program, or drive git hard, and so take most of the time. */
+const PROCESS_TESTS = ['test/{runs,scenarios,demo,workspace}/**/*.test.ts', 'test/**/*.process.test.ts'];
+
 export default defineConfig({
   plugins: [markdownAsText],
   resolve: { alias },
@@ -31,9 +34,10 @@ export default defineConfig({
         test: {
           name: 'main',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{agents,endurance,install}/**'],
+          exclude: ['test/{agents,endurance,install}/**', ...PROCESS_TESTS],
         },
       },
+      { extends: true, test: { name: 'processes', include: PROCESS_TESTS } },
       { extends: true, test: { name: 'install', include: ['test/install/*.test.ts'], testTimeout: 600_000 } },
       { extends: true, test: { name: 'endurance', include: ['test/endurance/*.test.ts'] } },
       { extends: true, test: { name: 'agents', include: ['test/agents/**/*.test.ts'] } },

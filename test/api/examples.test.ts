@@ -79,9 +79,9 @@ test('review-only never passes an empty change unasked', async () => {
   ]);
 });
 
-test('best-of delivers the try with the best score', async () => {
+test('rivals delivers the try with the best score', async () => {
   const judge = ({ seat }) => ({ ...approve(), score: seat === 'judge-try-2' ? 0.9 : 0.6 });
-  const run = await playRun('best-of', {
+  const run = await playRun('rivals', {
     files: FILES,
     flags: { tries: 3 },
     agents: { author: writing('a.txt'), judge },

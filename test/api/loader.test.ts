@@ -110,8 +110,8 @@ describe('the catalog', () => {
 
 test('the kit loads a protocol from its path', async () => {
   const agents = { author: writing('a.txt'), judge: approve };
-  expect((await playRun('examples/best-of.ts', { agents })).status()).toMatchObject({
-    protocol: 'best-of',
+  expect((await playRun('examples/rivals.ts', { agents })).status()).toMatchObject({
+    protocol: 'rivals',
     outcome: 'accepted',
   });
 });

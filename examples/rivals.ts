@@ -1,9 +1,9 @@
-// Several authors try the task side by side: enbanc run --protocol best-of --tries 3 "add retries"
+// Several authors try the task side by side: enbanc run --protocol rivals --tries 3 "add retries"
 import { defineProtocol, unanimous, z } from 'enbanc';
 
 export default defineProtocol({
   api: 1,
-  name: 'best-of',
+  name: 'rivals',
   summary: 'several authors try the task apart, and the best try faces the gate',
   options: z.object({ tries: z.int().min(2).max(8).default(2).describe('how many authors try') }),
   roles: {
