@@ -58,6 +58,19 @@ export const changedFileSchema = z.object({
 });
 export type ChangedFile = z.infer<typeof changedFileSchema>;
 
+/** What the runners' own reports say of one run of a check. */
+export const testCountSchema = z.object({
+  /** Such as `pytest`. One check may start several. */
+  runners: z.array(z.string()),
+  /** Tests that passed or failed. One that was skipped, or was expected to fail, did not run. */
+  ran: z.number(),
+  /** Tests that failed, and files or packages that could not be loaded. */
+  failures: z.number(),
+  /** The names of the first of those. They are the same in any copy of the project. */
+  failed: z.array(z.string()),
+});
+export type TestCount = z.infer<typeof testCountSchema>;
+
 export const checkResultSchema = z.object({
   command: z.string(),
   passed: z.boolean(),
@@ -69,6 +82,8 @@ export const checkResultSchema = z.object({
   log: z.string(),
   /** Why it did not get as far as testing anything, such as a program that is missing. */
   cannotStart: z.string().optional(),
+  /** Left out where no report of a known runner was seen. */
+  tests: testCountSchema.optional(),
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
