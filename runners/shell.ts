@@ -24,6 +24,8 @@ export interface ShellRequest {
   folder: string;
   sandbox?: Sandbox;
   signal?: AbortSignal;
+  /** Receives all of the output as it arrives. The log may lose its middle. */
+  onOutput?: (chunk: Buffer) => void;
 }
 
 export interface ShellResult {
@@ -49,14 +51,21 @@ const SYSTEM_SHELL = existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh';
 
 /** Runs a shell line in bash, where there is one, with no stdin. Whichever way it settles, every process that it started is gone. */
 export async function runShell(request: ShellRequest): Promise<ShellResult> {
-  const { folder, signal } = request;
+  const { folder, signal, onOutput } = request;
   signal?.throwIfAborted();
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const path = join(folder, 'output.log');
   const family = ProcessFamily.create(folder);
   const { reader, writeFd } = await openPipe(folder);
   const log = new CappedLog(path);
-  reader.on('data', (chunk) => log.write(chunk));
+  reader.on('data', (chunk) => {
+    log.write(chunk);
+    if (!onOutput) return;
+    onOutput(chunk);
+    // Node would pass on dozens of chunks in a row, and a flood would then hold up all else.
+    reader.pause();
+    setImmediate(() => reader.resume());
+  });
 
   const startedAt = performance.now();
   const ending = await withinLimits(execute(request, family, writeFd), request);
