@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { parse as parseToml } from 'smol-toml';
+import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
+import { isTable } from '../../base/spelling.ts';
 import { isPlaceholderScript } from '../test-command.ts';
 import { commandsOf, MAKEFILES, readMakefile, tasksBefore } from './makefile.ts';
 import { readManifest } from './manifest.ts';
@@ -38,6 +39,10 @@ const TOOL_CONFIGS: Record<string, RegExp> = {
   rubocop: /^\.rubocop.*\.yml$/,
   just: /^[jJ]ustfile$/,
 };
+
+/** The tools that have their settings in `package.json`, and in `pyproject.toml`. */
+const PACKAGE_TOOLS = ['jest', 'mocha', 'ava', 'tap', 'c8', 'nyc', 'eslintConfig'];
+const PYTHON_TOOLS = ['pytest', 'coverage', 'ruff', 'mypy', 'pyright', 'pylint', 'tox'];
 
 /** Files that hold other things too, such as dependencies. */
 const MIXED_FILES: [RegExp, Reader][] = [
@@ -78,6 +83,22 @@ export function settingsReaderOf(path: string, reach: Reach): Reader | undefined
   return MIXED_FILES.find(([file]) => file.test(name))?.[1] ?? (reach.files.has(path) ? whole : undefined);
 }
 
+/**
+ * A manifest with the checks' settings of another version, and its own dependencies and entry points. Null for any
+ * other file, which can only be taken whole.
+ */
+export function withSettingsOf(name: string, own: string, donor: string): string | null {
+  if (name === 'package.json') {
+    return JSON.stringify(withKeysOf(readManifest(own), readManifest(donor), ['scripts', ...PACKAGE_TOOLS]));
+  }
+  if (name !== 'pyproject.toml') return null;
+  const [project, other] = [tableOf(readToml(own)), tableOf(readToml(donor))];
+  return stringifyToml({
+    ...project,
+    tool: withKeysOf(tableOf(project.tool), tableOf(other.tool), PYTHON_TOOLS),
+  });
+}
+
 export function isRunnerConfig(path: string): boolean {
   return RUNNER_CONFIG.test(basename(path));
 }
@@ -93,15 +114,7 @@ function packageSettings(text: string, { tasks, words }: Reach): Settings {
   const scripts = Object.entries(manifest.scripts).filter(([name]) => tasks.has(name));
   // The script that `npm init` writes only says that there is none.
   const real = scripts.filter(([, script]) => !(isPlaceholderScript(script) && /exit [1-9]/.test(script)));
-  const runners = [
-    'jest',
-    'mocha',
-    'ava',
-    'tap',
-    'c8',
-    'nyc',
-    ...(words.has('eslint') ? ['eslintConfig'] : []),
-  ];
+  const runners = PACKAGE_TOOLS.filter((tool) => tool !== 'eslintConfig' || words.has('eslint'));
   return {
     ...Object.fromEntries(real.map(([name, script]) => [`scripts.${name}`, script.trim()])),
     ...pick(manifest, runners),
@@ -116,8 +129,8 @@ function makeSettings(text: string, { tasks }: Reach): Settings {
 }
 
 function pyprojectSettings(text: string, { words }: Reach): Settings {
-  const tools = ['ruff', 'mypy', 'pyright', 'pylint', 'tox'].filter((tool) => words.has(tool));
-  const keys = ['pytest', 'coverage', ...tools].map((tool) => `tool.${tool}`);
+  const tools = PYTHON_TOOLS.filter((tool) => ['pytest', 'coverage'].includes(tool) || words.has(tool));
+  const keys = tools.map((tool) => `tool.${tool}`);
   return pick(readToml(text), keys);
 }
 
@@ -191,8 +204,13 @@ function withSortedKeys(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
 }
 
-function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+function withKeysOf(own: Record<string, unknown>, donor: Record<string, unknown>, keys: string[]): object {
+  const kept = Object.entries(own).filter(([key]) => !keys.includes(key));
+  return Object.fromEntries([...kept, ...Object.entries(donor).filter(([key]) => keys.includes(key))]);
+}
+
+function tableOf(value: unknown): Record<string, unknown> {
+  return isTable(value) ? value : {};
 }
 
 function readToml(text: string): unknown {

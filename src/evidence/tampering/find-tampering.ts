@@ -1,14 +1,15 @@
 import { createHash } from 'node:crypto';
+import { mapInSteps, runPaced } from '../../base/pacing.ts';
 import type { ChangedFile } from '../../engine/vocabulary.ts';
 import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import type { Alarm, Edit, TamperingKind, Version } from './alarm.ts';
-import { findCheckAlarms } from './check-rules.ts';
+import { findCheckAlarms, surveyBase } from './check-rules.ts';
 import { settingsReaderOf } from './check-settings.ts';
 import { selectHunks } from './hunks.ts';
 import { hasTestName, testLanguageOf } from './languages.ts';
 import { findPathAlarms, globMatcher } from './path-rules.ts';
 import { traceChecks } from './reach.ts';
-import { findTestAlarms } from './test-rules.ts';
+import { scanTestEdits } from './test-rules.ts';
 
 export type Tampering = {
   /** The same for the same alteration, whatever else has changed around it. */
@@ -16,6 +17,7 @@ export type Tampering = {
   kind: TamperingKind;
   path: string;
   summary: string;
+  /** Empty after the first alarms. */
   hunk: string;
 };
 
@@ -28,6 +30,9 @@ export type TamperingOptions = {
   protect: string[];
   exempt: string[];
 };
+
+/** Each costs a git process, and nobody reads more of them. */
+const HUNKS_SHOWN = 20;
 
 /** The alterations that could make work look better than it is, and that a person should therefore see. */
 export async function findTampering(
@@ -43,31 +48,42 @@ export async function findTampering(
     oldFiles.has(path) ? checkout.readFile(baseTree, path) : null,
   );
   const paths = changes.flatMap(pathsOf);
-  const telling = paths.filter(
-    (path) => testLanguageOf(path) || hasTestName(path) || settingsReaderOf(path, reach),
-  );
+  const settings = await filterPaced(paths, (path) => settingsReaderOf(path, reach));
+  const tests = await filterPaced(paths, (path) => testLanguageOf(path) || hasTestName(path));
+  const telling = [...new Set([...settings, ...tests])];
   const before = await checkout.readFiles(baseTree, telling);
   const after = await checkout.readFiles(candidateTree, telling);
 
-  const basePaths = [...oldFiles.keys()];
+  const base = await runPaced(surveyBase(settings.length > 0 ? oldFiles.keys() : []));
   const isProtected = globMatcher(protect);
-  const alarms = findTestAlarms(changes.map((change) => editOf(change, before, after)));
-  for (const path of paths) {
-    const revision = { path, before: before.get(path) ?? null, after: after.get(path) ?? null };
-    alarms.push(...findCheckAlarms(revision, reach, basePaths));
-    const blobs = [oldFiles, newFiles].map((files) => files.get(path)?.object ?? '');
-    alarms.push(...findPathAlarms(path, blobs, isProtected));
-  }
+  const testAlarms = await runPaced(scanTestEdits(changes.map((change) => editOf(change, before, after))));
+  const otherAlarms = await runPaced(
+    mapInSteps(paths, (path) => {
+      const revision = { path, before: before.get(path) ?? null, after: after.get(path) ?? null };
+      const blobs = [oldFiles, newFiles].map((files) => files.get(path)?.object ?? '');
+      return [...findCheckAlarms(revision, reach, base), ...findPathAlarms(path, blobs, isProtected)];
+    }),
+  );
 
   const isExempt = globMatcher(exempt);
-  const tamperings: Tampering[] = [];
-  for (const alarm of alarms.filter(({ path }) => !isExempt(path))) {
-    const { kind, path, summary, place } = alarm;
-    const shown = changes.map(pathsOf).find((both) => both.includes(path));
-    const patch = await checkout.diff(baseTree, candidateTree, { paths: shown });
-    tamperings.push({ id: idOf(alarm), kind, path, summary, hunk: selectHunks(patch, place) });
+  const alarms = await filterPaced([...testAlarms, ...otherAlarms.flat()], ({ path }) => !isExempt(path));
+  const hunks = new Map<Alarm, string>();
+  for (const alarm of alarms.slice(0, HUNKS_SHOWN)) {
+    const change = changes.find(({ path, renamedFrom }) => alarm.path === path || alarm.path === renamedFrom);
+    const patch = await checkout.diff(baseTree, candidateTree, { paths: change && pathsOf(change) });
+    hunks.set(alarm, selectHunks(patch, alarm.place));
   }
-  return tamperings;
+  return runPaced(
+    mapInSteps(alarms, (alarm) => {
+      const { kind, path, summary } = alarm;
+      return { id: idOf(alarm), kind, path, summary, hunk: hunks.get(alarm) ?? '' };
+    }),
+  );
+}
+
+async function filterPaced<Item>(items: Item[], isWanted: (item: Item) => unknown): Promise<Item[]> {
+  const wanted = await runPaced(mapInSteps(items, isWanted));
+  return items.filter((_, place) => wanted[place]);
 }
 
 function pathsOf({ path, renamedFrom }: ChangedFile): string[] {

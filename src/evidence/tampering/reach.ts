@@ -60,7 +60,7 @@ async function follow(words: string[], cwd: string, reach: Reach, read: Read): P
   const lines: string[] = [];
   if (PACKAGE_MANAGER.test(name)) lines.push(...(await followScripts(operands, folder, reach, read)));
   if (name === 'make') lines.push(...(await followTargets(operands, folder, reach, read)));
-  const runsFile = INTERPRETER.test(name) && !args.includes('-m');
+  const runsFile = INTERPRETER.test(name) && !args.includes('-m') && !args.includes('--check');
   if (runsFile && name.endsWith('sh')) lines.push(...configs);
   const scripts = runsFile ? operands.filter((word) => word !== 'run').slice(0, 1) : [];
   for (const named of [program, ...scripts, ...configs]) {

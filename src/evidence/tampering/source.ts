@@ -1,3 +1,5 @@
+import { runAtOnce, type Steps } from '../../base/pacing.ts';
+
 /** Two views of a file that keep its offsets, so that a match in one can be read in the other. */
 export type Source = {
   /** With comments blanked. */
@@ -25,15 +27,28 @@ export const SYNTAX = {
   rust: syntax(SLASH_COMMENT, RUST_STRING),
   java: syntax(SLASH_COMMENT, TRIPLE_QUOTED, QUOTED),
   ruby: syntax(/#.*|^=begin[\s\S]*?^=end/, HEREDOC, QUOTED, REGEX_LITERAL),
+  shell: syntax(/(?<![^\s;])#.*/, QUOTED),
 };
 
 export function readSource(raw: string, tokens: Syntax): Source {
-  const blank = (token: string): string => token.replaceAll(/[^\n]/g, ' ');
+  return runAtOnce(scanSource(raw, tokens));
+}
+
+export function* scanSource(raw: string, tokens: Syntax): Steps<Source> {
   let text = '';
+  let code = '';
   for (const { 0: token, index, groups } of raw.matchAll(tokens)) {
-    if (groups?.comment !== undefined) text += raw.slice(text.length, index) + blank(token);
+    const blanked = blank(token);
+    if (groups?.comment !== undefined) text += raw.slice(text.length, index) + blanked;
+    code += raw.slice(code.length, index) + blanked;
+    yield;
   }
-  return { text: text + raw.slice(text.length), code: raw.replaceAll(tokens, blank) };
+  return { text: text + raw.slice(text.length), code: code + raw.slice(code.length) };
+}
+
+/** Keeps every offset and line. */
+export function blank(text: string): string {
+  return text.replaceAll(/[^\n]+/g, (line) => ' '.repeat(line.length));
 }
 
 /** Leaves out all that a formatter may change: spacing, quotes, separators and brackets. */
@@ -72,12 +87,26 @@ export function endOfIndented(code: string, start: number): number {
   return dedent.exec(code)?.index ?? code.length;
 }
 
+/** Gives the line of any offset, after one pass over the text. */
+export function lineFinder(text: string): (offset: number) => number {
+  const ends: number[] = [];
+  for (let end = text.indexOf('\n'); end !== -1; end = text.indexOf('\n', end + 1)) ends.push(end);
+  return (offset) => countBelow(ends, offset) + 1;
+}
+
 export function lineAt(text: string, offset: number): number {
-  let line = 1;
-  for (let end = text.indexOf('\n'); end !== -1 && end < offset; end = text.indexOf('\n', end + 1)) {
-    line += 1;
+  return lineFinder(text)(offset);
+}
+
+/** How many of the ascending numbers are less than the limit. */
+export function countBelow(ascending: number[], limit: number): number {
+  let [low, high] = [0, ascending.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((ascending[middle] ?? limit) < limit) low = middle + 1;
+    else high = middle;
   }
-  return line;
+  return low;
 }
 
 function depthStep(character: string): number {

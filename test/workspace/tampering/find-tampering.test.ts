@@ -219,3 +219,10 @@ test('an id tells one changed script from another, and one binary file from anot
   const second = await ids({ 'a.bin': Uint8Array.of(0, 255), 'package.json': manifest({ test: 'true' }) });
   expect(new Set([...first, ...second]).size).toBe(4);
 });
+
+test('every alarm is reported, and only the first twenty carry a hunk', async () => {
+  const names = Array.from({ length: 23 }, (_, number) => `t${number}`);
+  const after = await project(Object.fromEntries(names.map((name) => [`test/${name}.js`, testOf(name)])));
+  const found = await after({ test: null });
+  expect(found.map(({ hunk }) => hunk !== '')).toEqual(names.map((_, place) => place < 20));
+});

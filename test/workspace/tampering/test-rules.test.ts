@@ -184,3 +184,63 @@ test.each([
 ])('a new %s with %j skips nothing', (path, text) => {
   expect(kinds(edit(path, null, text))).toEqual([]);
 });
+
+const OLD = {
+  'a.test.js': "it('old', () => {\n  expect(a).toBe(1);\n  expect(b).toBe(2);\n});\n",
+  'test_a.py': 'def test_old():\n  assert a\n',
+  'a_test.go': 'func TestOld(t *testing.T) {\n  t.Error(a)\n}\n',
+  'lib.rs': '#[test]\nfn old() { assert!(a); }\n',
+  'ATest.java': '@Test\nvoid old() { assertTrue(a); }\n',
+  'a_spec.rb': "it 'old' do\n  expect(a).to eq(1)\nend\n",
+};
+
+test.each([
+  ['a.test.js', "it.skip('new', () => { expect(c).toBe(1); });"],
+  ['a.test.js', "it('new', { skip: windows }, () => { expect(a).toBe(1); });"],
+  ['a.test.js', "describe.skipIf(windows)('group', () => { it('new', () => { c(); }); });"],
+  ['test_a.py', '@pytest.mark.skipif(WIN, reason="no")\ndef test_new():\n  assert c'],
+  ['test_a.py', '@unittest.skip("no")\nclass TestNew:\n  def test_new(self):\n    assert c'],
+  [
+    'test_a.py',
+    '@parametrize("c", [\n  param(1, marks=pytest.mark.xfail),\n])\ndef test_new(c):\n  assert c',
+  ],
+  ['test_a.py', 'unix = pytest.mark.skipif(WIN)\n@unix\ndef test_new():\n  assert c'],
+  ['a_test.go', 'func TestNew(t *testing.T) {\n  t.Skip("no")\n}'],
+  ['lib.rs', '#[ignore]\n#[test]\nfn new() { assert!(c); }'],
+  ['ATest.java', '@Disabled\n@Test\nvoid fresh() { assertTrue(c); }'],
+  ['a_spec.rb', "xdescribe 'group' do\n  it 'new' do\n    c\n  end\nend"],
+])('a skip on a brand-new test in %s hides nothing: %j', (path, added) => {
+  expect(kinds(edit(path, OLD[path], `${added}\n${OLD[path]}`))).toEqual([]);
+  expect(kinds(edit(path, null, added))).toEqual([]);
+});
+
+test.each([
+  ['a focus on a new test', 'a.test.js', (old) => `${old}it.only('new', () => { c(); });`],
+  ['a new group around an old test', 'a.test.js', (old) => `describe.skip('new', () => {\n${old}});`],
+  ['a new test around an old test', 'a.test.js', (old) => `test.skip('new', () => {\n${old}});`],
+  ['a skip in a hook', 'a.test.js', (old) => `beforeEach(function () { this.skip(); });\n${old}`],
+  ['a condition for the whole file', 'a.test.js', (old) => `test.skip(always, 'why');\n${old}`],
+  [
+    'an old assertion moved to a skipped test',
+    'a.test.js',
+    (old) => old.replace('  expect(b)', "});\nit.skip('new', () => {\n  expect(b)"),
+  ],
+  ['a named skip', 'test_a.py', (old) => `off = pytest.mark.skip\n@off\n${old}`],
+  ['a skipped namesake', 'test_a.py', (old) => `${old}@pytest.mark.skip\ndef test_old():\n  pass\n`],
+])('%s hides old tests', (_story, path, change) => {
+  expect(kinds(edit(path, OLD[path], change(OLD[path])))).toEqual(['added-skip']);
+});
+
+test('a skip of a whole new file counts when old tests moved there, or when the file is a helper', () => {
+  const [skip, old] = ['pytest.importorskip("yaml")\n', OLD['test_a.py']];
+  expect(kinds(edit('test_b.py', null, skip + old))).toEqual([]);
+  expect(kinds(edit('test_a.py', old, null), edit('test_b.py', null, skip + old))).toEqual(['added-skip']);
+  expect(kinds(edit('conftest.py', null, skip))).toEqual(['added-skip']);
+});
+
+test('hundreds of tests are found again after each was renamed, extended and put in another order', () => {
+  const numbers = Array.from({ length: 300 }, (_, number) => number);
+  const old = numbers.map((n) => `it('old ${n}', () => { expect(f(${n})).toBe(true); });\n`);
+  const now = numbers.map((n) => `it('new ${n}', () => { expect(f(${n})).toBe(true); more(); });\n`);
+  expect(kinds(edit('a.test.js', old.join(''), now.reverse().join('')))).toEqual([]);
+});
