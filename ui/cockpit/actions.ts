@@ -43,7 +43,7 @@ export const actions: Record<Action, Behaviour> = {
   override: untilFinished(openOverride),
   escalate: untilFinished(openEscalation),
   freeze: untilFinished((cockpit) =>
-    cockpit.send({ name: cockpit.state.controls.frozen ? 'thaw' : 'freeze' }),
+    cockpit.toggle(() => ({ name: cockpit.state.controls.frozen ? 'thaw' : 'freeze' })),
   ),
   break: untilFinished(openBreak),
   note: untilFinished(openNote),
@@ -135,7 +135,7 @@ export function whyNot(cockpit: Cockpit, action: Action): string | null {
 
 function pauseOrGoOn(cockpit: Cockpit): void {
   if (mayJudgeAgain(cockpit)) cockpit.send({ name: 'resume', caps: {}, agents: {} });
-  else cockpit.send({ name: isHalted(cockpit.state) ? 'continue' : 'pause' });
+  else cockpit.toggle(() => ({ name: isHalted(cockpit.state) ? 'continue' : 'pause' }));
 }
 
 async function copyReceipt(cockpit: Cockpit): Promise<void> {

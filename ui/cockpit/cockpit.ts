@@ -1,5 +1,6 @@
 import { errorMessage } from '../../src/base/errors.ts';
 import { counted } from '../../src/base/quantities.ts';
+import { Queue } from '../../src/base/queue.ts';
 import type { Command } from '../../src/engine/controls/command.ts';
 import { currentIteration, seatsIn } from '../../src/engine/state/queries.ts';
 import type { RunState } from '../../src/engine/state/state.ts';
@@ -30,6 +31,7 @@ interface Parts {
 
 /** What keys act on: the run, the terminal, and what that terminal shows. */
 export class Cockpit {
+  readonly #toggles = new Queue();
   readonly run: LiveRun;
   readonly playback: Playback | null;
   readonly archive: Archive;
@@ -83,6 +85,11 @@ export class Cockpit {
       this.refuse(errorMessage(error));
       return false;
     }
+  }
+
+  /** For a key whose command depends on the run's state: it is chosen once the last such key has taken effect. */
+  toggle(choose: () => Command): void {
+    this.#toggles.run(() => this.send(choose()));
   }
 
   /** Without control codes, which a paste would hand to a shell. */
