@@ -9,7 +9,7 @@ test('work that the jury approves is accepted, and the events say how', async ()
   const events = stdout.split('\n').map((line) => JSON.parse(line));
   expect(events).toEqual(project.events());
   expect(events.at(-1)).toMatchObject({
-    v: 1,
+    v: 2,
     seq: events.length,
     type: 'run.finished',
     outcome: 'accepted',

@@ -92,6 +92,7 @@ describe('a commit', () => {
     repository.write({ 'a.txt': 'a' });
     const first = await run.commits().commit(WORK);
     expect(await run.commits().commit({ message: 'More' })).toEqual({
+      changed: [],
       commit: null,
       refusal: null,
     });

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'enbanc';
 import { show } from 'enbanc/demo';
+import * as z from 'zod';
 
 export const SOURCE_FILE = 'src/duration.js';
 export const TEST_FILE = 'test/duration.test.js';
