@@ -58,8 +58,8 @@ export function toReview({ artifact, must_fix, findings, message }: Reply<'resul
     scores: {},
     summary: message ? `${message} (${artifact})` : `See ${artifact}.`,
     findings: findings.map((finding) => {
-      const { text, file, line, id } = finding;
-      return { text, file, line, id, blocking: isMustFix(finding) };
+      const { text, file, line, id, proof } = finding;
+      return { text, file, line, id, proof, blocking: isMustFix(finding) };
     }),
   };
 }

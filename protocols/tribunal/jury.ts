@@ -17,7 +17,7 @@ type RoleTables = Record<string, z.infer<typeof roleOptionsSchema>>;
 
 /** A role's name becomes the name of its folder. */
 const ROLE_NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/;
-const RESERVED_NAMES = ['actor', 'default'];
+const RESERVED_NAMES = ['actor', 'default', 'enbanc', 'operator'];
 
 /** Seats one judge per name, in the order given. Names come in lower case. `where` names the list, for messages. */
 export function empanel(

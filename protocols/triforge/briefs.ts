@@ -58,13 +58,19 @@ export function planCheckBrief(sprint: Sprint, plan: SprintPlan): Prompt {
     });
 }
 
-export function buildBrief(sprint: Sprint, lease: Lease, review: LeaseReview | null): Prompt {
+export function buildBrief(
+  sprint: Sprint,
+  lease: Lease,
+  review: LeaseReview | null,
+  redProofs: string[],
+): Prompt {
   return () =>
     brief(buildPrompt, sprint, {
       role: lease.task.role,
       task: taskRow(lease.task),
       takenOver: !review && lease.previousBuilder !== null,
       review: review && { summary: review.summary, findings: findingRows(review.findings) },
+      proofs: redProofs.map((proof) => prompts.fenced(proof)),
       cycle: lease.cycle,
       mostCycles: MOST_REVIEW_CYCLES,
       mostRisk: MOST_RISK,

@@ -64,6 +64,7 @@ const findingSchema = replies.replyObject({
   detail: replies.textSchema,
   advice: replies.aside(replies.keyword('add', 'remove', 'change', 'keep')),
   id: replies.aside(z.string()),
+  proof: replies.proofSchema.optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 export type Severity = Finding['severity'];

@@ -121,8 +121,11 @@ export const declaredSchema = z.object({
   roles: z
     .record(z.string(), roleSpecSchema)
     .refine(
-      (roles) => Object.keys(roles).every((role) => /^(?!default$)[a-z0-9][a-z0-9_-]{0,39}$/.test(role)),
-      'a role’s name has up to 40 lower-case letters, digits, "-" and "_", and is not "default".',
+      (roles) =>
+        Object.keys(roles).every((role) =>
+          /^(?!(default|enbanc|operator)$)[a-z0-9][a-z0-9_-]{0,39}$/.test(role),
+        ),
+      'a role’s name has up to 40 lower-case letters, digits, "-" and "_", and is not "default", "enbanc" or "operator".',
     )
     .optional(),
   calls: z.array(filled).optional(),

@@ -8,9 +8,13 @@ import type {
   ChangedFile,
   CheckResult,
   Conversation,
+  Evidence,
+  EvidenceRequest,
   Failure,
   GitPosition,
   Outcome,
+  Proof,
+  ProofResult,
   Seat,
   SideWorktree,
   Snapshot,
@@ -26,12 +30,21 @@ export interface Ports {
   workspace: WorkspacePort;
   /** The run's own protocol, or one that it calls. */
   protocol(name: string): { play(run: Run): Promise<Ending> };
+  /** Runs a reviewer's proof in a fresh copy of a tree, under the command gate. */
+  runProof(request: ProofRequest, signal: AbortSignal): Promise<ProofResult>;
   /** Starts the protocol's service, unless it runs already. */
   startService(): Promise<void>;
   /** `headless` leaves when it needs a person; `waiting` is headless and stays. */
   audience(): 'attached' | 'detached' | 'waiting' | 'headless';
   /** The listener replaces any earlier one. */
   onAudienceChange(listener: () => void): void;
+}
+
+export interface ProofRequest {
+  proof: Proof & { role: string; inherits?: string[] };
+  tree: string;
+  /** It is run for the first time, on the files that its reviewer saw. */
+  isOffered: boolean;
 }
 
 export interface AgentsPort {
@@ -95,6 +108,11 @@ export interface WorkspacePort {
   changes(fromTree: string, toTree: string): Promise<ChangedFile[]>;
   diff(fromTree: string, toTree: string): Promise<string>;
   tampering(baseTree: string, candidateTree: string): Promise<Tampering[]>;
+  /** Whether a candidate's checks were earned. `tampering` is what a person must see in any case. */
+  evidence(
+    request: EvidenceRequest,
+    signal: AbortSignal,
+  ): Promise<{ evidence: Evidence; tampering: Tampering[] }>;
   /** Null when the tree has no such file. */
   readFile(tree: string, path: string): Promise<string | null>;
   /** Those of the paths that are plain files in the tree. */

@@ -202,13 +202,15 @@ export interface Review<Reply = Verdict> {
   role: string;
   /** Who gave it. */
   player: Player;
-  /** It approves, or is `excused`. */
+  /** It approves or is `excused`, and has proved no fault. */
   passed: boolean;
   /** It objects to nothing but waived findings, so its vote must not count against the work. */
   excused: boolean;
   score: number | null;
   summary: string;
   findings: RecordedFinding[];
+  /** Those of its proofs that reproduced, as red checks whose output is written for the author. */
+  proofs: Candidate['checks'];
   /** As the agent gave it, less the waived items of its `findings`, where it has that list. */
   reply: Reply;
 }

@@ -141,6 +141,77 @@ export const undeliveredSchema = z.object({
 });
 export type Undelivered = z.infer<typeof undeliveredSchema>;
 
+/** A shell line that fails for as long as a finding is true, and the files that it needs, by relative path. */
+export const proofSchema = z.object({
+  command: z.string(),
+  files: z.record(z.string(), z.string()).optional(),
+});
+export type Proof = z.infer<typeof proofSchema>;
+
+/** What came of running a proof on some files. */
+export const proofResultSchema = z.object({
+  outcome: z.enum(['reproduced', 'not-reproduced', 'could-not-run']),
+  /** It ended with success each time. One that failed only once is neither green nor reproduced. */
+  isGreen: z.boolean(),
+  ending: z.string(),
+  output: z.string(),
+});
+export type ProofResult = z.infer<typeof proofResultSchema>;
+
+/** A finding of Enbanc's own. Its id is the same for as long as the same thing is seen. */
+export const ownFindingSchema = z.object({
+  id: z.string(),
+  kind: z.string(),
+  text: z.string(),
+  file: z.string().optional(),
+  line: z.number().optional(),
+});
+export type OwnFinding = z.infer<typeof ownFindingSchema>;
+
+/** A check that is green because tests were changed or avoided. It goes back once, and then a person decides. */
+export const objectionSchema = tamperingSchema.extend({ command: z.string() });
+export type Objection = z.infer<typeof objectionSchema>;
+
+const crossRunSchema = checkResultSchema.pick({ command: true, passed: true, tests: true });
+
+/** Whether the green checks of a candidate were earned. */
+export const evidenceSchema = z.object({
+  /** The tests that each check ran on the base and on the candidate. Null is not counted. */
+  counts: z.array(
+    z.object({ command: z.string(), before: z.number().nullable(), after: z.number().nullable() }),
+  ),
+  /** The checks were green, so they were compared with the base's. */
+  isCompared: z.boolean(),
+  /** The base's tests on the candidate's source, where they were run. */
+  oldTests: z.array(crossRunSchema),
+  /** The candidate's tests on the base's source, where they were run. */
+  newTests: z.array(crossRunSchema),
+  findings: z.array(ownFindingSchema),
+  objections: z.array(objectionSchema),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+/** Some files, and how the checks went on them. */
+export interface CheckedTree {
+  tree: string;
+  checks: CheckResult[];
+}
+
+/** A candidate, and what its checks are compared with. Advisory checks are left out. */
+export interface EvidenceRequest {
+  candidate: CheckedTree;
+  /** `checks` is null where they have not been run on that tree. */
+  base: { tree: string; checks: CheckResult[] | null };
+  /** Nothing stands against the candidate yet, so more runs could change its gate. */
+  isGreen: boolean;
+  /** The last candidate with a red check, unless one since was honestly green. `byReviewer`: a reviewer's edits made it green. */
+  lastRed: (CheckedTree & { byReviewer: boolean }) | null;
+  /** It has had its reviews, and now includes what a reviewer wrote. */
+  isAmended: boolean;
+  /** The files that the checks write, which are nobody's work. */
+  checkOutput: string[];
+}
+
 export const candidateSchema = baseSchema.extend({
   iteration: z.number(),
   /** What it is compared with, where that is not the run's base: its scope has its own, or commits have come from upstream. */
@@ -153,6 +224,9 @@ export const candidateSchema = baseSchema.extend({
   /** Paths that the checks are known to rewrite. */
   rewritten: z.array(z.string()),
   tampering: z.array(tamperingSchema),
+  evidence: evidenceSchema.optional(),
+  /** The proofs that are still red, and that its author does not accept, with the author's reason. */
+  disputes: z.array(z.object({ id: z.string(), reason: z.string() })).optional(),
   undelivered: z.array(undeliveredSchema).optional(),
   /** What has happened beside the change, such as uncommitted work that is gone. */
   warnings: z.array(z.string()),
@@ -193,6 +267,7 @@ export const findingSchema = z.object({
   file: z.string().optional(),
   line: z.number().optional(),
   id: z.string().optional(),
+  proof: proofSchema.optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 export type Citation = Pick<Finding, 'file' | 'line'>;

@@ -88,6 +88,8 @@ export class Session implements LiveRun {
         protocol: (name) => this.#lookUp(this.state, name),
         agents: this.#standIns ?? this.#agents,
         workspace: this.#workspace,
+        runProof: (request, signal) =>
+          this.#workspace.proofs.run(request, this.commands.refusalFor(request.proof.role, signal), signal),
         startService: () => this.#startService(),
         audience,
         onAudienceChange: (listener) => {

@@ -1,6 +1,8 @@
 import { counted, formatDuration, listed } from '../base/quantities.ts';
 import { agentLabel } from '../engine/controls/command.ts';
 import { citeFinding } from '../engine/findings/ledger.ts';
+import { ownFindingsOf } from '../engine/findings/own-findings.ts';
+import { evidenceLines, proofStanding } from '../engine/gate/evidence-lines.ts';
 import type { Event, EventOf } from '../engine/journal/events.ts';
 import { recoveryCommand } from '../engine/recovery.ts';
 import type { CheckResult } from '../engine/vocabulary.ts';
@@ -70,9 +72,15 @@ export function describeEvent(event: Event): string[] {
       return [
         `candidate ${tree.slice(0, 7)}: ${counted(files.length, 'file')} changed`,
         ...checks.map(checkLine),
+        ...evidenceLines(event.candidate),
+        ...ownFindingsOf(event.candidate).map((finding) =>
+          oneLine(`for the reviewers: ${citeFinding(finding)}`, 600),
+        ),
         ...tampering.map(({ path, summary }) => oneLine(`possible tampering: ${path}: ${summary}`)),
       ];
     }
+    case 'proof.finished':
+      return [oneLine(`proof of ${event.id}: ${proofStanding(event)}`)];
     case 'candidate.restored':
       return [
         `files of iteration ${event.iteration} restored; to get a replaced one back: ${recoveryCommand(event.replaced, event.paths)}`,

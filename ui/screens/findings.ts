@@ -1,9 +1,10 @@
 import type { LedgerEntry } from '../../src/engine/findings/hearing.ts';
 import { findingsTrend, isOpen, ledger } from '../../src/engine/findings/ledger.ts';
+import { proofStanding } from '../../src/engine/gate/evidence-lines.ts';
 import type { IterationRecord, RunState } from '../../src/engine/state/state.ts';
 import type { RecordedFinding } from '../../src/engine/vocabulary.ts';
 import { place } from '../../src/reports/facts.ts';
-import { oneLine } from '../../src/reports/plain.ts';
+import { oneLine, plain } from '../../src/reports/plain.ts';
 import { glyph, tone } from '../style/tone.ts';
 import { clip, spread, wrap } from '../style/width.ts';
 
@@ -30,11 +31,26 @@ export function findingLines(finding: RecordedFinding, isWaived: boolean, width:
   return wrap(parts.filter(Boolean).join(' '), width, `${sign(finding, isWaived ? 'waived' : 'new')} `);
 }
 
+/** The proofs that were offered in an iteration, each with its command and its output. */
+export function proofOutputs(
+  { proofRuns }: RunState,
+  { number }: IterationRecord,
+  width: number,
+): string[][] {
+  return proofRuns.flatMap((run) => {
+    if (run.iteration !== number || !run.offered) return [];
+    const heading = `${tone.strong('PROOF')} of ${oneLine(run.id)}, by ${run.offered.role}: ${oneLine(proofStanding(run))}`;
+    return [
+      [...wrap(heading, width), ...wrap(plain(`$ ${run.offered.command}\n${run.output}`).trimEnd(), width)],
+    ];
+  });
+}
+
 function isOld(state: RunState, last: number, record: IterationRecord): boolean {
   return state.iterations.slice(last, record.number - 1).some(({ abandoned }) => !abandoned);
 }
 
-function entryLines({ finding, status }: LedgerEntry, width: number): string[] {
+function entryLines({ finding, status, proof }: LedgerEntry, width: number): string[] {
   const lead = `${sign(finding, status)} `;
   const text = oneLine(finding.text);
   if (!isOpen({ status })) {
@@ -48,7 +64,10 @@ function entryLines({ finding, status }: LedgerEntry, width: number): string[] {
     second === undefined
       ? [first]
       : [first, clip([second, ...rest.map((line) => line.trim())].join(' '), width)];
-  return [spread(lead + (citation(finding) || tone.faint(finding.id)), label, width), ...body];
+  const proved = proof
+    ? wrap(tone.attention(oneLine(`proof: ${proofStanding(proof.latest)}`)), width, '  ')
+    : [];
+  return [spread(lead + (citation(finding) || tone.faint(finding.id)), label, width), ...body, ...proved];
 }
 
 function citation(finding: RecordedFinding): string {

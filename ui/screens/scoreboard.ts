@@ -1,4 +1,5 @@
 import { counted, formatDuration } from '../../src/base/quantities.ts';
+import { evidenceLines } from '../../src/engine/gate/evidence-lines.ts';
 import { guardAt } from '../../src/engine/gate/guards.ts';
 import {
   decisionOf,
@@ -28,7 +29,7 @@ export function scoreboardLines({ state, keymap }: Cockpit, { cols, rows }: Size
   const sections = [
     [...(isEarlier ? [tone.faint(`from ${nameOf(record)}`)] : []), ...scoreTable(state, record, width)],
     record ? gateLines(state, record, width) : [],
-    record?.candidate?.checks.map((check) => checkLine(check, width)) ?? [],
+    record?.candidate ? checkLines(record.candidate, width) : [],
     warningLines(state, record, width),
     record ? ledgerLines(state, record, width) : [],
     splitVotes(state, width),
@@ -98,6 +99,14 @@ function gateWords(
     why: oneLine(override?.reason ?? decision.explanation),
     color: passed ? tone.good : tone.bad,
   };
+}
+
+/** A candidate's checks, and under them what the runs of its tests showed. */
+export function checkLines(candidate: Candidate, width: number): string[] {
+  return [
+    ...candidate.checks.map((check) => checkLine(check, width)),
+    ...evidenceLines(candidate).flatMap((line) => wrap(tone.faint(line), width, '  ')),
+  ];
 }
 
 export function checkLine(check: Candidate['checks'][number], width: number): string {

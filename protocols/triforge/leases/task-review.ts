@@ -40,6 +40,7 @@ export async function reviewTask(state: TaskState, commit: string, base: string)
     player: reviewer,
     reply,
     excused,
+    proofs,
   } = await scope.reviewBy(seat, work, brief, {
     job: 'review',
     reply: leaseReviewSchema,
@@ -53,13 +54,14 @@ export async function reviewTask(state: TaskState, commit: string, base: string)
   const review: LeaseReview =
     excused || reply.findings.length === 0 ? { ...reply, status: 'APPROVED' } : reply;
   state.lastReview = review;
+  state.redProofs = [...work.checks, ...proofs].map(({ output }) => output);
 
-  if (approves(review, mode)) {
+  if (approves(review, mode) && state.redProofs.length === 0) {
     if (await mayReview(state, reviewer)) return { state, commit, base, isOverride: false };
     await move(state, 'escalate', `its reviewer, ${nameOf(reviewer)}, is also its author`);
     return null;
   }
-  await move(state, 'redispatch', `sent back: ${review.findings[0]?.summary}`);
+  await move(state, 'redispatch', `sent back: ${review.findings[0]?.summary ?? 'a proof still fails'}`);
   if (state.lease.state === 'building' || !(await isAcceptedAnyway(state, work, review))) return null;
   updateLease(state, advance(state.lease, 'accept'));
   return { state, commit, base, isOverride: true };

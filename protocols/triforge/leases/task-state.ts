@@ -19,6 +19,8 @@ export interface TaskState {
   /** The operator lets one of the authors review the task. */
   maySelfReview: boolean;
   lastReview: LeaseReview | null;
+  /** The proofs that failed on the work at that review, as the engine describes them to an author. */
+  redProofs: string[];
 }
 
 /** The name of the task's own seat in a role, such as `reviewer-T1`. By default, that of its builder. */

@@ -35,6 +35,7 @@ export async function runTask(
       errors: [],
       maySelfReview,
       lastReview: null,
+      redProofs: [],
     };
     const fork = await scope.fork('attempt');
     updateLease(state, { worktree: fork.worktree, risk: 0 });
@@ -94,19 +95,23 @@ async function buildUntilApproved(state: TaskState, fork: Fork): Promise<Approve
 
 /** One turn of the builder. Returns the snapshot to review, or null if the turn failed, was halted or changed nothing. */
 async function buildOnce(state: TaskState, fork: Fork): Promise<string | null> {
-  const { sprint, lease, lastReview } = state;
+  const { sprint, lease, lastReview, redProofs } = state;
   const { worktree } = fork;
-  const { reply, failure } = await fork.attempt(lease.task.role, buildBrief(sprint, lease, lastReview), {
-    job: 'build',
-    reply: buildSchema,
-    env: { ENBANC_TASK: lease.task.id },
-    inherits: [...BUILDER_VARIABLES, ...sprint.settings.builderEnv],
-    // A fallback may be about to take over, and must not count as the author of what is there already.
-    async prepare(world) {
-      await recordChanges(state, worktree, world).catch(() => null);
+  const { reply, failure } = await fork.attempt(
+    lease.task.role,
+    buildBrief(sprint, lease, lastReview, redProofs),
+    {
+      job: 'build',
+      reply: buildSchema,
+      env: { ENBANC_TASK: lease.task.id },
+      inherits: [...BUILDER_VARIABLES, ...sprint.settings.builderEnv],
+      // A fallback may be about to take over, and must not count as the author of what is there already.
+      async prepare(world) {
+        await recordChanges(state, worktree, world).catch(() => null);
+      },
+      halt: (world) => watchRisk(state, worktree, world),
     },
-    halt: (world) => watchRisk(state, worktree, world),
-  });
+  );
   const { builder, authors, risk, offence } = await fork.step('inspect', (world) =>
     inspectWorktree(state, worktree, world),
   );

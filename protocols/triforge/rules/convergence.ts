@@ -96,6 +96,7 @@ export function toReview(reply: LaneReply | LeaseReview, mode: Mode, isSatisfied
     file: finding.file || undefined,
     line: finding.line || undefined,
     id: finding.id,
+    proof: finding.proof,
   }));
   const passes = isSatisfied && !findings.some(({ blocking }) => blocking);
   return { vote: passes ? 'pass' : 'fail', score: null, scores: {}, summary: reply.summary, findings };

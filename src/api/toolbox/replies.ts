@@ -9,6 +9,7 @@ export {
   isSameWord,
   keyword,
   lineSchema,
+  proofSchema,
   replyObject,
   textSchema,
   withoutNulls,

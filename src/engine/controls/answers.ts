@@ -2,6 +2,7 @@ import { UsageError } from '../../base/errors.ts';
 import { parseCount, parseDuration, parseUsd } from '../../base/quantities.ts';
 import { suggestion } from '../../base/suggestion.ts';
 import { fill } from '../../base/template.ts';
+import { disputedIn } from '../gate/disputes.ts';
 import { type Guard, guardAt, isGuard } from '../gate/guards.ts';
 import type { EventBody } from '../journal/events.ts';
 import type { Caps } from '../plan.ts';
@@ -12,6 +13,7 @@ import type { RunState } from '../state/state.ts';
 import type { CommandContext, CommandOf, CommandResult } from './command.ts';
 import { gateToActOn, override, rewind } from './gate.ts';
 import { reassign } from './roles.ts';
+import { waive } from './waive.ts';
 
 const EXAMPLES = {
   text: '"your words"',
@@ -95,6 +97,21 @@ function consequences(
       return accept(state, choice === 'accept' ? text : `Risks noted: ${text}`);
     case 'send-back':
       return [...addition, ...(state.gate ? sendBack(state, text) : redoWork(state, role, question))];
+    case 'waive':
+      return waive(state, {
+        name: 'waive',
+        id: disputedIn(question),
+        reason: text || 'The author is right.',
+        isFalse: true,
+      }).events;
+    case 'uphold':
+      return [
+        {
+          ...note(`The finding ${disputedIn(question)} stands. Mend it. ${text}`.trim()),
+          forAnyAuthor: true,
+        },
+        ...roomForAnother(state),
+      ];
     case 'more-iterations':
       return grantIterations(state, text);
     case 'take-best':

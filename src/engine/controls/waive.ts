@@ -1,11 +1,12 @@
 import { UsageError } from '../../base/errors.ts';
 import { listed } from '../../base/quantities.ts';
 import { suggestion } from '../../base/suggestion.ts';
+import { hasRedProof } from '../findings/proofs.ts';
 import { unawareOfWaivers } from '../findings/waivers.ts';
-import { redoReviews } from '../gate/redo-reviews.ts';
+import { examineAgain, redoReviews } from '../gate/redo-reviews.ts';
 import type { EventBody } from '../journal/events.ts';
 import { isOpen } from '../scope/ask.ts';
-import { escalationKey, waitingGate } from '../state/queries.ts';
+import { currentIteration, escalationKey, waitingGate } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
 import { type CommandOf, type CommandResult, requiredText } from './command.ts';
 
@@ -23,6 +24,16 @@ export function waive(state: RunState, { id, reason, isFalse }: CommandOf<'waive
     reason: requiredText(reason, 'The reason'),
     isFalse,
   };
+
+  // A red proof has kept the reviewers from the candidate, so without it the candidate is examined anew.
+  const { candidate, gate } = currentIteration(state) ?? {};
+  if (candidate && !gate && hasRedProof(candidate, id)) {
+    const again = examineAgain(state, state.iteration, `${id} was waived`);
+    return {
+      events: [waived, ...again],
+      message: `Waived ${id}. The work will be judged without its proof.`,
+    };
+  }
 
   const isDeliberating =
     waitingGate(state) !== null ||

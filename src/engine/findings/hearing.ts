@@ -1,5 +1,7 @@
+import type { EventOf } from '../journal/events.ts';
 import type { Turn } from '../state/state.ts';
-import type { RecordedFinding } from '../vocabulary.ts';
+import type { Candidate, ProofResult, RecordedFinding } from '../vocabulary.ts';
+import { ENBANC, ownFindingsOf } from './own-findings.ts';
 import type { Subject } from './subject.ts';
 
 export interface LedgerEntry {
@@ -16,7 +18,13 @@ export interface LedgerEntry {
   holders: string[];
   /** The operator passed a gate over it, so it holds no later one. */
   isPassedOver: boolean;
+  /** The number of the event that began the review in which it was last raised. */
+  raisedAt: number;
+  /** The proof that came with it, how that first went, and how it went last. */
+  proof: (OfferedProof & { first: ProofResult; latest: ProofResult }) | null;
 }
+
+export type OfferedProof = NonNullable<EventOf<'proof.finished'>['offered']>;
 
 /** By id. Only the open ones are gone through for each review, so a long run costs no more than its length. */
 export interface Entries {
@@ -26,18 +34,56 @@ export interface Entries {
 
 type Stance = 'upholds' | 'closes' | null;
 
+/** Whether a finding's proof has reproduced, and has not turned green. No reviewer's word closes such a finding. */
+export function isProved({ proof }: Pick<LedgerEntry, 'proof'>): boolean {
+  return proof?.first.outcome === 'reproduced' && !proof.latest.isGreen;
+}
+
+/**
+ * Enters Enbanc's findings on a candidate, for its own reviewers to rule on. Enbanc lets go of an earlier one that it
+ * has looked for again and no longer sees.
+ */
+export function enterOwnFindings(entries: Entries, subject: Subject, candidate: Candidate): void {
+  const found = ownFindingsOf(candidate);
+  for (const entry of candidate.evidence?.isCompared ? entries.open.values() : []) {
+    const isGone = entry.holders.includes(ENBANC) && !found.some(({ id }) => id === entry.finding.id);
+    if (isGone) release(entries, entry, [ENBANC], 'fixed');
+  }
+  const raiser = { role: ENBANC, iteration: candidate.iteration, seq: 0 };
+  for (const finding of found) raise(entries, subject, raiser, finding);
+}
+
+/** Enters one run of a proof, after the reviews of its iteration. */
+export function enterProofRun(
+  entries: Entries,
+  subject: Subject | null,
+  run: EventOf<'proof.finished'>,
+): void {
+  const entry = entries.all.get(run.id);
+  if (!entry || entry.isPassedOver) return;
+  const wasProved = isProved(entry);
+  if (run.offered && !wasProved) entry.proof = { ...run.offered, first: run, latest: run };
+  else if (!run.offered && entry.proof) entry.proof = { ...entry.proof, latest: run };
+
+  if (isProved(entry)) {
+    entry.finding = { ...entry.finding, blocking: true };
+    if (entry.holders.length === 0) entry.holders = entry.raisedBy;
+    restate(entry, subject ?? entry.subject, run.iteration);
+    entries.open.set(run.id, entry);
+  } else if (!run.offered && wasProved && entry.raisedAt < run.seq) {
+    release(entries, entry, entry.holders, 'fixed');
+  }
+}
+
 /** Enters all that was said of one subject, in order. */
 export function enterHearing(entries: Entries, subject: Subject, turns: Turn[]): void {
   const before = new Map([...entries.open].map(([id, entry]) => [id, entry.subject]));
   const close = (entry: LedgerEntry, leaving: string[]): void => {
-    entry.holders = entry.holders.filter((role) => !leaving.includes(role));
-    if (entry.holders.length > 0) return;
-    const { id } = entry.finding;
-    const stoodIn = before.get(id) ?? subject;
+    const stoodIn = before.get(entry.finding.id) ?? subject;
     const isSameWork = stoodIn.tree === subject.tree && (!subject.isText || stoodIn === subject);
-    entry.status = isSameWork ? 'overruled' : 'fixed';
-    entries.open.delete(id);
+    if (!isProved(entry)) release(entries, entry, leaving, isSameWork ? 'overruled' : 'fixed');
   };
+  const reviewersOf = ({ holders }: LedgerEntry): string[] => holders.filter((role) => role !== ENBANC);
 
   // Nobody's silence closes what another has looked at again and found to stand.
   const upheld = new Set(
@@ -55,7 +101,7 @@ export function enterHearing(entries: Entries, subject: Subject, turns: Turn[]):
     for (const entry of entries.open.values()) {
       const taken = stanceOf(turn, entry);
       if (taken === 'closes')
-        close(entry, review.overrules && entry.finding.blocking ? entry.holders : [role]);
+        close(entry, review.overrules && entry.finding.blocking ? reviewersOf(entry) : [role]);
       if (taken === 'upholds') restate(entry, subject, turn.iteration);
     }
     // The protocol deals with a submission's minor findings itself.
@@ -70,12 +116,31 @@ export function enterHearing(entries: Entries, subject: Subject, turns: Turn[]):
   for (const entry of entries.open.values()) {
     const asked = lastTurns.filter(({ shown }) => shown?.some(({ id }) => id === entry.finding.id));
     const isClosed = asked.every((turn) => stanceOf(turn, entry) === 'closes');
-    if (asked.length === 0 || !isClosed || entry.subject === subject) continue;
-    close(
-      entry,
-      entry.holders.filter((holder) => !asked.some(({ role }) => role === holder)),
-    );
+    if (asked.length === 0 || !isClosed) continue;
+    if (entry.subject !== subject) {
+      close(
+        entry,
+        reviewersOf(entry).filter((holder) => !asked.some(({ role }) => role === holder)),
+      );
+    }
+    // Enbanc's own finding takes a ruling from each of them, so that no silence closes it.
+    const hasRuled = ({ review }: Turn): boolean =>
+      Boolean(review?.rulings?.some(({ id }) => id === entry.finding.id));
+    if (entry.holders.includes(ENBANC) && asked.every(hasRuled)) close(entry, [ENBANC]);
   }
+}
+
+/** A finding is closed once the last of its holders has let go. */
+function release(
+  entries: Entries,
+  entry: LedgerEntry,
+  leaving: string[],
+  status: 'fixed' | 'overruled',
+): void {
+  entry.holders = entry.holders.filter((role) => !leaving.includes(role));
+  if (entry.holders.length > 0) return;
+  entry.status = status;
+  entries.open.delete(entry.finding.id);
 }
 
 /** What a review makes of an open finding. Silence closes a blocker only where it was shown, and its file has changed. */
@@ -103,7 +168,7 @@ function stance(
 function raise(
   entries: Entries,
   subject: Subject,
-  { role, iteration }: Turn,
+  { role, iteration, seq }: Pick<Turn, 'role' | 'iteration' | 'seq'>,
   finding: RecordedFinding,
 ): void {
   const open = entries.open.get(finding.id);
@@ -121,6 +186,8 @@ function raise(
     subject,
     holders,
     isPassedOver: false,
+    raisedAt: seq,
+    proof: entries.all.get(finding.id)?.proof ?? null,
   };
   entries.all.set(finding.id, entry);
   entries.open.set(finding.id, entry);

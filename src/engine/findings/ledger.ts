@@ -1,7 +1,7 @@
 import { decisionOf, liveIterations } from '../state/queries.ts';
 import type { IterationRecord, RunState, Turn } from '../state/state.ts';
 import type { RecordedFinding } from '../vocabulary.ts';
-import { type Entries, enterHearing, type LedgerEntry } from './hearing.ts';
+import { type Entries, enterHearing, enterOwnFindings, enterProofRun, type LedgerEntry } from './hearing.ts';
 import { concerns, type Subject } from './subject.ts';
 
 const STATUS_ORDER: LedgerEntry['status'][] = ['new', 'repeated', 'waived', 'overruled', 'fixed'];
@@ -13,10 +13,20 @@ const STATUS_ORDER: LedgerEntry['status'][] = ['new', 'repeated', 'waived', 'ove
 export function ledger(state: RunState, upTo: number, without?: Subject): LedgerEntry[] {
   const entries: Entries = { all: new Map(), open: new Map() };
   const hearings = hearingsByIteration(state);
+  const proofRuns = new Map<number, RunState['proofRuns']>();
+  for (const run of state.proofRuns)
+    proofRuns.set(run.iteration, [...(proofRuns.get(run.iteration) ?? []), run]);
   for (const record of state.iterations.slice(0, upTo)) {
     if (record.abandoned && record.number !== upTo) continue;
-    for (const [subject, turns] of hearings.get(record.number) ?? []) {
+    const { candidate, subject: judged } = record;
+    const ofIteration = hearings.get(record.number) ?? new Map<Subject, Turn[]>();
+    if (judged && !ofIteration.has(judged)) ofIteration.set(judged, []);
+    for (const [subject, turns] of ofIteration) {
+      if (candidate && subject === judged) enterOwnFindings(entries, subject, candidate);
       if (subject !== without) enterHearing(entries, subject, turns);
+    }
+    for (const run of proofRuns.get(record.number) ?? []) {
+      enterProofRun(entries, run.submission ? (state.subjects.get(run.submission) ?? null) : judged, run);
     }
     if (record.gate?.passed) passOver(entries, state, record, record.gate.key);
   }

@@ -3,7 +3,7 @@ import { iterationRecord, pathsOf } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
 import type { ReviewOptions } from '../turn/job.ts';
 import type { Ruling, Seat, Shown } from '../vocabulary.ts';
-import type { LedgerEntry } from './hearing.ts';
+import { isProved, type LedgerEntry } from './hearing.ts';
 import { openBlockers } from './ledger.ts';
 import type { Subject } from './subject.ts';
 
@@ -36,13 +36,16 @@ export async function referralsFor(
   const changes = new Map<string, Set<string>>();
   const referrals: Referral[] = [];
   for (const entry of blockers.values()) {
-    if (!entry.holders.some(rulesOn)) continue;
+    if (!entry.holders.some(rulesOn) || isProved(entry)) continue;
     const { tree } = entry.subject;
     const changed = changes.get(tree) ?? new Set(pathsOf(await ports.workspace.changes(tree, subject.tree)));
     changes.set(tree, changed);
     const { id, file, unverified } = entry.finding;
     const isInFiles = file === undefined || unverified !== null ? changed.size > 0 : changed.has(file);
-    referrals.push({ ...entry, id, isTouched: isInFiles || (subject.isText && subject !== entry.subject) });
+    const isTouched = isInFiles || (subject.isText && subject !== entry.subject);
+    // A reviewer that has been shown how its proof failed withdraws the finding by leaving it out.
+    const hasFailed = entry.proof?.role === seat.role && entry.subject === subject;
+    referrals.push({ ...entry, id, isTouched: isTouched || hasFailed });
   }
   return referrals;
 }

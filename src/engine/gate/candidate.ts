@@ -1,15 +1,18 @@
 import { relative } from 'node:path';
 import { withPlainNewlines } from '../../base/text-file.ts';
+import { rerunProofs } from '../findings/proofs.ts';
 import { CHOICES } from '../questions.ts';
 import { ask } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
 import { noticeEdits } from '../scope/operator-edits.ts';
-import { checkOutput } from '../state/queries.ts';
+import { checkOutput, reviewedKey } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
 import type { Candidate, CheckStanding, Snapshot } from '../vocabulary.ts';
 import { baseOf, underStandings } from './baseline.ts';
 import { type Checked, checkUntilSettled } from './checks.ts';
 import { checkDelivery } from './delivery.ts';
+import { askAboutDisputes, findDisputes } from './disputes.ts';
+import { checkEvidence } from './evidence.ts';
 import { gitWarnings, lostWorkWarnings } from './lost-work.ts';
 
 /** Which candidate to make. */
@@ -30,15 +33,16 @@ export async function candidateOf(
   key: string,
   examination: Examination,
 ): Promise<Candidate> {
-  const finished = execution.finished<Candidate>(key);
-  if (finished) return finished.result;
-
-  return execution.effect(async () => {
+  const examine = async (): Promise<Candidate> => {
     await noticeEdits(execution);
-    const candidate = { ...(await makeCandidate(execution, examination)), isDesign: examination.isDesign };
+    const made = await makeCandidate(execution, examination, key !== reviewedKey(key));
+    const candidate = { ...made, isDesign: examination.isDesign };
     execution.record({ type: 'candidate.examined', key, candidate });
     return candidate;
-  });
+  };
+  const candidate = execution.finished<Candidate>(key)?.result ?? (await execution.effect(examine));
+  await askAboutDisputes(execution, key, candidate);
+  return candidate;
 }
 
 /** `author` is null in a protocol that has none. */
@@ -62,7 +66,8 @@ export async function askAboutEmptyChange(
 
 async function makeCandidate(
   execution: Execution,
-  { iteration, standings, base: ownBase, since }: Examination,
+  { iteration, standings, base: ownBase, since, isDesign }: Examination,
+  isAmended: boolean,
 ): Promise<Candidate> {
   const { state } = execution;
   const { workspace } = execution.ports;
@@ -75,8 +80,15 @@ async function makeCandidate(
 
   const files = await workspace.changes(base.tree, snapshot.tree);
   const work = start === base.tree ? files : await workspace.changes(start, snapshot.tree);
-  const checks = underStandings(results, standings);
-  const delivery = await checkDelivery(execution, { ...snapshot, iteration, files, position, checks });
+  const { tree } = snapshot;
+  const whole = { tree, part: null, isText: false };
+  const proofs = isDesign ? [] : await rerunProofs(execution, whole, { tree, iteration });
+  const checks = [...underStandings(results, standings), ...proofs];
+  const examined = { tree, iteration, files, position, checks, rewritten: generated };
+  const delivery = await checkDelivery(execution, examined);
+  const earned = isDesign
+    ? { checks: delivery.checks, tampering: await workspace.tampering(base.tree, tree) }
+    : await checkEvidence(execution, { ...examined, checks: delivery.checks }, base.tree, isAmended);
   const reloaded = await reloadedFiles(execution, snapshot.tree);
   // What the checks left behind is not the author's work.
   const isUntouched =
@@ -86,14 +98,10 @@ async function makeCandidate(
     ...snapshot,
     ...(upstream && { base: upstream }),
     ...(ownBase && { base: { tree: ownBase.tree, commit: ownBase.commit }, hasOwnBase: true }),
-    position,
-    iteration,
-    files,
-    checks: delivery.checks,
-    rewritten: generated,
-    tampering: (await workspace.tampering(base.tree, snapshot.tree)).filter(
-      ({ path }) => !reloaded.includes(path),
-    ),
+    ...examined,
+    ...earned,
+    tampering: earned.tampering.filter(({ path }) => !reloaded.includes(path)),
+    disputes: isAmended ? undefined : findDisputes(state, examined),
     undelivered: delivery.undelivered,
     warnings: [
       ...(await lostWorkWarnings(execution, snapshot.tree, files, generated, reloaded)),

@@ -3,7 +3,7 @@ import { ask, isOpen } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
 import { escalationKey } from '../state/queries.ts';
 import type { DecidedGate } from '../state/state.ts';
-import { type Proposal, passGate, underChecks } from './gate.ts';
+import { type Proposal, passGate, underEvidence } from './gate.ts';
 
 interface Escalation {
   text: string;
@@ -23,7 +23,11 @@ export async function escalate(
   const key = escalationKey(execution.state, iteration);
   if (!execution.finished(key)) await execution.catchUp();
   if (!execution.finished(key) && !isOpen(execution.state, key)) {
-    execution.record({ type: 'gate.escalated', iteration, decision: underChecks(decision, candidate) });
+    execution.record({
+      type: 'gate.escalated',
+      iteration,
+      decision: underEvidence(execution.state, decision, candidate),
+    });
   }
   const answer = await ask(execution, {
     key,

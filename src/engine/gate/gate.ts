@@ -1,13 +1,16 @@
 import { listed } from '../../base/quantities.ts';
+import { isProved } from '../findings/hearing.ts';
+import { openBlockers } from '../findings/ledger.ts';
+import { ENBANC } from '../findings/own-findings.ts';
 import { unawareOfWaivers } from '../findings/waivers.ts';
 import type { EventBody } from '../journal/events.ts';
 import { CHOICES, escalationQuestion } from '../questions.ts';
 import { ask, questionAsked, raise } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
 import { noteFiles, noticeEdits } from '../scope/operator-edits.ts';
-import { iterationRecord, redChecks, waitingGate } from '../state/queries.ts';
-import type { DecidedGate, OpenGate } from '../state/state.ts';
-import type { Candidate, Decision, Override } from '../vocabulary.ts';
+import { iterationRecord, redChecks, subjectAt, waitingGate } from '../state/queries.ts';
+import type { DecidedGate, OpenGate, RunState } from '../state/state.ts';
+import type { Candidate, Decision, Override, Submission } from '../vocabulary.ts';
 import { guardAt } from './guards.ts';
 import { HOLD_NEXT_GATE, outdate, redoReviews } from './redo-reviews.ts';
 import { hearSecondOpinions } from './second-opinion.ts';
@@ -47,7 +50,8 @@ export async function passGate(
   if (unaware.length > 0 && state.gate?.key !== key) {
     execution.restart(redoReviews(state, iteration, unaware, 'a finding was waived after its review'));
   }
-  if (state.gate?.key !== key) reachGate(execution, key, candidate, underChecks(proposed, candidate), ruled);
+  if (state.gate?.key !== key)
+    reachGate(execution, key, candidate, underEvidence(state, proposed, candidate), ruled);
   for (;;) {
     const guard = guardAt(state);
     if (guard) await raise(execution, guard.question);
@@ -75,11 +79,35 @@ export function gateKey({ iteration, tree }: Candidate): string {
   return `${iteration}/${tree.slice(0, 12)}/gate`;
 }
 
-/** Checks outrank judges. */
-export function underChecks(decision: Decision, candidate: Candidate): Decision {
+/** Checks outrank judges. So do a proof that has reproduced, and a finding of Enbanc's that a reviewer upholds. */
+export function underEvidence(
+  state: RunState,
+  decision: Decision,
+  candidate: Candidate | Submission,
+): Decision {
+  const failed = (reason: string, causes: string[]): Decision => ({
+    ...decision,
+    passed: false,
+    reason,
+    explanation: causes.join('; '),
+  });
   const red = redChecks(candidate).map(({ command, ending }) => `${command} is red (${ending})`);
-  if (red.length === 0) return decision;
-  return { ...decision, passed: false, reason: 'checks_failed', explanation: red.join('; ') };
+  if (red.length > 0) return failed('checks_failed', red);
+  const subject = subjectAt(state, candidate.iteration, 'key' in candidate ? candidate.key : null);
+  if (!subject) return decision;
+
+  const blockers = openBlockers(state, subject);
+  const proved = blockers.filter(isProved).map(({ finding }) => `the proof of ${finding.id} reproduces`);
+  if (proved.length > 0) return failed('proved_finding', proved);
+  const upheld = [...iterationRecord(state, candidate.iteration).reviews].flatMap(([role, review]) =>
+    (review?.rulings ?? [])
+      .filter(
+        ({ id, stands }) =>
+          stands && blockers.some(({ finding, holders }) => finding.id === id && holders.includes(ENBANC)),
+      )
+      .map(({ id }) => `${role} upholds ${id}`),
+  );
+  return decision.passed && upheld.length > 0 ? failed('upheld_finding', upheld) : decision;
 }
 
 function reachGate(

@@ -45,9 +45,19 @@ export function redoReviews(state: RunState, iteration: number, roles: string[],
 
 /** Sets aside a candidate's checks, reviews and gate, because its files have changed. */
 export function outdate(state: RunState, iteration: number, paths: string[]): EventBody[] {
+  return examineAgain(state, iteration, `${listed(paths)} changed after the review`, paths);
+}
+
+/** The same for any reason. */
+export function examineAgain(
+  state: RunState,
+  iteration: number,
+  why: string,
+  paths: string[] = [],
+): EventBody[] {
   const keys = keysBuiltOn(state, iterationRecord(state, iteration).candidateKey);
   return [
     { type: 'candidate.outdated', iteration, paths },
-    { type: 'steps.superseded', keys, why: `${listed(paths)} changed after the review` },
+    { type: 'steps.superseded', keys, why },
   ];
 }

@@ -1,4 +1,5 @@
 import { openBlockers } from '../findings/ledger.ts';
+import { rerunProofs } from '../findings/proofs.ts';
 import { subjectOf } from '../findings/subject.ts';
 import type { Execution } from '../scope/execution.ts';
 import { checkOutput } from '../state/queries.ts';
@@ -42,6 +43,8 @@ export async function submit(execution: Execution, key: string, offer: Offer): P
       warnings: [],
       empty: snapshot.tree === base.tree,
     };
+    const place = { tree: snapshot.tree, iteration: state.iteration, submission: key };
+    submission.checks.push(...(await rerunProofs(execution, subjectOf(submission), place)));
     execution.record({ type: 'submission.examined', submission });
     return submission;
   });

@@ -14,6 +14,8 @@ import {
   outcomeSchema,
   overrideSchema,
   playerSchema,
+  proofResultSchema,
+  proofSchema,
   recordedReviewSchema,
   seatSchema,
   shownSchema,
@@ -87,6 +89,16 @@ const workEvents = [
   event('commit.refused', { check: checkResultSchema }),
   event('iteration.started', { key, iteration, label: labelSchema.nullable(), loop: z.string().optional() }),
   event('candidate.examined', { key, candidate: candidateSchema }),
+  event('proof.started', { id: z.string() }),
+  /** The proof of the finding `id`. It is run when it is offered, and once it has reproduced, on every later candidate. */
+  event('proof.finished', {
+    id: z.string(),
+    iteration,
+    submission: key.optional(),
+    /** Given when it is offered. `inherits` are the only variables that its reviewer had. */
+    offered: proofSchema.extend({ role, inherits: z.array(z.string()).optional() }).optional(),
+    ...proofResultSchema.shape,
+  }),
   event('candidate.restored', {
     iteration,
     replaced: snapshotSchema,

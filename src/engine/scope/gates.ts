@@ -1,9 +1,10 @@
 import { counted } from '../../base/quantities.ts';
 import { fill } from '../../base/template.ts';
 import { citeFinding, openBlockers } from '../findings/ledger.ts';
+import { standingProofs } from '../findings/proofs.ts';
 import type { Subject } from '../findings/subject.ts';
 import { escalate } from '../gate/escalation.ts';
-import { gateKey, passGate, underChecks } from '../gate/gate.ts';
+import { gateKey, passGate, underEvidence } from '../gate/gate.ts';
 import { waiveSubmission } from '../gate/submission.ts';
 import feedbackPrompt from '../prompts/feedback.md';
 import { ProtocolError } from '../protocol-error.ts';
@@ -81,7 +82,7 @@ async function gatePart(scope: Scope, part: Submission, proposed: RecordedDecisi
   const { state } = execution;
   const key = nextKey(scope, 'gate');
   const decision = await step(execution, key, () => {
-    const checked = underChecks(proposed, part);
+    const checked = underEvidence(state, proposed, part);
     const blockers = openBlockers(state, state.subjects.get(part.key) as Subject);
     if (!checked.passed || blockers.length === 0) return checked;
     const explanation = `${counted(blockers.length, 'blocking finding')} still open`;
@@ -92,7 +93,12 @@ async function gatePart(scope: Scope, part: Submission, proposed: RecordedDecisi
   const reviews = state.turns.flatMap(({ role, review, submission }): [string, RecordedReview][] =>
     review && submission === part.key ? [[role, review]] : [],
   );
-  return { ...structuredClone(gate), answer: null, feedback: feedbackOf(state, gate, part, reviews) };
+  // The engine tells an author in the checkout of proofs itself. A fork's author has only this feedback.
+  const proofs = standingProofs(openBlockers(state, state.subjects.get(part.key) as Subject)).filter(
+    ({ command }) => !part.checks.some((check) => check.command === command),
+  );
+  const feedback = feedbackOf(state, gate, { ...part, checks: [...part.checks, ...proofs] }, reviews);
+  return { ...structuredClone(gate), answer: null, feedback };
 }
 
 function complete(proposed: Decision): RecordedDecision {

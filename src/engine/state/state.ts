@@ -93,6 +93,8 @@ export interface RunState {
   findings: Map<string, RecordedFinding>;
   /** The work in which each was last raised. */
   foundIn: Map<string, Subject | null>;
+  /** Every run of a proof, in order. */
+  proofRuns: EventOf<'proof.finished'>[];
   waivers: Map<string, Waiver>;
   /** What the operator has seen at a guard and let through. */
   allowed: Set<string>;
@@ -281,6 +283,7 @@ export function initialState({ v, run, at, plan }: EventOf<'run.started'>): RunS
     setbacks: new Map(),
     findings: new Map(),
     foundIn: new Map(),
+    proofRuns: [],
     waivers: new Map(),
     allowed: new Set(),
     controls: {

@@ -109,7 +109,7 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
       detail,
       choices: choices.map((choice) => choice.id),
     })),
-    findings: ledger(state, state.iteration).map(({ finding, status, raisedBy }) => {
+    findings: ledger(state, state.iteration).map(({ finding, status, raisedBy, proof }) => {
       const { id, text, blocking, file = null, line = null, unverified } = finding;
       const untrue = state.waivers.get(id)?.isFalse ?? false;
       return {
@@ -122,6 +122,7 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
         verified: unverified === null,
         raised_by: raisedBy,
         untrue,
+        proof: proof?.first.outcome ?? null,
       };
     }),
     board: state.board,

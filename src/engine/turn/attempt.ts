@@ -85,6 +85,8 @@ function begin(
   const judged = seat.part === 'author' ? null : (subject ?? iterationRecord(state, iteration).candidate);
   const number = state.turns.length + 1;
   const attachments = attach(execution, execution.ports.agents.folderOf({ number, role }), subject, material);
+  const form = schema && formOf(schema, Boolean(referrals?.length));
+  const mayProve = seat.part === 'reviewer' && seat.access !== 'read' && !subject?.isDesign;
   const briefing = {
     ...attachments,
     seat,
@@ -95,6 +97,7 @@ function begin(
     lacks: place === 'copy' ? lacks : null,
     referrals: referrals ?? [],
     repliesInJson: schema !== null,
+    asksForProofs: mayProve && JSON.stringify(form).includes('"proof":'),
     isAside: place === 'worktree',
   };
   const text =
@@ -130,7 +133,7 @@ function begin(
     instruction: job.instruction,
     brief: text,
     skills: listed,
-    schema: schema && formOf(schema, Boolean(referrals?.length)),
+    schema: form,
     conversation,
     isValid: (text) => readResult(text, schema).failure?.kind !== 'invalid-result',
     isUnattended: () => execution.ports.audience() === 'headless',

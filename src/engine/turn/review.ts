@@ -1,3 +1,6 @@
+import { fenced, fill } from '../../base/template.ts';
+import { tryProofs } from '../findings/proofs.ts';
+import proofFailedPrompt from '../prompts/proof-failed.md';
 import type { Review } from '../run.ts';
 import type { Execution } from '../scope/execution.ts';
 import { keysBuiltOn, seatOf } from '../state/queries.ts';
@@ -6,6 +9,9 @@ import type { Assignment } from './assignment.ts';
 import type { Job } from './job.ts';
 import { takeTurn } from './take-turn.ts';
 import { withWriteLimits } from './write-limits.ts';
+
+/** Ends the key of a review that is given again because a proof in it did not reproduce. */
+const AGAIN = '/again';
 
 /** `review` is null if the operator went on without the seat. `kept` are stray writes that the operator let stay. */
 export async function takeReview(
@@ -34,14 +40,29 @@ export async function takeReview(
   if (!turn?.review) return { review: null, kept };
 
   const { vote, excused, score, summary, findings } = structuredClone(turn.review);
+  const proofs = await tryProofs(execution, key, subject, findings, { role, inherits: job.inherits });
+  if (proofs.failed.length > 0 && !key.endsWith(AGAIN)) {
+    const failed = proofs.failed.map((proof) => ({ ...proof, output: proof.output && fenced(proof.output) }));
+    const brief: Job['brief'] = (context) => fill(proofFailedPrompt, { failed }) + job.brief(context);
+    const again = await takeReview(
+      execution,
+      role,
+      subject,
+      { ...job, brief },
+      maySkip,
+      execution.keys.take(key + AGAIN),
+    );
+    return { ...again, kept: [...kept, ...again.kept] };
+  }
   const review = {
     role,
     player: { agent: turn.agent, model: turn.model },
-    passed: vote === 'pass' || excused,
+    passed: (vote === 'pass' || excused) && proofs.reproduced.length === 0,
     excused,
     score,
     summary,
     findings: findings.filter(({ waived }) => !waived),
+    proofs: structuredClone(proofs.reproduced),
     reply: withoutWaived(result, findings),
   };
   return { review, kept };

@@ -57,10 +57,15 @@ export class RunCommandGate implements CommandGate {
     this.#turns.set(role, job);
     return {
       socket: newSocketPath(),
-      refusal: async ({ line, cwd }, signal) => {
-        const verdict = await this.admit({ command: line, cwd, role, session: null }, signal);
-        return verdict.verdict === 'allow' ? null : refusalText(verdict);
-      },
+      refusal: ({ line, cwd }, signal) => this.refusalFor(role, signal)(line, cwd),
+    };
+  }
+
+  /** A function that says why a role may not run a shell line in a folder, or gives null. */
+  refusalFor(role: string, signal: AbortSignal): (line: string, cwd: string) => Promise<string | null> {
+    return async (command, cwd) => {
+      const verdict = await this.admit({ command, cwd, role, session: null }, signal);
+      return verdict.verdict === 'allow' ? null : refusalText(verdict);
     };
   }
 

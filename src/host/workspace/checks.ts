@@ -5,6 +5,7 @@ import { pathsOf } from '../../engine/state/queries.ts';
 import type { Baseline, CheckResult, SideWorktree } from '../../engine/vocabulary.ts';
 import { proposeBuild } from '../../evidence/test-command.ts';
 import type { Grounds, RunCopies } from './copies.ts';
+import { SetupError } from './shell.ts';
 
 /** It stays for the whole run, as the record of what the ignored files were at the start. */
 const BASELINE_COPY = '_baseline';
@@ -96,11 +97,35 @@ export class RunChecks {
     }
   }
 
+  /** Runs checks on a mix of two trees in a fresh copy. It gives no result where that could tell nothing. */
+  async onMix(tree: string, commands: string[], signal: AbortSignal): Promise<CheckResult[]> {
+    const { state, checkout } = this.#grounds;
+    const telling = commands.filter((command) => !state.baseline?.redInCopies?.includes(command));
+    if (telling.length === 0) return [];
+    const copy = this.#copies.forChecks('_evidence', signal);
+    try {
+      await this.#copies.fill(copy, { tree }, baseOf(state));
+      // The copy has the checkout's build output, which was made from other source.
+      const hasOutput = (await checkout.ignored()).some(({ kind }) => kind === 'output');
+      await this.#run(copy.path, [(hasOutput && this.buildCommand()) || []].flat(), signal);
+      return (await this.#run(copy.path, telling, signal)).map(withCause);
+    } catch (error) {
+      // Such as a `workspace.setup` that fails on this mix.
+      if (error instanceof SetupError) return [];
+      throw error;
+    } finally {
+      await copy.remove();
+    }
+  }
+
   async #run(root: string, commands: string[], signal: AbortSignal): Promise<CheckResult[]> {
     const { shell, state } = this.#grounds;
     const results: CheckResult[] = [];
     for (const command of commands) {
-      results.push(await shell.run({ command, root, folder: checksFolderOf(state.plan), signal }));
+      // The search for report files walks the project, so it is spared where the base was green and wrote none.
+      const before = state.baseline?.checks.find((check) => check.command === command);
+      const count = before?.passed && !before.tests ? 'output' : 'output-and-files';
+      results.push(await shell.run({ command, root, folder: checksFolderOf(state.plan), count, signal }));
     }
     return results;
   }

@@ -86,6 +86,11 @@ export class RunCopies {
     return this.#open(name, 'work', signal);
   }
 
+  /** A copy with no more of the user's ignored files than a reviewer gets, since models read a proof's output. */
+  forProofs(signal: AbortSignal): ReviewCopy {
+    return this.#open('_proof', 'review', signal);
+  }
+
   fill(
     copy: ReviewCopy,
     files: Pick<Snapshot, 'tree'>,

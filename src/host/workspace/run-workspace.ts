@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { checksFolderOf } from '../../engine/plan.ts';
 import type { TurnJob, WorkspacePort } from '../../engine/ports.ts';
 import type { RunState } from '../../engine/state/state.ts';
+import { gatherEvidence } from '../../evidence/gather-evidence.ts';
 import { findTampering } from '../../evidence/tampering/find-tampering.ts';
 import { openCheckout } from '../../runs/checkout.ts';
 import type { RunRecords } from '../../runs/records.ts';
@@ -15,6 +16,7 @@ import { RunChecks } from './checks.ts';
 import { RunCommits } from './commits.ts';
 import { RunCopies } from './copies.ts';
 import { backUpUsersFiles, findLostWork } from './lost-work.ts';
+import { RunProofs } from './proofs.ts';
 import { RunShell } from './shell.ts';
 import { SideWorktrees } from './side-worktrees.ts';
 import { findUndelivered } from './undelivered.ts';
@@ -22,6 +24,7 @@ import { findUndelivered } from './undelivered.ts';
 const LARGEST_PATCH_BYTES = 32 * 2 ** 20;
 
 export interface RunWorkspace extends WorkspacePort {
+  proofs: RunProofs;
   /** The user's environment; for a turn in a copy or a worktree, without what leads back to the checkout. */
   environmentFor(job: TurnJob): NodeJS.ProcessEnv;
   /** The checkout, worktree or copy in which a turn works. */
@@ -45,6 +48,8 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
   const checks = new RunChecks(grounds, copies);
   const commits = new RunCommits(grounds, checks);
   const worktrees = new SideWorktrees(grounds);
+  const proofs = new RunProofs(grounds, copies);
+  const judgedBy = { checks: plan.checks, subfolder: checksFolderOf(plan), ...plan.tampering };
   const rootOf = ({ seat, place, worktree }: TurnJob): string =>
     place === 'copy' ? copies.of(seat).path : (worktree?.root ?? root);
 
@@ -52,6 +57,7 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
     records: records.folder,
     worktrees,
     commits,
+    proofs,
 
     async takeBase(inherited) {
       const taken = await base.take(inherited);
@@ -71,11 +77,11 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
     currentTree: () => checkout.currentTree(),
     changes: rememberingLast((from, to) => checkout.changes(from, to)),
     diff: rememberingLast((from, to) => checkout.diff(from, to, { maxBytes: LARGEST_PATCH_BYTES })),
-    tampering: (from, to) =>
-      findTampering(checkout, from, to, {
-        checks: plan.checks,
-        subfolder: checksFolderOf(plan),
-        ...plan.tampering,
+    tampering: (from, to) => findTampering(checkout, from, to, judgedBy),
+    evidence: (request, signal) =>
+      gatherEvidence(checkout, request, {
+        ...judgedBy,
+        runChecks: (tree, commands) => checks.onMix(tree, commands, signal),
       }),
     readFile: (tree, path) => checkout.readFile(tree, path),
     readFiles: rememberingLast((tree, paths) => checkout.readPlainFiles(tree, paths)),

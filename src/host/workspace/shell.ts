@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { runShell } from '../../../runners/shell.ts';
+import { COMMON_VARIABLES, pickVariables } from '../../../runners/agents/variables.ts';
+import { runShell, type ShellRequest } from '../../../runners/shell.ts';
 import type { Plan } from '../../engine/plan.ts';
 import type { CheckResult } from '../../engine/vocabulary.ts';
+import { TestCounter } from '../../evidence/counts/counter.ts';
+import { withVerboseGo } from '../../evidence/counts/verbose-go.ts';
 import type { RunRecords } from '../../runs/records.ts';
 import { copyEnvironment, withoutGitLocation } from '../../workspace/copies/environment.ts';
 import type { Wishes } from '../../workspace/copies/originals.ts';
@@ -17,10 +20,17 @@ export interface Line {
   /** From there. */
   folder?: string;
   variables?: Record<string, string>;
+  /** The only variables of the user's that it gets, beside the common ones. */
+  inherits?: string[];
   /** Folders among the records that it must write. */
   writable?: string[];
+  /** Counts the tests that it runs: from its output, or failing that from the JUnit files that it writes. */
+  count?: 'output' | 'output-and-files';
   signal: AbortSignal;
 }
+
+/** The config's `workspace.setup` has failed in a copy. */
+export class SetupError extends Error {}
 
 /** Runs the user's shell lines for one run, each with its log among the run's records. */
 export class RunShell {
@@ -33,20 +43,21 @@ export class RunShell {
     this.#plan = plan;
   }
 
-  async run({ command, root, folder = '', variables, writable = [], signal }: Line): Promise<CheckResult> {
+  async run(line: Line): Promise<CheckResult> {
+    const { command, root, folder = '', variables, inherits, writable = [], count, signal } = line;
     const { commands } = this.#records;
     const cwd = join(root, folder);
     // Git keeps no empty folder, and the run may have been started in one.
     for (const path of [commands, ...(folder ? [cwd] : [])]) mkdirSync(path, { recursive: true });
     this.#count = (this.#count ?? readdirSync(commands).length) + 1;
     const logFolder = join(commands, String(this.#count).padStart(3, '0'));
-    const env = { ...this.environment(root), ...variables, CI: 'true' };
+    const all = this.environment(root);
+    const inherited = inherits ? pickVariables(all, [...inherits, ...COMMON_VARIABLES]) : all;
+    const env = { ...inherited, ...variables, CI: 'true' };
     const timeoutMs = this.#plan.timeouts.checkMs;
     const sandbox = new RunSandbox(this.#records, this.#plan).forLine(root, writable);
-    return {
-      command,
-      ...(await runShell({ command, cwd, env, sandbox, signal, timeoutMs, folder: logFolder })),
-    };
+    const request = { command, cwd, env, sandbox, signal, timeoutMs, folder: logFolder };
+    return count ? runCounted(request, line) : { command, ...(await runShell(request)) };
   }
 
   /** The user's environment; in a copy or a worktree, without what leads back to the checkout. */
@@ -65,8 +76,31 @@ export class RunShell {
     if (command === null) return { copy, setup: null };
     const setup = async (root: string): Promise<void> => {
       const { passed, ending, output } = await this.run({ command, root, signal });
-      if (!passed) throw new Error(`workspace.setup "${command}" failed in ${root} (${ending}).\n${output}`);
+      if (!passed)
+        throw new SetupError(`workspace.setup "${command}" failed in ${root} (${ending}).\n${output}`);
     };
     return { copy, setup };
+  }
+}
+
+async function runCounted(request: ShellRequest, line: Line): Promise<CheckResult> {
+  const { command, root, folder = '', count } = line;
+  const counter = new TestCounter({ command, root, folder });
+  const goFolder = join(request.folder, 'go');
+  const env = withVerboseGo(request.env, goFolder);
+  // Files are stamped by a coarser clock than `Date.now()`, so a report could seem older than its check.
+  const startedAt = statSync(goFolder).mtimeMs;
+  // The check may run `go env -w`.
+  const sandbox: ShellRequest['sandbox'] = request.sandbox && {
+    ...request.sandbox,
+    rules: [...request.sandbox.rules, { path: goFolder, access: 'write' }],
+  };
+  try {
+    const result = await runShell({ ...request, env, sandbox, onOutput: (chunk) => counter.write(chunk) });
+    const tests = await counter.finish(count === 'output-and-files' ? startedAt : undefined);
+    return { command, ...result, ...(tests && { tests }) };
+  } finally {
+    // Go's settings may hold a proxy's password, which has no place among the records.
+    rmSync(goFolder, { recursive: true, force: true });
   }
 }

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { counted, formatDuration, listed } from '../../base/quantities.ts';
 import { fenced } from '../../base/template.ts';
+import { ledger } from '../../engine/findings/ledger.ts';
+import { evidenceLines, proofStanding } from '../../engine/gate/evidence-lines.ts';
 import type { Event } from '../../engine/journal/events.ts';
 import { checksFolderOf } from '../../engine/plan.ts';
 import { currentIteration, decisionOf, NO_CHECKS } from '../../engine/state/queries.ts';
@@ -32,6 +34,7 @@ export interface ReceiptInput {
 }
 
 const LONGEST_TASK = 4000;
+const PROOF_LINES = 20;
 const CAVEAT =
   '_This records what was run and who approved. It is no proof that the work does what was asked._';
 
@@ -47,6 +50,11 @@ export function receipt(input: ReceiptInput): string {
     section('Run', bullets(facts(state, candidate))),
     section('Roles', rolesTable(state)),
     section('Checks', checks(state, candidate)),
+    section(
+      'Evidence',
+      bullets(candidate ? evidenceLines(candidate).map((line) => literal(line)) : []),
+      ...proofs(state),
+    ),
     section('Iterations', iterationsTable(state)),
     section(`Scores in iteration ${candidate?.iteration}`, scoresTable(state, candidate)),
     section('Findings', findingsTable(state)),
@@ -120,6 +128,21 @@ function checks({ plan }: RunState, candidate: Candidate | null): string {
   const folder = checksFolderOf(plan);
   const place = folder === '' ? 'the project’s root' : literal(folder);
   return candidate?.checks.length ? `Run in ${place}.\n\n${checksTable(candidate)}` : checksTable(candidate);
+}
+
+/** Each with the output that first came of it. */
+function proofs(state: RunState): string[] {
+  return ledger(state, state.iteration).flatMap(({ finding, proof }) => {
+    if (!proof) return [];
+    const { first, latest, command } = proof;
+    const standing = [...new Set([first, latest])].map(proofStanding).join(', and ');
+    const output = plain(`$ ${command}\n${first.output}`).trimEnd().split('\n');
+    const shown = output.length > PROOF_LINES ? [...output.slice(0, PROOF_LINES), '…'] : output;
+    return [
+      literal(`The proof of ${finding.id}, by ${proof.role}: ${standing}`),
+      fenced(shown.join('\n'), 'text'),
+    ];
+  });
 }
 
 function tampering({ allowed }: RunState, candidate: Candidate | null): string[] {

@@ -15,12 +15,15 @@ import { findHuge, pathsOf, pinLocalEdits, REFLOG_MARK, readStart, type Start, w
 import type { Store } from './store.ts';
 import {
   countLines,
+  editTree,
   findTreeFiles,
   LINK_MODE,
   type Listing,
   listTree,
   readTreeFile,
   readTreeFiles,
+  type TreeEdits,
+  type TreeFile,
 } from './trees.ts';
 import { listWorkingFiles, type WorkingFiles } from './working-files.ts';
 
@@ -211,6 +214,21 @@ export class Checkout {
 
   async files(tree: string): Promise<Listing['files']> {
     return (await listTree((await this.store()).git, tree)).files;
+  }
+
+  /** A tree with some files replaced: by a file of another tree, by a text, or by nothing. */
+  async withFiles(tree: string, files: Map<string, TreeFile | string | null>): Promise<string> {
+    const store = await this.store();
+    const present = await this.files(tree);
+    const edits: TreeEdits = new Map();
+    for (const [path, file] of files) {
+      if (typeof file !== 'string') edits.set(path, file);
+      else {
+        const object = await store.git.text(['hash-object', '-w', '--stdin'], { input: file });
+        edits.set(path, { path, object, mode: present.get(path)?.mode === '100755' ? '100755' : '100644' });
+      }
+    }
+    return editTree(store, tree, edits);
   }
 
   async readFile(tree: string, path: string): Promise<string | null> {

@@ -3,8 +3,8 @@ import type { Candidate } from '../../../src/engine/vocabulary.ts';
 import { plain } from '../../../src/reports/plain.ts';
 import { tone } from '../../style/tone.ts';
 import { paragraphs, wrap } from '../../style/width.ts';
-import { ledgerLines } from '../findings.ts';
-import { checkLine, gateText, warningLines } from '../scoreboard.ts';
+import { ledgerLines, proofOutputs } from '../findings.ts';
+import { checkLine, checkLines, gateText, warningLines } from '../scoreboard.ts';
 import { scoreTable } from '../scores.ts';
 import { objectorsFirst, positionLines } from './positions.ts';
 import { WIDEST_TEXT } from './reasoning.ts';
@@ -23,12 +23,13 @@ export function overviewLines(state: RunState, iteration: number, fullWidth: num
   const sections = [
     [
       ...wrap(gateText(state, record) || 'The gate has not been reached.', width),
-      ...checks.map((check) => checkLine(check, width)),
+      ...(record.candidate ? checkLines(record.candidate, width) : []),
       ...warningLines(state, record, width),
     ],
     scoreTable(state, record, width),
     ...seats.map((seat) => positionLines(state, record, seat, width)),
     ledgerLines(state, record, width),
+    ...proofOutputs(state, record, fullWidth),
     ...checks.filter(({ passed }) => !passed).map((check) => checkOutput(check, fullWidth)),
   ];
   return paragraphs(sections);

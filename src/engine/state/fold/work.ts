@@ -1,3 +1,4 @@
+import { ownFindingsOf } from '../../findings/own-findings.ts';
 import { subjectOf } from '../../findings/subject.ts';
 import { isOwnEscalation } from '../../questions.ts';
 import { currentIteration, iterationRecord, reviewedKey } from '../queries.ts';
@@ -95,9 +96,22 @@ export const workHandlers = {
       record.candidateKey = key;
       record.subject = subjectOf(candidate);
     }
+    for (const finding of ownFindingsOf(candidate)) {
+      state.findings.set(finding.id, finding);
+      state.foundIn.set(finding.id, record.subject);
+    }
     state.steps.set(key, { result: candidate });
     state.rewrittenByHooks = [];
     rest(state, candidate.tree);
+  },
+
+  'proof.started'(state) {
+    state.checking = true;
+  },
+
+  'proof.finished'(state, event) {
+    state.checking = false;
+    state.proofRuns.push(event);
   },
 
   'candidate.restored'(state, { iteration, replaced, paths = [], tip }) {

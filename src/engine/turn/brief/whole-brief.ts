@@ -2,6 +2,9 @@ import { listed } from '../../../base/quantities.ts';
 import { fenced, fill } from '../../../base/template.ts';
 import type { LedgerEntry } from '../../findings/hearing.ts';
 import { citeFinding, openBlockers, raisedIn } from '../../findings/ledger.ts';
+import { ENBANC } from '../../findings/own-findings.ts';
+import { hasRedProof, standingProofs } from '../../findings/proofs.ts';
+import { evidenceLines } from '../../gate/evidence-lines.ts';
 import { recurrences } from '../../gate/warnings.ts';
 import type { PlannedSkill } from '../../plan.ts';
 import authorPrompt from '../../prompts/author.md';
@@ -31,6 +34,8 @@ export interface Briefing {
   /** The open blockers that a reviewer is to rule on. */
   referrals: LedgerEntry[];
   repliesInJson: boolean;
+  /** It can run commands, and the form of its reply has a place for a proof. */
+  asksForProofs: boolean;
   /** Where the role can read the project's guides, and the whole patch. */
   guides: string[];
   patchFile: string | null;
@@ -53,7 +58,9 @@ export function wholeBrief(state: RunState, briefing: Briefing, brief: string): 
     guides,
     patchFile,
     referrals: referrals.map(({ finding }) => citeFinding(finding)),
+    hasOwnFindings: referrals.some(({ holders }) => holders.includes(ENBANC)),
     repliesInJson,
+    asksForProofs: briefing.asksForProofs,
     isAuthor: seat.part === 'author',
   });
   const forPart = candidate ? forReviewer(state, candidate, briefing) : forAuthor(state, briefing);
@@ -63,8 +70,11 @@ export function wholeBrief(state: RunState, briefing: Briefing, brief: string): 
 function forAuthor(state: RunState, { isAside }: Briefing): string {
   const last = isAside ? undefined : judgedIterations(state).at(-1);
   const raised = last ? raisedIn(last) : [];
-  // The protocol's brief has those of the last review.
-  const stillOpen = (last?.subject ? openBlockers(state, last.subject) : []).filter(
+  // The protocol's brief has the last candidate's red checks, and the findings of its reviews.
+  const blockers = (last?.subject ? openBlockers(state, last.subject) : []).filter(
+    ({ finding }) => !(last?.candidate && hasRedProof(last.candidate, finding.id)),
+  );
+  const stillOpen = blockers.filter(
     ({ finding: { id } }) => !raised.some(({ finding }) => finding.id === id),
   );
   return fill(authorPrompt, {
@@ -74,6 +84,7 @@ function forAuthor(state: RunState, { isAside }: Briefing): string {
       finding.unverified ? { finding: citeFinding(finding), why: finding.unverified } : [],
     ),
     stillOpen: stillOpen.map(({ finding }) => citeFinding(finding)),
+    proofs: standingProofs(blockers).map(({ output }) => fenced(output)),
     recurrences: last?.candidate && !last.gate.passed ? recurrences(state, last.candidate) : [],
   });
 }
@@ -87,6 +98,7 @@ function forReviewer(state: RunState, candidate: Candidate, { lacks }: Briefing)
       allowed: state.allowed.has(id),
       hunk: index < MOST_HUNKS ? fenced(hunk, 'diff') : '',
     })),
+    evidence: evidenceLines(candidate),
     lacks: listed(lacks ?? [], MOST_LACKING),
     redInCopies: lacks ? (state.baseline?.redInCopies ?? []) : [],
     hasUpstream: candidate.base !== undefined && !candidate.hasOwnBase && !('key' in candidate),

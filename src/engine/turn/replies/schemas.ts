@@ -12,6 +12,21 @@ export function lineSchema(least: number, error: string) {
   return z.preprocess(firstLine, z.int({ error }).min(least));
 }
 
+const LONGEST_PROOF = 100_000;
+
+/** A bare string is taken for the command. */
+export const proofSchema = z.preprocess(
+  (value) => (typeof value === 'string' ? { command: value } : value),
+  replyObject({
+    command: z.string({ error: 'must be a shell line that fails while the finding is true' }).trim().min(1),
+    files: z
+      .record(z.string(), textSchema, { error: 'must be an object from relative path to text' })
+      .optional(),
+  }).refine((proof) => JSON.stringify(proof).length <= LONGEST_PROOF, {
+    error: `must be shorter than ${LONGEST_PROOF} characters, with its files`,
+  }),
+);
+
 export const findingShape = {
   text: z.string({ error: 'must be a string that says what is wrong' }).trim().min(1),
   blocking: flagSchema,
@@ -20,6 +35,7 @@ export const findingShape = {
     .transform((line) => line || undefined)
     .optional(),
   id: aside(z.string()),
+  proof: proofSchema.optional(),
 };
 
 export const rulingsSchema = z.array(

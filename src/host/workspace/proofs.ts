@@ -1,0 +1,87 @@
+import { join, posix } from 'node:path';
+import { errorMessage } from '../../base/errors.ts';
+import { Queue } from '../../base/queue.ts';
+import { baseOf } from '../../engine/gate/baseline.ts';
+import type { ProofRequest } from '../../engine/ports.ts';
+import type { CheckResult, ProofResult } from '../../engine/vocabulary.ts';
+import { proofOutcome } from '../../evidence/proof-outcome.ts';
+import { isTestPath } from '../../evidence/test-side/paths.ts';
+import { parentsOf, repositoryPath } from '../../workspace/paths.ts';
+import type { Grounds, RunCopies } from './copies.ts';
+
+/** Why the command gate does not let a line run in a folder, or null. */
+export type Refusal = (line: string, cwd: string) => Promise<string | null>;
+
+const RUNS = 2;
+
+/** Runs reviewers' proofs, one at a time, each time in a fresh copy that has no more of the user's than a reviewer's has. */
+export class RunProofs {
+  readonly #grounds: Grounds;
+  readonly #copies: RunCopies;
+  readonly #queue = new Queue();
+
+  constructor(grounds: Grounds, copies: RunCopies) {
+    this.#grounds = grounds;
+    this.#copies = copies;
+  }
+
+  run(request: ProofRequest, refusal: Refusal, signal: AbortSignal): Promise<ProofResult> {
+    return this.#queue.run(async () => {
+      const { state, checkout, shell } = this.#grounds;
+      const { proof, tree, isOffered } = request;
+      const { subfolder } = state.plan.repository;
+      const copy = this.#copies.forProofs(signal);
+      const files = await this.#placeFiles(request);
+      if (typeof files === 'string') return unrun(files);
+      const refused = await refusal(proof.command, join(copy.path, subfolder));
+      if (refused !== null) return unrun('the command gate refused it', refused);
+
+      const withFiles = { tree: await checkout.withFiles(tree, files) };
+      const runs: CheckResult[] = [];
+      try {
+        // One green run says that an offered proof does not reproduce, and one red run that a proved fault is not mended.
+        while (runs.length < RUNS && runs.at(-1)?.passed !== isOffered) {
+          await this.#copies.fill(copy, withFiles, baseOf(state));
+          const { command, inherits } = proof;
+          runs.push(await shell.run({ command, root: copy.path, folder: subfolder, inherits, signal }));
+        }
+      } catch (error) {
+        signal.throwIfAborted();
+        return unrun('its copy could not be made', errorMessage(error));
+      } finally {
+        await copy.remove();
+      }
+      return proofOutcome(proof, runs);
+    });
+  }
+
+  /** The proof's files by path from the root, or why they cannot go there. */
+  async #placeFiles({ proof, tree, isOffered }: ProofRequest): Promise<Map<string, string> | string> {
+    const { state, checkout } = this.#grounds;
+    const present = await checkout.files(tree);
+    const files = new Map<string, string>();
+    for (const [written, text] of Object.entries(proof.files ?? {})) {
+      const path = posix.isAbsolute(written)
+        ? null
+        : repositoryPath(posix.join(state.plan.repository.subfolder, written));
+      if (!path || /(^|\/)\.git(\/|$)|\0/i.test(path))
+        return `its file ${written} is not at a relative path in the project`;
+      // With the source replaced, it would show a fault of its own making.
+      const isOverwrite = isOffered && present.has(path) && !isTestPath(path);
+      const isFolder = [...present.keys()].some((other) => other.startsWith(`${path}/`));
+      if (
+        isOverwrite ||
+        isFolder ||
+        parentsOf(path).some((parent) => present.has(parent) || files.has(parent))
+      ) {
+        return `its file ${written} would replace a part of the work`;
+      }
+      files.set(path, text);
+    }
+    return files;
+  }
+}
+
+function unrun(ending: string, output = ''): ProofResult {
+  return { outcome: 'could-not-run', isGreen: false, ending, output };
+}
