@@ -25,6 +25,32 @@ export const sourcesSchema = z.record(
 );
 export type Sources = z.infer<typeof sourcesSchema>;
 
+/** A change that exists already, between two ends. `label` names an end for a person. */
+export const changeSchema = z.object({
+  /** Such as `branch topic`. A later run on a change of the same name takes over this one's findings and waivers. */
+  name: z.string(),
+  /** With no commit, all files are new. */
+  base: z.object({ commit: z.string().nullable(), label: z.string() }),
+  /** `files` are those on disk, untracked ones too. */
+  head: z.discriminatedUnion('of', [
+    z.object({ of: z.enum(['files', 'index']), label: z.string() }),
+    z.object({ of: z.literal('commit'), commit: z.string(), label: z.string() }),
+  ]),
+});
+export type Change = z.infer<typeof changeSchema>;
+
+export const pullRequestSchema = z.object({
+  host: z.string(),
+  /** `OWNER/NAME` */
+  repository: z.string(),
+  number: z.number(),
+  url: z.string(),
+  headCommit: z.string(),
+  headBranch: z.string(),
+  isFromFork: z.boolean(),
+});
+export type PullRequest = z.infer<typeof pullRequestSchema>;
+
 /**
  * All that a run was asked to do, frozen into its first event. Config is never read again, so an
  * agent that edits it changes nothing in its own run.
@@ -81,6 +107,10 @@ export const planSchema = z.object({
   base: baseSchema.nullable(),
   /** The commit that candidates are compared with, in place of the base. */
   against: z.string().optional(),
+  /** What the run reviews, before any author works. */
+  change: changeSchema.optional(),
+  /** The pull request that has that change. */
+  pullRequest: pullRequestSchema.optional(),
   /** Carried on from an earlier run, by role. */
   conversations: z.record(z.string(), conversationSchema),
   checks: z.array(z.string()),
