@@ -3,9 +3,19 @@ import { stripVTControlCharacters } from 'node:util';
 /** Control characters but the line feed, and the marks that reorder text. */
 const UNPRINTABLE = /(?!\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Text from an agent, a check or a task, made safe to print. */
+/**
+ * The first character of a workflow command. GitHub Actions obeys `::name::` at the start of a line of output, and
+ * `##[name]` anywhere in one. Its search may pass over characters that take no room.
+ */
+const WORKFLOW_COMMAND =
+  /:(?=\p{DI}*:)(?<=(?:^|\n)(?:[^\S\n]|\p{DI})*:)(?=[^\n]{2,}:\p{DI}*:)|#(?=\p{DI}*#\p{DI}*\[\p{DI}*[a-zA-Z]{3})/gu;
+
+/** Text from an agent, a check or a task, made safe to print, on a terminal or in the log of a CI job. */
 export function plain(text: string): string {
-  return stripVTControlCharacters(text).replaceAll('\t', '  ').replaceAll(UNPRINTABLE, '');
+  return stripVTControlCharacters(text)
+    .replaceAll('\t', '  ')
+    .replaceAll(UNPRINTABLE, '')
+    .replaceAll(WORKFLOW_COMMAND, '$& ');
 }
 
 /** The same on one line, and cut to a length that is cheap to lay out. */
@@ -33,10 +43,9 @@ export function visible(line: string): string {
     });
 }
 
-/** JSON that is safe to print too: `JSON.stringify` leaves the control characters above 127 as they are. */
+/** JSON that is safe to print too: `JSON.stringify` leaves the control characters above 127, and workflow commands, as they are. */
 export function jsonLine(value: unknown): string {
-  return JSON.stringify(value).replaceAll(
-    UNPRINTABLE,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  const escaped = (character: string): string =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replaceAll(UNPRINTABLE, escaped).replaceAll(WORKFLOW_COMMAND, escaped);
 }
