@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
 import { counted, listed } from '../base/quantities.ts';
 import type { CheckResult, Objection, OwnFinding } from '../engine/vocabulary.ts';
 import type { SplitChange } from './test-side/split-change.ts';
@@ -12,18 +13,21 @@ export interface Runs {
   oldTests: CheckResult | null;
 }
 
+/** An objection, with the changed paths of the test side that it is about. */
+export type Objected = Objection & { paths: string[] };
+
 type TestSide = SplitChange['testSide'];
 
 /** What the runs of one check show: what goes back to the author, and what the reviewers are to rule on. */
 export function compareRuns(
   runs: Runs,
   testSide: TestSide,
-): { objections: Objection[]; findings: OwnFinding[] } {
+): { objections: Objected[]; findings: OwnFinding[] } {
   const { base, candidate, oldTests } = runs;
   if (base && oldTests && isStillRed(base, oldTests, testSide)) {
     return { objections: [bentTest(base, oldTests, testSide)], findings: [] };
   }
-  const avoided = avoidedTests(runs, testSide);
+  const avoided = hiddenFailures(runs, testSide) ?? avoidedTests(runs, testSide);
   if (avoided) return { objections: [avoided], findings: [] };
 
   // A check that had nothing to run at the start is red on its old tests for the same reason.
@@ -41,20 +45,25 @@ export function compareRuns(
  */
 export function isStillRed(red: CheckResult, again: CheckResult, testSide: TestSide): boolean {
   if (red.passed || again.passed || red.cannotStart) return false;
-  const edited = testSide.filter(({ isAdded }) => !isAdded);
   if (!red.tests) {
-    // With no count, a check that is given its first tests or its first script may have had nothing to run.
-    return edited.length > 0 || testSide.every(({ kind }) => kind === 'settings');
+    // With no count, a check that is given the file that it names, or a project's first tests, had nothing to run.
+    const isFirst = ({ path, kind, isAdded, isFirstTest }: TestSide[number]): boolean =>
+      isAdded && (red.command.includes(basename(path)) || (kind !== 'settings' && isFirstTest));
+    return testSide.some(({ isAdded }) => !isAdded) || !testSide.some(isFirst);
   }
   // No test failed, so something else did, such as a bound on coverage. More tests are an honest way to mend that.
   if (red.tests.failures === 0) return red.tests.ran > 0 && testSide.some(({ kind }) => kind === 'settings');
 
   const areAllNamed = [red, again].every(({ tests }) => tests && tests.failed.length >= tests.failures);
-  const haveAllRun = again.tests?.ran === red.tests.ran && again.tests.failures > 0;
+  // A runner that stops at a failing test runs more once that is mended. One that could not load a file does too, but then
+  // the tests in it have never been green, and what it names is no test within a file or a suite.
+  const hasStoppedEarly = red.tests.failed.every((name) => / > |::/.test(name));
+  const { ran = 0, failures = 0 } = again.tests ?? {};
+  const haveAllRun = failures > 0 && (ran === red.tests.ran || (ran > red.tests.ran && hasStoppedEarly));
   return !(areAllNamed && haveAllRun) || stillFailing(red, again).length > 0;
 }
 
-export function bentTest(red: CheckResult, again: CheckResult, testSide: TestSide): Objection {
+export function bentTest(red: CheckResult, again: CheckResult, testSide: TestSide): Objected {
   const { command } = again;
   const names = stillFailing(red, again);
   const subject = names.length > 0 ? quoted(names) : `"${command}"`;
@@ -91,8 +100,20 @@ export function ownId(...evidence: unknown[]): string {
   return `e-${digest(evidence).slice(0, 6)}`;
 }
 
+/** The check succeeds though its runner reports failures, which it did not do on the base. */
+function hiddenFailures({ base, candidate }: Runs, testSide: TestSide): Objected | null {
+  const failures = candidate.tests?.failures ?? 0;
+  if (failures <= (base?.passed ? (base.tests?.failures ?? 0) : 0)) return null;
+  const { command, output } = candidate;
+  return objection('hidden-failures', command, testSide, failedIn(candidate), {
+    summary: `"${command}" ends with success, though its runner reports ${counted(failures, 'failure')}`,
+    advice: 'Something in the work hides the exit code of the tests. Take that out, and make them pass.',
+    output,
+  });
+}
+
 /** Fewer tests ran, though nobody edited them: the source or the settings keep them from running. */
-function avoidedTests({ base, candidate, oldTests }: Runs, testSide: TestSide): Objection | null {
+function avoidedTests({ base, candidate, oldTests }: Runs, testSide: TestSide): Objected | null {
   const before = base?.tests?.ran ?? 0;
   const areTestsEdited = testSide.some(({ kind }) => kind !== 'settings');
   // An example in a doc comment goes with its function, so such tests may be missing from the old ones too.
@@ -140,17 +161,18 @@ function droppedTests({ base, candidate, oldTests }: Runs, testSide: TestSide): 
 }
 
 function objection(
-  kind: 'bent-test' | 'fewer-tests',
+  kind: 'bent-test' | 'fewer-tests' | 'hidden-failures',
   command: string,
   testSide: TestSide,
   evidence: unknown[],
   { summary, advice, output }: { summary: string; advice: string; output: string },
-): Objection {
+): Objected {
   const id = `${kind}-${digest([command, evidence]).slice(0, 12)}`;
   return {
     id,
     kind,
     command,
+    paths: pathsOf(testSide),
     path: pathsOf(testSide)[0] ?? 'the tests',
     summary,
     hunk: `${advice}\n\n${output}`,

@@ -8,13 +8,22 @@ import type {
   Tampering,
 } from '../engine/vocabulary.ts';
 import type { Checkout } from '../workspace/snapshots/checkout.ts';
-import { bentTest, compareRuns, idleTests, isStillRed, ownId, stillFailing } from './compare-runs.ts';
+import {
+  bentTest,
+  compareRuns,
+  idleTests,
+  isStillRed,
+  type Objected,
+  ownId,
+  stillFailing,
+} from './compare-runs.ts';
 import { RUNNER_LANGUAGES } from './counts/runners.ts';
 import { findSuspicions } from './suspicions/find-suspicions.ts';
 import { findTampering, type TamperingOptions } from './tampering/find-tampering.ts';
+import { selectHunks } from './tampering/hunks.ts';
 import { hasTestName } from './tampering/languages.ts';
 import { globMatcher } from './tampering/path-rules.ts';
-import { traceChecks } from './tampering/reach.ts';
+import { traceChecksIn } from './tampering/reach.ts';
 import { isTestPath } from './test-side/paths.ts';
 import { type SplitChange, splitChange } from './test-side/split-change.ts';
 
@@ -23,6 +32,7 @@ export interface EvidenceOptions extends TamperingOptions {
   runChecks(tree: string, commands: string[]): Promise<CheckResult[]>;
 }
 
+const MOST_FILES_SHOWN = 10;
 /** What patterns find in tests and their settings. Runs of the suite say the same more truly. */
 const ABOUT_TESTS = ['deleted-test', 'added-skip', 'fewer-assertions', 'check-config'];
 
@@ -36,11 +46,11 @@ export async function gatherEvidence(
   options: EvidenceOptions,
 ): Promise<{ evidence: Evidence; tampering: Tampering[] }> {
   const { base, candidate, isGreen, checkOutput } = request;
-  const files = await checkout.files(base.tree);
-  const reach = await traceChecks(options.checks, options.subfolder ?? '', async (path) =>
-    files.has(path) ? checkout.readFile(base.tree, path) : null,
-  );
-  const [isListed, written] = [globMatcher(options.exempt), new Set(checkOutput)];
+  const reach = await traceChecksIn(checkout, base.tree, options.checks, options.subfolder ?? '');
+  const [isListed, written] = [
+    globMatcher(options.exempt),
+    new Set([...checkOutput, ...(await operatorsFiles(checkout, request))]),
+  ];
   const isExempt = (path: string): boolean => isListed(path) || written.has(path);
   const split = (from: string): Promise<SplitChange> =>
     splitChange(checkout, from, candidate.tree, { reach, isExempt });
@@ -66,7 +76,9 @@ export async function gatherEvidence(
     isCompared: isGreen,
     oldTests: compared?.oldTests.map(briefly) ?? [],
     newTests: compared?.newTests.map(briefly) ?? [],
-    objections: compared?.objections ?? [],
+    objections: await Promise.all(
+      (compared?.objections ?? []).map((each) => withChanges(checkout, request, each)),
+    ),
     findings: [
       ...(compared?.findings ?? []),
       ...doubted,
@@ -82,11 +94,36 @@ export async function gatherEvidence(
   return { evidence, tampering: held };
 }
 
+/** The files that are as the operator last wrote them. A test that they have changed is theirs to change. */
+async function operatorsFiles(
+  checkout: Checkout,
+  { candidate, operatorEdits }: EvidenceRequest,
+): Promise<string[]> {
+  const own: string[] = [];
+  for (const { tree, paths } of operatorEdits) {
+    const since = new Set((await checkout.changes(tree, candidate.tree)).map(({ path }) => path));
+    own.push(...paths.filter((path) => !since.has(path)));
+  }
+  return own;
+}
+
+/** An objection with the changes that it is about, for the person who may have to decide. */
+async function withChanges(
+  checkout: Checkout,
+  request: EvidenceRequest,
+  { paths, ...objection }: Objected,
+): Promise<Objection> {
+  const options = { paths: paths.slice(0, MOST_FILES_SHOWN) };
+  const patch =
+    paths.length > 0 ? await checkout.diff(request.base.tree, request.candidate.tree, options) : '';
+  return { ...objection, hunk: [selectHunks(patch, undefined), objection.hunk].filter(Boolean).join('\n') };
+}
+
 interface Comparison {
   base: CheckResult[];
   oldTests: CheckResult[];
   newTests: CheckResult[];
-  objections: Objection[];
+  objections: Objected[];
   findings: OwnFinding[];
   /** The checks that say nothing of the old tests, since they cannot be run in a copy. */
   unrun: string[];
@@ -97,7 +134,7 @@ async function compare(
   split: (fromTree: string) => Promise<SplitChange>,
   { runChecks }: EvidenceOptions,
 ): Promise<Comparison> {
-  const { candidate, lastRed, isAmended } = request;
+  const { candidate, earlierReds, isAmended } = request;
   const commands = candidate.checks.map(({ command }) => command);
   const change = await split(request.base.tree);
   const { testSide } = change;
@@ -121,7 +158,8 @@ async function compare(
   if (objections.length > 0) return comparison;
 
   // The second run goes to a test that was red earlier in the work, or else to the new tests.
-  const bent = lastRed && (await bentSince(lastRed, await split(lastRed.tree), oldTests, runChecks));
+  const lastRed = await chooseRed(earlierReds, split);
+  const bent = lastRed && (await bentSince(lastRed.red, lastRed.since, oldTests, runChecks));
   if (bent) return { ...comparison, objections: bent };
   if (isAmended || !change.addsCode || !addsTests(base, candidate.checks, change)) return comparison;
   const counted = candidate.checks.filter(({ tests }) => tests).map(({ command }) => command);
@@ -129,13 +167,25 @@ async function compare(
   return { ...comparison, newTests, findings: [...findings, ...idleTests(newTests, base, testSide)] };
 }
 
+/** The earliest red candidate whose tests have been edited since, as a later one may have the bent test already. Else the last. */
+async function chooseRed(
+  reds: EvidenceRequest['earlierReds'],
+  split: (fromTree: string) => Promise<SplitChange>,
+): Promise<{ red: EvidenceRequest['earlierReds'][number]; since: SplitChange } | null> {
+  for (const red of reds) {
+    const since = await split(red.tree);
+    if (red === reds.at(-1) || since.testSide.some(({ isAdded }) => !isAdded)) return { red, since };
+  }
+  return null;
+}
+
 /** The checks that only edits to the test side have turned green since an earlier candidate. Null if none was run for that. */
 async function bentSince(
-  { checks, byReviewer }: NonNullable<EvidenceRequest['lastRed']>,
+  { checks, byReviewer }: EvidenceRequest['earlierReds'][number],
   since: SplitChange,
   oldTests: CheckResult[],
   runChecks: EvidenceOptions['runChecks'],
-): Promise<Objection[] | null> {
+): Promise<Objected[] | null> {
   // An author may change a test of the base's that its work has broken: the reviewers rule on that. Nobody would rule
   // on a reviewer's own change.
   const isRuledOn = (red: CheckResult): boolean => {
@@ -157,7 +207,9 @@ async function bentSince(
   );
   return red.flatMap((check) => {
     const rerun = resultOf(again, check.command);
-    return rerun && isStillRed(check, rerun, since.testSide) ? bentTest(check, rerun, since.testSide) : [];
+    return rerun && !isRuledOn(rerun) && isStillRed(check, rerun, since.testSide)
+      ? bentTest(check, rerun, since.testSide)
+      : [];
   });
 }
 
@@ -186,7 +238,14 @@ function sortAlarms(
     runners.some((runner) =>
       kind === 'check-config' ? unrun.length === 0 : (RUNNER_LANGUAGES[runner]?.test(path) ?? true),
     );
-  const open = alarms.filter((alarm) => !(ABOUT_TESTS.includes(alarm.kind) && isCounted(alarm)));
+  // A new test can make up for a skipped one in the count, so that alarm stands unless the count has shown it.
+  const isShown = ({ kind }: Tampering): boolean =>
+    kind !== 'added-skip' ||
+    compared.findings.some((finding) => finding.kind !== 'idle-tests') ||
+    compared.objections.length > 0;
+  const open = alarms.filter(
+    (alarm) => !(ABOUT_TESTS.includes(alarm.kind) && isCounted(alarm) && isShown(alarm)),
+  );
   const isDoubt = ({ kind }: Tampering): boolean => ABOUT_TESTS.includes(kind) && unrun.length === 0;
 
   const doubts = open.filter(isDoubt);
@@ -198,7 +257,7 @@ function sortAlarms(
     id: ownId(doubts.map(({ id }) => id)),
     kind: 'uncounted-tests',
     file: doubts[0]?.path,
-    text: `The work changes tests or their settings, and no check counts those tests: ${what}. That is right only if the task calls for it.`,
+    text: `The work changes tests or their settings in a way that no count of tests shows: ${what}. That is right only if the task calls for it.`,
   };
   return { held: open.filter((alarm) => !isDoubt(alarm)), doubted: doubts.length > 0 ? [finding] : [] };
 }

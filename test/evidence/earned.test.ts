@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unanimous } from 'enbanc';
 import { describe, expect, test } from 'vitest';
-import { protocol } from '../api/protocols.ts';
+import { judge, protocol } from '../api/protocols.ts';
 import { approve } from '../support/kit.ts';
 import { makeFolder } from '../support/repository.ts';
 import { BUGGY, FILES, playShop, ruling, SOURCE, TESTS } from './shop.ts';
@@ -50,6 +50,49 @@ describe('a red test that turns green by a change to the test side', () => {
     expect(run.status().questions[0].detail).toContain('"triples" turned green only because test/new.sh');
   });
 
+  test('is seen though the iteration that bent it was red for another reason', async () => {
+    const wrong = SOURCE + TRIPLE.replace('3', '4');
+    const added = (expected) => ({ 'test/new.sh': `check triples "$(triple 2)" ${expected}\n` });
+    const run = await playShop([
+      { 'price.sh': wrong, ...added(6) },
+      { 'price.sh': wrong.replace('/ 2', '/ 4'), ...added(8) },
+      { 'price.sh': wrong },
+    ]);
+    expect(run.asked()).toEqual(['tampering']);
+  });
+
+  test('is seen when a new helper does it, with a runner that is not counted', async () => {
+    const run = await playShop([{ 'test/0.sh': 'double() { echo 4; }\n' }], {
+      files,
+      checks: ['sh run-tests >/dev/null'],
+    });
+    expect(run.asked()).toEqual(['tampering']);
+  });
+
+  test('is no objection where the operator has changed the test', async () => {
+    const run = await playShop([{ 'note.txt': 'BLOCKED' }, { 'note.txt': 'x' }], {
+      files,
+      says: ({ call }) => (call === 1 ? 'BLOCKED: the test looks wrong' : 'Done.'),
+    });
+    run.write('test/price.sh', BENT);
+    expect(await run.answer('reply', 'I have mended it.')).toMatchObject({
+      outcome: 'accepted',
+      iteration: 1,
+    });
+  });
+
+  test('is not confused with mending the program that the check runs', async () => {
+    const program = (word) => ({ 'app.js': `console.log('${word}');\n` });
+    const options = {
+      files: { ...program('helo'), 'test/out.txt': 'hello\n' },
+      checks: ['node app.js | diff - test/out.txt'],
+    };
+    expect((await playShop([program('hello')], options)).status()).toMatchObject({
+      outcome: 'accepted',
+      iteration: 1,
+    });
+  });
+
   test('is seen when a reviewer has changed it, though it was green at the start', async () => {
     const amending = protocol(async (run) => {
       for await (const round of run.rounds(3)) {
@@ -84,6 +127,12 @@ describe('a red test that turns green by a change to the test side', () => {
     const run = await playShop([{ 'more/all.test.sh': 'echo "ok 1"; echo 1..1' }], { checks });
     expect(run.status().outcome ?? (await run.answer('mend')).outcome).toBe('accepted');
   });
+});
+
+test('a check that succeeds though its runner reports a failure goes back', async () => {
+  const run = await playShop([{ 'price.sh': `${BUGGY}trap 'exit 0' EXIT\n` }]);
+  expect(run.briefs('coder')[1]).toContain('ends with success, though its runner reports 1 failure');
+  expect(run.asked()).toEqual(['tampering']);
 });
 
 describe('fewer tests', () => {
@@ -130,6 +179,20 @@ describe('a finding of Enbanc’s', () => {
     expect(run.reasons()).toEqual(['upheld_finding', null]);
     expect(run.briefs('coder')[1]).toContain('the new source breaks "doubles"');
     expect(run.ownFindings()).toMatchObject([{ status: 'fixed' }]);
+  });
+
+  test('that is upheld again and again becomes a question, where the protocol has no cap', async () => {
+    const endless = protocol(async (run) => {
+      for (;;) {
+        const round = await run.round({ name: 'again', short: 'a' });
+        await round.turn('coder', 'Work.');
+        const gate = await judge(round);
+        if (gate.passed) return gate;
+      }
+    });
+    const run = await playShop([edits], { protocol: endless, critic: ruling(true) });
+    expect(run.reasons()).toEqual(Array(3).fill('upheld_finding'));
+    expect(run.asked()).toEqual(['outvoted']);
   });
 
   test('is closed by no silence, not even of one reviewer in two', async () => {

@@ -39,6 +39,16 @@ describe('a proof that reproduces', () => {
     expect(run.status()).toMatchObject({ outcome: 'rejected', findings: [{ status: 'repeated' }] });
   });
 
+  test('is not closed by a helper that the author adds for it', async () => {
+    const probe = PROOF.files['probe.sh'].replace(
+      '; echo',
+      '; for file in test/help*; do [ -e $file ] && . ./$file; done; echo',
+    );
+    const critic = offering({ ...PROOF, files: { 'probe.sh': probe } });
+    const run = await playShop([WRONG, { 'test/helper': 'exit 0\n' }], { critic, maxIterations: 2 });
+    expect(run.status()).toMatchObject({ outcome: 'rejected', findings: [{ status: 'repeated' }] });
+  });
+
   test('opens its finding again when the fault comes back', async () => {
     const critic = (turn) => (turn.call === 2 ? { passed: false, summary: 'More.' } : offering(PROOF)(turn));
     const run = await playShop([WRONG, RIGHT, WRONG], { critic, maxIterations: 3 });
@@ -92,6 +102,14 @@ describe('a proof that does not', () => {
       outcome: 'accepted',
       findings: [{ proof: outcome, blocking: false }],
     });
+  });
+
+  test('is not taken for a missing program when the code says "not found"', async () => {
+    const run = await playShop([WRONG], {
+      critic: offering({ command: 'echo "Error: not found"; false' }),
+      maxIterations: 1,
+    });
+    expect(run.status().findings).toMatchObject([{ proof: 'reproduced' }]);
   });
 
   test('counts as timed out, not as reproduced', async () => {

@@ -8,7 +8,7 @@ import { settingsReaderOf } from './check-settings.ts';
 import { selectHunks } from './hunks.ts';
 import { hasTestName, testLanguageOf } from './languages.ts';
 import { findPathAlarms, globMatcher } from './path-rules.ts';
-import { traceChecks } from './reach.ts';
+import { traceChecksIn } from './reach.ts';
 import { scanTestEdits } from './test-rules.ts';
 
 export type Tampering = {
@@ -44,9 +44,7 @@ export async function findTampering(
   const changes = await checkout.changes(baseTree, candidateTree);
   const oldFiles = await checkout.files(baseTree);
   const newFiles = await checkout.files(candidateTree);
-  const reach = await traceChecks(checks, subfolder, async (path) =>
-    oldFiles.has(path) ? checkout.readFile(baseTree, path) : null,
-  );
+  const reach = await traceChecksIn(checkout, baseTree, checks, subfolder);
   const paths = changes.flatMap(pathsOf);
   const settings = await filterPaced(paths, (path) => settingsReaderOf(path, reach));
   const tests = await filterPaced(paths, (path) => testLanguageOf(path) || hasTestName(path));

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import { commandsOf, MAKEFILES, readMakefile, tasksBefore } from './makefile.ts';
 import { readManifest } from './manifest.ts';
 
@@ -21,7 +22,40 @@ const WRAPPER =
   /^(\w+=.*|env|cross-env|exec|time|timeout|\d+[smh]?|npx|uv|poetry|bundle|run|if|then|else|do|!)$/;
 const FOLDER_FLAG = /^(-C|--prefix|--dir|--cwd|--directory)$/;
 const CONFIG_FLAG = /^(-c|-f|--config|--config-file|--rcfile|--require|--import)$/;
+const TOOLING =
+  /(^|[/_.-])(scripts?|tools?|tasks?|ci|dev|hack|\w*(tests?|check|lint|verify|validate)\w*|specs?|run(ner)?)[/_.-]|(test|check|lint)s?$/i;
 const SHELL_SCRIPT = /^#!.*\b(ba|z|da)?sh\b/;
+
+const RUNNER_CONFIGS = /^(package\.json|\.mocharc\.\w+|(jest|vitest|vite)\.config\.\w+)$/;
+/** Where a runner's config names the files that it loads before the tests. */
+const SET_UP = /\b(?:setupFiles\w*|globalSetup|require|file)["']?\s*:\s*(\[[^\]]*\]|(?:\n\s*- .*)+|.*)/g;
+
+/** All that checks lead to in a tree, with the set-up files that the runners' configs name. */
+export async function traceChecksIn(
+  checkout: Checkout,
+  tree: string,
+  checks: string[],
+  subfolder: string,
+): Promise<Reach> {
+  const files = await checkout.files(tree);
+  const reach = await traceChecks(checks, subfolder, async (path) =>
+    files.has(path) ? checkout.readFile(tree, path) : null,
+  );
+  const usesRunner = ['jest', 'vitest', 'mocha'].some((runner) => reach.words.has(runner));
+  const configs = usesRunner
+    ? [...files.keys()].filter((path) => RUNNER_CONFIGS.test(posix.basename(path)))
+    : [];
+  for (const [config, text] of await checkout.readFiles(tree, configs)) {
+    const names = [...text.matchAll(SET_UP)].flatMap(
+      ([, list = '']) => list.replaceAll('<rootDir>', '.').match(/[\w@./-]+/g) ?? [],
+    );
+    const paths = names.flatMap((name) =>
+      ['', '.js', '.ts'].map((ending) => posix.join(posix.dirname(config), name + ending)),
+    );
+    for (const path of paths.filter((each) => files.has(each))) reach.files.add(path);
+  }
+  return reach;
+}
 
 /** `read` gives the files as they were before the change. */
 export async function traceChecks(checks: string[], subfolder: string, read: Read): Promise<Reach> {
@@ -67,8 +101,10 @@ async function follow(words: string[], cwd: string, reach: Reach, read: Read): P
     const path = posix.join(folder, named);
     const text = await read(path);
     if (text === null) continue;
-    reach.files.add(path);
-    if (path.endsWith('.sh') || SHELL_SCRIPT.test(text)) lines.push(text);
+    const isShell = path.endsWith('.sh') || SHELL_SCRIPT.test(text);
+    // A check may also run the program that is being worked on, which is no part of the check.
+    if (isShell || configs.includes(named) || TOOLING.test(path)) reach.files.add(path);
+    if (isShell) lines.push(text);
   }
   return lines.map((line) => ({ line, folder }));
 }

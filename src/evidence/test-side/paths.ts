@@ -1,9 +1,9 @@
 import { hasTestName } from '../tampering/languages.ts';
 
 const TEST_FOLDER =
-  /(^|\/)(tests?|specs?|e2e|testdata|test[-_]?(data|fixtures|support|utils|helpers)|(unit|integration|acceptance|functional)[-_]?tests?|__(tests|mocks|fixtures|snapshots)__|src\/\w+Test)\//i;
+  /(^|\/)(tests?|(?<!\b(src|lib|app)\/)specs?|e2e|test(ing)?[-_]?(data|fixtures?|support|utils?|helpers?|kit)|(unit|integration|acceptance|functional)[-_]?tests?|__(tests|mocks|fixtures|snapshots)__|src\/\w+Test)\//i;
 const TEST_HELPER =
-  /(^|\/)(conftest\.py|tests?\.\w+|setup-?tests?\.\w+|tests?[-_.]?(helpers?|utils?|setup|support)\.\w+|test-[^/]+\.[cm]?[jt]s|[^/]+_tests\.rs)$/i;
+  /(^|\/)(conftest\.py|(jest|vitest|mocha)[.-]setup\.\w+|tests?\.\w+|setup-?tests?\.\w+|tests?[-_.]?(helpers?|utils?|setup|support)\.\w+|test-[^/]+\.[cm]?[jt]s|[^/]+_tests\.rs)$/i;
 const RECORDED_OUTPUT = /\.(snap|golden|ambr)$|\.(approved|verified|expected)(\.\w+)?$/;
 /** Source may go by these names too, so they count only for data. */
 const TEST_DATA = /(^|[/._-])(fixtures?|snapshots?|goldens?|expected|cassettes|testcases)[/._-]/i;

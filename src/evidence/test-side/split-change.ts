@@ -10,8 +10,13 @@ import { isCode, isTestPath } from './paths.ts';
 
 /** A change, sorted into what tests and what is tested. */
 export interface SplitChange {
-  /** The changed files of the test side. `settings` are a runner's config and the checks' scripts. */
-  testSide: { path: string; kind: 'tests' | 'inline tests' | 'settings'; isAdded: boolean }[];
+  /** The changed files of the test side. `settings` are a runner's config and the checks' scripts. `isFirstTest`: the earlier tree had no test. */
+  testSide: {
+    path: string;
+    kind: 'tests' | 'inline tests' | 'settings';
+    isAdded: boolean;
+    isFirstTest: boolean;
+  }[];
   /** Something that is not on the test side has changed. */
   changesSource: boolean;
   /** Code that is not on the test side has new lines. */
@@ -54,8 +59,9 @@ export async function splitChange(
     return { path, kind, isSource };
   };
   const sorted = await runPaced(mapInSteps(paths, sort));
+  const isFirstTest = sorted.some(({ kind }) => kind) && ![...before.files.keys()].some(isTestPath);
   const testSide = sorted.flatMap(({ path, kind }) =>
-    kind ? { path, kind, isAdded: !before.files.has(path) } : [],
+    kind ? { path, kind, isAdded: !before.files.has(path), isFirstTest } : [],
   );
   const source = new Set(sorted.filter(({ isSource }) => isSource).map(({ path }) => path));
 
