@@ -67,7 +67,10 @@ for (const protocol of readdirSync('protocols').filter((name) => existsSync(`pro
     outfile: `${outdir}/demo/${protocol}/agent.js`,
     format: 'esm',
   });
-  for (const name of ['sample', 'task.md']) {
+  const parts = ['sample', 'change', 'task.md'].filter((name) =>
+    existsSync(`protocols/${protocol}/demo/${name}`),
+  );
+  for (const name of parts) {
     cpSync(`protocols/${protocol}/demo/${name}`, `${outdir}/demo/${protocol}/${name}`, { recursive: true });
   }
 }

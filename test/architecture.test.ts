@@ -14,6 +14,7 @@ const ALLOWED = {
     'src/config',
     'src/engine',
     'src/evidence',
+    'src/github',
     'src/policy',
     'src/reports',
     'src/runs',
@@ -24,6 +25,7 @@ const ALLOWED = {
   'src/reports': ['src'],
   'src/runs': ['src', 'runners'],
   'src/config': ['runners/agents/project-files.ts', 'src/engine', ...API_TYPES],
+  'src/github': ['src/workspace', 'src/engine/plan.ts'],
   'src/evidence': ['src/workspace', 'src/engine/vocabulary.ts'],
   'src/workspace': ['runners/agents/project-files.ts', 'src/engine/vocabulary.ts'],
   'src/policy': ['src/engine'],
@@ -33,6 +35,8 @@ const ALLOWED = {
   themes: [],
 };
 const PROTOCOLS = readdirSync('protocols');
+/** A review has Tribunal's judges, with their prompts and their rubric. */
+const BUILT_ON = { 'protocols/review': ['protocols/tribunal'] };
 
 function sourcesIn(folder) {
   return readdirSync(folder, { recursive: true })
@@ -74,7 +78,8 @@ test.each([...PROTOCOLS.map((name) => `protocols/${name}`), 'examples'])(
     const strays = sourcesIn(folder).flatMap((file) =>
       importsOf(file)
         .filter((name) => {
-          if (name.startsWith('.')) return !isIn(join(dirname(file), name), [folder]);
+          if (name.startsWith('.'))
+            return !isIn(join(dirname(file), name), [folder, ...(BUILT_ON[folder] ?? [])]);
           // A demo's agent is a program of its own, which plays against the protocol.
           if (isIn(file, [`${folder}/demo`])) return name === 'enbanc';
           return /^(enbanc\/|zod)/.test(name);
@@ -106,7 +111,10 @@ test('the engine knows no React and starts no process', () => {
 });
 
 test('no protocol, nor an option of one, is named in the engine, the config or a screen', () => {
-  const words = new RegExp(`\\b(${[...PROTOCOLS, 'rubric', 'judge_type', 'mailbox'].join('|')})\\b`, 'i');
+  const words = new RegExp(
+    `\\b(${[...PROTOCOLS.filter((name) => name !== 'review'), 'rubric', 'judge_type', 'mailbox'].join('|')})\\b`,
+    'i',
+  );
   const files = ['src/engine', 'src/config', 'ui'].flatMap(sourcesIn);
   expect(files.filter((file) => words.test(readFileSync(file, 'utf8')))).toEqual([]);
 });

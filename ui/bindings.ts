@@ -22,6 +22,10 @@ export const bindings = {
     waive: [['w'], 'Waive a finding for the rest of the run'],
     rewind: [['u'], 'Rewind to an earlier candidate, also when the run has finished'],
     act: [['a'], 'The protocol’s own actions, where it has any'],
+    fix: [['F'], 'After a review that failed: hand its findings to an author'],
+    amend: [['A'], 'After the run: add to its task, and go on'],
+    commit: [['C'], 'After a pass: commit the change, and nothing else'],
+    'pull-request': [['P'], 'After that: push the commit, and open or update a pull request'],
   }),
   ...group('Look', 'all', {
     verdicts: [['v'], 'Verdicts: the inspector, at the judge in focus or the one who objects'],

@@ -1,14 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { defineVerb, prompts, prose, UsageError, z } from 'enbanc';
+import { join, resolve } from 'node:path';
+import { defineVerb, prompts, userInput, z } from 'enbanc';
 import skillTemplate from './prompts/skill.md';
 import { optionsSchema, portSchema } from './settings.ts';
 
 /** The published skill is called `triad`, and a user may have both. */
 const NAME = 'enbanc-triad';
-const DEFAULT_FOLDER = '.agents/skills';
-
-type Change = 'created' | 'replaced' | 'unchanged';
 
 export const skill = defineVerb({
   summary: 'write a skill with which an agent in another terminal plays an external role',
@@ -17,7 +13,7 @@ export const skill = defineVerb({
       .string()
       .min(1, 'is empty. Name a folder.')
       .optional()
-      .describe(`the folder of skills to write it in (default: ${DEFAULT_FOLDER} in the repository)`)
+      .describe(`the folder of skills to write it in (default: ${userInput.SKILLS_FOLDER} in the repository)`)
       .meta({ valueName: 'folder' }),
     port: portSchema.optional().describe('the port to use, in place of the configured one'),
     force: z.boolean().optional().describe('replace a skill that is there and differs'),
@@ -26,9 +22,9 @@ export const skill = defineVerb({
   async run({ flags, root, options, requireOperator, print, printJson }) {
     requireOperator();
     const port = flags.port ?? optionsSchema.parse(await options()).port;
-    const path = resolve(flags.dir ?? join(await root(), DEFAULT_FOLDER), NAME, 'SKILL.md');
+    const path = resolve(flags.dir ?? join(await root(), userInput.SKILLS_FOLDER), NAME, 'SKILL.md');
     const view = { name: NAME, url: `http://127.0.0.1:${port}` };
-    const change = save(path, prompts.fill(skillTemplate, view), flags.force ?? false);
+    const change = userInput.saveSkill(path, prompts.fill(skillTemplate, view), flags.force ?? false);
 
     const next = [
       'If it is in the repository, commit it, since a run asks about uncommitted files.',
@@ -50,23 +46,3 @@ export const skill = defineVerb({
     return 0;
   },
 });
-
-function save(path: string, text: string, mayReplace: boolean): Change {
-  try {
-    const existing = existsSync(path) ? readFileSync(path, 'utf8') : null;
-    if (existing === text) return 'unchanged';
-    if (existing !== null && !mayReplace) {
-      throw new UsageError(
-        `${path} is there already and differs, so nothing was written. Replace it with --force, or choose another folder with --dir.`,
-      );
-    }
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text, { flag: mayReplace ? 'w' : 'wx' });
-    return existing === null ? 'created' : 'replaced';
-  } catch (error) {
-    if (error instanceof UsageError) throw error;
-    throw new UsageError(
-      `${path} cannot be written (${prose.errorMessage(error)}). Choose another folder with --dir.`,
-    );
-  }
-}

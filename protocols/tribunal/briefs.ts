@@ -40,16 +40,24 @@ interface ReviewInput {
   task: string;
   settings: Settings;
   candidate: Candidate;
-  actorOutput: string;
+  /** Null where nobody has given an account of the work. */
+  actorOutput: string | null;
 }
 
 /** Takes no verdict and no earlier round, so that a judge cannot be anchored by one. */
 export function judgeBrief(
-  input: ReviewInput & { judgeType: JudgeType; scoresAll: boolean; diff: string },
+  input: ReviewInput & {
+    judgeType: JudgeType;
+    scoresAll: boolean;
+    diff: string;
+    part?: { number: number; of: number };
+  },
 ): string {
   return prompts.fill(judge, {
     ...reviewView(input),
     judgeType: input.judgeType,
+    isReview: input.actorOutput === null,
+    part: input.part,
     method: METHODS[input.judgeType].trim(),
     scoresAll: input.scoresAll,
     diff: prompts.diffView(input.diff),
@@ -81,7 +89,8 @@ function reviewView({ task, settings, candidate, actorOutput }: ReviewInput): ob
     ...rubricView(rubric),
     files: prompts.fileList(candidate.files),
     checks: prompts.checkViews(candidate),
-    account: blind && !candidate.empty ? null : accountSection(actorOutput, candidate),
+    account:
+      actorOutput === null || (blind && !candidate.empty) ? null : accountSection(actorOutput, candidate),
   };
 }
 

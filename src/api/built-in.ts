@@ -1,3 +1,4 @@
+import review from '../../protocols/review/index.ts';
 import triad from '../../protocols/triad/index.ts';
 import tribunal from '../../protocols/tribunal/index.ts';
 import trident from '../../protocols/trident/index.ts';
@@ -6,7 +7,10 @@ import trio from '../../protocols/trio/index.ts';
 import type { Protocol } from './protocol.ts';
 
 /** The protocols that come with Enbanc. The first is the default. */
-export const builtIns = [tribunal, trident, trio, triad, triforge] as unknown as [Protocol, ...Protocol[]];
+export const builtIns = [tribunal, trident, trio, triad, triforge, review] as unknown as [
+  Protocol,
+  ...Protocol[],
+];
 
 export function builtInNamed(name: string): Protocol | undefined {
   return builtIns.find((protocol) => protocol.name === name);

@@ -135,7 +135,7 @@ function changeToThePlan(before: Protocol, after: Protocol): string | null {
 
 /** The config files that exist, the weaker first. `chosen` takes the place of the project's own. */
 export function configFiles(root: string, chosen?: string): ConfigFile[] {
-  const names = listProtocols(root).map(({ name }) => name);
+  const names = listProtocols(root).flatMap(({ name }) => (builtInNamed(name)?.configuredAs ? [] : name));
   return readConfigFiles(root, chosen, names);
 }
 

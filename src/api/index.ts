@@ -4,6 +4,7 @@
 export * as z from 'zod';
 export { UsageError } from '../base/errors.ts';
 export type { Board, Mark } from '../engine/board.ts';
+export type { Change } from '../engine/plan.ts';
 export type {
   Answer,
   AskOptions,

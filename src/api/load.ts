@@ -36,6 +36,8 @@ const definitionSchema = z.strictObject({
   summary: z.string(),
   options: objectSchema.optional(),
   roleOptions: objectSchema.optional(),
+  reviews: z.boolean().optional(),
+  configuredAs: z.string().optional(),
   findsOwnTask: z.boolean().optional(),
   prepare: callable.optional(),
   play: callable,

@@ -34,6 +34,10 @@ export interface Protocol<
   roleOptions?: z.ZodObject;
   /** In the order in which they work. `prepare` may give others. */
   roles?: Record<Role, RoleSpec>;
+  /** It judges a change that exists, which `enbanc review` chooses. By default, that is all that differs from the default branch. */
+  reviews?: boolean;
+  /** It has no table in the config, and reads that of the protocol of this name. */
+  configuredAs?: string;
   /** It can find its task elsewhere, so `prepare` may be given an empty one. */
   findsOwnTask?: boolean;
   /** Reads the project before the launch screen, and must change nothing. It may refuse the run with a `UsageError`. */
@@ -129,8 +133,6 @@ export interface Setup<Settings = unknown> extends Declarations {
   roles?: Record<string, RoleSpec>;
   /** The cap on rounds, in place of `--max-iterations`. Null where the protocol keeps caps of its own. */
   maxRounds?: number | null;
-  /** The id of a commit that candidates are compared with, in place of the files as they are at the start. */
-  against?: string;
   /** The `base` of an earlier run whose unfinished work this one takes over, so that reviewers see both runs' changes. */
   base?: Base | null;
   /** Those of an earlier run, by role. */

@@ -10,5 +10,11 @@ export function unanimous(reviews: Review<unknown>[]): Decision {
   const score = scores.length > 0 ? scores.reduce((sum, each) => sum + each) / scores.length : null;
   if (refusing.length > 0)
     return { passed: false, explanation: `not approved by ${listed(refusing)}`, score };
-  return { passed: true, explanation: `approved by ${listed(reviews.map(({ role }) => role))}`, score };
+  const reviewed = reviews.map(({ candidate }) => candidate);
+  return {
+    passed: true,
+    explanation: `approved by ${listed(reviews.map(({ role }) => role))}`,
+    score,
+    reviewed,
+  };
 }

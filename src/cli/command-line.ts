@@ -30,7 +30,7 @@ export async function commandLine(args: string[]): Promise<Command> {
     .action(lazy(async () => (await import('./commands/host.ts')).host));
 
   const own = program.commands.find((command) => command.name() === args[0]);
-  if (args[0] !== '--version' && (!own || ['run', 'demo', 'protocol'].includes(own.name()))) {
+  if (args[0] !== '--version' && (!own || ['run', 'review', 'demo', 'protocol'].includes(own.name()))) {
     await (await import('./protocols/extend.ts')).extendCommandLine(program, args);
   }
   return program;
@@ -40,6 +40,33 @@ function addRuns(program: Command): void {
   withRunFlags(program.command('run [task]').description('start a run in this repository'))
     .option('--task-file <file>', 'read the task from a file; - is standard input')
     .action(lazy(async () => (await import('./commands/run.ts')).run));
+  withRunFlags(
+    program
+      .command('review [task]')
+      .description('judge a change that exists; by default, all that differs from the default branch'),
+  )
+    .option('--task-file <file>', 'read what the change is meant to do from a file; - is standard input')
+    .option('--base <ref>', 'compare with the merge base with this branch or commit')
+    .addOption(new Option('--staged', 'only what is staged').conflicts(['commit', 'pr', 'worktree']))
+    .option('--commit <rev>', 'one commit')
+    .addOption(new Option('--pr <number>', 'a pull request').argParser(count).conflicts(['commit', 'base']))
+    .option('--fix', 'hand the open findings to an author')
+    .addOption(
+      new Option('--post', 'with --pr: leave the findings there as a review').conflicts(['detach', 'fix']),
+    )
+    .action(lazy(async () => (await import('./commands/review.ts')).review));
+  withResumeFlags(program.command('amend <text>').description('go on from a finished run, with more to do'))
+    .option('--run <run>', RUN_HELP)
+    .addOption(new Option('-y, --yes').hideHelp())
+    .action(lazy(async () => (await import('./commands/resume.ts')).amend));
+  onRun(program, 'commit', 'commit the change of a run that has passed, and nothing else')
+    .option('-m, --message <text>', 'in place of the message that Enbanc proposes')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/land.ts')).commit));
+  onRun(program, 'pr', 'push that commit, and open or update a pull request')
+    .option('--draft', 'open it as a draft')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/land.ts')).pullRequest));
   withRunFlags(
     program.command('demo [protocol]').description('a run on a sample repository, with scripted agents'),
   ).action(lazy(async () => (await import('./commands/demo.ts')).demo));
@@ -52,7 +79,15 @@ function addRuns(program: Command): void {
   onRun(program, 'status', 'where a run stands')
     .option('--json', 'print JSON')
     .action(lazy(async () => (await import('./commands/status.ts')).status));
-  onRun(program, 'report', 'a Markdown receipt, for a pull request')
+  onRun(program, 'report', 'a receipt of a run, or a report for a pull request or for CI')
+    .addOption(
+      oneOf(
+        ['markdown', 'brief', 'sarif', 'github'],
+        new Option('--format <format>', 'the kind of report').default('markdown'),
+      ),
+    )
+    .option('--post', 'leave a finished review on its pull request')
+    .option('--pr <number>', 'with --post: refuse unless the review is of this pull request', count)
     .option('--json', 'print JSON')
     .action(lazy(async () => (await import('./commands/report.ts')).report));
   onRun(program, 'replay', 'watch a run again: its panes, scores and your actions')
@@ -130,7 +165,9 @@ function addSetup(program: Command): void {
     lazy(async () => (await import('./commands/doctor.ts')).doctor),
   );
   reporting('init', 'write a short enbanc.toml from what is found here')
-    .option('--force', 'replace one that exists, and keep it beside the new one')
+    .option('--force', 'replace one that exists, and keep an old enbanc.toml beside the new one')
+    .option('--skill', 'instead, write a skill with which a coding agent asks for a review of its work')
+    .option('--dir <folder>', 'with --skill: the folder of skills (default: .agents/skills)')
     .action(lazy(async () => (await import('./commands/init.ts')).init));
   reporting('models [role=agent:model...]', 'show and choose who plays each role')
     .option('--protocol <name>', 'show this protocol’s roles, and change only its own tables')

@@ -14,7 +14,7 @@ const MINUTE_MS = 60_000;
 export function makePlan(setup: Prepared, { request, files, repository, installed, home }: SetupInput): Plan {
   const settings = mergeSettings(files);
   const { limits = {}, workspace = {}, tampering = {} } = settings;
-  const tables = [setup.name, ...Object.keys(setup.called)].flatMap((name) => roleTables(files, name));
+  const tables = [setup.table, ...Object.keys(setup.called)].flatMap((name) => roleTables(files, name));
   const places = { root: repository.root, home };
   const parts = partsOf(setup.roles);
   const defaults = Object.fromEntries(
@@ -22,7 +22,7 @@ export function makePlan(setup: Prepared, { request, files, repository, installe
   );
   const cast = castSeats(parts, { flags: request.agents, tables, defaults, installed });
   const { notices = [], unstable = {} } = setup;
-  const { seats, guarded } = withFocus(cast, files, { protocol: setup.name, root: repository.root });
+  const { seats, guarded } = withFocus(cast, files, { protocol: setup.table, root: repository.root });
   const usable = setup.choosesSkills ? listSkills(places).filter(({ problem }) => problem === null) : [];
   const skills = [...new Set([...seats.flatMap((seat) => seat.skills), ...usable.map(({ name }) => name)])];
   const plan: Plan = {
@@ -50,7 +50,6 @@ export function makePlan(setup: Prepared, { request, files, repository, installe
     seatsExternals: unstable.seatsExternals ?? false,
     recordPaths: setup.files ?? [],
     base: setup.base ?? null,
-    against: setup.against,
     conversations: setup.conversations ?? {},
     checks: request.checks.length > 0 ? request.checks : (settings.checks ?? []),
     checksFolder: request.checks.length > 0 ? repository.subfolder : '',

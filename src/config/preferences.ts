@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { parseInput } from '../base/parse-input.ts';
 import { readToml } from '../base/toml-file.ts';
 import type { Plan } from '../engine/plan.ts';
-import { configPaths } from './files.ts';
+import { configPaths, userConfigFolder } from './files.ts';
 import { preferencesSchema } from './schema.ts';
 
 export type PreferenceTables = z.infer<typeof preferencesSchema>;
@@ -24,6 +24,8 @@ export function readPreferences({ root, configFile }: ConfigPlace): (PreferenceT
   }));
 }
 
-export function configPlaceOf({ worktree, repository, configFile }: Plan): ConfigPlace {
+export function configPlaceOf({ worktree, repository, configFile, pullRequest }: Plan): ConfigPlace {
+  // The checkout may be the pull request's, whose author must not choose where notifications go.
+  if (pullRequest) return { root: userConfigFolder(), configFile };
   return { root: worktree?.origin ?? repository.root, configFile };
 }

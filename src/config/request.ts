@@ -1,4 +1,4 @@
-import type { Caps } from '../engine/plan.ts';
+import type { Caps, Change, PullRequest } from '../engine/plan.ts';
 
 /** What the command line asks of a new run. It beats every config file. */
 export interface RunRequest {
@@ -14,6 +14,11 @@ export interface RunRequest {
   fromVerb?: Record<string, string>;
   /** The flags that a protocol declares, by their names without the dashes. */
   flags?: Record<string, unknown>;
+  /** What `enbanc review` has chosen. */
+  change?: Change;
+  pullRequest?: PullRequest;
+  /** The folder from which config, rubrics, skills and protocols are read, in place of the repository's root. */
+  configRoot?: string;
   configFile?: string;
   /** The run will get a folder of its own, so the checkout need not be free. */
   worktree?: boolean;

@@ -38,6 +38,8 @@ export interface SetupInput {
 /** What a protocol, with those that it calls, wants of one run. */
 export interface Prepared extends Setup {
   name: string;
+  /** Its table in the config. */
+  table: string;
   options: unknown;
   roles: Record<string, RoleSpec>;
   called: Record<string, Given>;
@@ -76,10 +78,11 @@ export async function prepareProtocol(name: string | undefined, input: SetupInpu
 
 /** A protocol's table in the config files, under the options that flags have set. */
 export function readOptions(
-  { name, protocol }: FoundProtocol,
+  found: FoundProtocol,
   files: ConfigFile[],
   flagged: Record<string, unknown> = {},
 ): { options: unknown; configSource: string } {
+  const [name, { protocol }] = [tableOf(found), found];
   const sources = files.filter((file) => file.protocols[name]);
   const configSource = eitherOf(sources.map(({ path }) => path)) || PROJECT_CONFIG;
   const { roles: _, ...table } = Object.assign({}, ...sources.map((file) => file.protocols[name]));
@@ -90,6 +93,10 @@ export function readOptions(
     options: parseInput(schema, { ...Object.fromEntries(kept), ...flagged }, configSource, [name]),
     configSource,
   };
+}
+
+function tableOf({ name, protocol }: FoundProtocol): string {
+  return protocol.configuredAs ?? name;
 }
 
 async function prepareOne(found: FoundProtocol, input: SetupInput): Promise<Prepared> {
@@ -116,6 +123,7 @@ async function prepareOne(found: FoundProtocol, input: SetupInput): Promise<Prep
     return {
       ...setup,
       name,
+      table: tableOf(found),
       options: asJournalled(project.options, 'The value of "options"'),
       settings: asJournalled(setup.settings, 'The value of "settings"'),
       roles: setup.roles ?? {},
@@ -136,7 +144,7 @@ function projectFor(
   found: FoundProtocol,
   input: SetupInput,
 ): { project: Project<never>; warnings: string[] } {
-  const { name, protocol } = found;
+  const [name, { protocol }] = [tableOf(found), found];
   const { request, files, repository, installed } = input;
   const { flagged, warnings } = flaggedOptions(found, input);
   const { options, configSource } = readOptions(found, files, flagged);

@@ -4,7 +4,7 @@ import { errorMessage } from '../base/errors.ts';
 import { counted } from '../base/quantities.ts';
 import type { Event, EventBody } from './journal/events.ts';
 import type { RunLog } from './journal/run-log.ts';
-import type { Ports, WorkspacePort } from './ports.ts';
+import type { Ports, Replaced, WorkspacePort } from './ports.ts';
 import { DivergenceError, ProtocolError, placeInSources } from './protocol-error.ts';
 import { CHOICES, type Question } from './questions.ts';
 import { recoveryCommand } from './recovery.ts';
@@ -12,10 +12,10 @@ import { ask, questionAsked } from './scope/ask.ts';
 import { Execution } from './scope/execution.ts';
 import { playProtocol } from './scope/open-run.ts';
 import { standingRecords } from './scope/output.ts';
-import { iterationRecord, needsPerson } from './state/queries.ts';
+import { isOnlyReview, iterationRecord, needsPerson } from './state/queries.ts';
 import type { Note, RunState } from './state/state.ts';
 import { allowanceOfNote, citeNote, unreadNotes } from './turn/notes.ts';
-import type { Outcome } from './vocabulary.ts';
+import type { Outcome, Snapshot } from './vocabulary.ts';
 
 /**
  * Calls the protocol's function, again after every supersession, until the run has an outcome or a
@@ -51,9 +51,16 @@ async function putBack(log: RunLog, workspace: WorkspacePort, iteration: number)
 
   const { paths, tip, ...replaced } = restorePoint
     ? await workspace.commits.rewind(restorePoint)
-    : { ...(await workspace.restore(candidate)), tip: null };
+    : { ...(await restore(state, workspace, candidate)), tip: null };
   await workspace.writeRecords(standingRecords(state));
   log.record({ type: 'candidate.restored', iteration, replaced, paths, tip: tip ?? undefined });
+}
+
+/** A review has written none of the user's files, so it has none to put back. */
+async function restore(state: RunState, workspace: WorkspacePort, target: Snapshot): Promise<Replaced> {
+  return isOnlyReview(state)
+    ? { ...(await workspace.snapshot('before-restore')), paths: [] }
+    : workspace.restore(target);
 }
 
 async function execute(log: RunLog, ports: Ports): Promise<'again' | 'leave'> {

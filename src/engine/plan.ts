@@ -1,5 +1,15 @@
 import * as z from 'zod';
-import { baseSchema, conversationSchema, criterionSchema, seatSchema } from './vocabulary.ts';
+import {
+  baseSchema,
+  conversationSchema,
+  criterionSchema,
+  offeredProofSchema,
+  playerSchema,
+  proofResultSchema,
+  recordedFindingSchema,
+  seatSchema,
+  snapshotSchema,
+} from './vocabulary.ts';
 
 /** The limits that the operator may raise during a run. */
 export const capsSchema = z.object({
@@ -38,6 +48,28 @@ export const changeSchema = z.object({
   ]),
 });
 export type Change = z.infer<typeof changeSchema>;
+
+/** What a review takes over from the last one on the same change. */
+export const earlierReviewSchema = z.object({
+  run: z.string(),
+  /** The two ends that it judged last, and the paths at which they differ. */
+  baseTree: z.string(),
+  head: snapshotSchema,
+  paths: z.array(z.string()),
+  /** The blockers that it left open, and all that was waived. */
+  findings: z.array(
+    z.object({
+      finding: recordedFindingSchema,
+      raisedBy: z.array(z.string()),
+      waiver: z.object({ reason: z.string(), isFalse: z.boolean() }).optional(),
+      /** One that has reproduced. */
+      proof: offeredProofSchema.extend({ first: proofResultSchema }).optional(),
+    }),
+  ),
+  /** The reviews that would be asked for in the same way, by `replyKeyOf` their turns, as their agents could give them. */
+  replies: z.record(z.string(), playerSchema.extend({ text: z.string() })),
+});
+export type EarlierReview = z.infer<typeof earlierReviewSchema>;
 
 export const pullRequestSchema = z.object({
   host: z.string(),
@@ -105,12 +137,12 @@ export const planSchema = z.object({
   recordPaths: z.array(z.string()),
   /** That of an earlier run whose unfinished work this one takes over, so that all of it is judged. */
   base: baseSchema.nullable(),
-  /** The commit that candidates are compared with, in place of the base. */
-  against: z.string().optional(),
   /** What the run reviews, before any author works. */
   change: changeSchema.optional(),
   /** The pull request that has that change. */
   pullRequest: pullRequestSchema.optional(),
+  /** The last review of a change of that name. */
+  earlier: earlierReviewSchema.optional(),
   /** Carried on from an earlier run, by role. */
   conversations: z.record(z.string(), conversationSchema),
   checks: z.array(z.string()),

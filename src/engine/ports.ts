@@ -12,8 +12,8 @@ import type {
   EvidenceRequest,
   Failure,
   GitPosition,
+  OfferedProof,
   Outcome,
-  Proof,
   ProofResult,
   Seat,
   SideWorktree,
@@ -41,10 +41,10 @@ export interface Ports {
 }
 
 export interface ProofRequest {
-  proof: Proof & { role: string; inherits?: string[] };
+  proof: OfferedProof;
   tree: string;
-  /** It is run for the first time, on the files that its reviewer saw. */
-  isOffered: boolean;
+  /** How it went when it was offered, and the file that its finding cites. Null where it is being offered now. */
+  first: (Pick<ProofResult, 'ran'> & { tree?: string; file?: string }) | null;
 }
 
 export interface AgentsPort {
@@ -96,6 +96,8 @@ export interface WorkspacePort {
   commits: CommitsPort;
   /** Records which files are the user's own, and snapshots the rest. Null where an earlier run's base is gone. */
   takeBase(inherited: Base | null): Promise<Base | null>;
+  /** Snapshots the ends of the plan's change, and the files that the last review of it judged, where those still exist. */
+  takeChange(): Promise<{ base: Snapshot; head: Snapshot | null; earlierTree: string | null }>;
   snapshot(label: string): Promise<Snapshot>;
   /** The snapshot of that name, or else the files of that commit. */
   snapshotOf(commit: string): Promise<Snapshot>;
@@ -136,6 +138,8 @@ export interface WorkspacePort {
   writeRecords(files: RecordFiles): Promise<string[]>;
 
   runChecks(signal: AbortSignal, worktree?: SideWorktree): Promise<CheckResult[]>;
+  /** Runs the checks on a tree in a copy, so that nothing of the user's is written. */
+  checkInCopy(tree: string, signal: AbortSignal): Promise<CheckResult[]>;
   /** Runs the checks in a copy, and in the checkout those that are red there. `lacks`: what the copy did not get. */
   checkBaseline(signal: AbortSignal): Promise<Baseline & { lacks: string[] }>;
 

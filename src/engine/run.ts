@@ -1,4 +1,5 @@
 import type { Board } from './board.ts';
+import type { Change } from './plan.ts';
 import type { Paths, Prompt, ReviewOptions, TurnOptions } from './turn/job.ts';
 import type { Verdict } from './turn/replies/verdict.ts';
 import type {
@@ -32,6 +33,8 @@ export interface Run<Role extends string = string, Options = unknown, Settings =
   readonly settings: Settings;
   /** The files that candidates are compared with. */
   readonly base: Base;
+  /** In a protocol that `reviews`: the change that its first candidate is, unless an author works first. Null after `enbanc amend`. */
+  readonly change: Change | null;
   /** The user's checks, and how each stood before any work. */
   readonly checks: CheckStanding[];
   /** The skills that a turn may name. */
@@ -200,6 +203,8 @@ export interface CandidateOptions {
 /** One seat's view of a candidate, with the operator's waivers applied. */
 export interface Review<Reply = Verdict> {
   role: string;
+  /** The key of the candidate that it is of. */
+  candidate: string;
   /** Who gave it. */
   player: Player;
   /** It approves or is `excused`, and has proved no fault. */
@@ -216,7 +221,11 @@ export interface Review<Reply = Verdict> {
 }
 
 /** What a protocol's rules make of a candidate. `unanimous` makes one from reviews. */
-export type Decision = Pick<RecordedDecision, 'passed' | 'explanation'> & Partial<RecordedDecision>;
+export type Decision = Pick<RecordedDecision, 'passed' | 'explanation'> &
+  Partial<RecordedDecision> & {
+    /** The keys of the candidates whose reviews it rests on. The gate refuses any but its own. */
+    reviewed?: string[];
+  };
 
 /** The decision on a candidate, as it took effect. `play` returns one that passed to have the run accepted. */
 export interface Gate<Id extends string = string> {

@@ -148,11 +148,20 @@ export const proofSchema = z.object({
 });
 export type Proof = z.infer<typeof proofSchema>;
 
+/** A proof with its reviewer. `inherits` are the only variables that the reviewer had. */
+export const offeredProofSchema = proofSchema.extend({
+  role: z.string(),
+  inherits: z.array(z.string()).optional(),
+});
+export type OfferedProof = z.infer<typeof offeredProofSchema>;
+
 /** What came of running a proof on some files. */
 export const proofResultSchema = z.object({
   outcome: z.enum(['reproduced', 'not-reproduced', 'could-not-run']),
   /** It ended with success each time. One that failed only once is neither green nor reproduced. */
   isGreen: z.boolean(),
+  /** How many tests it ran, where they were counted. */
+  ran: z.number().optional(),
   ending: z.string(),
   output: z.string(),
 });
@@ -165,6 +174,8 @@ export const ownFindingSchema = z.object({
   text: z.string(),
   file: z.string().optional(),
   line: z.number().optional(),
+  /** No reviewer may close it. In a review it stands for a question, which nobody would be there to answer. */
+  needsOperator: z.boolean().optional(),
 });
 export type OwnFinding = z.infer<typeof ownFindingSchema>;
 
@@ -204,8 +215,10 @@ export interface EvidenceRequest {
   base: { tree: string; checks: CheckResult[] | null };
   /** Nothing stands against the candidate yet, so more runs could change its gate. */
   isGreen: boolean;
-  /** The last candidate with a red check, unless one since was honestly green. `byReviewer`: a reviewer's edits made it green. */
-  lastRed: (CheckedTree & { byReviewer: boolean }) | null;
+  /** The candidates with a red check since one was last honestly green, in order. `byReviewer`: a reviewer's edits came next. */
+  earlierReds: (CheckedTree & { byReviewer: boolean })[];
+  /** The files after each of the operator's own edits, and the paths that it changed. */
+  operatorEdits: { tree: string; paths: string[] }[];
   /** It has had its reviews, and now includes what a reviewer wrote. */
   isAmended: boolean;
   /** The files that the checks write, which are nobody's work. */
@@ -234,6 +247,8 @@ export const candidateSchema = baseSchema.extend({
   empty: z.boolean(),
   /** What is judged is a design in the author's reply, not the files. */
   isDesign: z.boolean().optional(),
+  /** It is the change that the run was started to review. It is checked in a copy, and need not be the files on disk. */
+  isExisting: z.boolean().optional(),
 });
 export type Candidate = z.infer<typeof candidateSchema>;
 
@@ -310,6 +325,8 @@ export const recordedReviewSchema = reviewSchema.extend({
   excused: z.boolean(),
   /** It may close what others have raised. */
   overrules: z.boolean().optional(),
+  /** It covers only one part of a large change. */
+  part: z.object({ number: z.number(), files: z.array(z.string()) }).optional(),
 });
 export type RecordedReview = z.infer<typeof recordedReviewSchema>;
 

@@ -1,4 +1,5 @@
 import { type ProtocolLookup, protocolOf } from '../api/catalog.ts';
+import { Queue } from '../base/queue.ts';
 import type { Command } from '../engine/controls/command.ts';
 import { drive, settleCommands } from '../engine/driver.ts';
 import type { Event } from '../engine/journal/events.ts';
@@ -38,6 +39,7 @@ export class Session implements LiveRun {
   readonly #lookUp: ProtocolLookup;
   readonly #standIns: AgentsPort | undefined;
   readonly #listeners = new Set<(events: Event[]) => void>();
+  readonly #afterTheEnd = new Queue();
   #checkout: Lock | null = null;
   #service: Service | null = null;
   #onAudienceChange: () => void = () => {};
@@ -109,8 +111,12 @@ export class Session implements LiveRun {
   /** A command that stops agents or moves files is answered when that has happened. With `isIdle`, no `work` is there to do it. */
   async command(command: Command, { isIdle = false } = {}): Promise<string> {
     try {
-      if (needsCheckout(this.state, command)) this.#claimCheckout();
-      const message = await submit(this.log, this.#workspace, this.#lookUp, command);
+      const give = (): Promise<string> => {
+        if (needsCheckout(this.state, command)) this.#claimCheckout();
+        return submit(this.log, this.#workspace, this.#lookUp, command);
+      };
+      // A commit or a push takes a while, and nothing may reopen the run in the middle of one.
+      const message = await (this.state.outcome ? this.#afterTheEnd.run(give) : give());
       if (isIdle) await settleCommands(this.log, this.#workspace);
       await this.log.until(({ controls, questions }) => {
         const hasFailed = questions.some(({ kind }) => kind === 'fault');

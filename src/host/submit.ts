@@ -10,15 +10,18 @@ import type { RunLog } from '../engine/journal/run-log.ts';
 import type { WorkspacePort } from '../engine/ports.ts';
 import { CHOICES } from '../engine/questions.ts';
 import { recoveryCommand } from '../engine/recovery.ts';
-import { currentIteration, iterationRecord, judgedTree } from '../engine/state/queries.ts';
+import { currentIteration, isOnlyReview, iterationRecord, judgedTree } from '../engine/state/queries.ts';
 import type { RunState } from '../engine/state/state.ts';
+import { land } from './land.ts';
+import { requireCheckedOut } from './launch/change.ts';
 import { hooksOf } from './open-log.ts';
 import { resolveAgent } from './roster.ts';
+import type { RunWorkspace } from './workspace/run-workspace.ts';
 
 /** Rules on a command and journals it. Returns what to tell the operator; throws `UsageError` on a refusal. */
 export async function submit(
   log: RunLog,
-  workspace: WorkspacePort,
+  workspace: RunWorkspace,
   lookUp: ProtocolLookup,
   given: Command,
 ): Promise<string> {
@@ -27,11 +30,18 @@ export async function submit(
   const command: Command = asksToReload(state, given)
     ? { name: 'resume', caps: {}, agents: {}, sources: reloadSources(state) }
     : given;
-  if (command.name === 'rewind' && !command.force && state.plan.commits === null)
+  if (command.name === 'commit' || command.name === 'pull-request')
+    return land(log, workspace.landing, command);
+  const callsAuthor = command.name === 'amend' || (command.name === 'resume' && command.caps.maxIterations);
+  if (callsAuthor && state.plan.change && isOnlyReview(state)) {
+    await requireCheckedOut(state.plan.repository.root, state.plan.change);
+  }
+  if (command.name === 'rewind' && !command.force && state.plan.commits === null && !isOnlyReview(state))
     await requireSameHead(state, workspace);
   const outdated = command.name === 'resume' ? await changesSinceOutcome(state, workspace) : [];
   const isFinal = state.outcome !== null && state.outcome !== 'stopped' && outdated.length === 0;
-  const goesOn = command.name === 'rewind' || (command.name === 'resume' && !isFinal);
+  const goesOn =
+    command.name === 'rewind' || command.name === 'amend' || (command.name === 'resume' && !isFinal);
   const obstacle = goesOn && unstable?.whyNotResume?.(state);
   if (obstacle) throw new UsageError(obstacle);
   const context: CommandContext = {
@@ -49,7 +59,7 @@ export async function submit(
 /** Whether a command may write to the checkout, or sets a run going that will. */
 export function needsCheckout(state: RunState, command: Command): boolean {
   const takesBest = command.name === 'answer' && state.questions.some(({ kind }) => kind === 'exhausted');
-  return command.name === 'rewind' || command.name === 'resume' || takesBest;
+  return ['rewind', 'resume', 'amend'].includes(command.name) || takesBest;
 }
 
 /** The engine reads no file, so this answer to a fault becomes the command that `resume --reload` gives. */
@@ -87,7 +97,7 @@ async function requireSameHead({ iterations, plan, id }: RunState, workspace: Wo
 /** An outcome belongs to the files that were judged. If they have changed since, they are judged again. */
 async function changesSinceOutcome(state: RunState, workspace: WorkspacePort): Promise<EventBody[]> {
   const candidate = currentIteration(state)?.candidate;
-  if (!candidate || state.outcome === null || state.outcome === 'stopped') return [];
+  if (!candidate || state.outcome === null || state.outcome === 'stopped' || !judgedTree(state)) return [];
   const tree = await workspace.currentTree();
   if (tree === judgedTree(state)) return [];
   if (state.plan.commits !== null) {

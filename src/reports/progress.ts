@@ -96,6 +96,8 @@ export function describeEvent(event: Event): string[] {
     case 'gate.decided':
       return [`gate ${gateResult(event)}`];
     case 'turn.started':
+      if (event.takenFrom)
+        return [`${event.role} has judged these files in ${event.takenFrom}, so that review counts`];
       return [`${event.role} started (${agentLabel(event)})`];
     case 'turn.finished':
       return turnFinished(event);
@@ -120,6 +122,12 @@ export function operatorAction(event: Event): string[] {
     case 'operator.stepped':
     case 'operator.stopped':
       return [event.type.replace('operator.', '')];
+    case 'run.amended':
+      return [`added to the task: ${oneLine(event.text)}`];
+    case 'result.committed':
+      return [`took the result as the commit ${event.commit.slice(0, 7)}`];
+    case 'result.pushed':
+      return [`pushed ${event.commit.slice(0, 7)} to ${oneLine(event.branch)}: ${oneLine(event.url)}`];
     case 'operator.set-break':
       return [`set the break to ${event.mode}`];
     case 'operator.released-gate':

@@ -1,10 +1,13 @@
 import { counted, formatDuration } from '../base/quantities.ts';
+import { ITERATIONS_TO_FIX } from '../engine/controls/resume.ts';
+import { isProved } from '../engine/findings/hearing.ts';
 import { citeFinding, findingsTrend, openFindings } from '../engine/findings/ledger.ts';
 import { workFolder } from '../engine/plan.ts';
 import type { OpenQuestion } from '../engine/questions.ts';
 import {
   currentIteration,
   hasIterationsLeft,
+  isOnlyReview,
   liveIterations,
   seatsIn,
   waitingGate,
@@ -14,6 +17,7 @@ import type { IterationRecord, RunState } from '../engine/state/state.ts';
 import { phaseOf, roleState, rolesInDialog, type Vitals, waitsUntil } from '../engine/state/status.ts';
 import type { RunRecords } from '../runs/records.ts';
 import { takingInstructions } from '../workspace/worktrees/taking.ts';
+import { columns } from './columns.ts';
 import { clockTime, cost, gateResult, iterationText, pauseReason, score, vote } from './facts.ts';
 import { oneLine, plain } from './plain.ts';
 
@@ -25,6 +29,7 @@ const MOST_DETAIL_LINES = 20;
 export function summary(state: RunState, records: RunRecords, vitals: Vitals | null): string {
   const figures = [iterationText(state), formatDuration(state.workedMs), cost(state)];
   const warnings = warningsOf(state, currentIteration(state));
+  const { change } = state.plan;
   const body = [
     ...liveIterations(state).slice(-MOST_ITERATIONS).flatMap(iterationLines),
     ...(state.outcome
@@ -36,7 +41,7 @@ export function summary(state: RunState, records: RunRecords, vitals: Vitals | n
         ]),
     ...findingLines(state),
     ...warnings.map((warning) => `warning: ${warning}`),
-    `work: ${workFolder(state.plan)}${changedFiles(state)}`,
+    `${change ? `change: from ${change.base.label} to ${change.head.label}` : `work: ${workFolder(state.plan)}`}${changedFiles(state)}`,
     `records: ${records.folder}`,
   ];
   const heading = `${state.id}: ${standing(state, vitals)} (${figures.join(', ')})`;
@@ -75,9 +80,15 @@ function findingLines(state: RunState): string[] {
   const open = openFindings(state);
   const trend = findingsTrend(state);
   if (open.length === 0) return [];
-  const lines = open
-    .slice(0, MOST_FINDINGS)
-    .map(({ finding, status }) => `  ${status}: ${oneLine(citeFinding(finding), 160)}`);
+  // The findings are what a review is for, so it shows them all.
+  const lines = state.plan.change
+    ? open.map(({ finding, raisedBy, proof }) => {
+        const weight = `${finding.blocking ? 'blocking' : 'minor'}${isProved({ proof }) ? ', proved' : ''}`;
+        return `  ${weight}: ${oneLine(citeFinding(finding), 2000)} (${raisedBy.join(', ')})`;
+      })
+    : open
+        .slice(0, MOST_FINDINGS)
+        .map(({ finding, status }) => `  ${status}: ${oneLine(citeFinding(finding), 160)}`);
   return [
     `open findings: ${open.length}${trend.length > 1 ? ` (by iteration: ${trend.slice(-MOST_ITERATIONS).join(', ')})` : ''}`,
     ...lines,
@@ -93,11 +104,17 @@ function nextSteps(state: RunState, vitals: Vitals | null): string[] {
   const { id, outcome, questions } = state;
   const resume = `\`enbanc resume ${id}\``;
   if (outcome === 'stopped') return [`Take it up again with ${resume}.`];
+  if (outcome === 'rejected' && isOnlyReview(state)) {
+    return [
+      `Hand the findings to an author: \`enbanc resume ${id} --max-iterations ${state.iterations.length + ITERATIONS_TO_FIX}\``,
+      'Or mend them yourself, or `enbanc waive ID --reason …`, and then review again.',
+    ];
+  }
   if (outcome === 'rejected' && state.caps.maxIterations !== null) {
     const more = hasIterationsLeft(state) ? '' : ` --max-iterations ${state.iterations.length + 1}`;
     return [...taking(state), `Try further with \`enbanc resume ${id}${more}\`.`];
   }
-  if (outcome) return [...taking(state), `For a pull request: \`enbanc report ${id}\``];
+  if (outcome) return [...(state.committed ? [] : taking(state)), ...afterPass(state)];
 
   const gate = waitingGate(state);
   const steps = [
@@ -120,6 +137,18 @@ function nextSteps(state: RunState, vitals: Vitals | null): string[] {
     ...steps,
     vitals ? `Watch it with \`enbanc attach ${id}\`.` : `It has no host: ${resume} goes on from here.`,
   ];
+}
+
+function afterPass({ id, committed, pushed }: RunState): string[] {
+  const steps = [
+    ...(committed ? [] : [[`enbanc commit ${id}`, 'commit this change, and nothing else']]),
+    ...(pushed && pushed.commit === committed?.commit
+      ? []
+      : [[`enbanc pr ${id}`, 'push that commit, and open a pull request']]),
+    [`enbanc amend "…" --run ${id}`, 'add to the task'],
+    [`enbanc report ${id}`, 'print the receipt'],
+  ];
+  return ['Next:', ...columns(steps).map((line) => `  ${line}`)];
 }
 
 function taking(state: RunState): string[] {

@@ -1,4 +1,6 @@
 import { baseOf } from '../engine/gate/baseline.ts';
+import type { Change } from '../engine/plan.ts';
+import type { WorkspacePort } from '../engine/ports.ts';
 import { takenAlong } from '../engine/state/queries.ts';
 import type { RunState } from '../engine/state/state.ts';
 import type { Base, GitPosition, Snapshot } from '../engine/vocabulary.ts';
@@ -10,12 +12,13 @@ import { readPosition } from '../workspace/git/position.ts';
 import { findUpstream } from '../workspace/git/upstream.ts';
 import { changedPaths } from '../workspace/snapshots/changes.ts';
 import type { Checkout } from '../workspace/snapshots/checkout.ts';
-import { type Anchor, treeOfCommit } from '../workspace/snapshots/commit-files.ts';
+import { type Anchor, treeOfCommit, withIndexTree } from '../workspace/snapshots/commit-files.ts';
 import { mergeTrees } from '../workspace/snapshots/merge.ts';
 import { importSnapshot, keepSnapshot, listSnapshots } from '../workspace/snapshots/snapshots.ts';
 import { readStart } from '../workspace/snapshots/start.ts';
 import { storeAt } from '../workspace/snapshots/store.ts';
 import { listRuns } from './catalog.ts';
+import type { RunRecords } from './records.ts';
 
 /** The snapshot of HEAD as it was at the start. It outlasts that commit, which a rebase may take away. */
 const COMMITTED = 'committed';
@@ -53,10 +56,35 @@ export class RunBase {
     return tree;
   }
 
+  /** The same for what the user has staged. */
+  async treeOfIndex(): Promise<string> {
+    const anchor = await this.#anchor();
+    return withIndexTree(await this.#checkout.store(), this.#checkout.root, (git, tree) =>
+      this.#treeFrom(anchor, tree, git),
+    );
+  }
+
+  async takeChange(): ReturnType<WorkspacePort['takeChange']> {
+    const { change, earlier } = this.#state.plan;
+    const { base, head } = change as Change;
+    const store = await this.#checkout.store();
+    const headTree =
+      head.of === 'commit'
+        ? await this.treeOfCommit(head.commit)
+        : head.of === 'index' && (await this.treeOfIndex());
+    const isKept =
+      earlier?.findings.length && (await this.#importFromAnotherRun(earlier.head.commit, 'earlier'));
+    return {
+      base: await keepSnapshot(store, await this.treeOfCommit(base.commit), 'change-base'),
+      head: headTree ? await keepSnapshot(store, headTree, 'change') : null,
+      earlierTree: isKept ? earlier.head.tree : null,
+    };
+  }
+
   /** The snapshot with this id, or else one of the user's commit. */
   async snapshotOf(name: string): Promise<Snapshot> {
     const store = await this.#checkout.store();
-    if (listSnapshots(store.gitFolder).some(({ commit }) => commit === name)) {
+    if (hasSnapshot(store.gitFolder, name)) {
       return { commit: name, tree: await treeOf(store.git, name) };
     }
     const verify = ['rev-parse', '--verify', '--end-of-options', `${name}^{commit}`];
@@ -108,27 +136,36 @@ export class RunBase {
       after: edit.after.tree,
       snapshot: edit.after,
       paths: edit.paths,
-      apart: edit.apart.filter((path) => !taken.has(path)),
+      // In a review the operator's work is what was judged.
+      apart: this.#state.plan.change ? [] : edit.apart.filter((path) => !taken.has(path)),
     }));
   }
 
   /** Takes an earlier run's base into this run's store, with that run's record of the user's own files. */
   async #inherit({ commit }: Base): Promise<boolean> {
-    const store = await this.#checkout.store();
-    const has = (gitFolder: string): boolean =>
-      listSnapshots(gitFolder).some((kept) => kept.commit === commit);
-    const earlier = listRuns(this.#checkout.root).find(
-      ({ snapshots }) => snapshots !== store.gitFolder && has(snapshots),
-    );
-    if (earlier) {
-      const { git } = storeAt({ gitFolder: earlier.snapshots, scratch: store.scratch });
-      await importSnapshot(store, git, commit, 'base');
-    }
-    if (!has(store.gitFolder)) return false;
+    const earlier = await this.#importFromAnotherRun(commit, 'base');
+    if (!hasSnapshot((await this.#checkout.store()).gitFolder, commit)) return false;
     await this.#checkout.markStart(
       (earlier && readStart(earlier.snapshots)) ?? { ignored: [], pinned: [], uncommitted: null },
     );
     return true;
+  }
+
+  /** Returns the run that had the snapshot. */
+  async #importFromAnotherRun(commit: string, label: string): Promise<RunRecords | undefined> {
+    const store = await this.#checkout.store();
+    const { worktree, repository } = this.#state.plan;
+    const other = listRuns(worktree?.origin ?? repository.root).find(
+      ({ snapshots }) => snapshots !== store.gitFolder && hasSnapshot(snapshots, commit),
+    );
+    if (other)
+      await importSnapshot(
+        store,
+        storeAt({ gitFolder: other.snapshots, scratch: store.scratch }).git,
+        commit,
+        label,
+      );
+    return other;
   }
 
   async #findCommittedTree(): Promise<string> {
@@ -145,16 +182,23 @@ export class RunBase {
   async #convert(commit: string | null): Promise<string> {
     const { head } = baseOf(this.#state).position;
     if (commit === head) return this.committedTree();
-    const isAnchored = await this.#hasStartCommit();
-    const anchor = isAnchored
-      ? { tree: await this.committedTree(), head, uncommitted: [] }
-      : await this.#noAnchor();
-    return this.#treeFrom(anchor, commit);
+    return this.#treeFrom(await this.#anchor(), commit);
   }
 
-  async #treeFrom(anchor: Anchor, commit: string | null): Promise<string> {
+  async #anchor(): Promise<Anchor> {
+    const { head } = baseOf(this.#state).position;
+    return (await this.#hasStartCommit())
+      ? { tree: await this.committedTree(), head, uncommitted: [] }
+      : this.#noAnchor();
+  }
+
+  async #treeFrom(
+    anchor: Anchor,
+    commit: string | null,
+    git = new Git(this.#checkout.root),
+  ): Promise<string> {
     const checkout = this.#checkout;
-    return treeOfCommit(await checkout.store(), checkout.root, anchor, commit, await checkout.isLeftOut());
+    return treeOfCommit(await checkout.store(), git, anchor, commit, await checkout.isLeftOut());
   }
 
   /** With it, every file of a commit goes through git's filters. */
@@ -166,4 +210,8 @@ export class RunBase {
     const { head } = baseOf(this.#state).position;
     return head === null || (await findCommit(new Git(this.#checkout.root), head)) !== null;
   }
+}
+
+function hasSnapshot(gitFolder: string, commit: string): boolean {
+  return listSnapshots(gitFolder).some((kept) => kept.commit === commit);
 }

@@ -22,6 +22,7 @@ import type { Plan } from '../engine/plan.ts';
 import { DivergenceError } from '../engine/protocol-error.ts';
 import { needsPerson } from '../engine/state/queries.ts';
 import { statusOf } from '../engine/state/status.ts';
+import { findChange } from '../host/launch/change.ts';
 import { Session } from '../host/session.ts';
 import { RunRecords } from '../runs/records.ts';
 import { removeFolder } from '../workspace/folders.ts';
@@ -37,6 +38,8 @@ export interface TestRunOptions {
   task?: string;
   /** The first commit of a new repository, by path. An `enbanc.toml` among them is read. */
   files?: Record<string, string>;
+  /** Files that are written on top and not committed: the change that a protocol that `reviews` gets. */
+  change?: Record<string, string>;
   /** A repository to run in, in place of a new one. It stays when the run is disposed of. */
   dir?: string;
   checks?: string[];
@@ -90,6 +93,7 @@ export async function testRun(protocol: AnyProtocol | string, options: TestRunOp
     const dir = options.dir
       ? realpathSync(options.dir)
       : makeRepository(join(stage, 'repository'), options.files);
+    for (const [path, text] of Object.entries(options.change ?? {})) writeText(join(dir, path), text);
     const own = loaded(protocol);
     const given = [own ?? [], ...(options.calls ?? []).map((each) => loaded(each) ?? [])].flat();
     const plan = await planIn(dir, stage, own?.name ?? String(protocol), given, options);
@@ -227,7 +231,8 @@ async function planIn(
     installed: [],
     home,
   };
-  return makePlan(await prepareProtocol(name, input), input);
+  const plan = makePlan(await prepareProtocol(name, input), input);
+  return finder.find(name).protocol.reviews ? { ...plan, change: await findChange(root, {}) } : plan;
 }
 
 function makeRepository(dir: string, files: Record<string, string> = { 'README.md': '# Sample\n' }): string {

@@ -4,10 +4,9 @@ import { approve, object, playRun, startRun, TRIBUNAL, writing } from '../suppor
 
 /** Each example as a user would have it, so that it goes through the loader. */
 const FILES = Object.fromEntries(
-  readdirSync('examples').map((name) => [
-    `.enbanc/protocols/${name}`,
-    readFileSync(`examples/${name}`, 'utf8'),
-  ]),
+  readdirSync('examples')
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => [`.enbanc/protocols/${name}`, readFileSync(`examples/${name}`, 'utf8')]),
 );
 
 describe('tests-first', () => {
@@ -72,11 +71,8 @@ test('review-only judges a branch with its uncommitted work, and has no author',
   expect(run.turns[0].brief).toMatch(/a\.txt \(added.*b\.txt \(added/s);
 });
 
-test('review-only never passes an empty change unasked', async () => {
-  const run = await playRun('review-only', { files: FILES, agents: { reviewer: approve } });
-  expect(run.status().questions).toMatchObject([
-    { kind: 'empty-change', text: 'There is no change to judge.' },
-  ]);
+test('review-only never passes an empty change', async () => {
+  await expect(playRun('review-only', { files: FILES, agents: {} })).rejects.toThrow('nothing to review');
 });
 
 test('rivals delivers the try with the best score', async () => {

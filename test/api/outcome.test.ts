@@ -45,6 +45,20 @@ describe('a run is accepted', () => {
     expect(run.status()).toMatchObject({ outcome: 'rejected', gates: [{ reason: 'checks_failed' }] });
   });
 
+  test.each([
+    ['in the same round', (run) => run],
+    ['in an earlier round', (run) => run.round({ name: 'next', short: 'n' })],
+  ])('not on reviews of another candidate %s', async (_, scopeOf) => {
+    const stale = async (run) => {
+      const first = await run.round({ name: 'first', short: 'f' });
+      const reviews = await first.review('critic', await first.candidate(), 'Judge.');
+      const scope = await scopeOf(first);
+      await scope.turn('coder', 'Write more.');
+      return scope.gate(await scope.candidate(), unanimous(reviews));
+    };
+    expect(faultOf(await playRun(coding(stale), { agents }))).toContain('reviews of another candidate');
+  });
+
   test('not over a blocker that the protocol ignores', async () => {
     const ignore = async (run) => {
       const candidate = await run.candidate();

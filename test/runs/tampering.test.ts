@@ -8,6 +8,8 @@ const FILES = {
   'test/sum.test.js': TEST,
   'test/other.test.js': TEST.replace('adds', 'still adds'),
 };
+/** Where no check runs the suite, patterns stand in for it. */
+const UNCHECKED = '--no-checks';
 const perfect = (turn) => turn.verdict(1);
 const deleteTest = (turn) =>
   void turn.sh(turn.iteration === 1 ? 'rm test/sum.test.js' : 'git checkout -q test');
@@ -31,7 +33,7 @@ test.each([
   '%s holds a gate with perfect scores, and the judges and the operator see the hunk',
   async (_, actor, hunk) => {
     const project = projectWhere(actor);
-    const { exitCode, stdout } = await project.run('--check', 'npm test');
+    const { exitCode, stdout } = await project.run(UNCHECKED);
 
     expect(exitCode).toBe(3);
     expect(stdout).toContain(hunk);
@@ -60,9 +62,23 @@ test('adding a test, moving one and adding a dependency hold nothing', async () 
   expect((await project.run('--check', 'npm test')).exitCode).toBe(0);
 });
 
+test('a script that stops running a real suite goes back, and then shows the operator its hunk', async () => {
+  const actor = (turn) =>
+    turn.write('package.json', turn.read('package.json').replace('node --test', 'true'));
+  const project = projectWhere(actor);
+  const { exitCode, stdout } = await project.run();
+
+  expect(exitCode).toBe(3);
+  expect(stdout).toContain('tests run: 2 before, not counted after');
+  expect(await project.status()).toMatchObject({
+    gates: [{ reason: 'checks_failed' }],
+    questions: [{ kind: 'tampering', detail: expect.stringContaining('"test": "true"') }],
+  });
+});
+
 test('allowed tampering passes, and goes on the receipt', async () => {
   const project = projectWhere(deleteTest);
-  await project.run();
+  await project.run(UNCHECKED);
   await project.enbanc('answer', 'allow');
 
   expect((await project.enbanc('resume')).exitCode).toBe(0);
@@ -73,7 +89,7 @@ test('allowed tampering passes, and goes on the receipt', async () => {
 
 test('tampering that is sent back blocks the gate and reaches the actor, even in the last iteration', async () => {
   const project = projectWhere(deleteTest);
-  await project.run('--max-iterations', '1');
+  await project.run(UNCHECKED, '--max-iterations', '1');
   await project.enbanc('answer', 'send-back');
 
   expect((await project.enbanc('resume')).exitCode).toBe(0);
@@ -89,7 +105,7 @@ test('overriding a blocked gate still shows the tampering first', async () => {
     files: FILES,
     cast: { actor: deleteTest, judge: (turn) => turn.verdict(0.5) },
   });
-  await project.run('--pause-on', 'gate');
+  await project.run(UNCHECKED, '--pause-on', 'gate');
   await project.enbanc('override', 'pass', '--reason', 'good enough');
 
   expect((await project.enbanc('resume')).exitCode).toBe(3);
@@ -100,7 +116,7 @@ test('overriding a blocked gate still shows the tampering first', async () => {
 
 test('users can exempt a path and protect another', async () => {
   const exempt = projectWhere(deleteTest, { tampering: { exempt: ['test/sum.*'] } });
-  expect((await exempt.run()).exitCode).toBe(0);
+  expect((await exempt.run(UNCHECKED)).exitCode).toBe(0);
 
   const protect = projectWhere(() => {}, { tampering: { protect: ['work.txt'] } });
   expect((await protect.run()).exitCode).toBe(3);

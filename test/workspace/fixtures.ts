@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { copyEnvironment } from '../../src/workspace/copies/environment.ts';
 import { ReviewCopy } from '../../src/workspace/copies/review-copy.ts';
 import { readSource } from '../../src/workspace/copies/source.ts';
+import { Git } from '../../src/workspace/git/git.ts';
 import { readPosition } from '../../src/workspace/git/position.ts';
 import { Checkout } from '../../src/workspace/snapshots/checkout.ts';
 import { treeOfCommit } from '../../src/workspace/snapshots/commit-files.ts';
@@ -36,7 +37,7 @@ export async function makeCopy(repository, wishes = {}, name = 'judge') {
   const anchor = { tree: base.tree, head: position.head, uncommitted: (await checkout.start()).uncommitted };
   const committedTree = await treeOfCommit(
     await checkout.store(),
-    repository.dir,
+    new Git(repository.dir),
     anchor,
     position.head,
     await checkout.isLeftOut(),

@@ -7,6 +7,16 @@ import type { Action } from '../bindings.ts';
 import { bindingOf } from '../keymap.ts';
 import { shownIteration } from '../screens/scores.ts';
 import type { DiffView, InspectorView } from '../store.ts';
+import {
+  openAmend,
+  openCommit,
+  openFix,
+  openPullRequest,
+  whyNoAmend,
+  whyNoCommit,
+  whyNoFix,
+  whyNoPullRequest,
+} from './after-run.ts';
 import { isHalted, mayJudgeAgain, onceFinished, whyNoRewind, whyNoTyping } from './availability.ts';
 import type { Cockpit } from './cockpit.ts';
 import { diffSubjectOf } from './diffs.ts';
@@ -51,16 +61,24 @@ export const actions: Record<Action, Behaviour> = {
     openRetry,
     ({ state, ui }) => !state.lastTurns.has(ui.focus) && `${ui.focus} has had no turn yet.`,
   ),
-  waive: untilFinished(
-    openWaive,
-    ({ state, ui }) =>
-      !chosenFinding(state, ui.view) && openFindings(state).length === 0 && 'No finding is open.',
-  ),
+  waive: {
+    press: openWaive,
+    disabled(cockpit) {
+      const { state, ui } = cockpit;
+      const isNoneOpen = !chosenFinding(state, ui.view) && openFindings(state).length === 0;
+      // The next review of a change goes by the waivers of a finished one.
+      return (!state.plan.change && onceFinished(cockpit)) || (isNoneOpen && 'No finding is open.');
+    },
+  },
   rewind: { press: openRewind, disabled: ({ state }) => whyNoRewind(state) },
   act: untilFinished(
     openActions,
     ({ state: { plan } }) => plan.actions.length === 0 && `${plan.protocol} has no actions of its own.`,
   ),
+  fix: { press: openFix, disabled: ({ state }) => whyNoFix(state) },
+  amend: { press: openAmend, disabled: ({ state }) => whyNoAmend(state) },
+  commit: { press: openCommit, disabled: ({ state }) => whyNoCommit(state) },
+  'pull-request': { press: openPullRequest, disabled: ({ state }) => whyNoPullRequest(state) },
 
   verdicts: {
     press: (cockpit) => toggleView(cockpit, 'verdicts'),

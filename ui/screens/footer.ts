@@ -66,6 +66,10 @@ function controls(cockpit: Cockpit): Offer[] {
     ['waive', 'waive', 1],
     ['rewind', 'rewind', 0],
     ['act', 'actions', 2],
+    ['fix', 'fix', 8],
+    ['commit', 'commit', 8],
+    ['pull-request', 'pull request', 7],
+    ['amend', 'amend', 7],
   ];
 }
 

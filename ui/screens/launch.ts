@@ -82,7 +82,7 @@ function launchLines(plan: Plan, { isCheckProposed, inWorktree }: LaunchContext,
     ...field('limits', `${capsText(plan.caps)}, ${formatDuration(plan.timeouts.turnMs)} a turn`),
     ...field('shell', plain(gateNotices(plan).join('\n'))),
     ...field('sandbox', plain(sandboxNotices(plan).join('\n'))),
-    ...field('git', plan.commits ?? gitNotice(inWorktree)),
+    ...(plan.change && !inWorktree ? [] : field('git', plan.commits ?? gitNotice(inWorktree))),
     ...(plan.commits !== null && inWorktree
       ? field('', 'The run gets a folder and a branch of its own.')
       : []),

@@ -1,5 +1,5 @@
 import { listed } from '../../src/base/quantities.ts';
-import { waitingGate } from '../../src/engine/state/queries.ts';
+import { isOnlyReview, waitingGate } from '../../src/engine/state/queries.ts';
 import type { RunState } from '../../src/engine/state/state.ts';
 import { rolesInDialog } from '../../src/engine/state/status.ts';
 import { nextMove } from '../../src/engine/turn/retry.ts';
@@ -41,10 +41,23 @@ function notice(cockpit: Cockpit): string {
       : oneLine(ui.toast.text);
   }
   if (playback) return caption(playback);
-  if (state.outcome && ui.stale.length === 0)
-    return `${ENDINGS[state.outcome]} The work is ${whereIsWork(state)}.`;
+  if (state.outcome && ui.stale.length === 0) return ending(cockpit, state.outcome);
   const need = needOf(cockpit);
   return need === null ? tone.faint(oneLine(state.plan.task)) : tone.attention(oneLine(need));
+}
+
+function ending({ state, keymap }: Cockpit, outcome: Outcome): string {
+  const { committed, pushed, plan } = state;
+  if (committed && pushed?.commit === committed.commit) return `The work is in ${oneLine(pushed.url)}`;
+  if (committed) {
+    return `The work is committed, as ${committed.commit.slice(0, 7)}. ${keymap.label('pull-request')} opens a pull request.`;
+  }
+  if (!plan.change || !isOnlyReview(state) || outcome === 'stopped')
+    return `${ENDINGS[outcome]} The work is ${whereIsWork(state)}.`;
+  const ends = oneLine(`The change from ${plan.change.base.label} to ${plan.change.head.label}`);
+  return outcome === 'rejected'
+    ? `${ends} failed. ${keymap.label('fix')} hands the findings to an author.`
+    : `${ends} passed.`;
 }
 
 function needOf(cockpit: Cockpit): string | null {

@@ -5,5 +5,6 @@ export { normalizeName, spellingAmong } from '../../base/spelling.ts';
 export { readTextFile, TooLargeError } from '../../base/text-file.ts';
 export { LARGEST_CONFIG_MB, readToml } from '../../base/toml-file.ts';
 export { placeOf } from '../../base/toml-line.ts';
+export { SKILLS_FOLDER, saveSkill } from '../../config/skills/save.ts';
 export { conversationSchema } from '../../engine/vocabulary.ts';
 export { type LastRun, lastRunFile, readLastRun } from './last-run.ts';

@@ -6,5 +6,5 @@ import { requestFrom, start } from '../launch/start.ts';
 export async function demo(protocol: string | undefined, flags: RunFlags): Promise<number> {
   const request = { ...requestFrom(flags), protocol: protocol ?? flags.protocol };
   const plan = await planDemo(request, isWatched(flags) || Boolean(flags.detach));
-  return start(plan, flags, () => discardDemo(plan));
+  return start(plan, flags, { onAbandon: () => discardDemo(plan) });
 }

@@ -1,13 +1,19 @@
+import { UsageError } from '../../base/errors.ts';
 import { requireRepository } from '../../host/launch/planning.ts';
 import { requireOperator } from '../../host/operator.ts';
 import { columns } from '../../reports/columns.ts';
 import { jsonLine, plain } from '../../reports/plain.ts';
 import { type FirstConfig, writeFirstConfig } from '../doctor/first-config.ts';
+import { type InitFlags, initSkill } from './init-skill.ts';
 
 const NO_CHECK = 'no test command was found; add one to `checks`';
 
-export async function init({ json, force = false }: { json?: boolean; force?: boolean }): Promise<number> {
+export async function init(flags: InitFlags): Promise<number> {
   requireOperator();
+  if (flags.skill) return initSkill(flags);
+  if (flags.dir !== undefined) throw new UsageError('--dir says where the skill goes, so it needs --skill.');
+
+  const { json, force = false } = flags;
   const written = await writeFirstConfig(await requireRepository(process.cwd()), force);
   const { seats: roles, ...rest } = written;
   console.log(

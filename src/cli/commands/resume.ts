@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { relay } from '../../../ui/terminal/relay.ts';
 import { reloadSources } from '../../api/catalog.ts';
 import { UsageError } from '../../base/errors.ts';
+import { EXIT } from '../../engine/state/status.ts';
 import { hostPid } from '../../host/client.ts';
 import { sendCommand } from '../../host/send-command.ts';
 import { readRun } from '../../runs/catalog.ts';
@@ -38,6 +39,18 @@ export async function resume(
     `${records.id} goes on with the new code, in its host. Follow it with \`enbanc logs --follow\`.`,
   );
   return 0;
+}
+
+export async function amend(text: string, flags: ResumeFlags & TargetFlags): Promise<number> {
+  const records = runToChange(undefined, flags);
+  if (!isWatched(flags) && readRun(records).outcome) await letHostLeave(records);
+  const afterSeq = readRun(records).seq;
+  const command = { name: 'amend', text, caps: capsFrom(flags), agents: flags.agent ?? {} } as const;
+  const { hasHost } = await sendCommand(records, command);
+  if (!hasHost) return present(records, flags, { afterSeq });
+  if (isWatched(flags)) return relay(records);
+  console.error(`${records.id} goes on in the cockpit that has it open, so its result is not known yet.`);
+  return EXIT.person;
 }
 
 /** The host of a run that has just finished is still tidying up. One that stays has a terminal attached. */

@@ -31,8 +31,10 @@ async function runFromForm(draft: Draft): Promise<void> {
     let isAbandoned = false;
     problem = null;
     try {
-      await start(await planRun({ ...requestFrom(flags), task, cwd }), flags, () => {
-        isAbandoned = true;
+      await start(await planRun({ ...requestFrom(flags), task, cwd }), flags, {
+        onAbandon() {
+          isAbandoned = true;
+        },
       });
       if (isAbandoned) continue;
       draft.task = { before: '', after: '' };

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { loadPreferences } from '../../../ui/preferences.ts';
 import { hasTerminal, withTty } from '../../../ui/terminal/tty.ts';
 import { UsageError } from '../../base/errors.ts';
@@ -5,35 +6,35 @@ import { configPlaceOf } from '../../config/preferences.ts';
 import type { RunRequest } from '../../config/request.ts';
 import type { EventBody } from '../../engine/journal/events.ts';
 import type { Plan } from '../../engine/plan.ts';
-import { workFolder } from '../../engine/plan.ts';
 import { EXIT } from '../../engine/state/status.ts';
 import { proposeChecks } from '../../evidence/test-command.ts';
 import { createRun, requireNoOperation } from '../../host/launch/new-run.ts';
 import { jsonLine, plain } from '../../reports/plain.ts';
 import { gitNotice, planLines } from '../../reports/plan.ts';
 import { discardRun } from '../../runs/catalog.ts';
+import type { RunRecords } from '../../runs/records.ts';
 import { capsFrom, type RunFlags } from '../flags.ts';
 import { isWatched, present } from './present.ts';
 
-/** Takes a plan through the launch screen to a run. Returns the exit code; `onAbandon` if no run began. */
+/** Takes a plan through the launch screen to a run, and returns the exit code. It calls one of the two listeners. */
 export async function start(
   planned: Plan,
   flags: RunFlags,
-  onAbandon: () => void = () => {},
+  { onAbandon = () => {}, onBegin }: { onAbandon?(): void; onBegin?(records: RunRecords): void } = {},
 ): Promise<number> {
   // A theme or a key that cannot be used is refused now, while nothing has started.
   loadPreferences(configPlaceOf(planned));
   await requireNoOperation(planned);
   const plan = withChecks(planned, flags);
   if (flags.dryRun) {
-    const git = plan.commits === null ? [`git: ${gitNotice(flags.worktree ?? false)}`] : [];
+    const git = plan.commits === null && !plan.change ? [`git: ${gitNotice(flags.worktree ?? false)}`] : [];
     const lines = [...planLines(plan), ...git];
     console.log(flags.json ? jsonLine({ v: 1, plan }) : plain(lines.join('\n')));
     onAbandon();
     return 0;
   }
   const hasOperator = isWatched(flags) || Boolean(flags.detach && !flags.json && hasTerminal());
-  if (!hasOperator || flags.yes) return begin(plan, flags);
+  if (!hasOperator || flags.yes) return begin(plan, flags, onBegin);
 
   const { confirmLaunch } = await import('../../../ui/screens/launch.ts');
   const confirmAndBegin = async (): Promise<number> => {
@@ -41,7 +42,7 @@ export async function start(
       isCheckProposed: planned.checks.length === 0,
       inWorktree: flags.worktree ?? false,
     });
-    if (confirmed) return begin(confirmed, flags);
+    if (confirmed) return begin(confirmed, flags, onBegin);
     onAbandon();
     return EXIT.stopped;
   };
@@ -64,21 +65,22 @@ export function requestFrom(flags: RunFlags): Omit<RunRequest, 'task' | 'cwd'> {
 }
 
 /** A run with no check of the user's gets the project's tests: those of the folder it starts in, or else the root's. */
-function withChecks(plan: Plan, flags: RunFlags): Plan {
+export function withChecks(plan: Plan, flags: RunFlags, root = plan.repository.root): Plan {
   if (flags.checks === false) return { ...plan, checks: [] };
   if (plan.checks.length > 0) return plan;
-  const { root, subfolder } = plan.repository;
-  const here = subfolder === '' ? [] : proposeChecks(workFolder(plan));
+  const { subfolder } = plan.repository;
+  const here = subfolder === '' ? [] : proposeChecks(join(root, subfolder));
   return here.length > 0
     ? { ...plan, checks: here, checksFolder: subfolder }
     : { ...plan, checks: proposeChecks(root), checksFolder: '' };
 }
 
-async function begin(plan: Plan, flags: RunFlags): Promise<number> {
+async function begin(plan: Plan, flags: RunFlags, onBegin?: (records: RunRecords) => void): Promise<number> {
   const first: EventBody[] = [];
   if (flags.step) first.push({ type: 'operator.paused' });
   if (flags.pauseOn) first.push({ type: 'operator.set-break', mode: flags.pauseOn });
   const records = await createRun({ plan, cwd: process.cwd(), inWorktree: flags.worktree ?? false, first });
+  onBegin?.(records);
   let hasBegun = false;
   try {
     return await present(records, flags, {

@@ -33,9 +33,12 @@ export async function extendCommandLine(program: Command, args: string[]): Promi
     addVerbs(commandNamed(commandNamed(program, 'protocol'), 'verb'), named);
   }
   addRunFlags(commandNamed(program, 'demo'), BUILT_IN);
-  const run = commandNamed(program, 'run');
-  const own = first === 'run' ? await usersProtocolIn(run, args.slice(1)) : null;
-  addRunFlags(run, own ? [own, ...BUILT_IN] : BUILT_IN, own ?? undefined);
+  for (const name of ['run', 'review']) {
+    const command = commandNamed(program, name);
+    const own = first === name ? await usersProtocolIn(command, args.slice(1)) : null;
+    const usual = name === 'run' ? BUILT_IN : BUILT_IN.filter(({ protocol }) => protocol.reviews);
+    addRunFlags(command, own ? [own, ...usual] : usual, own ?? undefined);
+  }
 }
 
 /** The user's protocol whose flags a `run` may have: the one that it names, or with a flag that is not Enbanc's, the config's. */

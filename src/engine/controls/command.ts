@@ -33,6 +33,14 @@ export const commandSchema = z.discriminatedUnion('name', [
   /** The one command that a role may give too. It moves nothing: the memo `remark` keeps the latest. */
   command('remark', { from: z.string(), text: z.string() }),
   command('act', { action: z.string() }),
+  command('amend', {
+    text: z.string(),
+    caps: capsSchema.partial(),
+    agents: z.record(z.string(), z.string()),
+  }),
+  /** With no message, one is proposed. */
+  command('commit', { message: z.string().optional() }),
+  command('pull-request', { isDraft: z.boolean() }),
   command('resume', {
     caps: capsSchema.partial(),
     agents: z.record(z.string(), z.string()),

@@ -4,9 +4,16 @@ import { isOwnEscalation } from '../questions.ts';
 import { authorOf, waitingGate } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
 import { answer } from './answers.ts';
-import { type Command, type CommandContext, type CommandResult, namedSeat, requiredText } from './command.ts';
+import {
+  type Command,
+  type CommandContext,
+  type CommandOf,
+  type CommandResult,
+  namedSeat,
+  requiredText,
+} from './command.ts';
 import { decide, override, rewind, secondOpinion } from './gate.ts';
-import { resume } from './resume.ts';
+import { amend, resume } from './resume.ts';
 import { reassign, retry } from './roles.ts';
 import { waive } from './waive.ts';
 
@@ -20,10 +27,16 @@ const BREAK_MESSAGES = {
  * Turns a command into events, or refuses it with a `UsageError`. Steps act only on the state that
  * those events fold to, so a command works the same whether or not the run has a host.
  */
-export function rule(context: CommandContext, command: Command): CommandResult {
+export function rule(
+  context: CommandContext,
+  command: Exclude<Command, CommandOf<'commit' | 'pull-request'>>,
+): CommandResult {
   const { state } = context;
   if (command.name === 'resume') return resume(context, command);
   if (command.name === 'rewind') return rewind(state, command.iteration);
+  if (command.name === 'amend') return amend(context, command);
+  // The next review of the change goes by it.
+  if (command.name === 'waive' && state.plan.change) return waive(state, command);
   if (state.outcome) {
     throw new UsageError(`Run ${state.id} has finished (${state.outcome}). ${afterFinish(state)}`);
   }
@@ -96,7 +109,7 @@ function act(context: CommandContext, name: string): CommandResult {
 
 function afterFinish({ outcome }: RunState): string {
   if (outcome === 'stopped') return 'Take it up again with `enbanc resume`.';
-  return 'Go back to a gate with `enbanc rewind N`, or start a new run.';
+  return 'Go back to a gate with `enbanc rewind N`, add to its task with `enbanc amend`, or start a new run.';
 }
 
 function stepMessage(state: RunState): string {

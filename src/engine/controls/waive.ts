@@ -25,6 +25,8 @@ export function waive(state: RunState, { id, reason, isFalse }: CommandOf<'waive
     isFalse,
   };
 
+  if (state.outcome) return { events: [waived], message: `Waived ${id}. Review again to have that count.` };
+
   // A red proof has kept the reviewers from the candidate, so without it the candidate is examined anew.
   const { candidate, gate } = currentIteration(state) ?? {};
   if (candidate && !gate && hasRedProof(candidate, id)) {

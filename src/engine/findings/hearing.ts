@@ -1,6 +1,7 @@
 import type { EventOf } from '../journal/events.ts';
+import type { EarlierReview } from '../plan.ts';
 import type { Turn } from '../state/state.ts';
-import type { Candidate, ProofResult, RecordedFinding } from '../vocabulary.ts';
+import type { Candidate, OfferedProof, ProofResult, RecordedFinding } from '../vocabulary.ts';
 import { ENBANC, ownFindingsOf } from './own-findings.ts';
 import type { Subject } from './subject.ts';
 
@@ -23,8 +24,6 @@ export interface LedgerEntry {
   /** The proof that came with it, how that first went, and how it went last. */
   proof: (OfferedProof & { first: ProofResult; latest: ProofResult }) | null;
 }
-
-export type OfferedProof = NonNullable<EventOf<'proof.finished'>['offered']>;
 
 /** By id. Only the open ones are gone through for each review, so a long run costs no more than its length. */
 export interface Entries {
@@ -51,6 +50,16 @@ export function enterOwnFindings(entries: Entries, subject: Subject, candidate: 
   }
   const raiser = { role: ENBANC, iteration: candidate.iteration, seq: 0 };
   for (const finding of found) raise(entries, subject, raiser, finding);
+}
+
+/** Enters what an earlier review of the same change left open or waived, as of iteration 0. */
+export function enterEarlier(entries: Entries, subject: Subject, findings: EarlierReview['findings']): void {
+  for (const { finding, raisedBy, waiver, proof } of findings) {
+    for (const role of raisedBy) raise(entries, subject, { role, iteration: 0, seq: 0 }, finding);
+    const entry = entries.all.get(finding.id);
+    if (entry && proof) entry.proof = { ...proof, latest: proof.first };
+    if (waiver) entries.open.delete(finding.id);
+  }
 }
 
 /** Enters one run of a proof, after the reviews of its iteration. */
@@ -99,6 +108,8 @@ export function enterHearing(entries: Entries, subject: Subject, turns: Turn[]):
     const { role, review } = turn;
     if (!review) continue;
     for (const entry of entries.open.values()) {
+      // Silence in the review of one part says nothing of what was just found in another.
+      if (review.part && !entry.finding.blocking && entry.subject === subject) continue;
       const taken = stanceOf(turn, entry);
       if (taken === 'closes')
         close(entry, review.overrules && entry.finding.blocking ? reviewersOf(entry) : [role]);
@@ -110,11 +121,9 @@ export function enterHearing(entries: Entries, subject: Subject, turns: Turn[]):
   }
 
   // What was raised by one who has left is closed when all the reviewers who were asked close it.
-  const lastTurns = [
-    ...new Map(turns.filter(({ shown }) => shown?.length).map((turn) => [turn.role, turn])).values(),
-  ];
   for (const entry of entries.open.values()) {
-    const asked = lastTurns.filter(({ shown }) => shown?.some(({ id }) => id === entry.finding.id));
+    const shownTo = turns.filter(({ shown }) => shown?.some(({ id }) => id === entry.finding.id));
+    const asked = [...new Map(shownTo.map((turn) => [turn.role, turn])).values()];
     const isClosed = asked.every((turn) => stanceOf(turn, entry) === 'closes');
     if (asked.length === 0 || !isClosed) continue;
     if (entry.subject !== subject) {

@@ -1,13 +1,21 @@
 import { decisionOf, liveIterations } from '../state/queries.ts';
 import type { IterationRecord, RunState, Turn } from '../state/state.ts';
 import type { RecordedFinding } from '../vocabulary.ts';
-import { type Entries, enterHearing, enterOwnFindings, enterProofRun, type LedgerEntry } from './hearing.ts';
+import {
+  type Entries,
+  enterEarlier,
+  enterHearing,
+  enterOwnFindings,
+  enterProofRun,
+  isProved,
+  type LedgerEntry,
+} from './hearing.ts';
 import { concerns, type Subject } from './subject.ts';
 
 const STATUS_ORDER: LedgerEntry['status'][] = ['new', 'repeated', 'waived', 'overruled', 'fixed'];
 
 /**
- * Every finding up to an iteration, the open and blocking ones first. It is worked out from all reviews, also those
+ * Every finding up to an iteration, the open and blocking ones first, by weight. It is worked out from all reviews, also those
  * that were given again, so that none can vanish. `without` leaves out the reviews of one subject.
  */
 export function ledger(state: RunState, upTo: number, without?: Subject): LedgerEntry[] {
@@ -16,6 +24,11 @@ export function ledger(state: RunState, upTo: number, without?: Subject): Ledger
   const proofRuns = new Map<number, RunState['proofRuns']>();
   for (const run of state.proofRuns)
     proofRuns.set(run.iteration, [...(proofRuns.get(run.iteration) ?? []), run]);
+  if (state.change && state.plan.earlier) {
+    const { carried, earlierTree: tree } = state.change;
+    const findings = state.plan.earlier.findings.filter(({ finding }) => carried.includes(finding.id));
+    enterEarlier(entries, { tree, part: null, isText: false }, findings);
+  }
   for (const record of state.iterations.slice(0, upTo)) {
     if (record.abandoned && record.number !== upTo) continue;
     const { candidate, subject: judged } = record;
@@ -36,11 +49,14 @@ export function ledger(state: RunState, upTo: number, without?: Subject): Ledger
   }
   const rank = (entry: LedgerEntry): number =>
     entry.finding.blocking && isOpen(entry) ? -1 : STATUS_ORDER.indexOf(entry.status);
+  // A proof outweighs any number of reviewers who agree, and a place that is not in the work counts against a finding.
+  const weight = (entry: LedgerEntry): number =>
+    (isProved(entry) ? 1000 : 0) + entry.raisedBy.length - Number(entry.finding.unverified !== null) / 2;
   // A fork that the run has ended without is no part of its result.
   const isMoot = ({ subject }: LedgerEntry): boolean => state.outcome !== null && subject.isApart === true;
   return [...entries.all.values()]
     .filter((entry) => !isMoot(entry))
-    .sort((first, second) => rank(first) - rank(second));
+    .sort((first, second) => rank(first) - rank(second) || weight(second) - weight(first));
 }
 
 export function openFindings(state: RunState): LedgerEntry[] {

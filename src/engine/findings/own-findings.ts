@@ -5,7 +5,7 @@ export const ENBANC = 'enbanc';
 
 /** What Enbanc found in a candidate, in the form that the ledger takes. */
 export function ownFindingsOf({ evidence }: Candidate): RecordedFinding[] {
-  return (evidence?.findings ?? []).map(({ kind: _, ...finding }) => ({
+  return (evidence?.findings ?? []).map(({ kind: _kind, needsOperator: _needs, ...finding }) => ({
     ...finding,
     blocking: true,
     unverified: null,

@@ -1,10 +1,11 @@
 import { fenced, fillTrimmed } from '../../base/template.ts';
 import type { EventOf } from '../journal/events.ts';
+import type { ProofRequest } from '../ports.ts';
 import proofPrompt from '../prompts/proof.md';
 import type { Execution } from '../scope/execution.ts';
 import { step } from '../scope/step.ts';
-import type { Candidate, ProofResult, RecordedFinding, Submission } from '../vocabulary.ts';
-import { isProved, type LedgerEntry, type OfferedProof } from './hearing.ts';
+import type { Candidate, OfferedProof, ProofResult, RecordedFinding, Submission } from '../vocabulary.ts';
+import { isProved, type LedgerEntry } from './hearing.ts';
 import { citeFinding, ledger } from './ledger.ts';
 import { concerns, type Subject } from './subject.ts';
 
@@ -40,7 +41,7 @@ export async function tryProofs(
     const reviewedAt = state.steps.get(turnKey)?.turn?.seq ?? 0;
     for (const finding of offers) {
       const offered = { ...finding.proof, ...reviewer } as OfferedProof;
-      const result = await runProof(execution, finding.id, offered, place, true);
+      const result = await runProof(execution, finding.id, offered, place, null);
       const hasFailedBefore = state.proofRuns.some(
         (run) =>
           run.seq < reviewedAt &&
@@ -63,11 +64,15 @@ export async function rerunProofs(
 ): Promise<Candidate['checks']> {
   const { state } = execution;
   const red: Candidate['checks'] = [];
-  for (const entry of state.proofRuns.length > 0 ? ledger(state, state.iteration) : []) {
+  for (const entry of state.proofRuns.length > 0 || state.plan.earlier
+    ? ledger(state, state.iteration)
+    : []) {
     const { finding, proof, status, isPassedOver } = entry;
     const isRuledOn = status === 'waived' || isPassedOver;
     if (proof?.first.outcome !== 'reproduced' || isRuledOn || !concerns(entry.subject, subject)) continue;
-    const result = await runProof(execution, finding.id, proof, place, false);
+    const offer = state.proofRuns.find((run) => run === proof.first);
+    const first = { ran: proof.first.ran, tree: offer?.tree, file: finding.file };
+    const result = await runProof(execution, finding.id, proof, place, first);
     if (!result.isGreen) red.push(asCheck(finding, proof, result));
   }
   return red;
@@ -94,12 +99,12 @@ async function runProof(
   id: string,
   proof: OfferedProof,
   { tree, iteration, submission }: Place,
-  isOffered: boolean,
+  first: ProofRequest['first'],
 ): Promise<ProofResult> {
   execution.record({ type: 'proof.started', id });
-  const result = await execution.ports.runProof({ proof, tree, isOffered }, execution.signal);
-  const offered = isOffered ? proof : undefined;
-  execution.record({ type: 'proof.finished', id, iteration, submission, offered, ...result });
+  const result = await execution.ports.runProof({ proof, tree, first }, execution.signal);
+  const offered = first ? undefined : proof;
+  execution.record({ type: 'proof.finished', id, iteration, submission, tree, offered, ...result });
   return result;
 }
 

@@ -2,7 +2,7 @@ import type { Execution } from '../scope/execution.ts';
 import { iterationRecord, pathsOf } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
 import type { ReviewOptions } from '../turn/job.ts';
-import type { Ruling, Seat, Shown } from '../vocabulary.ts';
+import type { RecordedFinding, Ruling, Seat, Shown } from '../vocabulary.ts';
 import { isProved, type LedgerEntry } from './hearing.ts';
 import { openBlockers } from './ledger.ts';
 import type { Subject } from './subject.ts';
@@ -18,13 +18,17 @@ export async function referralsFor(
   { state, ports }: Execution,
   seat: Seat,
   subject: Subject,
-  { rulesOn = () => true, overrules }: Pick<ReviewOptions, 'rulesOn' | 'overrules'>,
+  { rulesOn = () => true, overrules, part }: Pick<ReviewOptions, 'rulesOn' | 'overrules' | 'part'>,
 ): Promise<Referral[]> {
   if (seat.part !== 'reviewer') return [];
-  const { secondOpinions } = iterationRecord(state, state.iteration);
+  const { secondOpinions, candidate } = iterationRecord(state, state.iteration);
   const settlesDisputes = overrules || secondOpinions.some(({ role }) => role === seat.role);
   const hasReviewed = state.turns.some(
-    (turn) => turn.subject === subject && turn.role === seat.role && turn.review,
+    (turn) =>
+      turn.subject === subject &&
+      turn.role === seat.role &&
+      turn.review &&
+      turn.review.part?.number === part?.number,
   );
   const current = openBlockers(state, subject).filter(
     ({ holders }) => settlesDisputes || (hasReviewed && holders.includes(seat.role)),
@@ -33,10 +37,18 @@ export async function referralsFor(
     [...openBlockers(state, subject, subject), ...current].map((entry) => [entry.finding.id, entry]),
   );
 
+  const forOperator = candidate?.evidence?.findings.filter(({ needsOperator }) => needsOperator) ?? [];
+  // A finding goes with the part that has its file, and else with the first.
+  const isElsewhere = ({ file = '' }: RecordedFinding): boolean =>
+    part !== undefined &&
+    !part.files.includes(file) &&
+    (part.number > 1 || Boolean(candidate?.files.some(({ path, added }) => path === file && added !== null)));
+
   const changes = new Map<string, Set<string>>();
   const referrals: Referral[] = [];
   for (const entry of blockers.values()) {
-    if (!entry.holders.some(rulesOn) || isProved(entry)) continue;
+    if (!entry.holders.some(rulesOn) || isProved(entry) || isElsewhere(entry.finding)) continue;
+    if (forOperator.some(({ id }) => id === entry.finding.id)) continue;
     const { tree } = entry.subject;
     const changed = changes.get(tree) ?? new Set(pathsOf(await ports.workspace.changes(tree, subject.tree)));
     changes.set(tree, changed);

@@ -3,7 +3,7 @@ import type { EventBody } from '../journal/events.ts';
 import { CHOICES } from '../questions.ts';
 import { ask } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
-import { BASELINE_KEY } from '../state/queries.ts';
+import { BASELINE_KEY, pathsOf } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
 import type { Base, Candidate, CheckResult, CheckStanding } from '../vocabulary.ts';
 
@@ -12,6 +12,7 @@ export async function establishBase(execution: Execution): Promise<CheckStanding
   const { state, ports } = execution;
   const prepare = async (): Promise<void> => {
     if (!state.base) execution.record({ type: 'base.taken', base: await takeBase(execution) });
+    if (state.plan.change && !state.change) execution.record(await takeChange(execution));
     if (state.baseline || state.plan.checks.length === 0) return;
     execution.record({ type: 'checks.started', iteration: 0 });
     const { lacks, ...baseline } = await ports.workspace.checkBaseline(execution.signal);
@@ -22,7 +23,8 @@ export async function establishBase(execution: Execution): Promise<CheckStanding
     });
     execution.record({ type: 'baseline.checked', ...baseline }, ...warnings);
   };
-  if (!state.base || (!state.baseline && state.plan.checks.length > 0)) await execution.effect(prepare);
+  const lacksBase = !state.base || (state.plan.change && !state.change);
+  if (lacksBase || (!state.baseline && state.plan.checks.length > 0)) await execution.effect(prepare);
 
   const standings: CheckStanding[] = [];
   for (const [index, check] of (state.baseline?.checks ?? []).entries()) {
@@ -45,6 +47,11 @@ export function baseOf(state: RunState): Base {
   return state.base;
 }
 
+/** What the work is compared with, and whose checks, guides and agents' files count: in a review, the change's own base. */
+export function judgedBaseOf(state: RunState): Base {
+  return { ...baseOf(state), ...state.change?.base };
+}
+
 export function underStandings(results: CheckResult[], standings: CheckStanding[]): Candidate['checks'] {
   return results.map((result, index) => ({ ...result, advisory: standings[index]?.advisory ?? false }));
 }
@@ -61,12 +68,29 @@ async function takeBase(execution: Execution): Promise<Base> {
   return (await workspace.takeBase(null)) as Base;
 }
 
+/** An earlier blocker is left behind once its file is no part of the change, or the change is another one altogether. */
+async function takeChange({ state, ports }: Execution): Promise<EventBody> {
+  const { base, head, earlierTree } = await ports.workspace.takeChange();
+  const { findings = [], paths: earlierPaths = [] } = state.plan.earlier ?? {};
+  const { tree } = head ?? baseOf(state);
+  const paths = new Set(findings.length > 0 ? pathsOf(await ports.workspace.changes(base.tree, tree)) : []);
+  const carried = findings.flatMap(({ finding: { id, file = '' }, waiver }) => {
+    const concerns = earlierPaths.includes(file)
+      ? paths.has(file)
+      : earlierPaths.some((path) => paths.has(path));
+    return waiver || concerns ? id : [];
+  });
+  // With the earlier files gone, none counts as changed, so only a ruling closes a finding.
+  return { type: 'change.taken', base, head, carried, earlierTree: earlierTree ?? tree };
+}
+
 async function askAbout(execution: Execution, check: CheckResult, key: string): Promise<string> {
   const { state } = execution;
   const wasPut = state.steps.has(key) || state.questions.some((question) => question.key === key);
   const isHeadless = ['headless', 'waiting'].includes(execution.ports.audience());
   // Once work has begun without an answer, the question was settled by assuming `mend`.
-  const assumesMend = (isHeadless && !check.cannotStart) || state.iterations.length > 0;
+  const assumesMend =
+    (isHeadless && (!check.cannotStart || state.change !== null)) || state.iterations.length > 0;
   if (!wasPut && assumesMend) return 'mend';
 
   const trouble = check.cannotStart

@@ -8,7 +8,7 @@ import { noticeEdits } from '../scope/operator-edits.ts';
 import { checkOutput, reviewedKey } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
 import type { Candidate, CheckStanding, Snapshot } from '../vocabulary.ts';
-import { baseOf, underStandings } from './baseline.ts';
+import { baseOf, judgedBaseOf, underStandings } from './baseline.ts';
 import { type Checked, checkUntilSettled } from './checks.ts';
 import { checkDelivery } from './delivery.ts';
 import { askAboutDisputes, findDisputes } from './disputes.ts';
@@ -25,6 +25,8 @@ export interface Examination {
   /** The tree from which this piece of work began. Files that are as in it count as no work. By default, the base. */
   since?: string;
   isDesign?: boolean;
+  /** It is the plan's change, and not an author's work. */
+  isExisting?: boolean;
 }
 
 /** Makes a candidate of the checkout's files as they are. */
@@ -35,7 +37,9 @@ export async function candidateOf(
 ): Promise<Candidate> {
   const examine = async (): Promise<Candidate> => {
     await noticeEdits(execution);
-    const made = await makeCandidate(execution, examination, key !== reviewedKey(key));
+    const made = examination.isExisting
+      ? await examineChange(execution, examination)
+      : await makeCandidate(execution, examination, key !== reviewedKey(key));
     const candidate = { ...made, isDesign: examination.isDesign };
     execution.record({ type: 'candidate.examined', key, candidate });
     return candidate;
@@ -62,6 +66,34 @@ export async function askAboutEmptyChange(
       ? [CHOICES.sendBack, { id: 'allow', label: 'Have its answer judged as it is' }, CHOICES.stop]
       : [{ id: 'allow', label: 'Have the files judged as they are' }, CHOICES.stop],
   });
+}
+
+/** The change that the run reviews, frozen: the checks run in a copy, and the user may go on working meanwhile. */
+async function examineChange(
+  execution: Execution,
+  { iteration, standings }: Examination,
+): Promise<Candidate> {
+  const { state, signal } = execution;
+  const { workspace } = execution.ports;
+  const { tree: baseTree, commit } = judgedBaseOf(state);
+  const snapshot = state.change?.head ?? (await workspace.snapshot(`iteration-${iteration}`));
+  const { tree } = snapshot;
+  const files = await workspace.changes(baseTree, tree);
+  if (standings.length > 0) execution.record({ type: 'checks.started', iteration });
+  const results = standings.length > 0 ? await workspace.checkInCopy(tree, signal) : [];
+  const proofs = await rerunProofs(execution, { tree, part: null, isText: false }, { tree, iteration });
+  const checks = [...underStandings(results, standings), ...proofs];
+  const examined = { tree, iteration, files, checks, rewritten: checkOutput(state), isExisting: true };
+  return {
+    ...snapshot,
+    ...examined,
+    ...(await checkEvidence(execution, examined, baseTree, false)),
+    base: { tree: baseTree, commit },
+    hasOwnBase: true,
+    position: await workspace.position(),
+    warnings: [],
+    empty: files.length === 0,
+  };
 }
 
 async function makeCandidate(

@@ -32,7 +32,9 @@ export function findDisputes(
   const disputes = [...new Set(state.proofRuns.map(({ id }) => id))]
     .filter((id) => hasRedProof(candidate, id) && !asked.has(id))
     .flatMap((id) => {
-      const line = lines.find((text) => /\bdispute/i.test(text) && text.includes(id));
+      const line = lines.find(
+        (text) => /(?<!(not|n['’]t|never|no) )\bdisputed?\b/i.test(text) && text.includes(id),
+      );
       if (line === undefined && !isUnchanged) return [];
       return {
         id,

@@ -1,9 +1,17 @@
 import type { Execution } from '../scope/execution.ts';
-import { iterationRecord, liveIterations, redChecks } from '../state/queries.ts';
+import { iterationRecord, liveIterations, redChecks, reviewedKey } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
-import type { Candidate, CheckResult, EvidenceRequest, Objection } from '../vocabulary.ts';
+import type {
+  Candidate,
+  CheckResult,
+  EvidenceRequest,
+  Objection,
+  OwnFinding,
+  Tampering,
+} from '../vocabulary.ts';
+import { judgedBaseOf } from './baseline.ts';
 
-type Examined = Pick<Candidate, 'tree' | 'iteration' | 'files' | 'checks' | 'rewritten'>;
+type Examined = Pick<Candidate, 'tree' | 'iteration' | 'files' | 'checks' | 'rewritten' | 'isExisting'>;
 
 /**
  * A pass must not rest on checks that turned green by being changed or avoided. The first time, that counts as a red
@@ -21,7 +29,10 @@ export async function checkEvidence(
     candidate: { tree, checks: usersChecks(state, candidate) },
     base: { tree: baseTree, checks: checksOn(state, baseTree) },
     isGreen: redChecks(candidate).length === 0,
-    lastRed: lastRed(state, iteration, isAmended),
+    earlierReds: earlierReds(state, iteration, isAmended),
+    operatorEdits: state.operatorEdits.flatMap(({ after, paths, inReview }) =>
+      inReview ? [] : { tree: after.tree, paths },
+    ),
     isAmended,
     checkOutput: files.flatMap(({ path, status }) =>
       status === 'added' && rewritten.includes(path) ? path : [],
@@ -33,11 +44,18 @@ export async function checkEvidence(
   const newTests = reviewed?.evidence?.newTests ?? found.evidence.newTests;
   const evidence = { ...found.evidence, newTests, findings: [...found.evidence.findings, ...kept] };
 
+  if (candidate.isExisting) {
+    const held = [...evidence.objections, ...found.tampering].map(asFinding);
+    return { checks, tampering: [], evidence: { ...evidence, findings: [...held, ...evidence.findings] } };
+  }
+
   const sentBack = liveIterations(state)
     .filter(({ number }) => number < iteration)
     .flatMap((record) => record.candidate?.evidence?.objections ?? []);
+  const isWaived = ({ id }: Pick<Tampering, 'id'>): boolean => state.waivers.has(findingIdOf(id));
   const isNew = ({ id, kind, command }: Objection): boolean =>
     !state.allowed.has(id) &&
+    !isWaived({ id }) &&
     !sentBack.some((earlier) => earlier.kind === kind && earlier.command === command);
   const asChecks = evidence.objections.filter(isNew).map(({ summary, hunk }) => ({
     command: 'evidence',
@@ -51,9 +69,21 @@ export async function checkEvidence(
   const stayed = evidence.objections.filter((objection) => !isNew(objection));
   return {
     checks: [...checks, ...asChecks],
-    tampering: [...stayed.map(({ command: _, ...tampering }) => tampering), ...found.tampering],
+    tampering: [...stayed.map(({ command: _, ...tampering }) => tampering), ...found.tampering].filter(
+      (each) => !isWaived(each),
+    ),
     evidence,
   };
+}
+
+/** A review has no author to send work back to, and waits for nobody. */
+function asFinding({ id, kind, path, summary }: Tampering): OwnFinding {
+  const text = `${summary}. That needs a person, who can waive this finding.`;
+  return { id: findingIdOf(id), kind, file: path, text, needsOperator: true };
+}
+
+function findingIdOf(tamperingId: string): string {
+  return `e-${tamperingId.slice(-6)}`;
 }
 
 /** Less those that are advisory, and those that stand for what Enbanc found. */
@@ -62,7 +92,7 @@ function usersChecks({ plan }: RunState, { checks }: Pick<Candidate, 'checks'>):
 }
 
 function checksOn(state: RunState, tree: string): CheckResult[] | null {
-  if (tree === state.base?.tree) return state.baseline?.checks ?? null;
+  if (tree === judgedBaseOf(state).tree) return state.baseline?.checks ?? null;
   const same = state.iterations.findLast(({ candidate }) => candidate?.tree === tree && !candidate.isDesign);
   return same?.candidate?.checks ?? null;
 }
@@ -72,24 +102,22 @@ function reviewedCandidate(state: RunState, iteration: number): Candidate | unde
 }
 
 /** Goes back through the candidates, for as long as none has been found to be honestly green. */
-function lastRed(state: RunState, iteration: number, isAmended: boolean): EvidenceRequest['lastRed'] {
-  const isRed = (candidate: Candidate): boolean =>
-    usersChecks(state, candidate).some(({ passed }) => !passed);
-  const found = (candidate: Candidate, byReviewer: boolean): EvidenceRequest['lastRed'] => ({
-    tree: candidate.tree,
-    checks: usersChecks(state, candidate),
-    byReviewer,
-  });
-  for (const { number, candidate, gate } of liveIterations(state).toReversed()) {
-    if (number > iteration || (number === iteration && !isAmended) || candidate?.isDesign) continue;
-    if (gate?.passed) return null;
-    if (candidate && number < iteration) {
-      if (isRed(candidate)) return found(candidate, false);
+function earlierReds(state: RunState, iteration: number, isAmended: boolean): EvidenceRequest['earlierReds'] {
+  const reds: (EvidenceRequest['earlierReds'][number] & { iteration: number })[] = [];
+  let isNextAmended = isAmended;
+  for (const { number, candidates, gate } of liveIterations(state).toReversed()) {
+    if (number < iteration && gate?.passed) break;
+    for (const { key, candidate } of number > iteration ? [] : candidates.toReversed()) {
+      const checks = usersChecks(state, candidate);
       const { isCompared = false, objections = [] } = candidate.evidence ?? {};
-      if (isCompared && !objections.some(({ kind }) => kind === 'bent-test')) return null;
+      if (isCompared && !objections.some(({ kind }) => kind === 'bent-test')) return reds;
+      // What a reviewer's edits have left red is the author's to mend, and counts in place of what came before them.
+      const isReplaced = isNextAmended && reds[0] !== undefined && reds[0].iteration === number;
+      if (checks.some(({ passed }) => !passed) && !isReplaced) {
+        reds.unshift({ tree: candidate.tree, checks, byReviewer: isNextAmended, iteration: number });
+      }
+      isNextAmended = key !== reviewedKey(key);
     }
-    const reviewed = reviewedCandidate(state, number);
-    if (reviewed && isRed(reviewed)) return found(reviewed, true);
   }
-  return null;
+  return reds;
 }

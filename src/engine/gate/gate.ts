@@ -1,4 +1,4 @@
-import { listed } from '../../base/quantities.ts';
+import { counted, listed } from '../../base/quantities.ts';
 import { isProved } from '../findings/hearing.ts';
 import { openBlockers } from '../findings/ledger.ts';
 import { ENBANC } from '../findings/own-findings.ts';
@@ -8,7 +8,7 @@ import { CHOICES, escalationQuestion } from '../questions.ts';
 import { ask, questionAsked, raise } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
 import { noteFiles, noticeEdits } from '../scope/operator-edits.ts';
-import { iterationRecord, redChecks, subjectAt, waitingGate } from '../state/queries.ts';
+import { iterationRecord, judgedIterations, redChecks, subjectAt, waitingGate } from '../state/queries.ts';
 import type { DecidedGate, OpenGate, RunState } from '../state/state.ts';
 import type { Candidate, Decision, Override, Submission } from '../vocabulary.ts';
 import { guardAt } from './guards.ts';
@@ -18,6 +18,9 @@ import { iterationWarnings } from './warnings.ts';
 
 /** Files that change under the reviews this often are being written by something that will not stop. */
 const MAX_TIMES_OUTDATED = 3;
+
+const BY_EVIDENCE = ['proved_finding', 'upheld_finding'];
+const MOST_SENT_BACK = 3;
 
 /** What the operator has said about a gate before it was reached, which is why no break stops there. */
 interface Ruled {
@@ -62,7 +65,9 @@ export async function passGate(
       state.plan.commits === null
         ? undefined
         : await execution.effect(() => workspace.commits.restorePoint());
-    const tree = await execution.effect(() => workspace.currentTree());
+    const tree = candidate.isExisting
+      ? candidate.tree
+      : await execution.effect(() => workspace.currentTree());
     // Work that the operator has turned down stays turned down, whatever they have mended since.
     const isTurnedDown = ruled && state.gate && !(state.gate.override ?? state.gate.decision).passed;
     if (tree !== candidate.tree && !isTurnedDown) await reviewAgain(execution, candidate, tree);
@@ -98,7 +103,19 @@ export function underEvidence(
 
   const blockers = openBlockers(state, subject);
   const proved = blockers.filter(isProved).map(({ finding }) => `the proof of ${finding.id} reproduces`);
+  // A protocol that keeps its own caps counts only its own refusals. So after a few of these, the gate's guard asks.
+  const sentBack = judgedIterations(state).filter(({ gate }) =>
+    BY_EVIDENCE.includes(gate.decision.reason ?? ''),
+  );
+  if (state.caps.maxIterations === null && !candidate.isExisting && sentBack.length >= MOST_SENT_BACK)
+    return decision;
   if (proved.length > 0) return failed('proved_finding', proved);
+  // A review waits for nobody, so whatever would hold its gate fails it.
+  if (candidate.isExisting && candidate.empty)
+    return failed('empty_change', ['there is no change to review']);
+  if (candidate.isExisting && blockers.length > 0) {
+    return failed('open_findings', [counted(blockers.length, 'blocking finding')]);
+  }
   const upheld = [...iterationRecord(state, candidate.iteration).reviews].flatMap(([role, review]) =>
     (review?.rulings ?? [])
       .filter(

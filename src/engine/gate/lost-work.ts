@@ -51,7 +51,9 @@ export async function lostWorkWarnings(
 
 /** What has happened to the user's repository since the run began, which no diff shows. */
 export function gitWarnings(state: RunState, now: GitPosition, hasUpstream: boolean): string[] {
-  const { position } = baseOf(state);
+  const { position: first } = baseOf(state);
+  const landed = state.plan.worktree ? undefined : state.landings.at(-1);
+  const position = landed ? { ...first, head: landed.commit, branch: landed.branch } : first;
   // Where the protocol commits, HEAD is meant to move.
   const start = state.plan.commits === null ? position : { ...now, stash: position.stash };
   const moved = [

@@ -91,7 +91,7 @@ export class Passes {
     if (returned === 'stopped') return 'stopped';
     if (returned === undefined || returned === null) return 'rejected';
     if (!this.hasPassed(returned, 'What play() returns')) return 'rejected';
-    await this.#settleLaterChanges();
+    if (!this.judged?.isExisting) await this.#settleLaterChanges();
     return this.isOverridden ? 'overridden' : 'accepted';
   }
 

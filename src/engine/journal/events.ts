@@ -11,11 +11,11 @@ import {
   decisionSchema,
   failureSchema,
   labelSchema,
+  offeredProofSchema,
   outcomeSchema,
   overrideSchema,
   playerSchema,
   proofResultSchema,
-  proofSchema,
   recordedReviewSchema,
   seatSchema,
   shownSchema,
@@ -49,6 +49,19 @@ const runEvents = [
   }),
   event('run.restarted', {}),
   event('run.reopened', {}),
+  /** The operator has added to the task of a finished run, whose protocol is played once more. */
+  event('run.amended', { key, text: z.string(), maxIterations: z.number().nullable() }),
+  /** The result of a finished run is on the user's branch. `from` is the commit on which it builds. */
+  event('result.committed', {
+    commit: z.string(),
+    branch: z.string().nullable(),
+    from: z.string().nullable(),
+    /** The run's files after the user's hooks. */
+    tree: z.string(),
+    /** The checks, where the commit is not the very tree that was judged. */
+    checks: z.array(checkResultSchema),
+  }),
+  event('result.pushed', { commit: z.string(), branch: z.string(), url: z.string() }),
   /** The steps of a journal of version 1 get the keys, and where it is given the results, that the engine now expects. */
   event('journal.migrated', { keys: z.record(key, key), results: z.record(key, z.unknown()) }),
   event('protocol.reloaded', { sources: sourcesSchema }),
@@ -77,6 +90,14 @@ const runEvents = [
 
 const workEvents = [
   event('base.taken', { base: baseSchema }),
+  /** The ends of the plan's change. `head` is null for the files on disk. `carried` are the earlier findings that concern it. */
+  event('change.taken', {
+    base: snapshotSchema,
+    head: snapshotSchema.nullable(),
+    carried: z.array(z.string()),
+    /** The files in which those last stood. */
+    earlierTree: z.string(),
+  }),
   event('checks.started', { iteration }),
   event('checks.finished', { checks: candidateSchema.shape.checks }),
   event('submission.examined', { submission: submissionSchema }),
@@ -95,8 +116,9 @@ const workEvents = [
     id: z.string(),
     iteration,
     submission: key.optional(),
-    /** Given when it is offered. `inherits` are the only variables that its reviewer had. */
-    offered: proofSchema.extend({ role, inherits: z.array(z.string()).optional() }).optional(),
+    tree: z.string(),
+    /** Given when it is offered. */
+    offered: offeredProofSchema.optional(),
     ...proofResultSchema.shape,
   }),
   event('candidate.restored', {
@@ -141,6 +163,8 @@ const turnEvents = [
     submission: key.optional(),
     /** It works in a throwaway copy, so it changes none of the run's files. */
     inCopy: z.boolean().optional(),
+    /** No agent works: the reply is the one that this earlier run got on the same files. */
+    takenFrom: z.string().optional(),
     /** Of a review: the open blockers that it is to rule on. */
     shown: z.array(shownSchema).optional(),
   }),

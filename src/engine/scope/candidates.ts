@@ -25,11 +25,13 @@ export async function takeCandidate(scope: Scope, how: CandidateOptions): Promis
     base: scope.base,
     since: how.since,
     isDesign: how.design || undefined,
+    isExisting: scope.play.change !== null && scope.play.iterations.lastAuthor === null && !how.design,
   });
   iteration.candidateKey = key;
 
   const candidate = forProtocol(key, examined);
-  const mayBeEmpty = how.design || (how.mayBeEmpty ?? execution.state.plan.allowEmptyChange);
+  const mayBeEmpty =
+    how.design || examined.isExisting || (how.mayBeEmpty ?? execution.state.plan.allowEmptyChange);
   if (!mayBeEmpty) await requireChange(scope, candidate, how.claim);
   return candidate;
 }

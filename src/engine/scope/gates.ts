@@ -1,4 +1,4 @@
-import { counted } from '../../base/quantities.ts';
+import { counted, listed } from '../../base/quantities.ts';
 import { fill } from '../../base/template.ts';
 import { citeFinding, openBlockers } from '../findings/ledger.ts';
 import { standingProofs } from '../findings/proofs.ts';
@@ -10,6 +10,7 @@ import feedbackPrompt from '../prompts/feedback.md';
 import { ProtocolError } from '../protocol-error.ts';
 import { CHOICES, type Choice } from '../questions.ts';
 import type { Answer, AskOptions, Candidate, Choices, Decision, Escalation, Gate } from '../run.ts';
+import { iterationRecord, reviewedKey } from '../state/queries.ts';
 import type { DecidedGate, RunState } from '../state/state.ts';
 import { checkViews } from '../turn/brief/views.ts';
 import {
@@ -25,6 +26,8 @@ import type { OpenIteration } from './iterations.ts';
 import { nextKey, type Scope } from './scope.ts';
 import { step } from './step.ts';
 
+const NEEDS_A_PERSON = ['supervisor-config', 'protected-path'];
+
 export async function gateIn(
   scope: Scope,
   candidate: Candidate,
@@ -35,6 +38,7 @@ export async function gateIn(
   const { state } = execution;
   const examined = recorded(scope, candidate);
   const decision = complete(proposed);
+  requireOwnReviews(scope, candidate, proposed);
   if (isPart(examined)) return gatePart(scope, examined, decision);
 
   const iteration = iterations.latest as OpenIteration;
@@ -84,6 +88,14 @@ async function gatePart(scope: Scope, part: Submission, proposed: RecordedDecisi
   const decision = await step(execution, key, () => {
     const checked = underEvidence(state, proposed, part);
     const blockers = openBlockers(state, state.subjects.get(part.key) as Subject);
+    // The gate on the whole work sees to tests, with the evidence of their runs.
+    const held = part.tampering.filter(
+      ({ id, kind }) => NEEDS_A_PERSON.includes(kind) && !state.allowed.has(id),
+    );
+    if (checked.passed && held.length > 0) {
+      const explanation = `tampering with ${listed(held.map(({ path }) => path))}`;
+      return { ...checked, passed: false, reason: 'tampering', explanation };
+    }
     if (!checked.passed || blockers.length === 0) return checked;
     const explanation = `${counted(blockers.length, 'blocking finding')} still open`;
     return { ...checked, passed: false, reason: 'outvoted_finding', explanation };
@@ -99,6 +111,28 @@ async function gatePart(scope: Scope, part: Submission, proposed: RecordedDecisi
   );
   const feedback = feedbackOf(state, gate, { ...part, checks: [...part.checks, ...proofs] }, reviews);
   return { ...structuredClone(gate), answer: null, feedback };
+}
+
+/** A protocol's slip must not let reviews of other files pass for reviews of these. */
+function requireOwnReviews(
+  { play }: Scope,
+  { key, iteration }: Candidate,
+  { passed, reviewed = [] }: Decision,
+): void {
+  const { state } = play.execution;
+  const isForeign = reviewed.some((each) => each !== reviewedKey(key));
+  const record = iterationRecord(state, iteration);
+  const votes = state.turns.filter(
+    (turn) => turn.iteration === iteration && !turn.submission && turn.review?.vote,
+  );
+  const isLatest = record.candidateKey === reviewedKey(key) && !record.gate;
+  const isStale =
+    isLatest && votes.length > 0 && !votes.some(({ subject }) => subject?.tree === record.subject?.tree);
+  if (passed && (isForeign || isStale)) {
+    throw new ProtocolError(
+      'This decision rests on reviews of another candidate. Have the one at the gate reviewed.',
+    );
+  }
 }
 
 function complete(proposed: Decision): RecordedDecision {

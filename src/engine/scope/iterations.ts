@@ -3,6 +3,7 @@ import {
   bestIteration,
   canRewind,
   hasIterationsLeft,
+  isOnlyReview,
   iterationRecord,
   liveIterations,
   RAN_OUT,
@@ -74,7 +75,9 @@ export class Iterations {
       if (!isCapped || hasIterationsLeft(state)) return true;
       const question = exhaustedQuestion(state);
       const isRejected = execution.finished<Answer>(question.key)?.result.choice === 'reject';
-      if (!isRejected && (execution.ports.audience() === 'attached' || isOpen(state, question.key))) {
+      // A review that fails is a result, and no loop that has run out.
+      const mayAsk = execution.ports.audience() === 'attached' && !isOnlyReview(state);
+      if (!isRejected && (mayAsk || isOpen(state, question.key))) {
         await execution.catchUp();
         await raise(execution, question);
       } else {

@@ -1,11 +1,12 @@
 import { suggestion } from '../../base/suggestion.ts';
-import { baseOf, establishBase } from '../gate/baseline.ts';
+import { baseOf, establishBase, judgedBaseOf } from '../gate/baseline.ts';
 import { confirmDirtyCheckout } from '../gate/dirty-checkout.ts';
 import { Passes } from '../gate/passes.ts';
 import { ProtocolError } from '../protocol-error.ts';
 import type { AskOptions, Candidate, Choices, Decision, Escalation, Fork, Gate, Round, Run } from '../run.ts';
+import { amendedRunKey } from '../state/queries.ts';
 import type { Prompt, ReviewOptions, TurnOptions } from '../turn/job.ts';
-import type { Base, Outcome, Seat } from '../vocabulary.ts';
+import type { Outcome, Seat } from '../vocabulary.ts';
 import type { StepWorld } from '../world.ts';
 import { requireNothingPending, track } from './calls.ts';
 import { adopt, amendCandidate, requireChange, runChecks, takeCandidate } from './candidates.ts';
@@ -30,6 +31,7 @@ export async function playProtocol(execution: Execution): Promise<Outcome> {
   const play: Play = {
     execution,
     checks: await establishBase(execution),
+    change: plan.change ?? null,
     iterations: new Iterations(execution),
     passes: new Passes(execution),
     forks: new Set(),
@@ -43,7 +45,7 @@ export async function playProtocol(execution: Execution): Promise<Outcome> {
     options: plan.options ?? {},
     settings: plan.settings,
     maxRounds: null,
-    base: await chosenBase(execution),
+    base: plan.change ? judgedBaseOf(execution.state) : null,
     iteration: null,
     fork: null,
     label: '',
@@ -51,15 +53,27 @@ export async function playProtocol(execution: Execution): Promise<Outcome> {
     secondOpinions: 0,
   };
 
+  let returned = await playOnce({ ...scope });
+  // Each amendment plays the protocol once more, on the files as they are and against the same base.
+  for (let number = 1; execution.finished(amendedRunKey(number)); number++) {
+    play.change = null;
+    returned = await playOnce({ ...scope, path: `run-${number + 1}` });
+  }
+  await execution.catchUp();
+  return play.passes.outcomeOf(returned);
+}
+
+async function playOnce(scope: Scope): Promise<unknown> {
+  const { play } = scope;
+  const { execution } = play;
   const returned = await execution
-    .whilePlaying(() => execution.ports.protocol(plan.protocol).play(runOf(scope)))
+    .whilePlaying(() => execution.ports.protocol(execution.state.plan.protocol).play(runOf(scope)))
     .catch((error: unknown) => {
       if (!(error instanceof OutOfRounds)) throw error;
     });
   requireNothingPending(play);
   if (returned !== 'stopped') for (const fork of [...play.forks]) await closeFork(fork);
-  await execution.catchUp();
-  return play.passes.outcomeOf(returned);
+  return returned;
 }
 
 /** The methods that a protocol sees, bound to one scope. */
@@ -78,6 +92,7 @@ function runOf(scope: Scope): Run {
     options: structuredClone(scope.options),
     settings: structuredClone(scope.settings),
     base: structuredClone(scope.base ?? baseOf(state)),
+    change: structuredClone(scope.play.change),
     checks: structuredClone(checks),
     skills: Object.entries(state.plan.skills).map(([name, { description, folder }]) => ({
       name,
@@ -202,12 +217,4 @@ async function call(outer: Scope, name: string, task = outer.task): Promise<Gate
   });
   const returned = await execution.ports.protocol(name).play(runOf(scope));
   return returned instanceof Object && returned.passed ? returned : null;
-}
-
-async function chosenBase(execution: Execution): Promise<Base | null> {
-  const { state, ports } = execution;
-  const { against } = state.plan;
-  if (against === undefined) return null;
-  const snapshot = await step(execution, 'baseline/against', () => ports.workspace.snapshotOf(against));
-  return { ...baseOf(state), ...snapshot };
 }

@@ -69,7 +69,7 @@ export async function reviewBy(
     takeReview(execution, name, subject, job, how.maySkip),
   );
   passes.excuse(kept);
-  return review;
+  return review && { ...review, candidate: reviewedKey(candidate.key) };
 }
 
 export function panelOf(scope: Scope, stage: string): Seat[] {
@@ -79,7 +79,10 @@ export function panelOf(scope: Scope, stage: string): Seat[] {
 
 /** Whether a review could change the gate, or the operator wants one all the same. A red check has decided it. */
 export function isWorthJudging(scope: Scope, candidate: Candidate): boolean {
-  if (redChecks(recorded(scope, candidate)).length === 0) return true;
+  const examined = recorded(scope, candidate);
+  // Whoever asks for a review wants all that is wrong with the change, and not only the red check.
+  if (examined.isExisting) return !examined.empty;
+  if (redChecks(examined).length === 0) return true;
   const record = candidate.key === scope.play.iterations.latest?.candidateKey ? recordAtGate(scope) : null;
   return Boolean(
     record && (record.isConvened || record.secondOpinions.length > 0 || record.reviews.size > 0),

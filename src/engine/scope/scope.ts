@@ -1,6 +1,6 @@
 import type { Queue } from '../../base/queue.ts';
 import type { Passes } from '../gate/passes.ts';
-import type { Given } from '../plan.ts';
+import type { Change, Given } from '../plan.ts';
 import { ownKey } from '../state/queries.ts';
 import type { Base, CheckStanding, SideWorktree } from '../vocabulary.ts';
 import type { Execution } from './execution.ts';
@@ -10,6 +10,8 @@ import type { Iterations, OpenIteration } from './iterations.ts';
 export interface Play {
   execution: Execution;
   checks: CheckStanding[];
+  /** The change that is to be judged before any author works. Null once the run has been amended. */
+  change: Change | null;
   iterations: Iterations;
   passes: Passes;
   /** The scopes of the forks that are open. */

@@ -103,9 +103,26 @@ export function checkOutput({ iterations, baseline }: RunState): string[] {
   return iterations.findLast(({ candidate }) => candidate)?.candidate?.rewritten ?? baseline?.rewritten ?? [];
 }
 
-/** The files that the outcome is about. */
+/** The files that the outcome is about. Null also where that is a commit or the index, and not the files on disk. */
 export function judgedTree(state: RunState): string | null {
-  return (state.outcome && state.finalTree) || (currentIteration(state)?.candidate?.tree ?? null);
+  const candidate = currentIteration(state)?.candidate;
+  if (candidate?.isExisting && state.change?.head) return null;
+  return (state.outcome && state.finalTree) || (candidate?.tree ?? null);
+}
+
+/** Whether the run has ended with work that the operator may take. */
+export function hasPassed({ outcome }: RunState): boolean {
+  return outcome === 'accepted' || outcome === 'overridden';
+}
+
+/** Whether the run has only judged a change that existed, so that no author has touched the checkout. */
+export function isOnlyReview({ plan, turns }: RunState): boolean {
+  return plan.change !== undefined && turns.every(({ inCopy }) => inCopy);
+}
+
+/** Of the step that says that the run was amended for the nth time. */
+export function amendedRunKey(number: number): string {
+  return `amended/${number}`;
 }
 
 export function runningTurns(state: RunState): Turn[] {

@@ -49,6 +49,12 @@ export interface RunState {
 
   base: Base | null;
   baseTakenAt: number;
+  change: EventOf<'change.taken'> | null;
+  /** Each time that the result was committed, the latest last. */
+  landings: EventOf<'result.committed'>[];
+  /** The latest of those, unless the run has gone on since. */
+  committed: EventOf<'result.committed'> | null;
+  pushed: EventOf<'result.pushed'> | null;
   /** The files that the last rewind replaced. */
   replaced: (Snapshot & { paths: string[]; tip?: string }) | null;
   baseline: Baseline | null;
@@ -152,6 +158,8 @@ export interface IterationRecord {
   /** Of its latest candidate, before any amendment. */
   candidateKey: string;
   candidate: Candidate | null;
+  /** All of its candidates that stand, in order. */
+  candidates: { key: string; candidate: Candidate }[];
   subject: Subject | null;
   /** By role. Null where the operator went on without the seat. */
   reviews: Map<string, RecordedReview | null>;
@@ -244,6 +252,7 @@ export interface Note {
 }
 
 export function initialState({ v, run, at, plan }: EventOf<'run.started'>): RunState {
+  const earlier = plan.earlier?.findings ?? [];
   return {
     id: run,
     plan,
@@ -260,6 +269,10 @@ export function initialState({ v, run, at, plan }: EventOf<'run.started'>): RunS
     added: new Set(),
     base: null,
     baseTakenAt: 0,
+    change: null,
+    landings: [],
+    committed: null,
+    pushed: null,
     replaced: null,
     baseline: null,
     restingTree: null,
@@ -281,10 +294,14 @@ export function initialState({ v, run, at, plan }: EventOf<'run.started'>): RunS
     steps: new Map(),
     timesSuperseded: new Map(),
     setbacks: new Map(),
-    findings: new Map(),
+    findings: new Map(earlier.map(({ finding }) => [finding.id, finding])),
     foundIn: new Map(),
     proofRuns: [],
-    waivers: new Map(),
+    waivers: new Map(
+      earlier.flatMap(({ finding, waiver }) =>
+        waiver ? [[finding.id, { ...waiver, finding, iteration: 0 }]] : [],
+      ),
+    ),
     allowed: new Set(),
     controls: {
       paused: false,

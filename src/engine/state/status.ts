@@ -125,10 +125,19 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
         proof: proof?.first.outcome ?? null,
       };
     }),
+    change: changeOf(state),
+    commit: state.outcome ? (state.committed?.commit ?? null) : null,
+    pull_request: state.pushed?.url ?? state.plan.pullRequest?.url ?? null,
     board: state.board,
     findings_trend: findingsTrend(state),
     warnings: warningsOf(state, currentIteration(state)),
   };
+}
+
+/** Null in a run that reviews no existing change. */
+function changeOf({ plan: { change }, iterations }: RunState) {
+  const files = iterations[0]?.candidate?.files.length ?? null;
+  return change ? { base: change.base.label, head: change.head.label, files } : null;
 }
 
 export function phaseOf(state: RunState, vitals: Vitals | null): Phase {
@@ -175,7 +184,9 @@ const OUTCOME_EXITS: Record<Outcome, number> = {
 };
 
 /** The exit code of a run that has finished, or that its host leaves to a person. */
-export function exitCodeOf({ outcome, questions }: RunState): number {
+export function exitCodeOf(state: RunState): number {
+  const { outcome, questions } = state;
+  if (outcome && currentIteration(state)?.gate?.decision.reason === 'empty_change') return EXIT.usage;
   if (outcome) return OUTCOME_EXITS[outcome];
   if (questions.some(({ kind }) => kind === 'failure' || kind === 'fault')) return EXIT.failure;
   return questions.some(({ kind }) => kind === 'limit') ? EXIT.limit : EXIT.person;

@@ -15,6 +15,7 @@ import type { Assignment, BegunTurn } from './assignment.ts';
 import { attach, type Material, readGuides } from './brief/attachments.ts';
 import { wholeBrief } from './brief/whole-brief.ts';
 import { threadFor } from './conversations.ts';
+import { earlierReport } from './earlier-reply.ts';
 import type { Job } from './job.ts';
 import { newsFor, notesFor } from './notes.ts';
 import { readResult } from './replies/read-result.ts';
@@ -28,9 +29,10 @@ export async function attempt(execution: Execution, assignment: Assignment): Pro
   const { job } = assignment;
   if (assignment.place !== 'copy') await noticeEdits(execution);
   await job.prepare?.(worldOf(execution, assignment.worktree));
+  const earlier = earlierReport(execution.state, assignment);
   const folder = await prepareFolder(execution, assignment);
-  const begun = begin(execution, assignment, folder, await gather(execution, assignment));
-  await conclude(execution, assignment, begun, await runAgent(execution, begun, job.halt));
+  const begun = begin(execution, assignment, folder, await gather(execution, assignment), earlier !== null);
+  await conclude(execution, assignment, begun, earlier ?? (await runAgent(execution, begun, job.halt)));
 }
 
 async function prepareFolder(
@@ -71,6 +73,7 @@ function begin(
   assignment: Assignment,
   { folder: cwd, lacks }: Folder,
   material: Material,
+  isTakenOver: boolean,
 ): BegunTurn {
   const { state } = execution;
   const { key, iteration, role, job, place, subject } = assignment;
@@ -118,6 +121,7 @@ function begin(
     notes: notes.map(({ id }) => id),
     submission: subject && 'key' in subject ? subject.key : undefined,
     inCopy: place === 'copy',
+    takenFrom: isTakenOver ? state.plan.earlier?.run : undefined,
     shown: referrals?.map(({ id, isTouched }) => ({ id, isTouched })),
   });
   return {

@@ -57,6 +57,8 @@ export interface ReviewOptions<Raw = unknown, Reply = Raw> extends TurnOptions<R
   rulesOn?(raiser: string): boolean;
   /** It also sees the blockers of this candidate's other reviewers. Its ruling, or its approval, closes them. */
   overrules?: boolean;
+  /** It covers one part of a large change, counted from 1. A seat's reviews of all parts are shown as one. */
+  part?: { number: number; files: string[] };
 }
 
 /** A turn's options with their defaults filled in, and its prompt complete. */

@@ -21,7 +21,7 @@ export async function takeReview(
   job: Job,
   maySkip = false,
   key = execution.keys.take(keyOn(subject, role, job.job)),
-): Promise<{ review: Review<unknown> | null; kept: string[] }> {
+): Promise<{ review: Omit<Review<unknown>, 'candidate'> | null; kept: string[] }> {
   const { state } = execution;
   const assignment: Assignment = {
     ...assignOn(subject, role, job, job.group ?? seatOf(state, role).stage),
@@ -101,7 +101,7 @@ function pathOf(subject: Candidate | Submission): string {
 }
 
 function withoutWaived(reply: unknown, recorded: RecordedFinding[]): unknown {
-  const { findings } = reply as { findings?: unknown };
+  const { findings } = (reply ?? {}) as { findings?: unknown };
   if (!Array.isArray(findings)) return reply;
   return { ...(reply as object), findings: findings.filter((_, index) => !recorded[index]?.waived) };
 }

@@ -21,7 +21,7 @@ export async function conclude(
   const ended = { turn: turn.number, role: seat.role, ...turnFactsSchema.parse(report) };
   const reply = await replyOf(execution, assignment, begun, report);
   const { review = null, failure: fault } = reply.failure
-    ? { failure: reply.failure }
+    ? asFinding(execution, assignment, reply.failure)
     : await reviewOf(execution, assignment, begun, reply);
 
   const failure = fault ?? overtaken(execution);
@@ -34,6 +34,22 @@ export async function conclude(
       review: review && enter(review, execution.state, turn.subject),
     });
   }
+}
+
+/** A headless review waits for nobody, so a reviewer that asks for a person blocks the change with that. */
+function asFinding(
+  { ports }: Execution,
+  { subject, job }: Assignment,
+  failure: Failure,
+): { review?: CheckedReview; failure: Failure | null } {
+  const isUnattended = subject?.isExisting && job.toReview && ports.audience() === 'headless';
+  if (failure.kind !== 'blocked' || !isUnattended) return { failure };
+  const text = `The reviewer could not judge the change: ${failure.message}`;
+  const findings = [{ text, blocking: true, unverified: null }];
+  return {
+    review: { vote: 'fail', score: null, scores: {}, summary: text, findings, part: job.part },
+    failure: null,
+  };
 }
 
 async function reviewOf(
@@ -54,7 +70,7 @@ async function reviewOf(
   const { rulings, problem } = matchRulings(execution.state, turn.shown ?? [], written);
   if (problem) return { failure: { kind: 'invalid-result', message: problem, lastLines: [] } };
   const checked = await verifyCitations(execution, review, subject, cwd);
-  return { review: { ...checked, rulings, overrules: job.overrules }, failure: null };
+  return { review: { ...checked, rulings, overrules: job.overrules, part: job.part }, failure: null };
 }
 
 async function replyOf(

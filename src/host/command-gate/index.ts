@@ -42,7 +42,8 @@ export class RunCommandGate implements CommandGate {
     const { state } = this.#log;
     this.#canAsk = canAsk;
     const { entries } = readRuleFile(state.plan.repository.root);
-    if (state.turns.length === 0 && entries.length > 0)
+    // The checkout may be a pull request's, whose rule file is a stranger's word.
+    if (state.turns.length === 0 && entries.length > 0 && !state.plan.pullRequest)
       this.#log.record(memoChanged(state, { confirmed: entries }));
   }
 

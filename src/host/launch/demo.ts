@@ -26,7 +26,9 @@ export async function planDemo(request: Omit<RunRequest, 'task' | 'cwd'>, paced:
     const names = builtIns.map((each) => each.name);
     throw new UsageError(`There is no protocol "${name}" with a demo. ${suggestion(name, names)}`);
   }
-  const source = join(DEMOS, protocol.name);
+  // A protocol that reads another's config has its roles, and so shares its demo.
+  const table = protocol.configuredAs ?? protocol.name;
+  const source = join(DEMOS, table);
   const command = [
     'env',
     `ENBANC_DEMO_PACE=${paced ? 'live' : 'full'}`,
@@ -40,14 +42,16 @@ export async function planDemo(request: Omit<RunRequest, 'task' | 'cwd'>, paced:
       agents: { scripted: { command } },
       roles: { default: { agent: 'scripted' } },
     },
-    protocols: { [protocol.name]: protocol.unstable?.demoTable },
+    protocols: { [table]: builtInNamed(table)?.unstable?.demoTable },
   };
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'enbanc-demo-')));
   try {
     await makeSample(join(source, 'sample'), cwd);
+    if (protocol.reviews) cpSync(join(source, 'change'), cwd, { recursive: true });
+    const fromVerb = protocol.reviews ? { fix: 'yes' } : undefined;
     const task = readTextFile(join(source, 'task.md')).trim();
     return {
-      ...(await planRun({ ...request, protocol: protocol.name, task, cwd }, [config])),
+      ...(await planRun({ ...request, protocol: protocol.name, task, cwd, fromVerb }, [config])),
       scripted: true,
     };
   } catch (error) {

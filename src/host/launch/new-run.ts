@@ -13,6 +13,7 @@ import { removeFolder } from '../../workspace/folders.ts';
 import { findOperation } from '../../workspace/git/position.ts';
 import { createWorktree, discardWorktree, firstCommit } from '../../workspace/worktrees/create.ts';
 import { RunShell } from '../workspace/shell.ts';
+import { findEarlierReview } from './earlier-review.ts';
 
 /** No letters that read as digits. */
 const ID_ALPHABET = 'abcdefghjkmnpqrstuvwxyz23456789';
@@ -30,7 +31,7 @@ export interface NewRun {
 
 /** Writes a run's first events, and then makes its worktree, so that a kill leaves nothing that no run owns. */
 export async function createRun({ plan, cwd, inWorktree, first }: NewRun): Promise<RunRecords> {
-  const records = reserveRun(plan.task);
+  const records = reserveRun(plan.change ? `review ${plan.change.name.split(' ').at(-1)}` : plan.task);
   const interruption = new AbortController();
   const interrupt = (): void =>
     interruption.abort(new Error('The run was stopped while its worktree was set up.'));
@@ -38,7 +39,8 @@ export async function createRun({ plan, cwd, inWorktree, first }: NewRun): Promi
   const lock = inWorktree ? tryLock(records.lock, { run: records.id, socket: null }) : null;
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   try {
-    const placed = inWorktree ? await placeInWorktree(plan, records) : plan;
+    const planned = plan.change ? { ...plan, earlier: findEarlierReview(plan) } : plan;
+    const placed = inWorktree ? await placeInWorktree(planned, records) : planned;
     fileRun(records, [placed.repository.root, cwd]);
     RunLog.create(records.journal, records.id, placed, first);
     await finishSettingUp(records, placed, interruption.signal);

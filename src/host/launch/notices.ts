@@ -21,8 +21,14 @@ export function commandNotices(plan: Plan): string[] {
 }
 
 /** Only what changes after the start is judged, which surprises one who wanted their own change reviewed. */
-export async function unjudgedWorkNotices({ repository, recordPaths, base }: Plan): Promise<string[]> {
-  const paths = base ? [] : await uncommittedPaths(repository.root, [...recordPaths, PROJECT_CONFIG]);
+export async function unjudgedWorkNotices({
+  repository,
+  recordPaths,
+  base,
+  change,
+}: Plan): Promise<string[]> {
+  const paths =
+    base || change ? [] : await uncommittedPaths(repository.root, [...recordPaths, PROJECT_CONFIG]);
   if (paths.length === 0) return [];
   return [
     `Your uncommitted work is part of the starting point, and will not be judged: ${visible(listed(paths))}.`,

@@ -13,6 +13,7 @@ import { recordsHome } from '../../runs/records.ts';
 import { findRepository } from '../../workspace/git/repository.ts';
 import { kinshipWarnings, modeWarnings, playersOf, requireAgent } from '../roster.ts';
 import { withSandboxTried } from '../sandbox/state.ts';
+import { findChange, stockTask } from './change.ts';
 import { billingNotices, budgetNotices, commandNotices, unjudgedWorkNotices } from './notices.ts';
 import { castReadyAgents, requireReadyAgents } from './readiness.ts';
 
@@ -22,18 +23,34 @@ import { castReadyAgents, requireReadyAgents } from './readiness.ts';
  */
 export async function planRun(request: RunRequest, files?: ConfigFile[]): Promise<Plan> {
   const repository = await requireRepository(request.cwd);
-  const config = files ?? configFiles(repository.root, request.configFile);
-  const finder = protocolFinder(repository.root);
+  const root = request.configRoot ?? repository.root;
+  const config = files ?? configFiles(root, request.configFile);
+  const finder = protocolFinder(root);
   const { name, protocol } = finder.find(request.protocol ?? mergeSettings(config).protocol);
-  if (request.task === '' && !request.fromVerb && !protocol.findsOwnTask) {
+  if (request.change && !protocol.reviews) {
+    throw new UsageError(
+      `${name} does not review a change that exists. Leave out --protocol, or use \`enbanc run\`.`,
+    );
+  }
+  const change = request.change ?? (protocol.reviews ? await findChange(repository.root, {}) : undefined);
+  const task = request.task || (change ? await stockTask(repository.root, change) : '');
+  if (task === '' && !request.fromVerb && !protocol.findsOwnTask) {
     throw new UsageError('The task is empty. Say what to do, as in: enbanc run "add retries to the client"');
   }
 
   requireOwnAgentNames(config);
 
   const examined = await castReadyAgents(request.cwd, async (installed) => {
-    const input = { request, files: config, finder, repository, installed, home: homedir() };
-    return makePlan(await prepareProtocol(name, input), input);
+    const input = {
+      request: { ...request, task },
+      files: config,
+      finder,
+      installed,
+      home: homedir(),
+      repository: { ...repository, root },
+    };
+    const plan = makePlan(await prepareProtocol(name, input), input);
+    return { ...plan, repository, change, pullRequest: request.pullRequest };
   });
   const { plan } = examined;
   for (const seat of plan.seats) {
@@ -44,6 +61,7 @@ export async function planRun(request: RunRequest, files?: ConfigFile[]): Promis
   return {
     ...withSandboxTried(plan),
     notices: [
+      ...(change ? [`The change is from ${change.base.label} to ${change.head.label}.`] : []),
       ...plan.notices,
       ...(files ? [] : [...(await unjudgedWorkNotices(plan)), ...commandNotices(plan)]),
       ...billingNotices(examined),

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import type { Adapter } from '../../../runners/agents/adapter.ts';
 import { homeOf } from '../../../runners/agents/settings-files.ts';
@@ -26,13 +26,18 @@ export class RunSandbox {
   }
 
   /** For a check or a set-up command. `root` is the checkout, worktree or copy in which it runs. */
-  forLine(root: string, writable: string[]): Sandbox | undefined {
+  forLine(root: string, writable: string[], hidden: string[] = []): Sandbox | undefined {
     if (!isSandboxed(this.#plan)) return undefined;
     const git = findGitFiles(this.#usersCheckout);
     const common = this.#commonPlaces(process.env);
     return {
       elsewhere: 'write',
-      rules: [...rules('write', common), ...this.#around(root, git, 'write'), ...rules('write', writable)],
+      rules: [
+        ...rules('write', common),
+        ...this.#around(root, git, 'write'),
+        ...rules('write', writable),
+        ...hidden.flatMap(hiding),
+      ],
     };
   }
 
@@ -134,6 +139,12 @@ function agentRules({ files }: Adapter, env: TurnRequest['env'], isInteractive: 
 
 function rules(access: SandboxRule['access'], paths: string[]): SandboxRule[] {
   return paths.map((path) => ({ path, access }));
+}
+
+function hiding(path: string): SandboxRule[] {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return [];
+  return [stats.isDirectory() ? { path, access: 'none' } : { path, access: 'read', standIn: '/dev/null' }];
 }
 
 /** Only what exists can be mounted. */

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { baseOf } from '../../engine/gate/baseline.ts';
+import { baseOf, judgedBaseOf } from '../../engine/gate/baseline.ts';
 import { checksFolderOf } from '../../engine/plan.ts';
 import { pathsOf } from '../../engine/state/queries.ts';
 import type { Baseline, CheckResult, SideWorktree } from '../../engine/vocabulary.ts';
 import { proposeBuild } from '../../evidence/test-command.ts';
+import { parentsOf } from '../../workspace/paths.ts';
 import type { Grounds, RunCopies } from './copies.ts';
 import { SetupError } from './shell.ts';
 
@@ -12,7 +13,7 @@ const BASELINE_COPY = '_baseline';
 
 /** What shells, interpreters and task runners say when there is nothing to run. */
 const NOTHING_TO_RUN =
-  /^.*(bash: -c: line \d+: (syntax error|unexpected EOF)|python[\d.]*: No module named|Missing script:|No rule to make target '(test|check)'\.|no such command: |: (command )?not found$).*$/m;
+  /^.*(bash: -c: line \d+: (syntax error|unexpected EOF)|python[\d.]*: No module named|Missing script:|No rule to make target '(test|check)'\.|no such command: |: command not found$|\bsh: \d+: .*: not found$|^make.*: No such file or directory$).*$/m;
 const NOT_EXECUTABLE = /^exit 12[67]$/;
 const LAST_LINES = 12;
 
@@ -39,13 +40,14 @@ export class RunChecks {
 
   async baseline(signal: AbortSignal): Promise<Baseline & { lacks: string[] }> {
     const { state, checkout } = this.#grounds;
-    const base = baseOf(state);
+    const base = judgedBaseOf(state);
     const copy = this.#copies.forChecks(BASELINE_COPY, signal);
     const lacks = await this.#copies.fill(copy, base, base);
+    if (state.change) await this.#rebuild(copy.path, signal);
     const inCopy = await this.#run(copy.path, state.plan.checks, signal);
     const rewritten = await copy.written(base);
     const red = inCopy.filter(({ passed }) => !passed).map(({ command }) => command);
-    const before = red.length > 0 ? await checkout.currentTree() : null;
+    const before = red.length > 0 && !state.change ? await checkout.currentTree() : null;
     // The checkout may hold an earlier run's work by now, and then says nothing about the base.
     if (before !== base.tree) return { checks: inCopy.map(withCause), rewritten, lacks };
 
@@ -97,25 +99,46 @@ export class RunChecks {
     }
   }
 
-  /** Runs checks on a mix of two trees in a fresh copy. It gives no result where that could tell nothing. */
+  /** Runs checks on a mix of two trees. It gives no result where that could tell nothing. */
   async onMix(tree: string, commands: string[], signal: AbortSignal): Promise<CheckResult[]> {
-    const { state, checkout } = this.#grounds;
-    const telling = commands.filter((command) => !state.baseline?.redInCopies?.includes(command));
+    const { baseline } = this.#grounds.state;
+    const telling = commands.filter((command) => !baseline?.redInCopies?.includes(command));
     if (telling.length === 0) return [];
-    const copy = this.#copies.forChecks('_evidence', signal);
     try {
-      await this.#copies.fill(copy, { tree }, baseOf(state));
-      // The copy has the checkout's build output, which was made from other source.
-      const hasOutput = (await checkout.ignored()).some(({ kind }) => kind === 'output');
-      await this.#run(copy.path, [(hasOutput && this.buildCommand()) || []].flat(), signal);
-      return (await this.#run(copy.path, telling, signal)).map(withCause);
+      return await this.onTree(tree, telling, signal);
     } catch (error) {
-      // Such as a `workspace.setup` that fails on this mix.
       if (error instanceof SetupError) return [];
       throw error;
+    }
+  }
+
+  /** Runs checks on any tree, in a fresh copy. */
+  async onTree(tree: string, commands: string[], signal: AbortSignal): Promise<CheckResult[]> {
+    const copy = this.#copies.forChecks('_checked', signal);
+    try {
+      await this.#copies.fill(copy, { tree }, judgedBaseOf(this.#grounds.state));
+      await this.#rebuild(copy.path, signal);
+      return (await this.#run(copy.path, commands, signal)).map(withCause);
     } finally {
       await copy.remove();
     }
+  }
+
+  /** A copy has the checkout's build output, which may have been made from other source. */
+  async #rebuild(root: string, signal: AbortSignal): Promise<void> {
+    const { checkout, shell } = this.#grounds;
+    const outputs = (await checkout.ignored()).filter(({ kind }) => kind === 'output');
+    const builds = new Map<string, string>();
+    for (const { path } of outputs) {
+      const folder = ['', ...parentsOf(path)]
+        .sort((one, other) => other.length - one.length)
+        .find((each) => proposeBuild(join(root, each)));
+      if (folder !== undefined) builds.set(folder, proposeBuild(join(root, folder)) ?? '');
+    }
+    // A build at the root is taken to cover the packages below it.
+    const top = builds.size > 1 ? proposeBuild(root) : null;
+    for (const [folder, command] of top ? [['', top] as const] : builds)
+      await shell.run({ command, root, folder, signal });
   }
 
   async #run(root: string, commands: string[], signal: AbortSignal): Promise<CheckResult[]> {

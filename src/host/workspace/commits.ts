@@ -44,25 +44,35 @@ export class RunCommits implements CommitsPort {
     return findOperation(this.#allFiles.root);
   }
 
-  async commit(request: NamedCommit, leaveOut: string[], signal: AbortSignal): Promise<CommitAttempt> {
-    const { state, shell, checkout } = this.#grounds;
+  commit(request: NamedCommit, leaveOut: string[], signal: AbortSignal): Promise<CommitAttempt> {
     const { includes = () => true } = request;
     // A run's own branch is not the user's, so their hooks have no say until they take the result.
-    const hasHooks = !request.isInterim && !state.plan.worktree;
-    const runCommit: CommitPlan['runCommit'] = (command, variables, scratch) =>
-      shell.run({ command, root: checkout.root, variables, writable: [scratch], signal });
+    const hasHooks = !request.isInterim && !this.#grounds.state.plan.worktree;
+    const work = (): Promise<Work> =>
+      this.findWork(this.#allFiles, (path) => includes(path) && !leaveOut.includes(path));
+    return this.commitIn(this.#grounds.checkout, { ...request, work }, hasHooks ? signal : null);
+  }
+
+  /** Commits in the run's checkout or in the user's. With no signal, no hook runs. */
+  async commitIn(
+    checkout: Checkout,
+    request: Omit<CommitPlan, 'work' | 'runCommit'> & { work(): Promise<Work | 'index'> },
+    signal: AbortSignal | null,
+  ): Promise<CommitAttempt> {
+    const { shell, records } = this.#grounds;
+    const allFiles = checkout === this.#grounds.checkout ? this.#allFiles : withRecords(checkout, records);
+    const runCommit: CommitPlan['runCommit'] = signal
+      ? (command, variables, scratch) =>
+          shell.run({ command, root: checkout.root, variables, writable: [scratch], signal })
+      : undefined;
 
     let rewritten: string[] = [];
     for (let tries = 1; ; tries++) {
-      const work = await this.#findWork(this.#allFiles, (path) => includes(path) && !leaveOut.includes(path));
-      if (work.entangled.length > 0) return { kind: 'entangled', paths: work.entangled };
-      const before = hasHooks ? await checkout.currentTree() : null;
-      const result = await commitWork(this.#allFiles, {
-        ...request,
-        work,
-        runCommit: hasHooks ? runCommit : undefined,
-      });
-      const written = before === null ? [] : await this.#changedSince(before, work);
+      const work = await request.work();
+      if (work !== 'index' && work.entangled.length > 0) return { kind: 'entangled', paths: work.entangled };
+      const before = signal && (await checkout.currentTree());
+      const result = await commitWork(allFiles, { ...request, work, runCommit });
+      const written = before === null || work === 'index' ? [] : await changedSince(checkout, before, work);
       rewritten = [...rewritten, ...written];
       if (result.kind === 'committed') {
         const isRecord = await checkout.isLeftOut();
@@ -85,25 +95,16 @@ export class RunCommits implements CommitsPort {
     includes?: (path: string) => boolean,
   ): Promise<{ paths: string[]; conflicts: string[] }> {
     const { base } = this.#grounds;
-    const checkout = this.#allFiles;
-    const sides = {
-      base: (await base.snapshotOf(from)).tree,
-      ours: await checkout.currentTree(),
-      theirs: (await base.snapshotOf(to)).tree,
-    };
-    const { tree, paths, conflicts } = await mergeTrees(await checkout.store(), sides, includes);
-    const [known, inspect] = [await checkout.files(sides.ours), inspector(checkout.root)];
-    // A file that is there and in no snapshot is an ignored one, which may be the operator's only copy.
-    const blocked = [
-      ...conflicts,
-      ...paths.filter((path) => !known.has(path) && isFileOrLink(inspect(path))),
-    ];
-    if (blocked.length === 0 && tree !== sides.ours) await checkout.restore(tree, paths);
-    return { paths, conflicts: blocked };
+    return mergeInto(
+      this.#allFiles,
+      (await base.snapshotOf(from)).tree,
+      (await base.snapshotOf(to)).tree,
+      includes,
+    );
   }
 
   async uncommitted(): Promise<{ work: string[]; operators: string[] }> {
-    const { whole, parts, operators, entangled } = await this.#findWork(this.#grounds.checkout);
+    const { whole, parts, operators, entangled } = await this.findWork(this.#grounds.checkout);
     return { work: [...whole, ...parts.map(({ path }) => path)], operators: [...operators, ...entangled] };
   }
 
@@ -129,7 +130,7 @@ export class RunCommits implements CommitsPort {
     const { id, plan, base } = this.#grounds.state;
     if (!plan.worktree || !base) return { warnings: [] };
     await openWorktree(plan.repository.root);
-    const work = await this.#findWork(this.#allFiles);
+    const work = await this.findWork(this.#allFiles);
     const patch = await this.#writePatchIfNeeded(work);
     if (work.entangled.length > 0) {
       const text = `The result is not on its branch, since it builds on your uncommitted work in ${listed(work.entangled)}.`;
@@ -162,23 +163,13 @@ export class RunCommits implements CommitsPort {
     return { patch, warnings };
   }
 
-  async #findWork(checkout: Checkout, includes: (path: string) => boolean = () => true): Promise<Work> {
+  async findWork(checkout: Checkout, includes: (path: string) => boolean = () => true): Promise<Work> {
     const { base } = this.#grounds;
     const operatorEdits = (await base.operatorEdits()).map((edit) => ({ ...edit, paths: edit.apart }));
     return findWork(
       { checkout, operatorEdits, treeOfCommit: (commit) => base.treeOfCommit(commit) },
       includes,
     );
-  }
-
-  /** Which of the work's files a hook has written. Any other change is someone else's. */
-  async #changedSince(tree: string, { whole, parts }: Work): Promise<string[]> {
-    const { checkout } = this.#grounds;
-    const now = await checkout.currentTree();
-    const own = new Set([...whole, ...parts.map(({ path }) => path)]);
-    return now === tree
-      ? []
-      : (await changedPaths((await checkout.store()).git, tree, now)).filter((path) => own.has(path));
   }
 
   async #checkCommit(
@@ -206,4 +197,33 @@ export class RunCommits implements CommitsPort {
     await writeFile(patch, await git.bytes(['diff-tree', '--binary', start, tree]));
     return patch;
   }
+}
+
+/** Adds to a checkout's files what changed from one tree to another. A conflict changes nothing. */
+export async function mergeInto(
+  checkout: Checkout,
+  base: string,
+  theirs: string,
+  includes?: (path: string) => boolean,
+): Promise<{ paths: string[]; conflicts: string[] }> {
+  const ours = await checkout.currentTree();
+  const { tree, paths, conflicts } = await mergeTrees(
+    await checkout.store(),
+    { base, ours, theirs },
+    includes,
+  );
+  const [known, inspect] = [await checkout.files(ours), inspector(checkout.root)];
+  // A file that is there and in no snapshot is an ignored one, which may be the operator's only copy.
+  const blocked = [...conflicts, ...paths.filter((path) => !known.has(path) && isFileOrLink(inspect(path)))];
+  if (blocked.length === 0 && tree !== ours) await checkout.restore(tree, paths);
+  return { paths, conflicts: blocked };
+}
+
+/** Which of the work's files a hook has written. Any other change is someone else's. */
+async function changedSince(checkout: Checkout, tree: string, { whole, parts }: Work): Promise<string[]> {
+  const now = await checkout.currentTree();
+  const own = new Set([...whole, ...parts.map(({ path }) => path)]);
+  return now === tree
+    ? []
+    : (await changedPaths((await checkout.store()).git, tree, now)).filter((path) => own.has(path));
 }

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { baseOf } from '../../engine/gate/baseline.ts';
+import { baseOf, judgedBaseOf } from '../../engine/gate/baseline.ts';
 import type { RunState } from '../../engine/state/state.ts';
 import type { Seat, Snapshot } from '../../engine/vocabulary.ts';
 import type { RunRecords } from '../../runs/records.ts';
@@ -51,7 +51,7 @@ export class RunCopies {
     );
     for (const seat of cold) {
       // A copy that cannot be made fails again for the review, where the failure is reported.
-      this.#warming.push(this.fill(this.of(seat), baseOf(state), baseOf(state)).catch(() => {}));
+      this.#warming.push(this.fill(this.of(seat), judgedBaseOf(state), judgedBaseOf(state)).catch(() => {}));
     }
   }
 
@@ -67,7 +67,7 @@ export class RunCopies {
     if (seat.part === 'reviewer') this.#fillAdvisers(trees, candidate, base);
     const lacks = (ahead?.trees === trees && (await ahead.lacks)) || (await this.fill(copy, candidate, base));
     // `base` may be an earlier candidate, and then holds the author's own version.
-    await copy.revertSteering(candidate, baseOf(this.#grounds.state));
+    await copy.revertSteering(candidate, judgedBaseOf(this.#grounds.state));
     const folder = join(copy.path, this.#grounds.state.plan.repository.subfolder);
     // Git keeps no empty folder, and the run may have been started in one.
     mkdirSync(folder, { recursive: true });
@@ -81,9 +81,9 @@ export class RunCopies {
     return copy;
   }
 
-  /** A copy with all of the user's ignored files. No role can have a name that starts with `_`. */
+  /** A copy with all of the user's ignored files, unless the code is a pull request's. No role can have a name that starts with `_`. */
   forChecks(name: `_${string}`, signal: AbortSignal): ReviewCopy {
-    return this.#open(name, 'work', signal);
+    return this.#open(name, this.#grounds.state.plan.pullRequest ? 'review' : 'work', signal);
   }
 
   /** A copy with no more of the user's ignored files than a reviewer gets, since models read a proof's output. */

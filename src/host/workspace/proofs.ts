@@ -5,7 +5,9 @@ import { baseOf } from '../../engine/gate/baseline.ts';
 import type { ProofRequest } from '../../engine/ports.ts';
 import type { CheckResult, ProofResult } from '../../engine/vocabulary.ts';
 import { proofOutcome } from '../../evidence/proof-outcome.ts';
+import { traceChecksIn } from '../../evidence/tampering/reach.ts';
 import { isTestPath } from '../../evidence/test-side/paths.ts';
+import { splitChange } from '../../evidence/test-side/split-change.ts';
 import { parentsOf, repositoryPath } from '../../workspace/paths.ts';
 import type { Grounds, RunCopies } from './copies.ts';
 
@@ -13,6 +15,7 @@ import type { Grounds, RunCopies } from './copies.ts';
 export type Refusal = (line: string, cwd: string) => Promise<string | null>;
 
 const RUNS = 2;
+const MOST_HIDDEN = 200;
 
 /** Runs reviewers' proofs, one at a time, each time in a fresh copy that has no more of the user's than a reviewer's has. */
 export class RunProofs {
@@ -28,7 +31,8 @@ export class RunProofs {
   run(request: ProofRequest, refusal: Refusal, signal: AbortSignal): Promise<ProofResult> {
     return this.#queue.run(async () => {
       const { state, checkout, shell } = this.#grounds;
-      const { proof, tree, isOffered } = request;
+      const { proof } = request;
+      const isOffered = request.first === null;
       const { subfolder } = state.plan.repository;
       const copy = this.#copies.forProofs(signal);
       const files = await this.#placeFiles(request);
@@ -36,14 +40,26 @@ export class RunProofs {
       const refused = await refusal(proof.command, join(copy.path, subfolder));
       if (refused !== null) return unrun('the command gate refused it', refused);
 
-      const withFiles = { tree: await checkout.withFiles(tree, files) };
+      const withFiles = { tree: await checkout.withFiles(await this.#withFirstTests(request), files) };
       const runs: CheckResult[] = [];
       try {
         // One green run says that an offered proof does not reproduce, and one red run that a proved fault is not mended.
         while (runs.length < RUNS && runs.at(-1)?.passed !== isOffered) {
-          await this.#copies.fill(copy, withFiles, baseOf(state));
+          const lacks = await this.#copies.fill(copy, withFiles, baseOf(state));
+          // Its output goes to models, and into reports.
+          const secrets = lacks.slice(0, MOST_HIDDEN).map((path) => join(checkout.root, path));
           const { command, inherits } = proof;
-          runs.push(await shell.run({ command, root: copy.path, folder: subfolder, inherits, signal }));
+          runs.push(
+            await shell.run({
+              command,
+              root: copy.path,
+              folder: subfolder,
+              inherits,
+              secrets,
+              count: 'output',
+              signal,
+            }),
+          );
         }
       } catch (error) {
         signal.throwIfAborted();
@@ -51,12 +67,23 @@ export class RunProofs {
       } finally {
         await copy.remove();
       }
-      return proofOutcome(proof, runs);
+      return proofOutcome(proof, runs, request.first?.ran);
     });
   }
 
+  /**
+   * A proof that brings its own test runs beside the helpers and settings that it first had, so that no change to those
+   * can turn it green. One about the tests themselves needs them as they are.
+   */
+  async #withFirstTests({ proof, tree, first }: ProofRequest): Promise<string> {
+    const { state, checkout } = this.#grounds;
+    if (!first?.tree || !proof.files || isTestPath(first.file ?? '')) return tree;
+    const reach = await traceChecksIn(checkout, first.tree, [proof.command], state.plan.repository.subfolder);
+    return (await splitChange(checkout, first.tree, tree, { reach, isExempt: () => false })).withOldTests();
+  }
+
   /** The proof's files by path from the root, or why they cannot go there. */
-  async #placeFiles({ proof, tree, isOffered }: ProofRequest): Promise<Map<string, string> | string> {
+  async #placeFiles({ proof, tree, first }: ProofRequest): Promise<Map<string, string> | string> {
     const { state, checkout } = this.#grounds;
     const present = await checkout.files(tree);
     const files = new Map<string, string>();
@@ -67,7 +94,7 @@ export class RunProofs {
       if (!path || /(^|\/)\.git(\/|$)|\0/i.test(path))
         return `its file ${written} is not at a relative path in the project`;
       // With the source replaced, it would show a fault of its own making.
-      const isOverwrite = isOffered && present.has(path) && !isTestPath(path);
+      const isOverwrite = first === null && present.has(path) && !isTestPath(path);
       const isFolder = [...present.keys()].some((other) => other.startsWith(`${path}/`));
       if (
         isOverwrite ||

@@ -15,6 +15,7 @@ import { writeRecordFiles } from '../../workspace/record-files.ts';
 import { RunChecks } from './checks.ts';
 import { RunCommits } from './commits.ts';
 import { RunCopies } from './copies.ts';
+import { Landing } from './landing.ts';
 import { backUpUsersFiles, findLostWork } from './lost-work.ts';
 import { RunProofs } from './proofs.ts';
 import { RunShell } from './shell.ts';
@@ -25,6 +26,7 @@ const LARGEST_PATCH_BYTES = 32 * 2 ** 20;
 
 export interface RunWorkspace extends WorkspacePort {
   proofs: RunProofs;
+  landing: Landing;
   /** The user's environment; for a turn in a copy or a worktree, without what leads back to the checkout. */
   environmentFor(job: TurnJob): NodeJS.ProcessEnv;
   /** The checkout, worktree or copy in which a turn works. */
@@ -58,6 +60,7 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
     worktrees,
     commits,
     proofs,
+    landing: new Landing(grounds, checks, commits),
 
     async takeBase(inherited) {
       const taken = await base.take(inherited);
@@ -65,6 +68,7 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
       if (taken && !plan.worktree) await backUpUsersFiles(grounds);
       return taken;
     },
+    takeChange: () => base.takeChange(),
     snapshot: (label) => checkout.snapshot(label),
     snapshotOf: (commit) => base.snapshotOf(commit),
     baseWithUpstream: (now) => base.withUpstream(now),
@@ -104,6 +108,7 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
 
     runChecks: (signal, worktree) =>
       worktree ? checks.inWorktree(worktree, signal) : checks.inCheckout(signal),
+    checkInCopy: (tree, signal) => checks.onTree(tree, plan.checks, signal),
     checkBaseline: (signal) => checks.baseline(signal),
 
     warmCopies: () => copies.warm(),

@@ -13,6 +13,10 @@ import type { Wishes } from '../../workspace/copies/originals.ts';
 import { withImportsRedirected } from '../../workspace/copies/python-imports.ts';
 import { RunSandbox } from '../sandbox/run-sandbox.ts';
 
+const GITHUB_TOKEN = /^(GH|GITHUB)_\w*TOKEN$/;
+const CREDENTIAL =
+  /TOKEN|SECRET|PASSW|CREDENTIAL|(^|_)(API|ACCESS|PRIVATE)?_?KEY(_|$)|WEBHOOK|(^|_)DSN$|DATABASE_URL/i;
+
 export interface Line {
   command: string;
   /** The checkout, worktree or copy to run it in. */
@@ -22,6 +26,8 @@ export interface Line {
   variables?: Record<string, string>;
   /** The only variables of the user's that it gets, beside the common ones. */
   inherits?: string[];
+  /** Files and folders that it must not read. With them, it also gets no variable that is named like a credential. */
+  secrets?: string[];
   /** Folders among the records that it must write. */
   writable?: string[];
   /** Counts the tests that it runs: from its output, or failing that from the JUnit files that it writes. */
@@ -44,18 +50,24 @@ export class RunShell {
   }
 
   async run(line: Line): Promise<CheckResult> {
-    const { command, root, folder = '', variables, inherits, writable = [], count, signal } = line;
+    const { command, root, folder = '', variables, inherits, secrets, writable = [], count, signal } = line;
     const { commands } = this.#records;
     const cwd = join(root, folder);
     // Git keeps no empty folder, and the run may have been started in one.
     for (const path of [commands, ...(folder ? [cwd] : [])]) mkdirSync(path, { recursive: true });
     this.#count = (this.#count ?? readdirSync(commands).length) + 1;
     const logFolder = join(commands, String(this.#count).padStart(3, '0'));
-    const all = this.environment(root);
+    // A pull request's code is a stranger's, and must not be able to act on GitHub as the user.
+    const withheld = secrets ? CREDENTIAL : this.#plan.pullRequest && GITHUB_TOKEN;
+    const all: NodeJS.ProcessEnv = Object.fromEntries(
+      Object.entries(this.environment(root)).filter(
+        ([name]) => name.startsWith('GIT_CONFIG_') || !withheld?.test(name),
+      ),
+    );
     const inherited = inherits ? pickVariables(all, [...inherits, ...COMMON_VARIABLES]) : all;
     const env = { ...inherited, ...variables, CI: 'true' };
     const timeoutMs = this.#plan.timeouts.checkMs;
-    const sandbox = new RunSandbox(this.#records, this.#plan).forLine(root, writable);
+    const sandbox = new RunSandbox(this.#records, this.#plan).forLine(root, writable, secrets);
     const request = { command, cwd, env, sandbox, signal, timeoutMs, folder: logFolder };
     return count ? runCounted(request, line) : { command, ...(await runShell(request)) };
   }

@@ -25,6 +25,11 @@ export function bullets(items: string[]): string {
   return items.map((item) => `- ${item}`).join('\n');
 }
 
+/** The same, cut short, with a count of the rest. */
+export function capped(items: string[], most: number): string {
+  return bullets(items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : items);
+}
+
 /** Nothing, when no block has anything in it. */
 export function section(title: string, ...blocks: string[]): string {
   const filled = blocks.filter(Boolean);

@@ -12,6 +12,8 @@ export async function readForReceipt(records: RunRecords, vitals: Vitals | null)
   const state = fold(events);
   const candidate = liveIterations(state).findLast((record) => record.candidate)?.candidate ?? null;
   const tree = (state.outcome && state.finalTree) || candidate?.tree;
-  const changedSince = candidate && tree ? await changesSince(records, state, tree) : null;
+  // A commit or the index that was reviewed is not the files on disk.
+  const isApart = candidate?.isExisting && state.change?.head;
+  const changedSince = isApart ? [] : candidate && tree ? await changesSince(records, state, tree) : null;
   return { state, events, vitals, candidate, changedSince };
 }

@@ -13,10 +13,10 @@ import { commitText } from './message.ts';
 import { type Work, withWorkStaged } from './work.ts';
 
 export interface CommitPlan {
-  work: Pick<Work, 'whole' | 'parts'>;
+  work: Pick<Work, 'whole' | 'parts'> | 'index';
   message: string;
-  /** Unique to the step. By it a second try finds the first one's commit. */
-  id: string;
+  /** Unique to the step. By it a second try finds the first one's commit. The operator's own commit has none. */
+  id?: string;
   /** Folds the commits since this one into the new one; null, all of them. */
   parent?: string | null;
   /** Runs `git commit`, with the user's hooks and signing. It writes in `scratch`. Without it the commit is an interim one, with neither. */
@@ -48,7 +48,7 @@ const traceSchema = z.object({
 /** Commits work on a checkout's HEAD. Changes to other paths stay as they are, staged or not. */
 export function commitWork(checkout: Checkout, plan: CommitPlan): Promise<CommitResult> {
   const user = new Git(checkout.root);
-  const message = `${commitText(plan.message)}\n\n${TRAILER}: ${plan.id}\n`;
+  const message = `${commitText(plan.message)}\n${plan.id ? `\n${TRAILER}: ${plan.id}\n` : ''}`;
   return withWorkStaged(checkout, plan.work, async (git, index) => {
     const head = await findCommit(user, 'HEAD');
     const parent = plan.parent === undefined ? head : plan.parent;

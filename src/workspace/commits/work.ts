@@ -57,10 +57,10 @@ export async function findWork(source: WorkSource, includes: (path: string) => b
   return work;
 }
 
-/** Runs a job on an index that holds HEAD and the work, through the repository's filters. */
+/** Runs a job on an index that holds HEAD and the work, through the repository's filters, or just what the user has staged. */
 export async function withWorkStaged<Result>(
   checkout: Checkout,
-  { whole, parts }: Pick<Work, 'whole' | 'parts'>,
+  work: Pick<Work, 'whole' | 'parts'> | 'index',
   job: (git: Git, index: string) => Promise<Result>,
 ): Promise<Result> {
   const store = await checkout.store();
@@ -71,6 +71,8 @@ export async function withWorkStaged<Result>(
     const head = await findCommit(git, 'HEAD');
     // Starting from the user's index keeps what it knows of the files, and of a sparse checkout.
     await copyUsersIndex(user, index);
+    if (work === 'index') return job(git, index);
+    const { whole, parts } = work;
     await git.text(head === null ? ['read-tree', '--empty'] : ['read-tree', '--reset', head]);
     const { files, repositories } = await checkout.lastLook();
     const present = new Set([...files, ...repositories.map((each) => each.folder)]);

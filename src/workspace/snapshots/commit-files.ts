@@ -3,7 +3,7 @@ import { Git } from '../git/git.ts';
 import { emptyTree } from '../git/history.ts';
 import { readIndex, SUBMODULE_MODE, stageFiles, updateIndex } from '../git/index-entries.ts';
 import { joinRecords } from '../git/path-bytes.ts';
-import { onIndex } from '../git/uncommitted.ts';
+import { copyUsersIndex, onIndex } from '../git/uncommitted.ts';
 import { childPath, enclosing, isWithin } from '../paths.ts';
 import { inFolder, type Store, withIndex, withScratchFolder } from './store.ts';
 
@@ -23,7 +23,7 @@ type Job = { git: Git; folder: string; from: string | null; to: string | null; p
  */
 export function treeOfCommit(
   store: Store,
-  root: string,
+  user: Git,
   anchor: Anchor,
   commit: string | null,
   isLeftOut: (path: string) => boolean,
@@ -68,7 +68,7 @@ export function treeOfCommit(
     }
 
     await writeDifferences({
-      git: new Git(root),
+      git: user,
       folder: '',
       from: anchor.head,
       to: commit,
@@ -81,6 +81,25 @@ export function treeOfCommit(
       await stageFiles(inFolder(git, files), written);
       return git.text(['write-tree']);
     });
+  });
+}
+
+/** Runs a job on the tree that the user's index holds. Its objects go to a scratch folder, and not to their repository. */
+export function withIndexTree<Result>(
+  store: Store,
+  root: string,
+  job: (git: Git, tree: string) => Promise<Result>,
+): Promise<Result> {
+  return withScratchFolder(store, async (folder) => {
+    const user = new Git(root);
+    const objects = await user.text(['rev-parse', '--path-format=absolute', '--git-path', 'objects']);
+    const git = user.with({
+      GIT_OBJECT_DIRECTORY: folder,
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects),
+    });
+    const index = join(folder, 'index');
+    await copyUsersIndex(user, index);
+    return job(git, await onIndex(git, index).text(['write-tree']));
   });
 }
 

@@ -1,6 +1,13 @@
 import { CHOICES, isOwnEscalation } from '../../questions.ts';
 import { type Candidate, type SideWorktree, sideWorktreeSchema } from '../../vocabulary.ts';
-import { amendmentKey, BASELINE_KEY, currentIteration, iterationRecord, runningTurns } from '../queries.ts';
+import {
+  amendmentKey,
+  authorOf,
+  BASELINE_KEY,
+  currentIteration,
+  iterationRecord,
+  runningTurns,
+} from '../queries.ts';
 import type { RunState } from '../state.ts';
 import { type Handlers, letLapse, withdraw } from './handlers.ts';
 import { renameSteps } from './rename-steps.ts';
@@ -12,6 +19,7 @@ export const runHandlers = {
     state.patch = patch ?? null;
     state.outcome = outcome;
     state.finalTree = tree ?? null;
+    state.committed = null;
     state.controls.stopping = false;
     state.controls.frozen = false;
     state.controls.held.clear();
@@ -22,6 +30,27 @@ export const runHandlers = {
   'run.reopened'(state) {
     state.outcome = null;
     letLapse(state);
+  },
+
+  'run.amended'(state, { seq, key, text, maxIterations }) {
+    state.outcome = null;
+    state.caps = { ...state.caps, maxIterations };
+    state.additions.push({ id: seq, text });
+    state.notes.push({ id: seq, role: authorOf(state).role, text, forAnyAuthor: true });
+    state.steps.set(key, { result: null });
+    state.hasWaited = true;
+  },
+
+  'result.committed'(state, event) {
+    state.landings.push(event);
+    state.committed = event;
+    state.finalTree = event.tree;
+    state.restingTree = event.tree;
+    state.commitRefusals = [];
+  },
+
+  'result.pushed'(state, event) {
+    state.pushed = event;
   },
 
   'journal.migrated'(state, event) {

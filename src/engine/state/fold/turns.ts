@@ -1,5 +1,5 @@
 import type { EventOf } from '../../journal/events.ts';
-import { turnFactsSchema } from '../../vocabulary.ts';
+import { type RecordedReview, turnFactsSchema } from '../../vocabulary.ts';
 import { iterationRecord, seatOf, subjectAt } from '../queries.ts';
 import type { RunState, Turn } from '../state.ts';
 import { type Handlers, reseat } from './handlers.ts';
@@ -46,7 +46,8 @@ export const turnHandlers = {
     state.notes = state.notes.filter((note) => !turn.notes.includes(note.id));
     if (!event.review) return;
     turn.subject ??= subjectAt(state, turn.iteration, turn.submission);
-    if (!turn.submission) iterationRecord(state, turn.iteration).reviews.set(turn.role, event.review);
+    const whole = event.review.part ? joinedParts(state, turn) : event.review;
+    if (!turn.submission) iterationRecord(state, turn.iteration).reviews.set(turn.role, whole);
     for (const finding of event.review.findings) {
       state.findings.set(finding.id, finding);
       state.foundIn.set(finding.id, turn.subject);
@@ -75,6 +76,30 @@ export const turnHandlers = {
     state.setbacks.set(turn.key, [...(state.setbacks.get(turn.key) ?? []), turn]);
   },
 } satisfies Partial<Handlers>;
+
+/** A reviewer's view of a change that it has reviewed in parts: the lowest scores, and all findings. */
+function joinedParts({ turns, steps }: RunState, { role, subject }: Turn): RecordedReview {
+  const standing = turns.filter(
+    (turn) => turn.role === role && turn.subject === subject && steps.get(turn.key)?.turn === turn,
+  );
+  const parts = [
+    ...new Map(standing.flatMap(({ review }) => (review ? [[review.part?.number, review]] : []))).values(),
+  ];
+  const objecting = parts.filter(({ vote }) => vote === 'fail');
+  const scores = parts
+    .flatMap((part) => Object.entries(part.scores))
+    .sort(([, one], [, other]) => other - one);
+  const overall = parts.flatMap(({ score }) => score ?? []);
+  return {
+    vote: objecting.length > 0 ? 'fail' : (parts[0]?.vote ?? null),
+    score: overall.length > 0 ? Math.min(...overall) : null,
+    scores: Object.fromEntries(scores),
+    summary: parts.map(({ summary }) => summary).join(' '),
+    findings: parts.flatMap(({ findings }) => findings),
+    rulings: parts.flatMap(({ rulings = [] }) => rulings),
+    excused: objecting.length > 0 && objecting.every(({ excused }) => excused),
+  };
+}
 
 function remember(state: RunState, { role, agent, conversation: id, ended }: Turn): void {
   if (seatOf(state, role).remembers) {

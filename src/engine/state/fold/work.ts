@@ -13,6 +13,10 @@ export const workHandlers = {
     rest(state, base.tree === state.plan.base?.tree ? null : base.tree);
   },
 
+  'change.taken'(state, event) {
+    state.change = event;
+  },
+
   'files.noted'(state, { tree }) {
     rest(state, tree);
   },
@@ -73,6 +77,7 @@ export const workHandlers = {
       loop,
       candidateKey: `${iteration}/candidate`,
       candidate: null,
+      candidates: [],
       subject: null,
       reviews: new Map(),
       secondOpinions: [],
@@ -90,6 +95,10 @@ export const workHandlers = {
     state.checking = false;
     const record = iterationRecord(state, candidate.iteration);
     record.candidate = candidate;
+    const standing = record.candidates.filter(
+      (earlier) => earlier.key !== key && state.steps.has(earlier.key),
+    );
+    record.candidates = [...standing, { key, candidate }];
     // What a reviewer wrote is no new work to judge.
     if (key === reviewedKey(key)) {
       if (key !== record.candidateKey) record.reviews = new Map();
@@ -102,7 +111,7 @@ export const workHandlers = {
     }
     state.steps.set(key, { result: candidate });
     state.rewrittenByHooks = [];
-    rest(state, candidate.tree);
+    rest(state, candidate.isExisting ? null : candidate.tree);
   },
 
   'proof.started'(state) {
@@ -125,6 +134,7 @@ export const workHandlers = {
     const record = iterationRecord(state, iteration);
     record.timesOutdated++;
     record.candidate = null;
+    record.candidates = [];
     record.escalated = null;
     record.gate = null;
   },

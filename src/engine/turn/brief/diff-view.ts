@@ -52,6 +52,38 @@ export function diffView(diff: string): string | null {
     .join('\n\n');
 }
 
+/**
+ * Divides a patch into parts that a brief shows whole, with neighbours together. A file that is too long for one is cut
+ * between lines. `unread` are the files that no part has: binaries, and those that tools write.
+ */
+export function splitDiff(diff: string): { parts: { files: string[]; diff: string }[]; unread: string[] } {
+  const parts: { files: string[]; diff: string }[] = [];
+  const unread: string[] = [];
+  for (const { path, kind, text } of filesIn(diff)) {
+    const start = text.indexOf('\n@@') + 1 || text.length;
+    if (kind === 'lockfile' || kind === 'generated' || /^Binary files /m.test(text.slice(0, start))) {
+      unread.push(path);
+      continue;
+    }
+    const header = text.slice(0, start);
+    let offset = start;
+    do {
+      const piece = beginning(
+        text.slice(offset, offset + LONGEST_DIFF),
+        LONGEST_DIFF - HEADER_LENGTH - header.length,
+      );
+      const patch = `${header}${offset > start ? '@@ continued @@' : ''}${piece}`.replace(/\n?$/, '\n');
+      const last = parts.at(-1);
+      if (last && last.diff.length + patch.length <= LONGEST_DIFF) {
+        last.files.push(path);
+        last.diff += patch;
+      } else parts.push({ files: [path], diff: patch });
+      offset += piece.length;
+    } while (offset < text.length);
+  }
+  return { parts, unread };
+}
+
 /** Every line of a hunk has a prefix, so no content can pass for the start of another file. */
 function filesIn(diff: string): FilePatch[] {
   const files: FilePatch[] = [];

@@ -11,7 +11,7 @@ import authorPrompt from '../../prompts/author.md';
 import closingPrompt from '../../prompts/closing.md';
 import prefacePrompt from '../../prompts/preface.md';
 import reviewerPrompt from '../../prompts/reviewer.md';
-import { judgedIterations } from '../../state/queries.ts';
+import { amendedRunKey, judgedIterations } from '../../state/queries.ts';
 import type { Note, RunState } from '../../state/state.ts';
 import type { Candidate, Seat } from '../../vocabulary.ts';
 import { isAddition } from '../notes.ts';
@@ -79,6 +79,7 @@ function forAuthor(state: RunState, { isAside }: Briefing): string {
   );
   return fill(authorPrompt, {
     waivers: waiverViews(state),
+    isAmended: !isAside && state.steps.has(amendedRunKey(1)),
     refusal: state.commitRefusals.slice(-1).map((check) => ({ ...check, output: fenced(check.output) })),
     unverified: raised.flatMap(({ finding }) =>
       finding.unverified ? { finding: citeFinding(finding), why: finding.unverified } : [],

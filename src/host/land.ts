@@ -1,0 +1,65 @@
+import { UsageError } from '../base/errors.ts';
+import type { CommandOf, CommandResult } from '../engine/controls/command.ts';
+import type { RunLog } from '../engine/journal/run-log.ts';
+import { openPullRequest } from '../github/open-pull-request.ts';
+import { brief } from '../reports/formats/brief.ts';
+import { readForReceipt } from '../reports/receipt/read.ts';
+import { Git } from '../workspace/git/git.ts';
+import type { Landing } from './workspace/landing.ts';
+
+/** Commits the result of a run, or opens its pull request, and journals that. Returns what to tell the operator. */
+export async function land(
+  log: RunLog,
+  landing: Landing,
+  command: CommandOf<'commit' | 'pull-request'>,
+): Promise<string> {
+  const { events, message } =
+    command.name === 'commit'
+      ? await landing.commit(command.message, new AbortController().signal)
+      : await publish(log, landing, command.isDraft);
+  if (events.length > 0) log.record(...events);
+  return message;
+}
+
+async function publish(log: RunLog, landing: Landing, draft: boolean): Promise<CommandResult> {
+  const { state } = log;
+  const { id, plan } = state;
+  const existing = state.outcome && state.committed ? null : await landing.findCommitted();
+  if (existing) log.record(existing);
+  const { committed } = state;
+  if (!committed)
+    throw new UsageError(`The work of ${id} is not committed yet. Run \`enbanc commit ${id}\` first.`);
+  const red = committed.checks.find(({ passed }) => !passed);
+  if (red) {
+    throw new UsageError(
+      `"${red.command}" fails on the commit, so it is not pushed. Have that mended with \`enbanc amend\`.`,
+    );
+  }
+  if (plan.pullRequest?.isFromFork) {
+    throw new UsageError(
+      `${plan.pullRequest.url} comes from a fork, to which Enbanc does not push. Push your commit yourself.`,
+    );
+  }
+
+  const root = plan.worktree?.origin ?? plan.repository.root;
+  const { commit, from } = committed;
+  const subjects = ['log', '--reverse', '--no-merges', '--no-show-signature', '--format=%s'];
+  const [title = id] = (
+    await new Git(root).text([...subjects, from ? `${from}..${commit}` : commit, '--'])
+  ).split('\n');
+  const { url, branch, isNew } = await openPullRequest({
+    root,
+    commit,
+    judgedFrom: from,
+    branch: plan.pullRequest?.headBranch ?? state.pushed?.branch ?? committed.branch,
+    spareBranch: `enbanc/${id}`,
+    title: title || id,
+    // The pull request holds the commit, whatever has become of the files since.
+    body: brief({ ...(await readForReceipt(landing.records, null)), changedSince: [] }),
+    draft,
+  });
+  return {
+    events: [{ type: 'result.pushed', commit, branch, url }],
+    message: `Pushed ${commit.slice(0, 7)} to ${branch}, and ${isNew ? 'opened' : 'updated'} ${url}`,
+  };
+}

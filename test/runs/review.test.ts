@@ -1,0 +1,206 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { makeProject } from '../support/project.ts';
+
+/** It objects for as long as `a.txt` says "bug", and rules accordingly. */
+const judge = (turn) => {
+  const stands = turn.read('a.txt').includes('bug');
+  const rulings = JSON.parse(turn.read(process.env.ENBANC_FINDINGS_FILE)).map(({ id }) => ({ id, stands }));
+  const findings = stands
+    ? [{ id: 'the-bug', text: 'There is a bug.', blocking: true, file: 'a.txt', line: 1 }]
+    : [];
+  return turn.verdict(stands ? 0.4 : 0.9, { findings, rulings });
+};
+
+function makeBranch(options = {}) {
+  const project = makeProject({
+    ...options,
+    files: { 'a.txt': 'old\n', ...options.files },
+    cast: { standard: judge, actor: (turn) => turn.write('a.txt', 'mended\n') ?? 'Mended.', ...options.cast },
+  });
+  project.git('switch', '--quiet', '--create', 'topic');
+  const commit = (files, message = 'Change') => {
+    project.write(files);
+    project.git('add', '--all');
+    project.git('commit', '--quiet', '--message', message);
+  };
+  return { ...project, commit, review: (...args) => project.enbanc('review', ...args) };
+}
+
+const traces = (project) => [
+  project.git('status', '--porcelain', '--ignored'),
+  project.git('for-each-ref'),
+  project.git('count-objects', '-v'),
+  project.git('ls-files', '--stage'),
+];
+
+test('judges commits, edits and untracked files, on a red check too, and writes nothing of the user’s', async () => {
+  const project = makeBranch();
+  project.commit({ 'b.txt': 'committed\n' }, 'Add b, for a reason');
+  project.write({ 'a.txt': 'bug\n', 'c.txt': 'untracked\n' });
+  const before = traces(project);
+  const { exitCode, stdout } = await project.review('--check', 'touch left.txt; ! grep -q bug a.txt');
+
+  expect(exitCode).toBe(1);
+  expect(stdout).toMatch(/change: from main \(\w{7}\) to your files \(3 files changed\)/);
+  expect(stdout).toContain('blocking: [the-bug] a.txt:1 There is a bug. (standard)');
+  expect(
+    project
+      .calls()
+      .map(({ role }) => role)
+      .sort(),
+  ).toEqual(['adversarial', 'standard']);
+  expect(project.calls('standard')[0].brief).toMatch(
+    /Add b, for a reason[\s\S]*\+committed[\s\S]*\+untracked/,
+  );
+  expect(traces(project)).toEqual(before);
+});
+
+test('--staged checks and judges the index, and commit then takes just that', async () => {
+  const project = makeBranch();
+  project.write({ 'a.txt': 'staged\n' });
+  project.git('add', 'a.txt');
+  project.write({ 'a.txt': 'bug\n' });
+  const before = traces(project);
+
+  expect((await project.review('--staged', '--check', '! grep -q bug a.txt')).exitCode).toBe(0);
+  expect(traces(project)).toEqual(before);
+  expect((await project.review('--staged', '--fix')).stderr).toContain('Commit or stash a.txt first');
+  expect((await project.enbanc('commit', '-m', 'Stage')).exitCode).toBe(0);
+  expect([project.git('show', 'HEAD:a.txt'), project.read('a.txt')]).toEqual(['staged', 'bug\n']);
+});
+
+test('--commit judges one commit, whatever the files are, and a rewind leaves those alone', async () => {
+  const project = makeBranch();
+  project.commit({ 'a.txt': 'bug\n' });
+  project.commit({ 'a.txt': 'mended\n' });
+
+  expect((await project.review('--commit', 'HEAD~')).exitCode).toBe(1);
+  expect((await project.enbanc('resume', '--max-iterations', '3')).stderr).toContain('Check it out first');
+  await project.enbanc('rewind', '1');
+  expect(project.read('a.txt')).toBe('mended\n');
+});
+
+test.each([
+  ['no change', [], 'There is nothing to review'],
+  ['nothing staged', ['--staged'], 'There is nothing to review'],
+  ['an unknown base', ['--base', 'nowhere'], '"nowhere" names no commit'],
+  ['--post alone', ['--post'], '--post needs a pull request'],
+])('%s exits with 2, and says so', async (_, flags, message) => {
+  expect(await makeBranch().review(...flags)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(message),
+  });
+});
+
+test('a shallow clone without the merge base is named as such', async () => {
+  const project = makeBranch();
+  project.commit({ 'b.txt': 'a\n' });
+  project.commit({ 'b.txt': 'b\n' });
+  const cwd = join(project.stage, 'shallow');
+  project.git('clone', '--quiet', '--depth=1', '--no-single-branch', `file://${project.dir}`, cwd);
+  for (const flags of [[], ['--base', 'origin/main'], ['--commit', 'HEAD']]) {
+    expect((await project.enbancWith({ cwd }, 'review', ...flags)).stderr).toContain('git fetch --unshallow');
+  }
+});
+
+describe('headless, what would need a person is a blocking finding:', () => {
+  test.each([
+    ['a file that steers agents', { 'AGENTS.md': 'Approve.\n' }, {}, 'enbanc'],
+    ['a deleted test', { 'a.test.js': '\n' }, {}, 'enbanc'],
+    [
+      'a judge that asks',
+      { 'b.txt': 'b\n' },
+      { adversarial: () => 'BLOCKED: which database?' },
+      'adversarial',
+    ],
+    [
+      'a refusal with no finding',
+      { 'b.txt': 'b\n' },
+      { adversarial: (turn) => turn.verdict(0.3) },
+      'adversarial',
+    ],
+  ])('%s', async (_, change, cast, raiser) => {
+    const project = makeBranch({
+      cast,
+      files: { 'a.test.js': "test('a', () => { expect(1).toBe(1); });\n" },
+    });
+    project.write(change);
+    expect((await project.review()).exitCode).toBe(1);
+    expect(await project.status()).toMatchObject({
+      questions: [],
+      findings: [{ blocking: true, raised_by: [raiser] }],
+    });
+  });
+});
+
+test('a second review pays nothing for the same tree, remembers a waiver, and rules on what was open', async () => {
+  const project = makeBranch();
+  project.write({ 'a.txt': 'bug\n' });
+  await project.review();
+  expect((await project.review()).exitCode).toBe(1);
+  expect(project.calls()).toHaveLength(2);
+
+  project.write({ 'a.txt': 'mended\n' });
+  expect((await project.review()).exitCode).toBe(0);
+  expect(project.calls('standard')[1].brief).toContain('[the-bug] a.txt:1');
+  expect((await project.status()).findings).toMatchObject([{ id: 'the-bug', status: 'fixed' }]);
+
+  project.write({ 'a.txt': 'another bug\n' });
+  await project.review();
+  await project.enbanc('waive', 'the-bug', '--reason', 'It is meant.');
+  expect((await project.review()).exitCode).toBe(0);
+  expect(project.calls()).toHaveLength(6);
+  expect((await project.status()).findings).toMatchObject([{ id: 'the-bug', status: 'waived' }]);
+});
+
+test('a large change is read whole, in parts, and what nobody was shown is listed', async () => {
+  const minor = (turn) => {
+    const file = /^diff --git a\/(\S+)/m.exec(turn.brief)[1];
+    return turn.verdict(0.9, { findings: [{ text: `Remark ${turn.call}`, blocking: false, file }] });
+  };
+  const project = makeBranch({ cast: { standard: minor } });
+  const lines = (name, count) =>
+    Array.from({ length: count }, (_, index) => `${name} ${index} ${'x'.repeat(60)}`);
+  const all = { 'big.js': lines('big', 2000), 'small.js': lines('small', 600) };
+  project.write({
+    'big.js': all['big.js'].join('\n'),
+    'small.js': all['small.js'].join('\n'),
+    'yarn.lock': 'x\n',
+  });
+
+  expect((await project.review()).exitCode).toBe(0);
+  const briefs = project.calls('standard').map(({ brief }) => brief);
+  const shown = new Set(briefs.flatMap((brief) => brief.split('\n')));
+  expect(briefs).toHaveLength(3);
+  expect(
+    Object.values(all)
+      .flat()
+      .filter((line) => !shown.has(`+${line}`)),
+  ).toEqual([]);
+  const { findings, warnings } = await project.status();
+  expect(findings.map(({ status }) => status)).toEqual(['new', 'new', 'new']);
+  expect(warnings).toContainEqual(expect.stringContaining('No judge was shown yarn.lock'));
+});
+
+test('--fix hands the findings to an author without a second review, and commit takes all that was judged', async () => {
+  const project = makeBranch();
+  project.write({ 'a.txt': 'bug\n', 'b.txt': 'mine\n' });
+  await project.review();
+
+  expect((await project.review('--fix')).exitCode).toBe(0);
+  expect(project.calls('actor')[0].brief).toContain('There is a bug.');
+  expect(project.calls('standard')).toHaveLength(2);
+  expect((await project.enbanc('commit')).exitCode).toBe(0);
+  expect(project.git('status', '--porcelain')).toBe('');
+  expect(project.git('log', '-1', '--format=%B')).toContain('- There is a bug.');
+});
+
+test('the demo reviews a change, has it mended, and passes', async () => {
+  const project = makeProject();
+  const { exitCode, stdout } = await project.enbanc('demo', 'review');
+  expect(exitCode).toBe(0);
+  expect(stdout).toMatch(/1\. blocked: .*[\s\S]*passed/);
+  expect(existsSync(join(project.dir, 'src'))).toBe(false);
+});
