@@ -27,7 +27,10 @@ export function pool(
     given.flatMap(({ review }) => review?.findings ?? []).flatMap(({ id, blocking }) => (blocking ? id : [])),
   );
   const minor = findings.size - blockers.size;
-  const counts = [prose.counted(blockers.size, 'blocking finding'), ...(minor > 0 ? [`${minor} minor`] : [])];
+  const counts = [
+    blockers.size === 0 ? 'no blocking finding' : prose.counted(blockers.size, 'blocking finding'),
+    ...(minor > 0 ? [`${minor} minor`] : []),
+  ];
   const isUnread = given.length === 0 || skipped.length > 0 || given.every(({ review }) => !review);
   const reason = blockers.size > 0 ? 'open_findings' : isUnread ? 'not_reviewed' : null;
   return {

@@ -1,6 +1,6 @@
 // Measures Enbanc beside tmux, git and a bare Node. Name some benchmarks to run only those. docs/performance.md has the method.
 import { echo, flood, steady } from './panes.mjs';
-import { amongRuns, iteration, resume, start } from './runs.mjs';
+import { amongRuns, iteration, resume, review, start } from './runs.mjs';
 import { percentile, removeCodeCache } from './stage.mjs';
 import { enbanc, tmux } from './supervisors.mjs';
 
@@ -53,6 +53,16 @@ const BENCHMARKS = {
     );
     compare('an iteration, 20,000 files, two judges, ms', iterationMs, ['git status', gitStatusMs], 25);
     compare('the same against a tenth of the files, ms', iterationMs, ['at 2,000', small.iterationMs], 12);
+  },
+  async review() {
+    const [{ firstMs, laterMs, gitStatusMs }] = await inTurns(() => review(20_000));
+    compare(
+      'a first review of 50 files among 20,000, two judges, ms',
+      firstMs,
+      ['git status', gitStatusMs],
+      30,
+    );
+    compare('a later one, ms', laterMs, ['git status', gitStatusMs], 30);
   },
   async stored() {
     const [many, few] = await inTurns(

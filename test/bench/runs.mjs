@@ -25,8 +25,7 @@ export function start() {
 /** The agents' own time, a few milliseconds each, is left in. */
 export function iteration(files) {
   return onStage((stage) => {
-    for (let file = 0; file < files; file++)
-      stage.write(`project/src/${file % 200}/${file}.js`, `export const value = ${file};\n`.repeat(20));
+    writeSources(stage, files, 'value');
     stage.commitProject();
     stage.enbanc('run', 'Be measured', '--max-iterations', '5');
     const ends = eventsOf(stage).flatMap(({ type, at }) => (type === 'gate.decided' ? Date.parse(at) : []));
@@ -37,6 +36,24 @@ export function iteration(files) {
       ),
       gitStatusMs: mediansInTurns(() => stage.run('git', 'status'))[0],
     };
+  });
+}
+
+/** The whole command, for a change to 50 files: the project's first review, and one after a further change. */
+export function review(files) {
+  return onStage((stage) => {
+    writeSources(stage, files, 'value');
+    stage.commitProject();
+    // As in a clone.
+    stage.run('git', 'repack', '-a', '-d', '--quiet');
+    const reviewOf = (name) => {
+      writeSources(stage, 50, name);
+      const ms = timed(() => stage.enbanc('review', '--check', 'true'));
+      if (stage.status().outcome !== 'rejected') throw new Error('The review did not come to its end.');
+      return ms;
+    };
+    const [gitStatusMs] = mediansInTurns(() => stage.run('git', 'status'));
+    return { gitStatusMs, firstMs: reviewOf('first'), laterMs: reviewOf('later') };
   });
 }
 
@@ -77,6 +94,11 @@ export function resume(iterations) {
     await session.close();
     return { resumeMs, peakMb };
   });
+}
+
+function writeSources(stage, count, name) {
+  for (let file = 0; file < count; file++)
+    stage.write(`project/src/${file % 200}/${file}.js`, `export const ${name} = ${file};\n`.repeat(20));
 }
 
 function mediansInTurns(...commands) {

@@ -14,6 +14,8 @@ export async function establishBase(execution: Execution): Promise<CheckStanding
     if (!state.base) execution.record({ type: 'base.taken', base: await takeBase(execution) });
     if (state.plan.change && !state.change) execution.record(await takeChange(execution));
     if (state.baseline || state.plan.checks.length === 0) return;
+    // No author will work meanwhile, so the reviewers' copies are made beside the checks.
+    if (state.change) ports.workspace.warmCopies();
     execution.record({ type: 'checks.started', iteration: 0 });
     const { lacks, ...baseline } = await ports.workspace.checkBaseline(execution.signal);
     const lacking = lacks.length > 0 ? `lacks ${listed(lacks)}` : 'is in another folder';

@@ -65,10 +65,15 @@ function repliesOf({ turns, steps }: RunState): EarlierReview['replies'] {
   );
   return Object.fromEntries(
     standing.map(({ key, agent, model, result, review }) => {
+      // A place may have been given as a path in that run's copy.
+      const { findings } = result as { findings?: unknown };
+      const placed = Array.isArray(findings) && {
+        findings: findings.map((finding, index) => ({ ...finding, file: review?.findings[index]?.file })),
+      };
       const text =
         typeof result === 'string'
           ? result
-          : JSON.stringify({ ...(result as object), rulings: review?.rulings });
+          : JSON.stringify({ ...(result as object), ...placed, rulings: review?.rulings });
       return [replyKeyOf(key), { agent, model, text }];
     }),
   );

@@ -4,6 +4,7 @@ import { checksFolderOf } from '../../engine/plan.ts';
 import { pathsOf } from '../../engine/state/queries.ts';
 import type { Baseline, CheckResult, SideWorktree } from '../../engine/vocabulary.ts';
 import { proposeBuild } from '../../evidence/test-command.ts';
+import type { ReviewCopy } from '../../workspace/copies/review-copy.ts';
 import { parentsOf } from '../../workspace/paths.ts';
 import type { Grounds, RunCopies } from './copies.ts';
 import { SetupError } from './shell.ts';
@@ -21,6 +22,7 @@ const LAST_LINES = 12;
 export class RunChecks {
   readonly #grounds: Grounds;
   readonly #copies: RunCopies;
+  #baselineCopy: { copy: ReviewCopy; signal: AbortSignal } | null = null;
 
   constructor(grounds: Grounds, copies: RunCopies) {
     this.#grounds = grounds;
@@ -42,6 +44,7 @@ export class RunChecks {
     const { state, checkout } = this.#grounds;
     const base = judgedBaseOf(state);
     const copy = this.#copies.forChecks(BASELINE_COPY, signal);
+    this.#baselineCopy = { copy, signal };
     const lacks = await this.#copies.fill(copy, base, base);
     if (state.change) await this.#rebuild(copy.path, signal);
     const inCopy = await this.#run(copy.path, state.plan.checks, signal);
@@ -112,16 +115,33 @@ export class RunChecks {
     }
   }
 
+  /** Runs the checks on a change that is reviewed. The base's copy is set to it, which writes only the changed files. */
+  async onChange(tree: string, signal: AbortSignal): Promise<CheckResult[]> {
+    const { state } = this.#grounds;
+    const used = this.#baselineCopy;
+    if (used?.signal !== signal) return this.onTree(tree, state.plan.checks, signal);
+    return this.#runIn(used.copy, tree, state.plan.checks, signal);
+  }
+
   /** Runs checks on any tree, in a fresh copy. */
   async onTree(tree: string, commands: string[], signal: AbortSignal): Promise<CheckResult[]> {
     const copy = this.#copies.forChecks('_checked', signal);
     try {
-      await this.#copies.fill(copy, { tree }, judgedBaseOf(this.#grounds.state));
-      await this.#rebuild(copy.path, signal);
-      return (await this.#run(copy.path, commands, signal)).map(withCause);
+      return await this.#runIn(copy, tree, commands, signal);
     } finally {
       await copy.remove();
     }
+  }
+
+  async #runIn(
+    copy: ReviewCopy,
+    tree: string,
+    commands: string[],
+    signal: AbortSignal,
+  ): Promise<CheckResult[]> {
+    await this.#copies.fill(copy, { tree }, judgedBaseOf(this.#grounds.state));
+    await this.#rebuild(copy.path, signal);
+    return (await this.#run(copy.path, commands, signal)).map(withCause);
   }
 
   /** A copy has the checkout's build output, which may have been made from other source. */

@@ -108,7 +108,7 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
 
     runChecks: (signal, worktree) =>
       worktree ? checks.inWorktree(worktree, signal) : checks.inCheckout(signal),
-    checkInCopy: (tree, signal) => checks.onTree(tree, plan.checks, signal),
+    checkInCopy: (tree, signal) => checks.onChange(tree, signal),
     checkBaseline: (signal) => checks.baseline(signal),
 
     warmCopies: () => copies.warm(),
