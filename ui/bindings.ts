@@ -6,6 +6,8 @@ export interface Binding {
   scope: Scope;
   group: string;
   help: string;
+  /** A user's config may give its key to another action without finding it a new one. */
+  givesWay: boolean;
 }
 
 /** One table drives dispatch, the footer, the help and the docs. `cockpit/actions.ts` says what each action does. */
@@ -22,11 +24,18 @@ export const bindings = {
     waive: [['w'], 'Waive a finding for the rest of the run'],
     rewind: [['u'], 'Rewind to an earlier candidate, also when the run has finished'],
     act: [['a'], 'The protocol’s own actions, where it has any'],
-    fix: [['F'], 'After a review that failed: hand its findings to an author'],
-    amend: [['A'], 'After the run: add to its task, and go on'],
-    commit: [['C'], 'After a pass: commit the change, and nothing else'],
-    'pull-request': [['P'], 'After that: push the commit, and open or update a pull request'],
   }),
+  ...group(
+    'After the run',
+    'all',
+    {
+      fix: [['F'], 'After a review that failed: hand its findings to an author'],
+      amend: [['A'], 'After the run: add to its task, and go on'],
+      commit: [['C'], 'After a pass: commit the change, and nothing else'],
+      'pull-request': [['P'], 'After that: push the commit, and open or update a pull request'],
+    },
+    true,
+  ),
   ...group('Look', 'all', {
     verdicts: [['v'], 'Verdicts: the inspector, at the judge in focus or the one who objects'],
     diff: [['d'], 'Diff, with the findings beside their lines'],
@@ -96,9 +105,10 @@ function group<Name extends string>(
   name: string,
   scope: Scope,
   rows: Record<Name, [keys: string[], help: string]>,
+  givesWay = false,
 ): Record<Name, Binding> {
   const entries = Object.entries<[string[], string]>(rows);
   return Object.fromEntries(
-    entries.map(([action, [keys, help]]) => [action, { keys, scope, group: name, help }]),
+    entries.map(([action, [keys, help]]) => [action, { keys, scope, group: name, help, givesWay }]),
   ) as Record<string, Binding> as Record<Name, Binding>;
 }

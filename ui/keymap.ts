@@ -32,7 +32,9 @@ export class Keymap {
   }
 
   keysOf(action: Action): readonly string[] {
-    return this.#changed[action] ?? bindings[action].keys;
+    const { keys, givesWay } = bindings[action];
+    const taken = givesWay ? Object.values(this.#changed).flat() : [];
+    return this.#changed[action] ?? keys.filter((key) => !taken.includes(key));
   }
 
   /** The first scope that has the key wins. */

@@ -48,6 +48,8 @@ export async function enter(run: Run): Promise<Loop> {
       slices: (parsePlan(mailbox.read('PLAN.md')).slices ?? []).map(({ id }) => id),
     };
   });
+  // An amendment gets as many iterations as the goal had.
+  if (run.amendment !== null) settings.maxIterations += found.state.iteration ?? 0;
   return { scope: run, settings, mailbox: new Mailbox(folder), found, plannedAt: {}, begun: [] };
 }
 
@@ -62,6 +64,7 @@ export async function findStart(loop: Loop): Promise<Start | Gate | null> {
   const start: Start = { number: done + 1, pass: 'full', repairs: 0, verdict, answer: null };
 
   if (status === 'shipped' || status === 'needs_retirement') {
+    if (loop.scope.amendment !== null) return start;
     const number = Math.max(done, 1);
     if (!(await confirmShip(loop))) return { ...start, number, pass: 'evaluation' };
     const gated = await gateShippedWork(loop, number);

@@ -52,15 +52,16 @@ export type Change = z.infer<typeof changeSchema>;
 /** What a review takes over from the last one on the same change. */
 export const earlierReviewSchema = z.object({
   run: z.string(),
-  /** The two ends that it judged last, and the paths at which they differ. */
+  /** The two ends that it judged last. */
   baseTree: z.string(),
   head: snapshotSchema,
-  paths: z.array(z.string()),
-  /** The blockers that it left open, and all that was waived. */
+  /** The blockers that it and the reviews before it left open, and all that was waived. */
   findings: z.array(
     z.object({
       finding: recordedFindingSchema,
       raisedBy: z.array(z.string()),
+      /** The base of the change in which it last stood. */
+      baseTree: z.string(),
       waiver: z.object({ reason: z.string(), isFalse: z.boolean() }).optional(),
       /** One that has reproduced. */
       proof: offeredProofSchema.extend({ first: proofResultSchema }).optional(),

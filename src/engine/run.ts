@@ -35,6 +35,8 @@ export interface Run<Role extends string = string, Options = unknown, Settings =
   readonly base: Base;
   /** In a protocol that `reviews`: the change that its first candidate is, unless an author works first. Null after `enbanc amend`. */
   readonly change: Change | null;
+  /** What `enbanc amend` has added, where `play` is called for that. Enbanc puts it in every brief itself. */
+  readonly amendment: string | null;
   /** The user's checks, and how each stood before any work. */
   readonly checks: CheckStanding[];
   /** The skills that a turn may name. */

@@ -30,18 +30,17 @@ export async function proposeMessage(state: RunState): Promise<string> {
   );
   // A review of commits has only its fixes left to commit, and its task is what those commits said.
   const isTaskDone = since > 0 || plan.pullRequest !== undefined || plan.task.startsWith(STOCK_TASK);
+  const mended = since > 0 ? [] : fixed.map(({ finding }) => finding.text.replaceAll(/\s+/g, ' '));
+  const names = listed(
+    paths.map((path) => basename(path)),
+    2,
+  );
   const asked = [
-    ...(isTaskDone ? [] : [plan.task]),
+    ...(!isTaskDone ? [plan.task] : mended.length > 0 ? [`Fix what the review found in ${names}`] : []),
     ...additions.flatMap(({ id, text }) => (id > since ? text : [])),
   ];
-  const mended = since > 0 ? [] : fixed.map(({ finding }) => finding.text.replaceAll(/\s+/g, ' '));
 
-  const [
-    first = `${mended.length > 0 ? 'Fix what the review found in' : 'Update'} ${listed(
-      paths.map((path) => basename(path)),
-      2,
-    )}`,
-  ] = asked;
+  const [first = `Update ${names}`] = asked;
   const sentence =
     first
       .trim()

@@ -1,9 +1,11 @@
 import { UsageError } from '../base/errors.ts';
+import { listed } from '../base/quantities.ts';
 import type { CommandOf, CommandResult } from '../engine/controls/command.ts';
 import type { RunLog } from '../engine/journal/run-log.ts';
 import { openPullRequest } from '../github/open-pull-request.ts';
 import { brief } from '../reports/formats/brief.ts';
 import { readForReceipt } from '../reports/receipt/read.ts';
+import { subjectLine } from '../workspace/commits/message.ts';
 import { Git } from '../workspace/git/git.ts';
 import type { Landing } from './workspace/landing.ts';
 
@@ -24,9 +26,10 @@ export async function land(
 async function publish(log: RunLog, landing: Landing, draft: boolean): Promise<CommandResult> {
   const { state } = log;
   const { id, plan } = state;
-  const existing = state.outcome && state.committed ? null : await landing.findCommitted();
+  const standing = await landing.standingCommit();
+  const existing = standing ? null : await landing.findCommitted();
   if (existing) log.record(existing);
-  const { committed } = state;
+  const committed = existing ? state.committed : standing;
   if (!committed)
     throw new UsageError(`The work of ${id} is not committed yet. Run \`enbanc commit ${id}\` first.`);
   const red = committed.checks.find(({ passed }) => !passed);
@@ -38,6 +41,13 @@ async function publish(log: RunLog, landing: Landing, draft: boolean): Promise<C
   if (plan.pullRequest?.isFromFork) {
     throw new UsageError(
       `${plan.pullRequest.url} comes from a fork, to which Enbanc does not push. Push your commit yourself.`,
+    );
+  }
+
+  const unjudged = await landing.unjudgedCommits(committed);
+  if (unjudged.length > 0) {
+    throw new UsageError(
+      `Nothing was pushed, since that would also send what nobody judged: ${listed(unjudged)}. Take that out of the branch, or push it yourself.`,
     );
   }
 
@@ -53,7 +63,8 @@ async function publish(log: RunLog, landing: Landing, draft: boolean): Promise<C
     judgedFrom: from,
     branch: plan.pullRequest?.headBranch ?? state.pushed?.branch ?? committed.branch,
     spareBranch: `enbanc/${id}`,
-    title: title || id,
+    // A protocol's own commits are named after its steps.
+    title: (plan.commits === null ? title : subjectLine(plan.task)) || id,
     // The pull request holds the commit, whatever has become of the files since.
     body: brief({ ...(await readForReceipt(landing.records, null)), changedSince: [] }),
     draft,

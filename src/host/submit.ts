@@ -33,6 +33,8 @@ export async function submit(
   if (command.name === 'commit' || command.name === 'pull-request')
     return land(log, workspace.landing, command);
   const callsAuthor = command.name === 'amend' || (command.name === 'resume' && command.caps.maxIterations);
+  if (callsAuthor && state.outcome && (command.name === 'amend' || state.plan.change))
+    await requireSameBranch(state, workspace);
   if (callsAuthor && state.plan.change && isOnlyReview(state)) {
     await requireCheckedOut(state.plan.repository.root, state.plan.change);
   }
@@ -91,6 +93,21 @@ async function requireSameHead({ iterations, plan, id }: RunState, workspace: Wo
   throw new UsageError(
     `HEAD has moved since ${id} last looked, so a rewind would replace newer work (a snapshot would keep it). ` +
       'If you mean that, use `enbanc rewind N --force`.',
+  );
+}
+
+/** On another branch, an author would work on other files than those that the run is about. */
+async function requireSameBranch(
+  { iterations, plan, id }: RunState,
+  workspace: WorkspacePort,
+): Promise<void> {
+  const last = iterations.findLast(({ candidate }) => candidate)?.candidate;
+  // A protocol that commits may move the checkout itself, and a commit under review is checked out by any branch that has it.
+  if (!last || plan.commits !== null || (last.isExisting && plan.change?.head.of === 'commit')) return;
+  const { branch } = await workspace.position();
+  if (branch === last.position.branch || (await workspace.currentTree()) === last.tree) return;
+  throw new UsageError(
+    `${id} worked on ${last.position.branch ?? 'a detached HEAD'}, and you are on ${branch ?? 'none'} with other files. Switch back first.`,
   );
 }
 

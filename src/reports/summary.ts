@@ -105,6 +105,8 @@ function nextSteps(state: RunState, vitals: Vitals | null): string[] {
   const resume = `\`enbanc resume ${id}\``;
   if (outcome === 'stopped') return [`Take it up again with ${resume}.`];
   if (outcome === 'rejected' && isOnlyReview(state)) {
+    if (currentIteration(state)?.candidate?.empty)
+      return ['There was nothing to review: the changes cancel out.'];
     return [
       `Hand the findings to an author: \`enbanc resume ${id} --max-iterations ${state.iterations.length + ITERATIONS_TO_FIX}\``,
       'Or mend them yourself, or `enbanc waive ID --reason …`, and then review again.',

@@ -63,7 +63,7 @@ describe('tests-first', () => {
 });
 
 test('review-only judges a branch with its uncommitted work, and has no author', async () => {
-  const first = await startRun('review-only', { files: FILES, agents: {} });
+  const first = await startRun('rivals', { files: FILES, agents: {} });
   first.sh('git switch -qc topic && echo a > a.txt && git add . && git commit -qm A && echo b > b.txt');
   const reviewer = ({ seat }) => (seat === 'reviewer' ? object('It is wrong.', 'a.txt') : approve());
   const run = await playRun('review-only', { dir: first.dir, agents: { reviewer } });

@@ -132,6 +132,30 @@ test('pr pushes just the commit, with the brief as its body, and updates the pul
   expect(github.tipOf(github.pulls[0].branch)).toBe(project.git('rev-parse', 'HEAD'));
 });
 
+test('pr sends no commit that the user has taken back, and none that holds unjudged work', async () => {
+  const { github, project } = await makeOnGitHub();
+  project.write({ 'private.txt': 'mine\n' });
+  await project.run();
+  await project.enbanc('commit');
+  project.git('reset', '--quiet', 'HEAD~');
+  expect((await project.enbanc('pr')).stderr).toContain('not committed yet');
+
+  project.commit('Everything');
+  expect((await project.enbanc('pr')).stderr).toMatch(/nobody judged: \w{7} Everything/);
+  expect(github.pulls).toEqual([]);
+  project.git('rm', '--quiet', '--cached', 'private.txt');
+  project.git('commit', '--quiet', '--amend', '--message', 'By hand');
+  expect((await project.enbanc('pr')).exitCode).toBe(0);
+});
+
+test('amend refuses to work on another branch’s files', async () => {
+  const project = makeProject({ config: ONE_JUDGE });
+  await project.run();
+  project.commit('Keep');
+  project.git('switch', '--quiet', '--create', 'other', 'HEAD~');
+  expect((await project.enbanc('amend', 'More')).stderr).toContain('Switch back first');
+});
+
 test('review --pr takes its config from the base, keeps the token from the checks, and posts one review', async () => {
   const standard = (turn) =>
     turn.verdict(0.4, { findings: [{ text: 'Wrong.', blocking: true, file: 'b.txt', line: 1 }] });

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { makeProject } from '../support/project.ts';
+import { makeRepository, openFolder } from '../support/repository.ts';
 
 /** It objects for as long as `a.txt` says "bug", and rules accordingly. */
 const judge = (turn) => {
@@ -153,6 +154,61 @@ test('a second review pays nothing for the same tree, remembers a waiver, and ru
   expect((await project.review()).exitCode).toBe(0);
   expect(project.calls()).toHaveLength(6);
   expect((await project.status()).findings).toMatchObject([{ id: 'the-bug', status: 'waived' }]);
+});
+
+test('a proved blocker outlasts a rename and a narrower review, though the judges miss it', async () => {
+  const standard = (turn) =>
+    turn.call > 1
+      ? turn.verdict(0.9)
+      : turn.verdict(0.4, {
+          findings: [
+            {
+              text: 'A fault.',
+              blocking: true,
+              file: 'c.js',
+              proof: { command: '! grep -rq fault --include=*.js .' },
+            },
+          ],
+        });
+  const project = makeBranch({ cast: { standard } });
+  project.commit({ 'c.js': 'fault\n' });
+  await project.review();
+  project.commit({ 'c.js': null, 'd.js': 'fault\n' });
+  project.write({ 'b.txt': 'b\n' });
+
+  expect((await project.review('--base', 'HEAD')).exitCode).toBe(0);
+  expect((await project.review()).exitCode).toBe(1);
+  expect((await project.status()).findings).toMatchObject([{ text: 'A fault.', proof: 'reproduced' }]);
+});
+
+test('a waiver does not cover another finding that has the same number', async () => {
+  const standard = (turn) => {
+    const text =
+      turn.call === 1
+        ? 'Missing length check in the name handler'
+        : 'Missing auth check in the admin handler';
+    return turn.verdict(0.4, { findings: [{ id: 'F1', text, blocking: true, file: 'a.txt' }] });
+  };
+  const project = makeBranch({ cast: { standard } });
+  project.write({ 'a.txt': 'one\n' });
+  await project.review();
+  await project.enbanc('waive', 'F1', '--reason', 'It is meant.');
+  project.write({ 'a.txt': 'two\n' });
+  expect((await project.review()).exitCode).toBe(1);
+});
+
+test('a staged move of a submodule is judged', async () => {
+  const library = makeRepository({ 'lib.js': 'one\n' });
+  const project = makeBranch();
+  project.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', library.dir, 'lib');
+  project.commit({});
+  const inner = openFolder(join(project.dir, 'lib'));
+  inner.write({ 'lib.js': 'two\n' });
+  inner.commit('Two');
+  project.git('add', 'lib');
+
+  expect((await project.review('--staged')).exitCode).toBe(0);
+  expect(project.calls('standard')[0].brief).toContain('-one\n+two');
 });
 
 test('a large change is read whole, in parts, and what nobody was shown is listed', async () => {

@@ -147,7 +147,8 @@ export const actions: Record<Action, Behaviour> = {
 };
 
 export function whyNot(cockpit: Cockpit, action: Action): string | null {
-  if (cockpit.playback && bindingOf(action).group === 'Run') return 'This is a replay: it changes nothing.';
+  if (cockpit.playback && ['Run', 'After the run'].includes(bindingOf(action).group))
+    return 'This is a replay: it changes nothing.';
   return actions[action].disabled?.(cockpit) || null;
 }
 

@@ -55,8 +55,7 @@ export function whyNoAmend({ outcome }: RunState): string | null {
 }
 
 export function whyNoCommit(state: RunState): string | null {
-  if (!hasPassed(state)) return 'Only work that has passed is committed.';
-  return state.committed ? `The work is committed, as ${state.committed.commit.slice(0, 7)}.` : null;
+  return hasPassed(state) ? null : 'Only work that has passed is committed.';
 }
 
 export function whyNoPullRequest(state: RunState): string | null {

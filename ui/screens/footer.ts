@@ -67,7 +67,7 @@ function controls(cockpit: Cockpit): Offer[] {
     ['rewind', 'rewind', 0],
     ['act', 'actions', 2],
     ['fix', 'fix', 8],
-    ['commit', 'commit', 8],
+    ['commit', 'commit', state.committed ? -2 : 8],
     ['pull-request', 'pull request', 7],
     ['amend', 'amend', 7],
   ];
@@ -159,7 +159,7 @@ function inboxHints(cockpit: Cockpit): Hint[] {
 function offered(cockpit: Cockpit, offers: Offer[]): Hint[] {
   return offers.flatMap(([offer, label, rank]) => {
     const [action, second] = typeof offer === 'string' ? [offer] : offer;
-    if (whyNot(cockpit, action)) return [];
+    if (whyNot(cockpit, action) || cockpit.keymap.keysOf(action).length === 0) return [];
     const key = cockpit.keymap.label(action);
     return { key: second ? pair(key, cockpit.keymap.label(second)) : key, label, rank };
   });

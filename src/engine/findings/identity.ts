@@ -50,7 +50,13 @@ function earlierId(
   // A name is taken on trust, unless it is a mere number or would bring the finding under a waiver.
   const isTrusted = named && !waived && !SERIAL_NUMBER.test(named.id);
   // The waiver of a minor finding must not swallow a blocker.
-  const needed = waived && finding.blocking && !waived.blocking ? SAME_AS_WAIVED : SAME_NAMED;
+  const isRisky = waived && finding.blocking && !waived.blocking;
+  // Every reply has an F1, so that id says nothing of whether a waived finding is meant.
+  const needed = isRisky
+    ? SAME_AS_WAIVED
+    : waived && SERIAL_NUMBER.test(named.id)
+      ? SAME_FINDING
+      : SAME_NAMED;
   if (named && (isTrusted || sharedWords(waived ?? named, finding) >= needed)) return named.id;
 
   const alike = inSameFile

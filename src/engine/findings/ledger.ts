@@ -15,7 +15,7 @@ import { concerns, type Subject } from './subject.ts';
 const STATUS_ORDER: LedgerEntry['status'][] = ['new', 'repeated', 'waived', 'overruled', 'fixed'];
 
 /**
- * Every finding up to an iteration, the open and blocking ones first, by weight. It is worked out from all reviews, also those
+ * Every finding up to an iteration, the open and blocking ones first, and in a review by weight. It is worked out from all reviews, also those
  * that were given again, so that none can vanish. `without` leaves out the reviews of one subject.
  */
 export function ledger(state: RunState, upTo: number, without?: Subject): LedgerEntry[] {
@@ -56,7 +56,9 @@ export function ledger(state: RunState, upTo: number, without?: Subject): Ledger
   const isMoot = ({ subject }: LedgerEntry): boolean => state.outcome !== null && subject.isApart === true;
   return [...entries.all.values()]
     .filter((entry) => !isMoot(entry))
-    .sort((first, second) => rank(first) - rank(second) || weight(second) - weight(first));
+    .sort(
+      (first, second) => rank(first) - rank(second) || (state.change ? weight(second) - weight(first) : 0),
+    );
 }
 
 export function openFindings(state: RunState): LedgerEntry[] {

@@ -70,18 +70,15 @@ async function takeBase(execution: Execution): Promise<Base> {
   return (await workspace.takeBase(null)) as Base;
 }
 
-/** An earlier blocker is left behind once its file is no part of the change, or the change is another one altogether. */
+/** An earlier finding concerns a change that has the same base, or that changes its file. */
 async function takeChange({ state, ports }: Execution): Promise<EventBody> {
   const { base, head, earlierTree } = await ports.workspace.takeChange();
-  const { findings = [], paths: earlierPaths = [] } = state.plan.earlier ?? {};
+  const { findings = [] } = state.plan.earlier ?? {};
   const { tree } = head ?? baseOf(state);
   const paths = new Set(findings.length > 0 ? pathsOf(await ports.workspace.changes(base.tree, tree)) : []);
-  const carried = findings.flatMap(({ finding: { id, file = '' }, waiver }) => {
-    const concerns = earlierPaths.includes(file)
-      ? paths.has(file)
-      : earlierPaths.some((path) => paths.has(path));
-    return waiver || concerns ? id : [];
-  });
+  const carried = findings.flatMap(({ finding: { id, file }, baseTree }) =>
+    baseTree === base.tree || file === undefined || paths.has(file) ? id : [],
+  );
   // With the earlier files gone, none counts as changed, so only a ruling closes a finding.
   return { type: 'change.taken', base, head, carried, earlierTree: earlierTree ?? tree };
 }

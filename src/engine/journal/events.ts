@@ -56,6 +56,8 @@ const runEvents = [
     commit: z.string(),
     branch: z.string().nullable(),
     from: z.string().nullable(),
+    /** Enbanc has made it for this, as opposed to found it. */
+    isOwn: z.boolean(),
     /** The run's files after the user's hooks. */
     tree: z.string(),
     /** The checks, where the commit is not the very tree that was judged. */

@@ -32,6 +32,7 @@ export async function playProtocol(execution: Execution): Promise<Outcome> {
     execution,
     checks: await establishBase(execution),
     change: plan.change ?? null,
+    amendment: null,
     iterations: new Iterations(execution),
     passes: new Passes(execution),
     forks: new Set(),
@@ -57,6 +58,7 @@ export async function playProtocol(execution: Execution): Promise<Outcome> {
   // Each amendment plays the protocol once more, on the files as they are and against the same base.
   for (let number = 1; execution.finished(amendedRunKey(number)); number++) {
     play.change = null;
+    play.amendment = execution.finished<string>(amendedRunKey(number))?.result ?? null;
     returned = await playOnce({ ...scope, path: `run-${number + 1}` });
   }
   await execution.catchUp();
@@ -93,6 +95,7 @@ function runOf(scope: Scope): Run {
     settings: structuredClone(scope.settings),
     base: structuredClone(scope.base ?? baseOf(state)),
     change: structuredClone(scope.play.change),
+    amendment: scope.play.amendment,
     checks: structuredClone(checks),
     skills: Object.entries(state.plan.skills).map(([name, { description, folder }]) => ({
       name,

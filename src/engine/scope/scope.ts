@@ -12,6 +12,7 @@ export interface Play {
   checks: CheckStanding[];
   /** The change that is to be judged before any author works. Null once the run has been amended. */
   change: Change | null;
+  amendment: string | null;
   iterations: Iterations;
   passes: Passes;
   /** The scopes of the forks that are open. */

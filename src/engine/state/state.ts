@@ -252,7 +252,6 @@ export interface Note {
 }
 
 export function initialState({ v, run, at, plan }: EventOf<'run.started'>): RunState {
-  const earlier = plan.earlier?.findings ?? [];
   return {
     id: run,
     plan,
@@ -294,14 +293,10 @@ export function initialState({ v, run, at, plan }: EventOf<'run.started'>): RunS
     steps: new Map(),
     timesSuperseded: new Map(),
     setbacks: new Map(),
-    findings: new Map(earlier.map(({ finding }) => [finding.id, finding])),
+    findings: new Map(),
     foundIn: new Map(),
     proofRuns: [],
-    waivers: new Map(
-      earlier.flatMap(({ finding, waiver }) =>
-        waiver ? [[finding.id, { ...waiver, finding, iteration: 0 }]] : [],
-      ),
-    ),
+    waivers: new Map(),
     allowed: new Set(),
     controls: {
       paused: false,

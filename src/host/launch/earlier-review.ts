@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isOpen, ledger } from '../../engine/findings/ledger.ts';
 import { ENBANC } from '../../engine/findings/own-findings.ts';
 import type { EarlierReview, Plan } from '../../engine/plan.ts';
-import { liveIterations, pathsOf } from '../../engine/state/queries.ts';
+import { liveIterations } from '../../engine/state/queries.ts';
 import type { RunState } from '../../engine/state/state.ts';
 import { replyKeyOf } from '../../engine/turn/earlier-reply.ts';
 import { listRuns, readRun } from '../../runs/catalog.ts';
@@ -10,6 +10,7 @@ import type { RunRecords } from '../../runs/records.ts';
 
 /** A project with more runs than this since the last review of a change has forgotten it. */
 const RUNS_SEARCHED = 200;
+const MOST_FINDINGS = 500;
 
 /** What a new review takes over from the last one of the same change. */
 export function findEarlierReview(plan: Plan): EarlierReview | undefined {
@@ -21,8 +22,7 @@ export function findEarlierReview(plan: Plan): EarlierReview | undefined {
       run: state.id,
       baseTree: state.change.base.tree,
       head: { tree: candidate.tree, commit: candidate.commit },
-      paths: pathsOf(candidate.files),
-      findings: findingsOf(state),
+      findings: [...findingsOf(state, state.change.base.tree), ...leftAside(state)].slice(0, MOST_FINDINGS),
       replies: asksTheSame(state, plan) ? repliesOf(state) : {},
     };
   }
@@ -30,16 +30,22 @@ export function findEarlierReview(plan: Plan): EarlierReview | undefined {
 }
 
 /** Enbanc looks for its own findings again, so of those only the waivers are kept. */
-function findingsOf(state: RunState): EarlierReview['findings'] {
+function findingsOf(state: RunState, baseTree: string): EarlierReview['findings'] {
   return ledger(state, state.iteration).flatMap((entry) => {
     const { finding, raisedBy, holders, proof, isPassedOver } = entry;
     const waiver = state.waivers.get(finding.id);
-    if (waiver) return { finding, raisedBy, waiver: { reason: waiver.reason, isFalse: waiver.isFalse } };
+    if (waiver)
+      return { finding, raisedBy, baseTree, waiver: { reason: waiver.reason, isFalse: waiver.isFalse } };
     const reviewers = holders.filter((role) => role !== ENBANC);
     if (!isOpen(entry) || !finding.blocking || isPassedOver || reviewers.length === 0) return [];
     const isProved = proof?.first.outcome === 'reproduced';
-    return { finding, raisedBy: reviewers, proof: isProved ? proof : undefined };
+    return { finding, raisedBy: reviewers, baseTree, proof: isProved ? proof : undefined };
   });
+}
+
+/** What a narrower review had no use for still concerns the next wide one. */
+function leftAside({ plan, findings }: RunState): EarlierReview['findings'] {
+  return plan.earlier?.findings.filter(({ finding }) => !findings.has(finding.id)) ?? [];
 }
 
 /** Whether the judges' briefs would differ in nothing but the files. */

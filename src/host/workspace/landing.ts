@@ -5,13 +5,16 @@ import { baseOf } from '../../engine/gate/baseline.ts';
 import type { EventBody } from '../../engine/journal/events.ts';
 import type { CommitAttempt } from '../../engine/ports.ts';
 import { currentIteration, hasPassed, judgedTree, pathsOf } from '../../engine/state/queries.ts';
+import type { RunState } from '../../engine/state/state.ts';
 import type { Candidate, CheckResult } from '../../engine/vocabulary.ts';
 import { claimCheckout } from '../../runs/checkout-lock.ts';
 import type { RunRecords } from '../../runs/records.ts';
+import { TRAILER } from '../../workspace/commits/commit.ts';
 import { findWork, type Work } from '../../workspace/commits/work.ts';
 import { Git } from '../../workspace/git/git.ts';
 import { findCommit } from '../../workspace/git/history.ts';
 import { findOperation, readPosition } from '../../workspace/git/position.ts';
+import { changedPaths } from '../../workspace/snapshots/changes.ts';
 import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import { proposeMessage } from '../commit-message.ts';
 import type { RunChecks } from './checks.ts';
@@ -36,10 +39,11 @@ export class Landing {
 
   async commit(given: string | undefined, signal: AbortSignal): Promise<CommandResult> {
     const { state, records, checkout } = this.#grounds;
-    const { id, committed, plan } = state;
+    const { id, plan } = state;
     if (given?.trim() === '')
       throw new UsageError('The message is empty. Give it some text, or leave out -m.');
     const candidate = this.#requirePass();
+    const committed = await this.standingCommit();
     if (committed)
       return { events: [], message: `${id} is committed already, as ${committed.commit.slice(0, 7)}.` };
     const existing = await this.findCommitted();
@@ -68,13 +72,74 @@ export class Landing {
     }
   }
 
+  /** The commit of the run's result, unless the user has taken it back or the run has gone on since. */
+  async standingCommit(): Promise<RunState['committed']> {
+    const { outcome, committed } = this.#grounds.state;
+    return outcome && committed && (await this.#standing()).includes(committed) ? committed : null;
+  }
+
+  /**
+   * The subjects of the unpushed commits up to a result that hold something that no gate saw. A commit that the user
+   * made by hand is none of them if all that it writes is as it was judged.
+   */
+  async unjudgedCommits({ commit, from }: NonNullable<RunState['committed']>): Promise<string[]> {
+    const { state } = this.#grounds;
+    const git = this.#usersGit();
+    const { files, position, isExisting } = this.#requirePass();
+    const { head } = state.plan.change ?? {};
+    const lines = async (...args: string[]): Promise<string[]> =>
+      (await git.text([...args, '--'])).split('\n').filter(Boolean);
+    const range = [commit, '--not', '--remotes', ...(from ? [from] : [])];
+    const byProtocol = await lines(
+      'rev-list',
+      '--fixed-strings',
+      `--grep=${TRAILER}: ${state.id}/`,
+      ...range,
+    );
+    const seen = [
+      isExisting && head?.of === 'commit' ? head.commit : (position.head ?? []),
+      ...byProtocol,
+    ].flat();
+    const own = new Set(state.landings.flatMap((landing) => (landing.isOwn ? landing.commit : [])));
+    const judged = new Set(pathsOf(files));
+
+    const unjudged: string[] = [];
+    for (const line of await lines(
+      'log',
+      '--ignore-missing',
+      '--no-show-signature',
+      '--format=%H %s',
+      ...range,
+      ...seen,
+    )) {
+      const [id = ''] = line.split(' ');
+      if (own.has(id)) continue;
+      const written = await git.records([
+        'diff-tree',
+        '-r',
+        '-z',
+        '-m',
+        '--root',
+        '--name-only',
+        '--no-commit-id',
+        id,
+      ]);
+      const overwritten = new Set(await changedPaths(git, id, commit));
+      if (written.some((path) => !judged.has(path) || overwritten.has(path)))
+        unjudged.push(`${id.slice(0, 7)}${line.slice(id.length)}`);
+    }
+    return unjudged;
+  }
+
   /** Where the work that passed is in a commit already, the event that says so. It refuses work that has not passed, or is stale. */
   async findCommitted(): Promise<EventBody | null> {
     const { state, checkout, base } = this.#grounds;
     const candidate = this.#requirePass();
     const { change, worktree } = state.plan;
-    const from = change ? change.base.commit : (state.landings[0]?.from ?? baseOf(state).position.head);
-    const event = { type: 'result.committed', from, checks: [] as CheckResult[] } as const;
+    const from = change
+      ? change.base.commit
+      : ((await this.#standing())[0]?.from ?? baseOf(state).position.head);
+    const event = { type: 'result.committed', isOwn: false, from, checks: [] as CheckResult[] } as const;
     if (candidate.isExisting && change?.head.of === 'commit') {
       const { head, branch } = await readPosition(checkout.root);
       const { commit } = change.head;
@@ -97,6 +162,30 @@ export class Landing {
       ? whole.length + parts.length + entangled.length === 0
       : tree === (await base.treeOfCommit(head));
     return isInGit && !candidate.empty ? { ...event, commit: head, branch, tree } : null;
+  }
+
+  /** The run's commits that a branch of the user's, or their HEAD, still has. */
+  async #standing(): Promise<RunState['landings']> {
+    const git = this.#usersGit();
+    const standing: RunState['landings'] = [];
+    for (const landing of this.#grounds.state.landings) {
+      const { ok, output } = await git.attempt([
+        'rev-list',
+        '--max-count=1',
+        landing.commit,
+        '--not',
+        'HEAD',
+        '--branches',
+        '--',
+      ]);
+      if (ok && output.length === 0) standing.push(landing);
+    }
+    return standing;
+  }
+
+  #usersGit(): Git {
+    const { worktree, repository } = this.#grounds.state.plan;
+    return new Git(worktree?.origin ?? repository.root);
   }
 
   #requirePass(): Candidate {
@@ -122,7 +211,7 @@ export class Landing {
     const before = await own.snapshot('before-commit');
     const { paths, conflicts } = await mergeInto(
       own,
-      state.landings.at(-1)?.tree ?? start,
+      (await this.#standing()).at(-1)?.tree ?? start,
       judgedTree(state) ?? start,
     );
     if (conflicts.length > 0) {
@@ -193,11 +282,13 @@ export class Landing {
         : []),
       ...(red ? [`"${red.command}" fails on the commit (${red.ending}). Its log is ${red.log}`] : []),
     ];
-    const from = state.plan.change ? state.plan.change.base.commit : (state.landings[0]?.from ?? head);
+    const from = state.plan.change
+      ? state.plan.change.base.commit
+      : ((await this.#standing())[0]?.from ?? head);
     const files = judgedTree(state) ? await checkout.currentTree() : candidate.tree;
     return {
       events: [
-        { type: 'result.committed', commit, branch, from, tree: files, checks },
+        { type: 'result.committed', isOwn: true, commit, branch, from, tree: files, checks },
         ...remarks.map((text): EventBody => ({ type: 'warning.raised', text })),
       ],
       message: [

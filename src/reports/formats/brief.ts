@@ -12,6 +12,8 @@ import { shareable } from './shareable.ts';
 
 const MOST_ITEMS = 8;
 const MOST_FILES = 10;
+/** How Enbanc begins the task of a review that was given none. A colleague needs only the commit messages after it. */
+const STOCK_OPENING = /^Review the change in .*(\n\nIts commit messages:\n\n)?/;
 const LONGEST_TASK = 800;
 const LONGEST_CLAIM = 200;
 
@@ -50,7 +52,7 @@ export function brief(input: ReceiptInput): string {
     state.plan.scripted ? SCRIPTED_NOTICE : '',
     section(
       'What changed',
-      safe(state.plan.task, LONGEST_TASK),
+      safe(state.plan.task.replace(STOCK_OPENING, ''), LONGEST_TASK),
       list(state.additions.map(({ text }) => `Added to the task: ${text}`)),
       safe(extent(input)),
       list(largestFirst(candidate?.files ?? []).map(fileLine), MOST_FILES),

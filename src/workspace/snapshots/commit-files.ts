@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Git } from '../git/git.ts';
-import { emptyTree } from '../git/history.ts';
+import { emptyTree, findCommit } from '../git/history.ts';
 import { readIndex, SUBMODULE_MODE, stageFiles, updateIndex } from '../git/index-entries.ts';
 import { joinRecords } from '../git/path-bytes.ts';
 import { copyUsersIndex, onIndex } from '../git/uncommitted.ts';
@@ -54,12 +54,16 @@ export function treeOfCommit(
 
       for (const { path, object } of submodules) {
         const inside = paths.filter((each) => each !== path && isWithin(each, path));
-        if (!changes.has(path) && inside.length === 0) continue;
+        const hasMoved = paths.includes(path);
+        if (!changes.has(path) && !hasMoved && inside.length === 0) continue;
         const place = join(git.folder, path);
+        const inner = new Git(place, { GIT_DIR: join(place, '.git') });
+        const recorded = changes.has(path) ? (changes.get(path) ?? null) : object;
         await writeDifferences({
-          git: new Git(place, { GIT_DIR: join(place, '.git') }),
+          git: inner,
           folder: childPath(folder, path),
-          from: changes.has(path) ? (changes.get(path) ?? null) : object,
+          // The anchor has the files of the commit that is checked out there.
+          from: hasMoved ? await findCommit(inner, 'HEAD').catch(() => recorded) : recorded,
           to: object,
           paths: inside.map((each) => each.slice(path.length + 1)),
           // A submodule that is not checked out, or lacks the commit, keeps the files that it has.

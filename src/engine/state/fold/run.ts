@@ -37,7 +37,7 @@ export const runHandlers = {
     state.caps = { ...state.caps, maxIterations };
     state.additions.push({ id: seq, text });
     state.notes.push({ id: seq, role: authorOf(state).role, text, forAnyAuthor: true });
-    state.steps.set(key, { result: null });
+    state.steps.set(key, { result: text });
     state.hasWaited = true;
   },
 

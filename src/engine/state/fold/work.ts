@@ -15,6 +15,11 @@ export const workHandlers = {
 
   'change.taken'(state, event) {
     state.change = event;
+    for (const { finding, waiver } of state.plan.earlier?.findings ?? []) {
+      if (!event.carried.includes(finding.id)) continue;
+      state.findings.set(finding.id, finding);
+      if (waiver) state.waivers.set(finding.id, { ...waiver, finding, iteration: 0 });
+    }
   },
 
   'files.noted'(state, { tree }) {
