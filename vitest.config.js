@@ -14,8 +14,12 @@ const markdownAsText = {
   transform: (source, id) => (id.endsWith('.md') ? `export default ${JSON.stringify(source)};` : null),
 };
 
-/** These start the built program, or drive git hard, and so take most of the time. */
-const PROCESS_TESTS = ['test/{runs,scenarios,demo,workspace}/**/*.test.ts', 'test/**/*.process.test.ts'];
+/** These start the built program or a PTY, or drive git hard, and so take most of the time. */
+const PROCESS_TESTS = [
+  'test/{runs,scenarios,demo,workspace,journals}/**/*.test.ts',
+  'test/runners/{watchdog,clean-up,interactive-turn,streaming-turn,acp}.test.ts',
+  'test/**/*.process.test.ts',
+];
 
 export default defineConfig({
   plugins: [markdownAsText],

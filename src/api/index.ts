@@ -4,6 +4,7 @@
 export * as z from 'zod';
 export { UsageError } from '../base/errors.ts';
 export type { Board, Mark } from '../engine/board.ts';
+export type { CheckResult, CheckStanding } from '../engine/evidence-vocabulary.ts';
 export type { Change } from '../engine/plan.ts';
 export type {
   Answer,
@@ -35,8 +36,6 @@ export type { Verdict } from '../engine/turn/replies/verdict.ts';
 export type {
   Base,
   ChangedFile,
-  CheckResult,
-  CheckStanding,
   Conversation,
   Decision as RecordedDecision,
   Failure,

@@ -1,11 +1,10 @@
 import * as z from 'zod';
+import { offeredProofSchema, proofResultSchema } from './evidence-vocabulary.ts';
 import {
   baseSchema,
   conversationSchema,
   criterionSchema,
-  offeredProofSchema,
   playerSchema,
-  proofResultSchema,
   recordedFindingSchema,
   seatSchema,
   snapshotSchema,

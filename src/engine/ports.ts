@@ -1,24 +1,26 @@
+import type {
+  Baseline,
+  CheckResult,
+  Evidence,
+  EvidenceRequest,
+  OfferedProof,
+  ProofResult,
+  Tampering,
+} from './evidence-vocabulary.ts';
 import type { PlannedSkill } from './plan.ts';
 import type { Ending, Run } from './run.ts';
 import type { Turn } from './state/state.ts';
 import type {
   Base,
-  Baseline,
   Candidate,
   ChangedFile,
-  CheckResult,
   Conversation,
-  Evidence,
-  EvidenceRequest,
   Failure,
   GitPosition,
-  OfferedProof,
   Outcome,
-  ProofResult,
   Seat,
   SideWorktree,
   Snapshot,
-  Tampering,
   TurnFacts,
   Undelivered,
 } from './vocabulary.ts';

@@ -1,10 +1,10 @@
 import type { Board } from './board.ts';
+import type { CheckStanding } from './evidence-vocabulary.ts';
 import type { Change } from './plan.ts';
 import type { Paths, Prompt, ReviewOptions, TurnOptions } from './turn/job.ts';
 import type { Verdict } from './turn/replies/verdict.ts';
 import type {
   Base,
-  CheckStanding,
   Candidate as Examined,
   Failure,
   Label,

@@ -1,7 +1,7 @@
+import type { CheckResult } from './evidence-vocabulary.ts';
 import type {
   Candidate,
   ChangedFile,
-  CheckResult,
   Conversation,
   GitPosition,
   Player,

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { counted, listed } from '../base/quantities.ts';
-import type { CheckResult, Objection, OwnFinding } from '../engine/vocabulary.ts';
+import type { CheckResult, Objection, OwnFinding } from '../engine/evidence-vocabulary.ts';
 import type { SplitChange } from './test-side/split-change.ts';
 
 /** One check, on each mix of tests and source on which it was run. It is green on the candidate. */

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { CheckResult, Proof, ProofResult } from '../engine/vocabulary.ts';
+import type { CheckResult, Proof, ProofResult } from '../engine/evidence-vocabulary.ts';
 
 const NEVER_RAN = /^(exit 12[67]$|timed out|could not start)/;
 /** What shells, interpreters and test runners say when a program, a module or the test itself is missing. */

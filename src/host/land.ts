@@ -8,6 +8,7 @@ import { readForReceipt } from '../reports/receipt/read.ts';
 import { subjectLine } from '../workspace/commits/message.ts';
 import { Git } from '../workspace/git/git.ts';
 import type { Landing } from './workspace/landing.ts';
+import { standingCommit, unjudgedCommits } from './workspace/result-commits.ts';
 
 /** Commits the result of a run, or opens its pull request, and journals that. Returns what to tell the operator. */
 export async function land(
@@ -26,7 +27,7 @@ export async function land(
 async function publish(log: RunLog, landing: Landing, draft: boolean): Promise<CommandResult> {
   const { state } = log;
   const { id, plan } = state;
-  const standing = await landing.standingCommit();
+  const standing = await standingCommit(state);
   const existing = standing ? null : await landing.findCommitted();
   if (existing) log.record(existing);
   const committed = existing ? state.committed : standing;
@@ -44,7 +45,7 @@ async function publish(log: RunLog, landing: Landing, draft: boolean): Promise<C
     );
   }
 
-  const unjudged = await landing.unjudgedCommits(committed);
+  const unjudged = await unjudgedCommits(state, committed);
   if (unjudged.length > 0) {
     throw new UsageError(
       `Nothing was pushed, since that would also send what nobody judged: ${listed(unjudged)}. Take that out of the branch, or push it yourself.`,

@@ -1,11 +1,11 @@
 import { counted, formatDuration, listed } from '../base/quantities.ts';
 import { agentLabel } from '../engine/controls/command.ts';
+import type { CheckResult } from '../engine/evidence-vocabulary.ts';
 import { citeFinding } from '../engine/findings/ledger.ts';
 import { ownFindingsOf } from '../engine/findings/own-findings.ts';
 import { evidenceLines, proofStanding } from '../engine/gate/evidence-lines.ts';
 import type { Event, EventOf } from '../engine/journal/events.ts';
 import { recoveryCommand } from '../engine/recovery.ts';
-import type { CheckResult } from '../engine/vocabulary.ts';
 import { clockTime, gateResult, vote } from './facts.ts';
 import { jsonLine, oneLine, plain } from './plain.ts';
 import { capsText, planLines } from './plan.ts';

@@ -1,12 +1,13 @@
 // Plays a project's last commits as an author's work, before a jury that approves everything, and counts how often
 // Enbanc asks a person. It checks out each commit's parent, so give it a throwaway clone with its dependencies installed.
-// usage: node test/evidence/replay-history.mjs CLONE COUNT CHECK
+// usage: node test/evidence/replay-history.mjs CLONE COUNT CHECK [INSTALL]
+// INSTALL is a shell line that brings the dependencies up to date. It runs before each run, and the author runs it too.
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { execaSync } from 'execa';
 
-const [clone, count, check] = process.argv.slice(2);
+const [clone, count, check, install = 'true'] = process.argv.slice(2);
 if (process.env.ENBANC_ROLE) writeFileSync(process.env.ENBANC_RESULT_FILE, reply(process.env));
 else replay();
 
@@ -23,6 +24,7 @@ function replay() {
   for (const commit of commits) {
     git('checkout', '--force', '--detach', `${commit}^`);
     git('clean', '--force', '-d');
+    execaSync('sh', ['-c', install], { cwd: clone });
     const { result, detail } = play(commit);
     tally[result] = (tally[result] ?? 0) + 1;
     console.log(commit.slice(0, 8), result, detail);
@@ -39,7 +41,7 @@ function play(commit) {
     config,
     `[agents.scripted]\ncommand = ${agent}\n[roles.default]\nagent = "scripted"\n[tribunal]\njudge_types = ["standard"]\n`,
   );
-  const env = { ENBANC_HOME: join(home, 'records'), XDG_CONFIG_HOME: home, COMMIT: commit };
+  const env = { ENBANC_HOME: join(home, 'records'), XDG_CONFIG_HOME: home, COMMIT: commit, INSTALL: install };
   const enbanc = (...args) =>
     execaSync(process.execPath, [resolve('dist/enbanc.cjs'), ...args], { cwd: clone, env, reject: false });
   const { stderr } = enbanc(
@@ -78,7 +80,8 @@ function reply({
 }) {
   if (role === 'meta') return JSON.stringify({ verdict_quality: 'sound', bias_detected: false });
   if (role === 'actor') {
-    if (iteration === '1') execaSync('sh', ['-c', `git diff --binary ${commit}^ ${commit} | git apply`]);
+    if (iteration === '1')
+      execaSync('sh', ['-c', `git diff --binary ${commit}^ ${commit} | git apply && eval "$INSTALL"`]);
     return 'Done.';
   }
   const rulings = existsSync(open)

@@ -1,7 +1,8 @@
+import type { OfferedProof, ProofResult } from '../evidence-vocabulary.ts';
 import type { EventOf } from '../journal/events.ts';
 import type { EarlierReview } from '../plan.ts';
 import type { Turn } from '../state/state.ts';
-import type { Candidate, OfferedProof, ProofResult, RecordedFinding } from '../vocabulary.ts';
+import type { Candidate, RecordedFinding } from '../vocabulary.ts';
 import { ENBANC, ownFindingsOf } from './own-findings.ts';
 import type { Subject } from './subject.ts';
 

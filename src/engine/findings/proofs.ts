@@ -1,10 +1,11 @@
 import { fenced, fillTrimmed } from '../../base/template.ts';
+import type { OfferedProof, ProofResult } from '../evidence-vocabulary.ts';
 import type { EventOf } from '../journal/events.ts';
 import type { ProofRequest } from '../ports.ts';
 import proofPrompt from '../prompts/proof.md';
 import type { Execution } from '../scope/execution.ts';
 import { step } from '../scope/step.ts';
-import type { Candidate, OfferedProof, ProofResult, RecordedFinding, Submission } from '../vocabulary.ts';
+import type { Candidate, RecordedFinding, Submission } from '../vocabulary.ts';
 import { isProved, type LedgerEntry } from './hearing.ts';
 import { citeFinding, ledger } from './ledger.ts';
 import { concerns, type Subject } from './subject.ts';

@@ -1,11 +1,12 @@
 import { listed } from '../../base/quantities.ts';
+import type { CheckResult, CheckStanding } from '../evidence-vocabulary.ts';
 import type { EventBody } from '../journal/events.ts';
 import { CHOICES } from '../questions.ts';
 import { ask } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
 import { BASELINE_KEY, pathsOf } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
-import type { Base, Candidate, CheckResult, CheckStanding } from '../vocabulary.ts';
+import type { Base, Candidate } from '../vocabulary.ts';
 
 /** Snapshots where the run starts and runs the checks there, so that old failures are not blamed on the author. */
 export async function establishBase(execution: Execution): Promise<CheckStanding[]> {

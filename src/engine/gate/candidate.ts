@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import { withPlainNewlines } from '../../base/text-file.ts';
+import type { CheckStanding } from '../evidence-vocabulary.ts';
 import { rerunProofs } from '../findings/proofs.ts';
 import { CHOICES } from '../questions.ts';
 import { ask } from '../scope/ask.ts';
@@ -7,7 +8,7 @@ import type { Execution } from '../scope/execution.ts';
 import { noticeEdits } from '../scope/operator-edits.ts';
 import { checkOutput, reviewedKey } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
-import type { Candidate, CheckStanding, Snapshot } from '../vocabulary.ts';
+import type { Candidate, Snapshot } from '../vocabulary.ts';
 import { baseOf, judgedBaseOf, underStandings } from './baseline.ts';
 import { type Checked, checkUntilSettled } from './checks.ts';
 import { checkDelivery } from './delivery.ts';

@@ -1,6 +1,7 @@
 import { listed } from '../../base/quantities.ts';
+import type { CheckResult } from '../evidence-vocabulary.ts';
 import type { Execution } from '../scope/execution.ts';
-import type { CheckResult, Snapshot } from '../vocabulary.ts';
+import type { Snapshot } from '../vocabulary.ts';
 
 const MOST_RUNS = 3;
 

@@ -1,5 +1,6 @@
 import { counted } from '../../base/quantities.ts';
-import type { Candidate, Evidence, ProofResult } from '../vocabulary.ts';
+import type { Evidence, ProofResult } from '../evidence-vocabulary.ts';
+import type { Candidate } from '../vocabulary.ts';
 
 /** What the runs of a candidate's tests showed, in a few lines for screens, reports and reviewers. */
 export function evidenceLines({ evidence }: Pick<Candidate, 'evidence'>): string[] {

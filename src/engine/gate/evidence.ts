@@ -1,14 +1,14 @@
-import type { Execution } from '../scope/execution.ts';
-import { iterationRecord, liveIterations, redChecks, reviewedKey } from '../state/queries.ts';
-import type { RunState } from '../state/state.ts';
 import type {
-  Candidate,
   CheckResult,
   EvidenceRequest,
   Objection,
   OwnFinding,
   Tampering,
-} from '../vocabulary.ts';
+} from '../evidence-vocabulary.ts';
+import type { Execution } from '../scope/execution.ts';
+import { iterationRecord, liveIterations, redChecks, reviewedKey } from '../state/queries.ts';
+import type { RunState } from '../state/state.ts';
+import type { Candidate } from '../vocabulary.ts';
 import { judgedBaseOf } from './baseline.ts';
 
 type Examined = Pick<Candidate, 'tree' | 'iteration' | 'files' | 'checks' | 'rewritten' | 'isExisting'>;

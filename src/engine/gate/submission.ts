@@ -1,9 +1,10 @@
+import type { CheckStanding } from '../evidence-vocabulary.ts';
 import { openBlockers } from '../findings/ledger.ts';
 import { rerunProofs } from '../findings/proofs.ts';
 import { subjectOf } from '../findings/subject.ts';
 import type { Execution } from '../scope/execution.ts';
 import { checkOutput } from '../state/queries.ts';
-import type { CheckStanding, SideWorktree, Submission } from '../vocabulary.ts';
+import type { SideWorktree, Submission } from '../vocabulary.ts';
 import { underStandings } from './baseline.ts';
 
 /** A commit against another, or a fork's files against its start. `label` is what screens call it. */

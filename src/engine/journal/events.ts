@@ -1,21 +1,23 @@
 import * as z from 'zod';
 import { boardSchema } from '../board.ts';
+import {
+  baselineSchema,
+  checkResultSchema,
+  offeredProofSchema,
+  proofResultSchema,
+} from '../evidence-vocabulary.ts';
 import { capsSchema, planSchema, sourcesSchema } from '../plan.ts';
 import { questionSchema } from '../questions.ts';
 import {
-  baselineSchema,
   baseSchema,
   breakModeSchema,
   candidateSchema,
-  checkResultSchema,
   decisionSchema,
   failureSchema,
   labelSchema,
-  offeredProofSchema,
   outcomeSchema,
   overrideSchema,
   playerSchema,
-  proofResultSchema,
   recordedReviewSchema,
   seatSchema,
   shownSchema,

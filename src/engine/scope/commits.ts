@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { listed } from '../../base/quantities.ts';
+import type { CheckResult } from '../evidence-vocabulary.ts';
 import { baseOf } from '../gate/baseline.ts';
 import type { Passes } from '../gate/passes.ts';
 import type { Plan } from '../plan.ts';
@@ -7,7 +8,7 @@ import type { NamedCommit } from '../ports.ts';
 import { ProtocolError } from '../protocol-error.ts';
 import { type Answer, CHOICES, type Choice } from '../questions.ts';
 import { isCheckOutput, pathsOf, takenAlong } from '../state/queries.ts';
-import type { Candidate, CheckResult, SideWorktree } from '../vocabulary.ts';
+import type { Candidate, SideWorktree } from '../vocabulary.ts';
 import type { CommitRequest, Commits, Committed } from '../world.ts';
 import type { Execution } from './execution.ts';
 import { NeedsAnswer } from './step.ts';

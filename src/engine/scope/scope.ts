@@ -1,8 +1,9 @@
 import type { Queue } from '../../base/queue.ts';
+import type { CheckStanding } from '../evidence-vocabulary.ts';
 import type { Passes } from '../gate/passes.ts';
 import type { Change, Given } from '../plan.ts';
 import { ownKey } from '../state/queries.ts';
-import type { Base, CheckStanding, SideWorktree } from '../vocabulary.ts';
+import type { Base, SideWorktree } from '../vocabulary.ts';
 import type { Execution } from './execution.ts';
 import type { Iterations, OpenIteration } from './iterations.ts';
 

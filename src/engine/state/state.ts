@@ -1,14 +1,13 @@
 import type { Board } from '../board.ts';
+import type { Baseline, CheckResult } from '../evidence-vocabulary.ts';
 import type { Subject } from '../findings/subject.ts';
 import type { EventOf } from '../journal/events.ts';
 import type { Caps, Plan, Sources } from '../plan.ts';
 import type { OpenQuestion } from '../questions.ts';
 import type {
   Base,
-  Baseline,
   BreakMode,
   Candidate,
-  CheckResult,
   Conversation,
   Decision,
   Failure,

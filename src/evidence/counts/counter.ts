@@ -1,4 +1,4 @@
-import type { TestCount } from '../../engine/vocabulary.ts';
+import type { TestCount } from '../../engine/evidence-vocabulary.ts';
 import { LineSplitter } from './lines.ts';
 import { Output } from './output.ts';
 import { Place } from './place.ts';

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import type { Baseline, CheckResult } from '../../engine/evidence-vocabulary.ts';
 import { baseOf, judgedBaseOf } from '../../engine/gate/baseline.ts';
 import { checksFolderOf } from '../../engine/plan.ts';
 import { pathsOf } from '../../engine/state/queries.ts';
-import type { Baseline, CheckResult, SideWorktree } from '../../engine/vocabulary.ts';
+import type { SideWorktree } from '../../engine/vocabulary.ts';
 import { proposeBuild } from '../../evidence/test-command.ts';
 import type { ReviewCopy } from '../../workspace/copies/review-copy.ts';
 import { parentsOf } from '../../workspace/paths.ts';

@@ -1,10 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { listed } from '../../base/quantities.ts';
+import type { CheckResult } from '../../engine/evidence-vocabulary.ts';
 import { baseOf } from '../../engine/gate/baseline.ts';
 import type { CommitAttempt, CommitsPort, NamedCommit, Replaced } from '../../engine/ports.ts';
 import { currentIteration } from '../../engine/state/queries.ts';
-import type { Base, CheckResult, Outcome } from '../../engine/vocabulary.ts';
+import type { Base, Outcome } from '../../engine/vocabulary.ts';
 import { withRecords } from '../../runs/checkout.ts';
 import { type CommitPlan, commitWork, findEarlierTry, TRAILER } from '../../workspace/commits/commit.ts';
 import { subjectLine } from '../../workspace/commits/message.ts';

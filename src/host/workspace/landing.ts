@@ -1,25 +1,24 @@
 import { UsageError } from '../../base/errors.ts';
 import { listed } from '../../base/quantities.ts';
 import type { CommandResult } from '../../engine/controls/command.ts';
+import type { CheckResult } from '../../engine/evidence-vocabulary.ts';
 import { baseOf } from '../../engine/gate/baseline.ts';
 import type { EventBody } from '../../engine/journal/events.ts';
 import type { CommitAttempt } from '../../engine/ports.ts';
-import { currentIteration, hasPassed, judgedTree, pathsOf } from '../../engine/state/queries.ts';
-import type { RunState } from '../../engine/state/state.ts';
-import type { Candidate, CheckResult } from '../../engine/vocabulary.ts';
+import { judgedTree, pathsOf } from '../../engine/state/queries.ts';
+import type { Candidate } from '../../engine/vocabulary.ts';
 import { claimCheckout } from '../../runs/checkout-lock.ts';
 import type { RunRecords } from '../../runs/records.ts';
-import { TRAILER } from '../../workspace/commits/commit.ts';
 import { findWork, type Work } from '../../workspace/commits/work.ts';
 import { Git } from '../../workspace/git/git.ts';
 import { findCommit } from '../../workspace/git/history.ts';
 import { findOperation, readPosition } from '../../workspace/git/position.ts';
-import { changedPaths } from '../../workspace/snapshots/changes.ts';
 import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import { proposeMessage } from '../commit-message.ts';
 import type { RunChecks } from './checks.ts';
 import { mergeInto, type RunCommits } from './commits.ts';
 import type { Grounds } from './copies.ts';
+import { requirePass, standingCommit, standingLandings } from './result-commits.ts';
 
 /** Brings the result of a run that has passed onto the user's branch, as one commit with their hooks and signing. */
 export class Landing {
@@ -42,8 +41,8 @@ export class Landing {
     const { id, plan } = state;
     if (given?.trim() === '')
       throw new UsageError('The message is empty. Give it some text, or leave out -m.');
-    const candidate = this.#requirePass();
-    const committed = await this.standingCommit();
+    const candidate = requirePass(state);
+    const committed = await standingCommit(state);
     if (committed)
       return { events: [], message: `${id} is committed already, as ${committed.commit.slice(0, 7)}.` };
     const existing = await this.findCommitted();
@@ -72,73 +71,14 @@ export class Landing {
     }
   }
 
-  /** The commit of the run's result, unless the user has taken it back or the run has gone on since. */
-  async standingCommit(): Promise<RunState['committed']> {
-    const { outcome, committed } = this.#grounds.state;
-    return outcome && committed && (await this.#standing()).includes(committed) ? committed : null;
-  }
-
-  /**
-   * The subjects of the unpushed commits up to a result that hold something that no gate saw. A commit that the user
-   * made by hand is none of them if all that it writes is as it was judged.
-   */
-  async unjudgedCommits({ commit, from }: NonNullable<RunState['committed']>): Promise<string[]> {
-    const { state } = this.#grounds;
-    const git = this.#usersGit();
-    const { files, position, isExisting } = this.#requirePass();
-    const { head } = state.plan.change ?? {};
-    const lines = async (...args: string[]): Promise<string[]> =>
-      (await git.text([...args, '--'])).split('\n').filter(Boolean);
-    const range = [commit, '--not', '--remotes', ...(from ? [from] : [])];
-    const byProtocol = await lines(
-      'rev-list',
-      '--fixed-strings',
-      `--grep=${TRAILER}: ${state.id}/`,
-      ...range,
-    );
-    const seen = [
-      isExisting && head?.of === 'commit' ? head.commit : (position.head ?? []),
-      ...byProtocol,
-    ].flat();
-    const own = new Set(state.landings.flatMap((landing) => (landing.isOwn ? landing.commit : [])));
-    const judged = new Set(pathsOf(files));
-
-    const unjudged: string[] = [];
-    for (const line of await lines(
-      'log',
-      '--ignore-missing',
-      '--no-show-signature',
-      '--format=%H %s',
-      ...range,
-      ...seen,
-    )) {
-      const [id = ''] = line.split(' ');
-      if (own.has(id)) continue;
-      const written = await git.records([
-        'diff-tree',
-        '-r',
-        '-z',
-        '-m',
-        '--root',
-        '--name-only',
-        '--no-commit-id',
-        id,
-      ]);
-      const overwritten = new Set(await changedPaths(git, id, commit));
-      if (written.some((path) => !judged.has(path) || overwritten.has(path)))
-        unjudged.push(`${id.slice(0, 7)}${line.slice(id.length)}`);
-    }
-    return unjudged;
-  }
-
   /** Where the work that passed is in a commit already, the event that says so. It refuses work that has not passed, or is stale. */
   async findCommitted(): Promise<EventBody | null> {
     const { state, checkout, base } = this.#grounds;
-    const candidate = this.#requirePass();
+    const candidate = requirePass(state);
     const { change, worktree } = state.plan;
     const from = change
       ? change.base.commit
-      : ((await this.#standing())[0]?.from ?? baseOf(state).position.head);
+      : ((await standingLandings(state))[0]?.from ?? baseOf(state).position.head);
     const event = { type: 'result.committed', isOwn: false, from, checks: [] as CheckResult[] } as const;
     if (candidate.isExisting && change?.head.of === 'commit') {
       const { head, branch } = await readPosition(checkout.root);
@@ -164,41 +104,6 @@ export class Landing {
     return isInGit && !candidate.empty ? { ...event, commit: head, branch, tree } : null;
   }
 
-  /** The run's commits that a branch of the user's, or their HEAD, still has. */
-  async #standing(): Promise<RunState['landings']> {
-    const git = this.#usersGit();
-    const standing: RunState['landings'] = [];
-    for (const landing of this.#grounds.state.landings) {
-      const { ok, output } = await git.attempt([
-        'rev-list',
-        '--max-count=1',
-        landing.commit,
-        '--not',
-        'HEAD',
-        '--branches',
-        '--',
-      ]);
-      if (ok && output.length === 0) standing.push(landing);
-    }
-    return standing;
-  }
-
-  #usersGit(): Git {
-    const { worktree, repository } = this.#grounds.state.plan;
-    return new Git(worktree?.origin ?? repository.root);
-  }
-
-  #requirePass(): Candidate {
-    const { state } = this.#grounds;
-    const candidate =
-      currentIteration(state)?.candidate ??
-      state.iterations.findLast((record) => record.candidate)?.candidate;
-    if (hasPassed(state) && candidate) return candidate;
-    throw new UsageError(
-      `${state.id} has not passed (${state.outcome ?? 'it has not finished'}), and only work that has is committed. See \`enbanc status ${state.id}\`.`,
-    );
-  }
-
   /** Adds a worktree's result to the user's files, and commits it. If that fails, their files are as before. */
   async #bringOver(
     own: Checkout,
@@ -211,7 +116,7 @@ export class Landing {
     const before = await own.snapshot('before-commit');
     const { paths, conflicts } = await mergeInto(
       own,
-      (await this.#standing()).at(-1)?.tree ?? start,
+      (await standingLandings(state)).at(-1)?.tree ?? start,
       judgedTree(state) ?? start,
     );
     if (conflicts.length > 0) {
@@ -284,7 +189,7 @@ export class Landing {
     ];
     const from = state.plan.change
       ? state.plan.change.base.commit
-      : ((await this.#standing())[0]?.from ?? head);
+      : ((await standingLandings(state))[0]?.from ?? head);
     const files = judgedTree(state) ? await checkout.currentTree() : candidate.tree;
     return {
       events: [

@@ -1,9 +1,9 @@
 import { join, posix } from 'node:path';
 import { errorMessage } from '../../base/errors.ts';
 import { Queue } from '../../base/queue.ts';
+import type { CheckResult, ProofResult } from '../../engine/evidence-vocabulary.ts';
 import { baseOf } from '../../engine/gate/baseline.ts';
 import type { ProofRequest } from '../../engine/ports.ts';
-import type { CheckResult, ProofResult } from '../../engine/vocabulary.ts';
 import { proofOutcome } from '../../evidence/proof-outcome.ts';
 import { traceChecksIn } from '../../evidence/tampering/reach.ts';
 import { isTestPath } from '../../evidence/test-side/paths.ts';

@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { shellWord } from '../../base/shell-word.ts';
-import type { CheckResult } from '../../engine/vocabulary.ts';
+import type { CheckResult } from '../../engine/evidence-vocabulary.ts';
 import { Git } from '../git/git.ts';
 import { emptyTree, findCommit, identity, treeOf, writeCommit } from '../git/history.ts';
 import { joinRecords } from '../git/path-bytes.ts';

@@ -152,3 +152,13 @@ describe('TRIO_MODE and POLL_SECONDS', () => {
     await expect(makeTrio().start()).rejects.toThrow(/^TRIO_MODE=open-loop needs .*QUEUE.md/);
   });
 });
+
+test('an amendment after a SHIP begins another iteration, and is not taken for done', async () => {
+  const project = makeTrio();
+  await project.run({ maxIterations: 1 });
+  await project.command({ name: 'amend', text: 'Write it down again', caps: {}, agents: {} });
+
+  expect(await project.resume()).toBe(0);
+  expect(project.calls('lead').at(-1).brief).toContain('Write it down again');
+  expect(project.subjects().at(-1)).toBe('loop: iteration 2 — SHIP');
+});
