@@ -52,6 +52,10 @@ export function simulateRun(folder, play) {
     readFiles: async () => new Map(),
     lineCount: async () => 10,
     tampering: async () => [],
+    evidence: async () => ({
+      evidence: { counts: [], isCompared: true, oldTests: [], newTests: [], findings: [], objections: [] },
+      tampering: [],
+    }),
     lostWork: async () => [],
     undelivered: async () => ({ undelivered: [], warnings: [] }),
     alterations: async () => [],
