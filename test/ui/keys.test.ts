@@ -58,3 +58,32 @@ test('the mouse is read with its place, whatever modifier is held', () => {
     'other 0 0',
   ]);
 });
+
+test.each([
+  ['Russian', 'вмйЗхъ', 'dvqP[]'],
+  ['Ukrainian', 'іїІ', 's]S'],
+  ['Greek', 'δωςΠμ', 'dvwPm'],
+  ['Hebrew', 'גהקצ', 'dvem'],
+  ['Arabic', 'يرضة؟٣', 'dvqm?3'],
+  ['Korean', 'ㅇㅍㅂㅡㅖ', 'dvqmP'],
+])(
+  'on a %s keyboard, a key also has the name of its place, and still types its letter',
+  (_, typed, latin) => {
+    const keys = read(typed);
+    expect(keys.map(({ latinName }) => latinName).join('')).toBe(latin);
+    expect(keys.map(({ text }) => text).join('')).toBe(typed);
+  },
+);
+
+test('the kitty protocol’s base key names a key of any layout, and a pane gets what it can read', () => {
+  const keys = read('\x1b[3585::100u\x1b[1074:1042:100;2u\x1b[1089::99;5u\x1b[97::113u\x1b[97;1:3u\x1b[13u');
+  expect(keys.map(({ name, latinName }) => latinName ?? name)).toEqual([
+    'd',
+    'D',
+    'ctrl+c',
+    'a',
+    '',
+    'enter',
+  ]);
+  expect(keys.map((key) => encodeKey(key, {}))).toEqual(['ก', 'В', '\x03', 'a', '', '\r']);
+});

@@ -86,7 +86,7 @@ function pressInMenu(dialog: Menu, { name }: Key): DialogStep {
 
 function pressInPrompt(dialog: Prompt, key: Key): DialogStep {
   // Ctrl+J is named as Enter is, and begins a new line.
-  if (key.raw !== '\r') return { next: { ...dialog, field: edit(dialog.field, key) } };
+  if ((key.legacy ?? key.raw) !== '\r') return { next: { ...dialog, field: edit(dialog.field, key) } };
   const text = (dialog.field.before + dialog.field.after).trim();
   if (text === '' && !dialog.mayBeEmpty) return { next: dialog };
   return { next: null, action: () => dialog.submit(text) };

@@ -1,12 +1,17 @@
 import { StringDecoder } from 'node:string_decoder';
+import { latinKey } from './layouts.ts';
 
 export interface Key {
   /** `enter`, `ctrl+c`, `up`, `paste`, or the character itself. Empty for a sequence we do not know. */
   name: string;
+  /** The name of the same key on a US keyboard, where the layout gives it another. */
+  latinName?: string;
   /** What it would put into a text field. */
   text: string;
   /** As the terminal sent it. */
   raw: string;
+  /** What a terminal without the kitty keyboard protocol would have sent, where this one used it. */
+  legacy?: string;
   /** Alt and a key are the same bytes as Escape and then that key. */
   withoutAlt?: Key;
   /** For the key named `mouse`. */
@@ -24,6 +29,9 @@ const ESC = '\x1b';
 const PASTE_START = `${ESC}[200~`;
 const PASTE_END = `${ESC}[201~`;
 const SEQUENCE = new RegExp(`^${ESC}(?:\\[[0-?]*[ -/]*[@-~]|O[A-Z])`);
+/** The key, the same with Shift, the key in its place on a US keyboard, the modifiers, and the kind of event. */
+const KITTY_KEY = /^\[(\d+)(?::(\d*))?(?::(\d+))?(?:;(\d*)(?::(\d))?(?:;[\d:]*)?)?u$/;
+const KITTY = { shift: 1, alt: 2, ctrl: 4, locks: 64 + 128, release: '3', firstFunctionKey: 0xe000 };
 const UNFINISHED_SEQUENCE = new RegExp(`^${ESC}\\[[0-?]*[ -/]*$`);
 
 /** By what follows the escape. */
@@ -90,6 +98,7 @@ export const ESCAPE: Key = { name: 'escape', text: '', raw: ESC };
 export function encodeKey(key: Key, modes: { applicationCursor: boolean; bracketedPaste: boolean }): string {
   if (key.name === 'paste') return modes.bracketedPaste ? key.raw : key.text;
   if (key.name === 'focus' || key.name === 'blur') return '';
+  if (key.legacy !== undefined) return key.legacy;
   const isCursorKey = /^\[[A-DHF]$/.test(key.raw.slice(1));
   return isCursorKey && modes.applicationCursor ? key.raw.replace('[', 'O') : key.raw;
 }
@@ -109,6 +118,7 @@ function firstKey(input: string): Key | null {
   const sequence = SEQUENCE.exec(input)?.[0];
   if (sequence?.startsWith(`${ESC}[<`))
     return { name: 'mouse', text: '', raw: sequence, mouse: mouseIn(sequence) };
+  if (sequence?.endsWith('u')) return kittyKey(sequence);
   if (sequence) return { name: SEQUENCE_NAMES[`[${sequence.slice(2)}`] ?? '', text: '', raw: sequence };
 
   const withAlt =
@@ -123,7 +133,32 @@ function singleKey(input: string): Key {
   const raw = String.fromCodePoint(point);
   const control =
     CONTROL_NAMES[raw] ?? (point < 0x20 ? `ctrl+${String.fromCharCode(point + 0x40).toLowerCase()}` : null);
-  return control ? { name: control, text: '', raw } : { name: raw === ' ' ? 'space' : raw, text: raw, raw };
+  if (control) return { name: control, text: '', raw };
+  const latinName = latinKey(raw);
+  return { name: raw === ' ' ? 'space' : raw, text: raw, raw, ...(latinName !== raw && { latinName }) };
+}
+
+function kittyKey(raw: string): Key {
+  const [, code, shifted, base, modifiers, event] = KITTY_KEY.exec(raw.slice(1)) ?? [];
+  const held = (Number(modifiers || 1) - 1) & ~KITTY.locks;
+  const isKnown =
+    code !== undefined &&
+    [code, shifted, base].every((point) => Number(point ?? 0) < KITTY.firstFunctionKey) &&
+    held <= KITTY.shift + KITTY.alt + KITTY.ctrl;
+  if (!isKnown || event === KITTY.release) return { name: '', text: '', raw, legacy: '' };
+
+  const characterOf = (point: string): string => {
+    const character = String.fromCodePoint(Number(point));
+    return held & KITTY.shift ? character.toUpperCase() : character;
+  };
+  const typed = characterOf((held & KITTY.shift && shifted) || code);
+  // A layout with Latin letters means them, wherever it has put them.
+  const latin = base && /[^\p{Script=Latin}\p{ASCII}]/u.test(typed) ? characterOf(base) : latinKey(typed);
+  const meant = held & (KITTY.ctrl | KITTY.alt) ? latin : typed;
+  const isControl = held & KITTY.ctrl && /^[@-_a-z]$/.test(meant);
+  const sent = isControl ? String.fromCharCode(meant.charCodeAt(0) & 0x1f) : meant;
+  const legacy = held === KITTY.shift && typed === '\t' ? `${ESC}[Z` : (held & KITTY.alt ? ESC : '') + sent;
+  return { ...(firstKey(legacy) ?? ESCAPE), raw, legacy, ...(latin !== meant && { latinName: latin }) };
 }
 
 function mouseIn(sequence: string): Mouse {
