@@ -88,7 +88,7 @@ async function execute(log: RunLog, ports: Ports): Promise<'again' | 'leave'> {
     if (log.state.outcome === null) {
       await execution.effect(() => ports.startService());
       const outcome = await playProtocol(execution);
-      execution.flushBoard();
+      execution.flushShown();
       await finish(execution, outcome);
     }
   } catch (error) {

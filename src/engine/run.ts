@@ -137,6 +137,11 @@ export interface Run<Role extends string = string, Options = unknown, Settings =
 
   /** Sets the protocol's own scoreboard. Call it at every change: only the board that stands is journalled. */
   show(board: Board): void;
+  /**
+   * Gives the operator a document to read, such as a plan, in place of the last one of that title. Null takes it away.
+   * It is no step, so it may be called anywhere, and it is journalled only when its text changes.
+   */
+  showDocument(title: string, markdown: string | null): void;
   /** Gives the operator a report, in Markdown. */
   report(markdown: string): Promise<void>;
   /** Adds a warning to the screen and the receipt. The same text counts once. */

@@ -87,6 +87,7 @@ describe('a mistake in a protocol is a fault that names it', () => {
     [(run) => run.ask('Go on?', ['yes']), 'labels by id'],
     [(run) => run.show({ rows: [] }), 'The board\'s "counts"'],
     [(run) => [run.turn('codr', 'Write.'), pause(run)][1], 'no role "codr"'],
+    [(run) => run.showDocument('# Plan'), 'takes a title'],
     [(run) => run.rounds(0), 'a whole number from 1'],
     [(run) => run.call('tribunal'), "Add calls: ['tribunal']"],
     [
@@ -226,4 +227,18 @@ test('a reply of the protocol’s own form is asked for, and goes back once if i
   expect(run.status().warnings).toContain('a,b');
   expect(run.turns[0].brief).toContain('"steps":{"type":"array"');
   expect(run.turns[1].brief).toContain('does not fit its form');
+});
+
+test('a document is journalled when its text changes, and not again on a resume', async () => {
+  const drafting = protocol(async (run) => {
+    for (const plan of ['# One', '# One', '# Two', null]) {
+      run.showDocument('Plan', plan);
+      await run.turn('coder', 'Code.');
+      await pause(run);
+    }
+  });
+  const run = await playRun(drafting, { agents });
+  for (let answers = 0; answers < 4; answers++) await run.answer('yes');
+  const shown = run.events().filter(({ type }) => type === 'document.shown');
+  expect(shown.map(({ markdown }) => markdown)).toEqual(['# One', '# Two', null]);
 });

@@ -69,8 +69,7 @@ describe.each(JOURNALS)('%s', (name) => {
     log.close();
 
     const added = readLines(cut).slice(events.length - 1);
-    expect(added.filter((event) => !['board.shown', 'journal.migrated'].includes(event.type))).toMatchObject([
-      { type, outcome },
-    ]);
+    const besideSteps = ['board.shown', 'document.shown', 'journal.migrated'];
+    expect(added.filter((event) => !besideSteps.includes(event.type))).toMatchObject([{ type, outcome }]);
   });
 });

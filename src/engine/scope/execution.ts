@@ -19,6 +19,7 @@ export class Execution {
   readonly #abort = new AbortController();
   readonly #effects = new Set<Promise<unknown>>();
   readonly #onIdle: () => void;
+  readonly #documents = new Map<string, string | null>();
   #board: Board | null = null;
   #isPlaying = false;
   #fail: (error: unknown) => void = () => {};
@@ -62,18 +63,35 @@ export class Execution {
       );
     // As the journal would give it back.
     this.#board = JSON.parse(JSON.stringify(data));
+    this.#flushSoon();
+  }
+
+  /** As with the board, only the last text of each title is left. */
+  showDocument(title: string, markdown: string | null): void {
+    if (typeof title !== 'string' || !title.trim() || (typeof markdown !== 'string' && markdown !== null))
+      throw new ProtocolError('showDocument() takes a title, and then Markdown or null.');
+    this.#documents.set(title, markdown);
+    this.#flushSoon();
+  }
+
+  /** Journals the board and the documents that differ from the state's. */
+  flushShown(): void {
+    const board = this.#board;
+    if (board && !isDeepStrictEqual(board, this.state.board)) this.record({ type: 'board.shown', board });
+    for (const [title, markdown] of this.#documents) {
+      if (markdown !== (this.state.documents.get(title) ?? null))
+        this.record({ type: 'document.shown', title, markdown });
+    }
+  }
+
+  #flushSoon(): void {
     setImmediate(() => {
       try {
-        this.flushBoard();
+        this.flushShown();
       } catch {
         // The execution is over, or the journal cannot be written, which the next step reports.
       }
     });
-  }
-
-  flushBoard(): void {
-    const board = this.#board;
-    if (board && !isDeepStrictEqual(board, this.state.board)) this.record({ type: 'board.shown', board });
   }
 
   /** Calls the protocol. It rejects once the execution is aborted, whatever the protocol is waiting for. */

@@ -164,6 +164,7 @@ function runOf(scope: Scope): Run {
     ),
 
     show: (board) => execution.show(board),
+    showDocument: (title, markdown) => execution.showDocument(title, markdown),
     report: tracked((markdown) => giveReport(scope, markdown)),
     warn: tracked(async (text) => worldOf(execution).warn(text)),
     write: tracked((files) => writeRecords(scope, files)),

@@ -114,6 +114,8 @@ export interface RunState {
   warnings: string[];
   /** What the protocol has announced, in Markdown, by key. */
   reports: Map<string, string>;
+  /** The latest version of each of the protocol's documents, in Markdown, by title. The one that changed last is last. */
+  documents: Map<string, string>;
   board: Board | null;
   /** What the protocol or the host keeps across resumes, outside any step. */
   memos: Map<string, unknown>;
@@ -315,6 +317,7 @@ export function initialState({ v, run, at, plan }: EventOf<'run.started'>): RunS
     additions: [],
     warnings: [...plan.warnings],
     reports: new Map(),
+    documents: new Map(),
     board: null,
     memos: new Map(),
   };

@@ -103,6 +103,11 @@ export const runHandlers = {
     state.board = board;
   },
 
+  'document.shown'(state, { title, markdown }) {
+    state.documents.delete(title);
+    if (markdown !== null) state.documents.set(title, markdown);
+  },
+
   'seat.added'(state, { key, seat }) {
     state.seats = state.seats.filter(({ role }) => role !== seat.role);
     const lastOfKind = state.seats.findLastIndex(({ role, like }) => (like ?? role) === seat.like);
