@@ -73,7 +73,7 @@ export class Api {
     if (!ok) {
       const reason = reasonIn(json) ?? complaint;
       throw new ApiError(
-        `${this.host} refused ${request} with HTTP ${status}: ${reason}\n${this.#advice(status, reason)}`,
+        `${this.host} refused ${request} with HTTP ${status}: ${reason}\n${this.#advice(status, reason, path)}`,
         status,
       );
     }
@@ -85,11 +85,14 @@ export class Api {
     );
   }
 
-  #advice(status: number, reason: string): string {
+  #advice(status: number, reason: string, path: string): string {
     if (status === 401) return `Run \`gh auth login --hostname ${this.host}\`, or set a valid token.`;
     if (status >= 500 || /rate limit/i.test(reason)) return 'Wait a little, then try again.';
     if (status === 403 || status === 404) {
-      return 'Check with `gh auth status` that the login may do this. A workflow needs `pull-requests: write`.';
+      const permission = /^repos\/[^/]+\/[^/]+\/issues\b/.test(path)
+        ? 'issues: read'
+        : 'pull-requests: write';
+      return `Check with \`gh auth status\` that the login may do this. A workflow needs \`${permission}\`.`;
     }
     return 'Mend what GitHub names, then try again.';
   }

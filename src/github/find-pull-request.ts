@@ -7,6 +7,7 @@ import { findMergeBase } from './history.ts';
 import { type Pull, pullSchema, readPull, requireOpen } from './pull.ts';
 import { chooseRepository, fetchSource, listRemotes, type Remote } from './remotes.ts';
 import { fetchMissing } from './transfer.ts';
+import { visibleText } from './visible-text.ts';
 
 export type FoundPullRequest = {
   pullRequest: PullRequest;
@@ -18,10 +19,6 @@ export type FoundPullRequest = {
 };
 
 type Located = { host: string; pull: Pull };
-
-const INVISIBLE = /(?![\n\t])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
-/** A comment that is never closed hides the rest of the text, if it starts a line. */
-const HTML_COMMENT = /<!--(?:-?>|.*?-->)|^ {0,3}<!--.*/gms;
 
 /** An open pull request of the checkout's repository, with its commits fetched. */
 export async function findPullRequest(root: string, number: number): Promise<FoundPullRequest> {
@@ -74,15 +71,4 @@ async function readEvent(remotes: Remote[], number: number): Promise<Located | n
 async function askGitHub(root: string, remotes: Remote[], number: number): Promise<Located> {
   const { host, repository } = await chooseRepository(root, remotes);
   return { host, pull: await readPull(await Api.connect(host), repository, number) };
-}
-
-/** Text that a person cannot see on the page must not reach a model as its task. */
-function visibleText(text: string): string {
-  let shown = text.replaceAll(INVISIBLE, '');
-  // Taking one comment out may join the halves of another.
-  for (let before = ''; before !== shown; ) {
-    before = shown;
-    shown = shown.replaceAll(HTML_COMMENT, '');
-  }
-  return shown.trim();
 }

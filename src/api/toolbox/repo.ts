@@ -2,6 +2,7 @@ export { recoveryCommand } from '../../engine/recovery.ts';
 export { isCheckOutput, pathsOf } from '../../engine/state/queries.ts';
 export { covers } from '../../engine/turn/job.ts';
 export { hasTestName, isTestSupport, testLanguageOf } from '../../evidence/tampering/languages.ts';
+export { listIssues } from '../../github/issues.ts';
 export { subjectLine } from '../../workspace/commits/message.ts';
 export { statsAt } from '../../workspace/folders.ts';
 export { enterBranch, findDefaultBranch, pointHeadAt, tipOf } from '../../workspace/git/branches.ts';
