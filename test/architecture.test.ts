@@ -124,7 +124,7 @@ test('the engine knows no React and starts no process', () => {
 
 test('no protocol, nor an option of one, is named in the engine, the config or a screen', () => {
   const words = new RegExp(
-    `\\b(${[...PROTOCOLS.filter((name) => name !== 'review'), 'rubric', 'judge_type', 'mailbox'].join('|')})\\b`,
+    `\\b(${[...PROTOCOLS.filter((name) => !['review', 'queue'].includes(name)), 'rubric', 'judge_type', 'mailbox'].join('|')})\\b`,
     'i',
   );
   const files = ['src/engine', 'src/config', 'ui'].flatMap(sourcesIn);

@@ -1,0 +1,64 @@
+import type { Line } from './lines.ts';
+
+/** A stretch of the file. */
+export type Span = { start: number; end: number };
+
+/** The span is what stands between the brackets, and `title` is the rest of the line. */
+export type Box = Span & { inside: string; title: string };
+
+/** A `### Task N` heading, whose span begins after the hashes. `doneMarks` say that it is done, as a box may too. */
+export type TaskHeading = Span & { title: string; box: Box | null; doneMarks: Span[] };
+
+const TICK = String.raw`[✓✔✅☑]\ufe0f?`;
+const BRACKETS = String.raw`\[(\s{0,3}(?:(?:[xX~/>!?-]|${TICK})\s{0,3})?)\](?!\([^\s)]*[./#][^\s)]*\))`;
+const LIST_BOX = new RegExp(String.raw`^\s*(?:(?:[-*+•–]|\d+[.)])\s*)?${BRACKETS}(?!:)`, 'd');
+const HEADING_BOX = new RegExp(String.raw`^\s*#+\s*${BRACKETS}`, 'd');
+const TICKED = new RegExp(`x|${TICK}`, 'i');
+
+const DONE = String.raw`\*{0,2}(?:done|completed?)\*{0,2}`;
+const DONE_MARK = String.raw`(?:${TICK}(?:\s${DONE})?|\*{0,2}[([](?:${DONE}|x)[)\]]\*{0,2})`;
+const LEADING_MARK = new RegExp(String.raw`^\s*${DONE_MARK}`, 'i');
+const TRAILING_MARK = new RegExp(String.raw`\s?(?:[-–—]\s)?${DONE_MARK}$|\s[-–—]\s${DONE}$`, 'i');
+
+export function readBox(line: Line, pattern = LIST_BOX): Box | null {
+  const match = pattern.exec(line.text);
+  const [start, end] = match?.indices?.[1] ?? [];
+  if (start === undefined || end === undefined) return null;
+  const [inside, title] = [line.text.slice(start, end), line.text.slice(end + 1)];
+  return { start: line.start + start, end: line.start + end, inside, title };
+}
+
+export function isTick(inside: string): boolean {
+  return TICKED.test(inside);
+}
+
+export function readTaskHeading(line: Line): TaskHeading | null {
+  const hashes = /^\s*#{1,6}(?!#)/.exec(line.text)?.[0];
+  if (line.kind !== 'prose' || hashes === undefined) return null;
+  const box = readBox(line, HEADING_BOX);
+  const doneMarks: Span[] = [];
+  let start = box ? box.end + 1 : line.start + hashes.length;
+  let title = line.text.slice(start - line.start).trimEnd();
+  title = title.replace(/\s#+$/, '').trimEnd();
+  const end = start + title.length;
+
+  const dropFirst = (length: number): void => {
+    doneMarks.push({ start, end: start + length });
+    [start, title] = [start + length, title.slice(length)];
+  };
+  const dropLast = (length: number): void => {
+    doneMarks.push({ start: start + title.length - length, end: start + title.length });
+    title = title.slice(0, -length);
+  };
+  for (let mark = LEADING_MARK.exec(title); mark; mark = LEADING_MARK.exec(title)) dropFirst(mark[0].length);
+  for (let mark = TRAILING_MARK.exec(title); mark; mark = TRAILING_MARK.exec(title)) dropLast(mark[0].length);
+  const [, space] = /^(\s*)~~.*~~$/.exec(title) ?? [];
+  if (space !== undefined) {
+    [start, title] = [start + space.length, title.slice(space.length)];
+    dropFirst(2);
+    dropLast(2);
+  }
+  return /^[\s*_[]*task\s*#?(?:T-?)?\d/i.test(title)
+    ? { start: line.start + hashes.length, end, title, box, doneMarks }
+    : null;
+}
