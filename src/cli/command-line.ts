@@ -146,6 +146,7 @@ function addControls(program: Command): void {
     '--role <role>',
     'for this role’s next brief alone',
   );
+  control('comment <file:line> <text>', 'add a blocking finding of your own');
   control('retry <role>', 'end a role’s turn and start it again');
   control('waive <id>', 'stop a finding from blocking')
     .requiredOption('--reason <text>', 'why; the judges are told')

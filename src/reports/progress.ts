@@ -138,6 +138,8 @@ export function operatorAction(event: Event): string[] {
       ];
     case 'operator.noted':
       return [`${event.interrupts ? 'message' : 'note'} for ${event.role}: ${oneLine(event.text)}`];
+    case 'operator.commented':
+      return [`commented: ${oneLine(citeFinding(event.finding))}`];
     case 'operator.retried':
       return [`retried ${event.role}`];
     case 'operator.reassigned':

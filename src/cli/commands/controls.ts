@@ -4,6 +4,7 @@ import type { BreakMode } from '../../engine/vocabulary.ts';
 import { sendCommand } from '../../host/send-command.ts';
 import { jsonLine, plain } from '../../reports/plain.ts';
 import { readRun } from '../../runs/catalog.ts';
+import { readPlace } from './place.ts';
 import { runToChange, type TargetFlags } from './target.ts';
 
 interface ControlFlags extends TargetFlags {
@@ -29,6 +30,10 @@ export const controls = {
     ),
   escalate: (how: string, flags: ControlFlags) => send(escalation(how, flags), flags),
   note: (text: string, flags: ControlFlags) => send({ name: 'note', text, role: flags.role }, flags),
+  async comment(place: string, text: string, flags: ControlFlags) {
+    const state = readRun(runToChange(undefined, flags));
+    return send({ name: 'comment', ...(await readPlace(place, state)), text }, flags);
+  },
   retry: (role: string, flags: ControlFlags) => send({ name: 'retry', role }, flags),
   waive: (id: string, flags: ControlFlags & { reason: string; false?: boolean }) =>
     send({ name: 'waive', id, reason: flags.reason, isFalse: flags.false }, flags),

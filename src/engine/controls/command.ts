@@ -26,6 +26,13 @@ export const commandSchema = z.discriminatedUnion('name', [
   command('reassign', { role: z.string(), agent: z.string() }),
   command('note', { role: z.string().optional(), text: z.string() }),
   command('message', { role: z.string(), text: z.string() }),
+  /** `file` is from the repository's root. In a queue, `task` says whose work is meant. */
+  command('comment', {
+    file: z.string(),
+    line: z.number().int().positive(),
+    text: z.string(),
+    task: z.string().optional(),
+  }),
   command('retry', { role: z.string() }),
   command('waive', { id: z.string(), reason: z.string(), isFalse: z.boolean().optional() }),
   command('rewind', { iteration: z.number(), force: z.boolean().optional() }),

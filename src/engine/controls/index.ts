@@ -12,6 +12,7 @@ import {
   namedSeat,
   requiredText,
 } from './command.ts';
+import { comment } from './comment.ts';
 import { decide, override, rewind, secondOpinion } from './gate.ts';
 import { amend, resume } from './resume.ts';
 import { reassign, retry } from './roles.ts';
@@ -85,6 +86,8 @@ export function rule(
       return reassign(context, command.role, command.agent);
     case 'retry':
       return retry(state, command.role);
+    case 'comment':
+      return comment(state, command);
     case 'waive':
       return waive(state, command);
     case 'answer':

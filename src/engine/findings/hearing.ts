@@ -1,9 +1,9 @@
 import type { OfferedProof, ProofResult } from '../evidence-vocabulary.ts';
 import type { EventOf } from '../journal/events.ts';
 import type { EarlierReview } from '../plan.ts';
-import type { Turn } from '../state/state.ts';
+import type { Comment, Turn } from '../state/state.ts';
 import type { Candidate, RecordedFinding } from '../vocabulary.ts';
-import { ENBANC, ownFindingsOf } from './own-findings.ts';
+import { ENBANC, isSupervisor, OPERATOR, ownFindingsOf } from './own-findings.ts';
 import type { Subject } from './subject.ts';
 
 export interface LedgerEntry {
@@ -53,6 +53,10 @@ export function enterOwnFindings(entries: Entries, subject: Subject, candidate: 
   for (const finding of found) raise(entries, subject, raiser, finding);
 }
 
+export function enterComment(entries: Entries, { finding, subject, iteration, seq }: Comment): void {
+  raise(entries, subject, { role: OPERATOR, iteration, seq }, finding);
+}
+
 /** Enters what an earlier review of the same change left open or waived, as of iteration 0. */
 export function enterEarlier(entries: Entries, subject: Subject, findings: EarlierReview['findings']): void {
   for (const { finding, raisedBy, waiver, proof } of findings) {
@@ -93,7 +97,7 @@ export function enterHearing(entries: Entries, subject: Subject, turns: Turn[]):
     const isSameWork = stoodIn.tree === subject.tree && (!subject.isText || stoodIn === subject);
     if (!isProved(entry)) release(entries, entry, leaving, isSameWork ? 'overruled' : 'fixed');
   };
-  const reviewersOf = ({ holders }: LedgerEntry): string[] => holders.filter((role) => role !== ENBANC);
+  const reviewersOf = ({ holders }: LedgerEntry): string[] => holders.filter((role) => !isSupervisor(role));
 
   // Nobody's silence closes what another has looked at again and found to stand.
   const upheld = new Set(
@@ -133,10 +137,15 @@ export function enterHearing(entries: Entries, subject: Subject, turns: Turn[]):
         reviewersOf(entry).filter((holder) => !asked.some(({ role }) => role === holder)),
       );
     }
-    // Enbanc's own finding takes a ruling from each of them, so that no silence closes it.
+    // A finding of Enbanc's or of the operator's takes a ruling from each of them, so that no silence closes it.
     const hasRuled = ({ review }: Turn): boolean =>
       Boolean(review?.rulings?.some(({ id }) => id === entry.finding.id));
-    if (entry.holders.includes(ENBANC) && asked.every(hasRuled)) close(entry, [ENBANC]);
+    if (!asked.every(hasRuled)) continue;
+    if (entry.holders.includes(ENBANC)) close(entry, [ENBANC]);
+    // A comment may have come after some of the reviewers had begun.
+    const isAsked = ({ role, review }: Turn): boolean =>
+      !review?.vote || asked.some((turn) => turn.role === role);
+    if (entry.holders.includes(OPERATOR) && turns.every(isAsked)) close(entry, [OPERATOR]);
   }
 }
 

@@ -1,8 +1,9 @@
 import { decisionOf, liveIterations } from '../state/queries.ts';
-import type { IterationRecord, RunState, Turn } from '../state/state.ts';
+import type { Comment, IterationRecord, RunState, Turn } from '../state/state.ts';
 import type { RecordedFinding } from '../vocabulary.ts';
 import {
   type Entries,
+  enterComment,
   enterEarlier,
   enterHearing,
   enterOwnFindings,
@@ -29,8 +30,14 @@ export function ledger(state: RunState, upTo: number, without?: Subject): Ledger
     const findings = state.plan.earlier.findings.filter(({ finding }) => carried.includes(finding.id));
     enterEarlier(entries, { tree, part: null, isText: false }, findings);
   }
+  const comments = [...state.comments];
+  const enterComments = (iteration: number): void => {
+    while (comments[0] && comments[0].iteration <= iteration)
+      enterComment(entries, comments.shift() as Comment);
+  };
   for (const record of state.iterations.slice(0, upTo)) {
     if (record.abandoned && record.number !== upTo) continue;
+    enterComments(record.number);
     const { candidate, subject: judged } = record;
     const ofIteration = hearings.get(record.number) ?? new Map<Subject, Turn[]>();
     if (judged && !ofIteration.has(judged)) ofIteration.set(judged, []);
@@ -43,6 +50,7 @@ export function ledger(state: RunState, upTo: number, without?: Subject): Ledger
     }
     if (record.gate?.passed) passOver(entries, state, record, record.gate.key);
   }
+  if (upTo === state.iteration) enterComments(Infinity);
   for (const [id, { iteration }] of state.waivers) {
     const entry = entries.all.get(id);
     if (entry && iteration <= upTo) entry.status = 'waived';

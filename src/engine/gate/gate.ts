@@ -1,7 +1,7 @@
 import { counted, listed } from '../../base/quantities.ts';
 import { isProved } from '../findings/hearing.ts';
 import { openBlockers } from '../findings/ledger.ts';
-import { ENBANC } from '../findings/own-findings.ts';
+import { isSupervisor } from '../findings/own-findings.ts';
 import { unawareOfWaivers } from '../findings/waivers.ts';
 import type { EventBody } from '../journal/events.ts';
 import { CHOICES, escalationQuestion } from '../questions.ts';
@@ -84,7 +84,7 @@ export function gateKey({ iteration, tree }: Candidate): string {
   return `${iteration}/${tree.slice(0, 12)}/gate`;
 }
 
-/** Checks outrank judges. So do a proof that has reproduced, and a finding of Enbanc's that a reviewer upholds. */
+/** Checks outrank judges. So do a proof that has reproduced, and a finding of Enbanc's or of the operator's that a reviewer upholds. */
 export function underEvidence(
   state: RunState,
   decision: Decision,
@@ -120,7 +120,7 @@ export function underEvidence(
     (review?.rulings ?? [])
       .filter(
         ({ id, stands }) =>
-          stands && blockers.some(({ finding, holders }) => finding.id === id && holders.includes(ENBANC)),
+          stands && blockers.some(({ finding, holders }) => finding.id === id && holders.some(isSupervisor)),
       )
       .map(({ id }) => `${role} upholds ${id}`),
   );

@@ -18,6 +18,7 @@ import {
   outcomeSchema,
   overrideSchema,
   playerSchema,
+  recordedFindingSchema,
   recordedReviewSchema,
   seatSchema,
   shownSchema,
@@ -204,6 +205,12 @@ const operatorEvents = [
     interrupts: z.boolean(),
     amends,
     forAnyAuthor: z.boolean().optional(),
+  }),
+  /** `tree` and `part` name the work that the operator was looking at. */
+  event('operator.commented', {
+    finding: recordedFindingSchema,
+    tree: z.string(),
+    part: z.string().nullable(),
   }),
   event('operator.retried', { role }),
   event('operator.reassigned', { role, ...playerSchema.shape }),

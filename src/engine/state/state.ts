@@ -98,6 +98,8 @@ export interface RunState {
   findings: Map<string, RecordedFinding>;
   /** The work in which each was last raised. */
   foundIn: Map<string, Subject | null>;
+  /** The operator's own findings, in order. */
+  comments: Comment[];
   /** Every run of a proof, in order. */
   proofRuns: EventOf<'proof.finished'>[];
   waivers: Map<string, Waiver>;
@@ -244,6 +246,14 @@ export interface Waiver {
   iteration: number;
 }
 
+export interface Comment {
+  finding: RecordedFinding;
+  subject: Subject;
+  /** The first iteration whose gate it could hold. */
+  iteration: number;
+  seq: number;
+}
+
 export interface Note {
   id: number;
   role: string;
@@ -296,6 +306,7 @@ export function initialState({ v, run, at, plan }: EventOf<'run.started'>): RunS
     setbacks: new Map(),
     findings: new Map(),
     foundIn: new Map(),
+    comments: [],
     proofRuns: [],
     waivers: new Map(),
     allowed: new Set(),

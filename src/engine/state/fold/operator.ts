@@ -91,6 +91,16 @@ export const operatorHandlers = {
     if (interrupts) interrupt(state, role, 'message');
   },
 
+  'operator.commented'(state, { seq, finding, tree, part }) {
+    const subject = { tree, part, isText: false, isApart: part !== null };
+    const isLate = state.iteration === 0 || iterationRecord(state, state.iteration).gate !== null;
+    state.comments.push({ finding, subject, seq, iteration: state.iteration + Number(isLate) });
+    state.findings.set(finding.id, finding);
+    state.foundIn.set(finding.id, subject);
+    // The question is put again, with this finding among those that it is about.
+    withdraw(state, ({ kind }) => kind === 'outvoted');
+  },
+
   'operator.retried'(state, { role }) {
     interrupt(state, role, 'retry');
     forgiveSetbacks(state, role);

@@ -1,8 +1,8 @@
 import { listed } from '../../../base/quantities.ts';
 import { fenced, fill } from '../../../base/template.ts';
 import type { LedgerEntry } from '../../findings/hearing.ts';
-import { citeFinding, openBlockers, raisedIn } from '../../findings/ledger.ts';
-import { ENBANC } from '../../findings/own-findings.ts';
+import { citeFinding, openBlockers, openFindings, raisedIn } from '../../findings/ledger.ts';
+import { ENBANC, OPERATOR } from '../../findings/own-findings.ts';
 import { hasRedProof, standingProofs } from '../../findings/proofs.ts';
 import { evidenceLines } from '../../gate/evidence-lines.ts';
 import { recurrences } from '../../gate/warnings.ts';
@@ -59,6 +59,7 @@ export function wholeBrief(state: RunState, briefing: Briefing, brief: string): 
     patchFile,
     referrals: referrals.map(({ finding }) => citeFinding(finding)),
     hasOwnFindings: referrals.some(({ holders }) => holders.includes(ENBANC)),
+    hasComments: referrals.some(({ holders }) => holders.includes(OPERATOR)),
     repliesInJson,
     asksForProofs: briefing.asksForProofs,
     isAuthor: seat.part === 'author',
@@ -75,7 +76,11 @@ function forAuthor(state: RunState, { isAside }: Briefing): string {
     ({ finding }) => !(last?.candidate && hasRedProof(last.candidate, finding.id)),
   );
   const stillOpen = blockers.filter(
-    ({ finding: { id } }) => !raised.some(({ finding }) => finding.id === id),
+    ({ finding: { id }, holders }) =>
+      !holders.includes(OPERATOR) && !raised.some(({ finding }) => finding.id === id),
+  );
+  const comments = (isAside || state.comments.length === 0 ? [] : openFindings(state)).filter(({ holders }) =>
+    holders.includes(OPERATOR),
   );
   return fill(authorPrompt, {
     waivers: waiverViews(state),
@@ -84,6 +89,7 @@ function forAuthor(state: RunState, { isAside }: Briefing): string {
     unverified: raised.flatMap(({ finding }) =>
       finding.unverified ? { finding: citeFinding(finding), why: finding.unverified } : [],
     ),
+    comments: comments.map(({ finding }) => citeFinding(finding)),
     stillOpen: stillOpen.map(({ finding }) => citeFinding(finding)),
     proofs: standingProofs(blockers).map(({ output }) => fenced(output)),
     recurrences: last?.candidate && !last.gate.passed ? recurrences(state, last.candidate) : [],
