@@ -23,7 +23,7 @@ export async function startGitHub() {
   const bare = bareOf(REPOSITORY);
   const git = (...args) => runGit(bare, ...args);
   const repositories = [REPOSITORY];
-  const [pulls, reviews, comments, requests, faults] = [[], [], [], [], []];
+  const [pulls, issues, reviews, comments, requests, faults] = [[], [], [], [], [], []];
   let lastId = 1000;
   mkdirSync(bare, { recursive: true });
   git('init', '--quiet', '--bare', '--initial-branch=main');
@@ -85,6 +85,21 @@ export async function startGitHub() {
     return pulls.at(-1);
   }
 
+  function addIssue(fields) {
+    const defaults = { state: 'open', title: 'A task', body: null, labels: [], blockedBy: [] };
+    issues.push({ number: issues.length + 1, repository: REPOSITORY, ...defaults, ...fields });
+    return issues.at(-1);
+  }
+
+  function showIssue({ repository, labels, blockedBy, ...fields }) {
+    return {
+      ...fields,
+      labels: labels.map((name) => ({ name })),
+      repository_url: `http://api.${HOST}/repos/${repository}`,
+      issue_dependencies_summary: { blocked_by: blockedBy.filter(({ state }) => state === 'open').length },
+    };
+  }
+
   function filesOf(pull) {
     const parts = git('diff', '--no-renames', `${pull.base}...${showPull(pull).head.sha}`).split(
       /^diff --git /m,
@@ -137,6 +152,17 @@ export async function startGitHub() {
     const labelOf = ({ from, branch }) => `${from.split('/')[0]}:${branch}`;
 
     switch (`${method} ${rest.replaceAll(/\d+/g, 'N')}`) {
+      case 'GET /issues': {
+        const asked = issues.filter(
+          (each) =>
+            each.repository === REPOSITORY &&
+            each.state === query.get('state') &&
+            each.labels.includes(query.get('labels')),
+        );
+        return page(query.get('direction') === 'asc' ? asked : asked.toReversed()).map(showIssue);
+      }
+      case 'GET /issues/N/dependencies/blocked_by':
+        return page(found(issues[first - 1]).blockedBy.filter(({ isPrivate }) => !isPrivate)).map(showIssue);
       case 'GET /pulls': {
         const isAsked = (each) => !query.get('head')?.includes(':') || labelOf(each) === query.get('head');
         return page(
@@ -226,6 +252,8 @@ export async function startGitHub() {
     /** Opens a pull request for a branch that has been pushed. Set its `state` or `body` to act as a person. */
     addPull,
     addReview,
+    /** Opens an issue. `blockedBy` holds other issues, which may have another `repository`, or be `isPrivate`. */
+    addIssue,
     /** The variables of a workflow that the pull request has started, with no token. */
     eventOf(pull) {
       const path = join(folder, `event-${pull.number}.json`);
