@@ -22,6 +22,12 @@ const NEXT = new RegExp(
 );
 const SET_OFF = /(?:^|[([,;.|–—]|(?:^| )[-+*]) ?$/;
 const ENDED = /^[*_]{0,2}(?:$| ?[)\];|(–—]|[.,](?: |$)| - )/;
+/** What goes with a clause that is in brackets, is a sentence, or ends the line. Any other stays in the text. */
+const FRAMES = [
+  { lead: / ?[*_]{0,2}[([] ?$/, tail: /^[*_]{0,2} ?[)\]][*_]{0,2}/ },
+  { lead: /(?<=\.) $/, tail: /^[*_]{0,2}\.(?= )/ },
+  { lead: / ?[,;|–—-]? ?$/, tail: /^[*_]{0,2}\.?$/ },
+];
 /** "No longer depends on T3" and "T5 depends on T3" say nothing of what this task needs. */
 const NOT_OURS = /(?:\b(?:not|no|no longer|never|nothing)|n['’]t|\b(?:T|task )\d+[a-z]?) $/i;
 
@@ -46,7 +52,8 @@ export function readClauses(
     const list = readList(text, index + keyword.length, isSure);
     if (!list) continue;
     const isSetOff = SET_OFF.test(before) || groups.colon !== undefined;
-    const isEnded = ENDED.test(text.slice(list.end, list.end + 6));
+    const following = text.slice(list.end, list.end + 6);
+    const isEnded = ENDED.test(following);
     const isApart = isSetOff && isEnded;
     const isNumber = /^\d/.test(idIn(list.first));
     const isDependency = isSure(list.first)
@@ -57,14 +64,10 @@ export function readClauses(
     if (!isDependency) continue;
     for (const reference of list.references) references.push(reference);
 
-    const isEnclosed = /[([] ?$/.test(before) && /^[*_]{0,2} ?[)\]]/.test(text.slice(list.end, list.end + 4));
-    const isLast = /^[*_]{0,2}\.?$/.test(text.slice(list.end, list.end + 4));
-    if (!isEnclosed && !isLast) continue;
-    const lead = isEnclosed ? / ?[*_]{0,2}[([] ?$/ : / ?[,;|–—-]? ?$/;
-    rest += text.slice(kept, index).replace(lead, '');
-    kept = isEnclosed
-      ? list.end + (/^[*_ ]*.[*_]*/.exec(text.slice(list.end))?.[0].length ?? 0)
-      : text.length;
+    const frame = FRAMES.find(({ lead, tail }) => lead.test(before) && tail.test(following));
+    if (!frame) continue;
+    rest += text.slice(kept, index).replace(frame.lead, '');
+    kept = list.end + (frame.tail.exec(following)?.[0].length ?? 0);
   }
   return { references, rest: (rest + text.slice(kept)).trim() };
 }

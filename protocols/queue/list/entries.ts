@@ -71,12 +71,15 @@ export function isTicked({ box, heading, steps }: Entry): boolean {
   return heading.doneMarks.length > 0 || (steps.length > 0 && steps.every(({ inside }) => isTick(inside)));
 }
 
-/** A lone `# Task 12` is the document's title. */
+/** A lone `# Task 12` is the document's title. Where boxes have ids such as T003, `### T003` heads a note on one. */
 function findSections(lines: Line[]): Map<Line, TaskHeading> {
   const sections = new Map<Line, TaskHeading>();
+  const hasIdsInBoxes = lines.some(
+    (line) => line.kind === 'prose' && /^\W*T-?\d+(?![\w-]|\.\d)/.test(readBox(line)?.title ?? ''),
+  );
   for (const line of lines) {
     const heading = readTaskHeading(line);
-    if (heading) sections.set(line, heading);
+    if (heading && (!hasIdsInBoxes || /^[\s*_[]*task/i.test(heading.title))) sections.set(line, heading);
   }
   const [title, another] = [...sections.keys()].filter(({ text }) => /^\s*#(?!#)/.test(text));
   if (title && !another) sections.delete(title);

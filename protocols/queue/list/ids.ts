@@ -1,7 +1,7 @@
 import { prose } from 'enbanc';
 
 /** What may be an id: `T014`, `T014a`, `AUTH-3`, `2` or `2.1`. */
-export const ID = String.raw`(?:[A-Za-z]{1,10}[-_]?)?\d{1,9}(?:\.\d{1,9}){0,5}[a-z]?`;
+export const ID = String.raw`(?:[A-Za-z]{1,10}[-_]?)?\d{1,9}(?:\.\d{1,9}){0,5}[A-Za-z]?`;
 
 /** A word that starts a title and may be its id. `S3` in "S3 uploads" is none, which only the other titles can show. */
 export type Label = { id: string; isSure: boolean; rest: string };
@@ -16,7 +16,7 @@ export function readLabel(title: string): Label | null {
   const text = withoutParallelMark(title);
   const match = LABEL.exec(text);
   const { open = '', word, id = '', close = '' } = match?.groups ?? {};
-  if (!match || (/^[a-z]/.test(id) && !/^t\d/.test(id))) return null;
+  if (!match || (/^[a-z]/.test(id) && !/^t(?:ask-)?\d/.test(id))) return null;
   const isNumber = /^\d/.test(id);
   if (isNumber && !word && !/[.:)\]*]/.test(id + close)) return null;
   // Emphasis or a link that goes on past the id still needs its opening.
@@ -25,7 +25,7 @@ export function readLabel(title: string): Label | null {
     id,
     isSure:
       (word !== undefined && word !== '#') ||
-      /^T-?\d/i.test(id) ||
+      /^T(?:ASK)?-?\d/i.test(id) ||
       (id.includes('-') && isClosed && open !== '`'),
     rest: (isClosed ? '' : open) + text.slice(match[0].length),
   };

@@ -3,7 +3,7 @@ export type Line = {
   number: number;
   /** The offset of `text` in the file. */
   start: number;
-  /** The line with spaces in place of its HTML comments, so that offsets hold. */
+  /** The line with spaces in place of its HTML comments and of what a paste left unseen, so that offsets hold. */
   text: string;
   indent: number;
   /** `fence` opens a code block, and `code` is the rest of it. */
@@ -14,6 +14,9 @@ export type Line = {
 export type Unclosed = { line: number; what: string };
 
 const FENCE = /^\s*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}(?!.*`)|~{3,})/;
+/** A box behind a colour code or a zero-width space would otherwise be missed in silence. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code begins with ESC.
+const UNSEEN = /\x1b\[[\d;]*m|[\u200b\u200e\u200f\u2060\ufeff]/g;
 const CODE_SPAN_OR_COMMENT = /``.*?``|`[^`]*`|<!--/g;
 
 export function readLines(source: string): { lines: Line[]; unclosed: Unclosed | null } {
@@ -72,11 +75,15 @@ function splitLines(source: string): Line[] {
     ({ 1: byteOrderMark = '', 2: text = '', index }, count) => ({
       number: count + 1,
       start: index + byteOrderMark.length,
-      text,
-      indent: text.slice(0, text.search(/\S|$/)).replaceAll('\t', '    ').length,
+      text: text.replaceAll(UNSEEN, (found) => ' '.repeat(found.length)),
+      indent: indentOf(text.replaceAll(UNSEEN, '')),
       kind: 'prose',
     }),
   );
+}
+
+function indentOf(text: string): number {
+  return text.slice(0, text.search(/\S|$/)).replaceAll('\t', '    ').length;
 }
 
 /** Returns how many lines the YAML at the top takes. */

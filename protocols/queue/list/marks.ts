@@ -6,7 +6,7 @@ export type Span = { start: number; end: number };
 /** The span is what stands between the brackets, and `title` is the rest of the line. */
 export type Box = Span & { inside: string; title: string };
 
-/** A `### Task N` heading, whose span begins after the hashes. `doneMarks` say that it is done, as a box may too. */
+/** A `### Task 3` or `### T003` heading, whose span begins after the hashes. `doneMarks` say that it is done, as a box may too. */
 export type TaskHeading = Span & { title: string; box: Box | null; doneMarks: Span[] };
 
 const TICK = String.raw`[✓✔✅☑]\ufe0f?`;
@@ -50,15 +50,18 @@ export function readTaskHeading(line: Line): TaskHeading | null {
     doneMarks.push({ start: start + title.length - length, end: start + title.length });
     title = title.slice(0, -length);
   };
-  for (let mark = LEADING_MARK.exec(title); mark; mark = LEADING_MARK.exec(title)) dropFirst(mark[0].length);
-  for (let mark = TRAILING_MARK.exec(title); mark; mark = TRAILING_MARK.exec(title)) dropLast(mark[0].length);
-  const [, space] = /^(\s*)~~.*~~$/.exec(title) ?? [];
-  if (space !== undefined) {
-    [start, title] = [start + space.length, title.slice(space.length)];
-    dropFirst(2);
-    dropLast(2);
+  for (;;) {
+    const [leading, trailing] = [LEADING_MARK.exec(title), TRAILING_MARK.exec(title)];
+    const [, space] = /^(\s*)~~.*~~$/.exec(title) ?? [];
+    if (leading) dropFirst(leading[0].length);
+    else if (trailing) dropLast(trailing[0].length);
+    else if (space === undefined) break;
+    else {
+      [start, title] = [start + space.length, title.slice(space.length)];
+      dropFirst(2);
+      dropLast(2);
+    }
   }
-  return /^[\s*_[]*task\s*#?(?:T-?)?\d/i.test(title)
-    ? { start: line.start + hashes.length, end, title, box, doneMarks }
-    : null;
+  const isTask = /^[\s*_[]*(?:task[\s#-]*(?:T-?)?|T-?)\d/i.test(title);
+  return isTask ? { start: line.start + hashes.length, end, title, box, doneMarks } : null;
 }

@@ -66,7 +66,7 @@ export class Needs {
     const key = idKey(id);
     const [series = 'T'] = this.#series.size === 1 ? this.#series : [];
     const found =
-      this.#byKey.get(key) ?? this.#byKey.get(/^\d/.test(key) ? series + key : key.replace(/^T/, ''));
+      this.#byKey.get(key) ?? this.#byKey.get(/^\d/.test(key) ? series + key : key.replace(/^T(?:ASK)?/, ''));
     if (found) return found;
     throw new UsageError(
       `${this.#file}:${line}: task ${task.id} depends on ${id}, but no task in the file has that id. Correct the id, or take the dependency out.`,

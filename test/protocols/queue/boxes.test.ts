@@ -25,7 +25,7 @@ test.each([
   '### ✅ Task 1: Docs',
   '### [X] Task 1: Docs',
   '### [x] ✅ Task 1: Docs — DONE',
-  '### ~~Task 1: Docs~~ (done)',
+  '### ~~Task 1: Docs ✅~~ (done)',
 ])('gives the heading %j one form when passed, and one when not', (heading) => {
   const listed = '### Task 1: Docs\r\nWrite them.';
   const edited = `${heading}\r\nWrite them.`;

@@ -128,12 +128,35 @@ test('a section is one task, and boxes outside the sections are none', () => {
   ]);
 });
 
+test('a heading with an id is a task, unless the boxes have such ids', () => {
+  const sections = [
+    '### T001 [P]: a',
+    '- [ ] T001.1 b',
+    '### TASK-2 c',
+    '- **Dependencies**: T001 (the model)',
+  ];
+  expect(column('needs', ...sections)).toEqual({ T001: [], 'TASK-2': ['T001'] });
+  expect(column('text', '- [ ] T001 a', '- [ ] T002 b', '### T001 in depth')).toEqual({
+    T001: 'a',
+    T002: 'b',
+  });
+});
+
+test('finds a box behind what a paste left unseen', () => {
+  expect(column('text', '- [ ] a', '\x1b[1;32m- [ ] b\x1b[0m', '\u200b- [ ] c')).toEqual({
+    1: 'a',
+    2: 'b',
+    3: 'c',
+  });
+});
+
 const EARLIER = ['- [ ] T001 a', '- [ ] T002 b', '- [ ] T003 c', '  - [ ] T003a step', '- [x] T004 d'];
 
 test.each([
   ['Do (depends on T001, T002)', 'Do', ['T001', 'T002']],
   ['Do *(Depends on **T1** and `T3`)* now', 'Do now', ['T001', 'T003']],
   ['Do, depends on: 2', 'Do', ['T002']],
+  ['Do it. Depends on T002. Then rest.', 'Do it. Then rest.', ['T002']],
   ['Do after T3', 'Do', ['T003']],
   ['Do [blocked by T001–T004]', 'Do', ['T001', 'T002', 'T003']],
   ['Do (depends on T001-003)', 'Do', ['T001', 'T002', 'T003']],
