@@ -22,7 +22,9 @@ const PHASE = /^[^\p{L}]*phase\s*(?:\d|[a-z]\b|[ivx]+\b)/iu;
 export function readChecklist(text: string, file: string): Checklist {
   const { lines, unclosed } = readLines(text);
   if (unclosed) refuseHiddenTasks(text, unclosed, file);
-  const tasks = nameEntries(findEntries(lines));
+  const named = nameEntries(findEntries(lines));
+  // An empty box, as editors leave at the end of a list, is no task.
+  const tasks = named.filter(({ title, body }) => title.trim() !== '' || body.length > 0);
   const [first] = tasks;
   if (!first) {
     throw new UsageError(
@@ -35,7 +37,7 @@ export function readChecklist(text: string, file: string): Checklist {
   const contextOf = contextReader(first.line);
   const twins = new Map<string, number>();
 
-  const items = tasks.flatMap((task): Item[] => {
+  const items = named.flatMap((task): Item[] => {
     const wording = wordingOf(task.title);
     const twinsAbove = twins.get(wording) ?? 0;
     twins.set(wording, twinsAbove + 1);
@@ -65,17 +67,14 @@ export function readChecklist(text: string, file: string): Checklist {
   };
 }
 
-/** An empty box, as editors leave at the end of a list, is no task. */
 function nameEntries(entries: Entry[]): Task[] {
   const labels = readOwnIds(entries.map(({ title }) => title));
-  return entries
-    .map((entry, index) => ({
-      ...entry,
-      id: labels[index]?.id ?? `${index + 1}`,
-      hasOwnId: Boolean(labels[index]),
-      words: labels[index]?.rest ?? withoutParallelMark(entry.title),
-    }))
-    .filter(({ title, body }) => title.trim() !== '' || body.length > 0);
+  return entries.map((entry, index) => ({
+    ...entry,
+    id: labels[index]?.id ?? `${index + 1}`,
+    hasOwnId: Boolean(labels[index]),
+    words: labels[index]?.rest ?? withoutParallelMark(entry.title),
+  }));
 }
 
 /**

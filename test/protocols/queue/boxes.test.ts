@@ -19,6 +19,11 @@ test('finds a task by its id or its text, and equal texts by their order', () =>
   );
 });
 
+test('does not take an empty box for a task whose text is below its box', () => {
+  const text = '- [ ]\n- [ ]\n  Add tax\n';
+  expect(set(text, text, '2')).toBe('- [ ]\n- [x]\n  Add tax\n');
+});
+
 test.each([
   '### Task 1: Docs',
   '### Task 1: Docs ✅',
