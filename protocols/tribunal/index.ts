@@ -1,8 +1,9 @@
 import { defineProtocol, type RoleSpec } from 'enbanc';
 import { gateVerb } from './gate-verb.ts';
-import { type Judge, roleOptionsSchema } from './jury.ts';
+import { JUDGE_TYPES, type Judge, roleOptionsSchema } from './jury.ts';
 import { play } from './loop.ts';
 import { recorder } from './records/recorder.ts';
+import type { Rubric } from './rubric.ts';
 import { loadSettings, optionsSchema } from './settings.ts';
 
 export default defineProtocol({
@@ -13,11 +14,18 @@ export default defineProtocol({
   roleOptions: roleOptionsSchema,
   pipeline: ['actor', 'checks', 'jury', 'meta', 'gate'],
   prepare(project) {
-    const { settings, jury, warnings } = loadSettings(project);
+    const { settings, jury, names, warnings } = loadSettings(project);
     return {
       roles: { actor: { can: 'write' }, ...Object.fromEntries(jury.map(juryRole)), meta: { can: 'read' } },
       criteria: settings.rubric.criteria.map(({ name, min_pass }) => ({ name, floor: min_pass })),
       maxRounds: settings.rubric.max_iterations,
+      jury: {
+        option: 'judge_types',
+        members: names,
+        roles: jury.map(({ role }) => role),
+        kinds: [...JUDGE_TYPES],
+      },
+      scoring: scoringLine(settings.rubric),
       settings,
       warnings,
     };
@@ -33,4 +41,8 @@ function juryRole({ role, judgeType }: Judge): [string, RoleSpec] {
     role,
     { can: judgeType === 'adversarial' ? 'run' : 'read', judges: true, kind: judgeType, stage: 'jury' },
   ];
+}
+
+function scoringLine({ id, score_threshold, aggregation_method, gate_policy }: Rubric): string {
+  return `rubric "${id}": threshold ${score_threshold} (${aggregation_method}), gate policy ${gate_policy}`;
 }

@@ -1,6 +1,6 @@
 import { prose, UsageError, z } from 'enbanc';
 
-const JUDGE_TYPES = ['standard', 'adversarial', 'security'] as const;
+export const JUDGE_TYPES = ['standard', 'adversarial', 'security'] as const;
 export type JudgeType = (typeof JUDGE_TYPES)[number];
 
 export interface Judge {
@@ -24,7 +24,7 @@ export function empanel(
   judgeTypes: string[],
   roles: RoleTables,
   where: string,
-): { jury: Judge[]; warnings: string[] } {
+): { jury: Judge[]; names: string[]; warnings: string[] } {
   const listed = judgeTypes.filter((name) => name !== '');
   const names = listed.filter((name) => name !== 'meta');
   requireUsableNames(names, where);
@@ -48,7 +48,7 @@ export function empanel(
     }
     jury.push({ role, judgeType: judgeType ?? 'standard' });
   }
-  return { jury, warnings: [...warnings] };
+  return { jury, names, warnings: [...warnings] };
 }
 
 function requireUsableNames(names: string[], where: string): void {

@@ -38,6 +38,8 @@ export const optionsSchema = z.strictObject({
 export interface LoadedSettings {
   settings: Settings;
   jury: Judge[];
+  /** What the list of judges calls each. */
+  names: string[];
   warnings: string[];
 }
 
@@ -55,12 +57,15 @@ export function loadSettings(project: Project<z.output<typeof optionsSchema>>): 
   const tableTerms = termsSchema.partial().parse(keys);
   const rubric = { ...DEFAULT_TERMS, ...tableTerms, ...chosen.rubric };
   rubric.max_iterations = project.maxIterations ?? rubric.max_iterations;
-  const juryWhere = chosen.rubric.judge_types ? `${chosen.where}: judge_types` : keyPlace('judge_types');
+  const askedJury = project.flagged.includes('judge_types') ? keys.judge_types : undefined;
+  rubric.judge_types = askedJury ?? rubric.judge_types;
+  const listedAt = chosen.rubric.judge_types ? `${chosen.where}: judge_types` : keyPlace('judge_types');
+  const juryWhere = askedJury ? 'The launch screen' : listedAt;
   const panel = empanel(rubric.judge_types, project.roleOptions, juryWhere);
 
-  const overridden = overriddenKeys(tableTerms, chosen.rubric).map(
-    (key) => `${keyPlace(key)} has no effect, because rubric "${rubric.id}" sets its own.`,
-  );
+  const overridden = overriddenKeys(tableTerms, chosen.rubric)
+    .filter((key) => !project.flagged.includes(key))
+    .map((key) => `${keyPlace(key)} has no effect, because rubric "${rubric.id}" sets its own.`);
   return {
     settings: {
       rubric,
@@ -69,6 +74,7 @@ export function loadSettings(project: Project<z.output<typeof optionsSchema>>): 
       onlooker: keys.onlooker,
     },
     jury: panel.jury,
+    names: panel.names,
     warnings: [...chosen.warnings, ...overridden, ...panel.warnings],
   };
 }

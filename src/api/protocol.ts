@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { CommandResult } from '../engine/controls/command.ts';
 import type { Event } from '../engine/journal/events.ts';
+import type { Jury } from '../engine/plan.ts';
 import type { Ending, Run } from '../engine/run.ts';
 import type { Service, ServiceHost } from '../engine/service.ts';
 import type { RunState } from '../engine/state/state.ts';
@@ -137,6 +138,10 @@ export interface Setup<Settings = unknown> extends Declarations {
   base?: Base | null;
   /** Those of an earlier run, by role. */
   conversations?: Record<string, Conversation>;
+  /** Lets the launch screen add and remove judges. The new list comes to `prepare` as a flagged option. */
+  jury?: Omit<Jury, 'table'>;
+  /** A line for the launch screen on what the judges score by, and what it takes to pass. */
+  scoring?: string;
   /** More lines for the launch screen. A function gets the seats as they were cast, and may throw a `UsageError`. */
   notices?: string[] | ((seats: Seat[]) => string[]);
   warnings?: string[];

@@ -14,6 +14,8 @@ const ACCESS = { read: 'read', run: 'probe', write: 'write' } as const;
 export interface Casting {
   /** `AGENT[:MODEL]` by role, from the command line. */
   flags: Record<string, string>;
+  /** From the launch screen, which beats the flags. It can also take away a role that one of them names. */
+  players?: Record<string, Player>;
   /** Tables of roles, the stronger first. */
   tables: RoleTables[];
   /** The protocol's own, below all tables. */
@@ -43,7 +45,7 @@ export function partsOf(roles: Record<string, RoleSpec>): Part[] {
 
 /** Gives each seat an agent and a model. */
 export function castSeats(parts: Part[], casting: Casting): Seat[] {
-  requireKnownRoles(Object.keys(casting.flags), parts);
+  if (!casting.players) requireKnownRoles(Object.keys(casting.flags), parts);
   const authorPart = parts.find(({ part }) => part === 'author');
   const author = authorPart && cast(authorPart, casting, casting.installed[0]).agent;
   // Models go easy on their own work, so judges come from another vendor where there is one.
@@ -88,7 +90,7 @@ type Layer = Omit<RoleTable, 'agent'> & { agent?: string; alternates?: Player[] 
 
 function cast(
   { role, like }: Part,
-  { flags, tables, defaults = {} }: Casting,
+  { flags, players = {}, tables, defaults = {} }: Casting,
   usual: string | undefined,
 ): Omit<Seat, keyof Part> {
   const names = tableNamesFor(role);
@@ -99,7 +101,12 @@ function cast(
     ...names.flatMap((name) => tables.flatMap((table) => table[name] ?? [])),
     defaults[like ?? role] ?? {},
   ];
-  const layers = [...flagged, ...configured.map(asLayer)];
+  const chosen = Object.hasOwn(players, role) ? players[role] : players.default;
+  const layers: Layer[] = [
+    ...(chosen ? [{ agent: chosen.agent }] : []),
+    ...flagged,
+    ...configured.map(asLayer),
+  ];
   const agentFrom = (start: number): string | undefined =>
     layers.slice(start).find((layer) => layer.agent)?.agent ?? usual;
 
@@ -111,7 +118,8 @@ function cast(
     );
   }
   // A model belongs to the agent that it was written for.
-  const model = layers.find((layer, index) => layer.model && agentFrom(index) === agent)?.model ?? null;
+  const { model = null } =
+    chosen ?? layers.find((layer, index) => layer.model && agentFrom(index) === agent) ?? {};
   const setting = <Key extends keyof Layer>(key: Key): Layer[Key] =>
     layers.find((layer) => layer[key])?.[key];
   const alternates = layers.find((layer) => layer.agent)?.alternates ?? [];

@@ -14,13 +14,24 @@ const MINUTE_MS = 60_000;
 export function makePlan(setup: Prepared, { request, files, repository, installed, home }: SetupInput): Plan {
   const settings = mergeSettings(files);
   const { limits = {}, workspace = {}, tampering = {} } = settings;
+  const {
+    maxIterations = null,
+    budgetUsd = limits.budget_usd ?? null,
+    totalMs = limits.total ?? null,
+  } = request.caps;
   const tables = [setup.table, ...Object.keys(setup.called)].flatMap((name) => roleTables(files, name));
   const places = { root: repository.root, home };
   const parts = partsOf(setup.roles);
   const defaults = Object.fromEntries(
     Object.entries(setup.roles).map(([role, spec]) => [role, spec.cast ?? {}]),
   );
-  const cast = castSeats(parts, { flags: request.agents, tables, defaults, installed });
+  const cast = castSeats(parts, {
+    flags: request.agents,
+    players: request.players,
+    tables,
+    defaults,
+    installed,
+  });
   const { notices = [], unstable = {} } = setup;
   const { seats, guarded } = withFocus(cast, files, { protocol: setup.table, root: repository.root });
   const usable = setup.choosesSkills ? listSkills(places).filter(({ problem }) => problem === null) : [];
@@ -35,6 +46,8 @@ export function makePlan(setup: Prepared, { request, files, repository, installe
     seats,
     pipeline: setup.pipeline ?? pipelineOf(parts),
     criteria: setup.criteria ?? [],
+    jury: setup.jury,
+    scoring: setup.scoring,
     scale: setup.scale ?? 1,
     board: setup.board ?? 'judges',
     commits: setup.commits ?? null,
@@ -60,10 +73,11 @@ export function makePlan(setup: Prepared, { request, files, repository, installe
       ]),
     ),
     caps: {
-      maxIterations: setup.maxRounds === undefined ? (request.caps.maxIterations ?? null) : setup.maxRounds,
-      budgetUsd: request.caps.budgetUsd ?? limits.budget_usd ?? null,
-      totalMs: request.caps.totalMs ?? limits.total ?? null,
+      maxIterations: setup.maxRounds === undefined ? maxIterations : setup.maxRounds,
+      budgetUsd,
+      totalMs,
     },
+    ownCaps: setup.maxRounds === null ? { asked: maxIterations } : undefined,
     timeouts: {
       checkMs: limits.check ?? 15 * MINUTE_MS,
       turnMs: limits.turn ?? 30 * MINUTE_MS,

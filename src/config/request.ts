@@ -1,4 +1,5 @@
 import type { Caps, Change, PullRequest } from '../engine/plan.ts';
+import type { Player } from '../engine/vocabulary.ts';
 
 /** What the command line asks of a new run. It beats every config file. */
 export interface RunRequest {
@@ -9,6 +10,11 @@ export interface RunRequest {
   checks: string[];
   /** `AGENT[:MODEL]` by role. */
   agents: Record<string, string>;
+  /** Chosen on the launch screen, by role or as `default`. They beat `agents`, and inherit no model. */
+  players?: Record<string, Player>;
+  /** Chosen there too: protocols' options, by table and key. They count as flags. */
+  options?: Record<string, Record<string, unknown>>;
+  /** Null takes the config's budget or time limit away. */
   caps: Partial<Caps>;
   /** What a protocol's own verb asks of it. */
   fromVerb?: Record<string, string>;

@@ -5,7 +5,7 @@ import { errorMessage, UsageError } from '../base/errors.ts';
 import { parseInput } from '../base/parse-input.ts';
 import { normalizeName } from '../base/spelling.ts';
 import { eitherOf } from '../base/toml-line.ts';
-import type { Given, Plan, Sources } from '../engine/plan.ts';
+import type { Given, Jury, Plan, Sources } from '../engine/plan.ts';
 import { asJournalled, placeInSources } from '../engine/protocol-error.ts';
 import { type ConfigFile, PROJECT_CONFIG, roleTables } from './files.ts';
 import type { RunRequest } from './request.ts';
@@ -41,6 +41,7 @@ export interface Prepared extends Setup {
   /** Its table in the config. */
   table: string;
   options: unknown;
+  jury?: Jury;
   roles: Record<string, RoleSpec>;
   called: Record<string, Given>;
   sources: Sources;
@@ -124,6 +125,7 @@ async function prepareOne(found: FoundProtocol, input: SetupInput): Promise<Prep
       ...setup,
       name,
       table: tableOf(found),
+      jury: setup.jury && { ...setup.jury, table: tableOf(found) },
       options: asJournalled(project.options, 'The value of "options"'),
       settings: asJournalled(setup.settings, 'The value of "settings"'),
       roles: setup.roles ?? {},
@@ -147,6 +149,7 @@ function projectFor(
   const [name, { protocol }] = [tableOf(found), found];
   const { request, files, repository, installed } = input;
   const { flagged, warnings } = flaggedOptions(found, input);
+  Object.assign(flagged, request.options?.[name]);
   const { options, configSource } = readOptions(found, files, flagged);
 
   const roleOptions = new Map<string, object>();
@@ -233,6 +236,8 @@ function withCallee(caller: Prepared, name: string, callee: Prepared): Prepared 
     sharedFiles: [...(caller.sharedFiles ?? []), ...(callee.sharedFiles ?? [])],
     choosesSkills: caller.choosesSkills || callee.choosesSkills,
     pipeline: caller.pipeline ?? (hasRoles ? undefined : callee.pipeline),
+    jury: caller.jury ?? callee.jury,
+    scoring: caller.scoring ?? callee.scoring,
     criteria: caller.criteria ?? callee.criteria,
     scale: caller.scale ?? callee.scale,
     board: caller.board ?? callee.board,

@@ -12,12 +12,34 @@ import {
 
 /** The limits that the operator may raise during a run. */
 export const capsSchema = z.object({
-  /** Null where the protocol keeps caps of its own. */
+  /** Null where the protocol keeps caps of its own, or has yet to begin the loop that sets this one. */
   maxIterations: z.number().int().positive().nullable(),
   budgetUsd: z.number().positive().nullable(),
   totalMs: z.number().positive().nullable(),
 });
 export type Caps = z.infer<typeof capsSchema>;
+
+/** A list of judges that a protocol reads from one of its options. */
+export interface Jury {
+  /** The protocol's table in the config. */
+  table: string;
+  /** The option, which holds a list of names. */
+  option: string;
+  /** The list as it is now. */
+  members: string[];
+  /** The role of each member. */
+  roles: string[];
+  /** The names that can be added. */
+  kinds: string[];
+}
+
+const jurySchema = z.object({
+  table: z.string(),
+  option: z.string(),
+  members: z.array(z.string()),
+  roles: z.array(z.string()),
+  kinds: z.array(z.string()),
+}) satisfies z.ZodType<Jury>;
 
 /** What a protocol is given, beside its task. */
 const givenSchema = z.object({
@@ -116,6 +138,9 @@ export const planSchema = z.object({
   /** The stages of an iteration in order: those of the seats, `checks` and `gate`. */
   pipeline: z.array(z.string()),
   criteria: z.array(criterionSchema),
+  jury: jurySchema.optional(),
+  /** What the judges score by, and what it takes to pass. */
+  scoring: z.string().optional(),
   /** The highest score. */
   scale: z.number(),
   /** What the scoreboard sets the criteria against. With `own`, it shows the protocol's board. */
@@ -151,6 +176,10 @@ export const planSchema = z.object({
   /** The user's own agents, by name. With `acp`, the command speaks the Agent Client Protocol. */
   agents: z.record(z.string(), z.object({ command: z.array(z.string()), acp: z.boolean().optional() })),
   caps: capsSchema,
+  /** Set where the protocol keeps caps of its own, with the number of iterations that the user has asked of it. */
+  ownCaps: z.object({ asked: z.number().nullable() }).optional(),
+  /** The config, from the root, if all that is uncommitted in it was saved on this run's launch screen. */
+  savedConfig: z.string().optional(),
   timeouts: z.object({ checkMs: z.number(), turnMs: z.number(), quietMs: z.number(), stallMs: z.number() }),
   workspace: z.object({ copy: z.array(z.string()), setup: z.string().nullable() }),
   /** Globs that add to, and take from, what counts as tampering. */

@@ -20,7 +20,7 @@ export function planLines(plan: Plan): string[] {
     `folder: ${workFolder(plan)}`,
     ...columns(rosterRows(plan)),
     `checks: ${plan.checks.join('; ') || `${NO_CHECKS_NOTICE}. Add one with --check.`}`,
-    `limits: ${capsText(plan.caps)}`,
+    `limits: ${capsText(plan.caps, plan)}`,
     `shell: ${gateNotices(plan).join('; ')}`,
     `sandbox: ${plain(sandboxNotices(plan).join('; '))}`,
     ...(plan.commits === null ? [] : [`git: ${plan.commits}`]),
@@ -52,9 +52,30 @@ export function gitNotice(inWorktree: boolean): string {
     : 'The work stays uncommitted in this folder. Judges get copies.';
 }
 
-export function capsText({ maxIterations, budgetUsd, totalMs }: Caps): string {
+export function capsText(
+  { maxIterations, budgetUsd, totalMs }: Caps,
+  { ownCaps }: Pick<Plan, 'ownCaps'> = {},
+): string {
   const budget = budgetUsd === null ? 'no budget' : `budget ${formatUsd(budgetUsd)}`;
   const time = totalMs === null ? 'no time limit' : `time limit ${formatDuration(totalMs)}`;
-  const iterations = maxIterations === null ? 'the protocol’s own caps' : counted(maxIterations, 'iteration');
-  return `${iterations}, ${budget}, ${time}`;
+  return `${iterationsText(maxIterations, ownCaps)}, ${budget}, ${time}`;
+}
+
+function iterationsText(cap: number | null, ownCaps: Plan['ownCaps']): string {
+  if (cap !== null) return counted(cap, 'iteration');
+  if (!ownCaps) return 'as many iterations as the protocol asks for';
+  return ownCaps.asked === null
+    ? 'the protocol’s own caps'
+    : `the protocol’s own caps, at ${counted(ownCaps.asked, 'iteration')}`;
+}
+
+/** What the judges score by, and the least that each criterion must reach. */
+export function scoringLines({ scoring, criteria, scale }: Plan): string[] {
+  const floors = criteria.map(({ name, floor }) => oneLine(floor === null ? name : `${name} ${floor}`));
+  const lead = criteria.some(({ floor }) => floor !== null) ? 'at least: ' : '';
+  const outOf = scale === 1 ? '' : ` (out of ${scale})`;
+  return [
+    ...(scoring ? [oneLine(scoring)] : []),
+    ...(floors.length > 0 ? [lead + floors.join(', ') + outOf] : []),
+  ];
 }

@@ -6,9 +6,10 @@ import { step } from '../scope/step.ts';
 
 /** Enbanc commits none of the user's work, but an agent that commits could take it along, so this asks first. */
 export async function confirmDirtyCheckout(execution: Execution): Promise<void> {
-  const { commits, protocol, worktree } = execution.state.plan;
+  const { commits, protocol, worktree, savedConfig } = execution.state.plan;
   if (commits === null || worktree) return;
-  const paths = await step(execution, 'baseline/uncommitted', () => execution.ports.workspace.uncommitted());
+  const found = await step(execution, 'baseline/uncommitted', () => execution.ports.workspace.uncommitted());
+  const paths = found.filter((path) => path !== savedConfig);
   if (paths.length === 0) return;
   await ask(execution, {
     key: 'baseline/dirty-checkout',
