@@ -58,7 +58,8 @@ function namesPlayer(table: RoleTable | undefined): boolean {
   return Boolean(table?.agent ?? table?.model);
 }
 
-function withFileEdit(file: ConfigFile, edit: Edit): ConfigFile {
+/** A config as it would be after an edit. */
+export function withFileEdit(file: ConfigFile, edit: Edit): ConfigFile {
   return { ...file, settings: withEdit(file.settings, edit), protocols: withEdit(file.protocols, edit) };
 }
 

@@ -5,7 +5,7 @@ import { type Holder, type Outline, outlineOf, type Placed, startsWith } from '.
 export interface Edit {
   path: string[];
   /** Null removes the key. */
-  value: string | null;
+  value: string | number | string[] | null;
 }
 
 /** Changes one key in the text of a TOML file. All else stays, character for character. */
@@ -13,9 +13,13 @@ export function applyEdit(text: string, { path, value }: Edit): string {
   const outline = outlineOf(text);
   const entry = outline.entries.find((known) => isDeepStrictEqual(known.path, path))?.node;
   if (value === null) return entry ? remove(text, entry, outline) : text;
-  if (!entry) return add(text, path, tomlString(value), outline);
+  if (!entry) return add(text, path, tomlValue(value), outline);
+  if (Array.isArray(value) && entry.value.type === 'TOMLArray') {
+    const edited = editOneItem(text, entry.value, value, outline);
+    return edited === text ? text : applyEdit(edited, { path, value });
+  }
   const isUnchanged = entry.value.type === 'TOMLValue' && entry.value.value === value;
-  return isUnchanged ? text : splice(text, entry.value.range, tomlString(value));
+  return isUnchanged ? text : splice(text, entry.value.range, tomlValue(value));
 }
 
 export function tomlKey(path: string[]): string {
@@ -25,6 +29,40 @@ export function tomlKey(path: string[]): string {
 /** JSON's escapes are all valid in TOML. */
 export function tomlString(value: string): string {
   return JSON.stringify(value);
+}
+
+function tomlValue(value: NonNullable<Edit['value']>): string {
+  if (Array.isArray(value)) return `[${value.map(tomlString).join(', ')}]`;
+  return typeof value === 'number' ? String(value) : tomlString(value);
+}
+
+/** Brings a list one step nearer to what is wanted. It is edited item by item, since comments may stand between them. */
+function editOneItem(text: string, list: AST.TOMLArray, wanted: string[], { tokens }: Outline): string {
+  const items = list.elements.map((item) => (item.type === 'TOMLValue' ? item.value : null));
+  const index = items.findIndex((item, place) => item !== wanted[place]);
+  const item = list.elements[index];
+  if (!item) {
+    const next = wanted[items.length];
+    return next === undefined ? text : addItem(text, list, tomlString(next), tokens);
+  }
+  const next = wanted[index];
+  const staysFurtherOn = next !== undefined && items.includes(next, index);
+  if (next !== undefined && !staysFurtherOn) return splice(text, item.range, tomlString(next));
+  const start = lineStart(text, item.range[0]);
+  const shorter = removeInBraces(text, item, tokens);
+  const [emptied = ''] = /^[ \t]*(?:\r\n?|\n)/.exec(shorter.slice(start)) ?? [];
+  return splice(shorter, [start, start + emptied.length], '');
+}
+
+function addItem(text: string, list: AST.TOMLArray, item: string, tokens: AST.Token[]): string {
+  const last = list.elements.at(-1);
+  if (!last) return insert(text, list.range[0] + 1, item);
+  const end = last.range[1];
+  const hasOwnLine = lineStart(text, last.range[0]) > list.range[0] && lineEnd(text, end) < list.range[1];
+  if (!hasOwnLine) return insert(text, end, `, ${item}`);
+  const comma = tokens.find((token) => token.range[0] >= end);
+  if (comma?.value !== ',') return insert(addLineAfter(text, last, item), end, ',');
+  return addLineAfter(text, { range: [last.range[0], comma.range[1]] }, `${item},`);
 }
 
 /** A new key is written the way that its neighbours are. */
@@ -39,6 +77,7 @@ function add(text: string, path: string[], value: string, { holders, entries }: 
     own.findLast((entry) => startsWith(entry.path, table)) ??
     own.findLast((entry) => table.length > 1 && startsWith(entry.path, table.slice(0, -1)));
   if (neighbour) return addLineAfter(text, neighbour.node, pair);
+  if (table.length === 0) return addAtTop(text, pair);
   if (holder.node.type === 'TOMLTable' && holder.path.length === table.length) {
     return addLineAfter(text, holder.node.key, pair);
   }
@@ -56,7 +95,14 @@ function addInBraces(text: string, table: AST.TOMLInlineTable, pair: string): st
   return last ? insert(text, last.range[1], `, ${pair}`) : insert(text, table.range[0] + 1, ` ${pair} `);
 }
 
-function addLineAfter(text: string, { range }: AST.TOMLNode, line: string): string {
+/** Below the file's opening comment, unless that stands right above a table and so belongs to it. */
+function addAtTop(text: string, pair: string): string {
+  const newline = newlineOf(text);
+  const [opening = ''] = /^(?:[ \t]*#.*(?:\r\n|\r(?!\n)|\n))+(?:\r\n?|\n|$)/.exec(text) ?? [];
+  return insert(text, opening.length, pair + newline + (text === opening ? '' : newline));
+}
+
+function addLineAfter(text: string, { range }: { range: AST.Range }, line: string): string {
   const indent = /^[ \t]*/.exec(text.slice(lineStart(text, range[0])))?.[0];
   return insert(text, lineEnd(text, range[1]), `${newlineOf(text)}${indent}${line}`);
 }
@@ -79,10 +125,15 @@ function remove(text: string, entry: AST.TOMLKeyValue, { tokens }: Outline): str
 }
 
 /** One comma goes with the entry. Comments may stand between the two. */
-function removeInBraces(text: string, { range }: AST.TOMLKeyValue, tokens: AST.Token[]): string {
+function removeInBraces(text: string, { range }: AST.TOMLNode, tokens: AST.Token[]): string {
   const after = tokens.find((token) => token.range[0] >= range[1]);
   const before = tokens.findLast((token) => token.range[1] <= range[0]);
-  if (after?.value === ',') return cutWithSpace(cutWithSpace(text, after.range), range);
+  if (after?.value === ',') {
+    const shorter = cutWithSpace(cutWithSpace(text, after.range), range);
+    // The first item of a list has no space before it, so the one after it goes.
+    const isFirst = before?.value === '[' && before.range[1] === range[0] && shorter[range[0]] === ' ';
+    return isFirst ? splice(shorter, [range[0], range[0] + 1], '') : shorter;
+  }
   const shorter = cutWithSpace(text, range);
   return before?.value === ',' ? splice(shorter, before.range, '') : shorter;
 }
