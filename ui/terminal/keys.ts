@@ -81,6 +81,11 @@ export class KeyReader {
   readonly #decoder = new StringDecoder('utf8');
   #pending = '';
 
+  /** The start of a key or a paste whose end has not come yet. */
+  get pending(): string {
+    return this.#pending;
+  }
+
   read(bytes: Buffer): Key[] {
     const keys: Key[] = [];
     this.#pending += this.#decoder.write(bytes);

@@ -12,7 +12,7 @@ export function showLocally(open: (terminal: Terminal) => Screen): Promise<void>
         tty.onResize = screen.resize;
       });
     } finally {
-      tty.onInput = () => {};
+      tty.onInput = null;
       tty.onResize = () => {};
       screen?.close();
     }

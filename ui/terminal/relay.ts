@@ -56,7 +56,7 @@ function pipe(tty: Tty, channel: HostChannel): Promise<Parting> {
   tty.onResize = (size) => channel.send({ type: 'resize', size });
   channel.send({ type: 'attach', version: WIRE_VERSION, terminal: tty.info });
   return parted.finally(() => {
-    tty.onInput = () => {};
+    tty.onInput = null;
     channel.socket.destroy();
   });
 }

@@ -32,12 +32,18 @@ export async function withTty<Result>(work: (tty: Tty) => Promise<Result>): Prom
   }
 }
 
+/** The terminal, while a screen has it. */
+export function heldTty(): Tty | null {
+  return held;
+}
+
 export class Tty {
-  onInput: (bytes: Buffer) => void = () => {};
   /** Also called after a suspension, when everything must be drawn again. */
   onResize: (size: Size) => void = () => {};
   readonly #afterwards: string[] = [];
   readonly #undo: (() => void)[] = [];
+  #reader: ((bytes: Buffer) => void) | null = null;
+  #unread: Buffer[] = [];
   #isTaken = false;
   #isEditing = false;
 
@@ -50,7 +56,10 @@ export class Tty {
       });
     }
     this.#listen(process, 'SIGTSTP', () => this.suspend());
-    this.#listen(process.stdin, 'data', (bytes) => this.onInput(bytes));
+    this.#listen(process.stdin, 'data', (bytes) => {
+      this.#unread.push(bytes);
+      this.#deliver();
+    });
     this.#listen(process.stdout, 'resize', () => this.onResize(this.info.size));
     // Either means that the terminal has gone.
     this.#listen(process.stdin, 'end', () => process.exit(128 + constants.signals.SIGHUP));
@@ -70,6 +79,21 @@ export class Tty {
       colorDepth: depth > 1 && /^(truecolor|24bit)$/.test(env.COLORTERM ?? '') ? 24 : depth,
       locale: env.LC_ALL || env.LC_CTYPE || env.LANG || '',
     };
+  }
+
+  /** While it is null, as between two screens, what is typed waits for the next reader. */
+  set onInput(reader: ((bytes: Buffer) => void) | null) {
+    this.#reader = reader;
+    queueMicrotask(() => this.#deliver());
+  }
+
+  /** Returns input that a reader has not used, for the next one. */
+  putBack(bytes: Buffer): void {
+    if (bytes.length > 0) this.#unread.unshift(bytes);
+  }
+
+  dropUnread(): void {
+    this.#unread = [];
   }
 
   write(output: string | Buffer): void {
@@ -106,6 +130,10 @@ export class Tty {
     for (const undo of this.#undo) undo();
     process.stdin.pause();
     for (const text of this.#afterwards) process.stdout.write(`${text}\n`);
+  }
+
+  #deliver(): void {
+    if (this.#unread.length > 0) this.#reader?.(Buffer.concat(this.#unread.splice(0)));
   }
 
   #lend(borrower: () => void): void {

@@ -1,12 +1,11 @@
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import type { HomeChoice } from '../../../ui/screens/home/home.ts';
+import type { HomeChoice } from '../../../ui/pages/home/home.tsx';
 import { hasTerminal, withTty } from '../../../ui/terminal/tty.ts';
 import { errorMessage } from '../../base/errors.ts';
 import { hostPid } from '../../host/client.ts';
 import { inspect, type ListedRun } from '../../host/inspect-run.ts';
 import { listRuns, projectOf } from '../../runs/catalog.ts';
-import type { Starters } from '../launch/from-home.ts';
 import { list } from './list.ts';
 
 const MOST_RUNS = 50;
@@ -18,31 +17,24 @@ export async function home(): Promise<number> {
     );
     return list({});
   }
-  const { requireRepository } = await import('../../host/launch/planning.ts');
-  const obstacle = await requireRepository(process.cwd()).then(
-    () => undefined,
-    () => 'this folder is not a git repository',
-  );
   const { usablePreferences } = await import('../../../ui/preferences.ts');
-  const { chooseAtHome } = await import('../../../ui/screens/home/home.ts');
-  // Loaded ahead, so that a word typed right after `n` loses no letter.
+  const { chooseAtHome } = await import('../../../ui/pages/home/home.tsx');
   const starters = await (await import('../launch/from-home.ts')).loadStarters();
   const look = watchRuns();
   return withTty(async () => {
     let { problem } = usablePreferences({ root: projectOf(process.cwd()), configFile: null });
     for (;;) {
-      const choice = await chooseAtHome({ look, obstacle, problem });
+      const choice = await chooseAtHome({ look, starters, problem });
       if (!choice) return 0;
-      problem = await carryOut(choice, starters).then(() => null, errorMessage);
+      problem = await carryOut(choice).then(() => null, errorMessage);
     }
   });
 }
 
-async function carryOut(choice: HomeChoice, starters: Starters): Promise<unknown> {
+async function carryOut(choice: HomeChoice): Promise<unknown> {
   switch (choice.kind) {
-    case 'demo':
-    case 'new':
-      return starters[choice.kind]();
+    case 'start':
+      return choice.starter.start();
     case 'attach':
       return (await import('./attach.ts')).attach(choice.id, {});
     case 'resume':

@@ -1,3 +1,4 @@
+import { withProgress } from '../../../ui/terminal/progress.ts';
 import { hasTerminal } from '../../../ui/terminal/tty.ts';
 import { configFiles } from '../../api/catalog.ts';
 import { UsageError } from '../../base/errors.ts';
@@ -22,7 +23,9 @@ export async function models(assignments: string[], { json, protocol }: ModelsFl
   const asked = parseAssignments(assignments);
   const repository = await requireRepository(process.cwd());
   let changed = false;
-  const { ready } = await previewReadyPlan(repository, configFiles(repository.root), protocol);
+  const { ready } = await withProgress('Checking the agents', () =>
+    previewReadyPlan(repository, configFiles(repository.root), protocol),
+  );
   const preview = await openPreview(repository, configFiles(repository.root), protocol, ready);
   const read = (): Lineup => readLineup(repository, preview);
   const assign = (chosen: Assignments): Lineup => {
@@ -33,7 +36,7 @@ export async function models(assignments: string[], { json, protocol }: ModelsFl
   if (asked.size > 0) {
     assign(asked);
   } else if (!json && hasTerminal()) {
-    const { chooseModels } = await import('../../../ui/screens/models.ts');
+    const { chooseModels } = await import('../../../ui/pages/models/models.tsx');
     await chooseModels(read(), assign);
   }
   const lineup = read();

@@ -1,6 +1,7 @@
 import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { withProgress } from '../../../ui/terminal/progress.ts';
 import { UsageError } from '../../base/errors.ts';
 import type { RunRequest } from '../../config/request.ts';
 import { readJournal } from '../../engine/journal/file.ts';
@@ -10,7 +11,9 @@ import { currentIteration } from '../../engine/state/queries.ts';
 import { findPullRequest } from '../../github/find-pull-request.ts';
 import { postReview, requireLogin } from '../../github/post-review.ts';
 import { requireCheckedOut, requireDifference } from '../../host/launch/change.ts';
+import { withProposedChecks } from '../../host/launch/plan-editor.ts';
 import { planRun } from '../../host/launch/planning.ts';
+import type { Examinations } from '../../host/launch/readiness.ts';
 import { requireOperator } from '../../host/operator.ts';
 import { reviewToPost } from '../../reports/formats/review-comments.ts';
 import type { RunRecords } from '../../runs/records.ts';
@@ -18,7 +21,7 @@ import { removeFolder } from '../../workspace/folders.ts';
 import { Git } from '../../workspace/git/git.ts';
 import type { RunFlags } from '../flags.ts';
 import { isWatched } from '../launch/present.ts';
-import { start, withChecks } from '../launch/start.ts';
+import { start } from '../launch/start.ts';
 
 export async function reviewPullRequest(
   root: string,
@@ -26,7 +29,11 @@ export async function reviewPullRequest(
   request: RunRequest,
   flags: RunFlags & { fix?: boolean; post?: boolean },
 ): Promise<number> {
-  const { pullRequest, title, body, baseCommit, baseBranch, mergeBase } = await findPullRequest(root, number);
+  const { pullRequest, title, body, baseCommit, baseBranch, mergeBase } = await withProgress(
+    `Fetching pull request ${number}`,
+    () => findPullRequest(root, number),
+    { mayPrompt: true },
+  );
   const { headCommit, isFromFork, url } = pullRequest;
   const change: Change = {
     name: `the pull request ${number}`,
@@ -43,21 +50,19 @@ export async function reviewPullRequest(
   if (flags.post) await requireLogin(pullRequest);
 
   const task = request.task || [title, body].filter(Boolean).join('\n\n');
-  const plan = await planFromBase(root, baseCommit, { ...request, task, change, pullRequest }, flags);
   const warnings = isFromFork
     ? ['The change comes from a fork. Starting runs its code on this machine.']
     : [];
   let records: RunRecords | undefined;
-  // The checks have been chosen from the base's files, so none may be proposed from those on disk.
-  const code = await start(
-    { ...plan, warnings: [...warnings, ...plan.warnings] },
-    { ...flags, checks: plan.checks.length > 0 },
-    {
-      onBegin: (begun) => {
-        records = begun;
-      },
+  const code = await start({ ...request, task, change, pullRequest }, flags, {
+    async planner(asked, examinations) {
+      const plan = await planFromBase(root, baseCommit, asked, examinations);
+      return { ...plan, warnings: [...warnings, ...plan.warnings] };
     },
-  );
+    onBegin(begun) {
+      records = begun;
+    },
+  });
   if (flags.post && records) console.error(await postFindings(records, number, { ifFinished: true }));
   return code;
 }
@@ -110,7 +115,7 @@ async function planFromBase(
   root: string,
   commit: string,
   request: RunRequest,
-  flags: RunFlags,
+  examinations: Examinations,
 ): Promise<Plan> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'enbanc-base-')));
   const configRoot = join(folder, 'files');
@@ -120,7 +125,10 @@ async function planFromBase(
     ]);
     await git.text(['read-tree', commit]);
     await git.text(['checkout-index', '--all', `--prefix=${configRoot}/`]);
-    const plan = withChecks(await planRun({ ...request, configRoot }), flags, configRoot);
+    const plan = withProposedChecks(
+      await planRun({ ...request, configRoot }, undefined, examinations),
+      configRoot,
+    );
     // That folder is about to go, so the skills' text goes into the briefs.
     return {
       ...JSON.parse(JSON.stringify(plan).replaceAll(inJson(configRoot), () => inJson(root))),

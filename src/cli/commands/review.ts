@@ -1,7 +1,8 @@
+import { withProgress } from '../../../ui/terminal/progress.ts';
 import { UsageError } from '../../base/errors.ts';
 import type { RunRequest } from '../../config/request.ts';
 import { type ChangeFlags, findChange, requireCheckedOut } from '../../host/launch/change.ts';
-import { planRun, requireRepository } from '../../host/launch/planning.ts';
+import { requireRepository } from '../../host/launch/planning.ts';
 import type { RunFlags } from '../flags.ts';
 import { requestFrom, start } from '../launch/start.ts';
 import { readTask } from './run.ts';
@@ -29,7 +30,7 @@ export async function review(argument: string | undefined, flags: ReviewFlags): 
   }
   if (flags.post) throw new UsageError('--post needs a pull request. Name one with --pr NUMBER.');
 
-  const change = await findChange(root, flags);
+  const change = await withProgress('Finding the change', () => findChange(root, flags));
   if (flags.fix) await requireCheckedOut(root, change);
-  return start(await planRun({ ...request, change }), flags);
+  return start({ ...request, change }, flags);
 }

@@ -1,6 +1,5 @@
 import { errorMessage, UsageError } from '../../base/errors.ts';
 import { readTextFile, TooLargeError } from '../../base/text-file.ts';
-import { planRun } from '../../host/launch/planning.ts';
 import type { RunFlags } from '../flags.ts';
 import { requestFrom, start } from '../launch/start.ts';
 
@@ -16,7 +15,7 @@ export async function run(
   if (task === '' && flags.taskFile !== undefined) {
     throw new UsageError(`The task in ${flags.taskFile} is empty. Say there what to do.`);
   }
-  return start(await planRun({ ...requestFrom(flags), task, cwd: process.cwd() }), flags);
+  return start({ ...requestFrom(flags), task, cwd: process.cwd() }, flags);
 }
 
 export function readTask(argument: string | undefined, file: string | undefined): string {

@@ -1,68 +1,89 @@
-import { dialogHints, menu, pressInDialog } from '../../../ui/dialogs/dialog.ts';
-import { menuLines } from '../../../ui/dialogs/lines.ts';
-import { type Draft, fillInRun } from '../../../ui/screens/home/form.ts';
-import { showPage } from '../../../ui/screens/page.tsx';
-import { tone } from '../../../ui/style/tone.ts';
+import type { Starter } from '../../../ui/pages/home/home.tsx';
+import { type Draft, fillInRun } from '../../../ui/pages/home/new-run-form.tsx';
+import { askAtHome } from '../../../ui/pages/home/questions.tsx';
 import { builtIns } from '../../api/built-in.ts';
 import { listProtocols } from '../../api/catalog.ts';
 import { errorMessage, UsageError } from '../../base/errors.ts';
-import { configuredProtocol, planRun, requireRepository } from '../../host/launch/planning.ts';
+import { parseCount } from '../../base/quantities.ts';
+import { configuredProtocol, requireRepository } from '../../host/launch/planning.ts';
 import { demo } from '../commands/demo.ts';
+import { type ReviewFlags, review } from '../commands/review.ts';
 import { requestFrom, start } from './start.ts';
 
-/** The ways to start a run from home. Each returns when the user has left the run, or backed out. */
-export type Starters = Record<'new' | 'demo', () => Promise<void>>;
+const NO_TASK = { before: '', after: '' };
 
-export async function loadStarters(): Promise<Starters> {
+/** The ways to start a run from home. */
+export async function loadStarters(): Promise<Starter[]> {
+  const cwd = process.cwd();
+  const repository = await requireRepository(cwd).catch(() => null);
+  const obstacle = repository ? undefined : 'this folder is not a git repository';
   // A config that cannot be read is reported in the form, when the run is planned.
-  const protocol = await configuredProtocol(process.cwd()).catch(() => builtIns[0].name);
-  const draft = { task: { before: '', after: '' }, protocol, inWorktree: false };
-  return { new: () => runFromForm(draft), demo: demoFromHome };
+  const protocol = await configuredProtocol(cwd).catch(() => builtIns[0].name);
+  let draft: Draft = { task: NO_TASK, protocol, inWorktree: false };
+  const startNew = async (): Promise<void> => {
+    draft = await runFromForm(repository?.root ?? cwd, draft);
+  };
+  return [
+    { key: 'n', label: 'Start a new run here', obstacle, start: startNew },
+    { key: 'v', label: 'Review a change that exists', obstacle, start: reviewFromHome },
+    { key: 'd', label: 'Watch a demo: under a minute, no account needed', start: demoFromHome },
+  ];
 }
 
-/** The form, then the launch screen, then the run. */
-async function runFromForm(draft: Draft): Promise<void> {
-  const cwd = process.cwd();
+/** The form, then the launch screen, then the run. Returns what the form should hold the next time. */
+async function runFromForm(root: string, first: Draft): Promise<Draft> {
+  let draft = first;
   let problem: string | null = null;
-  const { root } = await requireRepository(cwd).catch(() => ({ root: cwd }));
-  while (await fillInRun(draft, listProtocols(root), problem)) {
+  let hasBegun = false;
+  const onBegin = (): void => {
+    hasBegun = true;
+  };
+  while (!hasBegun) {
+    const form = await fillInRun({ draft, protocols: listProtocols(root), problem });
+    draft = form.draft;
+    if (!form.isSubmitted) return draft;
     const flags = { protocol: draft.protocol, worktree: draft.inWorktree };
     const task = (draft.task.before + draft.task.after).trim();
-    let isAbandoned = false;
-    problem = null;
     try {
-      await start(await planRun({ ...requestFrom(flags), task, cwd }), flags, {
-        onAbandon() {
-          isAbandoned = true;
-        },
-      });
-      if (isAbandoned) continue;
-      draft.task = { before: '', after: '' };
-      return;
+      await start({ ...requestFrom(flags), task, cwd: process.cwd() }, flags, { onBegin });
+      problem = null;
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       problem = errorMessage(error);
+      hasBegun = false;
     }
   }
+  return { ...draft, task: NO_TASK };
+}
+
+async function reviewFromHome(): Promise<void> {
+  const flags = await askAtHome<ReviewFlags>({
+    title: 'Which change?',
+    options: [
+      { label: 'All that differs from the default branch, uncommitted files too', value: () => ({}) },
+      { label: 'What is staged', value: () => ({ staged: true }) },
+      { label: 'The last commit', value: () => ({ commit: 'HEAD' }) },
+      {
+        label: 'All that differs from another branch…',
+        asks: 'A branch, a tag or a commit.',
+        value: (base) => ({ base }),
+      },
+      {
+        label: 'A pull request…',
+        asks: 'Its number.',
+        value: (typed) => ({ pr: parseCount(typed.replace(/^#/, '')) ?? 0 }),
+      },
+    ],
+  });
+  if (flags?.pr === 0) throw new UsageError('A pull request goes by its number, such as 42.');
+  if (flags) await review(undefined, flags);
 }
 
 async function demoFromHome(): Promise<void> {
-  const protocol = await showPage<string | null>(({ finish }) => {
-    const items = builtIns.map(({ name, summary }) => ({
-      label: `${name.padEnd(9)} ${summary}`,
-      choose: () => finish(name),
-    }));
-    let choices = menu('', items);
-    return {
-      lines: ({ cols, rows }) => [tone.strong('Which protocol?'), '', ...menuLines(choices, cols, rows - 2)],
-      hints: dialogHints(choices),
-      press(key) {
-        const { next, action } = pressInDialog(choices, key);
-        if (action) action();
-        else if (next?.kind === 'menu' && key.name !== 'q') choices = next;
-        else finish(null);
-      },
-    };
-  });
+  const options = builtIns.map(({ name, summary }) => ({
+    label: `${name.padEnd(9)} ${summary}`,
+    value: () => name,
+  }));
+  const protocol = await askAtHome({ title: 'Which protocol?', options });
   if (protocol !== null) await demo(protocol, {});
 }

@@ -1,3 +1,4 @@
+import { withProgress } from '../../../ui/terminal/progress.ts';
 import { relay } from '../../../ui/terminal/relay.ts';
 import { hasTerminal } from '../../../ui/terminal/tty.ts';
 import { spawnHost } from '../../host/spawn-host.ts';
@@ -21,7 +22,7 @@ export async function present(
     const { runHeadless } = await import('./headless.ts');
     return runHeadless(records, flags, presentation);
   }
-  await spawnHost(records, !flags.detach);
+  await withProgress(`Starting ${records.id}`, () => spawnHost(records, !flags.detach));
   presentation.onHosted?.();
   if (!flags.detach) return relay(records);
   if (flags.json) await printStatus(records, true);

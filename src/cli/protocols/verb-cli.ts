@@ -6,7 +6,7 @@ import { UsageError } from '../../base/errors.ts';
 import { normalizeName } from '../../base/spelling.ts';
 import { readOptions } from '../../config/setup.ts';
 import { connectToHost } from '../../host/client.ts';
-import { planRun, requireRepository } from '../../host/launch/planning.ts';
+import { requireRepository } from '../../host/launch/planning.ts';
 import { requireOperator } from '../../host/operator.ts';
 import { sendCommand } from '../../host/send-command.ts';
 import { jsonLine, plain } from '../../reports/plain.ts';
@@ -44,7 +44,7 @@ export function cliFor<Flags>(
       if (other !== undefined && normalizeName(other) !== protocol) {
         throw new UsageError(`This command runs ${protocol}. For ${other}, use \`enbanc run --protocol\`.`);
       }
-      return start(await planRun({ ...requestFrom(common), protocol, task, fromVerb, cwd }), common);
+      return start({ ...requestFrom(common), protocol, task, fromVerb, cwd }, common);
     },
     print: (text) => console.log(plain(text)),
     printJson: (value) => console.log(jsonLine(value)),
@@ -85,31 +85,6 @@ async function openScreen(): Promise<Screen> {
     cut: (line, cols) => exactly(line, cols).trimEnd(),
     wrap,
     board: (board, cols) => boardLines(board, cols).map((line) => line.trimEnd()),
-    showLive,
+    showLive: async (page) => (await import('../../../ui/pages/live/live.tsx')).showLive(page),
   };
-}
-
-async function showLive(page: Parameters<Screen['showLive']>[0]): Promise<void> {
-  const { showPage } = await import('../../../ui/screens/page.tsx');
-  let scrolled = 0;
-  let stop = (): void => {};
-  const failure = await showPage<Error | null>(({ finish, redraw }) => {
-    stop = page.follow(redraw, finish);
-    return {
-      lines(size) {
-        const lines = page.lines(size);
-        scrolled = Math.max(0, Math.min(scrolled, lines.length - size.rows));
-        return lines.slice(scrolled);
-      },
-      hints: [
-        { key: '↑↓', label: 'scroll' },
-        { key: 'q', label: 'leave' },
-      ],
-      press({ name }) {
-        if (name === 'up' || name === 'down') scrolled += name === 'up' ? -1 : 1;
-        if (['q', 'escape', 'ctrl+c'].includes(name)) finish(null);
-      },
-    };
-  }).finally(() => stop());
-  if (failure) throw failure;
 }

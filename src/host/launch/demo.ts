@@ -9,17 +9,22 @@ import { suggestion } from '../../base/suggestion.ts';
 import { readTextFile } from '../../base/text-file.ts';
 import type { ConfigFile } from '../../config/files.ts';
 import type { RunRequest } from '../../config/request.ts';
-import type { Plan } from '../../engine/plan.ts';
+import type { Planner } from './plan-editor.ts';
 import { planRun } from './planning.ts';
 
 /** Where the build puts each protocol's sample, task and scripted agent. */
 const DEMOS = join(import.meta.dirname, 'demo');
 
-/**
- * Makes a sample repository and plans an ordinary run in it, whose agents happen to be scripts.
- * `paced` has them take their time, for a person who is watching.
- */
-export async function planDemo(request: Omit<RunRequest, 'task' | 'cwd'>, paced: boolean): Promise<Plan> {
+/** An ordinary run in a sample repository, whose agents happen to be scripts. */
+export interface Demo {
+  request: RunRequest;
+  planner: Planner;
+  /** For a demo that is not started after all. */
+  discard(): void;
+}
+
+/** Makes the sample repository. `paced` has the agents take their time, for a person who is watching. */
+export async function prepareDemo(request: Omit<RunRequest, 'task' | 'cwd'>, paced: boolean): Promise<Demo> {
   const { protocol: name = builtIns[0].name } = request;
   const protocol = builtInNamed(normalizeName(name));
   if (!protocol) {
@@ -45,24 +50,24 @@ export async function planDemo(request: Omit<RunRequest, 'task' | 'cwd'>, paced:
     protocols: { [table]: builtInNamed(table)?.unstable?.demoTable },
   };
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'enbanc-demo-')));
+  const discard = (): void => rmSync(cwd, { recursive: true, force: true });
   try {
     await makeSample(join(source, 'sample'), cwd);
     if (protocol.reviews) cpSync(join(source, 'change'), cwd, { recursive: true });
     const fromVerb = protocol.reviews ? { fix: 'yes' } : undefined;
     const task = readTextFile(join(source, 'task.md')).trim();
     return {
-      ...(await planRun({ ...request, protocol: protocol.name, task, cwd, fromVerb }, [config])),
-      scripted: true,
+      request: { ...request, protocol: protocol.name, task, cwd, fromVerb },
+      planner: async (asked, examinations) => ({
+        ...(await planRun(asked, [config], examinations)),
+        scripted: true,
+      }),
+      discard,
     };
   } catch (error) {
-    rmSync(cwd, { recursive: true, force: true });
+    discard();
     throw error;
   }
-}
-
-/** For a demo that was planned and then not started. */
-export function discardDemo(plan: Plan): void {
-  rmSync(plan.repository.root, { recursive: true, force: true });
 }
 
 async function makeSample(sample: string, cwd: string): Promise<void> {

@@ -33,7 +33,7 @@ export function readLineup(repository: Plan['repository'], preview: Preview): Li
     protocol: plan.protocol,
     path: projectConfigPath(repository.root),
     roles: castRoles(plan),
-    agents: available.map((name) => ({ name, models: knownModels(plan, name) })),
+    agents: agentsOnOffer(plan),
     warnings: [
       ...[...absent].map(absenceWarning),
       ...plan.warnings,
@@ -67,6 +67,10 @@ export function assignRoles(
     cast: (project) => preview([...weaker, project]).seats,
   });
   return editConfig(path, edits);
+}
+
+export function agentsOnOffer(plan: Plan): Lineup['agents'] {
+  return availableAgents(plan).map((name) => ({ name, models: knownModels(plan, name) }));
 }
 
 export function castRoles(plan: Plan): CastRole[] {

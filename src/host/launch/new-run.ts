@@ -27,17 +27,20 @@ export interface NewRun {
   inWorktree: boolean;
   /** What the command line has asked of the controls. */
   first: EventBody[];
+  /** Stops the making of the worktree, as a signal to the process does. */
+  signal?: AbortSignal;
 }
 
 /** Writes a run's first events, and then makes its worktree, so that a kill leaves nothing that no run owns. */
-export async function createRun({ plan, cwd, inWorktree, first }: NewRun): Promise<RunRecords> {
+export async function createRun({ plan, cwd, inWorktree, first, signal }: NewRun): Promise<RunRecords> {
   const records = reserveRun(plan.change ? `review ${plan.change.name.split(' ').at(-1)}` : plan.task);
   const interruption = new AbortController();
   const interrupt = (): void =>
     interruption.abort(new Error('The run was stopped while its worktree was set up.'));
   // Until it lets go, the lock tells `clean` and `resume` that someone is at work on the run.
   const lock = inWorktree ? tryLock(records.lock, { run: records.id, socket: null }) : null;
-  for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
+  for (const name of STOP_SIGNALS) process.on(name, interrupt);
+  signal?.addEventListener('abort', interrupt);
   try {
     const planned = plan.change ? { ...plan, earlier: findEarlierReview(plan) } : plan;
     const placed = inWorktree ? await placeInWorktree(planned, records) : planned;
@@ -50,7 +53,7 @@ export async function createRun({ plan, cwd, inWorktree, first }: NewRun): Promi
     discardRun(records);
     throw new UsageError(errorMessage(error));
   } finally {
-    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
+    for (const name of STOP_SIGNALS) process.off(name, interrupt);
     lock?.release();
   }
 }

@@ -15,13 +15,17 @@ import { kinshipWarnings, modeWarnings, playersOf, requireAgent } from '../roste
 import { withSandboxTried } from '../sandbox/state.ts';
 import { findChange, stockTask } from './change.ts';
 import { billingNotices, budgetNotices, commandNotices, unjudgedWorkNotices } from './notices.ts';
-import { castReadyAgents, requireReadyAgents } from './readiness.ts';
+import { castReadyAgents, type Examinations, requireReadyAgents } from './readiness.ts';
 
 /**
  * Works out what a run would do, and refuses what cannot work. It writes nothing.
  * `files` stands in for the config files on disk.
  */
-export async function planRun(request: RunRequest, files?: ConfigFile[]): Promise<Plan> {
+export async function planRun(
+  request: RunRequest,
+  files?: ConfigFile[],
+  examinations?: Examinations,
+): Promise<Plan> {
   const repository = await requireRepository(request.cwd);
   const root = request.configRoot ?? repository.root;
   const config = files ?? configFiles(root, request.configFile);
@@ -40,18 +44,22 @@ export async function planRun(request: RunRequest, files?: ConfigFile[]): Promis
 
   requireOwnAgentNames(config);
 
-  const examined = await castReadyAgents(request.cwd, async (installed) => {
-    const input = {
-      request: { ...request, task },
-      files: config,
-      finder,
-      installed,
-      home: homedir(),
-      repository: { ...repository, root },
-    };
-    const plan = makePlan(await prepareProtocol(name, input), input);
-    return { ...plan, repository, change, pullRequest: request.pullRequest };
-  });
+  const examined = await castReadyAgents(
+    request.cwd,
+    async (installed) => {
+      const input = {
+        request: { ...request, task },
+        files: config,
+        finder,
+        installed,
+        home: homedir(),
+        repository: { ...repository, root },
+      };
+      const plan = makePlan(await prepareProtocol(name, input), input);
+      return { ...plan, repository, change, pullRequest: request.pullRequest };
+    },
+    examinations,
+  );
   const { plan } = examined;
   for (const seat of plan.seats) {
     for (const { agent } of playersOf(seat)) requireAgent(plan, agent, seat.role);

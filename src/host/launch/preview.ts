@@ -24,11 +24,12 @@ export async function openPreview(
   files: ConfigFile[],
   named?: string,
   installed: string[] = installedAgents(folderOf(repository)),
+  request = bareRequest(folderOf(repository)),
 ): Promise<Preview> {
   const chosen = listedAs(repository.root, named ?? mergeSettings(files).protocol);
   const isPassedOver = chosen.file !== null && named === undefined;
   const input = {
-    request: bareRequest(folderOf(repository)),
+    request,
     files,
     finder: protocolFinder(repository.root),
     repository,

@@ -16,6 +16,9 @@ export interface ExaminedPlan {
   warnings: string[];
 }
 
+/** Agents that were found able to work, by name, so that planning again need not start them again. */
+export type Examinations = Map<string, Readiness | undefined>;
+
 /**
  * Casts a plan, and casts it again without each agent that turns out unable to work here. Only those that
  * get a seat are examined, since each takes a moment. One that the config names keeps its seat.
@@ -23,12 +26,13 @@ export interface ExaminedPlan {
 export async function castReadyAgents(
   cwd: string,
   cast: (installed: string[]) => Promise<Plan>,
+  known: Examinations = new Map(),
 ): Promise<ExaminedPlan> {
   const readiness = new Map<string, Readiness>();
   const installed = installedAgents(cwd);
   let ready = installed;
   let plan = await cast(ready);
-  while (await examineNewcomers(plan, readiness)) {
+  while (await examineNewcomers(plan, readiness, known)) {
     const able = installed.filter((name) => obstacleOf(name, readiness.get(name)) === null);
     // With none left, the last cast stands, so that its refusal says what to mend.
     if (able.length === 0 || able.length === ready.length) break;
@@ -71,16 +75,22 @@ export function obstacleOf(name: string, readiness: Readiness | undefined): stri
 }
 
 /** Returns whether there were any. */
-async function examineNewcomers(plan: Plan, readiness: Map<string, Readiness>): Promise<boolean> {
+async function examineNewcomers(
+  plan: Plan,
+  readiness: Map<string, Readiness>,
+  known: Examinations,
+): Promise<boolean> {
   const place = { cwd: workFolder(plan), env: process.env };
   const installed = installedAgents(place.cwd);
   const names = new Set(plan.seats.flatMap(playersOf).map(({ agent }) => agent));
   const newcomers = [...names].filter((name) => installed.includes(name) && !readiness.has(name));
   const states = await Promise.all(
-    newcomers.map((name) => adapterFor(agentSpec(plan, name))?.examine?.(place)),
+    newcomers.map((name) => known.get(name) ?? adapterFor(agentSpec(plan, name))?.examine?.(place)),
   );
   for (const [index, name] of newcomers.entries()) {
     const state = states[index] ?? { billing: null };
+    // One that cannot work is asked again, since the user may have logged in meanwhile.
+    if (obstacleOf(name, state) === null) known.set(name, states[index]);
     // In Enbanc's sandbox an agent runs without its own.
     readiness.set(name, isSandboxed(plan) ? { ...state, sandboxFault: undefined } : state);
   }
