@@ -137,6 +137,8 @@ export interface Run<Role extends string = string, Options = unknown, Settings =
 
   /** Sets the protocol's own scoreboard. Call it at every change: only the board that stands is journalled. */
   show(board: Board): void;
+  /** Sets the stages of the latest round, where they are not the setup's `pipeline`. In a fork it does nothing. */
+  showPipeline(stages: string[]): void;
   /**
    * Gives the operator a document to read, such as a plan, in place of the last one of that title. Null takes it away.
    * It is no step, so it may be called anywhere, and it is journalled only when its text changes.
@@ -180,6 +182,8 @@ export interface SeatOptions {
   player?: Player;
   /** Who takes over at a rate limit, in order. */
   fallback?: Player[];
+  /** Its place in the pipeline. By default, the role's. */
+  stage?: string;
 }
 
 /** A reply, or why there is none. */

@@ -69,7 +69,7 @@ describe.each(JOURNALS)('%s', (name) => {
     log.close();
 
     const added = readLines(cut).slice(events.length - 1);
-    const besideSteps = ['board.shown', 'document.shown', 'journal.migrated'];
+    const besideSteps = ['board.shown', 'pipeline.shown', 'document.shown', 'journal.migrated'];
     expect(added.filter((event) => !besideSteps.includes(event.type))).toMatchObject([{ type, outcome }]);
   });
 });

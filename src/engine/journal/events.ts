@@ -83,6 +83,7 @@ const runEvents = [
   event('question.withdrawn', { id: z.string() }),
   event('memo.kept', { name: z.string(), value: z.unknown() }),
   event('board.shown', { board: boardSchema }),
+  event('pipeline.shown', { iteration, stages: z.array(z.string()) }),
   event('document.shown', { title: z.string(), markdown: z.string().nullable() }),
   event('seat.added', { key, seat: seatSchema }),
   event('seat.removed', { key, role }),

@@ -5,6 +5,7 @@ import type { EventBody } from '../journal/events.ts';
 import type { RunLog } from '../journal/run-log.ts';
 import type { Ports } from '../ports.ts';
 import { DivergenceError, ProtocolError } from '../protocol-error.ts';
+import { pipelineOf } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
 import { StepKeys } from './step-keys.ts';
 
@@ -21,6 +22,7 @@ export class Execution {
   readonly #onIdle: () => void;
   readonly #documents = new Map<string, string | null>();
   #board: Board | null = null;
+  #pipeline: { iteration: number; stages: string[] } | null = null;
   #isPlaying = false;
   #fail: (error: unknown) => void = () => {};
   #caughtUp: Promise<void> | null = null;
@@ -74,10 +76,20 @@ export class Execution {
     this.#flushSoon();
   }
 
-  /** Journals the board and the documents that differ from the state's. */
+  showPipeline(iteration: number, stages: string[]): void {
+    if (!Array.isArray(stages) || stages.some((stage) => typeof stage !== 'string'))
+      throw new ProtocolError('showPipeline() takes a list of the names of stages.');
+    this.#pipeline = { iteration, stages: [...stages] };
+    this.#flushSoon();
+  }
+
+  /** Journals the board, the pipeline and the documents, where they differ from the state's. */
   flushShown(): void {
     const board = this.#board;
     if (board && !isDeepStrictEqual(board, this.state.board)) this.record({ type: 'board.shown', board });
+    const pipeline = this.#pipeline;
+    if (pipeline && !isDeepStrictEqual(pipeline.stages, pipelineOf(this.state, pipeline.iteration)))
+      this.record({ type: 'pipeline.shown', ...pipeline });
     for (const [title, markdown] of this.#documents) {
       if (markdown !== (this.state.documents.get(title) ?? null))
         this.record({ type: 'document.shown', title, markdown });

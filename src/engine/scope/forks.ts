@@ -81,8 +81,9 @@ export function addSeat(
     await execution.catchUp();
     const { pooled: _, ...model } = seatOf(execution.state, role);
     const { agent, model: modelName } = how.player ?? model;
-    const fallback = how.fallback ?? model.fallback;
-    const seat: Seat = { ...model, role: name, like: model.like ?? role, agent, model: modelName, fallback };
+    const { fallback = model.fallback, stage = model.stage } = how;
+    const like = model.like ?? role;
+    const seat: Seat = { ...model, role: name, like, agent, model: modelName, fallback, stage };
     execution.record({ type: 'seat.added', key, seat });
   };
   const seating = { name, ready: open() };

@@ -164,6 +164,10 @@ function runOf(scope: Scope): Run {
     ),
 
     show: (board) => execution.show(board),
+    showPipeline(stages) {
+      const { latest } = scope.play.iterations;
+      if (latest && !scope.fork) execution.showPipeline(latest.number, stages);
+    },
     showDocument: (title, markdown) => execution.showDocument(title, markdown),
     report: tracked((markdown) => giveReport(scope, markdown)),
     warn: tracked(async (text) => worldOf(execution).warn(text)),

@@ -14,6 +14,11 @@ export function currentIteration(state: RunState): IterationRecord | undefined {
   return state.iterations[state.iteration - 1];
 }
 
+/** The stages of an iteration in order: those that the protocol has shown for it, or else the plan's. */
+export function pipelineOf(state: RunState, iteration: number = state.iteration): string[] {
+  return state.iterations[iteration - 1]?.pipeline ?? state.plan.pipeline;
+}
+
 /** What a review looks at: the submission with that key, or else the iteration's candidate. */
 export function subjectAt(state: RunState, iteration: number, submission?: string | null): Subject | null {
   return submission ? (state.subjects.get(submission) ?? null) : iterationRecord(state, iteration).subject;

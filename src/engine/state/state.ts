@@ -158,6 +158,8 @@ export interface IterationRecord {
   label: Label | null;
   /** The key of the loop that began it. Null in a journal of version 1. */
   loop: string | null;
+  /** Its own stages, where they are not the plan's. */
+  pipeline: string[] | null;
   /** Of its latest candidate, before any amendment. */
   candidateKey: string;
   candidate: Candidate | null;

@@ -103,6 +103,10 @@ export const runHandlers = {
     state.board = board;
   },
 
+  'pipeline.shown'(state, { iteration, stages }) {
+    iterationRecord(state, iteration).pipeline = stages;
+  },
+
   'document.shown'(state, { title, markdown }) {
     state.documents.delete(title);
     if (markdown !== null) state.documents.set(title, markdown);

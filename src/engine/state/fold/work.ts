@@ -80,6 +80,7 @@ export const workHandlers = {
       number: iteration,
       label,
       loop,
+      pipeline: null,
       candidateKey: `${iteration}/candidate`,
       candidate: null,
       candidates: [],
