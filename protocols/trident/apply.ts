@@ -37,6 +37,7 @@ export async function apply(run: Run, { task, limits }: Settings): Promise<Appli
   for (;;) {
     const { round } = state;
     const iteration = await run.round(labelOf(round, earlier));
+    iteration.showPipeline(stagesOf(round, needsWork));
     openRound(task, round, await iteration.step('date', today));
     await save(iteration, task);
     const account: string | null = needsWork ? await implement(iteration, task, state, earlier) : null;
@@ -108,6 +109,13 @@ async function review(
 
   recordCodeReviews(task, candidate, reviews, assessed?.reply.knowledge ?? {}, await stamp(work));
   return reviews;
+}
+
+/** The last round is the Arbiter's alone, and it may open with a review of the work as it stands. */
+function stagesOf(round: number, needsWork: boolean): string[] {
+  const author = needsWork ? ['generator'] : [];
+  const critic = round === LAST_ROUND ? [] : ['discriminator'];
+  return [...author, 'checks', ...critic, 'arbiter', 'gate'];
 }
 
 function labelOf(round: number, earlier: Submission[]): Label {

@@ -6,7 +6,7 @@ import { convergenceReport } from './reports.ts';
 import { assess, consult } from './reviewers.ts';
 import { designImpasse, designTriggers } from './rules/convergence.ts';
 import { decide, type Reviews } from './rules/gate.ts';
-import type { Settings } from './setup.ts';
+import { DESIGN_STAGES, type Settings } from './setup.ts';
 import { recordDesign, recordDesignNote, recordDesignReviews } from './task/entries.ts';
 import type { Task } from './task/task.ts';
 import { currentVersion } from './task/version.ts';
@@ -19,6 +19,7 @@ export async function design(run: Run, { task, limits }: Settings): Promise<Gate
   for (;;) {
     const version = currentVersion(task.design).number + 1;
     const iteration = await run.round({ name: `design v${version}`, short: `v${version}` });
+    iteration.showPipeline(DESIGN_STAGES);
     await save(iteration, task);
     const draft = await writeDraft(iteration, task);
 

@@ -4,6 +4,7 @@ import type { Impasse } from './rules/gate.ts';
 import type { Stamp } from './task/entries.ts';
 import { filesOf } from './task/folder.ts';
 import type { Task } from './task/task.ts';
+import { designDocument } from './task/version.ts';
 
 /** One design version or one submission of code, ready for its reviewers. */
 export interface Work {
@@ -75,8 +76,9 @@ export async function conclude(work: Work, decision: Decision, impasse: Impasse 
   };
 }
 
-/** Brings the task's folder up to date. */
+/** Brings the task's folder, and the design that the operator reads, up to date. */
 export async function save(iteration: Round, task: Task): Promise<void> {
+  iteration.showDocument('Design', designDocument(task.design));
   const conversations = await iteration.step('conversations', (world) => world.conversations());
   await iteration.write(filesOf(task, conversations, { run: iteration.id, base: iteration.base }));
 }

@@ -4,6 +4,9 @@ import { taskFor, taskToDesign } from './task/choose.ts';
 import { folderOf, lastRunIn, readConversations } from './task/folder.ts';
 import { taskSchema } from './task/task.ts';
 
+export const DESIGN_STAGES = ['generator', 'discriminator', 'arbiter', 'gate'];
+const CODE_STAGES = ['generator', 'checks', 'discriminator', 'arbiter', 'gate'];
+
 const countSchema = z.int().min(1);
 const verbSchema = z.enum(['new', 'apply', 'auto']);
 
@@ -34,7 +37,7 @@ export function prepare(project: Project<Options>): Setup<Settings> {
   return {
     task: design.request,
     settings,
-    pipeline: ['generator', ...(writesCode ? ['checks'] : []), 'discriminator', 'arbiter', 'gate'],
+    pipeline: writesCode ? CODE_STAGES : DESIGN_STAGES,
     criteria: applicable(mayBeVisual).map((key) => ({ name: DIMENSIONS[key].name, floor: PASS_MARK })),
     maxRounds: null,
     conversations: readConversations(folder),

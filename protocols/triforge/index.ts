@@ -2,6 +2,7 @@ import { defineProtocol, type RoleSpec } from 'enbanc';
 import { play } from './loop.ts';
 import { recordPaths } from './ops/folder.ts';
 import { watchCompactions } from './ops/records.ts';
+import { pipelineOf } from './pipeline.ts';
 import { loadSettings, optionsSchema } from './settings.ts';
 
 const ROLES: Record<string, RoleSpec> = {
@@ -24,11 +25,10 @@ export default defineProtocol({
   checkpoints: true,
   prepare(project) {
     const { settings, roleDefaults, warnings } = loadSettings(project);
-    const isUsed = (name: string): boolean => !settings.quick || !NOT_IN_QUICK.includes(name);
-    const roles = Object.entries(ROLES).filter(([name]) => isUsed(name));
+    const roles = Object.entries(ROLES).filter(([name]) => !settings.quick || !NOT_IN_QUICK.includes(name));
     return {
       roles: Object.fromEntries(roles.map(([name, role]) => [name, { ...role, cast: roleDefaults[name] }])),
-      pipeline: ['analyst', 'lead', 'build', 'review', 'tester', 'checks', 'gate'].filter(isUsed),
+      pipeline: pipelineOf('first', settings),
       maxRounds: project.maxIterations ?? project.options.max_iterations,
       files: recordPaths(settings.folder),
       commits: settings.promotes

@@ -6,7 +6,8 @@ import { analyse, plan } from './phases/plan.ts';
 import { promote } from './phases/promotion.ts';
 import { review } from './phases/review.ts';
 import { giveUp, wrapUp } from './phases/wrap.ts';
-import { openIds, type Rejection } from './sprint.ts';
+import { type Course, pipelineOf } from './pipeline.ts';
+import { openIds, type Rejection, type Sprint } from './sprint.ts';
 
 /** Each round takes the sprint as far as it will go, and ends at a gate. */
 export async function play(run: Run): Promise<Ending> {
@@ -16,13 +17,16 @@ export async function play(run: Run): Promise<Ending> {
   let isFirst = true;
 
   for await (const round of run.rounds()) {
+    const course = isFirst ? 'first' : courseAfter(sprint, rejection);
+    round.showPipeline(pipelineOf(course, { quick }));
     await guardIntegrity(round, sprint);
     if (isFirst && !quick) await analyse(round, sprint);
 
-    // A quick sprint has no lanes to review what the lead writes, so there every fix is a task.
-    if (isFirst || openIds(sprint).length > 0 || (quick && rejection)) {
+    if (course === 'first' || course === 'plan') {
       await plan(round, sprint, rejection);
+      round.showPipeline(pipelineOf(course, { quick, isBuilding: true }));
       await build(round, sprint);
+      round.showPipeline(pipelineOf(course, { quick }));
       if (!quick && openIds(sprint).length === 0) await test(round, sprint);
     } else if (rejection) {
       await fix(round, sprint, rejection);
@@ -43,4 +47,10 @@ export async function play(run: Run): Promise<Ending> {
     );
   }
   await giveUp(run, sprint);
+}
+
+/** A quick sprint has no lanes to review what the lead writes, so there every fix is a task. */
+function courseAfter(sprint: Sprint, rejection: Rejection | null): Course {
+  if (openIds(sprint).length > 0 || (sprint.settings.quick && rejection)) return 'plan';
+  return rejection ? 'fix' : 'review';
 }

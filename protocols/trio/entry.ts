@@ -108,6 +108,7 @@ async function confirmShip(loop: Loop): Promise<boolean> {
 async function gateShippedWork(loop: Loop, number: number): Promise<Gate | string> {
   const { mailbox, settings } = loop;
   const round = await loop.scope.round(labelOf(number));
+  round.showPipeline(['checks', 'gate']);
   const inRound = { ...loop, scope: round };
   const explanation = `${settings.mailbox}/ has shipped, and the work is unchanged since`;
   const candidate = await round.candidate({ mayBeEmpty: true });

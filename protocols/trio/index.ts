@@ -1,8 +1,8 @@
 import { defineProtocol, type Ending, type RoleSpec, type Run } from 'enbanc';
 import { enter, findStart } from './entry.ts';
-import { lockstep } from './lockstep/loop.ts';
+import { lockstep, STAGES } from './lockstep/loop.ts';
 import { whyNotResume } from './mailbox/last-run.ts';
-import { openLoop } from './open-loop/loop.ts';
+import { OPEN_STAGES, openLoop } from './open-loop/loop.ts';
 import { startService } from './service.ts';
 import { optionsSchema, prepareRun } from './settings.ts';
 import { checkVerb } from './verbs/check.ts';
@@ -35,6 +35,7 @@ export default defineProtocol({
     return {
       ...setup,
       roles: { ...workers, evaluator: { can: 'write', judges: true } },
+      pipeline: mode === 'lockstep' ? STAGES.full : OPEN_STAGES,
       commits: `Each slice is committed on the current branch, and ${mailbox}/ once the work ships.`,
       notices: [`The mailbox is ${mailbox}/, in ${mode} mode.`],
     };

@@ -39,6 +39,12 @@ export function designIn({ body }: Version): string {
   );
 }
 
+/** The latest design under its title, for the operator. Null before the first. */
+export function designDocument(design: Design): string | null {
+  const version = currentVersion(design);
+  return version.number === 0 ? null : blocks(`# ${design.title} (v${version.number})`, designIn(version));
+}
+
 /** What the reviewers and the operator said of a version. */
 export function commentaryIn({ body }: Version): string {
   const about = outline(body, 4).sections.filter(({ title }) => COMMENTARY.test(title));

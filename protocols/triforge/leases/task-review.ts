@@ -32,6 +32,7 @@ export async function reviewTask(state: TaskState, commit: string, base: string)
     as: seatName(state, 'reviewer'),
     player: pinned,
     fallback: [],
+    stage: 'build',
   });
   const work = await scope.candidate({ part: { label: task.id, commit, base } });
   // The reviewer gets the commit, and not the builder's account of it.
@@ -43,6 +44,7 @@ export async function reviewTask(state: TaskState, commit: string, base: string)
     proofs,
   } = await scope.reviewBy(seat, work, brief, {
     job: 'review',
+    group: 'review',
     reply: leaseReviewSchema,
     env: { ENBANC_TASK: task.id },
     toReview: (given) => toReview(given, mode, given.status === 'APPROVED'),

@@ -19,6 +19,12 @@ import { MAX_REPAIRS, route } from '../rules/routing.ts';
 import { fullPass, type PassResult, repair, repairPass, review, scout } from './passes.ts';
 
 const PHASES = { full: 'lead-running', repair: 'repair-running', evaluation: 'lead-done' };
+/** In a full pass the lead comes back after the builder, and then the scout. */
+export const STAGES = {
+  full: ['scout', 'lead', 'builder', 'checks', 'evaluator', 'gate'],
+  repair: ['repair', 'scout', 'checks', 'evaluator', 'gate'],
+  evaluation: ['checks', 'evaluator', 'gate'],
+};
 const RECOMMENDS_BLOCKED = /^[#* ]*Recommendation:[* ]*BLOCKED/im;
 
 /** What the commit gate found. */
@@ -31,6 +37,7 @@ interface Inspection extends Pick<Work, 'expectsCode' | 'claimsDone'> {
 export async function lockstep(loop: Loop, first: Start): Promise<Gate | null> {
   let start = first;
   for await (const round of roundsFrom(loop, first.number)) {
+    round.showPipeline(STAGES[start.pass]);
     const iteration = await beginIteration(loop, round, start.number, PHASES[start.pass]);
     await saveRepairs(iteration, start.repairs);
     const nextFull: Start = { ...start, number: start.number + 1, pass: 'full', repairs: 0 };

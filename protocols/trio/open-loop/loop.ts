@@ -14,6 +14,9 @@ import { evaluatorLoop } from './evaluator.ts';
 import { IDLE_PASSES, LeadLoop } from './lead.ts';
 import type { OpenLoopState } from './state.ts';
 
+/** A pass ends at no gate. Only the iteration in which the whole is judged has checks and a gate. */
+export const OPEN_STAGES = ['lead', 'evaluator'];
+
 /** The lead builds on while the evaluator grades behind it. When both have nothing left, the whole is judged. */
 export async function openLoop(loop: Loop, start: Start): Promise<Gate | null> {
   const rounds = roundsFrom(loop, start.number)[Symbol.asyncIterator]();
@@ -57,6 +60,7 @@ export async function openLoop(loop: Loop, start: Start): Promise<Gate | null> {
       continue;
     }
 
+    iteration.round.showPipeline(['lead', 'checks', 'evaluator', 'gate']);
     const work = { claim: '', expectsCode: expectsCode(gate), previous: verdict, answer, scouting: null };
     const judged = await judge(iteration, work);
     if ('passed' in judged) return judged;
