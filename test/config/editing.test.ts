@@ -132,3 +132,43 @@ test('edits that change nothing do not touch the file', () => {
   expect(editConfig(path, [AGENT, NO_MODEL])).toBe(false);
   expect(statSync(path).ino).toBe(ino);
 });
+
+test.each([
+  ['an empty file', '', 'checks = ["a", "c"]\n'],
+  [
+    'a file with a heading',
+    '# Ours\n\n# Who\n[roles]\n',
+    '# Ours\n\nchecks = ["a", "c"]\n\n# Who\n[roles]\n',
+  ],
+  [
+    'a file that opens with a table',
+    '# Who\r\n[roles]\r\n',
+    'checks = ["a", "c"]\r\n\r\n# Who\r\n[roles]\r\n',
+  ],
+  ['one line', "checks = ['b', 'a'] # why\n", 'checks = [\'a\', "c"] # why\n'],
+  [
+    'several lines',
+    'checks = [\n  "b",\n  # first\n  "a", # fast\n]\n',
+    'checks = [\n  # first\n  "a", # fast\n  "c",\n]\n',
+  ],
+  ['lines with no last comma', 'checks = [\n  "a" # fast\n]\n', 'checks = [\n  "a", # fast\n  "c"\n]\n'],
+])('a list is set in %s, and keeps its comments', (_, before, after) => {
+  expect(applyEdit(before, { path: ['checks'], value: ['a', 'c'] })).toBe(after);
+});
+
+test('any list becomes any other, and no comment between its items is lost', () => {
+  const names = fc.array(fc.constantFrom('a', 'b', 'c', 'say "#"'), { maxLength: 5 });
+  const gap = fc.constantFrom('', ' ', '\n  ', ' # note\n', '\r\n# note\r\n');
+  const gaps = fc.array(gap, { minLength: 11, maxLength: 11 });
+  fc.assert(
+    fc.property(names, names, gaps, fc.boolean(), (old, value, spaces, hasLastComma) => {
+      const items = old.map(
+        (name, index) => spaces[2 * index] + JSON.stringify(name) + spaces[2 * index + 1],
+      );
+      const before = `checks = [${items.join(',')}${hasLastComma && old.length > 0 ? ',' : ''}${spaces[10]}]\n`;
+      const after = applyEdit(before, { path: ['checks'], value });
+      expect(parse(after).checks).toEqual(value);
+      expect(after.split('# note').length).toBe(before.split('# note').length);
+    }),
+  );
+});

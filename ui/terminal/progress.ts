@@ -3,14 +3,18 @@ import { formatDuration } from '../../src/base/quantities.ts';
 import { oneLine } from '../../src/reports/plain.ts';
 import { hasTerminal, heldTty, type Tty } from './tty.ts';
 
+/** Work that is over by the first tick shows nothing. */
 const TICK_MS = 250;
 const CLEAR_LINE = '\r\x1b[0m\x1b[2K';
 const CTRL_C = 0x03;
 const CTRL_Z = 0x1a;
 
 export interface ProgressOptions {
-  /** What Ctrl+C does while a screen has the terminal, which then sends no signal. By default, the process ends. */
-  onInterrupt?(): void;
+  /**
+   * What Ctrl+C does while a screen has the terminal, which then sends no signal. By default, the process ends.
+   * With null, the key waits for the next screen like any other.
+   */
+  onInterrupt?: (() => void) | null;
   /** The work may ask for a password in the shell's screen, so nothing may be written over its line. */
   mayPrompt?: boolean;
 }
@@ -38,14 +42,12 @@ export async function withProgress<Result>(
     if (tty) tty.write(`\x1b[${tty.info.size.rows}H${CLEAR_LINE} ${line}`);
     else process.stderr.write(`${CLEAR_LINE}\x1b[?7l${line}\x1b[?7h`);
   };
-  const draw = (): void => {
+  const timer = setInterval(() => {
     isShown = true;
-    const end = `... ${formatDuration(Date.now() - began)}  (Ctrl+C stops)`;
+    const end = `... ${formatDuration(Date.now() - began)}${onInterrupt ? '  (Ctrl+C stops)' : ''}`;
     write(oneLine(text, Math.max(10, (process.stdout.columns || 80) - end.length - 2)) + end);
-  };
-  const timer = setInterval(draw, TICK_MS);
-  const stopListening = tty && listenForInterrupt(tty, onInterrupt);
-  if (tty) draw();
+  }, TICK_MS);
+  const stopListening = tty && onInterrupt && listenForInterrupt(tty, onInterrupt);
   try {
     return await work();
   } finally {
@@ -67,6 +69,6 @@ function listenForInterrupt(tty: Tty, onInterrupt: () => void): () => void {
   };
   return () => {
     tty.onInput = null;
-    tty.putBack(Buffer.concat(typed));
+    tty.putBack(typed);
   };
 }

@@ -88,8 +88,8 @@ export class Tty {
   }
 
   /** Returns input that a reader has not used, for the next one. */
-  putBack(bytes: Buffer): void {
-    if (bytes.length > 0) this.#unread.unshift(bytes);
+  putBack(chunks: Buffer[]): void {
+    this.#unread = [...chunks.filter((chunk) => chunk.length > 0), ...this.#unread];
   }
 
   dropUnread(): void {
@@ -132,8 +132,9 @@ export class Tty {
     for (const text of this.#afterwards) process.stdout.write(`${text}\n`);
   }
 
+  /** Chunks are not joined, since Escape and a later key would then read as Alt and that key. */
   #deliver(): void {
-    if (this.#unread.length > 0) this.#reader?.(Buffer.concat(this.#unread.splice(0)));
+    while (this.#reader && this.#unread.length > 0) this.#reader(this.#unread.shift() as Buffer);
   }
 
   #lend(borrower: () => void): void {

@@ -22,7 +22,9 @@ export async function present(
     const { runHeadless } = await import('./headless.ts');
     return runHeadless(records, flags, presentation);
   }
-  await withProgress(`Starting ${records.id}`, () => spawnHost(records, !flags.detach));
+  await withProgress(`Starting ${records.id}`, () => spawnHost(records, !flags.detach), {
+    onInterrupt: null,
+  });
   presentation.onHosted?.();
   if (!flags.detach) return relay(records);
   if (flags.json) await printStatus(records, true);

@@ -48,10 +48,20 @@ function editOneItem(text: string, list: AST.TOMLArray, wanted: string[], { toke
   const next = wanted[index];
   const staysFurtherOn = next !== undefined && items.includes(next, index);
   if (next !== undefined && !staysFurtherOn) return splice(text, item.range, tomlString(next));
+  return removeItem(text, item, tokens);
+}
+
+/** An item that has a line to itself takes that line along. */
+function removeItem(text: string, item: AST.TOMLNode, tokens: AST.Token[]): string {
+  const after = tokens.find((token) => token.range[0] >= item.range[1]);
+  const end = after?.value === ',' ? after.range[1] : item.range[1];
   const start = lineStart(text, item.range[0]);
-  const shorter = removeInBraces(text, item, tokens);
-  const [emptied = ''] = /^[ \t]*(?:\r\n?|\n)/.exec(shorter.slice(start)) ?? [];
-  return splice(shorter, [start, start + emptied.length], '');
+  const [lineBreak] = /^[ \t]*(?:\r\n?|\n)/.exec(text.slice(end)) ?? [];
+  const isAlone =
+    /^[ \t]*,?$/.test(text.slice(item.range[1], end)) && text.slice(start, item.range[0]).trim() === '';
+  return lineBreak && isAlone
+    ? splice(text, [start, end + lineBreak.length], '')
+    : removeInBraces(text, item, tokens);
 }
 
 function addItem(text: string, list: AST.TOMLArray, item: string, tokens: AST.Token[]): string {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type ListedProtocol, listProtocols } from '../../api/catalog.ts';
-import { UsageError } from '../../base/errors.ts';
+import { errorMessage, UsageError } from '../../base/errors.ts';
 import type { RunRequest } from '../../config/request.ts';
 import type { Plan } from '../../engine/plan.ts';
 import { proposeChecks } from '../../evidence/test-command.ts';
@@ -72,7 +72,11 @@ export class PlanEditor {
     const { saveChoices } = await import('./save-choices.ts');
     const { ownChange, ...outcome } = await saveChoices(request, plan, choices);
     this.#savedConfig ??= ownChange;
-    return { proposal: await this.#plan(request, choices), outcome };
+    // The file is written by now, so a failure must not hide that.
+    const proposal = await this.#plan(request, choices).catch((error: unknown) => {
+      throw new UsageError(`${outcome.text}\n${errorMessage(error)}`);
+    });
+    return { proposal, outcome };
   }
 
   whyFixed(part: Part, { scripted, jury, protocol }: Plan): string | null {

@@ -4,6 +4,7 @@ import { oneLine } from '../../../src/reports/plain.ts';
 import { keyLabel } from '../../keymap.ts';
 import type { Hint } from '../../style/hints.ts';
 import { wrap } from '../../style/width.ts';
+import { withProgress } from '../../terminal/progress.ts';
 import { Body, Hints, Page } from '../components/page.tsx';
 import { Line, Paragraph, Pointer, Toned } from '../components/text.tsx';
 import { useKeys } from '../components/use-keys.ts';
@@ -40,7 +41,7 @@ const OTHER_ROWS = 3;
 
 /** Null when the user leaves. */
 export async function chooseAtHome(options: HomeOptions): Promise<HomeChoice | null> {
-  const first = await options.look();
+  const first = await withProgress('Reading the runs of this project', options.look, { onInterrupt: null });
   return showPage<HomeChoice | null>((finish) => <Home {...options} first={first} onChoose={finish} />);
 }
 

@@ -54,8 +54,11 @@ export class PageInput extends EventEmitter {
     if (this.#isClosed) return;
     this.#isClosed = true;
     this.#tty.onInput = null;
-    const unused = this.#keys.splice(0).map(({ raw }) => raw);
-    this.#tty.putBack(Buffer.from(unused.join('') + this.#reader.pending));
+    // An Escape ends a chunk, as it did when it was typed.
+    const chunks = [''];
+    for (const { name, raw } of this.#keys.splice(0))
+      chunks.push(chunks.pop() + raw, ...(name === 'escape' ? [''] : []));
+    this.#tty.putBack([...chunks, this.#reader.pending].map((chunk) => Buffer.from(chunk)));
   }
 
   // The terminal is set up already, and stays so for the next screen.
