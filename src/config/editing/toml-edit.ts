@@ -68,11 +68,12 @@ function addItem(text: string, list: AST.TOMLArray, item: string, tokens: AST.To
   const last = list.elements.at(-1);
   if (!last) return insert(text, list.range[0] + 1, item);
   const end = last.range[1];
-  const hasOwnLine = lineStart(text, last.range[0]) > list.range[0] && lineEnd(text, end) < list.range[1];
-  if (!hasOwnLine) return insert(text, end, `, ${item}`);
   const comma = tokens.find((token) => token.range[0] >= end);
-  if (comma?.value !== ',') return insert(addLineAfter(text, last, item), end, ',');
-  return addLineAfter(text, { range: [last.range[0], comma.range[1]] }, `${item},`);
+  const stop = comma?.value === ',' ? comma.range[1] : end;
+  const hasOwnLine = lineStart(text, last.range[0]) > list.range[0] && lineEnd(text, stop) < list.range[1];
+  if (!hasOwnLine) return insert(text, end, `, ${item}`);
+  if (stop === end) return insert(addLineAfter(text, last, item), end, ',');
+  return addLineAfter(text, { range: [last.range[0], stop] }, `${item},`);
 }
 
 /** A new key is written the way that its neighbours are. */

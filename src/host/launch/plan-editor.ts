@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type ListedProtocol, listProtocols } from '../../api/catalog.ts';
 import { errorMessage, UsageError } from '../../base/errors.ts';
+import { counted } from '../../base/quantities.ts';
 import type { RunRequest } from '../../config/request.ts';
 import type { Plan } from '../../engine/plan.ts';
 import { proposeChecks } from '../../evidence/test-command.ts';
@@ -60,8 +61,16 @@ export class PlanEditor {
   /** Throws if the run could not start with these choices. One that changes nothing is not kept. */
   async revise(current: Proposal, choices: Choices): Promise<Revision> {
     const proposal = await this.#plan(this.#requestWith(choices), choices);
-    if (!isDeepStrictEqual(proposal.plan, current.plan)) return { proposal, outcome: null };
-    return { proposal: current, outcome: { ok: true, text: 'The plan is as it was.' } };
+    if (isDeepStrictEqual(proposal.plan, current.plan)) {
+      return { proposal: current, outcome: { ok: true, text: 'The plan is as it was.' } };
+    }
+    const { protocol, caps } = proposal.plan;
+    const asked = choices.caps?.maxIterations;
+    const isNew = asked && asked !== current.choices.caps?.maxIterations;
+    if (!isNew || caps.maxIterations === null || caps.maxIterations === asked)
+      return { proposal, outcome: null };
+    const text = `You asked for ${counted(asked, 'iteration')}, which comes to ${caps.maxIterations} in this run of ${protocol}.`;
+    return { proposal, outcome: { ok: true, text } };
   }
 
   /** Writes the choices to the project's config. */
