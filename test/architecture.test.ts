@@ -130,3 +130,15 @@ test('no protocol, nor an option of one, is named in the engine, the config or a
   const files = ['src/engine', 'src/config', 'ui'].flatMap(sourcesIn);
   expect(files.filter((file) => words.test(readFileSync(file, 'utf8')))).toEqual([]);
 });
+
+test('a run that skips the launch screen loads no Ink in the terminal’s process', () => {
+  const loaded = new Set(['src/cli/commands/run.ts', 'src/cli/commands/review.ts']);
+  for (const file of loaded) {
+    const atOnce = readFileSync(file, 'utf8').matchAll(/^(?:import|export) (?!type )[^;'`]*? from '([^']+)'/gm);
+    for (const [, name] of atOnce) {
+      expect(name, file).not.toMatch(/^(ink|react)$/);
+      if (/^\..*\.tsx?$/.test(name)) loaded.add(join(dirname(file), name));
+    }
+  }
+  expect(loaded).toContain('ui/terminal/relay.ts');
+});

@@ -77,7 +77,7 @@ export class PageInput extends EventEmitter {
   }
 
   #takeKey(): string {
-    if (this.#fields > 0 && this.#keys[0]?.text) return this.#takeText();
+    if (this.#fields > 0 && textOf(this.#keys[0] as Key)) return this.#takeText();
     const key = this.#keys.shift() as Key;
     if (key.name === 'ctrl+z') this.#tty.suspend();
     if (['ctrl+z', 'paste', ...IGNORED].includes(key.name)) return '';
@@ -86,9 +86,14 @@ export class PageInput extends EventEmitter {
 
   /** All the text that waits, so that a paste which the terminal has not marked costs one frame. */
   #takeText(): string {
-    const end = this.#keys.findIndex(({ text }) => text === '');
-    const texts = this.#keys.splice(0, end === -1 ? this.#keys.length : end).map(({ text }) => text);
+    const end = this.#keys.findIndex((key) => textOf(key) === '');
+    const texts = this.#keys.splice(0, end === -1 ? this.#keys.length : end).map(textOf);
     // Terminals send the line breaks of a paste as carriage returns.
     return plain(texts.join('').replaceAll(/\r\n?/g, '\n'));
   }
+}
+
+/** Ctrl+J is named as Enter is, and types a line break. */
+function textOf({ text, raw }: Key): string {
+  return raw === '\n' ? raw : text;
 }
