@@ -134,7 +134,9 @@ test('no protocol, nor an option of one, is named in the engine, the config or a
 test('a run that skips the launch screen loads no Ink in the terminal’s process', () => {
   const loaded = new Set(['src/cli/commands/run.ts', 'src/cli/commands/review.ts']);
   for (const file of loaded) {
-    const atOnce = readFileSync(file, 'utf8').matchAll(/^(?:import|export) (?!type )[^;'`]*? from '([^']+)'/gm);
+    const atOnce = readFileSync(file, 'utf8').matchAll(
+      /^(?:import|export) (?!type )[^;'`]*? from '([^']+)'/gm,
+    );
     for (const [, name] of atOnce) {
       expect(name, file).not.toMatch(/^(ink|react)$/);
       if (/^\..*\.tsx?$/.test(name)) loaded.add(join(dirname(file), name));
