@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { formatLimit, parseCount, parseDuration, parseUsd } from '../../../src/base/quantities.ts';
 import { agentLabel } from '../../../src/engine/controls/command.ts';
 import type { Caps } from '../../../src/engine/plan.ts';
+import { EXTERNAL_AGENT } from '../../../src/engine/service.ts';
 import { type Choices, withChecks, withJury, withPlayer } from '../../../src/host/launch/choices.ts';
 import { agentsOnOffer } from '../../../src/host/launch/lineup.ts';
 import type { Proposal } from '../../../src/host/launch/plan-editor.ts';
@@ -26,7 +27,10 @@ export function RolesDialog({ proposal: { plan, choices }, onEdit, ...dialog }: 
       <PlayerDialog
         {...dialog}
         {...vacancy}
-        agents={agentsOnOffer(plan)}
+        agents={[
+          ...agentsOnOffer(plan),
+          ...(plan.seatsExternals ? [{ name: EXTERNAL_AGENT, models: [] }] : []),
+        ]}
         onChoose={(player) => onEdit(withPlayer(choices, vacancy.role, player))}
       />
     );
