@@ -13,6 +13,7 @@ import { mergeSettings } from '../../config/plan.ts';
 import type { RunRequest } from '../../config/request.ts';
 import type { Plan } from '../../engine/plan.ts';
 import { uncommittedPaths } from '../../workspace/git/uncommitted.ts';
+import { isExternal } from '../roster.ts';
 import type { Choices } from './choices.ts';
 import { openPreview, type Preview, projectConfigPath } from './preview.ts';
 
@@ -183,6 +184,8 @@ async function rolesEntry(saving: Saving, earlier: Edit[]): Promise<Entry[]> {
     known.has(role) ? [] : { name: `the agent of ${role}`, obstacle: 'the config gives it no seat' },
   );
   if (assignments.size === 0) return unseated;
-  const edits = editsFor(assignments, { project, protocol: plan.protocol, isForProtocolAlone: false, cast });
+  // Another protocol with a role of that name could not seat a client.
+  const isForProtocolAlone = [...assignments.values()].some(({ agent }) => isExternal(plan, agent));
+  const edits = editsFor(assignments, { project, protocol: plan.protocol, isForProtocolAlone, cast });
   return [{ name: 'the roles', edits }, ...unseated];
 }
