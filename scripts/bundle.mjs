@@ -1,9 +1,10 @@
-import { isBuiltin } from 'node:module';
-import { build } from 'esbuild';
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { build, transform } from 'esbuild';
 
 /**
- * All of Enbanc as the text of one function, which `src/cli/launcher.ts` compiles and calls. Inside it, a module is
- * evaluated only when a command imports it: `status` has no use for React or a PTY.
+ * All of Enbanc as the text of one object, with a function for each of its parts. `src/cli/launcher.ts` calls a part
+ * only when a command imports it, and V8 does not look inside the others: `status` has no use for React or a PTY.
  */
 export async function bundleProgram() {
   const { outputFiles, metafile } = await build({
@@ -12,15 +13,14 @@ export async function bundleProgram() {
     write: false,
     metafile: true,
     platform: 'node',
-    // Only this format allows the top-level `await` of Ink's layout engine. The output imports and exports nothing.
+    // Only this format can be split.
     format: 'esm',
+    splitting: true,
+    outdir: 'parts',
     target: 'node20.19',
-    banner: { js: '(async function (require, programFolder, programUrl) { "use strict";' },
-    footer: { js: '})' },
+    // node-pty is native, which makes it the only package that an install fetches.
+    external: ['node-pty'],
     loader: { '.md': 'text' },
-    // Every start reads the text. Names are kept, for the sake of stack traces.
-    minifyWhitespace: true,
-    lineLimit: 200,
     legalComments: 'none',
     define: {
       'process.env.NODE_ENV': '"production"',
@@ -28,10 +28,26 @@ export async function bundleProgram() {
       'import.meta.dirname': 'programFolder',
       'import.meta.url': 'programUrl',
     },
-    plugins: [withoutDevtools, onlyEnglishZod, compilerOnDemand, requiredAtRunTime],
+    plugins: [inkWithoutDevtools, yogaAtOnce, onlyEnglishZod, compilerOnDemand],
     logLevel: 'warning',
   });
-  return { source: inAscii(outputFiles[0].text), inputs: Object.keys(metafile.inputs) };
+  const parts = await Promise.all(outputFiles.map(asMethod));
+  return { source: inAscii(`({\n${parts.join(',\n')}})`), inputs: Object.keys(metafile.inputs) };
+}
+
+async function asMethod({ path, text }) {
+  const { code } = await transform(text, {
+    // As from a module, a default import is the whole of a CommonJS package.
+    sourcefile: 'part.mjs',
+    format: 'cjs',
+    platform: 'node',
+    target: 'node20.19',
+    supported: { 'dynamic-import': false },
+    // Every start reads the text. Names are kept, for the sake of stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
+  });
+  return `"./${basename(path)}"(module, require, programFolder, programUrl) { "use strict";\n${code}}`;
 }
 
 /** esbuild leaves regular expressions and comments as they are, and one wide character doubles the text's size. */
@@ -42,12 +58,34 @@ function inAscii(source) {
   );
 }
 
-/** Ink imports React's developer tools behind a switch that is never on here. */
-const withoutDevtools = {
-  name: 'without-devtools',
+/** Ink awaits React's developer tools behind a switch that is never on here, and a part cannot await. */
+const inkWithoutDevtools = {
+  name: 'ink-without-devtools',
   setup(esbuild) {
-    esbuild.onResolve({ filter: /^\.\/devtools\.js$/ }, ({ path }) => ({ path, namespace: 'unused' }));
-    esbuild.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+    esbuild.onLoad({ filter: /\/ink\/build\/reconciler\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replaceAll(/await (import\('.\/devtools.js'\)|loadPackageJson\(\))/g, 'null'),
+    }));
+  },
+};
+
+/** Ink's layout engine awaits a `fetch` of its own code, for which Node would load a whole HTTP client. */
+const yogaAtOnce = {
+  name: 'yoga-at-once',
+  setup(esbuild) {
+    esbuild.onLoad({ filter: /\/yoga-layout\/dist\/binaries\/[^/]*\.js$/ }, ({ path }) => {
+      const text = readFileSync(path, 'utf8');
+      const [base64] = /(?<=base64,)[\w+/=]{1000,}/.exec(text);
+      return { contents: `${text.replace(base64, '')}\nexport const base64 = '${base64}';` };
+    });
+    esbuild.onLoad({ filter: /\/yoga-layout\/dist\/src\/index\.js$/ }, () => ({
+      contents: `import loadYoga, { base64 } from '../binaries/yoga-wasm-base64-esm.js';
+        import wrapAssembly from './wrapAssembly.js';
+        const code = new WebAssembly.Module(Buffer.from(base64, 'base64'));
+        const yoga = { instantiateWasm: (imports, done) => done(new WebAssembly.Instance(code, imports)) };
+        loadYoga(yoga);
+        export default wrapAssembly(yoga);
+        export * from './generated/YGEnums.js';`,
+    }));
   },
 };
 
@@ -69,20 +107,6 @@ const compilerOnDemand = {
     esbuild.onLoad({ filter: /./, namespace: 'on-demand' }, () => ({
       contents:
         "export const transform = (...args) => require(programFolder + '/compiler.cjs').transform(...args);",
-    }));
-  },
-};
-
-/** A function can hold no `import`. node-pty is native, which makes it the only package that an install fetches. */
-const requiredAtRunTime = {
-  name: 'required-at-run-time',
-  setup(esbuild) {
-    esbuild.onResolve({ filter: /^[^./]/ }, ({ path, kind }) => {
-      if (!isBuiltin(path) && path !== 'node-pty') return null;
-      return kind === 'require-call' ? { path, external: true } : { path, namespace: 'required' };
-    });
-    esbuild.onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
-      contents: `module.exports = require(${JSON.stringify(path)});`,
     }));
   },
 };

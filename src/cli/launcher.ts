@@ -9,6 +9,8 @@ import { crc32 } from 'node:zlib';
 /** Set by the build. V8 itself tells two programs apart only by their length. */
 declare const PROGRAM_DIGEST: string;
 
+type Part = (module: { exports: unknown }, require: typeof load, folder: string, url: string) => void;
+
 /** By then a command that stays has drawn its screen, and V8 has not yet dropped what only a start needs. */
 const SETTLED_MS = 3000;
 const EXIT_USAGE = 2;
@@ -20,7 +22,22 @@ const cachedData = readCache();
 const script = new Script(readFileSync(programFile, 'latin1'), { filename: programFile, cachedData });
 
 if (!cachedData || script.cachedDataRejected) writeCacheLater();
-script.runInThisContext()(require, __dirname, pathToFileURL(programFile).href);
+const parts: Record<string, Part | undefined> = script.runInThisContext();
+const loaded = new Map<string, { exports: unknown }>();
+const programUrl = pathToFileURL(programFile).href;
+load('./main.js');
+
+/** The `require` of the program's parts. What is not among them is Node's own, or node-pty. */
+function load(name: string): unknown {
+  const part = parts[name];
+  if (!part) return require(name);
+  const known = loaded.get(name);
+  if (known) return known.exports;
+  const module = { exports: {} };
+  part(module, load, __dirname, programUrl);
+  loaded.set(name, module);
+  return module.exports;
+}
 
 /** One for each command, so that a quick one loads little. It is code, so it lies only where the program does. */
 function cacheFileFor(args: string[]): string {

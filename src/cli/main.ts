@@ -18,13 +18,16 @@ process.on('uncaughtException', (error) => {
   process.exit(EXIT_FAILURE);
 });
 
-try {
-  const args = process.argv.length > 2 ? withTextAsOperands(process.argv.slice(2)) : ['home'];
-  await (await commandLine(args)).parseAsync(args, { from: 'user' });
-} catch (error) {
-  process.exitCode = report(error);
+main().then(() => process.stdout.write('', () => process.stderr.write('', () => process.exit())));
+
+async function main(): Promise<void> {
+  try {
+    const args = process.argv.length > 2 ? withTextAsOperands(process.argv.slice(2)) : ['home'];
+    await (await commandLine(args)).parseAsync(args, { from: 'user' });
+  } catch (error) {
+    process.exitCode = report(error);
+  }
 }
-process.stdout.write('', () => process.stderr.write('', () => process.exit()));
 
 /**
  * No flag has a space in its name, so such an argument is text, such as a task that begins with a list item.
