@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, relative } from 'node:path';
 import { build, transform } from 'esbuild';
 
 /**
@@ -28,11 +28,13 @@ export async function bundleProgram() {
       'import.meta.dirname': 'programFolder',
       'import.meta.url': 'programUrl',
     },
-    plugins: [inkWithoutDevtools, yogaAtOnce, onlyEnglishZod, compilerOnDemand],
+    plugins: [inkWithoutDevtools, yogaAtOnce, onlyEnglishZod, compilerOnDemand, loadedWhenCalled],
     logLevel: 'warning',
   });
   const parts = await Promise.all(outputFiles.map(asMethod));
-  return { source: inAscii(`({\n${parts.join(',\n')}})`), inputs: Object.keys(metafile.inputs) };
+  // What a plugin has made up is listed under its namespace, and has no licence of its own.
+  const inputs = Object.keys(metafile.inputs).filter((path) => !/^[\w-]+:/.test(path));
+  return { source: inAscii(`({\n${parts.join(',\n')}})`), inputs };
 }
 
 async function asMethod({ path, text }) {
@@ -63,7 +65,10 @@ const inkWithoutDevtools = {
   name: 'ink-without-devtools',
   setup(esbuild) {
     esbuild.onLoad({ filter: /\/ink\/build\/reconciler\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replaceAll(/await (import\('.\/devtools.js'\)|loadPackageJson\(\))/g, 'null'),
+      contents: readFileSync(path, 'utf8').replaceAll(
+        /await (import\('.\/devtools.js'\)|loadPackageJson\(\))/g,
+        'null',
+      ),
     }));
   },
 };
@@ -107,6 +112,31 @@ const compilerOnDemand = {
     esbuild.onLoad({ filter: /./, namespace: 'on-demand' }, () => ({
       contents:
         "export const transform = (...args) => require(programFolder + '/compiler.cjs').transform(...args);",
+    }));
+  },
+};
+
+/** The functions of packages that are slow to load, and that many starts never call. */
+const SLOW_TO_LOAD = {
+  'cli-truncate': ['default'],
+  execa: ['execa', 'execaSync'],
+  'string-width': ['default'],
+  'wrap-ansi': ['default'],
+};
+
+const loadedWhenCalled = {
+  name: 'loaded-when-called',
+  setup(esbuild) {
+    const filter = new RegExp(`^(${Object.keys(SLOW_TO_LOAD).join('|')})$`);
+    esbuild.onResolve({ filter, namespace: 'file' }, async ({ path, kind, resolveDir }) => {
+      const found = await esbuild.resolve(path, { kind, resolveDir, namespace: 'when-called' });
+      return { path: relative('.', found.path), namespace: 'when-called', pluginData: SLOW_TO_LOAD[path] };
+    });
+    esbuild.onLoad({ filter: /./, namespace: 'when-called' }, ({ path, pluginData: names }) => ({
+      resolveDir: '.',
+      contents: `let loaded;
+        const load = () => (loaded ??= require(${JSON.stringify(`./${path}`)}));
+        ${names.map((name) => `const _${name} = (...args) => load().${name}(...args); export { _${name} as ${name} };`).join('')}`,
     }));
   },
 };

@@ -1,5 +1,5 @@
+import { spawnSync } from 'node:child_process';
 import { constants } from 'node:os';
-import { execaSync } from 'execa';
 import { findProgram } from '../agents/find-program.ts';
 import type { Sandbox } from '../contract.ts';
 import { plainLine } from '../output/plain-text.ts';
@@ -69,15 +69,16 @@ function probe(): Wrapper | SandboxFault {
 function complaintOf(wrapper: Wrapper): string | null {
   const mounts = mountArguments({ elsewhere: 'read', rules: [] });
   const { program, args } = wrapped(wrapper, mounts, ['/bin/sh', '-c', ':']);
-  const { failed, stderr, exitCode } = execaSync(program, args, {
+  // Every start waits for this, and execa takes longer to load than the sandbox to start.
+  const { status, stderr } = spawnSync(program, args, {
     cwd: '/',
-    stdin: 'ignore',
-    reject: false,
+    stdio: ['ignore', 'ignore', 'pipe'],
+    encoding: 'utf8',
     timeout: PROBE_MS,
     killSignal: 'SIGKILL',
   });
-  if (!failed) return null;
-  return plainLine(stderr ?? '', 160) || (exitCode === undefined ? 'no answer' : `exit ${exitCode}`);
+  if (status === 0) return null;
+  return plainLine(stderr ?? '', 160) || (status === null ? 'no answer' : `exit ${status}`);
 }
 
 function wrapped({ before, after }: Wrapper, options: string[], command: string[]): CommandLine {

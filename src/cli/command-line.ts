@@ -25,15 +25,22 @@ export async function commandLine(args: string[]): Promise<Command> {
     .command('home', { hidden: true })
     .action(lazy(async () => (await import('./commands/home.ts')).home));
   program
-    .command('host <folder>', { hidden: true })
+    .command('host', { hidden: true })
     .option('--expect-terminal')
     .action(lazy(async () => (await import('./commands/host.ts')).host));
 
   const own = program.commands.find((command) => command.name() === args[0]);
-  if (args[0] !== '--version' && (!own || ['run', 'review', 'demo', 'protocol'].includes(own.name()))) {
+  if (args[0] !== '--version' && (!own || mayNeedProtocols(own, args))) {
     await (await import('./protocols/extend.ts')).extendCommandLine(program, args);
   }
   return program;
+}
+
+/** Protocols add verbs, and flags to the commands that start a run. Only `--help` and an unknown flag ask for those. */
+function mayNeedProtocols(command: Command, args: string[]): boolean {
+  if (!['run', 'review', 'demo'].includes(command.name())) return command.name() === 'protocol';
+  const known = command.options.flatMap(({ long, short }) => [long, short]);
+  return args.some((argument) => argument.startsWith('-') && !known.includes(argument));
 }
 
 function addRuns(program: Command): void {

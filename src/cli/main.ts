@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import { failureMessage } from '../base/disk-errors.ts';
 import { UsageError } from '../base/errors.ts';
+import { startSpareHost } from '../host/spare-host.ts';
 import { plain } from '../reports/plain.ts';
 import { commandLine } from './command-line.ts';
 
@@ -23,10 +24,17 @@ main().then(() => process.stdout.write('', () => process.stderr.write('', () => 
 async function main(): Promise<void> {
   try {
     const args = process.argv.length > 2 ? withTextAsOperands(process.argv.slice(2)) : ['home'];
+    if (mayOpenCockpit(args)) startSpareHost();
     await (await commandLine(args)).parseAsync(args, { from: 'user' });
   } catch (error) {
     process.exitCode = report(error);
   }
+}
+
+/** A guess, made before the arguments are read. A wrong one costs only time. */
+function mayOpenCockpit([command = '', ...rest]: string[]): boolean {
+  const isUnwatched = rest.some((flag) => /^(--(headless|detach|json|wait|dry-run|help)|-h)$/.test(flag));
+  return ['run', 'review', 'demo'].includes(command) && !isUnwatched && Boolean(process.stdout.isTTY);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -10,7 +10,11 @@ function install() {
   const program = copyBuild(folder);
   const options = { cwd: folder, env: { HOME: folder }, extendEnv: false, reject: false };
   const enbanc = (...args) => execa(process.execPath, [program, ...args], options);
-  return { cache: join(folder, '.cache'), enbanc };
+  return {
+    cache: join(folder, '.cache'),
+    usersCache: join(folder, '.local/state/enbanc/code-cache'),
+    enbanc,
+  };
 }
 
 const LISTS_NOTHING = { exitCode: 0, stdout: '[]' };
@@ -38,8 +42,18 @@ test('a cache that is damaged inside is replaced', async () => {
   expect(readFileSync(file).equals(damaged)).toBe(false);
 });
 
-test('an install where no cache can be kept works, and says nothing of it', async () => {
-  const { cache, enbanc } = install();
+test('an install that cannot be written to keeps its cache with the user, for as long as that is private', async () => {
+  const { cache, usersCache, enbanc } = install();
   writeFileSync(cache, 'not a folder');
-  expect(await enbanc('list', '--json')).toMatchObject({ ...LISTS_NOTHING, stderr: '' });
+  await enbanc('list', '--json');
+  expect(statSync(usersCache).mode & 0o777).toBe(0o700);
+  const file = join(usersCache, readdirSync(usersCache)[0]);
+  const { ino } = statSync(file);
+  await enbanc('list', '--json');
+  expect(statSync(file).ino).toBe(ino);
+
+  chmodSync(usersCache, 0o777);
+  expect(await enbanc('list', '--all', '--json')).toMatchObject({ ...LISTS_NOTHING, stderr: '' });
+  await enbanc('--version');
+  expect(readdirSync(usersCache)).toHaveLength(1);
 });

@@ -1,4 +1,5 @@
 import { loadPreferences } from '../../../ui/preferences.ts';
+import { paintOpening } from '../../../ui/terminal/opening.ts';
 import { withProgress } from '../../../ui/terminal/progress.ts';
 import { hasTerminal, heldTty, withTty } from '../../../ui/terminal/tty.ts';
 import { UsageError } from '../../base/errors.ts';
@@ -82,13 +83,16 @@ async function begin(plan: Plan, flags: RunFlags, onBegin?: (records: RunRecords
     : create());
   onBegin?.(records);
   let hasBegun = false;
-  try {
-    return await present(records, flags, {
+  const host = (): Promise<number> =>
+    present(records, flags, {
       afterSeq: 0,
       onHosted: () => {
         hasBegun = true;
       },
     });
+  try {
+    if (!isWatched(flags)) return await host();
+    return await withTty((tty) => paintOpening(tty, plan, records.id).then(host));
   } catch (error) {
     // Another run took the checkout while the launch screen was open.
     if (error instanceof UsageError && !hasBegun) discardRun(records);
