@@ -21,6 +21,8 @@ export interface HostOptions {
   unattended: 'detached' | 'waiting' | 'headless';
   /** A terminal is about to attach. The run starts when it has, so that panes open at their real size. */
   expectsTerminal: boolean;
+  /** False for a run that nobody waits for by itself. */
+  notifies?: boolean;
   loadScreen(): Promise<OpenScreen>;
   /** Called once the host takes commands, before any work. */
   onReady(run: LiveRun): void;
@@ -83,7 +85,7 @@ class Host {
     });
     const stop = (): void => this.#stopOnSignal();
     for (const signal of STOP_SIGNALS) process.on(signal, stop);
-    const stopNotifying = notifyAbout(session, session.log);
+    const stopNotifying = this.#options.notifies === false ? null : notifyAbout(session, session.log);
     const patience = setTimeout(() => this.#expectNoTerminal(), TERMINAL_PATIENCE_MS);
     try {
       this.#options.onReady(session);
@@ -97,7 +99,7 @@ class Host {
       clearTimeout(patience);
       for (const signal of STOP_SIGNALS) process.off(signal, stop);
       await stopServing();
-      await stopNotifying();
+      await stopNotifying?.();
     }
   }
 
