@@ -9,6 +9,7 @@ const ALLOWED = {
   'src/cli': ['src', 'ui', 'runners', 'themes', 'package.json'],
   ui: ['src', 'themes', 'package.json'],
   'src/testing': ['src'],
+  'src/calibration': ['src/engine', 'src/evidence', 'src/host', 'src/runs', 'src/workspace'],
   'src/host': [
     'src/api',
     'src/config',

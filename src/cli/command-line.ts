@@ -2,7 +2,15 @@ import { Argument, Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addCommandGateVerbs } from './commands/command-gate/verbs.ts';
 import { addProtocolCommands } from './commands/protocol/verbs.ts';
-import { BREAK_MODES, count, factor, oneOf, withResumeFlags, withRunFlags } from './flags.ts';
+import {
+  BREAK_MODES,
+  count,
+  factor,
+  oneOf,
+  withCalibrateFlags,
+  withResumeFlags,
+  withRunFlags,
+} from './flags.ts';
 import { lazy } from './lazy.ts';
 
 const RUN_HELP = 'an id or a unique prefix (default: this project’s latest run)';
@@ -18,6 +26,7 @@ export async function commandLine(args: string[]): Promise<Command> {
     .exitOverride();
   addRuns(program.commandsGroup('Runs:'));
   addControls(program.commandsGroup('Controls, from another terminal:'));
+  addMeasures(program.commandsGroup('Choosing judges:'));
   addSetup(program.commandsGroup('Setting up and tidying:'));
   addProtocolTools(program.commandsGroup('Protocols:'));
 
@@ -164,6 +173,17 @@ function addControls(program: Command): void {
   control('answer <choice>', 'answer a question')
     .option('--text <text>', 'what the choice needs: guidance, an agent, an amount')
     .option('--question <id>', 'needed when several questions wait');
+}
+
+function addMeasures(program: Command): void {
+  program
+    .command('stats')
+    .description('what each judge has found and cost in this project’s runs')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/stats.ts')).stats));
+  withCalibrateFlags(
+    program.command('calibrate').description('test the judges on bugs from this project’s history'),
+  ).action(lazy(async () => (await import('./commands/calibrate.ts')).calibrate));
 }
 
 function addSetup(program: Command): void {

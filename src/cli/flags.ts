@@ -1,4 +1,4 @@
-import { type Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { type Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { parseCount, parseDuration, parseUsd } from '../base/quantities.ts';
 import { normalizeName, spellingAmong } from '../base/spelling.ts';
 import { suggestion } from '../base/suggestion.ts';
@@ -89,6 +89,21 @@ export function withResumeFlags(command: Command): Command {
     .option('--headless', 'print progress, with no cockpit')
     .option('--wait', 'headless: stay and take commands when a person is needed')
     .option('--json', 'headless: print events as JSON Lines');
+}
+
+/** Of the flags of `run`, those that choose the judges and limit them. */
+export function withCalibrateFlags(command: Command): Command {
+  const shared = /^--(agent|budget|time-limit|config|dry-run|no-sandbox|allow-full-access)$/;
+  command
+    .option('--cases <n>', 'how many bugs, and as many other commits', count, 10)
+    .option('--fresh', 'pay again for the reviews that an earlier calibration got');
+  for (const option of withRunFlags(new Command()).options) {
+    if (shared.test(option.long ?? '')) command.addOption(option);
+  }
+  return command
+    .option('-y, --yes', 'start without asking')
+    .option('--json', 'print JSON')
+    .addOption(new Option('--headless').hideHelp());
 }
 
 export function capsFrom({ maxIterations, budget, timeLimit }: ResumeFlags): Partial<Caps> {

@@ -2,6 +2,7 @@
 import { echo, flood, steady } from './panes.mjs';
 import { amongRuns, iteration, resume, review, start } from './runs.mjs';
 import { percentile, removeCodeCache } from './stage.mjs';
+import { coldStats } from './stats.mjs';
 import { enbanc, tmux } from './supervisors.mjs';
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
@@ -72,6 +73,10 @@ const BENCHMARKS = {
     compare('a run among 200 stored runs, ms', many.runMs, ['among 20', few.runMs], 12);
     compare('list of 200 stored runs, ms', many.listMs, ['of 20', few.listMs], 12);
     compare('clean --dry-run of 200 stored runs, ms', many.cleanMs, ['of 20', few.cleanMs], 12);
+  },
+  async stats() {
+    const [{ statsMs, nodeMs }] = await inTurns(() => coldStats(1000));
+    compare('stats of 1,000 runs, with no code cache yet, ms', statsMs, ['node -e 0', nodeMs], 40);
   },
   async resume() {
     const [long, short] = await inTurns(
