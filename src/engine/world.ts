@@ -35,8 +35,11 @@ export interface World {
   readFile(tree: string, path: string): Promise<string | null>;
   /** Where the checkout's HEAD is. */
   position(): Promise<GitPosition>;
-  /** Writes some of the setup's `files` in the checkout. Unlike those of `run.write`, a rewind does not put them back. */
-  writeRecords(files: Record<string, string | null>): Promise<void>;
+  /**
+   * Writes some of the setup's `files` in the checkout. Unlike those of `run.write`, a rewind does not put them back.
+   * With `untilRewind`, the next one removes them.
+   */
+  writeRecords(files: Record<string, string | null>, how?: { untilRewind?: boolean }): Promise<void>;
   /** The paths that have changed in a fork's worktree since it was opened. */
   changedIn(worktree: SideWorktree): Promise<string[]>;
   /** Snapshots a fork's worktree, and returns that commit. Null when its files are as at its start. */

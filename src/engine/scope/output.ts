@@ -1,6 +1,7 @@
 import type { RecordFiles } from '../ports.ts';
 import { recordsKey } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
+import type { Execution } from './execution.ts';
 import { nextKey, type Scope } from './scope.ts';
 import { step } from './step.ts';
 
@@ -19,11 +20,15 @@ export async function giveReport(scope: Scope, markdown: string): Promise<void> 
 export async function writeRecords(scope: Scope, files: RecordFiles): Promise<void> {
   const { execution } = scope.play;
   await step(execution, nextKey(scope, 'write', recordsKey), async () => {
-    const created = await execution.ports.workspace.writeRecords(files);
-    const value = [...new Set([...createdRecords(execution.state), ...created])];
-    if (created.length > 0) execution.log.record({ type: 'memo.kept', name: CREATED, value });
+    removeOnRewind(execution, await execution.ports.workspace.writeRecords(files));
     return files;
   });
+}
+
+/** Has a rewind remove these files, unless a `write` that still stands holds them. */
+export function removeOnRewind({ state, log }: Execution, paths: string[]): void {
+  const value = [...new Set([...createdRecords(state), ...paths])];
+  if (paths.length > 0) log.record({ type: 'memo.kept', name: CREATED, value });
 }
 
 /** The protocol's files as the steps that still stand have left them. */

@@ -5,6 +5,7 @@ import type { SideWorktree } from '../vocabulary.ts';
 import type { World } from '../world.ts';
 import type { Execution } from './execution.ts';
 import { restoreFiles } from './operator-edits.ts';
+import { removeOnRewind } from './output.ts';
 
 /** The world as a step or a turn's hook sees it, in the checkout or in a fork's worktree. */
 export function worldOf(
@@ -30,7 +31,10 @@ export function worldOf(
     diff: (from, to) => workspace.diff(from, to),
     readFile: (tree, path) => workspace.readFile(tree, path),
     position: () => workspace.position(),
-    writeRecords: async (records) => void (await workspace.writeRecords(records)),
+    async writeRecords(records, how) {
+      if (how?.untilRewind) removeOnRewind(execution, Object.keys(records));
+      await workspace.writeRecords(records);
+    },
     changedIn: (other) => workspace.worktrees.changed(other),
     workIn: (other) => workspace.worktrees.collect(other),
     checkOutput: () => [...checkOutput(state)],
