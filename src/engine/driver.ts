@@ -70,6 +70,7 @@ async function execute(log: RunLog, ports: Ports): Promise<'again' | 'leave'> {
     setImmediate(() => {
       const isStuck = ports.audience() === 'headless' && !execution.isBusy && needsPerson(log.state);
       if (!isStuck || execution.signal.aborted) return;
+      execution.tryFlushShown();
       ending = 'leave';
       execution.abort();
     });

@@ -96,14 +96,17 @@ export class Execution {
     }
   }
 
+  /** The same in a timer, where an error would end the process. */
+  tryFlushShown(): void {
+    try {
+      this.flushShown();
+    } catch {
+      // The execution is over, or the journal cannot be written, which the next step reports.
+    }
+  }
+
   #flushSoon(): void {
-    setImmediate(() => {
-      try {
-        this.flushShown();
-      } catch {
-        // The execution is over, or the journal cannot be written, which the next step reports.
-      }
-    });
+    setImmediate(() => this.tryFlushShown());
   }
 
   /** Calls the protocol. It rejects once the execution is aborted, whatever the protocol is waiting for. */
