@@ -52,6 +52,8 @@ export type {
 } from '../engine/vocabulary.ts';
 export type { CommitRequest, Committed, StepWorld, World } from '../engine/world.ts';
 export { defineProtocol, type Project, type Protocol, type RoleSpec, type Setup } from './protocol.ts';
+/** A scoreboard for a protocol with one reviewer and no scores, and where its roles disagree. */
+export * as boards from './toolbox/boards.ts';
 /** Templates, and the views of a candidate that a prompt shows. */
 export * as prompts from './toolbox/prompts.ts';
 /** Small helpers for sentences and Markdown. */

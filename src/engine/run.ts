@@ -103,6 +103,8 @@ export interface Run<Role extends string = string, Options = unknown, Settings =
   ): Promise<Review<Reply> | null>;
   /** The seats of a stage, with the second opinions on the latest candidate. The gate hears any that the protocol leaves out. */
   panel(stage: string): Seat[];
+  /** Hears the second opinions that the protocol has left out, as the gate would, and returns all that were given. */
+  secondOpinions(candidate: Candidate): Promise<Pick<Review, 'role' | 'passed'>[]>;
   /** False when a red check has decided the gate, unless the operator asks for the reviews all the same. */
   isWorthJudging(candidate: Candidate): boolean;
   /** Has a reviewer rule on earlier blockers, with no vote. No turn is taken where there are none. */

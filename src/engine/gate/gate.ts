@@ -139,13 +139,22 @@ function reachGate(
   const votes = [...iterationRecord(state, iteration).reviews.values()].flatMap((review) =>
     review?.vote && !review.excused ? review.vote : [],
   );
+  const isSplit = new Set(votes).size > 1;
+  // Work with a red check goes back whoever approves of it, which leaves the operator nothing to settle.
+  const isOpenDissent = isSplit || (checked.dissent && redChecks(candidate).length === 0);
   const decision = {
     ...checked,
-    dissent: checked.dissent || new Set(votes).size > 1,
+    dissent: checked.dissent || isSplit,
     warnings: [...checked.warnings, ...iterationWarnings(state, candidate, checked)],
   };
   const events: EventBody[] = [
-    { type: 'gate.reached', key, iteration, decision, hold: ruled ? null : breakAt(execution, decision) },
+    {
+      type: 'gate.reached',
+      key,
+      iteration,
+      decision,
+      hold: ruled ? null : breakAt(execution, isOpenDissent),
+    },
   ];
   if (ruled?.override) events.push({ type: 'operator.overrode', iteration, ...ruled.override });
   if (ruled && !ruled.override) events.push({ type: 'operator.released-gate', iteration });
@@ -155,9 +164,9 @@ function reachGate(
   execution.record(...events);
 }
 
-function breakAt({ state, ports }: Execution, decision: Decision): OpenGate['hold'] {
+function breakAt({ state, ports }: Execution, isOpenDissent: boolean): OpenGate['hold'] {
   const mode = state.controls.breakMode ?? (ports.audience() === 'attached' ? 'dissent' : 'never');
-  if (mode !== 'never' && decision.dissent) return 'dissent';
+  if (mode !== 'never' && isOpenDissent) return 'dissent';
   return mode === 'gate' || state.controls.nextGate ? 'gate' : null;
 }
 

@@ -17,7 +17,15 @@ import { askIn, gateIn } from './gates.ts';
 import { Iterations, OutOfRounds } from './iterations.ts';
 import { noteFilesAfresh } from './operator-edits.ts';
 import { giveReport, writeRecords } from './output.ts';
-import { hearRulingsIn, isWorthJudging, panelOf, positionOf, reviewBy, reviewByAll } from './reviews.ts';
+import {
+  hearRulingsIn,
+  isWorthJudging,
+  panelOf,
+  positionOf,
+  reviewBy,
+  reviewByAll,
+  secondOpinionsOn,
+} from './reviews.ts';
 import { beginRound, startLoop } from './rounds.ts';
 import { innerScope, nextKey, type OpenFork, type Play, type Scope } from './scope.ts';
 import { step } from './step.ts';
@@ -146,6 +154,7 @@ function runOf(scope: Scope): Run {
       reviewBy(scope, typeof seat === 'string' ? seat : seat.role, candidate, prompt, how),
     ) as Run['reviewBy'],
     panel: (stage) => panelOf(scope, stage),
+    secondOpinions: tracked((candidate) => secondOpinionsOn(scope, candidate)),
     isWorthJudging: (candidate) => isWorthJudging(scope, candidate),
     hearRulings: tracked((role, candidate, how) => hearRulingsIn(scope, role, candidate, how)),
     position: tracked((role, candidate, prompt) => positionOf(scope, role, candidate, prompt)),

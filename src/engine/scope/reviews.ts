@@ -1,5 +1,6 @@
 import { fill } from '../../base/template.ts';
 import { hearRulings } from '../gate/hear-rulings.ts';
+import { hearSecondOpinions } from '../gate/second-opinion.ts';
 import reviewPrompt from '../prompts/review.md';
 import { ProtocolError } from '../protocol-error.ts';
 import type { Candidate, Review } from '../run.ts';
@@ -75,6 +76,20 @@ export async function reviewBy(
 export function panelOf(scope: Scope, stage: string): Seat[] {
   const planned = scope.play.execution.state.plan.seats.filter((seat) => seat.stage === stage);
   return structuredClone([...planned, ...secondOpinionsIn(scope, stage)]);
+}
+
+export async function secondOpinionsOn(
+  scope: Scope,
+  candidate: Candidate,
+): Promise<Pick<Review, 'role' | 'passed'>[]> {
+  const examined = recorded(scope, candidate);
+  const record = candidate.key === scope.play.iterations.latest?.candidateKey ? recordAtGate(scope) : null;
+  if (!record) return [];
+  if (!record.gate) await hearSecondOpinions(scope.play.execution, examined, scope.task);
+  return record.secondOpinions.flatMap(({ role }) => {
+    const review = record.reviews.get(role);
+    return review ? { role, passed: review.vote === 'pass' || review.excused } : [];
+  });
 }
 
 /** Whether a review could change the gate, or the operator wants one all the same. A red check has decided it. */
