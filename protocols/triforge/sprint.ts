@@ -15,6 +15,7 @@ export interface Sprint {
   writing: unstable.Queue;
   date: string;
   phase: string;
+  isOver: boolean;
   branches: Branches;
   /** The operator lets a builder's own agent and model review it, where there is no other. */
   maySelfReview: boolean;
@@ -76,6 +77,7 @@ export function newSprint(run: Run, date: string, branches: Branches): Sprint {
     writing: new unstable.Queue(),
     date,
     phase: 'before',
+    isOver: false,
     branches,
     maySelfReview: false,
     generated: [],

@@ -1,6 +1,7 @@
 import { type Candidate, prompts, prose } from 'enbanc';
 import { stringify } from 'smol-toml';
 import stateTemplate from '../prompts/state.md';
+import type { SprintPlan } from '../replies.ts';
 import { describeContradiction, isBlocking, type LaneReview, type Mode } from '../rules/convergence.ts';
 import { tally } from '../rules/findings.ts';
 import type { Lease } from '../rules/lease.ts';
@@ -21,6 +22,25 @@ export function tasksFile(sprint: Sprint): string {
     `## ${name}\n\n${taskRows(sprint, name)}`.trim(),
   );
   return ['# Tasks', ...sections, ...sprint.cycles.map(dispositions)].join('\n\n');
+}
+
+/** The lead's latest plan, for the operator. */
+export function planDocument({ tasks, assumptions, contracts }: SprintPlan): string {
+  const sections = tasks.map(({ id, title, role, files, depends, accept, context }) => {
+    const facts = [
+      `Role: ${role}`,
+      `Files: ${files.join(', ')}`,
+      `Depends on: ${depends.join(', ') || 'nothing'}`,
+    ];
+    return [
+      `${id}: ${prose.oneLine(title)}`,
+      `${prose.bullets([...facts, `Done when: ${accept}`])}\n\n${context}`,
+    ];
+  });
+  const filled = [['Assumptions', prose.bullets(assumptions)], ...sections, ['Contracts', contracts]].flatMap(
+    ([title, text]) => (text ? `## ${title}\n\n${text.trim()}` : []),
+  );
+  return ['# Plan', ...filled].join('\n\n');
 }
 
 export function stateFile(sprint: Sprint): string {

@@ -2,12 +2,15 @@ import { randomBytes } from 'node:crypto';
 import { prose, type Run, repo, type unstable, type World } from 'enbanc';
 import { boardOf } from '../board.ts';
 import { settingsSchema } from '../settings.ts';
-import type { Sprint } from '../sprint.ts';
+import type { Branches, Sprint } from '../sprint.ts';
 import { ledgerFile, type Memory, memoryWith, stamped, stateFile, tasksFile } from './documents.ts';
 import { marked, readRecord, SENTINEL } from './folder.ts';
 
 /** The memo that holds the latest `STATE.md`. */
 const CHECKPOINT = 'checkpoint';
+
+/** The memo that holds the branches as the last sprint left them, for the one that `enbanc amend` begins. */
+const LAST_BRANCHES = 'branches';
 
 /** Contents by name in the sprint's folder. Null removes a file. */
 type Files = Record<string, string | null>;
@@ -15,6 +18,15 @@ type Files = Record<string, string | null>;
 export function enterPhase(run: Run, sprint: Sprint, phase: string): Promise<void> {
   sprint.phase = phase;
   return checkpoint(run, sprint);
+}
+
+export function endSprint(run: Run, sprint: Sprint, phase: string): Promise<void> {
+  sprint.isOver = true;
+  return enterPhase(run, sprint, phase);
+}
+
+export function lastBranches(world: World): Branches | undefined {
+  return world.recall<Branches>(LAST_BRANCHES);
 }
 
 /** Brings the scoreboard, the task list, the ledger and `STATE.md` up to date. None of them is ever read back. */
@@ -25,6 +37,7 @@ export function checkpoint(run: Run, sprint: Sprint): Promise<void> {
       await refuseEdits(sprint, world);
       const state = stateFile(sprint);
       world.keep(CHECKPOINT, state);
+      if (sprint.isOver) world.keep(LAST_BRANCHES, sprint.branches);
       await write(sprint, world, {
         'STATE.md': stamped(state, new Date()),
         'TASKS.md': tasksFile(sprint),

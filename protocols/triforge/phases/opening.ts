@@ -3,7 +3,7 @@ import { noteCheckOutput } from '../commits.ts';
 import { rememberGitFiles } from '../integrity.ts';
 import { REVIEW_FILES, SENTINEL, SPRINT_FILES } from '../ops/folder.ts';
 import { findGuides, findLessons } from '../ops/lessons.ts';
-import { archive, remove, write } from '../ops/records.ts';
+import { archive, lastBranches, remove, write } from '../ops/records.ts';
 import { lineupOf, nameOf, reviewerFor } from '../rules/pairing.ts';
 import { settingsSchema } from '../settings.ts';
 import { type Branches, newSprint, type Sprint } from '../sprint.ts';
@@ -53,19 +53,31 @@ async function allowSelfReview(run: Run): Promise<boolean> {
 async function enterIntegration(run: Run, origin: string | null, world: World): Promise<Branches> {
   const { promotes } = settingsSchema.parse(run.settings);
   const branch = promotes || origin === null ? `enbanc/${run.id}` : origin;
+  await requireSameCommit(new repo.Git(world.root), branch);
   const start = await repo.enterBranch(world.root, branch);
   await rememberGitFiles(world);
 
   const name = await repo.findDefaultBranch(world.root);
   const tip = name && (await repo.tipOf(new repo.Git(world.root), name));
+  const earlier = lastBranches(world);
   return {
-    origin,
+    // After an amendment, the checkout may still be where the last sprint put it.
+    origin: earlier && origin === branch ? earlier.origin : origin,
     start,
     integration: { branch, tip: start },
     target: name && tip ? { branch: name, tip } : null,
     // In a repository that had no commit, the first one is the sprint's.
-    own: run.base.position.head === null ? [start] : [],
+    own: earlier?.own ?? (run.base.position.head === null ? [start] : []),
   };
+}
+
+/** Entering a branch changes no file, so from any other commit it would look as if the branch's work had been undone. */
+async function requireSameCommit(git: repo.Git, branch: string): Promise<void> {
+  const tip = await repo.tipOf(git, branch);
+  if (tip === null || tip === (await repo.findCommit(git, 'HEAD'))) return;
+  throw new Error(
+    `The sprint's earlier work is on ${branch}. Run \`git switch ${branch}\`, or delete that branch if you have merged it. Then try again.`,
+  );
 }
 
 /** Someone may have added to the last sprint's files, so they are copied before this one writes its own. */

@@ -1,5 +1,6 @@
 import { prose, type Run } from 'enbanc';
 import { analystBrief, planBrief, planCheckBrief } from '../briefs.ts';
+import { planDocument } from '../ops/documents.ts';
 import { enterPhase, remember, setContracts, writeFiles } from '../ops/records.ts';
 import { analysisSchema, planCheckSchema, planSchema, type SprintPlan } from '../replies.ts';
 import { droppedTasks, planFaults, wavesOf } from '../rules/waves.ts';
@@ -46,6 +47,7 @@ export async function plan(round: Run, sprint: Sprint, rejection: Rejection | nu
     const how = { job: 'plan', reply: planSchema, ...READ_ONLY };
     const draft: SprintPlan = await round.turn('lead', planBrief(sprint, rejection, refused), how);
 
+    round.showDocument('Plan', planDocument(draft));
     const faults = planFaults(draft, limits);
     let objections = faults;
     if (objections.length === 0) objections = await confirmAssumptions(round, draft, confirmed);

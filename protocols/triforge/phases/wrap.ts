@@ -1,7 +1,7 @@
 import { type Candidate, prose, type Run } from 'enbanc';
 import { wrapBrief } from '../briefs.ts';
 import { REVIEW_FILES, SENTINEL } from '../ops/folder.ts';
-import { archive, enterPhase, remember, remove, revise, writeFiles } from '../ops/records.ts';
+import { archive, endSprint, enterPhase, remember, remove, revise, writeFiles } from '../ops/records.ts';
 import { issueRows, keptWork, mergedRows } from '../ops/rows.ts';
 import { wrapSchema } from '../replies.ts';
 import { describeContradiction } from '../rules/convergence.ts';
@@ -39,16 +39,17 @@ export async function wrapUp(
   });
 
   const isComplete = passed.green && openIds(sprint).length === 0;
-  await enterPhase(round, sprint, isComplete ? 'complete' : 'ended by an override');
+  await endSprint(round, sprint, isComplete ? 'complete' : 'ended by an override');
   if (isComplete) {
-    await round.step('sentinel', (world) => world.writeRecords({ [`${settings.folder}/${SENTINEL}`]: '' }));
+    const sentinel = { [`${settings.folder}/${SENTINEL}`]: '' };
+    await round.step('sentinel', (world) => world.writeRecords(sentinel, { untilRewind: true }));
   }
   await round.report(sprintReport(sprint, promotion));
 }
 
 /** Reports a sprint that has run out of iterations. */
 export async function giveUp(run: Run, sprint: Sprint): Promise<void> {
-  await enterPhase(run, sprint, 'out of iterations');
+  await endSprint(run, sprint, 'out of iterations');
   await run.report(sprintReport(sprint, NOT_PROMOTED));
 }
 

@@ -40,7 +40,7 @@ export async function startSprint(
   const { git } = openFolder(run.dir);
   const start = git('rev-parse', 'main');
   const lines = (text) => text.split('\n').filter(Boolean);
-  const events = (type) => run.events().filter((event) => event.type === type);
+  const events = (type?) => run.events().filter((event) => !type || event.type === type);
   const inSnapshots = (...args) => git(`--git-dir=${join(run.status().records, 'snapshots.git')}`, ...args);
   /** The outcome, or else the kind of the question that waits, or else `gate` for a gate that does. */
   const standing = ({ outcome, questions, waiting_gate }) =>

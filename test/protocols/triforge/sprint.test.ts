@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
+import { pipelineFaults } from '../../support/pipeline.ts';
 import { finding, task } from './agents.ts';
 import { QUICK, startSprint } from './kit.ts';
 
@@ -267,5 +268,59 @@ test('a rewind takes back the commits and the fix since that gate, and builds no
   expect(await sprint.play()).toBe('accepted');
   expect(sprint.gained().map((subject) => subject.split(':')[0])).toEqual(['lease(T1)', 'review(3)']);
   expect(sprint.git('show', 'main:T1.txt')).toBe('fix 3');
+  expect(pipelineFaults(sprint.events())).toEqual([]);
   expect(sprint.jobs('build')).toHaveLength(1);
+});
+
+const NEEDS_APPROVAL = { files: { 'ops/roster.toml': '[promotion]\nrequire_user_approval = true\n' } };
+
+test('a rewind of a complete sprint removes its sentinel at once, and blames nobody for it', async () => {
+  const sprint = await startSprint([task('T1')], {}, NEEDS_APPROVAL);
+  await sprint.play();
+  expect(await sprint.answer('keep')).toBe('accepted');
+  expect(sprint.has('ops/.sprint-complete')).toBe(true);
+
+  await sprint.command({ name: 'rewind', iteration: 1 });
+  expect(sprint.has('ops/.sprint-complete')).toBe(false);
+  await sprint.command({ name: 'continue' });
+  await sprint.play();
+  expect(await sprint.answer('promote')).toBe('accepted');
+  expect(sprint.has('ops/.sprint-complete')).toBe(true);
+  expect(sprint.warnings()).not.toContain('.sprint-complete');
+});
+
+test('after an amendment, the unpromoted commits are still the sprint’s own, and the operator’s are not', async () => {
+  const tasks = [task('T1')];
+  const sprint = await startSprint(tasks, {}, NEEDS_APPROVAL);
+  await sprint.play();
+  await sprint.answer('keep');
+  sprint.git('commit', '--quiet', '--allow-empty', '--message', 'Mine');
+
+  tasks[0] = task('T2');
+  await sprint.command({ name: 'amend', text: 'Add T2', caps: {}, agents: {} });
+  expect(await sprint.play()).toBe('promotion');
+  expect(sprint.question().text).toBe(
+    'Promoting the work to main needs your approval: it brings 1 commit that the sprint did not make; require_user_approval is set.',
+  );
+  expect(await sprint.answer('promote')).toBe('accepted');
+  expect(sprint.gained().map((subject) => subject.split(':')[0])).toEqual(['lease(T1)', 'Mine', 'lease(T2)']);
+  expect(sprint.events('document.shown').at(-1).markdown).toContain('## T2:');
+});
+
+test('an amendment from another branch waits until the checkout is back at the unpromoted work', async () => {
+  const tasks = [task('T1')];
+  const sprint = await startSprint(tasks, {}, NEEDS_APPROVAL);
+  await sprint.play();
+  await sprint.answer('keep');
+  sprint.git('switch', 'main');
+  tasks[0] = task('T2');
+  await sprint.command({ name: 'amend', text: 'Add T2', caps: {}, agents: {} });
+  await sprint.play();
+  expect(sprint.question().text).toContain('Run `git switch enbanc/');
+  expect(sprint.git('branch', '--show-current')).toBe('main');
+
+  sprint.git('switch', '-');
+  expect(await sprint.answer('retry')).toBe('promotion');
+  expect(await sprint.answer('promote')).toBe('accepted');
+  expect(sprint.git('ls-tree', '--name-only', 'main', 'T1.txt', 'T2.txt')).toBe('T1.txt\nT2.txt');
 });
