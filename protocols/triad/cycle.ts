@@ -1,7 +1,7 @@
-import type { Board, Candidate, Gate, Mark, Round } from 'enbanc';
+import type { boards, Candidate, Gate, Round } from 'enbanc';
 import type { Result } from './decision.ts';
 import type { Documents } from './documents.ts';
-import type { Action, Reply } from './replies.ts';
+import type { Reply } from './replies.ts';
 import type { Settings } from './settings.ts';
 
 /** One task, from its first request to its close. */
@@ -14,6 +14,8 @@ export interface Cycle {
   handover: { task?: string; message?: string };
   /** The cycle's rounds that have had their gate. */
   judged: JudgedRound[];
+  /** What was said in each of its rounds that has had its result. */
+  assessments: boards.Assessment[];
 }
 
 /** The round that is under way, with the names of the documents that its turns write. */
@@ -21,6 +23,8 @@ export interface OpenRound {
   cycle: Cycle;
   round: Round;
   documents: Documents;
+  /** The steps that have ended against the work. */
+  failed: string[];
 }
 
 /** A request, its review and its gate. */
@@ -31,9 +35,6 @@ export interface JudgedRound {
   gate: Gate;
 }
 
-const STEPS = ['request', 'verify', 'result', 'gate', 'close', 'human gate'] as const;
-const ACTORS = ['worker', 'reviewer', 'reviewer', 'Enbanc', 'reviewer', 'you'];
-
 export function fixesUsed({ judged }: Cycle): number {
   return judged.filter(({ gate }) => !gate.passed).length;
 }
@@ -42,28 +43,4 @@ export function fixesUsed({ judged }: Cycle): number {
 export function operatorsWords({ gate }: JudgedRound): string[] {
   const words = gate.override?.reason ?? gate.answer?.text;
   return words ? [words] : [];
-}
-
-/** Shows the scoreboard with that step under way. With null, all steps are done. */
-export function showStep({ cycle, round }: OpenRound, at: Action | 'gate' | 'human gate' | null): void {
-  round.show(boardOf(cycle, at === null ? STEPS.length : STEPS.indexOf(at === 'fix' ? 'request' : at)));
-}
-
-function boardOf(cycle: Cycle, reached: number): Board {
-  const markOf = (place: number): Mark => {
-    if (place === reached) return 'busy';
-    return place < reached ? 'good' : 'idle';
-  };
-  const first = fixesUsed(cycle) > 0 ? 'fix, request' : 'request';
-  const rows = STEPS.map((step, place) => ({
-    mark: markOf(place),
-    cells: [place === 0 ? first : step, ACTORS[place] ?? ''],
-  }));
-  return {
-    counts: [
-      { name: 'cycle', value: cycle.number, limit: null },
-      { name: 'fixes', value: fixesUsed(cycle), limit: cycle.settings.maxFixes },
-    ],
-    tables: [{ title: 'Steps', rows }],
-  };
 }

@@ -1,6 +1,7 @@
-import { type Answer, type Ending, prose, type Run, type World } from 'enbanc';
+import { type Answer, boards, type Ending, prose, type Run, type World } from 'enbanc';
+import { assessmentOf, labelOf, showStep } from './board.ts';
 import { type Closed, close, commitSnapshot } from './closing.ts';
-import { type Cycle, fixesUsed, type JudgedRound, type OpenRound, showStep } from './cycle.ts';
+import { type Cycle, fixesUsed, type JudgedRound, type OpenRound } from './cycle.ts';
 import { decide, outOfFixes } from './decision.ts';
 import { nameDocuments, reviewerMayWrite } from './documents.ts';
 import { confineToInlineTests } from './inline-tests.ts';
@@ -13,7 +14,7 @@ import * as turns from './turns.ts';
 export async function play(run: Run): Promise<Ending> {
   const settings = settingsSchema.parse(run.settings);
   const start = { head: run.base.position.head, tree: run.base.tree };
-  let cycle: Cycle = { settings, number: 1, start, handover: {}, judged: [] };
+  let cycle: Cycle = { settings, number: 1, start, handover: {}, judged: [], assessments: [] };
 
   for (;;) {
     const open = await beginRound(run, cycle);
@@ -26,21 +27,17 @@ export async function play(run: Run): Promise<Ending> {
     const { choice, text } = await askHuman(open, closed);
     if (choice !== NEXT_CYCLE) return judged.gate;
     const handover = { ...closed.handover, message: text ?? closed.handover.message };
-    cycle = { settings, number: cycle.number + 1, start: closed.end, handover, judged: [] };
+    cycle = { settings, number: cycle.number + 1, start: closed.end, handover, judged: [], assessments: [] };
   }
 }
 
 async function beginRound(run: Run, cycle: Cycle): Promise<OpenRound> {
-  const review = cycle.judged.length + 1;
-  const round = await run.round({
-    name: `cycle ${cycle.number}, review ${review}`,
-    short: `c${cycle.number}.${review}`,
-  });
+  const round = await run.round(labelOf(cycle));
   // The Swedish locale writes the local date as YYYY-MM-DD.
   const documents = await round.step('names', ({ folder }) =>
     nameDocuments(folder, new Date().toLocaleDateString('sv')),
   );
-  return { cycle, round, documents };
+  return { cycle, round, documents, failed: [] };
 }
 
 async function requestOf(open: OpenRound): Promise<Reply<'request'>> {
@@ -56,15 +53,22 @@ async function judge(open: OpenRound, request: Reply<'request'>): Promise<Judged
   const { cycle, round } = open;
   const { docs, maxFixes } = cycle.settings;
   const claim = request.message ?? request.artifact;
+  showStep(open, 'checks');
   const submitted = await round.candidate({ claim, since: cycle.start.tree });
+  if (!submitted.green) open.failed.push('checks');
   const files = await commitSnapshot(open, submitted);
   const verified = await turns.verify(open, submitted, request, files);
   const result = await turns.result(open, submitted, request, verified.message);
   const candidate = await round.amend(submitted, reviewerMayWrite(docs));
   await confineToInlineTests(open, submitted, candidate);
 
+  open.failed = [...(candidate.green ? [] : ['checks']), ...(result.passed ? [] : ['result'])];
+  const assessment = assessmentOf(cycle, submitted, candidate, result);
+  cycle.assessments.push(assessment);
   showStep(open, 'gate');
-  const decision = decide(result, candidate);
+  assessment.secondOpinions = await round.secondOpinions(candidate);
+  showStep(open, 'gate');
+  const decision = boards.withDissent(decide(result, candidate), cycle.assessments);
   const isOutOfFixes = !decision.passed && fixesUsed(cycle) >= maxFixes;
   const escalate = isOutOfFixes ? outOfFixes(maxFixes, decision, result) : null;
   return { request, candidate, result, gate: await round.gate(candidate, decision, { escalate }) };

@@ -47,7 +47,7 @@ type Replies = { [Name in Action]: z.infer<(typeof schemas)[Name]> };
 /** What each action reports, from a pane or through `/done`. */
 export const REPLIES: { [Name in Action]: z.ZodType<Reply<Name>> } = schemas;
 
-export function isMustFix(finding: ClassedFinding): boolean {
+export function isMustFix(finding: Pick<ClassedFinding, 'blocking' | 'class'>): boolean {
   return finding.blocking === true || finding.class === 'must-fix';
 }
 

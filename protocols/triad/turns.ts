@@ -1,7 +1,8 @@
 import { type Candidate, type ChangedFile, Complaint, type TurnOptions } from 'enbanc';
 import { rollBackIfAsked } from './actions.ts';
+import { showStep } from './board.ts';
 import * as briefs from './briefs.ts';
-import { type JudgedRound, type OpenRound, showStep } from './cycle.ts';
+import type { JudgedRound, OpenRound } from './cycle.ts';
 import type { Result } from './decision.ts';
 import { artifactFault, closerMayWrite, reviewerMayWrite } from './documents.ts';
 import { type Instruction, instruct, reasonsToFix } from './instructions.ts';

@@ -16,14 +16,16 @@ const SLICE_MARKS: Record<SliceState, Mark> = {
   shipped: 'good',
 };
 
+/** A mailbox as it stands. */
 export function boardOf({ mode, criteria, slices, faults, repairs }: Survey): Board {
   const live = faults.filter(isLive);
+  const results = criteria.length > 0 ? Object.entries(tally(criteria)) : [];
   const worstFirst = Object.keys(RESULT_MARKS).flatMap((wanted) =>
     criteria.filter(({ result }) => result === wanted),
   );
   return {
     counts: [
-      ...Object.entries(tally(criteria)).map(([name, value]) => ({ name, value, limit: null })),
+      ...results.map(([name, value]) => ({ name, value, limit: null })),
       mode === 'lockstep'
         ? { name: 'repairs', value: repairs, limit: MAX_REPAIRS }
         : { name: 'open faults', value: live.length, limit: BACKPRESSURE },

@@ -11,6 +11,7 @@ import { ENTERED, LAST_RUN } from './mailbox/last-run.ts';
 import { parsePlan } from './mailbox/plan.ts';
 import { parseRepairs, parseState, resumesIteration, statusOf } from './mailbox/state.ts';
 import { parseVerdict } from './mailbox/verdict.ts';
+import { Progress } from './progress.ts';
 import { MAX_REPAIRS } from './rules/routing.ts';
 import { settingsSchema } from './settings.ts';
 
@@ -50,7 +51,8 @@ export async function enter(run: Run): Promise<Loop> {
   });
   // An amendment gets as many iterations as the goal had.
   if (run.amendment !== null) settings.maxIterations += found.state.iteration ?? 0;
-  return { scope: run, settings, mailbox: new Mailbox(folder), found, plannedAt: {}, begun: [] };
+  const progress = new Progress(run);
+  return { scope: run, settings, mailbox: new Mailbox(folder), found, plannedAt: {}, begun: [], progress };
 }
 
 /**

@@ -1,11 +1,11 @@
 import type { Label, Round, Run, StepWorld } from 'enbanc';
-import { boardOf } from './board.ts';
 import type { PlannedAt } from './history/slice-commits.ts';
 import { requireMission } from './mailbox/admission.ts';
 import type { Mailbox } from './mailbox/folder.ts';
 import { appendLog } from './mailbox/log.ts';
 import { parseState, type State, type StateFields, withFields } from './mailbox/state.ts';
 import { survey } from './mailbox/survey.ts';
+import type { Progress } from './progress.ts';
 import type { Settings } from './settings.ts';
 
 /** A run in its mailbox. */
@@ -21,6 +21,7 @@ export interface Loop {
   plannedAt: PlannedAt;
   /** The slices that a builder has been given. */
   begun: string[];
+  progress: Progress;
 }
 
 /** The loop during one of its iterations. */
@@ -60,15 +61,15 @@ export async function beginIteration(
 
 /** Takes a step, and then has the scoreboard show the mailbox as the step left it. */
 export async function step<Result>(
-  { scope, mailbox, settings, begun }: Loop,
+  { scope, mailbox, settings, begun, progress }: Loop,
   name: string,
   work: (world: StepWorld) => Promise<Result> | Result,
 ): Promise<Result> {
-  const { result, board } = await scope.step(name, async (world) => ({
+  const { result, ...sighting } = await scope.step(name, async (world) => ({
     result: await work(world),
-    board: boardOf({ ...survey(mailbox, begun), mode: settings.mode }),
+    ...progress.look(mailbox, { ...survey(mailbox, begun), mode: settings.mode }),
   }));
-  scope.show(board);
+  progress.show(sighting);
   return result;
 }
 

@@ -1,7 +1,8 @@
-import { type Candidate, type Gate, prompts, prose } from 'enbanc';
+import { boards, type Candidate, type Gate, prompts, prose } from 'enbanc';
 import { type BoundAnswer, validAnswer } from './answers.ts';
 import { driftOf, type MailboxDrift } from './history/drift.ts';
 import { type Iteration, type Loop, log, setState, step } from './iteration.ts';
+import { parsePlan } from './mailbox/plan.ts';
 import {
   bound,
   joinVerdict,
@@ -10,6 +11,7 @@ import {
   splitVerdict,
   type VerdictLine,
 } from './mailbox/verdict.ts';
+import { assessmentOf } from './rules/assessment.ts';
 import { decide, type Evaluation } from './rules/evaluation.ts';
 import { type Evaluated, evaluate, verdictOnWhole } from './turns/evaluate.ts';
 import { retire } from './turns/retire.ts';
@@ -17,6 +19,7 @@ import { retire } from './turns/retire.ts';
 const FULL_PASS: VerdictLine = { word: 'ITERATE', scope: null, paths: [] };
 
 export interface Work {
+  author: boards.Assessment['author'];
   /** What the author said of its work. */
   claim: string;
   /** Some slice declares a product file. */
@@ -36,7 +39,7 @@ interface Obstacle {
 
 /** The checks, the evaluator, the gate and retirement. Returns the gate once the work has shipped, or else the verdict to route on. */
 export async function judge(iteration: Iteration, work: Work): Promise<Gate | Evaluation> {
-  const { round, mailbox, found } = iteration;
+  const { round, mailbox, found, progress } = iteration;
   const answer = await validAnswer(iteration, work.answer);
   // The work of a mailbox that is taken over may all be older than this run.
   const mayBeEmpty = !work.claimsDone && (!work.expectsCode || Boolean(found.state.iteration));
@@ -46,7 +49,9 @@ export async function judge(iteration: Iteration, work: Work): Promise<Gate | Ev
   // A plan with no code may end in BLOCKED with no question, but a SHIP of no change is put to the operator.
   if (decision.passed && evaluated.plansNoCode) await round.requireChange(examined);
   const candidate = await round.amend(examined, []);
-  const gate = await round.gate(candidate, decision);
+  await assess(iteration, work, candidate, evaluated);
+  const gate = await round.gate(candidate, boards.withDissent(decision, progress.assessments));
+  progress.lastJudged = gate.override ? null : { tree: candidate.tree, goal: iteration.goal };
 
   // The gate looks at product files alone, and a person may have edited the mailbox while it waited.
   const { goal, text } = await step(iteration, 'standing', () => ({
@@ -71,6 +76,29 @@ export async function judge(iteration: Iteration, work: Work): Promise<Gate | Ev
   });
   await round.report(report);
   return gate;
+}
+
+/** Puts the evaluation on the scoreboard, with any second opinions. */
+async function assess(
+  { round, progress, number, goal }: Iteration,
+  { author, answer }: Work,
+  candidate: Candidate,
+  evaluated: Evaluated,
+): Promise<void> {
+  const { assessments, lastJudged, plan } = progress;
+  // A tree says nothing of work in the mailbox, or in another repository.
+  const isInTree =
+    !evaluated.plansNoCode &&
+    Boolean(parsePlan(plan).slices?.every(({ repo }) => ['.', 'home'].includes(repo)));
+  const isSame = lastJudged?.tree === candidate.tree && lastJudged.goal === goal;
+  const isUnchanged = isSame && isInTree && !answer && assessments.at(-1)?.part === undefined;
+  const { isExcused } = evaluated;
+  const given = { label: String(number), author, checks: candidate.checks, isUnchanged, isExcused };
+  const assessment = assessmentOf(evaluated, given, assessments);
+  assessments.push(assessment);
+  progress.show();
+  assessment.secondOpinions = await round.secondOpinions(candidate);
+  progress.show();
 }
 
 /** Rewrites a SHIP that does not take effect to ITERATE, since other tools would believe it. */

@@ -14,6 +14,8 @@ import {
 } from '../iteration.ts';
 import { judge, type Work } from '../judgement.ts';
 import { type LogEntry, parseLog } from '../mailbox/log.ts';
+import { recommendationIn } from '../mailbox/plan.ts';
+import { claimsDone } from '../rules/assessment.ts';
 import type { Evaluation } from '../rules/evaluation.ts';
 import { MAX_REPAIRS, route } from '../rules/routing.ts';
 import { fullPass, type PassResult, repair, repairPass, review, scout } from './passes.ts';
@@ -25,7 +27,6 @@ export const STAGES = {
   repair: ['repair', 'scout', 'checks', 'evaluator', 'gate'],
   evaluation: ['checks', 'evaluator', 'gate'],
 };
-const RECOMMENDS_BLOCKED = /^[#* ]*Recommendation:[* ]*BLOCKED/im;
 
 /** What the commit gate found. */
 interface Inspection extends Pick<Work, 'expectsCode' | 'claimsDone'> {
@@ -44,6 +45,7 @@ export async function lockstep(loop: Loop, first: Start): Promise<Gate | null> {
 
     const pass = await makePass(iteration, start);
     if (pass?.ending === 'not-local') {
+      loop.progress.assessments.at(-1)?.disputes.push('repair says that the fault is not local');
       await saveRepairs(iteration, 0, 'idle');
       start = nextFull;
       continue;
@@ -63,6 +65,10 @@ export async function lockstep(loop: Loop, first: Start): Promise<Gate | null> {
     const { verdict: previous, answer } = start;
     const judged = await judge(iteration, {
       ...inspected,
+      author: {
+        role: pass?.role ?? 'lead',
+        isDone: pass?.role === 'repair' || claimsDone(loop.progress.plan),
+      },
       claim: pass?.account ?? '',
       previous,
       answer,
@@ -123,7 +129,7 @@ function inspect(
       expectsCode: expectsCode(gate),
       claimsDone:
         !gate.slices.some((slice) => slice.code_changing) &&
-        !RECOMMENDS_BLOCKED.test(mailbox.read('PLAN.md')),
+        recommendationIn(mailbox.read('PLAN.md')) !== 'BLOCKED',
     };
   });
 }

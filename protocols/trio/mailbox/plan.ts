@@ -63,6 +63,11 @@ export function planFaults({ slices, problems }: Plan): Problem[] {
   return slices === null && problems.length === 0 ? [NO_SLICES] : problems;
 }
 
+/** What the lead recommends in place of more work, if anything. */
+export function recommendationIn(plan: string): string | null {
+  return /^[#* ]*Recommendation:[* ]*(SHIP|BLOCKED)/im.exec(plan)?.[1]?.toUpperCase() ?? null;
+}
+
 /** BUILDER_TASK.md: whether a builder is wanted. Null when its first line does not say. */
 export function parseDelegation(text: string): boolean | null {
   const word = /^[#*\s]*DELEGATE\s*:[*\s]*(YES|NO)\b/i.exec(text)?.[1];

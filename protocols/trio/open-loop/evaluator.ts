@@ -8,6 +8,7 @@ import { appendLog } from '../mailbox/log.ts';
 import { parsePlan, type Slice } from '../mailbox/plan.ts';
 import { parseQueue, withFault } from '../mailbox/queue.ts';
 import { gradeHeading, joinVerdict, splitVerdict } from '../mailbox/verdict.ts';
+import { assessmentOf } from '../rules/assessment.ts';
 import { entryKey } from '../rules/backlog.ts';
 import { type Evaluation, reviewOf, summaryOf } from '../rules/evaluation.ts';
 import { faultOf, gradeIn, sectionsOn } from '../rules/grading.ts';
@@ -89,13 +90,27 @@ async function grade(state: OpenLoopState, iteration: Iteration, due: Due): Prom
   const name = entryKey({ slice: slice.id, sha });
   const guard = guardMailbox(iteration, { name, role: 'evaluator', owns, isConcurrent: true });
   const brief: Prompt = ({ diff }) => gradeBrief(iteration, { slice, sha, diff, answer });
-  const { reply: evaluation } = await scope.reviewBy<string, Evaluation>('evaluator', candidate, brief, {
-    job: 'evaluate',
-    env: environment(iteration, { TRIO_KIND: 'slice-eval', TRIO_SLICE: slice.id, TRIO_SHA: sha }),
-    prepare: guard.prepare,
-    collect: (reply) => collect(iteration, due, reply),
-    toReview: reviewOf,
-  });
+  const { reply: evaluation, excused } = await scope.reviewBy<string, Evaluation>(
+    'evaluator',
+    candidate,
+    brief,
+    {
+      job: 'evaluate',
+      env: environment(iteration, { TRIO_KIND: 'slice-eval', TRIO_SLICE: slice.id, TRIO_SHA: sha }),
+      prepare: guard.prepare,
+      collect: (reply) => collect(iteration, due, reply),
+      toReview: reviewOf,
+    },
+  );
+  const { assessments } = iteration.progress;
+  const author = { role: 'lead', isDone: true };
+  assessments.push(
+    assessmentOf(
+      evaluation,
+      { label: String(number), part: slice.id, author, isExcused: excused },
+      assessments,
+    ),
+  );
   const { word } = evaluation.ruling;
   if (word === 'BLOCKED' || word === 'NEEDS_HUMAN') {
     state.stop = {

@@ -61,7 +61,15 @@ export async function openLoop(loop: Loop, start: Start): Promise<Gate | null> {
     }
 
     iteration.round.showPipeline(['lead', 'checks', 'evaluator', 'gate']);
-    const work = { claim: '', expectsCode: expectsCode(gate), previous: verdict, answer, scouting: null };
+    const author = { role: 'lead', isDone: true };
+    const work = {
+      author,
+      claim: '',
+      expectsCode: expectsCode(gate),
+      previous: verdict,
+      answer,
+      scouting: null,
+    };
     const judged = await judge(iteration, work);
     if ('passed' in judged) return judged;
     verdict = judged.text;

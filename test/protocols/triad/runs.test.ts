@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { tableIn } from '../../support/board.ts';
 import { startRun } from '../../support/kit.ts';
 import { USUAL } from './project.ts';
 
@@ -209,4 +210,33 @@ test('after a rewind there is no rollback to the snapshot of an abandoned round'
   const run = await playTriad({ result: () => ({ must_fix: true }) }, { maxIterations: 2 });
   await run.command({ name: 'rewind', iteration: 1 });
   await expect(run.command({ name: 'act', action: 'rollback' })).rejects.toThrow('No review snapshot');
+});
+
+test('the board has the findings by review, and a worker that changes nothing holds the gate once', async () => {
+  const findings = [
+    { class: 'must-fix', text: 'It drops the last line', file: 'src/work.txt', line: 1 },
+    { class: 'before-release', text: 'The manual is silent' },
+  ];
+  const run = await playTriad(
+    {
+      request: (turn) => turn.write('src/work.txt', 'work\n'),
+      fix: (turn) => turn.write('src/work.txt', 'work\n'),
+      result: ({ iteration }) => ({ must_fix: true, findings: findings.slice(0, iteration) }),
+    },
+    { attached: true },
+  );
+  const { board } = run.status();
+  expect(tableIn(board, 'Raised')).toEqual([
+    'bad It drops the last line must must',
+    'warning The manual is silent - later',
+  ]);
+  expect(tableIn(board, 'Disagreements')[0]).toBe(
+    'warning c1.2: worker changed no file, and reviewer refuses again',
+  );
+  expect(tableIn(board, 'Steps').slice(3, 5)).toEqual(['bad result reviewer', 'busy gate Enbanc']);
+
+  await run.steer({ name: 'continue' });
+  const holds = run.events().flatMap(({ type, hold }) => (type === 'gate.reached' ? [hold] : []));
+  expect(holds).toEqual([null, 'dissent', null]);
+  expect(run.asked()).toEqual(['escalation']);
 });

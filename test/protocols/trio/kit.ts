@@ -10,7 +10,7 @@ import { play } from './player.mjs';
 import { plan, readersOf } from './project.ts';
 
 const TASK = 'Write the work down';
-const ROLES = ['scout', 'lead', 'builder', 'repair', 'evaluator'];
+const ROLES = ['scout', 'lead', 'builder', 'repair', 'evaluator', 'evaluator-2'];
 
 /**
  * A repository in which Trio runs on the test kit, once or several times. `parts` are as in player.mjs. `run` and
