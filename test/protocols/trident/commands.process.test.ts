@@ -124,6 +124,11 @@ test('the demo’s reviewers find real faults, in the design and in the code', a
     null,
   ]);
   expect(readFileSync(join(dir, 'src/lists.js'), 'utf8')).toContain('Array.isArray(items)');
+  const designs = project.events('document.shown').map(({ title, markdown }) => `${title}: ${markdown}`);
+  expect(designs).toEqual([
+    expect.stringMatching(/^Design: # .*\(v1\)\n/),
+    expect.stringMatching(/\(v2\)\n/),
+  ]);
 });
 
 test('a finished design run cannot be resumed or rewound over the apply that followed it', async () => {
