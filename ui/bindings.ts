@@ -1,5 +1,8 @@
-/** Where a key applies. A narrower scope takes a key from `all`. */
-export type Scope = 'all' | 'typing' | 'search' | 'selection' | 'inspection' | 'replay';
+/**
+ * Where a key applies. A narrower scope takes a key from `all`. A key of `inspection` applies in a view that has its
+ * action, and a key that a view declares has `view:` and that view's id.
+ */
+export type Scope = 'all' | 'typing' | 'search' | 'selection' | 'inspection' | 'replay' | `view:${string}`;
 
 export interface Binding {
   keys: readonly string[];
@@ -10,7 +13,7 @@ export interface Binding {
   givesWay: boolean;
 }
 
-/** One table drives dispatch, the footer, the help and the docs. `cockpit/actions.ts` says what each action does. */
+/** These and the views' own keys drive dispatch, the footer, the help and the docs. `actions/index.ts` says what each does. */
 export const bindings = {
   ...group('Run', 'all', {
     step: [['s'], 'Step: release one turn, jury or gate, then pause again'],
@@ -37,10 +40,6 @@ export const bindings = {
     true,
   ),
   ...group('Look', 'all', {
-    verdicts: [['v'], 'Verdicts: the inspector, at the judge in focus or the one who objects'],
-    diff: [['d'], 'Diff, with the findings beside their lines'],
-    reports: [['t'], 'Reports, for a protocol that writes them'],
-    inbox: [['i'], 'Inbox: the questions that wait for you'],
     receipt: [['Y'], 'Copy the receipt, for a pull request'],
     theme: [['T'], 'Theme and glyphs'],
   }),
@@ -92,7 +91,6 @@ export const bindings = {
   }),
   ...group('Terminal', 'all', {
     back: [['escape'], 'Back; at last, let the focus follow the work again'],
-    help: [['?'], 'This help'],
     redraw: [['ctrl+l'], 'Draw the screen again'],
     suspend: [['ctrl+z'], 'Suspend to the shell; the run goes on'],
     leave: [['q', 'ctrl+c'], 'Leave: detach, pause and detach, or stop'],

@@ -1,6 +1,6 @@
 import { UsageError } from '../src/base/errors.ts';
 import { suggestion } from '../src/base/suggestion.ts';
-import { type Action, type Binding, bindings, type Scope } from './bindings.ts';
+import type { Binding, Scope } from './bindings.ts';
 import { look } from './style/appearance.ts';
 import { NAMED_KEYS } from './terminal/keys.ts';
 
@@ -13,9 +13,12 @@ const SIGNS: Record<string, string> = { enter: '⏎', up: '↑', down: '↓', le
 
 /** Which key does what, after the user's `[keys]`. */
 export class Keymap {
-  readonly #changed: Partial<Record<Action, string[]>>;
+  /** By the name of the action. */
+  readonly bindings: ReadonlyMap<string, Binding>;
+  readonly #changed: Record<string, string[]>;
 
-  constructor(changed: Partial<Record<Action, string[]>> = {}) {
+  constructor(bindings: ReadonlyMap<string, Binding>, changed: Record<string, string[]> = {}) {
+    this.bindings = bindings;
     this.#changed = changed;
   }
 
@@ -23,40 +26,56 @@ export class Keymap {
   with(table: Record<string, string | string[]>, file: string): Keymap {
     const changes = Object.entries(table).map(([name, keys]) => {
       const where = `${file}: keys.${name}`;
-      const action = actionNamed(name, where);
+      const action = actionNamed(name, [...this.bindings.keys()], where);
       return [action, [keys].flat().map((key) => keyNamed(key, action, where))];
     });
-    const keymap = new Keymap({ ...this.#changed, ...Object.fromEntries(changes) });
+    const keymap = new Keymap(this.bindings, { ...this.#changed, ...Object.fromEntries(changes) });
     keymap.#requireNoClash(file);
     return keymap;
   }
 
-  keysOf(action: Action): readonly string[] {
-    const { keys, givesWay } = bindings[action];
+  keysOf(action: string): readonly string[] {
+    const { keys, givesWay } = this.bindingOf(action);
     const taken = givesWay ? Object.values(this.#changed).flat() : [];
     return this.#changed[action] ?? keys.filter((key) => !taken.includes(key));
   }
 
-  /** The first scope that has the key wins. */
-  actionFor(key: string, scopes: Scope[]): Action | undefined {
-    const bound = ACTIONS.filter((action) => this.keysOf(action).includes(key));
-    return scopes.flatMap((scope) => bound.filter((action) => bindings[action].scope === scope))[0];
+  bindingOf(action: string): Binding {
+    const binding = this.bindings.get(action);
+    if (!binding) throw new Error(`No action is named "${action}".`);
+    return binding;
+  }
+
+  /** The actions that a key is bound to, in the order of their scopes. */
+  actionsFor(key: string, scopes: Scope[]): string[] {
+    const bound = [...this.bindings].filter(([action]) => this.keysOf(action).includes(key));
+    return scopes.flatMap((scope) =>
+      bound.flatMap(([action, binding]) => (binding.scope === scope ? action : [])),
+    );
+  }
+
+  /** The actions of each group, as the help and the docs list them. */
+  groups(): Map<string, string[]> {
+    const groups = new Map<string, string[]>();
+    for (const [action, { group }] of this.bindings)
+      groups.set(group, [...(groups.get(group) ?? []), action]);
+    return groups;
   }
 
   /** An action's first key, as it is written for a person. */
-  label(action: Action): string {
+  label(action: string): string {
     return action === 'pane' ? '1-9' : keyLabel(this.keysOf(action)[0] ?? '');
   }
 
-  labels(action: Action): string[] {
+  labels(action: string): string[] {
     return action === 'pane' ? [this.label(action)] : this.keysOf(action).map(keyLabel);
   }
 
   #requireNoClash(file: string): void {
-    const owners = new Map<string, Action>();
-    for (const action of ACTIONS) {
+    const owners = new Map<string, string>();
+    for (const [action, { scope }] of this.bindings) {
       for (const key of this.keysOf(action)) {
-        const place = `${bindings[action].scope} ${key}`;
+        const place = `${scope} ${key}`;
         const owner = owners.get(place);
         if (owner && owner !== action) {
           throw new UsageError(
@@ -69,12 +88,6 @@ export class Keymap {
   }
 }
 
-export const ACTIONS = Object.keys(bindings) as Action[];
-
-export function bindingOf(action: Action): Binding {
-  return bindings[action];
-}
-
 export function keyLabel(key: string): string {
   if ([...key].length === 1) return key;
   if (key.startsWith('alt+')) return `Alt+${key.slice(4)}`;
@@ -82,14 +95,19 @@ export function keyLabel(key: string): string {
   return sign ?? LABELS[key] ?? key.replaceAll(/\b[a-z]/g, (letter) => letter.toUpperCase());
 }
 
-function actionNamed(name: string, where: string): Action {
-  const known = ACTIONS.filter((action) => action !== 'pane');
+/** `↑↓`, or `n/N`. */
+export function pairLabel(first: string, second: string): string {
+  return /^[←↑]$/.test(first) ? first + second : `${first}/${second}`;
+}
+
+function actionNamed(name: string, actions: string[], where: string): string {
+  const known = actions.filter((action) => action !== 'pane');
   const action = known.find((each) => each === name.trim().toLowerCase().replaceAll('_', '-'));
   if (action) return action;
   throw new UsageError(`${where}: there is no such action. ${suggestion(name, known)}`);
 }
 
-function keyNamed(text: string, action: Action, where: string): string {
+function keyNamed(text: string, action: string, where: string): string {
   const written = text.trim() || 'space';
   const withAlt = /^alt\s*[-+]\s*([!-~])$/i.exec(written);
   if (withAlt && action !== 'stop-typing') return `alt+${withAlt[1]}`;

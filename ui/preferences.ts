@@ -3,7 +3,7 @@ import { type ConfigPlace, readPreferences } from '../src/config/preferences.ts'
 import type { TerminalInfo } from '../src/host/wire.ts';
 import { defaultTheme } from '../themes/index.ts';
 import type { Theme } from '../themes/theme.ts';
-import { Keymap } from './keymap.ts';
+import type { KeyTable } from './load-keymap.ts';
 import { setAppearance } from './style/appearance.ts';
 import { loadTheme } from './style/theme-file.ts';
 
@@ -12,7 +12,7 @@ export interface Preferences {
   glyphs: 'auto' | 'unicode' | 'ascii';
   mouse: boolean;
   bell: boolean;
-  keymap: Keymap;
+  keyTables: KeyTable[];
 }
 
 const DEFAULT_PREFERENCES: Preferences = {
@@ -20,11 +20,17 @@ const DEFAULT_PREFERENCES: Preferences = {
   glyphs: 'auto',
   mouse: true,
   bell: true,
-  keymap: new Keymap(),
+  keyTables: [],
 };
 
-/** Throws `UsageError` for a theme or a key that cannot be used. */
-export function loadPreferences(place: ConfigPlace): Preferences {
+/** Rejects with `UsageError` for a theme or a key that cannot be used. */
+export async function checkPreferences(place: ConfigPlace): Promise<void> {
+  const { keyTables } = loadPreferences(place);
+  // The views declare keys, and loading them loads Ink.
+  if (keyTables.length > 0) (await import('./load-keymap.ts')).loadKeymap(keyTables);
+}
+
+function loadPreferences(place: ConfigPlace): Preferences {
   let preferences = DEFAULT_PREFERENCES;
   for (const { path, ui = {}, keys = {}, notify = {} } of readPreferences(place)) {
     preferences = {
@@ -32,7 +38,7 @@ export function loadPreferences(place: ConfigPlace): Preferences {
       glyphs: ui.glyphs ?? preferences.glyphs,
       mouse: ui.mouse ?? preferences.mouse,
       bell: notify.bell ?? preferences.bell,
-      keymap: preferences.keymap.with(keys, path),
+      keyTables: [...preferences.keyTables, ...(Object.keys(keys).length > 0 ? [{ path, keys }] : [])],
     };
   }
   return preferences;

@@ -2,11 +2,13 @@ import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { addCitedLines, lineOf, makeDocument } from '../../ui/diff/document.ts';
-import { highlight } from '../../ui/diff/highlight.ts';
-import { parsePatch } from '../../ui/diff/patch.ts';
-import { drawRow, layOutRows } from '../../ui/diff/rows.ts';
+import { styled } from '../../ui/components/text.tsx';
 import { rowStarts, widthOf } from '../../ui/style/width.ts';
+import { DiffRow } from '../../ui/views/diff/diff-row.tsx';
+import { addCitedLines, lineOf, makeDocument } from '../../ui/views/diff/document.ts';
+import { highlight } from '../../ui/views/diff/highlight.ts';
+import { parsePatch } from '../../ui/views/diff/patch.ts';
+import { layOutRows } from '../../ui/views/diff/rows.ts';
 import { makeRepository } from '../support/repository.ts';
 
 const numbered = (count) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join('');
@@ -21,8 +23,8 @@ function change(before, after) {
 
 function drawn(document, width) {
   const layout = layOutRows(document, width);
-  const look = { isCursor: false, isWaived: () => false };
-  return layout.rows.map((row) => stripVTControlCharacters(drawRow(document, layout, row, look)).trimEnd());
+  const look = { document, layout, isCursor: false, waivers: new Map() };
+  return layout.rows.map((row) => stripVTControlCharacters(styled(DiffRow({ ...look, row }))).trimEnd());
 }
 
 test('files are named as they are, whatever happened to them', () => {

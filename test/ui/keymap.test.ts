@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { keyTable } from '../../ui/key-table.ts';
-import { Keymap } from '../../ui/keymap.ts';
+import { loadKeymap } from '../../ui/load-keymap.ts';
 
-const remapped = (table) => new Keymap().with(table, 'config.toml');
+const remapped = (table) => loadKeymap().with(table, 'config.toml');
 
 test('no key does two things in one place', () => {
   expect(() => remapped({})).not.toThrow();
@@ -15,14 +15,16 @@ test('the docs hold the key table that `npm run docs` writes', () => {
 
 test('a key that is given away no longer does what it did', () => {
   const keymap = remapped({ Pause: ['P', 'Ctrl-P', ' '], page_up: 'ctrl+u', step: 'p' });
-  const actions = ['p', 'P', 'ctrl+p', 'space', 's', 'ctrl+u'].map((key) => keymap.actionFor(key, ['all']));
+  const actions = ['p', 'P', 'ctrl+p', 'space', 's', 'ctrl+u'].map(
+    (key) => keymap.actionsFor(key, ['all'])[0],
+  );
   expect(actions).toEqual(['step', 'pause', 'pause', 'pause', undefined, 'page-up']);
   expect(keymap.labels('pause')).toEqual(['P', 'Ctrl+P', 'Space']);
 });
 
 test('the narrower scope takes a key', () => {
-  expect(new Keymap().actionFor('n', ['search', 'all'])).toBe('next-match');
-  expect(new Keymap().actionFor('n', ['all'])).toBe('note');
+  expect(loadKeymap().actionsFor('n', ['search', 'all'])[0]).toBe('next-match');
+  expect(loadKeymap().actionsFor('n', ['all'])[0]).toBe('note');
 });
 
 test.each([

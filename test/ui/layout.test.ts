@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { bodySize, layOut } from '../../ui/cockpit/layout.ts';
+import { bodySize, layOut } from '../../ui/cockpit/panes/layout.ts';
 
 const rolesOf = (count) => Array.from({ length: count }, (_, index) => `role-${index}`);
 const plan = (size, roles, wanted = roles) =>
@@ -22,10 +22,10 @@ test('panes fill their room exactly, stay readable, and include the one in focus
   });
   fc.assert(
     fc.property(size, fc.shuffledSubarray(rolesOf(12), { minLength: 1 }), (screen, wanted) => {
-      const { grid, normalizeName, panesWidth, scoreboard } = plan(screen, rolesOf(12), wanted);
+      const { grid, folded, panesWidth, scoreboard } = plan(screen, rolesOf(12), wanted);
 
       expect(panesWidth + scoreboard.cols).toBe(screen.cols);
-      expect(sum(grid.map(([pane]) => pane.size.rows)) + normalizeName.length).toBe(bodySize(screen).rows);
+      expect(sum(grid.map(([pane]) => pane.size.rows)) + folded.length).toBe(bodySize(screen).rows);
       for (const row of grid) expect(sum(row.map(({ size }) => size.cols))).toBe(panesWidth);
       expect(grid.flat().filter(({ size }) => size.cols < 36 || size.rows < 10)).toEqual([]);
       expect(grid.flat().map(({ role }) => role)).toContain(wanted[0]);

@@ -1,135 +1,130 @@
 import { errorMessage } from '../../src/base/errors.ts';
 import type { Event } from '../../src/engine/journal/events.ts';
 import { authorOf, isWorking, waitingGate } from '../../src/engine/state/queries.ts';
+import type { RunState } from '../../src/engine/state/state.ts';
 import { roleState, rolesInDialog } from '../../src/engine/state/status.ts';
-import { onOccasions } from '../../src/host/notifications/occasions.ts';
-import type { Cockpit } from './cockpit.ts';
-import { objectorIn } from './inspection.ts';
-import { openInbox } from './views.ts';
+import { showQuestion } from '../places/inbox.ts';
+import { objectorIn } from '../places/turns.ts';
+import { followDialog } from '../state/dialog.ts';
+import { closeView, ignoreKeysBriefly } from '../state/navigation.ts';
+import {
+  getArchive,
+  getLiveRun,
+  getPlayback,
+  getRun,
+  getVitals,
+  noteRunChange,
+  paneSeats,
+  readVitals,
+} from '../state/run.ts';
+import { refuse } from '../state/toast.ts';
+import { getUi, setUi } from '../state/ui.ts';
+import { viewNamed } from '../views/index.ts';
+import { isSettingUp } from './chrome/set-up.tsx';
 
 const TICK_MS = 1000;
-const DEAF_MS = 600;
-const BELL = '\x07';
 
-/** Keeps the screen in step with the run, until the returned function is called. */
-export function follow(cockpit: Cockpit): () => void {
-  const { run } = cockpit;
+/** Keeps the screen in step with the run, until the returned function is called. `retouch` draws the clocks again. */
+export function follow(retouch: () => void): () => void {
   const offered = new Set<string>();
   let ticker: NodeJS.Timeout | undefined;
 
   const refresh = (events: Event[] = []): void => {
-    cockpit.vitals = run.vitals();
-    cockpit.set(events.some(isNews) ? { toast: null } : {});
-    followWork(cockpit, events);
-    if (cockpit.playback) {
-      if (isAhead(cockpit)) cockpit.set({ view: null, search: null });
-      return;
+    const run = getRun();
+    noteRunChange();
+    if (events.some(isNews)) setUi({ toast: null });
+    followWork(run, events);
+    followDialog();
+    const view = viewNamed(getUi().view);
+    if (view?.isGone?.(run)) {
+      closeView();
+      // The next question takes the place of one that has been answered.
+      if (view.id === 'inbox') offered.clear();
     }
-    if (!run.state.outcome && cockpit.ui.stale.length > 0) cockpit.set({ stale: [] });
-    followQuestions(cockpit, offered);
-    // A run that only waits has no timer at all.
+    if (getPlayback()) return;
+    if (!run.outcome && getUi().stale.length > 0) setUi({ stale: [] });
+    followQuestions(run, offered);
+    wind();
+  };
+  // A run that only waits has no timer at all.
+  const wind = (): void => {
     clearTimeout(ticker);
-    if (hasRunningClock(cockpit)) ticker = setTimeout(tick, TICK_MS);
+    if (hasRunningClock(getRun())) ticker = setTimeout(tick, TICK_MS);
   };
   const tick = (): void => {
     // A view may show a running turn's output.
-    if (cockpit.ui.view) {
-      refresh();
-      return;
-    }
-    cockpit.vitals = run.vitals();
-    cockpit.retouch();
-    ticker = hasRunningClock(cockpit) ? setTimeout(tick, TICK_MS) : undefined;
+    if (getUi().view) noteRunChange();
+    else readVitals();
+    retouch();
+    wind();
   };
-  const unsubscribe = run.subscribe(refresh);
-  const rings = cockpit.preferences.bell && !cockpit.playback;
-  const silence = rings ? onOccasions(run, () => cockpit.terminal.write(BELL)) : null;
+  const unsubscribe = getLiveRun().subscribe(refresh);
   refresh();
-  lookForStaleness(cockpit);
+  lookForStaleness();
   return () => {
-    silence?.();
     unsubscribe();
     clearTimeout(ticker);
   };
 }
 
+/** Dragging a window's edge resizes it many times a second. */
+let isLooking = false;
+
 /** Asking git on a timer would keep an idle host busy, so this is called when the operator may have been elsewhere. */
-export async function lookForStaleness(cockpit: Cockpit): Promise<void> {
-  if (cockpit.playback || !cockpit.state.outcome || looking.has(cockpit)) return;
-  looking.add(cockpit);
+export async function lookForStaleness(): Promise<void> {
+  if (getPlayback() || !getRun().outcome || isLooking) return;
+  isLooking = true;
   try {
-    const stale = await cockpit.archive.changesSincePass(cockpit.state);
-    if (cockpit.state.outcome) cockpit.set({ stale });
+    const stale = await getArchive().changesSincePass(getRun());
+    if (getRun().outcome) setUi({ stale });
   } catch (error) {
-    cockpit.refuse(errorMessage(error));
+    refuse(errorMessage(error));
   } finally {
-    looking.delete(cockpit);
+    isLooking = false;
   }
 }
-
-/** Dragging a window's edge resizes it many times a second. */
-const looking = new WeakSet<Cockpit>();
 
 /** Worth more than whatever the notice line says about the last key. */
 function isNews({ type }: Event): boolean {
   return type === 'gate.reached' || type === 'question.asked' || type === 'run.finished';
 }
 
-/** Whether the view shows what a replay has gone back to before. */
-function isAhead({ state, ui: { view } }: Cockpit): boolean {
-  if (view?.kind === 'verdicts') {
-    return [view, view.beside ?? view].some(
-      ({ iteration, turn }) => iteration > state.iterations.length || (turn ?? 0) > state.turns.length,
-    );
-  }
-  if (view?.kind !== 'diff') return false;
-  return view.submission === null
-    ? !state.iterations[view.iteration - 1]?.candidate
-    : !state.submissions.has(view.submission);
+function hasRunningClock(run: RunState): boolean {
+  const isRateLimited = paneSeats(run).some(
+    ({ role }) => roleState(run, role, getVitals()) === 'rate-limited',
+  );
+  return isWorking(run) || isSettingUp(run) || isRateLimited;
 }
 
-function hasRunningClock({ state, seats, vitals }: Cockpit): boolean {
-  return isWorking(state) || seats.some(({ role }) => roleState(state, role, vitals) === 'rate-limited');
-}
-
-function followWork(cockpit: Cockpit, events: Event[]): void {
-  const { state, ui, seats } = cockpit;
-  const hasSeat = seats.some(({ role }) => role === ui.focus);
-  if (!hasSeat && !ui.typing) {
-    const { role } = seats[0] ?? authorOf(state);
-    cockpit.set({ focus: role, pinned: false, topLine: null, selection: null });
+function followWork(run: RunState, events: Event[]): void {
+  const seats = paneSeats(run);
+  if (!seats.some(({ role }) => role === getUi().focus) && !getUi().typing) {
+    const { role } = seats[0] ?? authorOf(run);
+    setUi({ focus: role, pinned: false, topLine: null, selection: null });
   }
 
-  if (cockpit.ui.pinned || ui.typing || ui.search || cockpit.ui.topLine !== null) return;
-  const role = roleToWatch(cockpit, events);
-  if (role) cockpit.set({ focus: role });
+  const { pinned, typing, search, topLine } = getUi();
+  if (pinned || typing || search || topLine !== null) return;
+  const role = roleToWatch(run, events);
+  if (role) setUi({ focus: role });
 }
 
 /** Whoever is at work; at a gate that waits, the judge who objects. */
-function roleToWatch({ state, seats, ui, vitals }: Cockpit, events: Event[]): string | undefined {
-  const roles = seats.map(({ role }) => role);
-  const isAtWork = (role: string): boolean => state.lastTurns.get(role)?.state === 'running';
-  if (events.some(({ type }) => type === 'gate.reached') && waitingGate(state)) {
-    return objectorIn(state, state.iteration)?.role;
-  }
-  const [asking] = rolesInDialog(vitals);
+function roleToWatch(run: RunState, events: Event[]): string | undefined {
+  if (events.some(({ type }) => type === 'gate.reached') && waitingGate(run))
+    return objectorIn(run, run.iteration)?.role;
+  const [asking] = rolesInDialog(getVitals());
   if (asking) return asking.role;
-  return isAtWork(ui.focus) ? undefined : roles.find(isAtWork);
+  const isAtWork = (role: string): boolean => run.lastTurns.get(role)?.state === 'running';
+  return isAtWork(getUi().focus) ? undefined : paneSeats(run).find(({ role }) => isAtWork(role))?.role;
 }
 
 /** A new question opens the inbox, unless the operator is in the middle of something. */
-function followQuestions(cockpit: Cockpit, offered: Set<string>): void {
-  const { questions } = cockpit.state;
-  const { view } = cockpit.ui;
-  if (view?.kind === 'inbox' && !questions.some(({ id }) => id === view.question)) {
-    cockpit.set({ view: null });
-    offered.clear();
-  }
+function followQuestions({ questions }: RunState, offered: Set<string>): void {
   const fresh = questions.find(({ id }) => !offered.has(id));
   for (const { id } of questions) offered.add(id);
-  const { dialog, typing, search, selection } = cockpit.ui;
-  if (!fresh || cockpit.ui.view || dialog || typing || search || selection) return;
-  openInbox(cockpit, fresh.id);
-  cockpit.set({ deaf: true });
-  setTimeout(() => cockpit.set({ deaf: false }), DEAF_MS).unref();
+  const { view, dialog, typing, search, selection } = getUi();
+  if (!fresh || view || dialog || typing || search || selection) return;
+  showQuestion(fresh.id);
+  ignoreKeysBriefly();
 }

@@ -1,15 +1,19 @@
 import { Emulator, type Size } from '../../src/host/screen.ts';
 import { look } from '../style/appearance.ts';
-import { isNarrow } from '../style/width.ts';
+import { clip, exactly, isNarrow } from '../style/width.ts';
 import { moveTo } from './difference.ts';
 import type { Grid, Rect } from './grid.ts';
+import type { Placement } from './placement.ts';
 
 /** Styled lines, and the box that Ink has laid out for them. */
 export interface TextBlock {
-  rect(): Rect;
-  lines: string[];
-  /** For lines with a clock in them, which change between two renders. */
-  redraw?(): string[];
+  place(): Placement;
+  /** It is asked only for the rows that show. */
+  line(row: number, size: Size): string;
+  /** It has a clock in it, and so changes between two renders. */
+  isLive: boolean;
+  /** Where in the box the terminal's cursor is to stand. */
+  caret?: { x: number; y: number };
 }
 
 const EMOJI = /\p{RGI_Emoji}/gv;
@@ -17,6 +21,7 @@ const CONTROL_BUT_NO_STYLE = new RegExp(`(?!${'\x1b'}\\[[\\d;]*m)\\p{Cc}`, 'gu')
 const SAVE_CURSOR = '\x1b7';
 const RESTORE_CURSOR = '\x1b8';
 const TWO_RIGHT = '\x1b[2C';
+const SHOW_CURSOR = '\x1b[?25h';
 const PLAIN = '\x1b[0m';
 /** No wrapping, so that a line which is too long cannot spill into the next. */
 const CLEAR = `\x1b[?7l${PLAIN}\x1b[2J`;
@@ -26,6 +31,7 @@ export class Chrome {
   readonly #cells: Emulator;
   readonly #blocks = new Set<TextBlock>();
   #due: 'all' | 'clocks' | null = null;
+  #cursor = '';
 
   constructor(size: Size) {
     this.#cells = new Emulator(size, 0);
@@ -43,6 +49,16 @@ export class Chrome {
 
   retouch(): void {
     this.#due ??= 'clocks';
+  }
+
+  /** A render may move a block that it did not touch. */
+  relayout(): void {
+    this.#due = 'all';
+  }
+
+  /** The output that puts the terminal's cursor at the caret of a text field, if one shows. */
+  get cursor(): string {
+    return this.#cursor;
   }
 
   resize(size: Size): void {
@@ -63,20 +79,25 @@ export class Chrome {
   #update(): void {
     if (this.#due === null) return;
     let output = this.#due === 'all' ? CLEAR : '';
-    for (const { rect, lines, redraw } of this.#blocks) {
-      if (this.#due === 'all') output += this.#placed(rect(), lines);
-      else if (redraw) output += this.#placed(rect(), redraw());
+    if (this.#due === 'all') this.#cursor = '';
+    for (const block of this.#blocks) {
+      if (this.#due === 'all' || block.isLive) output += this.#placed(block);
     }
     this.#due = null;
     this.#cells.write(output);
   }
 
-  #placed({ x, y, rows }: Rect, lines: string[]): string {
-    const room = Math.max(0, Math.min(rows, this.#cells.size.rows - y));
-    return lines
-      .slice(0, room)
-      .map((line, offset) => moveTo(x, y + offset) + forEmulator(line) + PLAIN)
-      .join('');
+  #placed({ place, line, isLive, caret }: TextBlock): string {
+    const { rect, shown } = place();
+    const bottom = shown.cols > 0 ? Math.min(shown.y + shown.rows, this.#cells.size.rows) : 0;
+    // A live line is drawn over its last self.
+    const fitted = isLive ? exactly : clip;
+    let output = '';
+    for (let y = shown.y; y < bottom; y++) {
+      output += moveTo(rect.x, y) + forEmulator(fitted(line(y - rect.y, rect), shown.cols)) + PLAIN;
+      if (caret?.y === y - rect.y) this.#cursor = moveTo(rect.x + caret.x, y) + SHOW_CURSOR;
+    }
+    return output;
   }
 }
 

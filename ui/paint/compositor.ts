@@ -69,6 +69,13 @@ export class Compositor {
     this.#pacer.request();
   }
 
+  /** Ink has laid the boxes out again. */
+  relayout(): void {
+    this.#chrome.relayout();
+    this.#overlayChrome?.relayout();
+    this.#pacer.request();
+  }
+
   /** The window's title. Only printable ASCII gets there. */
   setTitle(title: string): void {
     this.#title = title.replaceAll(/[^ -~]/g, '');
@@ -142,7 +149,8 @@ export class Compositor {
     this.#chrome.drawOn(next, { x: 0, y: 0, ...this.#size });
     for (const region of this.#panes) cursor = drawPane(next, region) || cursor;
     for (const rect of this.#overlays) this.#overlayChrome?.drawOn(next, rect());
-    this.#show(next, cursor);
+    const topmost = this.#overlays.size > 0 ? this.#overlayChrome : null;
+    this.#show(next, topmost?.cursor || cursor || this.#chrome.cursor);
   }
 
   #show(next: Grid, cursor: string): void {

@@ -22,8 +22,16 @@ export interface App {
   onClose?(): void;
 }
 
+export interface Surface extends Screen {
+  redraw(): void;
+  /** Draws the lines with a clock in them again, with no render. */
+  retouch(): void;
+  /** Renders now what React would render a moment later. */
+  flush(): void;
+}
+
 /** Shows an Ink app on a terminal. Ink never touches that terminal: it lays out boxes, and the compositor fills them. */
-export function openSurface(terminal: Terminal, app: App): Screen & { redraw(): void; retouch(): void } {
+export function openSurface(terminal: Terminal, app: App): Surface {
   const compositor = new Compositor(terminal, FOCUS_REPORTS + (app.hasMouse ? MOUSE : NO_MOUSE));
   const keys = new KeyReader();
   const stdout = Object.assign(new EventEmitter(), {
@@ -45,6 +53,7 @@ export function openSurface(terminal: Terminal, app: App): Screen & { redraw(): 
     stdin: new PassThrough() as unknown as NodeJS.ReadStream,
     // In this mode Ink keeps no timer and leaves the cursor alone, also under CI=true.
     debug: true,
+    onRender: () => compositor.relayout(),
     patchConsole: false,
     exitOnCtrlC: false,
     isScreenReaderEnabled: false,
@@ -65,6 +74,7 @@ export function openSurface(terminal: Terminal, app: App): Screen & { redraw(): 
     },
     redraw: () => compositor.resize({ cols: stdout.columns, rows: stdout.rows }),
     retouch: () => compositor.retouch(),
+    flush: () => ink.rerender(root),
     close() {
       app.onClose?.();
       compositor.close();

@@ -25,6 +25,8 @@ export const tone = {
   none: (text: string): string => text,
 } satisfies Record<string, Tone>;
 
+export type ToneName = keyof typeof tone;
+
 /** A tick or a cross, in its colour. */
 export function mark(passed: boolean): string {
   return passed ? tone.good(glyph.pass) : tone.bad(glyph.fail);

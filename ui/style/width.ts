@@ -3,8 +3,11 @@ import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 
 /** Latin letters, our own signs, and box drawing: one column each, and none an emoji. */
-const NARROW = /^[ -~\xa0-\xa8\xaa-\xac\xaf-\u02ff‖’“”…›←-↓≤≥⏎─-▟■◆◌●♥✓✗]*$/;
+const NARROW = /^[ -~\xa0-\xa8\xaa-\xac\xaf-\u02ff‖’“”•…›←-↓≤≥⏎─-▟■◆◌●♥✓✗]*$/;
 const STYLE = new RegExp(`${'\x1b'}\\[[\\d;]*m`, 'g');
+
+/** Longer lines of prose are hard to read. */
+export const WIDEST_PROSE = 110;
 
 /** `string-width` splits graphemes, which for the chrome's own lines was most of an idle cockpit's work. */
 export function widthOf(text: string): number {
@@ -74,6 +77,11 @@ export function rowStarts(line: string, width: number): number[] {
     used = used + columns > width ? columns : used + columns;
   }
   return starts;
+}
+
+export function rowsOf(line: string, width: number): string[] {
+  const starts = rowStarts(line, width);
+  return starts.map((start, index) => line.slice(start, starts[index + 1]));
 }
 
 const characterWidths = new Map<string, number>();

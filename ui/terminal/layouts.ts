@@ -5,7 +5,7 @@ const LAYOUTS: [typed: string, latin: string][] = [
   // Russian, and the letters in which Ukrainian and Belarusian differ.
   ['йцукенгшщзфывапролдячсмитьхъжэбюё', `${LETTERS}[];',.\``],
   ['ЙЦУКЕНГШЩЗФЫВАПРОЛДЯЧСМИТЬХЪЖЭБЮЁ', `${LETTERS.toUpperCase()}{}:"<>~`],
-  ['іїєґўІЇЄҐЎ', `s]'\\oS}"|O`],
+  ['іїєґўІЇЄҐЎ№', `s]'\\oS}"|O#`],
   // Greek, whose Q key types a semicolon.
   ['ςερτυθιοπασδφγηξκλζχψωβνμ', LETTERS.slice(1)],
   ['ΕΡΤΥΘΙΟΠΑΣΔΦΓΗΞΚΛΖΧΨΩΒΝΜ', LETTERS.slice(2).toUpperCase()],

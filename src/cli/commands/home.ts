@@ -17,12 +17,13 @@ export async function home(): Promise<number> {
     );
     return list({});
   }
-  const { usablePreferences } = await import('../../../ui/preferences.ts');
+  const { checkPreferences } = await import('../../../ui/preferences.ts');
   const { chooseAtHome } = await import('../../../ui/pages/home/home.tsx');
   const starters = await (await import('../launch/from-home.ts')).loadStarters();
   const look = watchRuns();
   return withTty(async () => {
-    let { problem } = usablePreferences({ root: projectOf(process.cwd()), configFile: null });
+    const place = { root: projectOf(process.cwd()), configFile: null };
+    let problem = await checkPreferences(place).then(() => null, errorMessage);
     for (;;) {
       const choice = await chooseAtHome({ look, starters, problem });
       if (!choice) return 0;

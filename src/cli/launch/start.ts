@@ -1,4 +1,4 @@
-import { loadPreferences } from '../../../ui/preferences.ts';
+import { checkPreferences } from '../../../ui/preferences.ts';
 import { paintOpening } from '../../../ui/terminal/opening.ts';
 import { withProgress } from '../../../ui/terminal/progress.ts';
 import { hasTerminal, heldTty, withTty } from '../../../ui/terminal/tty.ts';
@@ -34,7 +34,7 @@ export async function start(
   const proposal = await withProgress('Reading the project and checking the agents', () => editor.propose());
   const { plan } = proposal;
   // A theme or a key that cannot be used is refused now, while nothing has started.
-  loadPreferences(configPlaceOf(plan));
+  await checkPreferences(configPlaceOf(plan));
   if (flags.dryRun) {
     const git = plan.commits === null && !plan.change ? [`git: ${gitNotice(flags.worktree ?? false)}`] : [];
     const lines = [...planLines(plan), ...git];

@@ -77,7 +77,7 @@ function handleOf(records: RunRecords): RunHandle {
 async function openScreen(): Promise<Screen> {
   const { glyph, tone } = await import('../../../ui/style/tone.ts');
   const { exactly, wrap } = await import('../../../ui/style/width.ts');
-  const { boardLines } = await import('../../../ui/screens/board.ts');
+  const { boardLines } = await import('../../../ui/scores/board.ts');
   return {
     isTerminal: hasTerminal(),
     tone,

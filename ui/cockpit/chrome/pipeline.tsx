@@ -1,0 +1,104 @@
+import type { ReactNode } from 'react';
+import { currentIteration, pipelineOf, redChecks } from '../../../src/engine/state/queries.ts';
+import type { RunState } from '../../../src/engine/state/state.ts';
+import type { Candidate } from '../../../src/engine/vocabulary.ts';
+import { Line } from '../../components/line.tsx';
+import { Mark } from '../../components/signs.tsx';
+import { Text } from '../../components/text.tsx';
+import { getVitals, paneSeats, useRun } from '../../state/run.ts';
+import { glyph, tone } from '../../style/tone.ts';
+import { roleStatus } from '../panes/role-status.ts';
+
+interface Stage {
+  name: string;
+  /** Null until it has begun. */
+  signs: ReactNode;
+  isOver: boolean;
+  isWorking?: boolean;
+}
+
+/** The stages of this iteration. The one whose turn it is stands in brackets. */
+export function Pipeline(): ReactNode {
+  const run = useRun();
+  if (run.iteration === 0) {
+    return (
+      <Text tone="faint">
+        {run.checking ? 'Running the checks once before any work, in a copy…' : 'Getting ready…'}
+      </Text>
+    );
+  }
+  const stages = pipelineOf(run).map((name) => stageOf(run, name));
+  const current = run.outcome ? undefined : currentStage(run, stages);
+  return (
+    <Line separator={tone.faint(' ── ')}>
+      {stages.map((stage) => (
+        <StageLabel key={stage.name} {...stage} isCurrent={stage === current} />
+      ))}
+    </Line>
+  );
+}
+
+function StageLabel({ name, signs, isCurrent }: Stage & { isCurrent: boolean }): ReactNode {
+  return (
+    <Text>
+      <Text bold={isCurrent} tone={signs || isCurrent ? 'none' : 'faint'}>
+        {isCurrent ? `[${name}` : name}
+      </Text>
+      {signs && <> {signs}</>}
+      {isCurrent && <Text bold>]</Text>}
+    </Text>
+  );
+}
+
+function currentStage(run: RunState, stages: Stage[]): Stage | undefined {
+  // A protocol may leave a stage out, so the turn is with the last one that has begun, or the next.
+  const lastBegun =
+    run.gate || currentIteration(run)?.escalated
+      ? stages.length - 1
+      : stages.findLastIndex(({ signs }) => signs);
+  const next = stages.slice(Math.max(0, lastBegun)).find(({ isOver }) => !isOver);
+  // It may also come back to an earlier one.
+  return stages.findLast(({ isWorking }) => isWorking) ?? next;
+}
+
+function stageOf(run: RunState, name: string): Stage {
+  const { gate, candidate } = currentIteration(run) ?? {};
+  if (name === 'gate') return { name, signs: gate && <Mark passed={gate.passed} />, isOver: Boolean(gate) };
+  if (name === 'checks') {
+    if (run.checking) return { name, signs: <Text tone="accent">{glyph.working}</Text>, isOver: false };
+    return { name, signs: candidate && <ChecksSign candidate={candidate} />, isOver: Boolean(candidate) };
+  }
+  const statuses = paneSeats(run)
+    .filter(({ stage }) => stage === name)
+    .map(({ role }) => ({ role, ...roleStatus(run, role, getVitals()) }));
+  // Its seats have come and gone.
+  if (statuses.length === 0 && hasWorkedIn(run, name)) return { name, signs: glyph.pass, isOver: true };
+  const hasBegun = statuses.some(({ phase }) => phase !== 'ahead');
+  return {
+    name,
+    signs: hasBegun
+      ? statuses.map((status) => (
+          <Text key={status.role} tone={status.tone}>
+            {status.sign}
+          </Text>
+        ))
+      : null,
+    isOver: statuses.every(({ phase }) => phase === 'over'),
+    isWorking: statuses.some(({ phase }) => phase === 'working'),
+  };
+}
+
+function hasWorkedIn({ seats, lastTurns, iteration }: RunState, stage: string): boolean {
+  return seats.some((seat) => seat.stage === stage && lastTurns.get(seat.role)?.iteration === iteration);
+}
+
+/** A red check that the operator made advisory blocks nothing, and still gets no tick. */
+function ChecksSign({ candidate }: { candidate: Candidate }): ReactNode {
+  if (candidate.checks.length === 0) return <Text tone="faint">none</Text>;
+  if (redChecks(candidate).length > 0) return <Mark passed={false} />;
+  return candidate.checks.every(({ passed }) => passed) ? (
+    <Mark passed />
+  ) : (
+    <Text tone="attention">{glyph.warning}</Text>
+  );
+}

@@ -1,0 +1,37 @@
+import { getUi, setUi } from './ui.ts';
+
+const DEAF_MS = 600;
+
+/** Shows a view from its top. With `comesBack`, Escape leads from it to the view that is open now. */
+export function showView(id: string, { comesBack = false } = {}): void {
+  const { view, scroll, origin } = getUi();
+  const from = view === id ? origin : view && { view, scroll };
+  setUi({
+    view: id,
+    scroll: 0,
+    origin: (comesBack && from) || null,
+    search: null,
+    selection: null,
+    typing: false,
+  });
+}
+
+export function closeView(): void {
+  setUi({ view: null, origin: null, search: null });
+}
+
+/** Goes back to the view from which this one was opened, or else to the panes. */
+export function leaveView(): void {
+  const { origin } = getUi();
+  closeView();
+  if (origin) setUi(origin);
+}
+
+let deafness: NodeJS.Timeout | undefined;
+
+/** For what comes up or changes by itself: keys that are on their way were meant for what was there before. */
+export function ignoreKeysBriefly(): void {
+  setUi({ deaf: true });
+  clearTimeout(deafness);
+  deafness = setTimeout(() => setUi({ deaf: false }), DEAF_MS).unref();
+}
