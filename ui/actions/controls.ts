@@ -2,7 +2,7 @@ import { agentLabel, type Command } from '../../src/engine/controls/command.ts';
 import { authorOf, hasIterationsLeft, waitingGate, wasSparedReview } from '../../src/engine/state/queries.ts';
 import type { OpenGate, RunState } from '../../src/engine/state/state.ts';
 import type { BreakMode } from '../../src/engine/vocabulary.ts';
-import { showQuestion } from '../places/inbox.ts';
+import { showQuestion } from '../places/show-question.ts';
 import { send } from '../state/commands.ts';
 import { openMenu, openPrompt } from '../state/dialog.ts';
 import type { Describe } from '../state/dialog-kinds.ts';

@@ -1,8 +1,8 @@
-import { edit } from '../dialogs/field.ts';
 import { mountedReader } from '../state/mounted.ts';
 import type { Reader } from '../state/reader.ts';
 import { refuse } from '../state/toast.ts';
 import { getUi, type Search, setUi } from '../state/ui.ts';
+import { edit } from '../terminal/field.ts';
 import type { Key } from '../terminal/keys.ts';
 import { scrollbackReader } from './scrollback.ts';
 

@@ -3,7 +3,7 @@ import type { Event } from '../../src/engine/journal/events.ts';
 import { authorOf, isWorking, waitingGate } from '../../src/engine/state/queries.ts';
 import type { RunState } from '../../src/engine/state/state.ts';
 import { roleState, rolesInDialog } from '../../src/engine/state/status.ts';
-import { showQuestion } from '../places/inbox.ts';
+import { showQuestion } from '../places/show-question.ts';
 import { objectorIn } from '../places/turns.ts';
 import { followDialog } from '../state/dialog.ts';
 import { closeView, ignoreKeysBriefly } from '../state/navigation.ts';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Field } from '../dialogs/field.ts';
 import { glyph, tone } from '../style/tone.ts';
 import { rowStarts, widthOf } from '../style/width.ts';
+import type { Field } from '../terminal/field.ts';
 import { Block } from './block.tsx';
 import { useRoom } from './room.tsx';
 

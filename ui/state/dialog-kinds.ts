@@ -1,5 +1,5 @@
 import type { RunState } from '../../src/engine/state/state.ts';
-import type { Field } from '../dialogs/field.ts';
+import type { Field } from '../terminal/field.ts';
 
 /** What a dialog shows of the run as it is now. A sentence in its place says why it cannot act. */
 export type Describe<Content> = (run: RunState) => Content | string;

@@ -1,4 +1,4 @@
-import { edit } from '../dialogs/field.ts';
+import { edit } from '../terminal/field.ts';
 import type { Key } from '../terminal/keys.ts';
 import type { Describe, Dialog, Menu, MenuContent, MenuItem, Prompt, PromptContent } from './dialog-kinds.ts';
 import { ignoreKeysBriefly } from './navigation.ts';

@@ -1,8 +1,8 @@
 import { createStore, useStore } from 'zustand';
 import type { Size } from '../../src/host/screen.ts';
-import type { Field } from '../dialogs/field.ts';
 import type { Keymap } from '../keymap.ts';
 import { type Look, look } from '../style/appearance.ts';
+import type { Field } from '../terminal/field.ts';
 import type { Dialog } from './dialog-kinds.ts';
 
 /** What the attached terminal is looking at. The run itself is in the fold, and pane output in the emulators. */

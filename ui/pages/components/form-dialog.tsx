@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import { type ReactNode, useState } from 'react';
-import type { Field } from '../../dialogs/field.ts';
 import { keyLabel } from '../../keymap.ts';
+import type { Field } from '../../terminal/field.ts';
 import { useSize } from '../terminal/context.ts';
 import { DIALOG_ROWS, Dialog } from './page.tsx';
 import type { Refusable } from './picker.tsx';

@@ -1,8 +1,8 @@
 import { Box, Text, useInput } from 'ink';
 import { type ReactNode, use, useLayoutEffect } from 'react';
 import { plain } from '../../../src/reports/plain.ts';
-import { edit, type Field } from '../../dialogs/field.ts';
 import { rowStarts } from '../../style/width.ts';
+import { edit, type Field } from '../../terminal/field.ts';
 import { PageContext } from '../terminal/context.ts';
 import { caretAt } from '../terminal/output.ts';
 import { keyName } from './use-keys.ts';

@@ -1,8 +1,8 @@
 import { Box, Text } from 'ink';
 import { type ReactNode, useState } from 'react';
 import { oneLine } from '../../../src/reports/plain.ts';
-import type { Field } from '../../dialogs/field.ts';
 import { keyLabel } from '../../keymap.ts';
+import type { Field } from '../../terminal/field.ts';
 import { Body, Foot, Hints, Page } from '../components/page.tsx';
 import { Line, Paragraph, Pointer, Toned } from '../components/text.tsx';
 import { TextField } from '../components/text-field.tsx';

@@ -7,7 +7,7 @@ import { useRoom } from '../../components/room.tsx';
 import { Tabs } from '../../components/tabs.tsx';
 import { Text } from '../../components/text.tsx';
 import { ViewFrame } from '../../components/view-frame.tsx';
-import { diffPlace } from '../../places/diff.ts';
+import { diffPlace } from '../../places/show-diff.ts';
 import { useRun } from '../../state/run.ts';
 import { glyph } from '../../style/tone.ts';
 import { ChangeSize, DiffRow } from './diff-row.tsx';

@@ -3,7 +3,7 @@ import { errorMessage } from '../../../src/base/errors.ts';
 import { openFindings, raisedIn } from '../../../src/engine/findings/ledger.ts';
 import { OPERATOR } from '../../../src/engine/findings/own-findings.ts';
 import type { RunState } from '../../../src/engine/state/state.ts';
-import type { DiffPlace } from '../../places/diff.ts';
+import type { DiffPlace } from '../../places/show-diff.ts';
 import { getArchive, getRun, useRun } from '../../state/run.ts';
 import { uiSlice } from '../../state/ui.ts';
 import {

@@ -9,9 +9,9 @@ import {
   stepIteration,
 } from '../../actions/inspecting.ts';
 import { askToWaive } from '../../actions/second-thoughts.ts';
-import { diffPlace, latestWork, showDiff, whyNoDiff } from '../../places/diff.ts';
+import { diffPlace, latestWork, showDiff, whyNoDiff } from '../../places/show-diff.ts';
+import { showVerdicts } from '../../places/show-verdicts.ts';
 import { shownIteration } from '../../places/turns.ts';
-import { showVerdicts } from '../../places/verdicts.ts';
 import { openMenu } from '../../state/dialog.ts';
 import { leaveView } from '../../state/navigation.ts';
 import { copy } from '../../state/terminal.ts';

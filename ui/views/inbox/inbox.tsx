@@ -7,7 +7,7 @@ import { Page } from '../../components/page.tsx';
 import { Column, useRoom } from '../../components/room.tsx';
 import { Text } from '../../components/text.tsx';
 import { ViewFrame } from '../../components/view-frame.tsx';
-import { inboxPlace } from '../../places/inbox.ts';
+import { inboxPlace } from '../../places/show-question.ts';
 import { PositionColumns } from '../../scores/positions.tsx';
 import { useRun } from '../../state/run.ts';
 import type { ToneName } from '../../style/tone.ts';

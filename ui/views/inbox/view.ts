@@ -1,6 +1,6 @@
 import type { RunState } from '../../../src/engine/state/state.ts';
 import { keyLabel, pairLabel } from '../../keymap.ts';
-import { inboxPlace, showQuestion } from '../../places/inbox.ts';
+import { inboxPlace, showQuestion } from '../../places/show-question.ts';
 import { movedSelection } from '../../state/dialog.ts';
 import type { View } from '../view.ts';
 import { answer } from './answer.ts';

@@ -12,9 +12,9 @@ import {
 } from '../../actions/inspecting.ts';
 import { choosePane } from '../../actions/panes.ts';
 import { askToWaive } from '../../actions/second-thoughts.ts';
-import { latestWork, NO_CANDIDATE, showDiff, whyNoDiff } from '../../places/diff.ts';
+import { latestWork, NO_CANDIDATE, showDiff, whyNoDiff } from '../../places/show-diff.ts';
+import { type Entry, showVerdicts, turnOf, verdictsPlace } from '../../places/show-verdicts.ts';
 import { lastTurnIn, objectorIn, shownIteration, turnsIn } from '../../places/turns.ts';
-import { type Entry, showVerdicts, turnOf, verdictsPlace } from '../../places/verdicts.ts';
 import { openMenu } from '../../state/dialog.ts';
 import { getArchive } from '../../state/run.ts';
 import { copy } from '../../state/terminal.ts';

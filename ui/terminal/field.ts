@@ -1,5 +1,5 @@
 import { plain } from '../../src/reports/plain.ts';
-import type { Key } from '../terminal/keys.ts';
+import type { Key } from './keys.ts';
 
 /** Text being edited, split at the cursor. */
 export interface Field {
