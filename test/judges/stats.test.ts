@@ -1,10 +1,13 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { unanimous } from 'enbanc';
 import { expect, test, vi } from 'vitest';
 import { statsChart } from '../../src/reports/stats-chart.ts';
 import { projectStats } from '../../src/runs/stats/project-stats.ts';
 import { chartLines } from '../../ui/bar-chart.ts';
 import { widthOf } from '../../ui/style/width.ts';
+import { protocol } from '../api/protocols.ts';
+import { approve, object, playRun, writing } from '../support/kit.ts';
 import { makeFolder } from '../support/repository.ts';
 
 const stored = (name) => readFileSync(`test/journals/${name}.jsonl`, 'utf8');
@@ -72,19 +75,31 @@ test.each(['v1', 'v2'])('the seats of forks count under their role, in a journal
   ]);
 });
 
-test('the gate of a fork counts for the judge that failed it', () => {
-  let review: { turn: number; submission: string } | undefined;
-  const journal = edited('v2/triforge', (event) => {
-    if (event.type === 'turn.started' && event.submission) review ??= event;
-    if (event.type !== 'turn.finished' || event.turn !== review?.turn) return null;
-    const { v, seq, at, run } = event;
-    const key = review?.submission.replace(/candidate$/, 'gate');
-    return [
-      event,
-      { v, seq, at, run, type: 'step.finished', key, result: { passed: false, reason: 'refused' } },
-    ];
+test('the gates and proofs of forks that run side by side count for their role', async () => {
+  const rivals = protocol(async (run) => {
+    const attempt = async (name) => {
+      const fork = await run.fork(name);
+      for await (const round of fork.rounds(1)) {
+        await round.turn('coder', 'Write.');
+        const candidate = await round.candidate();
+        await round.gate(candidate, unanimous(await round.review('critic', candidate, 'Judge it.')));
+      }
+    };
+    await Promise.all(['a', 'b', 'c'].map(attempt));
   });
-  expect(statsOf({ run: journal }).judges[0]).toMatchObject({ gates: 2, gates_decided: 1 });
+  const proof = { command: 'test ! -e a.txt' };
+  const findings = [{ text: 'It leaves a file.', blocking: true, file: 'a.txt', proof }];
+  const replies = {
+    'critic-a': { passed: false, summary: 'No.', findings },
+    'critic-b': object('It is slow.'),
+  };
+  const critic = ({ seat }) => replies[seat] ?? approve();
+  const run = await playRun(rivals, { agents: { coder: writing('a.txt'), critic } });
+
+  const { judges } = statsOf({ run: readFileSync(join(run.status().records, 'journal.jsonl'), 'utf8') });
+  expect(judges).toMatchObject([
+    { role: 'critic', reviews: 3, blockers: 2, proved_blockers: 1, gates: 3, gates_decided: 2 },
+  ]);
 });
 
 test('an unknown cost stays unknown, and a sum says how many turns it leaves out', () => {

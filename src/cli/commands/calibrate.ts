@@ -12,6 +12,7 @@ import { findChange } from '../../host/launch/change.ts';
 import { budgetNotices, commandNotices } from '../../host/launch/notices.ts';
 import { planRun, requireRepository } from '../../host/launch/planning.ts';
 import { requireOperator } from '../../host/operator.ts';
+import { kinshipWarnings } from '../../host/roster.ts';
 import {
   calibrationChart,
   caseSection,
@@ -102,8 +103,14 @@ async function planReviews(root: string, { bugs }: Cases, flags: CalibrateFlags)
   });
   const bare = { ...plan, checks: [], workspace: { copy: [], setup: null } };
   const jury = { ...bare, seats: judgesOf(plan).map((judge) => ({ ...judge, fallback: [] })) };
+  // What the plan says of its one change and of an author does not hold here.
   const billing = plan.notices.filter((notice) => notice.includes(' is billed to '));
-  return { ...bare, notices: [...commandNotices(jury), ...billing, ...(await budgetNotices(jury))] };
+  const ofAuthor = kinshipWarnings(plan, plan.seats);
+  return {
+    ...bare,
+    notices: [...commandNotices(jury), ...billing, ...(await budgetNotices(jury))],
+    warnings: plan.warnings.filter((warning) => !ofAuthor.includes(warning)),
+  };
 }
 
 async function isApproved({ yes, json, headless }: CalibrateFlags): Promise<boolean> {
