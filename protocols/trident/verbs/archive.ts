@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { type Cli, defineVerb, prose, repo, userInput, z } from 'enbanc';
+import { stringify } from 'yaml';
 import { today } from '../iteration.ts';
 import { archiveReport } from '../reports.ts';
 import { progressOf } from '../task/checklist.ts';
@@ -42,7 +43,7 @@ export const archiveVerb = defineVerb({
     const say = (text: string): unknown => json || cli.print(text);
     say([...warnings.map((warning) => `warning: ${warning}`), report, ''].join('\n'));
 
-    const skill = (await wantsSkill(cli, task)) ? await writeSkill(root, task) : null;
+    const skill = (await wantsSkill(cli, task)) ? writeSkill(root, task) : null;
     if (skill) say(`Wrote ${skill}. Later runs can choose it.`);
     else if (cli.flags.skill)
       say('No skill was written: the Discriminator recorded nothing to make one from.');
@@ -88,17 +89,16 @@ function hasLessons({ knowledge }: Task): boolean {
 }
 
 /** Writes what the Discriminator learned as a skill that later runs can choose. Returns its path from the root. */
-async function writeSkill(root: string, task: Task): Promise<string> {
+function writeSkill(root: string, task: Task): string {
   const skills = join(root, '.agents', 'skills');
   const name = firstSuitable(slugOf(task.slug), (candidate) => !existsSync(join(skills, candidate)));
   const path = join(skills, name, 'SKILL.md');
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, await skillFile(name, task), { flag: 'wx' });
+  writeFileSync(path, skillFile(name, task), { flag: 'wx' });
   return relative(root, path);
 }
 
-async function skillFile(name: string, { design, knowledge }: Task): Promise<string> {
-  const { stringify } = await import('yaml');
+function skillFile(name: string, { design, knowledge }: Task): string {
   const version = currentVersion(design);
   const description = prose.oneLine(
     `What review taught about this codebase. Use it for work like: ${design.title}`,
