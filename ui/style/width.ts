@@ -104,14 +104,6 @@ export function joinFitting(pieces: Piece[], separator: string, width: number): 
   }
 }
 
-/** Sets blocks of lines side by side, each `width` columns wide. */
-export function sideBySide(blocks: string[][], width: number, separator: string): string[] {
-  const height = Math.max(0, ...blocks.map((block) => block.length));
-  return Array.from({ length: height }, (_, row) =>
-    blocks.map((block) => exactly(block[row] ?? '', width)).join(separator),
-  );
-}
-
 /** Blocks of lines, with an empty line between each two. */
 export function paragraphs(blocks: string[][]): string[] {
   return blocks

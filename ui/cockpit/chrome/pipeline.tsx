@@ -1,5 +1,11 @@
 import type { ReactNode } from 'react';
-import { currentIteration, pipelineOf, redChecks } from '../../../src/engine/state/queries.ts';
+import {
+  currentIteration,
+  isWorking,
+  needsPerson,
+  pipelineOf,
+  redChecks,
+} from '../../../src/engine/state/queries.ts';
 import type { RunState } from '../../../src/engine/state/state.ts';
 import type { Candidate } from '../../../src/engine/vocabulary.ts';
 import { Line } from '../../components/line.tsx';
@@ -14,7 +20,7 @@ interface Stage {
   /** Null until it has begun. */
   signs: ReactNode;
   isOver: boolean;
-  isWorking?: boolean;
+  isAtWork?: boolean;
 }
 
 /** The stages of this iteration. The one whose turn it is stands in brackets. */
@@ -30,7 +36,14 @@ export function Pipeline(): ReactNode {
   const stages = pipelineOf(run).map((name) => stageOf(run, name));
   const current = run.outcome ? undefined : currentStage(run, stages);
   return (
-    <Line separator={tone.faint(' ── ')}>
+    <Line
+      separator={tone.faint(' ── ')}
+      right={
+        <Text tone="faint" rank={0}>
+          {preparation(run, current)}
+        </Text>
+      }
+    >
       {stages.map((stage) => (
         <StageLabel key={stage.name} {...stage} isCurrent={stage === current} />
       ))}
@@ -50,6 +63,15 @@ function StageLabel({ name, signs, isCurrent }: Stage & { isCurrent: boolean }):
   );
 }
 
+/** What the host is doing while no role and no check is at work. In a large project that takes a while. */
+function preparation(run: RunState, current: Stage | undefined): string | null {
+  const { paused, frozen } = run.controls;
+  if (!current || paused || frozen || isWorking(run) || needsPerson(run)) return null;
+  if (current.name === 'checks') return 'taking a snapshot…';
+  const isReview = paneSeats(run).some(({ stage, part }) => stage === current.name && part === 'reviewer');
+  return isReview && !current.signs ? 'preparing the review…' : null;
+}
+
 function currentStage(run: RunState, stages: Stage[]): Stage | undefined {
   // A protocol may leave a stage out, so the turn is with the last one that has begun, or the next.
   const lastBegun =
@@ -58,7 +80,7 @@ function currentStage(run: RunState, stages: Stage[]): Stage | undefined {
       : stages.findLastIndex(({ signs }) => signs);
   const next = stages.slice(Math.max(0, lastBegun)).find(({ isOver }) => !isOver);
   // It may also come back to an earlier one.
-  return stages.findLast(({ isWorking }) => isWorking) ?? next;
+  return stages.findLast(({ isAtWork }) => isAtWork) ?? next;
 }
 
 function stageOf(run: RunState, name: string): Stage {
@@ -84,7 +106,7 @@ function stageOf(run: RunState, name: string): Stage {
         ))
       : null,
     isOver: statuses.every(({ phase }) => phase === 'over'),
-    isWorking: statuses.some(({ phase }) => phase === 'working'),
+    isAtWork: statuses.some(({ phase }) => phase === 'working'),
   };
 }
 
