@@ -2,10 +2,13 @@ import { getUi, setUi } from './ui.ts';
 
 const DEAF_MS = 600;
 
-/** Shows a view from its top. With `comesBack`, Escape leads from it to the view that is open now. */
-export function showView(id: string, { comesBack = false } = {}): void {
+/**
+ * Shows a view from its top. With `comesBack`, Escape leads from it to the view that is open now. A view that
+ * is open already keeps its way back.
+ */
+export function showView(id: string, { comesBack = getUi().view === id } = {}): void {
   const { view, scroll, origin } = getUi();
-  const from = view === id ? origin : view && { view, scroll };
+  const from = view === id ? origin : view && { view, scroll, origin };
   setUi({
     view: id,
     scroll: 0,

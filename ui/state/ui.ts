@@ -23,7 +23,7 @@ export interface UiState {
   view: string | null;
   scroll: number;
   /** The view to which Escape leads. */
-  origin: { view: string; scroll: number } | null;
+  origin: Pick<UiState, 'view' | 'scroll' | 'origin'> | null;
   dialog: Dialog | null;
   /** What was last typed into a dialog that has closed. */
   lastText: string;

@@ -113,7 +113,10 @@ function showNeighbour({ iterations }: RunState, step: 1 | -1): void {
     iteration,
     step,
     (target) =>
-      showDiff({ iteration: target, submission: null, against: against === target ? null : against, at }),
+      showDiff(
+        { iteration: target, submission: null, against: against === target ? null : against, at },
+        { comesBack: false },
+      ),
   );
 }
 
@@ -128,8 +131,7 @@ function stepFinding(step: 1 | -1): void {
 
 function openComparison(): void {
   const { iteration, submission, against } = place();
-  const compare = (other: number | null): void =>
-    showDiff({ iteration, submission, against: other }, { comesBack: true });
+  const compare = (other: number | null): void => showDiff({ iteration, submission, against: other });
   const base = against === null ? [] : [{ label: 'where the work began', choose: () => compare(null) }];
   openMenu((run) => comparisonMenu([...otherIterations(run, iteration, compare), ...base]));
 }
