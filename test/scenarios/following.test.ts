@@ -81,3 +81,11 @@ test('while the first checks run, the cockpit says so', async () => {
   project.cue('checked');
   await terminal.seesNo('Setting up');
 });
+
+test('an answer that is refused comes back with its text, for me to mend', async () => {
+  const project = makeProject({ cast: { actor: (turn) => void turn.sh('sleep 1') } });
+  const terminal = project.open([...RUN, '--time-limit', '1s']);
+  await terminal.sees('1-9 select');
+  terminal.press('1', KEY.enter, '8 huors', KEY.enter);
+  await terminal.sees(/› 8 huors[\s\S]*\n ! .*8 huors/);
+});

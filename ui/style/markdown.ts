@@ -1,11 +1,11 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from 'marked';
 import { plain } from '../../src/reports/plain.ts';
 import { look } from './appearance.ts';
 import { glyph, tone } from './tone.ts';
 import { exactly, paragraphs, rowsOf, WIDEST_PROSE, widthOf, wrap } from './width.ts';
 
-/** The parser can take the square of a text's length, and the host must not wait for it. Longer text stays as it is. */
-const LONGEST = { document: 200_000, paragraph: 4000 };
+/** The parser can take the square of any of these, and the host must not wait for it. Text with more stays as it is. */
+const MOST = { characters: 200_000, paragraph: 4000, marks: 120 };
 const DEEPEST_INDENT = 60;
 /** A line that is longer was broken for its length, and a shorter one was meant to end. */
 const FILLED_LINE = /(?<=[^\n]{60})\n[ ]*/g;
@@ -15,8 +15,20 @@ const NARROWEST_CELL = 6;
 export function markdownLines(source: string, width: number): string[] {
   const text = plain(source.replaceAll(/\r\n?/g, '\n').replace(/^\ufeff/, ''));
   const isTooDeep = new RegExp(`^(?:[> ]|[-*+] |\\d+[.)] ){${DEEPEST_INDENT}}`, 'm').test(text);
-  if (text.length > LONGEST.document || isTooDeep) return verbatim(text, width);
-  return paragraphs(blocksOf(new Lexer().blockTokens(text), width));
+  if (text.length > MOST.characters || isTooDeep) return verbatim(text, width);
+  return paragraphs(
+    blocksOf(new Lexer({ gfm: true, tokenizer: new PlainQuotes() }).blockTokens(text), width),
+  );
+}
+
+/** A quote ends with its last `>`. Letting it run on, as the standard does, takes the parser minutes on some texts. */
+class PlainQuotes extends Tokenizer {
+  override blockquote(source: string): Tokens.Blockquote | undefined {
+    const [raw] = /^(?: {0,3}>.*\n?)+/.exec(source) ?? [];
+    if (raw === undefined) return undefined;
+    const text = raw.replaceAll(/^ {0,3}> ?/gm, '');
+    return { type: 'blockquote', raw, text, tokens: this.lexer.blockTokens(text) };
+  }
 }
 
 function blocksOf(tokens: Token[], width: number): string[][] {
@@ -100,7 +112,9 @@ function tableLines({ header, rows }: Tokens.Table, width: number): string[] {
 }
 
 function inline(text: string): string {
-  return text.length > LONGEST.paragraph ? text : spans(Lexer.lexInline(text));
+  const isTooLong =
+    text.length > MOST.paragraph || (text.match(/[*~[]|_(?![a-z\d])|\b_/gi)?.length ?? 0) > MOST.marks;
+  return isTooLong ? text : spans(Lexer.lexInline(text));
 }
 
 function spans(tokens: Token[]): string {
