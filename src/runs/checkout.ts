@@ -29,14 +29,15 @@ export function openRunStore(records: RunRecords, plan: Plan): Promise<Store> {
     plan.repository.mainCheckout;
   return openStore(root, { gitFolder: records.snapshots, scratch: records.scratch }, async (store) => {
     await seedFromIndex(store, root);
-    await importFromRefs(store, root, records.id, plan.base?.commit);
-    await importTrees(store, root, idsInOldJournal(records));
+    const journal = existsSync(records.journal) ? readFileSync(records.journal, 'utf8') : '';
+    const isOld = journal.startsWith('{"v":1,');
+    // A new run may inherit its base from an old one.
+    if (isOld || plan.base) await importFromRefs(store, root, records.id, plan.base?.commit);
+    if (isOld) await importTrees(store, root, idsIn(journal));
   });
 }
 
 /** Version 1 also wrote trees with no ref into the user's repository, and the results of steps hold their ids. */
-function idsInOldJournal({ journal }: RunRecords): string[] {
-  const text = existsSync(journal) ? readFileSync(journal, 'utf8') : '';
-  if (!text.startsWith('{"v":1,')) return [];
-  return [...new Set(text.match(/(?<=")[0-9a-f]{40}(?:[0-9a-f]{24})?(?=")/g))];
+function idsIn(journal: string): string[] {
+  return [...new Set(journal.match(/(?<=")[0-9a-f]{40}(?:[0-9a-f]{24})?(?=")/g))];
 }

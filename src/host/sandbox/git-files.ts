@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { execaSync } from 'execa';
+import { spawnSync } from 'node:child_process';
 import { homeOf, xdgFolder } from '../../../runners/agents/settings-files.ts';
 import { realPath } from '../../../runners/sandbox/mounts.ts';
 import { withoutGitLocation } from '../../workspace/copies/environment.ts';
@@ -46,9 +46,10 @@ export function findGitFiles(checkout: string): GitFiles {
 
 /** Asking git holds up the host, so it is asked again only when something that it reads has changed. */
 function currentAnswers(checkout: string, env: NodeJS.ProcessEnv): Answers {
+  const versionOfAll = (sources: string[] | null | undefined): string | null =>
+    sources ? JSON.stringify([checkout, env, sources.map(versionOf)]) : null;
   // The version is taken before git is asked, so that a change in between shows the next time.
-  const sources = last?.answers.sources;
-  const version = sources ? JSON.stringify([checkout, env, sources.map(versionOf)]) : null;
+  const version = versionOfAll(last ? last.answers.sources : usualSources(checkout, env));
   if (!last || version === null || version !== last.version)
     last = { answers: askGit(checkout, env), version };
   return last.answers;
@@ -56,8 +57,7 @@ function currentAnswers(checkout: string, env: NodeJS.ProcessEnv): Answers {
 
 function askGit(checkout: string, env: NodeJS.ProcessEnv): Answers {
   const git = (...args: string[]): string =>
-    execaSync('git', args, { cwd: checkout, env, extendEnv: false, stdin: 'ignore', reject: false }).stdout ??
-    '';
+    spawnSync('git', args, { cwd: checkout, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] }).stdout?.replace(/\n$/, '') ?? '';
   const places = git('rev-parse', '--git-common-dir', '--git-dir', '--git-path', 'hooks');
   // A role may have broken the repository, which the next snapshot reports.
   const [common = '', own = '', hooks = ''] = (places || '.git\n.git\n.git/hooks')
@@ -69,13 +69,17 @@ function askGit(checkout: string, env: NodeJS.ProcessEnv): Answers {
   const signs = records.some((record) => /^commit\.gpgsign(\n(true|yes|on|1))?$/i.test(record));
   // An included file may not exist yet, or may count only on some branch.
   const hasIncludes = records.some((record) => /^include(if)?\./i.test(record));
-  const sources = [
+  const sources = [...new Set([...usualSources(checkout, env, own, common), ...origins])];
+  return { common, own, hooks, origins, signs, sources: places && !hasIncludes ? sources : null };
+}
+
+/** The files that decide git's answers, wherever it is installed in the usual way. */
+function usualSources(checkout: string, env: NodeJS.ProcessEnv, own = join(checkout, '.git'), common = own): string[] {
+  return [
     ...[join(checkout, '.git'), join(own, 'commondir'), join(own, 'config.worktree'), join(common, 'config')],
     ...[join(homeOf(env), '.gitconfig'), join(xdgFolder(env, 'CONFIG'), 'git/config')],
     ...[env.GIT_CONFIG_GLOBAL ?? [], env.GIT_CONFIG_SYSTEM ?? '/etc/gitconfig'].flat(),
-    ...origins,
   ].map((path) => resolve(checkout, path));
-  return { common, own, hooks, origins, signs, sources: places && !hasIncludes ? sources : null };
 }
 
 /** Where a path leads, and its text if it is a file that can be read. */

@@ -9,7 +9,7 @@ import type { Wishes } from '../../workspace/copies/originals.ts';
 import type { Blueprint } from '../../workspace/copies/rebuild.ts';
 import { ReviewCopy } from '../../workspace/copies/review-copy.ts';
 import { readSource, type Source } from '../../workspace/copies/source.ts';
-import { removeFolder } from '../../workspace/folders.ts';
+import { discardCopies } from '../../workspace/copies/discard.ts';
 import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import type { RunShell } from './shell.ts';
 
@@ -118,7 +118,7 @@ export class RunCopies {
 
   async removeAll(): Promise<void> {
     await this.close();
-    await removeFolder(this.#grounds.records.copies);
+    await discardCopies(this.#grounds.records.copies);
   }
 
   /** An adviser that has had a copy follows the reviewers, so its copy is filled while they work. */

@@ -1,7 +1,7 @@
 import { lutimesSync } from 'node:fs';
 import { mkdir, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { ensureFolder, removeFolder, statsAt } from '../folders.ts';
+import { ensureFolder, listFolder, removeFolder, statsAt } from '../folders.ts';
 import { onDisk } from '../git/path-bytes.ts';
 import { isDependencyName } from '../ignored/kinds.ts';
 import { parentOf } from '../paths.ts';
@@ -76,9 +76,10 @@ async function writeFiles({ store, folder, state, statCache }: Site, layout: Lay
   // By the clock of the file system, which may be another machine's.
   await writeFile(join(state, 'clock'), '');
   const { mtimeMs: beganAtMs } = await stat(join(state, 'clock'));
+  const isNew = (await listFolder(folder, '')).every(({ name }) => name === '.git');
   await withIndex(store, async (storeGit, index) => {
     const git = inFolder(storeGit, folder);
-    if ((await statCache.writeTo(index)) === null) {
+    if ((await statCache.writeTo(index)) === null && !isNew) {
       await git.text(['read-tree', layout.tree]);
       await git.text(['update-index', '-q', '--refresh']);
     }

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { appendFile, copyFile, mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { shellWord } from '../../base/shell-word.ts';
 import type { GitPosition } from '../../engine/vocabulary.ts';
 import { removeFolder } from '../folders.ts';
 import { Git } from '../git/git.ts';
-import { readIndex, updateIndex } from '../git/index-entries.ts';
-import { readPosition } from '../git/position.ts';
+import { type IndexEntry, updateIndex } from '../git/index-entries.ts';
 import { withoutCredentials } from '../git/repository.ts';
 import { writeEmptyRepository } from '../snapshots/store.ts';
 
@@ -20,6 +19,8 @@ export type RepositoryModel = Pick<GitPosition, 'head' | 'branch'> & {
   config: string;
   /** The paths that a sparse checkout leaves out, and those that snapshots do not read. */
   skipped: string[];
+  /** Where the user keeps the ignore rules that no snapshot carries. */
+  ignoreFiles: string[];
 };
 
 /** The settings that decide what git makes of the files and the refs. Credentials and hooks are not among them. */
@@ -27,27 +28,31 @@ const CARRIED_SETTING =
   /^(core\.(autocrlf|eol|filemode|ignorecase|symlinks|sparsecheckout(cone)?|excludesfile|attributesfile|abbrev)|(filter|diff|merge|submodule|branch)\..*|user\.(name|email)|remote\..*\.(url|fetch|promisor|partialclonefilter))$/;
 const COPIED_FILES = ['shallow', 'info/attributes', 'info/exclude', 'info/sparse-checkout'];
 
-export async function readModel(user: Git, isHidden: (path: string) => boolean): Promise<RepositoryModel> {
-  const places = ['objects', ...COPIED_FILES].flatMap((name) => ['--git-path', name]);
+/** All but where HEAD stands, which for the top repository is the run's to say. */
+export async function readModel(
+  user: Git,
+  entries: IndexEntry[],
+  isHidden: (path: string) => boolean,
+): Promise<Omit<RepositoryModel, 'head' | 'branch'>> {
   const refFormat = '--format=%(objectname) %(refname) %(symref)';
-  const [answers, refs, settings, { head, branch }, entries] = await Promise.all([
-    user.text(['rev-parse', '--path-format=absolute', '--show-object-format', '--git-dir', ...places]),
+  const [[objects = '', headFile = '', ...sources], refs, settings] = await Promise.all([
+    user.paths('objects', 'HEAD', ...COPIED_FILES),
     user.text(['for-each-ref', refFormat, 'refs/heads', 'refs/tags', 'refs/remotes']),
     user.records(['config', '--null', '--list', '--show-scope']),
-    readPosition(user.folder),
-    readIndex(user),
   ]);
-  const [objectFormat = '', gitFolder = '', objects = '', ...sources] = answers.split('\n');
   const copied = COPIED_FILES.map((name, index) => [name, sources[index] ?? '']);
+  const hasExcludesFile = settings.some((record) => record.startsWith('core.excludesfile\n'));
+  const excludesFile = hasExcludesFile ? await user.setting('core.excludesFile', '--path') : null;
   return {
-    head,
-    branch,
-    objectFormat,
+    objectFormat: settings.findLast((record) => record.startsWith('extensions.objectformat\n'))?.split('\n')[1] ?? 'sha1',
     // Git reads an alternate's objects, and never writes or prunes them.
     files: { 'objects/info/alternates': `${objects}\n`, ...refFiles(refs) },
     copied: Object.fromEntries(copied.filter(([, source = '']) => existsSync(source))),
-    config: configText(settings, gitFolder),
+    config: configText(settings, dirname(headFile)),
     skipped: entries.filter(({ path, isLeftOut }) => isLeftOut || isHidden(path)).map(({ path }) => path),
+    ignoreFiles: [excludesFile, sources[COPIED_FILES.indexOf('info/exclude')]].flatMap((file) =>
+      file ? resolve(user.folder, file) : [],
+    ),
   };
 }
 
@@ -72,12 +77,15 @@ export async function writeRepository(folder: string, model: RepositoryModel): P
   return new Git(folder, { GIT_DIR: gitFolder }, ['core.splitIndex=false', 'core.safecrlf=false']);
 }
 
-/** Sets the index to a commit, and has it learn the files' times, without which git takes every file for changed. */
+/**
+ * Sets the index to a commit, and has it learn the files' times, without which git takes every file for changed.
+ * What an index that is there already knows of them is kept.
+ */
 export async function fillIndex(
   git: Git,
   { head, skipped }: Pick<RepositoryModel, 'head' | 'skipped'>,
 ): Promise<void> {
-  await git.text(['read-tree', head ?? '--empty']);
+  await git.text(['read-tree', ...(head ? ['--reset', head] : ['--empty'])]);
   const inIndex = new Set(skipped.length > 0 ? await git.records(['ls-files', '-z']) : []);
   await updateIndex(
     git,

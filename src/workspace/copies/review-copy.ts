@@ -23,6 +23,8 @@ import { revertSteeringFiles } from './steering-files.ts';
 
 /** Git may compare the times of files by the second. */
 const CLOCK_GRAIN_MS = 1000;
+/** Git reads so many in the time that it takes to start. */
+const FEW_FILES = 200;
 
 /** What a change is compared with. */
 export type Footing = {
@@ -113,7 +115,7 @@ export class ReviewCopy {
 
   /** The alterations, and the added files that are not ignored. */
   async written(candidate: Pick<Snapshot, 'tree'>): Promise<string[]> {
-    const { ignoreFiles } = await this.#options.source();
+    const { ignoreFiles } = (await this.#options.source()).top;
     const added = await this.#withLayout(candidate, (site, layout) => findAdded(site, layout, ignoreFiles));
     return [...new Set([...(await this.alterations(candidate)), ...added])].sort();
   }
@@ -140,7 +142,7 @@ export class ReviewCopy {
     const source = await this.#options.source();
     const model = { ...source.top, ...position };
     const git = await writeRepository(site.folder, model);
-    await writeIgnoreRules(site, source.ignoreFiles, join(site.folder, '.git/info/exclude'));
+    await writeIgnoreRules(site, model.ignoreFiles, join(site.folder, '.git/info/exclude'));
     await attachSubmodules(site, source, layout);
 
     const index = join(site.folder, '.git/index');
@@ -149,16 +151,21 @@ export class ReviewCopy {
       await backdateIndex(index, this.#index.madeAtMs);
       // Git reads again every file that is as young as the index, each time that it writes one. This ends that.
       const now = Date.now();
-      if (!this.#index.isSettled && now - this.#index.madeAtMs > CLOCK_GRAIN_MS) {
+      if (!this.#index.isSettled && layout.files.size > FEW_FILES && now - this.#index.madeAtMs > CLOCK_GRAIN_MS) {
         await git.attempt(['update-index', '-q', '--refresh', '--force-write-index']);
         this.#index = { ...this.#index, bytes: await readFile(index), madeAtMs: now, isSettled: true };
       }
     } else {
-      const madeAtMs = Date.now();
-      await fillIndex(git, model);
-      const leftOut = (await git.records(['ls-files', '-z'])).filter(
-        await this.#options.checkout.isLeftOut(),
-      );
+      // The checkout has just learnt the files' times, so they need not be read again.
+      const known = await site.statCache.startIndex(index);
+      const madeAtMs = known?.madeAtMs ?? Date.now();
+      // Then no filter has changed a file, and snapshots leave out none of HEAD's.
+      const isPlain =
+        model.head !== null && model.skipped.length === 0 && (await source.treeOf(model.head)) === committedTree;
+      if (!isPlain || !known) await fillIndex(git, model);
+      else if (known.tree !== committedTree) await git.text(['read-tree', '--reset', committedTree]);
+      const paths = isPlain ? [] : await git.records(['ls-files', '-z']);
+      const leftOut = paths.filter(await this.#options.checkout.isLeftOut());
       this.#index = { head: model.head, bytes: await readFile(index), madeAtMs, isSettled: false, leftOut };
     }
 

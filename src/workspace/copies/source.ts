@@ -1,11 +1,14 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readIndex } from '../git/index-entries.ts';
+import { Git } from '../git/git.ts';
+import { treeOf } from '../git/history.ts';
+import { parseIndex } from '../git/index-entries.ts';
+import { readPosition } from '../git/position.ts';
+import { RecentAnswers } from '../snapshots/recent-answers.ts';
 import { onDisk } from '../git/path-bytes.ts';
 import { childPath } from '../paths.ts';
 import type { Checkout } from '../snapshots/checkout.ts';
-import { inspector } from '../snapshots/working-files.ts';
-import { findIgnoreFiles } from './ignore-rules.ts';
+import { inspector, type NestedRepository } from '../snapshots/working-files.ts';
 import type { Layout } from './layout.ts';
 import { chooseOriginals, type Wishes } from './originals.ts';
 import type { Blueprint } from './rebuild.ts';
@@ -14,28 +17,36 @@ import type { Site } from './site.ts';
 
 /** What copies need to know of a checkout's repositories. It is read once, and serves them all. */
 export type Source = {
-  top: RepositoryModel;
+  top: Omit<RepositoryModel, 'head' | 'branch'>;
   /** A submodule that is not checked out has no model, and gets an empty folder. */
   submodules: { folder: string; model: RepositoryModel | null }[];
-  ignoreFiles: string[];
+  /** The id of a commit's own tree. */
+  treeOf(commit: string): Promise<string>;
 };
 
 export async function readSource(checkout: Checkout): Promise<Source> {
   const { repositories } = await checkout.lastLook();
   const isLeftOut = await checkout.isLeftOut();
   const inspect = inspector(checkout.root);
-  const models = new Map<string, RepositoryModel | null>();
-  for (const { folder, git } of repositories.filter((each) => each.folder === '' || each.isSubmodule)) {
-    models.set(folder, await readModel(git, (path) => isLeftOut(childPath(folder, path))));
-    if (inspect(join(folder, '.gitmodules')) === null) continue;
-    for (const { path, isSubmodule } of await readIndex(git)) {
-      if (isSubmodule && inspect(join(folder, path))?.isDirectory()) models.set(join(folder, path), null);
+  const submodules = new Map<string, RepositoryModel | null>();
+  const read = ({ folder, git, indexRecords }: NestedRepository): Promise<Source['top']> => {
+    const entries = parseIndex(git.folder, indexRecords);
+    for (const { path, isSubmodule } of inspect(join(folder, '.gitmodules')) ? entries : []) {
+      if (isSubmodule && inspect(join(folder, path))?.isDirectory()) submodules.set(join(folder, path), null);
     }
+    return readModel(git, entries, (path) => isLeftOut(childPath(folder, path)));
+  };
+
+  const top = await read(repositories[0] as NestedRepository);
+  for (const repository of repositories.filter(({ isSubmodule }) => isSubmodule)) {
+    const { head, branch } = await readPosition(repository.git.folder);
+    submodules.set(repository.folder, { ...(await read(repository)), head, branch });
   }
+  const trees = new RecentAnswers<string>(1);
   return {
-    top: models.get('') as RepositoryModel,
-    submodules: [...models].filter(([folder]) => folder !== '').map(([folder, model]) => ({ folder, model })),
-    ignoreFiles: await findIgnoreFiles(checkout.root),
+    top,
+    submodules: [...submodules].map(([folder, model]) => ({ folder, model })),
+    treeOf: (commit) => trees.get(commit, () => treeOf(new Git(checkout.root), commit)),
   };
 }
 

@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile, stat, writeFile } from 'node:fs/promises';
 import { type Kind, listFolder, statsAt } from '../folders.ts';
 import { childPath } from '../paths.ts';
 import { backdateIndex } from '../snapshots/store.ts';
@@ -14,7 +14,7 @@ type FolderEntry = { path: string; kind: Kind };
  * looks at their modes and links.
  */
 export class StatCache {
-  #index: { tree: string; bytes: Buffer; checkoutBeganAtMs: number } | null = null;
+  #index: { tree: string; bytes: Buffer; checkoutBeganAtMs: number; madeAtMs: number } | null = null;
   readonly #folders = new Map<string, { mark: string; entries: FolderEntry[] }>();
 
   /** The times of a file that was written before this moment show any later change. */
@@ -40,12 +40,20 @@ export class StatCache {
   }
 
   async keep(file: string, tree: string, checkoutBeganAtMs: number): Promise<void> {
-    this.#index = { tree, bytes: await readFile(file), checkoutBeganAtMs };
+    this.#index = { tree, bytes: await readFile(file), checkoutBeganAtMs, madeAtMs: (await stat(file)).mtimeMs };
   }
 
   forget(): void {
     this.#index = null;
     this.#folders.clear();
+  }
+
+  /** Writes it as the start of the copy's own index. Enbanc believes nothing of that one, so it is dated as git would. */
+  async startIndex(file: string): Promise<{ tree: string; madeAtMs: number } | null> {
+    if (this.#index === null) return null;
+    await writeFile(file, this.#index.bytes);
+    await backdateIndex(file, this.#index.madeAtMs);
+    return this.#index;
   }
 
   /** Returns the tree that the written index holds, or null when none was kept. */

@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { missingFolder, WorkspaceError } from '../error.ts';
 import { splitRecords } from './path-bytes.ts';
 import { runProgram } from './run-program.ts';
@@ -55,6 +56,22 @@ export class Git {
   async setting(name: string, ...flags: string[]): Promise<string | null> {
     const { ok, output } = await this.attempt(['config', '--null', ...flags, '--get', name]);
     return ok ? (splitRecords(output)[0] ?? null) : null;
+  }
+
+  /** Where these files of the git folder are, such as `index`. `.` is the folder that all worktrees share. */
+  async paths(...names: string[]): Promise<string[]> {
+    const own = join(this.folder, '.git');
+    const isOrdinary =
+      Object.keys(this.#variables).length === 0 &&
+      existsSync(join(own, 'HEAD')) &&
+      !existsSync(join(own, 'commondir'));
+    if (isOrdinary) return names.map((name) => join(realpathSync(own), name));
+    const questions = names.flatMap((name) => (name === '.' ? '--git-common-dir' : ['--git-path', name]));
+    return (await this.text(['rev-parse', '--path-format=absolute', ...questions])).split('\n');
+  }
+
+  async path(name: string): Promise<string> {
+    return (await this.paths(name)).join('\n');
   }
 
   /** Throws only when git cannot be started. */

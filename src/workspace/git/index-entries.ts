@@ -16,8 +16,12 @@ export type IndexEntry = {
 export const SUBMODULE_MODE = '160000';
 
 export async function readIndex(git: Git): Promise<IndexEntry[]> {
-  const inspect = inspector(git.folder);
-  const records = await git.records(['ls-files', '-z', '--stage', '-v']);
+  return parseIndex(git.folder, await git.records(['ls-files', '-z', '--stage', '-v']));
+}
+
+/** `records` are what `git ls-files --stage -v` prints in the folder. */
+export function parseIndex(folder: string, records: string[]): IndexEntry[] {
+  const inspect = inspector(folder);
   return records.map((record) => {
     const tab = record.indexOf('\t');
     const [flag = '', mode = '', object = ''] = record.slice(0, tab).split(' ');

@@ -6,6 +6,16 @@ import { Git } from './git.ts';
 /** Where the user's HEAD, branch and stash stand. Enbanc never moves them, but an agent can. */
 export async function readPosition(root: string): Promise<GitPosition> {
   const git = new Git(root);
+  // A pattern, unlike a name, may match nothing.
+  const all = ['rev-parse', 'HEAD', '--glob=refs/stas[h]', '--abbrev-ref=loose', 'HEAD', '--'];
+  const { ok, output, complaint } = await git.attempt(all);
+  const [, head, stash = null, name] = /^(\w+)\n(?:(\w+)\n)?(.+)\n--\n$/.exec(output.toString()) ?? [];
+  if (!ok || complaint !== '' || !head || !name) return readEachPart(git);
+  return { head, branch: name === 'HEAD' ? null : name, stash };
+}
+
+/** For a branch with no commit, and for names that git finds ambiguous. */
+async function readEachPart(git: Git): Promise<GitPosition> {
   const read = async (...args: string[]): Promise<string | null> => {
     const { ok, output } = await git.attempt(args);
     return ok ? output.toString().trim() : null;

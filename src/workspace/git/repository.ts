@@ -33,7 +33,7 @@ export async function findRepository(dir: string): Promise<Repository | null> {
 
 /** The git folder that a checkout shares with its linked worktrees. */
 export async function commonGitFolder(git: Git): Promise<string> {
-  return realpath(resolve(git.folder, await git.text(['rev-parse', '--git-common-dir'])));
+  return realpath(await git.path('.'));
 }
 
 async function findMainCheckout(git: Git): Promise<string> {

@@ -7,7 +7,7 @@ import { withScratchFolder } from '../snapshots/store.ts';
 import { listWorkingFiles, type WorkingFiles } from '../snapshots/working-files.ts';
 import type { Git } from './git.ts';
 import { emptyTree, findCommit } from './history.ts';
-import { addToIndex, readIndex, stageFiles, updateIndex } from './index-entries.ts';
+import { addToIndex, type IndexEntry, parseIndex, stageFiles, updateIndex } from './index-entries.ts';
 
 export type Uncommitted = {
   /** What a commit of the checkout's repository could take. A submodule is among them once its HEAD has moved. */
@@ -25,13 +25,13 @@ export async function listUncommitted(
   scratch: string,
 ): Promise<Uncommitted> {
   const found: Uncommitted = { paths: [], inSubmodules: [] };
-  for (const { folder, git } of repositories.filter((each) => each.folder === '' || each.isSubmodule)) {
+  for (const { folder, git, indexRecords } of repositories.filter((each) => each.folder === '' || each.isSubmodule)) {
     const start = folder === '' ? 0 : folder.length + 1;
     const own = files
       .filter((path) => folder === '' || isWithin(path, folder))
       .map((path) => path.slice(start));
     const differing = await withScratchFolder({ scratch }, (temporary) =>
-      listDiffering(git, own, join(temporary, 'index')),
+      listDiffering(git, parseIndex(git.folder, indexRecords), own, join(temporary, 'index')),
     );
     const paths = differing.map((path) => childPath(folder, path));
     if (folder === '') found.paths = paths;
@@ -56,14 +56,13 @@ export function onIndex(git: Git, index: string): Git {
 
 /** A copy of the user's index knows which files need no reading. */
 export async function copyUsersIndex(user: Git, index: string): Promise<void> {
-  const original = await user.text(['rev-parse', '--path-format=absolute', '--git-path', 'index']);
+  const original = await user.path('index');
   if (existsSync(original)) await copyIndex(original, index);
 }
 
-async function listDiffering(user: Git, files: string[], index: string): Promise<string[]> {
+async function listDiffering(user: Git, entries: IndexEntry[], files: string[], index: string): Promise<string[]> {
   await copyUsersIndex(user, index);
   const git = onIndex(user, index);
-  const entries = await readIndex(git);
   await addToIndex(
     git,
     entries.filter(({ isFlagged, isLeftOut }) => isFlagged && !isLeftOut),
@@ -83,7 +82,8 @@ async function listDiffering(user: Git, files: string[], index: string): Promise
   const added = [...present].filter((path) => !tracked.has(path));
   await stageFiles(git, [...touched.filter(isThere), ...added], '--info-only');
 
-  const head = (await findCommit(git, 'HEAD')) ?? (await emptyTree(git));
   const options = ['--cached', '-z', '--name-only', '--no-renames', '--ignore-submodules=none'];
-  return git.records(['diff-index', ...options, head, '--']);
+  const against = (tree: string): Promise<string[]> => git.records(['diff-index', ...options, tree, '--']);
+  // A repository with no commit is rare, so it is the one that costs more processes.
+  return against('HEAD').catch(async () => against((await findCommit(git, 'HEAD')) ?? (await emptyTree(git))));
 }

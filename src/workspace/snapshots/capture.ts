@@ -47,7 +47,6 @@ export function captureWhileListing(
     let tree = indexed && (await writeTree(git, indexed, selection).catch(() => null));
     if (tree === null) {
       await rm(index, { force: true });
-      await git.text(['read-tree', '--empty']);
       tree = await writeTree(git, { tree: null, paths: [], touched: [] }, selection);
     }
     lastWritten.set(store, { index: await readFile(index), tree });

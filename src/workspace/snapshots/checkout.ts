@@ -89,7 +89,7 @@ export class Checkout {
       secrets,
     };
 
-    const { paths, inSubmodules } = await this.uncommitted();
+    const { paths, inSubmodules } = await this.#uncommittedIn(await this.#lookAt(working));
     const edited = new Set([...paths, ...inSubmodules]);
     const pinned = await pinLocalEdits(store, working, edited);
     for (const { path } of pinned) edited.delete(path);
@@ -119,7 +119,10 @@ export class Checkout {
   }
 
   async look(): Promise<Look> {
-    const working = await listWorkingFiles(this.root, this.#exclude);
+    return this.#lookAt(await listWorkingFiles(this.root, this.#exclude));
+  }
+
+  async #lookAt(working: WorkingFiles): Promise<Look> {
     const ownFile = await this.#ownFiles();
     const huge = findHuge(
       this.root,
@@ -159,7 +162,10 @@ export class Checkout {
 
   /** Where the files that snapshots read differ from HEAD. */
   async uncommitted(): Promise<Uncommitted> {
-    const look = await this.look();
+    return this.#uncommittedIn(await this.look());
+  }
+
+  async #uncommittedIn(look: Look): Promise<Uncommitted> {
     const isLeftOut = await this.isLeftOut();
     const isWork = (path: string): boolean => !isLeftOut(path) && !look.withheld.includes(path);
     const { paths, inSubmodules } = await listUncommitted(look, (await this.store()).scratch);

@@ -96,7 +96,7 @@ export function withIndexTree<Result>(
 ): Promise<Result> {
   return withScratchFolder(store, async (folder) => {
     const user = new Git(root);
-    const objects = await user.text(['rev-parse', '--path-format=absolute', '--git-path', 'objects']);
+    const objects = await user.path('objects');
     const git = user.with({
       GIT_OBJECT_DIRECTORY: folder,
       GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects),

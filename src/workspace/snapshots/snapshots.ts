@@ -1,3 +1,5 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { deflateSync } from 'node:zlib';
 import { existsSync, readdirSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -5,7 +7,7 @@ import type { Snapshot } from '../../engine/vocabulary.ts';
 import { Git } from '../git/git.ts';
 import { findCommit } from '../git/history.ts';
 import { readIndex } from '../git/index-entries.ts';
-import { copyObjects, type Store } from './store.ts';
+import { copyObjects, objectFormatOf, type Store } from './store.ts';
 
 /** A snapshot as its ref names it. */
 export type KeptSnapshot = { label: string; commit: string };
@@ -14,7 +16,7 @@ const REFS = 'refs/snapshots';
 
 /** Keeps a tree for as long as the run's records. */
 export async function keepSnapshot(store: Store, tree: string, label: string): Promise<Snapshot> {
-  const commit = await store.git.text(['commit-tree', '-m', `Enbanc snapshot: ${label}`, tree]);
+  const commit = await writeCommitObject(store, tree, `Enbanc snapshot: ${label}`);
   await writeRef(store, { label, commit });
   return { tree, commit };
 }
@@ -84,6 +86,20 @@ export async function listRunRefs(
 
 export function runRefs(runId: string): string {
   return `refs/enbanc/${runId}/`;
+}
+
+/** As `git commit-tree` would, which costs a process for every snapshot. */
+async function writeCommitObject(store: Store, tree: string, message: string): Promise<string> {
+  const person = `Enbanc <enbanc@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
+  const text = `tree ${tree}\nauthor ${person}\ncommitter ${person}\n\n${message}\n`;
+  const object = Buffer.from(`commit ${Buffer.byteLength(text)}\0${text}`);
+  const id = createHash(objectFormatOf(store)).update(object).digest('hex');
+  const folder = join(store.gitFolder, 'objects', id.slice(0, 2));
+  const draft = join(folder, `tmp_obj_${randomUUID()}`);
+  await mkdir(folder, { recursive: true });
+  await writeFile(draft, deflateSync(object));
+  await rename(draft, join(folder, id.slice(2)));
+  return id;
 }
 
 /** A ref never moves, so it needs no lock. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { writeWhole } from '../../base/write-whole.ts';
 import { statsAt } from '../folders.ts';
-import { readIndex } from '../git/index-entries.ts';
+import { parseIndex } from '../git/index-entries.ts';
 import type { Ignored } from '../ignored/survey.ts';
 import { childPath } from '../paths.ts';
 import type { Store } from './store.ts';
@@ -58,8 +58,8 @@ export async function pinLocalEdits(
   edited: Set<string>,
 ): Promise<TreeFile[]> {
   const pinned: TreeFile[] = [];
-  for (const { folder, git } of edited.size > 0 ? repositories : []) {
-    for (const { path, mode, object, isFlagged } of await readIndex(git)) {
+  for (const { folder, git, indexRecords } of edited.size > 0 ? repositories : []) {
+    for (const { path, mode, object, isFlagged } of parseIndex(git.folder, indexRecords)) {
       if (!isFlagged || !edited.has(childPath(folder, path))) continue;
       const input = await git.bytes(['cat-file', '--filters', `--path=${path}`, object]);
       const stored = await store.git.text(['hash-object', '-w', '--stdin'], { input });

@@ -90,7 +90,7 @@ export async function copyObjects(
   const pack = join(to.gitFolder, 'objects/pack/pack');
   const quickly = ['--quiet', '--window=0', '--compression=1', '--delta-base-offset'];
   // Git drafts a pack among its own objects, and would have to move it across file systems.
-  const objectsFolder = await from.text(['rev-parse', '--path-format=absolute', '--git-path', 'objects']);
+  const objectsFolder = await from.path('objects');
   await from
     .with({
       GIT_OBJECT_DIRECTORY: join(to.gitFolder, 'objects'),

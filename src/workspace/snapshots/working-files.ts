@@ -8,7 +8,13 @@ import { onDisk } from '../git/path-bytes.ts';
 import { commonGitFolder } from '../git/repository.ts';
 import { anyOf, childPath, parentOf } from '../paths.ts';
 
-export type NestedRepository = { folder: string; git: Git; isSubmodule: boolean };
+export type NestedRepository = {
+  folder: string;
+  git: Git;
+  isSubmodule: boolean;
+  /** Its index when the files were listed, as `parseIndex` reads it. */
+  indexRecords: string[];
+};
 
 export type WorkingFiles = {
   /** Every file and link on disk that is tracked or not ignored, from the root. */
@@ -20,7 +26,7 @@ export type WorkingFiles = {
 };
 
 const SUBMODULE_MODE = '160000';
-/** With `-t`, every record of `git ls-files` starts with a tag of this length. */
+/** With `-v`, every record of `git ls-files` starts with a tag of this length. */
 const UNTRACKED_TAG = '? ';
 const PATHS_PER_TURN = 2000;
 
@@ -34,9 +40,9 @@ export async function listWorkingFiles(root: string, exclude: string[] = []): Pr
   const isPlainFile = plainFileFinder(root, inspect);
   const isExcluded = anyOf(exclude);
 
-  async function visit(repository: NestedRepository): Promise<void> {
-    found.repositories.push(repository);
-    const { names, trackedCount, submodules } = await listNames(repository.git);
+  async function visit(repository: Omit<NestedRepository, 'indexRecords'>): Promise<void> {
+    const { names, trackedCount, submodules, indexRecords } = await listNames(repository.git);
+    found.repositories.push({ ...repository, indexRecords });
     for (const [count, name] of names.entries()) {
       if (count % PATHS_PER_TURN === 0) await setImmediate();
       const path = childPath(repository.folder, name);
@@ -117,10 +123,11 @@ function plainFileFinder(root: string, inspect: (path: string) => Stats | null):
 /** The tracked names come first. */
 async function listNames(
   git: Git,
-): Promise<{ names: string[]; trackedCount: number; submodules: Set<string> }> {
-  const records = await git.records(['ls-files', '-z', '-t', '--stage', '--others', '--exclude-standard']);
+): Promise<{ names: string[]; trackedCount: number; submodules: Set<string>; indexRecords: string[] }> {
+  const records = await git.records(['ls-files', '-z', '-v', '--stage', '--others', '--exclude-standard']);
   const tracked: string[] = [];
   const others: string[] = [];
+  const indexRecords: string[] = [];
   const submodules = new Set<string>();
   for (const record of records) {
     if (record.startsWith(UNTRACKED_TAG)) {
@@ -128,11 +135,12 @@ async function listNames(
       others.push(record.slice(UNTRACKED_TAG.length).replace(/\/$/, ''));
       continue;
     }
+    indexRecords.push(record);
     const name = record.slice(record.indexOf('\t') + 1);
     // A file in conflict is in the index several times.
     if (name !== tracked.at(-1)) tracked.push(name);
     if (record.startsWith(SUBMODULE_MODE, UNTRACKED_TAG.length)) submodules.add(name);
   }
   const untracked = others.filter((name) => !submodules.has(name));
-  return { names: [...tracked, ...untracked], trackedCount: tracked.length, submodules };
+  return { names: [...tracked, ...untracked], trackedCount: tracked.length, submodules, indexRecords };
 }
