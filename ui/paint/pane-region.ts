@@ -20,6 +20,11 @@ export function drawPane(grid: Grid, region: PaneRegion): string {
   const { pane, topLine, hasCursor, marks } = region;
   const rect = region.rect();
   pane.resize(rect);
+  if (topLine === null && !marks) {
+    const { cursor, row } = pane.liveScreen();
+    grid.draw(rect, row);
+    return hasCursor ? placed(cursor, rect) : '';
+  }
   const { oldest, live } = pane.lineRange;
   const top = Math.min(live, Math.max(oldest, topLine ?? live));
   grid.draw(rect, (offset) => pane.row(top + offset));
@@ -28,6 +33,9 @@ export function drawPane(grid: Grid, region: PaneRegion): string {
       grid.invert(rect.y + offset, rect.x + from, rect.x + Math.min(to, rect.cols));
     }
   }
-  const { x, y, visible } = pane.cursor;
-  return hasCursor && visible && top === live ? moveTo(rect.x + x, rect.y + y) + SHOW_CURSOR : '';
+  return hasCursor && top === live ? placed(pane.cursor, rect) : '';
+}
+
+function placed({ x, y, visible }: Emulator['cursor'], rect: Rect): string {
+  return visible ? moveTo(rect.x + x, rect.y + y) + SHOW_CURSOR : '';
 }
