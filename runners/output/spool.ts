@@ -28,7 +28,12 @@ export class Spool {
 
   add({ ms, code, data }: Piece): void {
     const needed = this.#used + data.length;
-    if (needed > this.#buffer.length) this.#buffer = Buffer.concat([this.#buffer], 2 * needed);
+    if (needed > this.#buffer.length) {
+      // The part that is never written takes no memory, so few and large steps leave the least behind.
+      const larger = Buffer.allocUnsafe(8 * needed);
+      this.#buffer.copy(larger, 0, 0, this.#used);
+      this.#buffer = larger;
+    }
     this.#buffer.set(data, this.#used);
     this.#used = needed;
     this.#marks.push({ ms, code, length: data.length });

@@ -1,7 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 
-/** In a flood, V8 would grow it to 48 MB, for no gain in speed. Starting at that size spares a start its collections. */
-const YOUNG_HEAP = ['--min-semi-space-size=8', '--max-semi-space-size=8'];
+/** In a flood, V8 would grow it to 48 MB, for no gain in speed. Starting at this size spares a start some collections. */
+const YOUNG_HEAP = ['--min-semi-space-size=4', '--max-semi-space-size=4'];
+/** glibc would keep what each of V8's threads has freed, and large blocks too: some 20 MB in a flood. */
+const FRUGAL_MALLOC = 'glibc.malloc.arena_max=1:glibc.malloc.mmap_threshold=131072';
 
 let spare: ChildProcess | null = null;
 
@@ -21,6 +23,11 @@ export function takeHost(expectsTerminal: boolean): ChildProcess {
   return host;
 }
 
+/** For a host to call. The setting has been read by then, and agents and checks are not to inherit it. */
+export function dropHostSettings(): void {
+  if (process.env.GLIBC_TUNABLES === FRUGAL_MALLOC) delete process.env.GLIBC_TUNABLES;
+}
+
 /** In a session of its own, where closing the terminal cannot reach it. */
 function startHostProcess(expectsTerminal: boolean): ChildProcess {
   const args = [
@@ -31,6 +38,7 @@ function startHostProcess(expectsTerminal: boolean): ChildProcess {
   ];
   const host = spawn(process.execPath, args, {
     cwd: '/',
+    env: { GLIBC_TUNABLES: FRUGAL_MALLOC, ...process.env },
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });

@@ -1,6 +1,7 @@
 import { closeSync, openSync } from 'node:fs';
 import { failureMessage } from '../../base/disk-errors.ts';
 import { UsageError } from '../../base/errors.ts';
+import { dropHostSettings } from '../../host/spare-host.ts';
 import type { StartReport } from '../../host/spawn-host.ts';
 import { RunRecords } from '../../runs/records.ts';
 
@@ -9,6 +10,7 @@ const loadScreen = async () => (await import('../../../ui/cockpit/open.tsx')).op
 
 /** The background process behind a run. Only `takeHost` starts it, and `spawnHost` tells it its run. */
 export async function host({ expectTerminal = false }: { expectTerminal?: boolean }): Promise<number> {
+  dropHostSettings();
   const told = new Promise<string | null>((resolve) => {
     process.once('message', resolve).once('disconnect', () => resolve(null));
     if (!process.connected) resolve(null);
