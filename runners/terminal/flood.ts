@@ -45,7 +45,8 @@ export class Flood {
   /** Makes the screen right. The scrollback may be wrong until `end`. */
   showScreen(): void {
     const start = this.#tail.startOfLast(this.#screenLines) ?? 0;
-    if (start > this.#parsed && (this.#hasGap || this.#tail.startOfLast(this.#allLines) !== null)) this.#parseFrom(start);
+    if (start > this.#parsed && (this.#hasGap || this.#tail.startOfLast(this.#allLines) !== null))
+      this.#parseFrom(start);
     else this.#parseRest();
   }
 

@@ -1,6 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { spawnSync } from 'node:child_process';
 import { homeOf, xdgFolder } from '../../../runners/agents/settings-files.ts';
 import { realPath } from '../../../runners/sandbox/mounts.ts';
 import { withoutGitLocation } from '../../workspace/copies/environment.ts';
@@ -57,7 +57,12 @@ function currentAnswers(checkout: string, env: NodeJS.ProcessEnv): Answers {
 
 function askGit(checkout: string, env: NodeJS.ProcessEnv): Answers {
   const git = (...args: string[]): string =>
-    spawnSync('git', args, { cwd: checkout, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] }).stdout?.replace(/\n$/, '') ?? '';
+    spawnSync('git', args, {
+      cwd: checkout,
+      env,
+      encoding: 'utf8',
+      stdio: ['ignore', 'pipe', 'ignore'],
+    }).stdout?.replace(/\n$/, '') ?? '';
   const places = git('rev-parse', '--git-common-dir', '--git-dir', '--git-path', 'hooks');
   // A role may have broken the repository, which the next snapshot reports.
   const [common = '', own = '', hooks = ''] = (places || '.git\n.git\n.git/hooks')
@@ -74,7 +79,12 @@ function askGit(checkout: string, env: NodeJS.ProcessEnv): Answers {
 }
 
 /** The files that decide git's answers, wherever it is installed in the usual way. */
-function usualSources(checkout: string, env: NodeJS.ProcessEnv, own = join(checkout, '.git'), common = own): string[] {
+function usualSources(
+  checkout: string,
+  env: NodeJS.ProcessEnv,
+  own = join(checkout, '.git'),
+  common = own,
+): string[] {
   return [
     ...[join(checkout, '.git'), join(own, 'commondir'), join(own, 'config.worktree'), join(common, 'config')],
     ...[join(homeOf(env), '.gitconfig'), join(xdgFolder(env, 'CONFIG'), 'git/config')],

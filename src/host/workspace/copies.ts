@@ -5,11 +5,11 @@ import type { RunState } from '../../engine/state/state.ts';
 import type { Seat, Snapshot } from '../../engine/vocabulary.ts';
 import type { RunRecords } from '../../runs/records.ts';
 import type { RunBase } from '../../runs/run-base.ts';
+import { discardCopies } from '../../workspace/copies/discard.ts';
 import type { Wishes } from '../../workspace/copies/originals.ts';
 import type { Blueprint } from '../../workspace/copies/rebuild.ts';
 import { ReviewCopy } from '../../workspace/copies/review-copy.ts';
 import { readSource, type Source } from '../../workspace/copies/source.ts';
-import { discardCopies } from '../../workspace/copies/discard.ts';
 import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import type { RunShell } from './shell.ts';
 

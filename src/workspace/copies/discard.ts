@@ -8,8 +8,7 @@ import { childPath } from '../paths.ts';
 /** So many are removed before anybody would notice. */
 const FEW_ENTRIES = 3000;
 /** The line is fixed, and the folders reach it only as arguments. Read-only folders make the first try fail. */
-const REMOVAL =
-  'rm -rf "$1" || { find "$1" -type d -exec chmod u+rwx {} \\; ; rm -rf "$1"; }; rmdir "$2"';
+const REMOVAL = 'rm -rf "$1" || { find "$1" -type d -exec chmod u+rwx {} \\; ; rm -rf "$1"; }; rmdir "$2"';
 
 /**
  * Removes a run's folder of copies. Large ones take seconds, which the run's result does not wait for: they are moved

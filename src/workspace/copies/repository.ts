@@ -44,7 +44,8 @@ export async function readModel(
   const hasExcludesFile = settings.some((record) => record.startsWith('core.excludesfile\n'));
   const excludesFile = hasExcludesFile ? await user.setting('core.excludesFile', '--path') : null;
   return {
-    objectFormat: settings.findLast((record) => record.startsWith('extensions.objectformat\n'))?.split('\n')[1] ?? 'sha1',
+    objectFormat:
+      settings.findLast((record) => record.startsWith('extensions.objectformat\n'))?.split('\n')[1] ?? 'sha1',
     // Git reads an alternate's objects, and never writes or prunes them.
     files: { 'objects/info/alternates': `${objects}\n`, ...refFiles(refs) },
     copied: Object.fromEntries(copied.filter(([, source = '']) => existsSync(source))),

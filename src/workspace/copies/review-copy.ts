@@ -151,7 +151,11 @@ export class ReviewCopy {
       await backdateIndex(index, this.#index.madeAtMs);
       // Git reads again every file that is as young as the index, each time that it writes one. This ends that.
       const now = Date.now();
-      if (!this.#index.isSettled && layout.files.size > FEW_FILES && now - this.#index.madeAtMs > CLOCK_GRAIN_MS) {
+      if (
+        !this.#index.isSettled &&
+        layout.files.size > FEW_FILES &&
+        now - this.#index.madeAtMs > CLOCK_GRAIN_MS
+      ) {
         await git.attempt(['update-index', '-q', '--refresh', '--force-write-index']);
         this.#index = { ...this.#index, bytes: await readFile(index), madeAtMs: now, isSettled: true };
       }
@@ -161,7 +165,9 @@ export class ReviewCopy {
       const madeAtMs = known?.madeAtMs ?? Date.now();
       // Then no filter has changed a file, and snapshots leave out none of HEAD's.
       const isPlain =
-        model.head !== null && model.skipped.length === 0 && (await source.treeOf(model.head)) === committedTree;
+        model.head !== null &&
+        model.skipped.length === 0 &&
+        (await source.treeOf(model.head)) === committedTree;
       if (!isPlain || !known) await fillIndex(git, model);
       else if (known.tree !== committedTree) await git.text(['read-tree', '--reset', committedTree]);
       const paths = isPlain ? [] : await git.records(['ls-files', '-z']);

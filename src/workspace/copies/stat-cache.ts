@@ -40,7 +40,12 @@ export class StatCache {
   }
 
   async keep(file: string, tree: string, checkoutBeganAtMs: number): Promise<void> {
-    this.#index = { tree, bytes: await readFile(file), checkoutBeganAtMs, madeAtMs: (await stat(file)).mtimeMs };
+    this.#index = {
+      tree,
+      bytes: await readFile(file),
+      checkoutBeganAtMs,
+      madeAtMs: (await stat(file)).mtimeMs,
+    };
   }
 
   forget(): void {

@@ -25,7 +25,9 @@ export async function listUncommitted(
   scratch: string,
 ): Promise<Uncommitted> {
   const found: Uncommitted = { paths: [], inSubmodules: [] };
-  for (const { folder, git, indexRecords } of repositories.filter((each) => each.folder === '' || each.isSubmodule)) {
+  for (const { folder, git, indexRecords } of repositories.filter(
+    (each) => each.folder === '' || each.isSubmodule,
+  )) {
     const start = folder === '' ? 0 : folder.length + 1;
     const own = files
       .filter((path) => folder === '' || isWithin(path, folder))
@@ -60,7 +62,12 @@ export async function copyUsersIndex(user: Git, index: string): Promise<void> {
   if (existsSync(original)) await copyIndex(original, index);
 }
 
-async function listDiffering(user: Git, entries: IndexEntry[], files: string[], index: string): Promise<string[]> {
+async function listDiffering(
+  user: Git,
+  entries: IndexEntry[],
+  files: string[],
+  index: string,
+): Promise<string[]> {
   await copyUsersIndex(user, index);
   const git = onIndex(user, index);
   await addToIndex(
@@ -85,5 +92,7 @@ async function listDiffering(user: Git, entries: IndexEntry[], files: string[], 
   const options = ['--cached', '-z', '--name-only', '--no-renames', '--ignore-submodules=none'];
   const against = (tree: string): Promise<string[]> => git.records(['diff-index', ...options, tree, '--']);
   // A repository with no commit is rare, so it is the one that costs more processes.
-  return against('HEAD').catch(async () => against((await findCommit(git, 'HEAD')) ?? (await emptyTree(git))));
+  return against('HEAD').catch(async () =>
+    against((await findCommit(git, 'HEAD')) ?? (await emptyTree(git))),
+  );
 }

@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { deflateSync } from 'node:zlib';
 import { existsSync, readdirSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
 import type { Snapshot } from '../../engine/vocabulary.ts';
 import { Git } from '../git/git.ts';
 import { findCommit } from '../git/history.ts';

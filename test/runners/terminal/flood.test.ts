@@ -11,7 +11,18 @@ const plain = fc.constantFrom(
 );
 /** Each makes a flood end, and some change what plain text does afterwards. */
 const other = fc.constantFrom(
-  ...['\x1b[6n', '\u009b6n', '\x1b[?2004h', '\x1b[?7l', '\x1b[?7h', '\x1b[4h', '\x1b(0', '\x1b(B', '\n', '\x1b[H'],
+  ...[
+    '\x1b[6n',
+    '\u009b6n',
+    '\x1b[?2004h',
+    '\x1b[?7l',
+    '\x1b[?7h',
+    '\x1b[4h',
+    '\x1b(0',
+    '\x1b(B',
+    '\n',
+    '\x1b[H',
+  ],
   ...['\x1b[2;4r', '\x1b[r', '\x1b[?1049h', '\x1b[?1049l', '\x1b]0;never ended', '\x07', '\x1b[>4;2m'],
 );
 const stretch = fc.record({
