@@ -10,7 +10,7 @@ const shared = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 
 /** Another folder leaves `dist` to the runs that are using it. */
 const [outdir = 'dist'] = process.argv.slice(2);
 
-const { source, inputs } = await bundleProgram();
+const { source, places, inputs } = await bundleProgram();
 rmSync(outdir, { recursive: true, force: true });
 const declarations = writeDeclarations(outdir);
 
@@ -20,7 +20,7 @@ await build({
   outfile: `${outdir}/enbanc.cjs`,
   // Node starts a CommonJS file sooner than a module.
   format: 'cjs',
-  define: { PROGRAM_DIGEST: JSON.stringify(createHash('sha256').update(source).digest('hex').slice(0, 16)) },
+  define: { PART_PLACES: JSON.stringify(places), PROGRAM_DIGEST: JSON.stringify(createHash('sha256').update(source).digest('hex').slice(0, 16)) },
 });
 chmodSync(`${outdir}/enbanc.cjs`, 0o755);
 writeFileSync(`${outdir}/program.js`, source);

@@ -3,8 +3,8 @@ import { basename, relative } from 'node:path';
 import { build, transform } from 'esbuild';
 
 /**
- * All of Enbanc as the text of one object, with a function for each of its parts. `src/cli/launcher.ts` calls a part
- * only when a command imports it, and V8 does not look inside the others: `status` has no use for React or a PTY.
+ * All of Enbanc as one text, with a function for each of its parts and the place of each. `src/cli/launcher.ts` reads a
+ * part only when a command imports it: `status` has no use for React or a PTY.
  */
 export async function bundleProgram() {
   const { outputFiles, metafile } = await build({
@@ -31,13 +31,19 @@ export async function bundleProgram() {
     plugins: [inkWithoutDevtools, yogaAtOnce, onlyEnglishZod, compilerOnDemand, loadedWhenCalled],
     logLevel: 'warning',
   });
-  const parts = await Promise.all(outputFiles.map(asMethod));
+  let [source, line] = ['', 0];
+  const places = {};
+  for (const [name, text] of await Promise.all(outputFiles.map(asFunction))) {
+    places[name] = { start: source.length, length: text.length, line };
+    source += text;
+    line += text.split('\n').length - 1;
+  }
   // What a plugin has made up is listed under its namespace, and has no licence of its own.
   const inputs = Object.keys(metafile.inputs).filter((path) => !/^[\w-]+:/.test(path));
-  return { source: inAscii(`({\n${parts.join(',\n')}})`), inputs };
+  return { source, places, inputs };
 }
 
-async function asMethod({ path, text }) {
+async function asFunction({ path, text }) {
   const { code } = await transform(text, {
     // As from a module, a default import is the whole of a CommonJS package.
     sourcefile: 'part.mjs',
@@ -45,11 +51,12 @@ async function asMethod({ path, text }) {
     platform: 'node',
     target: 'node20.19',
     supported: { 'dynamic-import': false },
-    // Every start reads the text. Names are kept, for the sake of stack traces.
+    // Names are kept, for the sake of stack traces.
     minifyWhitespace: true,
     lineLimit: 200,
   });
-  return `"./${basename(path)}"(module, require, programFolder, programUrl) { "use strict";\n${code}}`;
+  const part = `(function (module, require, programFolder, programUrl) { "use strict";\n${code}});\n`;
+  return [`./${basename(path)}`, inAscii(part)];
 }
 
 /** esbuild leaves regular expressions and comments as they are, and one wide character doubles the text's size. */

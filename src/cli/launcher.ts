@@ -1,86 +1,61 @@
 #!/usr/bin/env node
 // The `enbanc` executable. Compiling the program is most of a start, so V8's work on it is kept for the next one.
-import {
-  accessSync,
-  constants,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { homedir } from 'node:os';
-import { isAbsolute, join } from 'node:path';
+import { openSync, readSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
-import { crc32 } from 'node:zlib';
+import { CodeCache } from './code-cache.ts';
 
 /** Set by the build. V8 itself tells two programs apart only by their length. */
 declare const PROGRAM_DIGEST: string;
+/** Set by the build: where each part is in the program's file. */
+declare const PART_PLACES: Record<string, Place | undefined>;
 
-type Part = (module: { exports: unknown }, require: typeof load, folder: string, url: string) => void;
+type Place = { start: number; length: number; line: number };
 
 /** By then a command that stays has drawn its screen, and V8 has not yet dropped what only a start needs. */
 const SETTLED_MS = 3000;
 const EXIT_USAGE = 2;
-const CHECKSUM_BYTES = 4;
 
 const programFile = join(__dirname, 'program.js');
-const installsCacheFolder = join(__dirname, '.cache');
-const cacheName = cacheNameFor(process.argv.slice(2));
-const cachedData =
-  readCache(() => installsCacheFolder) ?? readCache(() => requirePrivate(usersCacheFolder()));
-const script = new Script(readFileSync(programFile, 'latin1'), { filename: programFile, cachedData });
-
-if (!cachedData || script.cachedDataRejected) writeCacheLater();
-const parts: Record<string, Part | undefined> = script.runInThisContext();
-const loaded = new Map<string, { exports: unknown }>();
 const programUrl = pathToFileURL(programFile).href;
+/** It stays open, so that a host goes on with its own version after an upgrade. */
+const program = openSync(programFile, 'r');
+const cache = new CodeCache(__dirname, PROGRAM_DIGEST, commandIn(process.argv.slice(2)));
+const unusedCode = cache.read();
+const loaded = new Map<string, { script: Script; exports: unknown }>();
+let isCacheBehind = false;
+
+writeCacheLater();
 load('./main.js');
 
 /** The `require` of the program's parts. What is not among them is Node's own, or node-pty. */
 function load(name: string): unknown {
-  const part = parts[name];
-  if (!part) return require(name);
+  const place = PART_PLACES[name];
+  if (!place) return require(name);
   const known = loaded.get(name);
   if (known) return known.exports;
+
+  const cachedData = unusedCode.get(name);
+  unusedCode.delete(name);
+  const script = new Script(textAt(place), { filename: programFile, lineOffset: place.line, cachedData });
+  isCacheBehind ||= !cachedData || Boolean(script.cachedDataRejected);
   const module = { exports: {} };
-  part(module, load, __dirname, programUrl);
-  loaded.set(name, module);
+  script.runInThisContext()(module, load, __dirname, programUrl);
+  loaded.set(name, { script, exports: module.exports });
   return module.exports;
 }
 
-/** One for each command, so that a quick one loads little. */
-function cacheNameFor(args: string[]): string {
+function textAt({ start, length }: Place): string {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.toString('latin1', 0, readSync(program, bytes, 0, length, start));
+}
+
+/** Each command has a cache of its own, so that a quick one reads little. */
+function commandIn(args: string[]): string {
   const [command = 'home'] = args;
   const onlyAsks = args.some((argument) => /^(-h|--help|-V|--version)$/.test(argument));
-  const name = /^[a-z]+$/.test(command) && !onlyAsks ? command : 'help';
-  return `${name}-${PROGRAM_DIGEST}-${process.version}-${process.arch}`;
-}
-
-/** A cache is code, so one that does not lie with the program is not in `~/.cache`, where sandboxed agents may write. */
-function usersCacheFolder(): string {
-  const { XDG_STATE_HOME: state = '' } = process.env;
-  return join(isAbsolute(state) ? state : join(homedir(), '.local', 'state'), 'enbanc', 'code-cache');
-}
-
-function requirePrivate(folder: string): string {
-  const stats = lstatSync(folder);
-  if (stats.isDirectory() && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0) return folder;
-  throw new Error(`${folder} is not private.`);
-}
-
-/** V8 would crash on a cache that is damaged inside. */
-function readCache(folder: () => string): Buffer | undefined {
-  try {
-    const file = readFileSync(join(folder(), cacheName));
-    const data = file.subarray(0, -CHECKSUM_BYTES);
-    return file.subarray(-CHECKSUM_BYTES).equals(checksumOf(data)) ? data : undefined;
-  } catch {
-    return undefined;
-  }
+  return /^[a-z]+$/.test(command) && !onlyAsks ? command : 'help';
 }
 
 function writeCacheLater(): void {
@@ -98,43 +73,11 @@ function writeCacheLater(): void {
   else whenSettled();
 }
 
+/** The parts that only earlier starts needed stay in it. */
 function writeCache(): void {
-  try {
-    writeCacheIn(installsCacheFolder);
-  } catch {
-    try {
-      const folder = usersCacheFolder();
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      writeCacheIn(requirePrivate(folder));
-      removeOutdated(folder);
-    } catch {
-      // With nowhere to keep it, Enbanc only starts more slowly.
-    }
+  if (isCacheBehind) {
+    const compiled = ([name, { script }]: [string, { script: Script }]) => [name, script.createCachedData()] as const;
+    cache.write(() => new Map([...unusedCode, ...[...loaded].map(compiled)]));
   }
-}
-
-function writeCacheIn(folder: string): void {
-  mkdirSync(folder, { recursive: true });
-  accessSync(folder, constants.W_OK);
-  const draft = join(folder, `${cacheName}.${process.pid}`);
-  try {
-    const data = script.createCachedData();
-    writeFileSync(draft, Buffer.concat([data, checksumOf(data)]));
-    renameSync(draft, join(folder, cacheName));
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
-
-/** An upgrade replaces the install's folder, but not the user's. */
-function removeOutdated(folder: string): void {
-  for (const name of readdirSync(folder)) {
-    if (!name.includes(PROGRAM_DIGEST)) rmSync(join(folder, name), { force: true });
-  }
-}
-
-function checksumOf(data: Buffer): Buffer {
-  const checksum = Buffer.alloc(CHECKSUM_BYTES);
-  checksum.writeUInt32BE(crc32(data));
-  return checksum;
+  unusedCode.clear();
 }

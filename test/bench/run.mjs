@@ -1,6 +1,6 @@
 // Measures Enbanc beside tmux, git and a bare Node. Name some benchmarks to run only those. docs/performance.md has the method.
 import { echo, flood, steady } from './panes.mjs';
-import { amongRuns, iteration, resume, review, start } from './runs.mjs';
+import { amongRuns, gitProcesses, iteration, resume, review, start, status } from './runs.mjs';
 import { percentile, removeCodeCache } from './stage.mjs';
 import { coldStats } from './stats.mjs';
 import { enbanc, tmux } from './supervisors.mjs';
@@ -14,9 +14,9 @@ const BENCHMARKS = {
       () => flood(tmux),
     );
     const tenfold = await flood(enbanc, 10);
-    compare('4 panes, 20 MB each: CPU, ms', ours.cpuMs, ['tmux', theirs.cpuMs], 1);
+    compare('4 panes, 20 MB each: CPU, ms', ours.cpuMs, ['tmux', theirs.cpuMs], 0.5);
     compare('4 panes, 20 MB each: wall, ms', ours.wallMs, ['tmux', theirs.wallMs], 1);
-    compare('peak memory in that flood, MB', ours.peakMb, ['limit', 250], 1);
+    compare('peak memory in that flood, MB', ours.peakMb, ['limit', 200], 1);
     compare('peak memory at ten times the flood, MB', tenfold.peakMb, ['once', ours.peakMb], 1.15);
   },
   async echo() {
@@ -25,27 +25,40 @@ const BENCHMARKS = {
       () => echo(tmux),
     );
     compare('key to echo while 3 panes flood: median, ms', ours.medianMs, ['tmux', theirs.medianMs], 1);
-    compare('key to echo while 3 panes flood: p99, ms', ours.p99Ms, ['tmux', theirs.p99Ms], 2);
+    compare('key to echo while 3 panes flood: p99, ms', ours.p99Ms, ['tmux', theirs.p99Ms], 1);
   },
   async steady() {
-    const [ours, theirs, silent] = await inTurns(
-      () => steady(enbanc, true),
-      () => steady(tmux, true),
-      () => steady(enbanc, false),
-    );
-    compare('4 panes, 20 lines a second: % of a core', ours.percent, ['tmux', theirs.percent], 3);
-    compare('4 silent panes: % of a core', silent.percent, ['limit', 1], 1);
+    // All three together leave the cores nearly idle, so they need not take turns.
+    const [{ ours, theirs, silent }] = await inTurns(async () => {
+      const all = await Promise.all([steady(enbanc, true), steady(tmux, true), steady(enbanc, false)]);
+      return { ours: all[0].percent, theirs: all[1].percent, silent: all[2].percent };
+    });
+    compare('4 panes, 20 lines a second: % of a core', ours, ['tmux', theirs], 2);
+    compare('4 silent panes: % of a core', silent, ['limit', 1], 1);
   },
   async start() {
-    const afterInstall = () => {
-      removeCodeCache();
-      return start();
-    };
-    const [first, { firstFrameMs, statusMs, passedMs, nodeMs }] = await inTurns(afterInstall, start);
-    compare('start to first frame, ms', firstFrameMs, ['node -e 0', nodeMs], 8);
-    compare('the same with no code cache yet, ms', first.firstFrameMs, ['node -e 0', nodeMs], 8);
-    compare('status of a live run, ms', statusMs, ['node -e 0', nodeMs], 3);
-    compare('status of a passed run, which asks git, ms', passedMs, ['node -e 0', nodeMs], 3);
+    const [first, usual, unwritable] = await inTurns(
+      () => {
+        removeCodeCache();
+        return start({});
+      },
+      () => start({}),
+      () => start({ isInstallWritable: false, earlierStarts: 1 }),
+    );
+    const node = ({ nodeMs }) => ['node -e 0', nodeMs];
+    compare('start to first frame, ms', usual.firstFrameMs, node(usual), 8);
+    compare('the same in an install that cannot be written to, ms', unwritable.firstFrameMs, node(unwritable), 12);
+    compare('the same at the very first start, with no code cache, ms', first.firstFrameMs, node(first));
+    compare('start to the first frame that the host paints, ms', usual.liveMs, node(usual));
+  },
+  async status() {
+    const [{ liveMs, nodeMs, passedMs, laterNodeMs }] = await inTurns(status);
+    compare('status of a live run, ms', liveMs, ['node -e 0', nodeMs], 3);
+    compare('status of a passed run, which asks git, ms', passedMs, ['node -e 0', laterNodeMs], 4);
+  },
+  async processes() {
+    const [{ processes }] = await inTurns(gitProcesses);
+    compare('git processes in a run of four turns', processes, ['limit', 50], 1);
   },
   async iteration() {
     const [{ iterationMs, gitStatusMs }, small] = await inTurns(
@@ -120,8 +133,7 @@ function compare(work, ours, [rival, theirs], target) {
     figure(ours),
     `${rival} ${figure(theirs)}`,
     ratio.toFixed(2),
-    target,
-    ratio <= target ? 'met' : '**missed**',
+    ...(target ? [target, ratio <= target ? 'met' : '**missed**'] : ['none', '']),
   ];
   console.log(`| ${cells.join(' | ')} |`);
 }

@@ -1,24 +1,62 @@
 // What Enbanc itself takes to start, to report, to go round, and to take up a long run.
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { onStage, percentile, timed } from './stage.mjs';
 
 const SAMPLES = 15;
 
-export function start() {
+/** After `earlierStarts` in the same install and home. A run's first frame comes from its plan, and the live ones from its host. */
+export function start({ earlierStarts = 0, ...install }) {
   return onStage(async (stage) => {
     stage.commitProject();
-    const status = () => stage.enbanc('status');
-    const bareNode = () => stage.run(process.execPath, '-e', '0');
+    const open = async () => {
+      const session = stage.openEnbanc('run', 'Be measured', '--yes', '--pause-on', 'gate');
+      const [first, live] = await Promise.all([session.sees('enbanc · tribunal'), session.sees('q leave')]);
+      await session.sees('paused at the gate');
+      stage.enbanc('stop');
+      await session.close();
+      await stage.untilNoHost();
+      stage.run('git', 'clean', '--force', '--quiet');
+      return { firstFrameMs: first - session.startedAt, liveMs: live - session.startedAt };
+    };
+    for (let count = 0; count < earlierStarts; count++) await open();
+    return { ...(await open()), nodeMs: mediansInTurns(() => bareNode(stage))[0] };
+  }, install);
+}
+
+export function status() {
+  return onStage(async (stage) => {
+    stage.commitProject();
+    const inTurns = () =>
+      mediansInTurns(
+        () => stage.enbanc('status'),
+        () => bareNode(stage),
+      );
     const session = stage.openEnbanc('run', 'Be measured', '--yes', '--pause-on', 'gate');
-    const firstFrameMs = (await session.sees('q leave')) - session.startedAt;
     await session.sees('paused at the gate');
-    const [statusMs, nodeMs] = mediansInTurns(status, bareNode);
+    const [liveMs, nodeMs] = inTurns();
     stage.enbanc('override', 'pass', '--reason', 'To be measured');
     await session.sees('overridden');
-    const [passedMs] = mediansInTurns(status);
+    const [passedMs, laterNodeMs] = inTurns();
     await session.close();
-    return { firstFrameMs, statusMs, passedMs, nodeMs };
+    return { liveMs, nodeMs, passedMs, laterNodeMs };
+  });
+}
+
+/** Of a run with an author, two judges and the judge of their verdicts. */
+export function gitProcesses() {
+  return onStage((stage) => {
+    stage.commitProject();
+    const git = stage.run('sh', '-c', 'command -v git').trim();
+    const count = join(stage.folder, 'count');
+    stage.write('bin/git', `#!/bin/sh\nprintf . >>'${count}'\nexec '${git}' "$@"\n`);
+    chmodSync(join(stage.folder, 'bin/git'), 0o755);
+    stage.enbanc('run', 'Be measured', '--max-iterations', '1');
+    const processes = readFileSync(count).length;
+    if (eventsOf(stage).filter(({ type }) => type === 'turn.finished').length !== 4)
+      throw new Error('The run did not have four turns.');
+    return { processes };
   });
 }
 
@@ -41,19 +79,22 @@ export function iteration(files) {
 
 /** The whole command, for a change to 50 files: the project's first review, and one after a further change. */
 export function review(files) {
-  return onStage((stage) => {
+  return onStage(async (stage) => {
     writeSources(stage, files, 'value');
     stage.commitProject();
     // As in a clone.
     stage.run('git', 'repack', '-a', '-d', '--quiet');
-    const reviewOf = (name) => {
+    const reviewOf = async (name) => {
       writeSources(stage, 50, name);
       const ms = timed(() => stage.enbanc('review', '--check', 'true'));
       if (stage.status().outcome !== 'rejected') throw new Error('The review did not come to its end.');
+      // The copies are removed after the command has ended, which is not to slow the next one.
+      const copies = join(stage.status().records, '../../copies');
+      while (existsSync(copies) && readdirSync(copies).length > 0) await sleep(100);
       return ms;
     };
     const [gitStatusMs] = mediansInTurns(() => stage.run('git', 'status'));
-    return { gitStatusMs, firstMs: reviewOf('first'), laterMs: reviewOf('later') };
+    return { gitStatusMs, firstMs: await reviewOf('first'), laterMs: await reviewOf('later') };
   });
 }
 
@@ -94,6 +135,10 @@ export function resume(iterations) {
     await session.close();
     return { resumeMs, peakMb };
   });
+}
+
+function bareNode(stage) {
+  stage.run(process.execPath, '-e', '0');
 }
 
 function writeSources(stage, count, name) {

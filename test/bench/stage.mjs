@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -15,11 +15,12 @@ meta) echo '{"verdict_quality":"sound","bias_detected":false}' ;;
 esac >"$ENBANC_RESULT_FILE"`;
 
 /** Gives `work` a folder with a repository in it, and an environment that holds nothing of the user's. */
-export async function onStage(work) {
+export async function onStage(work, { isInstallWritable = true } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'enbanc-bench-'));
   const cwd = join(folder, 'project');
+  const program = isInstallWritable ? ENBANC : unwritableInstall(folder);
   const env = {
-    PATH: process.env.PATH,
+    PATH: `${folder}/bin:${process.env.PATH}`,
     HOME: folder,
     LANG: 'C.UTF-8',
     COLORTERM: 'truecolor',
@@ -36,10 +37,14 @@ export async function onStage(work) {
     run,
     write,
     enbanc: (...args) =>
-      spawnSync(process.execPath, [ENBANC, ...args], { cwd, env, encoding: 'utf8', maxBuffer: 2 ** 30 }),
+      spawnSync(process.execPath, [program, ...args], { cwd, env, encoding: 'utf8', maxBuffer: 2 ** 30 }),
     status: () => JSON.parse(stage.enbanc('status', '--json').stdout),
+    /** A host tidies up before it leaves. */
+    async untilNoHost() {
+      while (JSON.parse(stage.enbanc('list', '--all', '--json').stdout).some(({ pid }) => pid)) await sleep(50);
+    },
     open: (program, ...args) => openSession(program, args, { cwd, env }),
-    openEnbanc: (...args) => stage.open(process.execPath, ENBANC, ...args),
+    openEnbanc: (...args) => stage.open(process.execPath, program, ...args),
     /** `judges` has a shell script for each judge that is not to be a quick one. */
     commitProject({ judges = [] } = {}) {
       write('quick.sh', QUICK_AGENT);
@@ -75,10 +80,18 @@ export async function onStage(work) {
   try {
     return await work(stage);
   } finally {
-    // A host tidies up before it leaves.
-    while (JSON.parse(stage.enbanc('list', '--all', '--json').stdout).some(({ pid }) => pid)) await sleep(50);
+    await stage.untilNoHost();
     rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
   }
+}
+
+/** A file in the place of the cache's folder stops root as well. */
+function unwritableInstall(folder) {
+  const install = join(folder, 'install');
+  for (const name of ['enbanc.cjs', 'program.js']) cpSync(join(dirname(ENBANC), name), join(install, name));
+  symlinkSync(resolve('node_modules'), join(install, 'node_modules'));
+  writeFileSync(join(install, '.cache'), '');
+  return join(install, 'enbanc.cjs');
 }
 
 export function removeCodeCache() {

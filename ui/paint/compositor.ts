@@ -95,6 +95,7 @@ export class Compositor {
   /** A key has come, so its echo, or what it does to the chrome, is not to wait for the next frame. */
   hurry(): void {
     this.#isKeyUnanswered = true;
+    this.#pacer.noteKey();
     const isTyping = [...this.#panes].some(({ hasCursor }) => hasCursor);
     if (!isTyping) this.#pacer.hurry();
   }
