@@ -15,7 +15,9 @@ const FILLERS = new Set(
   'a an and are as at be by for in is it not of on that the this to when with'.split(' '),
 );
 const USABLE_ID = /^\w[\w.-]{0,39}$/;
-const WORDS = new Intl.Segmenter('und', { granularity: 'word' });
+
+/** Made when first needed, since that takes a tenth of a start. */
+let segmenter: Intl.Segmenter | undefined;
 
 export interface KnownFindings {
   /** Each as it was last raised, by id. */
@@ -102,7 +104,12 @@ function wordsOf({ text, line }: Finding): Set<string> {
     .toLowerCase()
     .replaceAll(/(\blines? |:)\d+(-\d+)?/g, ' ');
   const parts = (withoutLines.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).flatMap((run) =>
-    /^\p{ASCII}+$/u.test(run) ? run : [...WORDS.segment(run)].map(({ segment }) => segment),
+    /^\p{ASCII}+$/u.test(run) ? run : segmentsOf(run),
   );
   return new Set(parts.filter((word) => word !== String(line) && !FILLERS.has(word)));
+}
+
+function segmentsOf(text: string): string[] {
+  segmenter ??= new Intl.Segmenter('und', { granularity: 'word' });
+  return [...segmenter.segment(text)].map(({ segment }) => segment);
 }
