@@ -18,7 +18,8 @@ export function parseInput<Schema extends z.ZodType>(
   path: string[] = [],
 ): z.output<Schema> {
   const spelt = respell(schema, value);
-  const parsed = schema.safeParse(spelt.value, { error: explain });
+  // Compiling a schema takes longer than reading one input without.
+  const parsed = schema.safeParse(spelt.value, { error: explain, jitless: true });
   if (parsed.success && spelt.clashes.length === 0) return parsed.data;
   const problems = spelt.clashes.length > 0 ? spelt.clashes : (parsed.error?.issues ?? []);
   const lines = problems.slice(0, MOST_PROBLEMS).map((problem) => describe(problem, where, path));

@@ -186,11 +186,10 @@ function flaggedOptions(
   { name, protocol }: FoundProtocol,
   { request, finder }: SetupInput,
 ): { flagged: Record<string, unknown>; warnings: string[] } {
-  const own = flagsOf(protocol.options);
   const flagged: Record<string, unknown> = {};
   const warnings: string[] = [];
   for (const [written, value] of Object.entries(request.flags ?? {})) {
-    const flag = own.find((each) => each.name === written);
+    const flag = flagsOf(protocol.options).find((each) => each.name === written);
     if (flag) flagged[flag.key] = value;
     else if (flagsOf(finder.builtIns[0]?.options).some((each) => each.name === written)) {
       warnings.push(`--${written} has no effect in ${name}.`);

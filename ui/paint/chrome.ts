@@ -16,7 +16,6 @@ export interface TextBlock {
   caret?: { x: number; y: number };
 }
 
-const EMOJI = /\p{RGI_Emoji}/gv;
 const CONTROL_BUT_NO_STYLE = new RegExp(`(?!${'\x1b'}\\[[\\d;]*m)\\p{Cc}`, 'gu');
 const SAVE_CURSOR = '\x1b7';
 const RESTORE_CURSOR = '\x1b8';
@@ -107,5 +106,6 @@ function forEmulator(line: string): string {
   if (isNarrow(spelt)) return spelt;
   // Our lines give every emoji two columns, and the emulator does not always agree.
   const placed = (emoji: string): string => `${SAVE_CURSOR}${emoji}${RESTORE_CURSOR}${TWO_RIGHT}`;
-  return spelt.replaceAll(CONTROL_BUT_NO_STYLE, '').replaceAll(EMOJI, placed);
+  // This pattern takes 10 ms to make, so it is no constant of the module.
+  return spelt.replaceAll(CONTROL_BUT_NO_STYLE, '').replaceAll(/\p{RGI_Emoji}/gv, placed);
 }
