@@ -20,7 +20,10 @@ await build({
   outfile: `${outdir}/enbanc.cjs`,
   // Node starts a CommonJS file sooner than a module.
   format: 'cjs',
-  define: { PART_PLACES: JSON.stringify(places), PROGRAM_DIGEST: JSON.stringify(createHash('sha256').update(source).digest('hex').slice(0, 16)) },
+  define: {
+    PART_PLACES: JSON.stringify(places),
+    PROGRAM_DIGEST: JSON.stringify(createHash('sha256').update(source).digest('hex').slice(0, 16)),
+  },
 });
 chmodSync(`${outdir}/enbanc.cjs`, 0o755);
 writeFileSync(`${outdir}/program.js`, source);

@@ -76,7 +76,8 @@ function writeCacheLater(): void {
 /** The parts that only earlier starts needed stay in it. */
 function writeCache(): void {
   if (isCacheBehind) {
-    const compiled = ([name, { script }]: [string, { script: Script }]) => [name, script.createCachedData()] as const;
+    const compiled = ([name, { script }]: [string, { script: Script }]) =>
+      [name, script.createCachedData()] as const;
     cache.write(() => new Map([...unusedCode, ...[...loaded].map(compiled)]));
   }
   unusedCode.clear();

@@ -47,7 +47,12 @@ const BENCHMARKS = {
     );
     const node = ({ nodeMs }) => ['node -e 0', nodeMs];
     compare('start to first frame, ms', usual.firstFrameMs, node(usual), 8);
-    compare('the same in an install that cannot be written to, ms', unwritable.firstFrameMs, node(unwritable), 12);
+    compare(
+      'the same in an install that cannot be written to, ms',
+      unwritable.firstFrameMs,
+      node(unwritable),
+      12,
+    );
     compare('the same at the very first start, with no code cache, ms', first.firstFrameMs, node(first));
     compare('start to the first frame that the host paints, ms', usual.liveMs, node(usual));
   },

@@ -41,7 +41,8 @@ export async function onStage(work, { isInstallWritable = true } = {}) {
     status: () => JSON.parse(stage.enbanc('status', '--json').stdout),
     /** A host tidies up before it leaves. */
     async untilNoHost() {
-      while (JSON.parse(stage.enbanc('list', '--all', '--json').stdout).some(({ pid }) => pid)) await sleep(50);
+      while (JSON.parse(stage.enbanc('list', '--all', '--json').stdout).some(({ pid }) => pid))
+        await sleep(50);
     },
     open: (program, ...args) => openSession(program, args, { cwd, env }),
     openEnbanc: (...args) => stage.open(process.execPath, program, ...args),
