@@ -80,6 +80,7 @@ async function fill(folder: string, { checkout, commit, wishes }: WorktreeOption
       kept: ['.git'],
       async attachGit() {
         await attachSubmodules(site, source, layout);
+        await site.statCache.startIndex(await new Git(folder).path('index'));
         await fillIndex(new Git(folder), { head: commit, skipped: source.top.skipped });
         await trackAsInCheckout(new Git(checkout.root), new Git(folder), layout.files);
       },
