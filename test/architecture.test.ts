@@ -49,7 +49,11 @@ const ALLOWED = {
 };
 const PROTOCOLS = readdirSync('protocols');
 /** A review has Tribunal's judges, with their prompts and their rubric. */
-const BUILT_ON = { 'protocols/review': ['protocols/tribunal'] };
+const BUILT_ON = {
+  'protocols/review': ['protocols/tribunal'],
+  'protocols/best-of': ['protocols/tribunal'],
+  'protocols/queue': ['protocols/tribunal/demo'],
+};
 
 function sourcesIn(folder) {
   return readdirSync(folder, { recursive: true })

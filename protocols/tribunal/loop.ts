@@ -14,15 +14,25 @@ interface Work {
   actorOutput: string;
 }
 
+/** For a protocol that comes to Tribunal's loop with work in the files. */
+interface Opening {
+  /** The seat that mends it. */
+  actor?: string;
+  /** Puts it there, in place of the actor's first turn, and returns what its author said of it. */
+  firstWork?(round: Round): Promise<string>;
+}
+
 /** Actor, jury, meta-judge, gate; and back to the actor with feedback until the gate passes. */
-export async function play(run: Run): Promise<Ending> {
+export async function play(run: Run, { actor = 'actor', firstWork }: Opening = {}): Promise<Ending> {
   const { task, checks } = run;
   const settings = settingsSchema.parse(run.settings);
   let previous: JudgedRound | null = null;
 
   for await (const round of run.rounds()) {
     const brief = actorBrief({ task, settings, checks, iteration: round.number, previous });
-    const actorOutput = await round.turn('actor', () => brief);
+    const actorOutput: string = await (firstWork && !previous
+      ? firstWork(round)
+      : round.turn(actor, () => brief));
     const candidate = await round.candidate();
     const work = { task, settings, candidate, actorOutput };
 

@@ -5,7 +5,7 @@ export * as z from 'zod';
 export { UsageError } from '../base/errors.ts';
 export type { Board, Mark } from '../engine/board.ts';
 export type { CheckResult, CheckStanding } from '../engine/evidence-vocabulary.ts';
-export type { Change } from '../engine/plan.ts';
+export type { Change, PlannedTask } from '../engine/plan.ts';
 export type {
   Answer,
   AskOptions,
@@ -20,10 +20,14 @@ export type {
   Fork,
   ForkOptions,
   Gate,
+  Merged,
+  Proposal,
   Review,
   Round,
   Run,
   SeatOptions,
+  Task,
+  TaskOptions,
 } from '../engine/run.ts';
 export {
   Complaint,

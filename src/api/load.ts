@@ -55,6 +55,8 @@ const definitionSchema = z.strictObject({
   criteria: declared,
   scale: declared,
   board: declared,
+  chosenBy: declared,
+  forwardsFlags: declared,
   unstable: declared,
 } satisfies Record<keyof Protocol, z.ZodType>);
 

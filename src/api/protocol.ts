@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { CommandResult } from '../engine/controls/command.ts';
 import type { Event } from '../engine/journal/events.ts';
-import type { Jury } from '../engine/plan.ts';
+import type { Jury, PlannedTask } from '../engine/plan.ts';
 import type { Ending, Run } from '../engine/run.ts';
 import type { Service, ServiceHost } from '../engine/service.ts';
 import type { RunState } from '../engine/state/state.ts';
@@ -39,6 +39,10 @@ export interface Protocol<
   reviews?: boolean;
   /** It has no table in the config, and reads that of the protocol of this name. */
   configuredAs?: string;
+  /** `enbanc run` with this flag of its own, and no `--protocol`, means this protocol. Only for a built-in. */
+  chosenBy?: string;
+  /** `--max-iterations`, and the flags that it does not declare, are for the protocols that it calls. */
+  forwardsFlags?: boolean;
   /** It can find its task elsewhere, so `prepare` may be given an empty one. */
   findsOwnTask?: boolean;
   /** Reads the project before the launch screen, and must change nothing. It may refuse the run with a `UsageError`. */
@@ -71,6 +75,8 @@ export interface RoleSpec {
   inCheckout?: boolean;
   /** Who plays it where no flag or config says, as `[roles.NAME]` would put it. */
   cast?: { agent?: string; model?: string; fallback?: string[] };
+  /** Who plays it whatever the config says, each as `AGENT[:MODEL]`. The seat has all but the first as its `alternates`. */
+  players?: string[];
 }
 
 /** What `prepare` knows of the project and the command line. */
@@ -134,6 +140,12 @@ export interface Setup<Settings = unknown> extends Declarations {
   roles?: Record<string, RoleSpec>;
   /** The cap on rounds, in place of `--max-iterations`. Null where the protocol keeps caps of its own. */
   maxRounds?: number | null;
+  /** Makes it a run of many tasks, for `run.tasks`. It gets a branch and a worktree, and each task panes of its own. */
+  tasks?: PlannedTask[];
+  /** How many of those may be at work at once. By default, one. */
+  parallel?: number;
+  /** The file that lists them, from the root, for `tick`. */
+  taskList?: string;
   /** The `base` of an earlier run whose unfinished work this one takes over, so that reviewers see both runs' changes. */
   base?: Base | null;
   /** Those of an earlier run, by role. */

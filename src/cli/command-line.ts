@@ -7,6 +7,7 @@ import {
   count,
   factor,
   oneOf,
+  repeated,
   withCalibrateFlags,
   withResumeFlags,
   withRunFlags,
@@ -47,7 +48,7 @@ export async function commandLine(args: string[]): Promise<Command> {
 
 /** Protocols add verbs, and flags to the commands that start a run. Only `--help` and an unknown flag ask for those. */
 function mayNeedProtocols(command: Command, args: string[]): boolean {
-  if (!['run', 'review', 'demo'].includes(command.name())) return command.name() === 'protocol';
+  if (!['run', 'review', 'queue', 'demo'].includes(command.name())) return command.name() === 'protocol';
   const known = command.options.flatMap(({ long, short }) => [long, short]);
   return args.some((argument) => argument.startsWith('-') && !known.includes(argument));
 }
@@ -71,6 +72,20 @@ function addRuns(program: Command): void {
       new Option('--post', 'with --pr: leave the findings there as a review').conflicts(['detach', 'fix']),
     )
     .action(lazy(async () => (await import('./commands/review.ts')).review));
+  withRunFlags(
+    program
+      .command('queue [file]')
+      .description('run each open task of a Markdown checklist, on a new branch'),
+  )
+    .option('--issues <label>', 'in place of a file: the open GitHub issues with this label')
+    .option('--list', 'show the tasks as they were read, and start nothing')
+    .option('--only <id>', 'run just this task; may be repeated', repeated)
+    .option(
+      '--merge <branch>',
+      'merge the tasks that another queue has passed there; may be repeated',
+      repeated,
+    )
+    .action(lazy(async () => (await import('./commands/queue.ts')).queue));
   withResumeFlags(program.command('amend <text>').description('go on from a finished run, with more to do'))
     .option('--run <run>', RUN_HELP)
     .addOption(new Option('-y, --yes').hideHelp())
@@ -158,11 +173,14 @@ function addControls(program: Command): void {
     .addArgument(oneOf(['decide', 'second-opinion', 'reassign'], new Argument('<how>')))
     .option('--role <role>', 'the role to reassign, or the judge whose method the second opinion follows')
     .option('--agent <agent>', '[ROLE=]AGENT[:MODEL]');
-  control('note <text>', 'add to the task, or guide one role').option(
-    '--role <role>',
-    'for this role’s next brief alone',
+  control('note <text>', 'add to the task, or guide one role')
+    .option('--role <role>', 'for this role’s next brief alone')
+    .option('--task <id>', 'in a queue: for this task alone');
+  control('comment <file:line> <text>', 'add a blocking finding of your own').option(
+    '--task <id>',
+    'in a queue: the task whose work is meant',
   );
-  control('comment <file:line> <text>', 'add a blocking finding of your own');
+  control('pick <candidate>', 'go on with another of the authors’ tries');
   control('retry <role>', 'end a role’s turn and start it again');
   control('waive <id>', 'stop a finding from blocking')
     .requiredOption('--reason <text>', 'why; the judges are told')

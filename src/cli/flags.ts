@@ -110,6 +110,10 @@ export function capsFrom({ maxIterations, budget, timeLimit }: ResumeFlags): Par
   return { maxIterations, budgetUsd: budget, totalMs: timeLimit };
 }
 
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 function parsePositive(text: string): number | null {
   return Number.isFinite(Number(text)) && Number(text) > 0 ? Number(text) : null;
 }

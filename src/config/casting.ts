@@ -16,6 +16,8 @@ export interface Casting {
   flags: Record<string, string>;
   /** From the launch screen, which beats the flags. It can also take away a role that one of them names. */
   players?: Record<string, Player>;
+  /** The protocol's own lists of `AGENT[:MODEL]`, by role, which beat the flags too. */
+  fixed?: Record<string, string[] | undefined>;
   /** Tables of roles, the stronger first. */
   tables: RoleTables[];
   /** The protocol's own, below all tables. */
@@ -90,7 +92,7 @@ type Layer = Omit<RoleTable, 'agent'> & { agent?: string; alternates?: Player[] 
 
 function cast(
   { role, like }: Part,
-  { flags, players = {}, tables, defaults = {} }: Casting,
+  { flags, players = {}, fixed = {}, tables, defaults = {} }: Casting,
   usual: string | undefined,
 ): Omit<Seat, keyof Part> {
   const names = tableNamesFor(role);
@@ -104,6 +106,7 @@ function cast(
   const chosen = Object.hasOwn(players, role) ? players[role] : players.default;
   const layers: Layer[] = [
     ...(chosen ? [{ agent: chosen.agent }] : []),
+    ...(fixed[role] ? [asLayer({ agent: fixed[role] })] : []),
     ...flagged,
     ...configured.map(asLayer),
   ];

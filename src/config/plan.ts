@@ -21,13 +21,15 @@ export function makePlan(setup: Prepared, { request, files, repository, installe
   } = request.caps;
   const tables = [setup.table, ...Object.keys(setup.called)].flatMap((name) => roleTables(files, name));
   const places = { root: repository.root, home };
-  const parts = partsOf(setup.roles);
+  // Each task has panes of its own.
+  const parts = partsOf(setup.roles).map((part) => (setup.tasks ? { ...part, pooled: true } : part));
   const defaults = Object.fromEntries(
     Object.entries(setup.roles).map(([role, spec]) => [role, spec.cast ?? {}]),
   );
   const cast = castSeats(parts, {
     flags: request.agents,
     players: request.players,
+    fixed: Object.fromEntries(Object.entries(setup.roles).map(([role, { players }]) => [role, players])),
     tables,
     defaults,
     installed,
@@ -63,6 +65,9 @@ export function makePlan(setup: Prepared, { request, files, repository, installe
     seatsExternals: unstable.seatsExternals ?? false,
     recordPaths: setup.files ?? [],
     base: setup.base ?? null,
+    tasks: setup.tasks,
+    parallel: setup.parallel,
+    taskList: setup.taskList,
     conversations: setup.conversations ?? {},
     checks: request.checks.length > 0 ? request.checks : (settings.checks ?? []),
     checksFolder: request.checks.length > 0 ? repository.subfolder : '',

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { parseDuration } from '../base/quantities.ts';
+import { MOST_TASKS, type PlannedTask, plannedTaskSchema } from '../engine/plan.ts';
 
 const filled = z.string().trim().min(1, 'is empty. Fill it in, or remove it.');
 
@@ -113,6 +114,7 @@ const roleSpecSchema = z.strictObject({
   kind: filled.optional(),
   pooled: z.boolean().optional(),
   inCheckout: z.boolean().optional(),
+  players: z.array(z.string()).min(1).optional(),
   cast: z.object(roleSchema.shape).optional(),
 });
 
@@ -133,5 +135,27 @@ export const declaredSchema = z.object({
   files: z.array(filled).optional(),
   sharedFiles: z.array(filled).optional(),
   maxRounds: z.int().min(1).nullish(),
+  tasks: z.array(plannedTaskSchema).superRefine(checkTasks).optional(),
+  parallel: z.int().min(1).optional(),
   warnings: z.array(z.string()).optional(),
 });
+
+/** A task that waited for an unknown one, or in a circle, would never begin. */
+function checkTasks(tasks: PlannedTask[], context: z.RefinementCtx): void {
+  const fault = faultOfTasks(tasks);
+  if (fault) context.addIssue(fault);
+}
+
+function faultOfTasks(tasks: PlannedTask[]): string | null {
+  const waitsFor = new Map(tasks.map(({ id, needs = [], after = [] }) => [id, [...needs, ...after]]));
+  if (tasks.length > MOST_TASKS)
+    return `a run takes up to ${MOST_TASKS} tasks. Split them into several lists.`;
+  if (waitsFor.size < tasks.length) return 'two tasks have the same id.';
+  const canBegin = new Set<string>();
+  for (let before = -1; canBegin.size > before; ) {
+    before = canBegin.size;
+    for (const [id, others] of waitsFor) if (others.every((other) => canBegin.has(other))) canBegin.add(id);
+  }
+  const stuck = tasks.find(({ id }) => !canBegin.has(id));
+  return stuck ? `task ${stuck.id} waits for an unknown task, or for tasks that wait for each other.` : null;
+}

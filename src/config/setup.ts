@@ -51,9 +51,21 @@ export interface Prepared extends Setup {
 /** Reads a protocol's options, and asks it and the protocols that it calls what the run should be. */
 export async function prepareProtocol(name: string | undefined, input: SetupInput): Promise<Prepared> {
   const own = input.finder.find(name);
-  requireKnownRoleKeys(input, [own, ...(own.protocol.calls ?? []).map(input.finder.find)]);
-  let prepared = await prepareOne(own, input);
-  const asCalled = { ...input, request: { ...input.request, caps: {}, flags: {}, fromVerb: undefined } };
+  const { request } = input;
+  const { forwardsFlags, options } = own.protocol;
+  const isOwn = ([flag]: [string, unknown]): boolean =>
+    !forwardsFlags || flagsOf(options).some((each) => each.name === flag);
+  const flags = Object.entries(request.flags ?? {});
+  let prepared = await prepareOne(own, {
+    ...input,
+    request: { ...request, flags: Object.fromEntries(flags.filter(isOwn)) },
+  });
+  const forwarded = {
+    caps: forwardsFlags ? request.caps : {},
+    flags: Object.fromEntries(flags.filter((flag) => !isOwn(flag))),
+  };
+  const asCalled = { ...input, request: { ...request, ...forwarded, fromVerb: undefined } };
+  requireKnownRoleKeys(input, [own, ...(prepared.calls ?? []).map(input.finder.find)]);
   const waiting = [...(prepared.calls ?? [])];
   for (const calledName of waiting) {
     const found = input.finder.find(calledName);
@@ -66,7 +78,11 @@ export async function prepareProtocol(name: string | undefined, input: SetupInpu
       throw new UsageError(`${own.name} cannot call ${found.name}, which needs a run of its own.`);
     }
     const callee = await prepareOne(found, asCalled);
-    prepared = withCallee(prepared, calledName, callee);
+    if (prepared.tasks) requireFitForTasks(found, callee);
+    prepared = withCallee(prepared, calledName, {
+      ...callee,
+      maxRounds: callee.maxRounds ?? forwarded.caps.maxIterations,
+    });
     waiting.push(...(callee.calls ?? []));
   }
   if (Object.keys(prepared.roles).length === 0) {
@@ -94,6 +110,23 @@ export function readOptions(
     options: parseInput(schema, { ...Object.fromEntries(kept), ...flagged }, configSource, [name]),
     configSource,
   };
+}
+
+function requireFitForTasks(
+  { name, protocol }: FoundProtocol,
+  { commits, files = [], roles, tasks }: Prepared,
+): void {
+  const reasons: [boolean, string][] = [
+    [Boolean(commits || tasks), 'makes commits of its own'],
+    [protocol.reviews === true, 'reviews a change that exists'],
+    [files.length > 0, 'keeps its records in the checkout'],
+    [Object.values(roles).some(({ pooled }) => pooled), 'opens worktrees of its own'],
+  ];
+  const [, reason] = reasons.find(([holds]) => holds) ?? [];
+  if (reason)
+    throw new UsageError(
+      `${name} ${reason}, so it cannot work on one of many tasks. Choose another protocol.`,
+    );
 }
 
 function tableOf({ name, protocol }: FoundProtocol): string {

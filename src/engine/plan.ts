@@ -105,6 +105,24 @@ export const pullRequestSchema = z.object({
 });
 export type PullRequest = z.infer<typeof pullRequestSchema>;
 
+export const MOST_TASKS = 1000;
+
+/** One task in a run of many. */
+export const plannedTaskSchema = z.object({
+  id: z.string().regex(/^\w[\w.-]{0,39}$/),
+  /** One line. */
+  text: z.string(),
+  /** The tasks that must pass before it begins. If one fails, it is skipped. */
+  needs: z.array(z.string()).optional(),
+  /** The tasks that go before it, whatever becomes of them. */
+  after: z.array(z.string()).optional(),
+  /** Why it is skipped in any case. */
+  skip: z.string().optional(),
+  /** A commit in which another run has passed it. */
+  passedIn: z.string().optional(),
+});
+export type PlannedTask = z.infer<typeof plannedTaskSchema>;
+
 /**
  * All that a run was asked to do, frozen into its first event. Config is never read again, so an
  * agent that edits it changes nothing in its own run.
@@ -168,6 +186,11 @@ export const planSchema = z.object({
   pullRequest: pullRequestSchema.optional(),
   /** The last review of a change of that name. */
   earlier: earlierReviewSchema.optional(),
+  /** In a run of many tasks: those, in order, and how many may be at work at once. */
+  tasks: z.array(plannedTaskSchema).optional(),
+  parallel: z.number().int().positive().optional(),
+  /** The file that lists them, from the root, where the run ticks them off. */
+  taskList: z.string().optional(),
   /** Carried on from an earlier run, by role. */
   conversations: z.record(z.string(), conversationSchema),
   checks: z.array(z.string()),

@@ -21,6 +21,7 @@ import type {
   Seat,
   SideWorktree,
   Snapshot,
+  Submission,
   TurnFacts,
   Undelivered,
 } from './vocabulary.ts';
@@ -45,6 +46,8 @@ export interface Ports {
 export interface ProofRequest {
   proof: OfferedProof;
   tree: string;
+  /** The fork whose work that is. */
+  worktree?: SideWorktree;
   /** How it went when it was offered, and the file that its finding cites. Null where it is being offered now. */
   first: (Pick<ProofResult, 'ran'> & { tree?: string; file?: string }) | null;
 }
@@ -91,7 +94,36 @@ export type RecordFiles = Record<string, string | null>;
 /** A snapshot of the files that a restore replaced, and the paths at which it did. */
 export type Replaced = Snapshot & { paths: string[] };
 
-export interface WorkspacePort {
+/** A folder in which authors work: the checkout, or a fork's worktree. */
+export interface FolderPort {
+  snapshot(label: string): Promise<Snapshot>;
+  currentTree(): Promise<string>;
+  restore(target: Snapshot): Promise<Replaced>;
+  runChecks(signal: AbortSignal): Promise<CheckResult[]>;
+  /** Whether a candidate's checks were earned. `tampering` is what a person must see in any case. */
+  evidence(
+    request: EvidenceRequest,
+    signal: AbortSignal,
+  ): Promise<{ evidence: Evidence; tampering: Tampering[] }>;
+  /** Looks for work that no commit would hold. `checks` are green, and are run again without any such work. */
+  undelivered(
+    candidate: Pick<Candidate, 'tree' | 'files' | 'position'>,
+    checks: string[],
+    signal: AbortSignal,
+  ): Promise<{ undelivered: Undelivered[]; warnings: string[] }>;
+}
+
+/** What the markers of a conflict call its two sides. */
+export const CONFLICT_SIDES = { ours: 'the branch', theirs: 'your work' };
+
+/** A file that the run keeps up itself, and the function that gives any version of it the form that it should have. */
+export interface KeptFile {
+  path: string;
+  rewrite(text: string): string;
+}
+
+export interface WorkspacePort extends FolderPort {
+  inFork(worktree: SideWorktree): FolderPort;
   /** The run's private folder. */
   records: string;
   worktrees: WorktreesPort;
@@ -100,7 +132,6 @@ export interface WorkspacePort {
   takeBase(inherited: Base | null): Promise<Base | null>;
   /** Snapshots the ends of the plan's change, and the files that the last review of it judged, where those still exist. */
   takeChange(): Promise<{ base: Snapshot; head: Snapshot | null; earlierTree: string | null }>;
-  snapshot(label: string): Promise<Snapshot>;
   /** The snapshot of that name, or else the files of that commit. */
   snapshotOf(commit: string): Promise<Snapshot>;
   /** The run's base with the commits that have come from upstream since. Null when none have. */
@@ -108,29 +139,16 @@ export interface WorkspacePort {
   /** The paths that differ from HEAD, less the protocol's own. */
   uncommitted(): Promise<string[]>;
   position(): Promise<GitPosition>;
-  currentTree(): Promise<string>;
   changes(fromTree: string, toTree: string): Promise<ChangedFile[]>;
   diff(fromTree: string, toTree: string): Promise<string>;
   tampering(baseTree: string, candidateTree: string): Promise<Tampering[]>;
-  /** Whether a candidate's checks were earned. `tampering` is what a person must see in any case. */
-  evidence(
-    request: EvidenceRequest,
-    signal: AbortSignal,
-  ): Promise<{ evidence: Evidence; tampering: Tampering[] }>;
   /** Null when the tree has no such file. */
   readFile(tree: string, path: string): Promise<string | null>;
   /** Those of the paths that are plain files in the tree. */
   readFiles(tree: string, paths: string[]): Promise<Map<string, string>>;
   lineCount(tree: string, path: string): Promise<number | null>;
-  restore(target: Snapshot): Promise<Replaced>;
   /** What the operator wrote and the files now lack, by the snapshot that still has it. */
   lostWork(tree: string): Promise<{ snapshot: Snapshot; paths: string[] }[]>;
-  /** Looks for work that no commit would hold. `checks` are green, and are run again without any such work. */
-  undelivered(
-    candidate: Pick<Candidate, 'tree' | 'files' | 'position'>,
-    checks: string[],
-    signal: AbortSignal,
-  ): Promise<{ undelivered: Undelivered[]; warnings: string[] }>;
   /** Commits the files of a run that has a branch of its own. Doing it twice is harmless. */
   deliver(
     outcome: Outcome,
@@ -139,7 +157,8 @@ export interface WorkspacePort {
   /** Returns the paths at which there was no file before. */
   writeRecords(files: RecordFiles): Promise<string[]>;
 
-  runChecks(signal: AbortSignal, worktree?: SideWorktree): Promise<CheckResult[]>;
+  /** Runs the checks on one piece of work with the tests of another. Null where that other changes no test. */
+  crossCheck(tested: Submission, tests: Submission, signal: AbortSignal): Promise<CheckResult[] | null>;
   /** Runs the checks on a tree in a copy, so that nothing of the user's is written. */
   checkInCopy(tree: string, signal: AbortSignal): Promise<CheckResult[]>;
   /** Runs the checks in a copy, and in the checkout those that are red there. `lacks`: what the copy did not get. */
@@ -148,7 +167,11 @@ export interface WorkspacePort {
   /** Starts on the reviewers' copies in the background, so that they are ready when the author is. */
   warmCopies(): void;
   /** Sets the seat's copy to the candidate. Returns the folder to work in, and the ignored paths that it lacks. */
-  prepareCopy(seat: Seat, candidate: Snapshot, base: Snapshot): Promise<{ folder: string; lacks: string[] }>;
+  prepareCopy(
+    seat: Seat,
+    candidate: Snapshot & Pick<Submission, 'worktree'>,
+    base: Snapshot,
+  ): Promise<{ folder: string; lacks: string[] }>;
   removeCopy(role: string): Promise<void>;
   /** The candidate's files that differ in the seat's copy. */
   alterations(seat: Seat, candidate: Snapshot): Promise<string[]>;
@@ -159,7 +182,19 @@ export interface WorktreesPort {
   open(name: string, signal: AbortSignal): Promise<SideWorktree>;
   /** The paths that have changed since it was opened. */
   changed(worktree: SideWorktree): Promise<string[]>;
-  filesIn(worktree: SideWorktree): Pick<WorkspacePort, 'snapshot' | 'currentTree' | 'restore'>;
+  /** Rewrites a kept file. If it then says no more than at the worktree's start, it is put back as it was. */
+  rewrite(worktree: SideWorktree, file: KeptFile): Promise<void>;
+  /**
+   * Gives a worktree the checkout's files as its new start, and a change on top, less the paths in `leaveOut`.
+   * Conflicts are left in the files, between markers where both sides are text.
+   */
+  update(
+    worktree: SideWorktree,
+    change: { from: string; to: string; leaveOut: string[]; kept: KeptFile | null },
+    signal: AbortSignal,
+  ): Promise<{ worktree: SideWorktree; conflicts: string[] }>;
+  /** Has the checkout's dependencies follow the worktree's, where that has changed a manifest or a lockfile. */
+  shareDependencies(worktree: SideWorktree, paths: string[], signal: AbortSignal): Promise<void>;
   undelivered(worktree: SideWorktree): Promise<Undelivered[]>;
   collect(worktree: SideWorktree): Promise<string | null>;
   close(worktree: SideWorktree): Promise<string | null>;
@@ -196,4 +231,8 @@ export interface CommitsPort {
   rewind(point: Base): Promise<Replaced & { tip: string | null }>;
   /** Runs the checks on the files of HEAD, in a copy. */
   checkHead(signal: AbortSignal): Promise<CheckResult[]>;
+}
+
+export function folderOf(workspace: WorkspacePort, worktree: SideWorktree | null | undefined): FolderPort {
+  return worktree ? workspace.inFork(worktree) : workspace;
 }

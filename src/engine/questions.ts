@@ -24,7 +24,8 @@ export const questionSchema = z.object({
   choices: z.array(choiceSchema),
 });
 export type Question = z.infer<typeof questionSchema>;
-export type OpenQuestion = Question & { id: string };
+/** `task` is the one that waits for it, in a run of many. */
+export type OpenQuestion = Question & { id: string; task: string | null };
 
 export interface Answer {
   choice: string;

@@ -1,5 +1,5 @@
 import type { Board } from './board.ts';
-import type { CheckStanding } from './evidence-vocabulary.ts';
+import type { CheckResult, CheckStanding } from './evidence-vocabulary.ts';
 import type { Change } from './plan.ts';
 import type { Paths, Prompt, ReviewOptions, TurnOptions } from './turn/job.ts';
 import type { Verdict } from './turn/replies/verdict.ts';
@@ -53,6 +53,11 @@ export interface Run<Role extends string = string, Options = unknown, Settings =
   scope(name: string): Run<Role, Options, Settings>;
   /** Opens a worktree with the files as they are. Its roles get panes of their own, and nothing in it touches the checkout. */
   fork(name: string, how?: ForkOptions): Promise<Fork<Role, Options, Settings>>;
+  /**
+   * Does `work` for each of the setup's `tasks`, in a fork of its own, as those that it depends on have passed. A task
+   * passes by `merge`, and the run is accepted if all do. One that fails or waits holds up only its dependents.
+   */
+  tasks(work: (task: Task<Role, Options, Settings>) => Promise<unknown>, how?: TaskOptions): Promise<void>;
   /** Plays one of the protocols that the setup `calls`, on what has not passed a gate yet. Null if none of its work passed. */
   call(protocol: string, given?: { task?: string }): Promise<Gate | null>;
 
@@ -118,7 +123,7 @@ export interface Run<Role extends string = string, Options = unknown, Settings =
 
   /**
    * Lets a decision take effect. A red check fails it, and an open blocker, tampering or an undelivered note holds it
-   * for the operator. With `escalate`, the operator decides first. In a fork, whatever would hold a gate fails it.
+   * for the operator. With `escalate`, the operator decides first. In a fork that is no task's, whatever would hold a gate fails it.
    */
   gate<Id extends string = never>(
     candidate: Candidate,
@@ -132,6 +137,13 @@ export interface Run<Role extends string = string, Options = unknown, Settings =
   /** Reads or changes the world, once. Cut off midway, it runs again. Its result must be plain JSON. */
   step<Result>(name: string, work: (world: StepWorld) => Promise<Result> | Result): Promise<Result>;
 
+  /** Runs the checks on one fork's candidate with the tests of another's. Null where that other has changed no test. */
+  crossCheck(tested: Candidate, tests: Candidate): Promise<CheckResult[] | null>;
+  /**
+   * Settles which of some forks' candidates goes on, once in a run and at the end of a round of its own. The operator
+   * may pick another at any time: the checkout is then put back, and `play` goes on again from here.
+   */
+  pick(candidates: Candidate[], proposal: Proposal): Promise<Candidate>;
   /** Adds a fork's candidate to the checkout's files, where it still needs a gate. A conflict changes nothing. */
   adopt(candidate: Candidate): Promise<{ conflicts: string[] }>;
   /** Commits the files that passed a gate, through the user's hooks, or refuses. The setup must declare `commits`. */
@@ -167,6 +179,43 @@ export interface Fork<Role extends string = string, Options = unknown, Settings 
   readonly worktree: SideWorktree;
   /** Removes the worktree and its panes, as the end of the run does. Returns the snapshot that keeps its work, if it had any. */
   close(): Promise<string | null>;
+}
+
+/** One of many tasks, in a fork that began with the work of those that have passed. Its gates may ask the operator. */
+export interface Task<Role extends string = string, Options = unknown, Settings = unknown>
+  extends Run<Role, Options, Settings> {
+  /** As the setup listed it. */
+  readonly item: { id: string; text: string; passedIn: string | null };
+  /**
+   * Puts the work that passed the gate on top of the run's branch, runs the checks on that, and commits it. Otherwise the
+   * worktree is left with the merged files, for the author and a new gate. With no gate, the work is the item's `passedIn`.
+   */
+  merge(gate: Gate | null, message: string): Promise<Merged>;
+}
+
+/** What became of a merge. */
+export interface Merged {
+  /** It is on the branch, and the task has passed. */
+  passed: boolean;
+  /** The paths that both sides changed. Where both are text, the file has conflict markers. */
+  conflicts: string[];
+  /** The checks that fail on the merged files. */
+  red: Candidate['checks'];
+}
+
+/** How `tasks` keeps their list. */
+export interface TaskOptions {
+  /** Returns any version of the setup's `taskList` with just these tasks ticked. It undoes an author's ticks too. */
+  tick?(text: string, passed: string[]): string;
+}
+
+/** The candidate that a protocol's rules prefer. */
+export interface Proposal {
+  best: Candidate;
+  /** A sentence for the operator. */
+  why: string;
+  /** It was close, so a break on dissent stops here. */
+  dissent?: boolean;
 }
 
 /** How `fork` opens a worktree. */

@@ -33,6 +33,8 @@ export const seatSchema = z.object({
   like: z.string().optional(),
   /** A reviewer that works in the checkout, so no copy is made ready for it. */
   inCheckout: z.boolean().optional(),
+  /** The id of the task that it works on, in a run of many. */
+  task: z.string().optional(),
 });
 export type Seat = z.infer<typeof seatSchema>;
 
@@ -110,17 +112,7 @@ export const candidateSchema = baseSchema.extend({
 });
 export type Candidate = z.infer<typeof candidateSchema>;
 
-/** A commit that is reviewed on its own, while other work goes on. Its `files` are against its own base. */
-export const submissionSchema = candidateSchema.extend({
-  key: z.string(),
-  label: z.string(),
-  base: snapshotSchema,
-  /** It is a fork's, so what is found in it concerns the whole work only once it is adopted. */
-  isApart: z.boolean().optional(),
-});
-export type Submission = z.infer<typeof submissionSchema>;
-
-/** A worktree in which one builder works. `folder` is the run's subfolder in it. */
+/** A worktree in which a fork works. `folder` is the run's subfolder in it. */
 export const sideWorktreeSchema = z.object({
   name: z.string(),
   root: z.string(),
@@ -133,6 +125,18 @@ export const sideWorktreeSchema = z.object({
   head: z.string().optional(),
 });
 export type SideWorktree = z.infer<typeof sideWorktreeSchema>;
+
+/** A commit that is reviewed on its own, while other work goes on. Its `files` are against its own base. */
+export const submissionSchema = candidateSchema.extend({
+  key: z.string(),
+  label: z.string(),
+  base: snapshotSchema,
+  /** It is a fork's, so what is found in it concerns the whole work only once it is adopted. */
+  isApart: z.boolean().optional(),
+  /** That fork's, whose ignored files its copies get. */
+  worktree: sideWorktreeSchema.optional(),
+});
+export type Submission = z.infer<typeof submissionSchema>;
 
 export const findingSchema = z.object({
   text: z.string(),

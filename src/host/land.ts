@@ -2,9 +2,11 @@ import { UsageError } from '../base/errors.ts';
 import { listed } from '../base/quantities.ts';
 import type { CommandOf, CommandResult } from '../engine/controls/command.ts';
 import type { RunLog } from '../engine/journal/run-log.ts';
+import type { RunState } from '../engine/state/state.ts';
 import { openPullRequest } from '../github/open-pull-request.ts';
 import { brief } from '../reports/formats/brief.ts';
 import { readForReceipt } from '../reports/receipt/read.ts';
+import { lastTaskCommit } from '../reports/tasks.ts';
 import { subjectLine } from '../workspace/commits/message.ts';
 import { Git } from '../workspace/git/git.ts';
 import type { Landing } from './workspace/landing.ts';
@@ -16,6 +18,12 @@ export async function land(
   landing: Landing,
   command: CommandOf<'commit' | 'pull-request'>,
 ): Promise<string> {
+  const { id, plan } = log.state;
+  if (plan.tasks && command.name === 'commit') {
+    throw new UsageError(
+      `Each task of ${id} that passed is a commit already. Take them with: git merge ${plan.worktree?.branch}`,
+    );
+  }
   const { events, message } =
     command.name === 'commit'
       ? await landing.commit(command.message, new AbortController().signal)
@@ -24,7 +32,21 @@ export async function land(
   return message;
 }
 
-async function publish(log: RunLog, landing: Landing, draft: boolean): Promise<CommandResult> {
+/** The commit to push, and the one on which the judged work builds. */
+type Result = Pick<NonNullable<RunState['committed']>, 'commit' | 'from' | 'branch'>;
+
+function resultOfTasks(state: RunState): Result {
+  const { id, outcome, plan } = state;
+  const commit = lastTaskCommit(state);
+  if (!outcome) throw new UsageError(`${id} has not finished. Wait for it, or stop it first.`);
+  if (!commit)
+    throw new UsageError(
+      `No task of ${id} has passed, so there is nothing to push. See \`enbanc status ${id}\`.`,
+    );
+  return { commit, from: plan.worktree?.originCommit ?? null, branch: plan.worktree?.branch ?? null };
+}
+
+async function committedResult(log: RunLog, landing: Landing): Promise<Result> {
   const { state } = log;
   const { id, plan } = state;
   const standing = await standingCommit(state);
@@ -51,7 +73,13 @@ async function publish(log: RunLog, landing: Landing, draft: boolean): Promise<C
       `Nothing was pushed, since that would also send what nobody judged: ${listed(unjudged)}. Take that out of the branch, or push it yourself.`,
     );
   }
+  return committed;
+}
 
+async function publish(log: RunLog, landing: Landing, draft: boolean): Promise<CommandResult> {
+  const { state } = log;
+  const { id, plan } = state;
+  const committed = plan.tasks ? resultOfTasks(state) : await committedResult(log, landing);
   const root = plan.worktree?.origin ?? plan.repository.root;
   const { commit, from } = committed;
   const subjects = ['log', '--reverse', '--no-merges', '--no-show-signature', '--format=%s'];

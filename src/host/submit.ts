@@ -39,7 +39,8 @@ export async function submit(
     await requireCheckedOut(state.plan.repository.root, state.plan.change);
   }
   if (command.name === 'rewind' && !command.force && state.plan.commits === null && !isOnlyReview(state))
-    await requireSameHead(state, workspace);
+    await requireSameHead(state, workspace, 'If you mean that, use `enbanc rewind N --force`.');
+  if (command.name === 'pick') await requireSameHead(state, workspace, 'Go back to that commit first.');
   const outdated = command.name === 'resume' ? await changesSinceOutcome(state, workspace) : [];
   const isFinal = state.outcome !== null && state.outcome !== 'stopped' && outdated.length === 0;
   const goesOn =
@@ -61,7 +62,7 @@ export async function submit(
 /** Whether a command may write to the checkout, or sets a run going that will. */
 export function needsCheckout(state: RunState, command: Command): boolean {
   const takesBest = command.name === 'answer' && state.questions.some(({ kind }) => kind === 'exhausted');
-  return ['rewind', 'resume', 'amend'].includes(command.name) || takesBest;
+  return ['rewind', 'resume', 'amend', 'pick'].includes(command.name) || takesBest;
 }
 
 /** The engine reads no file, so this answer to a fault becomes the command that `resume --reload` gives. */
@@ -85,14 +86,17 @@ async function requireOwnCommits(
 }
 
 /** After a commit or a change of branch, the files that a rewind would replace are no longer the run's. */
-async function requireSameHead({ iterations, plan, id }: RunState, workspace: WorkspacePort): Promise<void> {
+async function requireSameHead(
+  { iterations, plan, id }: RunState,
+  workspace: WorkspacePort,
+  advice: string,
+): Promise<void> {
   const last = iterations.findLast(({ candidate }) => candidate)?.candidate?.position;
   const now = await workspace.position();
   // In a worktree, it is the run's own result that moves HEAD.
   if (!last || plan.worktree || (now.head === last.head && now.branch === last.branch)) return;
   throw new UsageError(
-    `HEAD has moved since ${id} last looked, so a rewind would replace newer work (a snapshot would keep it). ` +
-      'If you mean that, use `enbanc rewind N --force`.',
+    `HEAD has moved since ${id} last looked, so that would replace newer work (a snapshot would keep it). ${advice}`,
   );
 }
 

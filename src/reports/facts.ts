@@ -1,4 +1,4 @@
-import { formatUsd } from '../base/quantities.ts';
+import { counted, formatUsd } from '../base/quantities.ts';
 import { placeOf } from '../engine/findings/ledger.ts';
 import { costOf, currentIteration, runningTurns, waitingGate } from '../engine/state/queries.ts';
 import type { DecidedGate, IterationRecord, RunState } from '../engine/state/state.ts';
@@ -42,6 +42,10 @@ export function nameOf({ number, label }: IterationRecord): string {
 /** `iteration 2/3`, or what the protocol calls it. */
 export function iterationText(state: RunState): string {
   const { maxIterations } = state.caps;
+  if (state.plan.tasks) {
+    const passed = [...state.tasks.values()].filter(({ ended }) => ended?.type === 'task.passed');
+    return `${passed.length} of ${counted(state.tasks.size, 'task')} passed`;
+  }
   return (
     currentIteration(state)?.label?.name ??
     `iteration ${state.iteration}${maxIterations === null ? '' : `/${maxIterations}`}`

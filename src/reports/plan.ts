@@ -7,6 +7,7 @@ import { describeSeat } from '../host/roster.ts';
 import { sandboxNotices } from '../host/sandbox/disclosure.ts';
 import { columns } from './columns.ts';
 import { oneLine, plain } from './plain.ts';
+import { plannedTaskLines } from './tasks.ts';
 
 export const SCRIPTED_NOTICE =
   'The demo’s agents are scripts, not models. Their edits, probes and scores are real.';
@@ -17,6 +18,7 @@ export function planLines(plan: Plan): string[] {
   return [
     ...(plan.scripted ? [SCRIPTED_NOTICE] : []),
     `task: ${oneLine(plan.task)}`,
+    ...plannedTaskLines(plan.tasks ?? []).map((line) => `  ${line}`),
     `folder: ${workFolder(plan)}`,
     ...columns(rosterRows(plan)),
     `checks: ${plan.checks.join('; ') || `${NO_CHECKS_NOTICE}. Add one with --check.`}`,
@@ -54,11 +56,12 @@ export function gitNotice(inWorktree: boolean): string {
 
 export function capsText(
   { maxIterations, budgetUsd, totalMs }: Caps,
-  { ownCaps }: Pick<Plan, 'ownCaps'> = {},
+  { ownCaps, tasks, called = {} }: Pick<Plan, 'ownCaps' | 'tasks' | 'called'> = {},
 ): string {
   const budget = budgetUsd === null ? 'no budget' : `budget ${formatUsd(budgetUsd)}`;
   const time = totalMs === null ? 'no time limit' : `time limit ${formatDuration(totalMs)}`;
-  return `${iterationsText(maxIterations, ownCaps)}, ${budget}, ${time}`;
+  const each = tasks && Object.values(called)[0]?.maxRounds;
+  return `${each ? `${counted(each, 'iteration')} for each task` : iterationsText(maxIterations, ownCaps)}, ${budget}, ${time}`;
 }
 
 function iterationsText(cap: number | null, ownCaps: Plan['ownCaps']): string {

@@ -6,6 +6,8 @@ import { ownFindingsOf } from '../engine/findings/own-findings.ts';
 import { evidenceLines, proofStanding } from '../engine/gate/evidence-lines.ts';
 import type { Event, EventOf } from '../engine/journal/events.ts';
 import { recoveryCommand } from '../engine/recovery.ts';
+import { taskIdIn } from '../engine/state/tasks.ts';
+import type { Candidate } from '../engine/vocabulary.ts';
 import { clockTime, gateResult, vote } from './facts.ts';
 import { jsonLine, oneLine, plain } from './plain.ts';
 import { capsText, planLines } from './plan.ts';
@@ -60,23 +62,40 @@ export function describeEvent(event: Event): string[] {
     case 'checks.finished':
       return ['checks', ...event.checks.map(checkLine)];
     case 'submission.examined': {
-      const { label, files } = event.submission;
-      return [`${oneLine(label)}: ${counted(files.length, 'file')} for review`];
+      const { label, files, checks } = event.submission;
+      return [
+        `${oneLine(label)}: ${counted(files.length, 'file')} for review`,
+        ...checks.map(checkLine),
+        ...doubtLines(event.submission),
+      ];
     }
+    case 'submission.decided':
+      return [
+        `gate${ofTask(event.key)} ${gateResult({ ...event, passed: event.override?.passed ?? event.decision.passed })}`,
+      ];
+    case 'submission.picked':
+      return event.why.split('\n');
+    case 'task.started':
+      return [`task ${event.task} started`];
+    case 'task.merged':
+      return event.setback ? [`task ${event.task} goes back: ${oneLine(event.setback)}`] : [];
+    case 'task.passed':
+      return [`task ${event.task} passed`];
+    case 'task.failed':
+    case 'task.skipped':
+      return [
+        `task ${event.task} ${event.type === 'task.failed' ? 'failed' : 'is skipped'}: ${oneLine(event.why)}`,
+      ];
     case 'baseline.checked':
       return ['checks before any work', ...event.checks.map(checkLine)];
     case 'iteration.started':
       return [`iteration ${event.iteration}${event.label ? `: ${event.label.name}` : ''}`];
     case 'candidate.examined': {
-      const { files, checks, tree, tampering } = event.candidate;
+      const { files, checks, tree } = event.candidate;
       return [
         `candidate ${tree.slice(0, 7)}: ${counted(files.length, 'file')} changed`,
         ...checks.map(checkLine),
-        ...evidenceLines(event.candidate),
-        ...ownFindingsOf(event.candidate).map((finding) =>
-          oneLine(`for the reviewers: ${citeFinding(finding)}`, 600),
-        ),
-        ...tampering.map(({ path, summary }) => oneLine(`possible tampering: ${path}: ${summary}`)),
+        ...doubtLines(event.candidate),
       ];
     }
     case 'proof.finished':
@@ -160,11 +179,26 @@ export function operatorAction(event: Event): string[] {
       return ['reloaded the protocol’s code'];
     case 'operator.acted':
       return [event.action];
+    case 'operator.picked':
+      return [`picked candidate ${oneLine(event.label)}`];
     case 'operator.rewound':
       return [`rewound to iteration ${event.iteration}`];
     default:
       return [];
   }
+}
+
+function doubtLines(candidate: Candidate): string[] {
+  return [
+    ...evidenceLines(candidate),
+    ...ownFindingsOf(candidate).map((finding) => oneLine(`for the reviewers: ${citeFinding(finding)}`, 600)),
+    ...candidate.tampering.map(({ path, summary }) => oneLine(`possible tampering: ${path}: ${summary}`)),
+  ];
+}
+
+function ofTask(key: string): string {
+  const id = taskIdIn(key);
+  return id ? ` of task ${id}` : '';
 }
 
 function checkLine({ command, passed, ending }: CheckResult): string {

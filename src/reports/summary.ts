@@ -20,6 +20,7 @@ import { takingInstructions } from '../workspace/worktrees/taking.ts';
 import { columns } from './columns.ts';
 import { clockTime, cost, gateResult, iterationText, pauseReason, score, vote } from './facts.ts';
 import { oneLine, plain } from './plain.ts';
+import { lastTaskCommit, taskLines } from './tasks.ts';
 
 const MOST_ITERATIONS = 10;
 const MOST_FINDINGS = 5;
@@ -32,7 +33,9 @@ export function summary(state: RunState, records: RunRecords, vitals: Vitals | n
   const { change } = state.plan;
   const body = [
     ...liveIterations(state).slice(-MOST_ITERATIONS).flatMap(iterationLines),
-    ...(state.outcome
+    ...taskLines(state),
+    ...(state.pick?.why.split('\n') ?? []),
+    ...(state.outcome || state.plan.tasks
       ? []
       : [
           `roles: ${seatsIn(state, currentIteration(state))
@@ -103,7 +106,9 @@ function changedFiles(state: RunState): string {
 function nextSteps(state: RunState, vitals: Vitals | null): string[] {
   const { id, outcome, questions } = state;
   const resume = `\`enbanc resume ${id}\``;
-  if (outcome === 'stopped') return [`Take it up again with ${resume}.`];
+  if (outcome === 'stopped')
+    return [...(state.plan.tasks ? taking(state) : []), `Take it up again with ${resume}.`];
+  if (outcome && state.plan.tasks) return afterTasks(state);
   if (outcome === 'rejected' && isOnlyReview(state)) {
     if (currentIteration(state)?.candidate?.empty)
       return ['There was nothing to review: the changes cancel out.'];
@@ -136,6 +141,7 @@ function nextSteps(state: RunState, vitals: Vitals | null): string[] {
     steps.push('Go on with `enbanc step` or `enbanc continue`.');
   }
   return [
+    ...(state.plan.tasks ? taking(state) : []),
     ...steps,
     vitals ? `Watch it with \`enbanc attach ${id}\`.` : `It has no host: ${resume} goes on from here.`,
   ];
@@ -153,9 +159,19 @@ function afterPass({ id, committed, pushed }: RunState): string[] {
   return ['Next:', ...columns(steps).map((line) => `  ${line}`)];
 }
 
+function afterTasks(state: RunState): string[] {
+  const { id, outcome, plan } = state;
+  if (!lastTaskCommit(state)) return [];
+  const again =
+    outcome === 'rejected' && plan.taskList
+      ? ['After that, the same command takes up the tasks that are left.']
+      : [];
+  return [...taking(state), ...again, `Or push the branch and open a pull request: \`enbanc pr ${id}\``];
+}
+
 function taking(state: RunState): string[] {
   const { worktree } = state.plan;
-  const hasResult = currentIteration(state)?.candidate?.empty === false;
+  const hasResult = currentIteration(state)?.candidate?.empty === false || lastTaskCommit(state) !== null;
   return worktree && hasResult ? takingInstructions({ ...worktree, patch: state.patch }) : [];
 }
 

@@ -23,6 +23,7 @@ import { DivergenceError } from '../engine/protocol-error.ts';
 import { needsPerson } from '../engine/state/queries.ts';
 import { statusOf } from '../engine/state/status.ts';
 import { findChange } from '../host/launch/change.ts';
+import { placeInWorktree } from '../host/launch/new-run.ts';
 import { Session } from '../host/session.ts';
 import { RunRecords } from '../runs/records.ts';
 import { removeFolder } from '../workspace/folders.ts';
@@ -99,7 +100,7 @@ export async function testRun(protocol: AnyProtocol | string, options: TestRunOp
     const plan = await planIn(dir, stage, own?.name ?? String(protocol), given, options);
     const records = new RunRecords(join(stage, 'records', 'runs', `test-${stage.slice(-6).toLowerCase()}`));
     mkdirSync(records.folder, { recursive: true });
-    RunLog.create(records.journal, records.id, plan, []);
+    RunLog.create(records.journal, records.id, plan.tasks ? await placeInWorktree(plan, records) : plan, []);
 
     const lookUp: ProtocolLookup = (state, name = state.plan.protocol) =>
       given.find((each) => each.name === name && !each.source)?.protocol ?? protocolOf(state, name);
@@ -125,7 +126,7 @@ function openTestRun(
   const agents = new FunctionAgents(options.agents, records);
   const session = new Session(records, { lookUp, agents });
   const { state } = session;
-  const dir = state.plan.repository.root;
+  const dir = state.plan.worktree?.origin ?? state.plan.repository.root;
   const status = (): Status => statusOf(state, records.folder, null);
   const events = (): Event[] => readJournal(records.journal).events;
   /** The length of the journal after each write that has not been replayed yet. */

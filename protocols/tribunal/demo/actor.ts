@@ -32,6 +32,15 @@ export async function work(brief: string): Promise<string> {
   return [summary, testing, ...acknowledgement].join('\n');
 }
 
+/** Writes one draft and its tests, whatever is there. */
+export async function writeDraft(draft: Draft): Promise<string> {
+  await editSource(await loadSubject(), draft);
+  await addTests(draft);
+  await runTests();
+  await show('speech', draft.summary);
+  return draft.summary;
+}
+
 /** Never an earlier draft than the one in place, so a repeated turn does no harm. */
 function chooseDraft(subject: Subject, feedback: string | undefined, note = ''): Draft {
   if (/path segment|traversal/i.test(feedback ?? '') || /path|\.\.\//i.test(note)) return SOUND;

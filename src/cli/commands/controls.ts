@@ -13,6 +13,7 @@ interface ControlFlags extends TargetFlags {
   agent?: string;
   text?: string;
   question?: string;
+  task?: string;
 }
 
 /** The operator's controls as commands. Each returns once the journal has it. */
@@ -29,10 +30,15 @@ export const controls = {
       flags,
     ),
   escalate: (how: string, flags: ControlFlags) => send(escalation(how, flags), flags),
-  note: (text: string, flags: ControlFlags) => send({ name: 'note', text, role: flags.role }, flags),
+  note: (text: string, flags: ControlFlags) =>
+    send({ name: 'note', text, role: flags.role, task: flags.task }, flags),
+  pick: (candidate: string, flags: ControlFlags) => send({ name: 'pick', candidate }, flags),
   async comment(place: string, text: string, flags: ControlFlags) {
     const state = readRun(runToChange(undefined, flags));
-    return send({ name: 'comment', ...(await readPlace(place, state)), text }, flags);
+    return send(
+      { name: 'comment', ...(await readPlace(place, state, flags.task)), text, task: flags.task },
+      flags,
+    );
   },
   retry: (role: string, flags: ControlFlags) => send({ name: 'retry', role }, flags),
   waive: (id: string, flags: ControlFlags & { reason: string; false?: boolean }) =>

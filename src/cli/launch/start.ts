@@ -73,7 +73,7 @@ async function begin(plan: Plan, flags: RunFlags, onBegin?: (records: RunRecords
   const first: EventBody[] = [];
   if (flags.step) first.push({ type: 'operator.paused' });
   if (flags.pauseOn) first.push({ type: 'operator.set-break', mode: flags.pauseOn });
-  const inWorktree = flags.worktree ?? false;
+  const inWorktree = flags.worktree || plan.tasks !== undefined;
   const interruption = new AbortController();
   const create = () =>
     createRun({ plan, cwd: process.cwd(), inWorktree, first, signal: interruption.signal });

@@ -33,11 +33,15 @@ export async function extendCommandLine(program: Command, args: string[]): Promi
     addVerbs(commandNamed(commandNamed(program, 'protocol'), 'verb'), named);
   }
   addRunFlags(commandNamed(program, 'demo'), BUILT_IN);
-  for (const name of ['run', 'review']) {
+  const usual = {
+    run: BUILT_IN.filter(({ protocol }) => !protocol.forwardsFlags),
+    review: BUILT_IN.filter(({ protocol }) => protocol.reviews),
+    queue: BUILT_IN.filter(({ protocol }, index) => protocol.forwardsFlags || index === 0),
+  };
+  for (const [name, builtIn] of Object.entries(usual)) {
     const command = commandNamed(program, name);
     const own = first === name ? await usersProtocolIn(command, args.slice(1)) : null;
-    const usual = name === 'run' ? BUILT_IN : BUILT_IN.filter(({ protocol }) => protocol.reviews);
-    addRunFlags(command, own ? [own, ...usual] : usual, own ?? undefined);
+    addRunFlags(command, own ? [own, ...builtIn] : builtIn, own ?? undefined);
   }
 }
 

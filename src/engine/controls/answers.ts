@@ -12,6 +12,7 @@ import { authorOf, bestIteration, hasIterationsLeft, keysBuiltOn, liveIterations
 import type { RunState } from '../state/state.ts';
 import type { CommandContext, CommandOf, CommandResult } from './command.ts';
 import { gateToActOn, override, rewind } from './gate.ts';
+import { pick } from './pick.ts';
 import { reassign } from './roles.ts';
 import { waive } from './waive.ts';
 
@@ -72,6 +73,8 @@ function consequences(
 
   // Whoever asked acts on these.
   if ((question.byProtocol || question.kind === 'command') && choice !== CHOICES.stop.id) return addition;
+  if (question.kind === 'pick' && choice !== CHOICES.stop.id)
+    return choice === 'continue' ? [] : pick(state, choice).events;
   const guard = isGuard(question) ? guardAt(state) : null;
   if (guard && choice === 'allow') return allow(state, guard);
   if (guard) {

@@ -24,7 +24,7 @@ export const commandSchema = z.discriminatedUnion('name', [
   command('decide', {}),
   command('second-opinion', { role: z.string().optional(), agent: z.string().optional() }),
   command('reassign', { role: z.string(), agent: z.string() }),
-  command('note', { role: z.string().optional(), text: z.string() }),
+  command('note', { role: z.string().optional(), text: z.string(), task: z.string().optional() }),
   command('message', { role: z.string(), text: z.string() }),
   /** `file` is from the repository's root. In a queue, `task` says whose work is meant. */
   command('comment', {
@@ -35,6 +35,8 @@ export const commandSchema = z.discriminatedUnion('name', [
   }),
   command('retry', { role: z.string() }),
   command('waive', { id: z.string(), reason: z.string(), isFalse: z.boolean().optional() }),
+  /** By its label. */
+  command('pick', { candidate: z.string() }),
   command('rewind', { iteration: z.number(), force: z.boolean().optional() }),
   command('answer', { question: z.string().optional(), choice: z.string(), text: z.string().optional() }),
   /** The one command that a role may give too. It moves nothing: the memo `remark` keeps the latest. */

@@ -1,13 +1,22 @@
 import { UsageError } from '../../base/errors.ts';
 import { citeFinding } from '../findings/ledger.ts';
+import { partNamed } from '../findings/subject.ts';
 import type { EventBody } from '../journal/events.ts';
 import { authorOf, currentIteration } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
 import { type CommandOf, type CommandResult, requiredText } from './command.ts';
+import { unfinishedTask } from './tasks.ts';
 
 /** The operator's own blocker. It holds the gate until the reviewers all rule that it is mended, or it is waived. */
-export function comment(state: RunState, { file, line, text }: CommandOf<'comment'>): CommandResult {
-  const tree = state.iterations.findLast(({ subject }) => subject)?.subject?.tree ?? state.base?.tree;
+export function comment(
+  state: RunState,
+  { file, line, text, task: typed }: CommandOf<'comment'>,
+): CommandResult {
+  const task = state.plan.tasks || typed !== undefined ? unfinishedTask(state, typed) : null;
+  const latest = task
+    ? task.submissions.at(-1)
+    : state.iterations.findLast(({ subject }) => subject)?.subject;
+  const tree = latest?.tree ?? state.base?.tree;
   if (!tree) throw new UsageError('The run has not read your files yet. Comment once it has begun.');
   let number = state.comments.length + 1;
   // A reviewer may have given that id to a finding of its own.
@@ -23,7 +32,9 @@ export function comment(state: RunState, { file, line, text }: CommandOf<'commen
     waived: false,
   };
 
-  const events: EventBody[] = [{ type: 'operator.commented', finding, tree, part: null }];
+  const events: EventBody[] = [
+    { type: 'operator.commented', finding, tree, part: task && partNamed(task.id) },
+  ];
   // No gate may be left to hold, and a note that nobody has received holds the end of the run.
   if (currentIteration(state)?.gate?.passed) {
     const { role } = authorOf(state);

@@ -14,8 +14,10 @@ import {
 } from './command.ts';
 import { comment } from './comment.ts';
 import { decide, override, rewind, secondOpinion } from './gate.ts';
+import { pick } from './pick.ts';
 import { amend, resume } from './resume.ts';
 import { reassign, retry } from './roles.ts';
+import { noteForTask, refuseInQueue } from './tasks.ts';
 import { waive } from './waive.ts';
 
 const BREAK_MESSAGES = {
@@ -34,6 +36,8 @@ export function rule(
 ): CommandResult {
   const { state } = context;
   if (command.name === 'resume') return resume(context, command);
+  if (state.plan.tasks) refuseInQueue(state, command);
+  if (command.name === 'pick') return pick(state, command.candidate);
   if (command.name === 'rewind') return rewind(state, command.iteration);
   if (command.name === 'amend') return amend(context, command);
   // The next review of the change goes by it.
@@ -70,8 +74,11 @@ export function rule(
         'The run will wait at the next gate.',
       );
     case 'note':
+      return command.task === undefined
+        ? note(state, command.role, command.text, false)
+        : noteForTask(state, command);
     case 'message':
-      return note(state, command.role, command.text, command.name === 'message');
+      return note(state, command.role, command.text, true);
     case 'remark': {
       const value = { from: command.from, text: command.text };
       return only({ type: 'memo.kept', name: 'remark', value }, 'Noted.');
@@ -110,8 +117,9 @@ function act(context: CommandContext, name: string): CommandResult {
   return { events: [{ type: 'operator.acted', action: name, label: action.label }, ...events], message };
 }
 
-function afterFinish({ outcome }: RunState): string {
+function afterFinish({ outcome, plan }: RunState): string {
   if (outcome === 'stopped') return 'Take it up again with `enbanc resume`.';
+  if (plan.tasks) return 'Merge its branch, and start a new queue for what is left.';
   return 'Go back to a gate with `enbanc rewind N`, add to its task with `enbanc amend`, or start a new run.';
 }
 
@@ -132,6 +140,8 @@ function note(state: RunState, name: string | undefined, text: string, interrupt
     interrupts,
     amends: name === undefined || undefined,
   };
+  if (name === undefined && state.plan.tasks)
+    return only(event, 'Added to every task that has not passed yet.');
   if (name === undefined)
     return only(event, `Added to the task, for the next brief of ${role} and for the judges.`);
   const reachesItNow = interrupts && state.lastTurns.get(role)?.state === 'running';

@@ -4,7 +4,7 @@ import type { EarlierReview } from '../plan.ts';
 import type { Comment, Turn } from '../state/state.ts';
 import type { Candidate, RecordedFinding } from '../vocabulary.ts';
 import { ENBANC, isSupervisor, OPERATOR, ownFindingsOf } from './own-findings.ts';
-import type { Subject } from './subject.ts';
+import { concerns, type Subject } from './subject.ts';
 
 export interface LedgerEntry {
   finding: RecordedFinding;
@@ -47,7 +47,7 @@ export function enterOwnFindings(entries: Entries, subject: Subject, candidate: 
   const found = ownFindingsOf(candidate);
   for (const entry of candidate.evidence?.isCompared ? entries.open.values() : []) {
     const isGone = entry.holders.includes(ENBANC) && !found.some(({ id }) => id === entry.finding.id);
-    if (isGone) release(entries, entry, [ENBANC], 'fixed');
+    if (isGone && concerns(entry.subject, subject)) release(entries, entry, [ENBANC], 'fixed');
   }
   const raiser = { role: ENBANC, iteration: candidate.iteration, seq: 0 };
   for (const finding of found) raise(entries, subject, raiser, finding);

@@ -1,6 +1,6 @@
 import { decisionOf, liveIterations } from '../state/queries.ts';
 import type { Comment, IterationRecord, RunState, Turn } from '../state/state.ts';
-import type { RecordedFinding } from '../vocabulary.ts';
+import type { RecordedFinding, Submission } from '../vocabulary.ts';
 import {
   type Entries,
   enterComment,
@@ -11,7 +11,7 @@ import {
   isProved,
   type LedgerEntry,
 } from './hearing.ts';
-import { concerns, type Subject } from './subject.ts';
+import { concerns, labelOf, type Subject } from './subject.ts';
 
 const STATUS_ORDER: LedgerEntry['status'][] = ['new', 'repeated', 'waived', 'overruled', 'fixed'];
 
@@ -22,6 +22,7 @@ const STATUS_ORDER: LedgerEntry['status'][] = ['new', 'repeated', 'waived', 'ove
 export function ledger(state: RunState, upTo: number, without?: Subject): LedgerEntry[] {
   const entries: Entries = { all: new Map(), open: new Map() };
   const hearings = hearingsByIteration(state);
+  const forkWork = forkWorkByIteration(state);
   const proofRuns = new Map<number, RunState['proofRuns']>();
   for (const run of state.proofRuns)
     proofRuns.set(run.iteration, [...(proofRuns.get(run.iteration) ?? []), run]);
@@ -39,10 +40,13 @@ export function ledger(state: RunState, upTo: number, without?: Subject): Ledger
     if (record.abandoned && record.number !== upTo) continue;
     enterComments(record.number);
     const { candidate, subject: judged } = record;
-    const ofIteration = hearings.get(record.number) ?? new Map<Subject, Turn[]>();
+    const inForks = forkWork.get(record.number) ?? new Map<Subject, Submission>();
+    const unheard = [...inForks.keys()].map((subject): [Subject, Turn[]] => [subject, []]);
+    const ofIteration = new Map([...unheard, ...(hearings.get(record.number) ?? [])]);
     if (judged && !ofIteration.has(judged)) ofIteration.set(judged, []);
     for (const [subject, turns] of ofIteration) {
-      if (candidate && subject === judged) enterOwnFindings(entries, subject, candidate);
+      const work = subject === judged ? candidate : inForks.get(subject);
+      if (work) enterOwnFindings(entries, subject, work);
       if (subject !== without) enterHearing(entries, subject, turns);
     }
     for (const run of proofRuns.get(record.number) ?? []) {
@@ -51,6 +55,7 @@ export function ledger(state: RunState, upTo: number, without?: Subject): Ledger
     if (record.gate?.passed) passOver(entries, state, record, record.gate.key);
   }
   if (upTo === state.iteration) enterComments(Infinity);
+  for (const entry of entries.open.values()) if (isLetThrough(state, entry)) entry.status = 'waived';
   for (const [id, { iteration }] of state.waivers) {
     const entry = entries.all.get(id);
     if (entry && iteration <= upTo) entry.status = 'waived';
@@ -60,8 +65,9 @@ export function ledger(state: RunState, upTo: number, without?: Subject): Ledger
   // A proof outweighs any number of reviewers who agree, and a place that is not in the work counts against a finding.
   const weight = (entry: LedgerEntry): number =>
     (isProved(entry) ? 1000 : 0) + entry.raisedBy.length - Number(entry.finding.unverified !== null) / 2;
-  // A fork that the run has ended without is no part of its result.
-  const isMoot = ({ subject }: LedgerEntry): boolean => state.outcome !== null && subject.isApart === true;
+  // A fork that the run has ended without is no part of its result. What a task left open is why it failed.
+  const isMoot = ({ subject }: LedgerEntry): boolean =>
+    state.outcome !== null && subject.isApart === true && !state.plan.tasks;
   return [...entries.all.values()]
     .filter((entry) => !isMoot(entry))
     .sort(
@@ -92,7 +98,9 @@ export function findingsTrend(state: RunState): number[] {
     });
 }
 
-export function raisedIn({ reviews }: IterationRecord): { role: string; finding: RecordedFinding }[] {
+export function raisedIn({
+  reviews,
+}: Pick<IterationRecord, 'reviews'>): { role: string; finding: RecordedFinding }[] {
   return [...reviews].flatMap(
     ([role, review]) => review?.findings.map((finding) => ({ role, finding })) ?? [],
   );
@@ -136,6 +144,17 @@ function hearingsByIteration({ turns, iterations }: RunState): Map<number, Map<S
   return byIteration;
 }
 
+/** Work that has been adopted is left out, since Enbanc then makes its findings on the whole. */
+function forkWorkByIteration({ submissions, subjects }: RunState): Map<number, Map<Subject, Submission>> {
+  const byIteration = new Map<number, Map<Subject, Submission>>();
+  for (const work of submissions.values()) {
+    const subject = subjects.get(work.key);
+    if (subject?.isApart)
+      byIteration.set(work.iteration, (byIteration.get(work.iteration) ?? new Map()).set(subject, work));
+  }
+  return byIteration;
+}
+
 function passOver(entries: Entries, state: RunState, { subject }: IterationRecord, gateKey: string): void {
   for (const entry of entries.open.values()) {
     if (!subject || !blocks(entry, subject)) continue;
@@ -143,4 +162,9 @@ function passOver(entries: Entries, state: RunState, { subject }: IterationRecor
     entries.open.delete(entry.finding.id);
     if (state.allowed.has(allowanceAt(gateKey, entry.finding.id))) entry.status = 'waived';
   }
+}
+
+/** Whether the operator has let a task pass over a finding. Until the task has ended, its work may come back to a gate. */
+function isLetThrough({ tasks }: RunState, { subject }: LedgerEntry): boolean {
+  return tasks.get(labelOf(subject) ?? '')?.ended?.type === 'task.passed';
 }

@@ -13,7 +13,8 @@ import { concerns, type Subject } from './subject.ts';
 /** Each proof may take twice the time limit of a check. */
 const MOST_PROOFS_OF_A_REVIEW = 10;
 
-type Place = Pick<EventOf<'proof.finished'>, 'iteration' | 'submission'> & { tree: string };
+type Place = Pick<EventOf<'proof.finished'>, 'iteration' | 'submission'> &
+  Pick<ProofRequest, 'tree' | 'worktree'>;
 
 /** What came of the proofs of one review. */
 export interface TriedProofs {
@@ -99,11 +100,11 @@ async function runProof(
   execution: Execution,
   id: string,
   proof: OfferedProof,
-  { tree, iteration, submission }: Place,
+  { tree, iteration, submission, worktree }: Place,
   first: ProofRequest['first'],
 ): Promise<ProofResult> {
   execution.record({ type: 'proof.started', id });
-  const result = await execution.ports.runProof({ proof, tree, first }, execution.signal);
+  const result = await execution.ports.runProof({ proof, tree, first, worktree }, execution.signal);
   const offered = first ? undefined : proof;
   execution.record({ type: 'proof.finished', id, iteration, submission, tree, offered, ...result });
   return result;

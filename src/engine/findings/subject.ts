@@ -1,5 +1,7 @@
 import type { Candidate, Submission } from '../vocabulary.ts';
 
+const SUBMISSION = 'submission/';
+
 /** A piece of work as it was put to its reviewers. There is one such object for each candidate and submission. */
 export interface Subject {
   tree: string;
@@ -13,8 +15,23 @@ export interface Subject {
 
 export function subjectOf(work: Candidate | Submission): Subject {
   const { tree, empty, isDesign = false } = work;
-  if ('key' in work) return { tree, part: `submission/${work.label}`, isText: false, isApart: work.isApart };
+  if ('key' in work)
+    return {
+      tree,
+      part: partNamed(work.label),
+      isText: Boolean(work.isApart) && (isDesign || empty),
+      isApart: work.isApart,
+    };
   return { tree, part: isDesign ? 'design' : null, isText: isDesign || empty };
+}
+
+export function partNamed(label: string): string {
+  return `${SUBMISSION}${label}`;
+}
+
+/** The label of the submission that a subject is, such as a task's id. */
+export function labelOf({ part }: Subject): string | null {
+  return part?.startsWith(SUBMISSION) ? part.slice(SUBMISSION.length) : null;
 }
 
 /** The whole work answers for what was found in any part that is in it, and a part for itself alone. */

@@ -8,6 +8,7 @@ import type { Execution } from '../scope/execution.ts';
 import { noticeEdits } from '../scope/operator-edits.ts';
 import { checkOutput, reviewedKey } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
+import { taskAt } from '../state/tasks.ts';
 import type { Candidate, Snapshot } from '../vocabulary.ts';
 import { baseOf, judgedBaseOf, underStandings } from './baseline.ts';
 import { type Checked, checkUntilSettled } from './checks.ts';
@@ -60,6 +61,8 @@ export async function askAboutEmptyChange(
   await ask(execution, {
     key: `${key}/empty`,
     kind: 'empty-change',
+    // A task's gate sends the work back, since taking a turn back would cut off those of the other tasks.
+    byProtocol: taskAt(execution.state, key) && true,
     text: author ? `${author} changed no file.` : 'There is no change to judge.',
     detail: claim,
     role: author,
@@ -176,7 +179,7 @@ async function check(
 ): Promise<Checked> {
   if (standings.length > 0) {
     execution.record({ type: 'checks.started', iteration });
-    return checkUntilSettled(execution, iteration, known);
+    return checkUntilSettled(execution, execution.ports.workspace, `iteration-${iteration}`, known);
   }
   const snapshot = await execution.ports.workspace.snapshot(`iteration-${iteration}`);
   return { results: [], snapshot, authoredTree: snapshot.tree, generated: known };

@@ -1,5 +1,6 @@
 import { listed } from '../../base/quantities.ts';
 import type { CheckResult } from '../evidence-vocabulary.ts';
+import type { FolderPort } from '../ports.ts';
 import type { Execution } from '../scope/execution.ts';
 import type { Snapshot } from '../vocabulary.ts';
 
@@ -20,16 +21,17 @@ export interface Checked {
  */
 export async function checkUntilSettled(
   execution: Execution,
-  iteration: number,
+  folder: FolderPort,
+  label: string,
   known: string[],
 ): Promise<Checked> {
   const { workspace } = execution.ports;
   const generated = new Set(known);
-  const authoredTree = await workspace.currentTree();
+  const authoredTree = await folder.currentTree();
   let before = authoredTree;
   for (let run = 1; ; run++) {
-    const results = await workspace.runChecks(execution.signal);
-    const snapshot = await workspace.snapshot(`iteration-${iteration}`);
+    const results = await folder.runChecks(execution.signal);
+    const snapshot = await folder.snapshot(label);
     const changes = snapshot.tree === before ? [] : await workspace.changes(before, snapshot.tree);
     const unexplained = changes.filter(({ path }) => !generated.has(path));
     const added = unexplained.filter(({ status }) => status === 'added');

@@ -1,8 +1,10 @@
+import { folderOf } from '../ports.ts';
 import type { Execution } from '../scope/execution.ts';
-import { isAllowed, liveIterations, redChecks } from '../state/queries.ts';
+import { isAllowed, redChecks } from '../state/queries.ts';
 import type { Candidate } from '../vocabulary.ts';
+import { earlierCandidates, type Taken } from './history.ts';
 
-type Examined = Pick<Candidate, 'tree' | 'iteration' | 'files' | 'position' | 'checks'>;
+type Examined = Pick<Candidate, 'tree' | 'iteration' | 'files' | 'position' | 'checks'> & Taken;
 
 /**
  * A pass must not rest on work that will not be delivered. The first time, such work counts as a red check, which
@@ -15,12 +17,13 @@ export async function checkDelivery(
   const { checks } = candidate;
   if (redChecks(candidate).length > 0) return { checks, warnings: [] };
   const green = checks.filter(({ passed }) => passed).map(({ command }) => command);
-  const found = await ports.workspace.undelivered(candidate, green, signal);
+  const found = await folderOf(ports.workspace, candidate.worktree).undelivered(candidate, green, signal);
   const undelivered = found.undelivered.filter((each) => !isAllowed(state, each));
 
-  const earlier = liveIterations(state).filter(({ number }) => number < candidate.iteration);
   const sentBack = new Set(
-    earlier.flatMap((record) => record.candidate?.undelivered ?? []).flatMap(({ paths }) => paths),
+    earlierCandidates(state, candidate)
+      .flatMap(({ undelivered = [] }) => undelivered)
+      .flatMap(({ paths }) => paths),
   );
   const asChecks = undelivered
     .filter(({ paths }) => !paths.some((path) => sentBack.has(path)))

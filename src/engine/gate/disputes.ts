@@ -3,9 +3,10 @@ import { hasRedProof } from '../findings/proofs.ts';
 import { CHOICES, type Question } from '../questions.ts';
 import { ask } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
-import { liveIterations, seatOf } from '../state/queries.ts';
+import { seatOf } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
 import type { Candidate } from '../vocabulary.ts';
+import { earlierCandidates, type Taken } from './history.ts';
 
 const LONGEST_REASON = 2000;
 
@@ -15,16 +16,16 @@ const LONGEST_REASON = 2000;
  */
 export function findDisputes(
   state: RunState,
-  candidate: Pick<Candidate, 'tree' | 'iteration' | 'checks'>,
+  candidate: Pick<Candidate, 'tree' | 'checks'> & Taken,
 ): Candidate['disputes'] {
-  const earlier = liveIterations(state).flatMap(({ number, candidate: judged }) =>
-    judged && number < candidate.iteration ? judged : [],
-  );
+  const earlier = earlierCandidates(state, candidate);
   const asked = new Set(earlier.flatMap(({ disputes = [] }) => disputes.map(({ id }) => id)));
-  const said = state.turns
-    .filter(
-      ({ iteration, role }) => iteration === candidate.iteration && seatOf(state, role).part === 'author',
-    )
+  const { worktree } = candidate;
+  const turns = worktree
+    ? state.turns.filter((turn) => turn.worktree === worktree.name).slice(-1)
+    : state.turns.filter(({ iteration }) => iteration === candidate.iteration);
+  const said = turns
+    .filter(({ role }) => seatOf(state, role).part === 'author')
     .flatMap(({ result }) => textsIn(result));
   const lines = said.flatMap((text) => text.split('\n'));
   const isUnchanged = earlier.at(-1)?.tree === candidate.tree;
@@ -49,6 +50,7 @@ export async function askAboutDisputes(
   execution: Execution,
   key: string,
   candidate: Candidate,
+  author: string | null = null,
 ): Promise<void> {
   for (const { id, reason } of candidate.disputes ?? []) {
     const finding = execution.state.findings.get(id);
@@ -58,7 +60,7 @@ export async function askAboutDisputes(
       kind: 'disputed',
       text: `The author disputes a finding whose proof still fails: ${finding ? citeFinding(finding) : id}`,
       detail: `${reason}\n\n${proof?.output}`,
-      role: null,
+      role: author,
       choices: [
         { id: 'uphold', label: 'The finding stands: the author must mend it' },
         { id: 'waive', label: 'The author is right: waive it' },

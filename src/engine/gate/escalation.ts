@@ -5,7 +5,7 @@ import { escalationKey } from '../state/queries.ts';
 import type { DecidedGate } from '../state/state.ts';
 import { type Proposal, passGate, underEvidence } from './gate.ts';
 
-interface Escalation {
+export interface Escalation {
   text: string;
   detail?: string;
   /** One that `accepts` passes the gate as an override. The protocol acts on the others. */

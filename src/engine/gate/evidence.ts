@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type {
   CheckResult,
   EvidenceRequest,
@@ -5,13 +6,16 @@ import type {
   OwnFinding,
   Tampering,
 } from '../evidence-vocabulary.ts';
+import { folderOf } from '../ports.ts';
 import type { Execution } from '../scope/execution.ts';
 import { iterationRecord, liveIterations, redChecks, reviewedKey } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
 import type { Candidate } from '../vocabulary.ts';
 import { judgedBaseOf } from './baseline.ts';
+import { earlierCandidates, type Taken } from './history.ts';
 
-type Examined = Pick<Candidate, 'tree' | 'iteration' | 'files' | 'checks' | 'rewritten' | 'isExisting'>;
+type Examined = Pick<Candidate, 'tree' | 'iteration' | 'files' | 'checks' | 'rewritten' | 'isExisting'> &
+  Taken;
 
 /**
  * A pass must not rest on checks that turned green by being changed or avoided. The first time, that counts as a red
@@ -23,13 +27,15 @@ export async function checkEvidence(
   baseTree: string,
   isAmended: boolean,
 ): Promise<Pick<Candidate, 'checks' | 'tampering' | 'evidence'>> {
-  const { tree, iteration, files, rewritten, checks } = candidate;
+  const { tree, iteration, files, rewritten, checks, worktree } = candidate;
   const reviewed = isAmended ? reviewedCandidate(state, iteration) : undefined;
   const request: EvidenceRequest = {
     candidate: { tree, checks: usersChecks(state, candidate) },
     base: { tree: baseTree, checks: checksOn(state, baseTree) },
     isGreen: redChecks(candidate).length === 0,
-    earlierReds: earlierReds(state, iteration, isAmended),
+    earlierReds: worktree
+      ? earlierRedsInFork(state, candidate, baseTree)
+      : earlierReds(state, iteration, isAmended),
     operatorEdits: state.operatorEdits.flatMap(({ after, paths, inReview }) =>
       inReview ? [] : { tree: after.tree, paths },
     ),
@@ -38,20 +44,21 @@ export async function checkEvidence(
       status === 'added' && rewritten.includes(path) ? path : [],
     ),
   };
-  const found = await ports.workspace.evidence(request, signal);
+  const found = await folderOf(ports.workspace, worktree).evidence(request, signal);
   // What a reviewer adds is not asked to fail on the old source, so the answer for the author's tests stands.
   const kept = reviewed?.evidence?.findings.filter(({ kind }) => kind === 'idle-tests') ?? [];
   const newTests = reviewed?.evidence?.newTests ?? found.evidence.newTests;
-  const evidence = { ...found.evidence, newTests, findings: [...found.evidence.findings, ...kept] };
+  const findings = found.evidence.findings.map((finding) => ({ ...finding, id: idIn(worktree, finding.id) }));
+  const evidence = { ...found.evidence, newTests, findings: [...findings, ...kept] };
 
   if (candidate.isExisting) {
     const held = [...evidence.objections, ...found.tampering].map(asFinding);
     return { checks, tampering: [], evidence: { ...evidence, findings: [...held, ...evidence.findings] } };
   }
 
-  const sentBack = liveIterations(state)
-    .filter(({ number }) => number < iteration)
-    .flatMap((record) => record.candidate?.evidence?.objections ?? []);
+  const sentBack = earlierCandidates(state, candidate).flatMap(
+    (earlier) => earlier.evidence?.objections ?? [],
+  );
   const isWaived = ({ id }: Pick<Tampering, 'id'>): boolean => state.waivers.has(findingIdOf(id));
   const isNew = ({ id, kind, command }: Objection): boolean =>
     !state.allowed.has(id) &&
@@ -82,6 +89,11 @@ function asFinding({ id, kind, path, summary }: Tampering): OwnFinding {
   return { id: findingIdOf(id), kind, file: path, text, needsOperator: true };
 }
 
+/** Two forks may show the same thing, and each must answer for its own. */
+function idIn(worktree: Taken['worktree'], id: string): string {
+  return worktree ? findingIdOf(createHash('sha256').update(`${worktree.name} ${id}`).digest('hex')) : id;
+}
+
 function findingIdOf(tamperingId: string): string {
   return `e-${tamperingId.slice(-6)}`;
 }
@@ -93,6 +105,9 @@ function usersChecks({ plan }: RunState, { checks }: Pick<Candidate, 'checks'>):
 
 function checksOn(state: RunState, tree: string): CheckResult[] | null {
   if (tree === judgedBaseOf(state).tree) return state.baseline?.checks ?? null;
+  for (const { ended, merges } of state.tasks.values()) {
+    if (ended?.type === 'task.passed' && ended.tree === tree) return merges.at(-1)?.checks ?? null;
+  }
   const same = state.iterations.findLast(({ candidate }) => candidate?.tree === tree && !candidate.isDesign);
   return same?.candidate?.checks ?? null;
 }
@@ -120,4 +135,16 @@ function earlierReds(state: RunState, iteration: number, isAmended: boolean): Ev
     }
   }
   return reds;
+}
+
+/** The same in a fork. What came before its base last moved would show the work of other tasks as its own. */
+function earlierRedsInFork(state: RunState, taken: Taken, baseTree: string): EvidenceRequest['earlierReds'] {
+  const earlier = earlierCandidates(state, taken).filter(({ base }) => base?.tree === baseTree);
+  const lastHonest = earlier.findLastIndex(
+    ({ evidence }) => evidence?.isCompared && !evidence.objections.some(({ kind }) => kind === 'bent-test'),
+  );
+  return earlier
+    .slice(lastHonest + 1)
+    .map((candidate) => ({ tree: candidate.tree, checks: usersChecks(state, candidate), byReviewer: false }))
+    .filter(({ checks }) => checks.some(({ passed }) => !passed));
 }

@@ -8,7 +8,14 @@ import { CHOICES, escalationQuestion } from '../questions.ts';
 import { ask, questionAsked, raise } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
 import { noteFiles, noticeEdits } from '../scope/operator-edits.ts';
-import { iterationRecord, judgedIterations, redChecks, subjectAt, waitingGate } from '../state/queries.ts';
+import {
+  iterationRecord,
+  judgedIterations,
+  redChecks,
+  reviewsOfPart,
+  subjectAt,
+  waitingGate,
+} from '../state/queries.ts';
 import type { DecidedGate, OpenGate, RunState } from '../state/state.ts';
 import type { Candidate, Decision, Override, Submission } from '../vocabulary.ts';
 import { guardAt } from './guards.ts';
@@ -116,7 +123,11 @@ export function underEvidence(
   if (candidate.isExisting && blockers.length > 0) {
     return failed('open_findings', [counted(blockers.length, 'blocking finding')]);
   }
-  const upheld = [...iterationRecord(state, candidate.iteration).reviews].flatMap(([role, review]) =>
+  const reviews =
+    'key' in candidate
+      ? reviewsOfPart(state, candidate.key)
+      : iterationRecord(state, candidate.iteration).reviews;
+  const upheld = [...reviews].flatMap(([role, review]) =>
     (review?.rulings ?? [])
       .filter(
         ({ id, stands }) =>
@@ -164,7 +175,8 @@ function reachGate(
   execution.record(...events);
 }
 
-function breakAt({ state, ports }: Execution, isOpenDissent: boolean): OpenGate['hold'] {
+/** Why the operator wants the run to wait at a decision, if they do. */
+export function breakAt({ state, ports }: Execution, isOpenDissent: boolean): OpenGate['hold'] {
   const mode = state.controls.breakMode ?? (ports.audience() === 'attached' ? 'dissent' : 'never');
   if (mode !== 'never' && isOpenDissent) return 'dissent';
   return mode === 'gate' || state.controls.nextGate ? 'gate' : null;

@@ -1,9 +1,11 @@
 import { counted, listed } from '../../base/quantities.ts';
 import { allowanceAt, citeFinding, openBlockers, raisedIn } from '../findings/ledger.ts';
+import type { Subject } from '../findings/subject.ts';
 import type { Choice, Question } from '../questions.ts';
 import { allowanceOf, isAllowed, iterationRecord } from '../state/queries.ts';
-import type { OpenGate, RunState } from '../state/state.ts';
+import type { Note, RunState } from '../state/state.ts';
 import { allowanceOfNote, citeNote, unreadNotes } from '../turn/notes.ts';
+import type { Candidate, RecordedFinding } from '../vocabulary.ts';
 
 /** Something that a person must see before work may pass, whatever its scores. */
 export interface Guard {
@@ -22,21 +24,46 @@ const CHOICES: Choice[] = [
   { id: 'send-back', label: 'Send the work back' },
 ];
 
+/** Work that its gate would pass. */
+export interface Passing {
+  /** Of the gate. */
+  key: string;
+  candidate: Candidate | null;
+  subject: Subject | null;
+  /** By its reviews. */
+  raised: RecordedFinding[];
+  /** Those that neither its author nor its judges have received. */
+  notes: Note[];
+  isOverridden: boolean;
+}
+
 /** What holds the open gate, if it would otherwise pass. */
 export function guardAt(state: RunState): Guard | null {
   const { gate } = state;
   if (!gate || !(gate.override?.passed ?? gate.decision.passed)) return null;
+  const record = iterationRecord(state, gate.iteration);
+  const raised = raisedIn(record).map(({ finding }) => finding);
+  return guardOn(state, {
+    ...record,
+    key: gate.key,
+    raised,
+    notes: unreadNotes(state),
+    isOverridden: gate.override !== null,
+  });
+}
+
+export function guardOn(state: RunState, work: Passing): Guard | null {
   // An override has overruled the judges already, but its author may not have seen what Enbanc found.
-  const found = tampering(state, gate) ?? undelivered(state, gate);
-  return gate.override ? found : (found ?? outvoted(state, gate) ?? unread(state, gate));
+  const found = tampering(state, work) ?? undelivered(state, work);
+  return work.isOverridden ? found : (found ?? outvoted(state, work) ?? unread(work));
 }
 
 export function isGuard({ kind }: Question): boolean {
   return ['tampering', 'undelivered', 'outvoted', 'note'].includes(kind);
 }
 
-function tampering(state: RunState, { key, iteration }: OpenGate): Guard | null {
-  const all = iterationRecord(state, iteration).candidate?.tampering ?? [];
+function tampering(state: RunState, { key, candidate }: Passing): Guard | null {
+  const all = candidate?.tampering ?? [];
   const found = all.filter(({ id }) => !state.allowed.has(id));
   if (found.length === 0) return null;
   const paths = listed([...new Set(found.map(({ path }) => path))]);
@@ -56,8 +83,8 @@ function tampering(state: RunState, { key, iteration }: OpenGate): Guard | null 
   };
 }
 
-function undelivered(state: RunState, { key, iteration }: OpenGate): Guard | null {
-  const { undelivered: all = [], checks = [] } = iterationRecord(state, iteration).candidate ?? {};
+function undelivered(state: RunState, { key, candidate }: Passing): Guard | null {
+  const { undelivered: all = [], checks = [] } = candidate ?? {};
   // What stood as a red check has been seen by whoever overrode that.
   const found = all.filter(
     (each) => !isAllowed(state, each) && !checks.some(({ ending }) => ending === each.summary),
@@ -80,18 +107,14 @@ function undelivered(state: RunState, { key, iteration }: OpenGate): Guard | nul
   };
 }
 
-function outvoted(state: RunState, { key, iteration }: OpenGate): Guard | null {
-  const record = iterationRecord(state, iteration);
-  const { subject } = record;
+function outvoted(state: RunState, { key, subject, raised }: Passing): Guard | null {
   const found = (subject ? openBlockers(state, subject) : []).filter(
     ({ finding }) => !state.allowed.has(allowanceAt(key, finding.id)),
   );
   if (found.length === 0) return null;
   const lines = found.map(({ holders, finding }) => `${holders.join(', ')}: ${citeFinding(finding)}`);
   const findings = counted(found.length, 'blocking finding');
-  const areAllNew = found.every(({ finding }) =>
-    raisedIn(record).some((raised) => raised.finding.id === finding.id),
-  );
+  const areAllNew = found.every(({ finding }) => raised.some(({ id }) => id === finding.id));
   return {
     question: {
       key: `${key}/outvoted`,
@@ -108,10 +131,9 @@ function outvoted(state: RunState, { key, iteration }: OpenGate): Guard | null {
   };
 }
 
-function unread(state: RunState, { key, iteration }: OpenGate): Guard | null {
-  const notes = unreadNotes(state);
+function unread({ key, candidate, notes }: Passing): Guard | null {
   // The work that follows a design will deliver them.
-  if (notes.length === 0 || iterationRecord(state, iteration).candidate?.isDesign) return null;
+  if (notes.length === 0 || candidate?.isDesign) return null;
   const lines = notes.map(citeNote);
   return {
     question: {

@@ -6,7 +6,8 @@ import type { Execution } from '../scope/execution.ts';
 import { noticeEdits, restoreFiles } from '../scope/operator-edits.ts';
 import { step } from '../scope/step.ts';
 import { checkOutput, isCheckOutput, pathsOf } from '../state/queries.ts';
-import type { DecidedGate } from '../state/state.ts';
+import type { DecidedGate, RunState } from '../state/state.ts';
+import { isTaskOverridden } from '../state/tasks.ts';
 import { covers, type Paths } from '../turn/job.ts';
 import type { Base, Candidate, Outcome } from '../vocabulary.ts';
 import { baseOf } from './baseline.ts';
@@ -89,6 +90,7 @@ export class Passes {
   /** The outcome of a run whose protocol has returned. */
   async outcomeOf(returned: unknown): Promise<Outcome> {
     if (returned === 'stopped') return 'stopped';
+    if (this.#execution.state.plan.tasks) return outcomeOfTasks(this.#execution.state);
     if (returned === undefined || returned === null) return 'rejected';
     if (!this.hasPassed(returned, 'What play() returns')) return 'rejected';
     if (!this.judged?.isExisting) await this.#settleLaterChanges();
@@ -120,6 +122,12 @@ export class Passes {
   #passed(): Base {
     return this.judged ?? baseOf(this.#execution.state);
   }
+}
+
+function outcomeOfTasks(state: RunState): Outcome {
+  const tasks = [...state.tasks.values()];
+  if (!tasks.every(({ ended }) => ended?.type === 'task.passed')) return 'rejected';
+  return tasks.some((task) => isTaskOverridden(state, task)) ? 'overridden' : 'accepted';
 }
 
 function unjudgedQuestion(key: string, paths: string[]): Question {

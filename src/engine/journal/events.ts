@@ -108,6 +108,21 @@ const workEvents = [
   event('checks.started', { iteration }),
   event('checks.finished', { checks: candidateSchema.shape.checks }),
   event('submission.examined', { submission: submissionSchema }),
+  event('submission.decided', {
+    key,
+    submission: key,
+    decision: decisionSchema,
+    override: overrideSchema.nullable(),
+  }),
+  /** The protocol proposes one of some submissions. `before` has the checkout's files without any of them. */
+  event('submission.picked', {
+    key,
+    iteration,
+    among: z.array(key),
+    chosen: key,
+    why: z.string(),
+    before: snapshotSchema,
+  }),
   event('submission.adopted', { key }),
   event('baseline.checked', baselineSchema.shape),
   event('files.noted', { tree: z.string() }),
@@ -154,6 +169,22 @@ const workEvents = [
   }),
 ] as const;
 
+const task = z.string();
+
+const taskEvents = [
+  /** It gets one of the places among the tasks at work: at first, and again after it has waited for the operator. */
+  event('task.started', { task }),
+  /** Its checks run: on its own work, or on that with what the other tasks have added meanwhile. */
+  event('task.checking', { task, isMerge: z.boolean() }),
+  /** With a `setback`, the work goes back to its author. Without one, it is committed next. */
+  event('task.merged', { task, setback: z.string().nullable(), checks: z.array(checkResultSchema) }),
+  /** `tree` has the files of the run's branch after it. `commit` is null where it had nothing to add. */
+  event('task.passed', { task, commit: z.string().nullable(), tree: z.string() }),
+  /** `work` is the snapshot that keeps its files. */
+  event('task.failed', { task, why: z.string(), work: z.string().nullable() }),
+  event('task.skipped', { task, why: z.string() }),
+] as const;
+
 const turnEvents = [
   event('turn.started', {
     turn,
@@ -170,6 +201,8 @@ const turnEvents = [
     submission: key.optional(),
     /** It works in a throwaway copy, so it changes none of the run's files. */
     inCopy: z.boolean().optional(),
+    /** The name of the fork's worktree that it works in. */
+    worktree: z.string().optional(),
     /** No agent works: the reply is the one that this earlier run got on the same files. */
     takenFrom: z.string().optional(),
     /** Of a review: the open blockers that it is to rule on. */
@@ -206,6 +239,8 @@ const operatorEvents = [
     interrupts: z.boolean(),
     amends,
     forAnyAuthor: z.boolean().optional(),
+    /** It is for this task alone. */
+    task: task.optional(),
   }),
   /** `tree` and `part` name the work that the operator was looking at. */
   event('operator.commented', {
@@ -222,6 +257,7 @@ const operatorEvents = [
   event('operator.allowed', { ids: z.array(z.string()), what: z.array(z.string()) }),
   event('operator.allowed-divergence', {}),
   event('operator.sent-back', { iteration, reason: z.string(), explanation: z.string() }),
+  event('operator.picked', { submission: key, label: z.string() }),
   event('operator.rewound', { iteration }),
   event('operator.acted', { action: z.string(), label: z.string() }),
 ] as const;
@@ -229,6 +265,7 @@ const operatorEvents = [
 export const eventBodySchema = z.discriminatedUnion('type', [
   ...runEvents,
   ...workEvents,
+  ...taskEvents,
   ...turnEvents,
   ...operatorEvents,
 ]);

@@ -1,15 +1,17 @@
 import { amend } from '../gate/amendment.ts';
 import { underStandings } from '../gate/baseline.ts';
 import { askAboutEmptyChange, candidateOf } from '../gate/candidate.ts';
+import { askAboutDisputes } from '../gate/disputes.ts';
 import { submit } from '../gate/submission.ts';
 import { ProtocolError } from '../protocol-error.ts';
+import type { Answer } from '../questions.ts';
 import type { Candidate, CandidateOptions } from '../run.ts';
-import { amendmentKey, authorOf, redChecks } from '../state/queries.ts';
+import { amendmentKey, authorOf, isCheckOutput, redChecks } from '../state/queries.ts';
 import type { Paths } from '../turn/job.ts';
-import type { Candidate as Examined, SideWorktree, Submission } from '../vocabulary.ts';
+import type { Candidate as Examined, Submission } from '../vocabulary.ts';
 import type { OpenIteration } from './iterations.ts';
 import { iterationOf } from './rounds.ts';
-import { nextKey, type Scope } from './scope.ts';
+import { nextKey, type OpenFork, type Scope } from './scope.ts';
 import { step } from './step.ts';
 
 export async function takeCandidate(scope: Scope, how: CandidateOptions): Promise<Candidate> {
@@ -39,7 +41,13 @@ export async function takeCandidate(scope: Scope, how: CandidateOptions): Promis
 export async function requireChange(scope: Scope, candidate: Candidate, claim?: string): Promise<void> {
   const { execution, iterations } = scope.play;
   const examined = recorded(scope, candidate);
-  if (!examined.empty || isPart(examined) || execution.state.plan.allowEmptyChange) return;
+  if (!examined.empty || execution.state.plan.allowEmptyChange) return;
+  if (isPart(examined)) {
+    const { task, lastAuthor: last } = scope.fork ?? {};
+    if (task)
+      await askAboutEmptyChange(execution, candidate.key, last?.role ?? null, claim ?? last?.reply ?? '');
+    return;
+  }
 
   const last = iterations.lastAuthor?.iteration === examined.iteration ? iterations.lastAuthor : null;
   const { role, part } = authorOf(execution.state);
@@ -67,7 +75,8 @@ export function runChecks(scope: Scope): Promise<Candidate['checks']> {
   const { workspace } = execution.ports;
   const { fork } = scope;
   return step(execution, nextKey(scope, 'check'), async () => {
-    if (fork) return underStandings(await workspace.runChecks(execution.signal, fork.worktree), checks);
+    if (fork)
+      return underStandings(await workspace.inFork(fork.worktree).runChecks(execution.signal), checks);
     execution.record({ type: 'checks.started', iteration: execution.state.iteration });
     const results = underStandings(await workspace.runChecks(execution.signal), checks);
     execution.record({ type: 'checks.finished', checks: results });
@@ -85,7 +94,8 @@ export function adopt(scope: Scope, candidate: Candidate): Promise<{ conflicts: 
     );
   }
   return step(execution, nextKey(scope, 'adopt'), async () => {
-    const { conflicts } = await workspace.commits.merge(part.base.commit, part.commit);
+    const isWork = (path: string): boolean => !isCheckOutput(part, path);
+    const { conflicts } = await workspace.commits.merge(part.base.commit, part.commit, isWork);
     if (conflicts.length > 0) return { conflicts };
     const tree = await workspace.currentTree();
     execution.record({ type: 'submission.adopted', key: part.key }, { type: 'files.noted', tree });
@@ -112,17 +122,34 @@ export function isPart(candidate: Examined | Submission): candidate is Submissio
   return 'key' in candidate;
 }
 
-async function takePart(scope: Scope, { part, design }: CandidateOptions): Promise<Candidate> {
+async function takePart(scope: Scope, how: CandidateOptions): Promise<Candidate> {
   const { execution, checks } = scope.play;
+  const { state } = execution;
+  const { part, design } = how;
   const key = nextKey(scope, 'candidate');
   await iterationOf(scope, 'turn');
-  const { label, worktree } = scope.fork ?? {};
-  const offer = part ?? {
-    label: label as string,
-    worktree: worktree as SideWorktree,
+  if (part) return forProtocol(key, await submit(execution, key, part));
+
+  const { label, worktree, conflicts, task, lastAuthor } = scope.fork as OpenFork;
+  const offer = {
+    label,
+    worktree,
+    conflicts,
     standings: design ? [] : checks,
+    isDesign: design,
+    kept: task?.list() ?? null,
   };
-  return forProtocol(key, await submit(execution, key, offer));
+  const examined = await submit(execution, key, offer);
+  await askAboutDisputes(execution, key, examined, lastAuthor?.role);
+  // The answer is in the journal, where the waiver itself might also have come later.
+  const isWaived = ({ id }: { id: string }): boolean =>
+    execution.finished<Answer>(`${key}/disputed/${id}`)?.result.choice === 'waive';
+  if (examined.disputes?.some(isWaived)) return takePart(scope, how);
+
+  const candidate = forProtocol(key, examined);
+  if (!(design || (how.mayBeEmpty ?? state.plan.allowEmptyChange)))
+    await requireChange(scope, candidate, how.claim);
+  return candidate;
 }
 
 function requireAtWork({ play }: Scope, iteration: OpenIteration): void {

@@ -8,6 +8,7 @@ import type { NamedCommit } from '../ports.ts';
 import { ProtocolError } from '../protocol-error.ts';
 import { type Answer, CHOICES, type Choice } from '../questions.ts';
 import { isCheckOutput, pathsOf, takenAlong } from '../state/queries.ts';
+import type { RunState } from '../state/state.ts';
 import type { Candidate, SideWorktree } from '../vocabulary.ts';
 import type { CommitRequest, Commits, Committed } from '../world.ts';
 import type { Execution } from './execution.ts';
@@ -31,11 +32,7 @@ export function commitsOf(
 ): Commits {
   const { state, ports } = execution;
   const ask = askerFor(execution, stepKey);
-  // A step that was taken back commits afresh, and one that was cut off finds the commit that it had made.
-  const idOf = (what: string): string => {
-    const digest = createHash('sha256').update(what).digest('hex').slice(0, 8);
-    return `${state.id}/${encodeURI(stepKey)}/${state.timesSuperseded.get(stepKey) ?? 0}/${digest}`;
-  };
+  const idOf = (what: string): string => commitId(state, stepKey, what);
   const messages = new StepKeys();
   const named = <Request extends CommitRequest>(
     request: Request,
@@ -80,8 +77,33 @@ export async function commitPassed(
   return { ...made, refusal: await commits.checkCommitted(judged, { branch: request.branch }) };
 }
 
+/** Commits a task's change, which the checks have passed on top of the run's branch. Null if it changes nothing. */
+export async function landTask(
+  execution: Execution,
+  stepKey: string,
+  request: CommitRequest & { base: string; commit: string },
+): Promise<string | null> {
+  const id = commitId(execution.state, stepKey, request.message);
+  const { commit, conflicts, refusal } = await land(execution, askerFor(execution, stepKey), {
+    ...request,
+    id,
+  });
+  const { root } = execution.state.plan.repository;
+  if (conflicts.length > 0)
+    throw new Error(`${listed(conflicts)} changed in ${root} during the merge. Undo that there.`);
+  if (refusal) throw new Error(`The commit was refused.\n${refusal.output}`);
+  return commit;
+}
+
+/** A step that was taken back commits afresh, and one that was cut off finds the commit that it had made. */
+function commitId({ id, timesSuperseded }: RunState, stepKey: string, what: string): string {
+  const digest = createHash('sha256').update(what).digest('hex').slice(0, 8);
+  return `${id}/${encodeURI(stepKey)}/${timesSuperseded.get(stepKey) ?? 0}/${digest}`;
+}
+
 /** The launch screen has told the user what the protocol does to their branches. */
 function requireLeaveToCommit(plan: Plan, isGated: boolean, worktree: SideWorktree | null): void {
+  if (plan.tasks) throw new ProtocolError('In a run of many tasks, merge() makes the commits.');
   if (worktree)
     throw new ProtocolError('A fork cannot commit. Adopt its candidate, gate it, and commit that.');
   if (plan.commits === null) {

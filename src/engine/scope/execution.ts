@@ -147,6 +147,11 @@ export class Execution {
     return this.log.until(isMet, this.signal);
   }
 
+  nextEvent(): Promise<void> {
+    const { seq } = this.state;
+    return this.until((state) => state.seq > seq);
+  }
+
   /** Runs work on the world. Neither the next execution nor the host's exit comes before it has ended. */
   async effect<Result>(work: () => Promise<Result>): Promise<Result> {
     await this.catchUp();

@@ -26,7 +26,17 @@ export async function openFork(outer: Scope, name: string, how: ForkOptions = {}
   const { startCommit: commit, startTree: tree = commit } = worktree;
   scope.base = { ...baseOf(execution.state), commit, tree };
   scope.label = how.label ?? scope.label;
-  scope.fork = { path, label: scope.label, worktree, seats: new Map(), isClosed: false };
+  scope.fork = {
+    path,
+    label: scope.label,
+    worktree,
+    seats: new Map(),
+    isClosed: false,
+    gates: [],
+    lastAuthor: null,
+    conflicts: [],
+    task: null,
+  };
   forks.add(scope);
   return scope;
 }
@@ -82,8 +92,8 @@ export function addSeat(
     const { pooled: _, ...model } = seatOf(execution.state, role);
     const { agent, model: modelName } = how.player ?? model;
     const { fallback = model.fallback, stage = model.stage } = how;
-    const like = model.like ?? role;
-    const seat: Seat = { ...model, role: name, like, agent, model: modelName, fallback, stage };
+    const [like, task] = [model.like ?? role, fork?.task?.id];
+    const seat: Seat = { ...model, role: name, like, agent, model: modelName, fallback, stage, task };
     execution.record({ type: 'seat.added', key, seat });
   };
   const seating = { name, ready: open() };

@@ -1,16 +1,16 @@
-import { counted, listed } from '../../base/quantities.ts';
 import { fill } from '../../base/template.ts';
 import { citeFinding, openBlockers } from '../findings/ledger.ts';
 import { standingProofs } from '../findings/proofs.ts';
 import type { Subject } from '../findings/subject.ts';
 import { escalate } from '../gate/escalation.ts';
-import { gateKey, passGate, underEvidence } from '../gate/gate.ts';
+import { gateKey, passGate } from '../gate/gate.ts';
+import { passPartGate } from '../gate/part-gate.ts';
 import { waiveSubmission } from '../gate/submission.ts';
 import feedbackPrompt from '../prompts/feedback.md';
 import { ProtocolError } from '../protocol-error.ts';
 import { CHOICES, type Choice } from '../questions.ts';
 import type { Answer, AskOptions, Candidate, Choices, Decision, Escalation, Gate } from '../run.ts';
-import { iterationRecord, reviewedKey } from '../state/queries.ts';
+import { iterationRecord, reviewedKey, reviewsOfPart } from '../state/queries.ts';
 import type { DecidedGate, RunState } from '../state/state.ts';
 import { checkViews } from '../turn/brief/views.ts';
 import {
@@ -23,10 +23,10 @@ import {
 import { ask } from './ask.ts';
 import { isPart, recorded } from './candidates.ts';
 import type { OpenIteration } from './iterations.ts';
+import { OutOfRounds } from './iterations.ts';
 import { nextKey, type Scope } from './scope.ts';
-import { step } from './step.ts';
 
-const NEEDS_A_PERSON = ['supervisor-config', 'protected-path'];
+const MOST_GATES_OF_A_TASK = 100;
 
 export async function gateIn(
   scope: Scope,
@@ -39,15 +39,16 @@ export async function gateIn(
   const examined = recorded(scope, candidate);
   const decision = complete(proposed);
   requireOwnReviews(scope, candidate, proposed);
-  if (isPart(examined)) return gatePart(scope, examined, decision);
+  const handedOver = escalation && { ...escalation, choices: choiceList(escalation.choices) };
+  if (isPart(examined)) return gatePart(scope, examined, decision, handedOver);
 
   const iteration = iterations.latest as OpenIteration;
   if (iteration.gate)
     throw new ProtocolError('This round has had its gate. Begin another round for the next one.');
   execution.keys.take(gateKey(examined));
   const proposal = { candidate: examined, decision, task: scope.task };
-  const { gate, answer } = escalation
-    ? await escalate(execution, proposal, { ...escalation, choices: choiceList(escalation.choices) })
+  const { gate, answer } = handedOver
+    ? await escalate(execution, proposal, handedOver)
     : { gate: await passGate(execution, proposal), answer: null };
   iteration.gate = gate;
   passes.enter(gate, examined);
@@ -80,37 +81,27 @@ export async function askIn(scope: Scope, text: string, choices: Choices, how: A
   return { ...answer };
 }
 
-/** A gate on a part tells the protocol whether to go on with it. Nothing passes by it, so nobody is asked. */
-async function gatePart(scope: Scope, part: Submission, proposed: RecordedDecision): Promise<Gate> {
+async function gatePart(
+  scope: Scope,
+  part: Submission,
+  proposed: RecordedDecision,
+  escalation: Parameters<typeof passPartGate>[4],
+): Promise<Gate> {
   const { execution } = scope.play;
   const { state } = execution;
-  const key = nextKey(scope, 'gate');
-  const decision = await step(execution, key, () => {
-    const checked = underEvidence(state, proposed, part);
-    const blockers = openBlockers(state, state.subjects.get(part.key) as Subject);
-    // The gate on the whole work sees to tests, with the evidence of their runs.
-    const held = part.tampering.filter(
-      ({ id, kind }) => NEEDS_A_PERSON.includes(kind) && !state.allowed.has(id),
-    );
-    if (checked.passed && held.length > 0) {
-      const explanation = `tampering with ${listed(held.map(({ path }) => path))}`;
-      return { ...checked, passed: false, reason: 'tampering', explanation };
-    }
-    if (!checked.passed || blockers.length === 0) return checked;
-    const explanation = `${counted(blockers.length, 'blocking finding')} still open`;
-    return { ...checked, passed: false, reason: 'outvoted_finding', explanation };
-  });
+  const { gate, answer } = await passPartGate(execution, nextKey(scope, 'gate'), part, proposed, escalation);
+  scope.fork?.gates.push({ gate, part });
+  // A protocol may go round a loop of its own, which no cap on rounds would end.
+  if (!gate.passed && scope.fork?.task && scope.fork.gates.length >= MOST_GATES_OF_A_TASK)
+    throw new OutOfRounds();
 
-  const gate = { key, passed: decision.passed, decision, override: null };
-  const reviews = state.turns.flatMap(({ role, review, submission }): [string, RecordedReview][] =>
-    review && submission === part.key ? [[role, review]] : [],
-  );
   // The engine tells an author in the checkout of proofs itself. A fork's author has only this feedback.
   const proofs = standingProofs(openBlockers(state, state.subjects.get(part.key) as Subject)).filter(
     ({ command }) => !part.checks.some((check) => check.command === command),
   );
-  const feedback = feedbackOf(state, gate, { ...part, checks: [...part.checks, ...proofs] }, reviews);
-  return { ...structuredClone(gate), answer: null, feedback };
+  const examined = { ...part, checks: [...part.checks, ...proofs] };
+  const feedback = feedbackOf(state, gate, examined, reviewsOfPart(state, part.key));
+  return { ...structuredClone({ ...gate, answer }), feedback };
 }
 
 /** A protocol's slip must not let reviews of other files pass for reviews of these. */

@@ -3,8 +3,22 @@ import { baseOf, establishBase, judgedBaseOf } from '../gate/baseline.ts';
 import { confirmDirtyCheckout } from '../gate/dirty-checkout.ts';
 import { Passes } from '../gate/passes.ts';
 import { ProtocolError } from '../protocol-error.ts';
-import type { AskOptions, Candidate, Choices, Decision, Escalation, Fork, Gate, Round, Run } from '../run.ts';
+import type {
+  AskOptions,
+  Candidate,
+  Choices,
+  Decision,
+  Escalation,
+  Fork,
+  Gate,
+  Round,
+  Run,
+  Task,
+} from '../run.ts';
 import { amendedRunKey } from '../state/queries.ts';
+import type { TaskRecord } from '../state/state.ts';
+import { type Lane, mergeTask } from '../tasks/merge.ts';
+import { playTasks } from '../tasks/play-tasks.ts';
 import type { Prompt, ReviewOptions, TurnOptions } from '../turn/job.ts';
 import type { Outcome, Seat } from '../vocabulary.ts';
 import type { StepWorld } from '../world.ts';
@@ -26,6 +40,7 @@ import {
   reviewByAll,
   secondOpinionsOn,
 } from './reviews.ts';
+import { crossCheck, pick } from './rivals.ts';
 import { beginRound, startLoop } from './rounds.ts';
 import { innerScope, nextKey, type OpenFork, type Play, type Scope } from './scope.ts';
 import { step } from './step.ts';
@@ -126,6 +141,7 @@ function runOf(scope: Scope): Run {
       const worktree = structuredClone((inner.fork as OpenFork).worktree);
       return Object.assign(runOf(inner), { worktree, close: tracked(() => closeFork(inner)) });
     }),
+    tasks: tracked((work, how = {}) => playTasks(scope, (inner, lane) => work(taskOf(inner, lane)), how)),
     call: tracked((name, given = {}) => call(scope, name, given.task)),
 
     turn: tracked(
@@ -167,6 +183,8 @@ function runOf(scope: Scope): Run {
     ) as Run['ask'],
     step: tracked((name, action) => ownStep(scope, name, action)),
 
+    crossCheck: tracked((tested, tests) => crossCheck(scope, tested, tests)),
+    pick: tracked((candidates, proposal) => pick(scope, candidates, proposal)),
     adopt: tracked((candidate) => adopt(scope, candidate)),
     commit: tracked((gate, message, how = {}) =>
       ownStep(scope, 'commit', (world) => commitPassed(world, scope.play.passes, { ...how, gate, message })),
@@ -182,6 +200,13 @@ function runOf(scope: Scope): Run {
     warn: tracked(async (text) => worldOf(execution).warn(text)),
     write: tracked((files) => writeRecords(scope, files)),
   };
+}
+
+function taskOf(scope: Scope, lane: Lane): Task {
+  const { id, text, passedIn = null } = scope.play.execution.state.tasks.get(scope.label) as TaskRecord;
+  const merge: Task['merge'] = (gate, message) =>
+    track(scope.play, () => mergeTask(scope, lane, gate, message));
+  return Object.assign(runOf(scope), { item: { id, text, passedIn }, merge });
 }
 
 type AnyTurn = TurnOptions<unknown, unknown>;

@@ -1,4 +1,5 @@
 import { listed } from '../../base/quantities.ts';
+import { folderOf } from '../ports.ts';
 import { recoveryCommand } from '../recovery.ts';
 import { pathsOf, runningTurns } from '../state/queries.ts';
 import type { SideWorktree, Snapshot } from '../vocabulary.ts';
@@ -40,7 +41,7 @@ export async function restoreFiles(
   worktree: SideWorktree | null = null,
 ): Promise<void> {
   const { workspace } = execution.ports;
-  const replaced = await (worktree ? workspace.worktrees.filesIn(worktree) : workspace).restore(target);
+  const replaced = await folderOf(workspace, worktree).restore(target);
   const { paths } = replaced;
   const text = `Putting the files back replaced ${listed(paths)}. To undo that: ${recoveryCommand(replaced, paths)}`;
   if (!worktree) execution.log.record({ type: 'files.noted', tree: target.tree });
@@ -48,5 +49,11 @@ export async function restoreFiles(
 }
 
 function isAtRest({ state }: Execution): boolean {
-  return state.base !== null && !state.checking && runningTurns(state).every(({ inCopy }) => inCopy);
+  // Nobody but Enbanc works in the checkout of a run of many tasks.
+  return (
+    !state.plan.tasks &&
+    state.base !== null &&
+    !state.checking &&
+    runningTurns(state).every(({ inCopy }) => inCopy)
+  );
 }

@@ -1,5 +1,6 @@
 import { fill } from '../../base/template.ts';
 import { hearRulings } from '../gate/hear-rulings.ts';
+import { wasSentBackEmpty } from '../gate/part-gate.ts';
 import { hearSecondOpinions } from '../gate/second-opinion.ts';
 import reviewPrompt from '../prompts/review.md';
 import { ProtocolError } from '../protocol-error.ts';
@@ -12,7 +13,7 @@ import type { Job, Prompt, ReviewOptions } from '../turn/job.ts';
 import { reviewOfVerdict, type Verdict, verdictSchema } from '../turn/replies/verdict.ts';
 import { takePosition, takeReview } from '../turn/review.ts';
 import type { Candidate as Examined, Seat } from '../vocabulary.ts';
-import { recorded } from './candidates.ts';
+import { isPart, recorded } from './candidates.ts';
 import { requireSeat, seatFor } from './forks.ts';
 import type { Scope } from './scope.ts';
 import { formView, inTurn, requirePrompt } from './turns.ts';
@@ -97,6 +98,7 @@ export function isWorthJudging(scope: Scope, candidate: Candidate): boolean {
   const examined = recorded(scope, candidate);
   // Whoever asks for a review wants all that is wrong with the change, and not only the red check.
   if (examined.isExisting) return !examined.empty;
+  if (isPart(examined) && wasSentBackEmpty(scope.play.execution.state, examined)) return false;
   if (redChecks(examined).length === 0) return true;
   const record = candidate.key === scope.play.iterations.latest?.candidateKey ? recordAtGate(scope) : null;
   return Boolean(
@@ -143,11 +145,16 @@ function recordAtGate({ play, fork }: Scope): IterationRecord | null {
   return record.candidateKey === reviewedKey(latest.candidateKey) ? record : null;
 }
 
-function briefOf({ task, play }: Scope, subject: Examined, prompt: Prompt, how: ReviewOptions): Job['brief'] {
+function briefOf(
+  { task, play, fork }: Scope,
+  subject: Examined,
+  prompt: Prompt,
+  how: ReviewOptions,
+): Job['brief'] {
   requirePrompt(prompt);
   if (typeof prompt === 'function') return prompt;
   // An author's account makes a reviewer find fewer faults, so it is shown only where it is the work.
-  const account = subject.empty || subject.isDesign ? play.iterations.lastAuthor?.reply : null;
+  const account = subject.empty || subject.isDesign ? (fork ?? play.iterations).lastAuthor?.reply : null;
   return ({ diff }) =>
     fill(reviewPrompt, {
       prompt: prompt.trim(),

@@ -5,7 +5,7 @@ import { DEFAULT_MOST_ROUNDS, type OpenIteration, OutOfRounds } from './iteratio
 import { innerScope, nextKey, type Scope } from './scope.ts';
 
 /** The reasons of a gate that the operator failed at a guard. */
-const SENT_BACK = ['tampering', 'undelivered', 'outvoted_finding', 'unread_note'];
+const SENT_BACK = ['tampering', 'undelivered', 'outvoted_finding', 'unread_note', 'no_change'];
 
 /** Starts a loop, and returns the function that begins its next round. That gives null at the cap. */
 export function startLoop(
@@ -25,8 +25,9 @@ export function startLoop(
 
   return async () => {
     position += 1;
+    const isOver = position > most && !(scope.fork?.task && wasSentBack(scope.fork.gates.at(-1)?.gate));
     if (scope.fork)
-      return position > most ? null : innerScope(scope, 'round', { label: scope.label, maxRounds: null });
+      return isOver ? null : innerScope(scope, 'round', { label: scope.label, maxRounds: null });
     if (!scope.isOutermost && position > most && !wasSentBack(last?.iteration?.gate)) return null;
     if (scope.isOutermost && position === 1 && !isPlanned) {
       await iterations.setCap(loop, most - Number(iterations.isAdoptable));

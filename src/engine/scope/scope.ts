@@ -2,8 +2,10 @@ import type { Queue } from '../../base/queue.ts';
 import type { CheckStanding } from '../evidence-vocabulary.ts';
 import type { Passes } from '../gate/passes.ts';
 import type { Change, Given } from '../plan.ts';
+import type { KeptFile } from '../ports.ts';
 import { ownKey } from '../state/queries.ts';
-import type { Base, SideWorktree } from '../vocabulary.ts';
+import type { DecidedGate } from '../state/state.ts';
+import type { Base, SideWorktree, Submission } from '../vocabulary.ts';
 import type { Execution } from './execution.ts';
 import type { Iterations, OpenIteration } from './iterations.ts';
 
@@ -51,6 +53,13 @@ export interface OpenFork {
   /** The seat of each role that has one here. `ready` settles once its pane is open. */
   seats: Map<string, { name: string; ready: Promise<void> }>;
   isClosed: boolean;
+  /** Its gates so far, each with the work that it was on. */
+  gates: { gate: DecidedGate; part: Submission }[];
+  lastAuthor: Iterations['lastAuthor'];
+  /** The paths that its last merge has left in conflict. */
+  conflicts: string[];
+  /** Where it is that of a task: its id, and the run's list with the ticks as they should be now. */
+  task: { id: string; list(alsoPassed?: string): KeptFile | null } | null;
 }
 
 /** The key of the scope's next step of that name. */

@@ -1,3 +1,4 @@
+import { ownKey, recordsKey } from '../state/queries.ts';
 import type { RunState, Turn } from '../state/state.ts';
 
 /** The engine has steps and questions of its own, such as `baseline/1`, which no protocol asks for. */
@@ -28,6 +29,18 @@ export class StepKeys {
   giveBack(key: string): void {
     this.#taken.delete(key);
     this.#counts.delete(key.replace(/#\d+$/, ''));
+  }
+
+  /** Lets a scope be played again from its start, with the same keys. */
+  forget(path: string): void {
+    const isWithin = (key: string): boolean => `${key}/`.includes(`${path}/`);
+    for (const key of this.#taken) if (isWithin(key)) this.#taken.delete(key);
+    for (const name of this.#counts.keys()) if (isWithin(name)) this.#counts.delete(name);
+  }
+
+  /** Counts all the steps of a scope that has ended as asked for, so that it need not be played again. */
+  skip(path: string): void {
+    for (const key of [path, ownKey(path), recordsKey(path)]) this.#taken.add(key);
   }
 
   /** The protocol's finished steps that this execution has not asked for. */

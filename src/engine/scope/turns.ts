@@ -29,12 +29,14 @@ export async function work(
   const [{ number: iteration }] = await Promise.all([iterationOf(scope, 'turn'), ready]);
   const assignment: Assignment = {
     key,
-    unit: job.group ? { key: `${iteration}/${job.group}`, label: job.group } : { key, label: name },
+    unit: job.group
+      ? { key: `${scope.fork?.task ? scope.fork.path : iteration}/${job.group}`, label: job.group }
+      : { key, label: name },
     iteration,
     role: name,
     job,
-    place: scope.fork ? 'worktree' : 'checkout',
-    worktree: scope.fork?.worktree ?? null,
+    place: job.inCopy ? 'copy' : scope.fork ? 'worktree' : 'checkout',
+    worktree: job.inCopy ? null : (scope.fork?.worktree ?? null),
     subject: null,
     whenFailed,
   };
@@ -44,9 +46,9 @@ export async function work(
   );
   const { part, access } = seatOf(execution.state, name);
   if (!scope.fork && access === 'write' && !job.readOnly) passes.noteAuthorsTurn();
-  if (!scope.fork && part === 'author')
-    iterations.lastAuthor = { role: name, iteration, reply: asText(reply) };
-  passes.excuse(kept);
+  if (part === 'author')
+    (scope.fork ?? iterations).lastAuthor = { role: name, iteration, reply: asText(reply) };
+  if (!scope.fork) passes.excuse(kept);
   const { afterGate } = job;
   if (afterGate) passes.excuse((path) => /\.(md|markdown)$/i.test(path) && covers(afterGate, path));
 

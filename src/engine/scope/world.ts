@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { folderOf } from '../ports.ts';
 import { asJournalled } from '../protocol-error.ts';
 import { checkOutput, playersOf, seatOf } from '../state/queries.ts';
 import type { SideWorktree } from '../vocabulary.ts';
@@ -17,7 +18,7 @@ export function worldOf(
   const { workspace } = execution.ports;
   const { repository } = state.plan;
   const root = worktree?.root ?? repository.root;
-  const files = () => (worktree ? workspace.worktrees.filesIn(worktree) : workspace);
+  const files = () => folderOf(workspace, worktree);
   return {
     root,
     folder: join(root, repository.subfolder),

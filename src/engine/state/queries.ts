@@ -1,5 +1,5 @@
 import type { Subject } from '../findings/subject.ts';
-import type { Candidate, ChangedFile, Decision, Player, Seat } from '../vocabulary.ts';
+import type { Candidate, ChangedFile, Decision, Player, RecordedReview, Seat } from '../vocabulary.ts';
 import type { DecidedGate, IterationRecord, OpenGate, RunState, Turn } from './state.ts';
 
 export const NO_CHECKS = 'No checks were run, so only the judges decide.';
@@ -80,6 +80,11 @@ export function seatOf(state: RunState, role: string): Seat {
   return seat;
 }
 
+/** Seats with the same one share a rate limit. */
+export function playerKey({ agent, model }: Player): string {
+  return `${agent} ${model ?? ''}`;
+}
+
 /** A role that has had no turn yet is given as it is seated. */
 export function playersOf({ seats, lastTurns }: RunState): Record<string, Player> {
   const players = seats.map((seat) => {
@@ -137,7 +142,9 @@ export function runningTurns(state: RunState): Turn[] {
 export function isWorking(state: RunState): boolean {
   const waitsForLeave = ({ role }: Turn): boolean =>
     state.questions.some((question) => question.kind === 'command' && question.role === role);
-  return !state.controls.frozen && (state.checking || !runningTurns(state).every(waitsForLeave));
+  if (state.controls.frozen) return false;
+  if (state.checking || !runningTurns(state).every(waitsForLeave)) return true;
+  return [...state.tasks.values()].some(({ doing }) => doing === 'checking' || doing === 'merging');
 }
 
 /** The gate that waits for the operator, as opposed to one that is passing through. */
@@ -253,4 +260,12 @@ export function allowanceOf(path: string): string {
 
 export function isAllowed({ allowed }: RunState, { paths }: { paths: string[] }): boolean {
   return paths.every((path) => allowed.has(allowanceOf(path)));
+}
+
+/** The reviews of a submission, with their seats. Of one that was given again, the later counts. */
+export function reviewsOfPart({ turns }: RunState, key: string): [string, RecordedReview][] {
+  const given = turns.flatMap(({ role, review, submission }): [string, RecordedReview][] =>
+    review && submission === key ? [[role, review]] : [],
+  );
+  return [...new Map(given)];
 }

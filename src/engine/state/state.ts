@@ -2,7 +2,7 @@ import type { Board } from '../board.ts';
 import type { Baseline, CheckResult } from '../evidence-vocabulary.ts';
 import type { Subject } from '../findings/subject.ts';
 import type { EventOf } from '../journal/events.ts';
-import type { Caps, Plan, Sources } from '../plan.ts';
+import type { Caps, Plan, PlannedTask, Sources } from '../plan.ts';
 import type { OpenQuestion } from '../questions.ts';
 import type {
   Base,
@@ -78,6 +78,16 @@ export interface RunState {
   submissions: Map<string, Submission>;
   /** Of the submissions, by key. */
   subjects: Map<string, Subject>;
+  /** The submissions of each fork, in order, by the name of its worktree. */
+  forkWork: Map<string, Submission[]>;
+  /** By the key of the submission. */
+  partGates: Map<string, DecidedGate>;
+  /** Which of several forks' candidates the run goes on with. */
+  pick: Picked | null;
+  /** In a run of many tasks, by id and in order. */
+  tasks: Map<string, TaskRecord>;
+  /** When each rate limit lifts, in milliseconds, by `AGENT MODEL`. */
+  rateLimits: Map<string, number>;
   /** Every turn that began, at index `number - 1`. */
   turns: Turn[];
   /** Each role's latest turn. */
@@ -112,7 +122,7 @@ export interface RunState {
   /** Guidance that no finished turn has carried yet. */
   notes: Note[];
   /** What the operator has added to the task, each by the number of its event. */
-  additions: { id: number; text: string }[];
+  additions: { id: number; text: string; task?: string }[];
   warnings: string[];
   /** What the protocol has announced, in Markdown, by key. */
   reports: Map<string, string>;
@@ -183,6 +193,38 @@ export interface IterationRecord {
   abandoned: boolean;
 }
 
+export interface Picked {
+  /** Of the step in which the protocol proposed one. */
+  key: string;
+  iteration: number;
+  /** The keys of the submissions. */
+  among: string[];
+  proposed: string;
+  why: string;
+  /** The proposed one, unless the operator has picked another. */
+  chosen: string;
+  /** The checkout's files without any of them. */
+  before: Snapshot;
+  /** The operator has picked another at some time, so the checkout may hold the work of an earlier choice. */
+  wasChanged: boolean;
+}
+
+export interface TaskRecord extends PlannedTask {
+  /** Null until it has begun. */
+  startedAt: number | null;
+  /** It counts against the limit on tasks at work. */
+  hasSlot: boolean;
+  /** What Enbanc itself is doing for it. */
+  doing: 'checking' | 'merging' | 'committing' | null;
+  turns: Turn[];
+  submissions: Submission[];
+  /** The number of the event that decided its latest gate. */
+  decidedAt: number;
+  /** Each time that its work was merged with the branch. */
+  merges: EventOf<'task.merged'>[];
+  ended: (EventOf<'task.passed' | 'task.failed' | 'task.skipped'> & { atMs: number }) | null;
+}
+
 export interface Turn {
   number: number;
   /** The number of the event that began it. */
@@ -201,6 +243,8 @@ export interface Turn {
   subject: Subject | null;
   shown: Shown[] | null;
   inCopy: boolean;
+  /** The name of the fork's worktree that it works in. */
+  worktree: string | null;
   startedAt: number;
   /** Null while it runs, and for good when its host died. */
   ended: (TurnFacts & { at: number; seq: number }) | null;
@@ -262,6 +306,8 @@ export interface Note {
   text: string;
   /** Whichever author works next can take it up. */
   forAnyAuthor: boolean;
+  /** It is for this task alone. */
+  task?: string;
 }
 
 export function initialState({ v, run, at, plan }: EventOf<'run.started'>): RunState {
@@ -299,6 +345,11 @@ export function initialState({ v, run, at, plan }: EventOf<'run.started'>): RunS
     iterations: [],
     submissions: new Map(),
     subjects: new Map(),
+    forkWork: new Map(),
+    partGates: new Map(),
+    pick: null,
+    tasks: new Map(plan.tasks?.map((task) => [task.id, newTask(task)])),
+    rateLimits: new Map(),
     turns: [],
     lastTurns: new Map(),
     conversations: new Map(Object.entries(plan.conversations)),
@@ -333,5 +384,19 @@ export function initialState({ v, run, at, plan }: EventOf<'run.started'>): RunS
     documents: new Map(),
     board: null,
     memos: new Map(),
+  };
+}
+
+function newTask(planned: PlannedTask): TaskRecord {
+  return {
+    ...planned,
+    startedAt: null,
+    hasSlot: false,
+    doing: null,
+    turns: [],
+    submissions: [],
+    decidedAt: 0,
+    merges: [],
+    ended: null,
   };
 }

@@ -1,10 +1,20 @@
 import * as z from 'zod';
 import { findingsTrend, ledger } from '../findings/ledger.ts';
+import { labelOf } from '../findings/subject.ts';
 import { workFolder } from '../plan.ts';
 import { nextMove } from '../turn/retry.ts';
 import type { Outcome } from '../vocabulary.ts';
-import { costOf, currentIteration, judgedIterations, waitingGate, warningsOf } from './queries.ts';
-import type { RunState } from './state.ts';
+import {
+  costOf,
+  currentIteration,
+  isWorking,
+  judgedIterations,
+  redChecks,
+  waitingGate,
+  warningsOf,
+} from './queries.ts';
+import type { RunState, TaskRecord } from './state.ts';
+import { gatesOfTask, taskState } from './tasks.ts';
 
 export type Phase = 'running' | 'paused' | 'waiting' | 'interrupted' | 'finished';
 export type RoleState =
@@ -101,15 +111,16 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
           explanation: gate.decision.explanation,
         }
       : null,
-    questions: state.questions.map(({ id, kind, role, text, detail, choices }) => ({
+    questions: state.questions.map(({ id, kind, role, text, detail, choices, task }) => ({
       id,
+      task,
       kind,
       role,
       text,
       detail,
       choices: choices.map((choice) => choice.id),
     })),
-    findings: ledger(state, state.iteration).map(({ finding, status, raisedBy, proof }) => {
+    findings: ledger(state, state.iteration).map(({ finding, status, raisedBy, proof, subject }) => {
       const { id, text, blocking, file = null, line = null, unverified } = finding;
       const untrue = state.waivers.get(id)?.isFalse ?? false;
       return {
@@ -122,9 +133,12 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
         verified: unverified === null,
         raised_by: raisedBy,
         untrue,
+        task: state.tasks.get(labelOf(subject) ?? '')?.id ?? null,
         proof: proof?.first.outcome ?? null,
       };
     }),
+    tasks: state.plan.tasks ? [...state.tasks.values()].map((task) => taskStatus(state, task)) : null,
+    candidates: candidatesOf(state),
     change: changeOf(state),
     commit: state.outcome ? (state.committed?.commit ?? null) : null,
     pull_request: state.pushed?.url ?? state.plan.pullRequest?.url ?? null,
@@ -132,6 +146,36 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
     findings_trend: findingsTrend(state),
     warnings: warningsOf(state, currentIteration(state)),
   };
+}
+
+function taskStatus(state: RunState, task: TaskRecord) {
+  const { id, text, needs = [], ended, turns } = task;
+  const [gates, cost] = [gatesOfTask(state, task), costOf(turns)];
+  return {
+    id,
+    text,
+    state: taskState(state, task),
+    depends_on: needs,
+    why: ended && ended.type !== 'task.passed' ? ended.why : null,
+    commit: ended?.type === 'task.passed' ? ended.commit : null,
+    snapshot: ended?.type === 'task.failed' ? ended.work : null,
+    iterations: gates.length,
+    score: gates.at(-1)?.decision.score ?? null,
+    cost_usd: cost.pricedTurns > 0 ? cost.usd : null,
+  };
+}
+
+/** Null until a protocol has picked among several. */
+function candidatesOf({ pick, submissions }: RunState) {
+  const among = pick?.among.flatMap((key) => submissions.get(key) ?? []);
+  return (
+    among?.map((work) => ({
+      label: work.label,
+      snapshot: work.commit,
+      green: redChecks(work).length === 0,
+      picked: work.key === pick?.chosen,
+    })) ?? null
+  );
 }
 
 /** Null in a run that reviews no existing change. */
@@ -142,7 +186,9 @@ function changeOf({ plan: { change }, iterations }: RunState) {
 
 export function phaseOf(state: RunState, vitals: Vitals | null): Phase {
   if (state.outcome) return 'finished';
-  if (state.questions.length > 0 || rolesInDialog(vitals).length > 0) return 'waiting';
+  // Other tasks go on while one waits.
+  const goesOn = vitals && state.questions.every(({ task }) => task !== null) && isWorking(state);
+  if ((state.questions.length > 0 && !goesOn) || rolesInDialog(vitals).length > 0) return 'waiting';
   const { paused, frozen, held } = state.controls;
   if (held.size > 0 || waitingGate(state)) return 'paused';
   if (!vitals) return 'interrupted';
@@ -188,6 +234,8 @@ export function exitCodeOf(state: RunState): number {
   const { outcome, questions } = state;
   if (outcome && currentIteration(state)?.gate?.decision.reason === 'empty_change') return EXIT.usage;
   if (outcome) return OUTCOME_EXITS[outcome];
-  if (questions.some(({ kind }) => kind === 'failure' || kind === 'fault')) return EXIT.failure;
+  // One task's trouble is no failure of the run.
+  if (questions.some(({ kind, task }) => task === null && (kind === 'failure' || kind === 'fault')))
+    return EXIT.failure;
   return questions.some(({ kind }) => kind === 'limit') ? EXIT.limit : EXIT.person;
 }

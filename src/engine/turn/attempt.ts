@@ -9,7 +9,8 @@ import type { Execution } from '../scope/execution.ts';
 import { noticeEdits } from '../scope/operator-edits.ts';
 import { worldOf } from '../scope/world.ts';
 import { iterationRecord, seatOf, subjectAt } from '../state/queries.ts';
-import type { Turn } from '../state/state.ts';
+import type { RunState, Turn } from '../state/state.ts';
+import { gatesOfTask, taskAt } from '../state/tasks.ts';
 import type { Candidate, Seat, Snapshot, Submission } from '../vocabulary.ts';
 import type { Assignment, BegunTurn } from './assignment.ts';
 import { attach, type Material, readGuides } from './brief/attachments.ts';
@@ -41,8 +42,9 @@ async function prepareFolder(
 ): Promise<Folder> {
   const { state } = execution;
   const { workspace } = execution.ports;
-  if (place === 'copy' && subject) {
-    return workspace.prepareCopy(seatOf(state, role), subject, baseFor(execution, subject));
+  if (place === 'copy') {
+    const files = subject ?? baseOf(state);
+    return workspace.prepareCopy(seatOf(state, role), files, baseFor(execution, subject));
   }
   workspace.warmCopies();
   return { folder: worktree?.folder ?? workFolder(state.plan), lacks: [] };
@@ -53,7 +55,7 @@ async function gather(
   { role, iteration, subject, job }: Assignment,
 ): Promise<Material> {
   const { state } = execution;
-  const base = subject ? baseFor(execution, subject) : baseOf(state);
+  const base = baseFor(execution, subject);
   const judged = subject && subjectAt(state, iteration, 'key' in subject ? subject.key : null);
   return {
     guides: await readGuides(execution, base),
@@ -63,8 +65,8 @@ async function gather(
   };
 }
 
-function baseFor({ state }: Execution, subject: Candidate | Submission): Snapshot {
-  return subject.base ?? baseOf(state);
+function baseFor({ state }: Execution, subject: Candidate | Submission | null): Snapshot {
+  return subject?.base ?? baseOf(state);
 }
 
 /** Takes the seat and the notes as they are at this moment, and journals the start. */
@@ -101,7 +103,7 @@ function begin(
     referrals: referrals ?? [],
     repliesInJson: schema !== null,
     asksForProofs: mayProve && JSON.stringify(form).includes('"proof":'),
-    isAside: place === 'worktree',
+    worktree: assignment.worktree,
   };
   const text =
     entry === 'message'
@@ -121,6 +123,7 @@ function begin(
     notes: notes.map(({ id }) => id),
     submission: subject && 'key' in subject ? subject.key : undefined,
     inCopy: place === 'copy',
+    worktree: assignment.worktree?.name,
     takenFrom: isTakenOver ? state.plan.earlier?.run : undefined,
     shown: referrals?.map(({ id, isTouched }) => ({ id, isTouched })),
   });
@@ -130,7 +133,7 @@ function begin(
     place,
     cwd,
     worktree: assignment.worktree,
-    env: { ...attachments.env, ...job.env },
+    env: { ...attachments.env, ...taskVariables(state, key), ...job.env },
     attachments: attachments.files,
     referrals: (referrals ?? []).map(referralJson),
     inherits: job.inherits ?? null,
@@ -142,6 +145,12 @@ function begin(
     isValid: (text) => readResult(text, schema).failure?.kind !== 'invalid-result',
     isUnattended: () => execution.ports.audience() === 'headless',
   };
+}
+
+/** Each task is a run of its own to its agents, so it counts its own iterations. */
+function taskVariables(state: RunState, key: string): Record<string, string> {
+  const task = taskAt(state, key);
+  return task ? { ENBANC_TASK: task.id, ENBANC_ITERATION: String(gatesOfTask(state, task).length + 1) } : {};
 }
 
 /** An agent that is held to a schema can only rule if that has a place for it. */

@@ -26,6 +26,8 @@ export interface TurnOptions<Raw = string, Reply = Raw> {
   skills?: string[];
   /** Whatever the role can do otherwise, in this turn it only reads. */
   readOnly?: boolean;
+  /** It works in a throwaway copy of the files as they were at the run's start, as a reviewer would. */
+  inCopy?: boolean;
   /** More variables for the agent. */
   env?: Record<string, string>;
   /** The only variables of the user's that the agent gets. `NAME_*` stands for a prefix. */

@@ -1,5 +1,6 @@
 import { CHOICES, type Question } from '../questions.ts';
-import type { Turn } from '../state/state.ts';
+import { playerKey, seatOf } from '../state/queries.ts';
+import type { RunState, Turn } from '../state/state.ts';
 import type { Failure } from '../vocabulary.ts';
 
 export type Move = { kind: 'go' } | { kind: 'wait'; until: number } | { kind: 'ask'; turn: Turn };
@@ -41,6 +42,14 @@ export function nextMove(setbacks: Turn[]): Move {
   const waitMs = turn.failure?.retryAfterMs ?? FIRST_WAIT_MS * 2 ** (times - 1);
   if (waitMs > LONGEST_WAIT_MS) return { kind: 'ask', turn };
   return { kind: 'wait', until: (turn.ended?.at ?? 0) + waitMs };
+}
+
+/** When the limit lifts that another task has met with a seat's agent. A seat that can fall back tries for itself. */
+export function sharedRateLimit(state: RunState, role: string): number | null {
+  const seat = seatOf(state, role);
+  const until =
+    seat.task !== undefined && seat.fallback.length === 0 && state.rateLimits.get(playerKey(seat));
+  return until && until > Date.now() ? until : null;
 }
 
 /** Whether a protocol that deals with failures itself gets this one. Only a person can answer an agent. */

@@ -3,7 +3,7 @@ import type { Execution } from '../scope/execution.ts';
 import { abandonedKey, seatOf } from '../state/queries.ts';
 import type { Assignment } from './assignment.ts';
 import { attempt } from './attempt.ts';
-import { failureQuestion, isForProtocol, nextMove } from './retry.ts';
+import { failureQuestion, isForProtocol, nextMove, sharedRateLimit } from './retry.ts';
 import { waitToStart } from './wait-to-start.ts';
 
 const CLOCK_CHECK_MS = 500;
@@ -33,24 +33,28 @@ export async function takeTurn<Result>(execution: Execution, assignment: Assignm
     } else {
       if (move.kind === 'wait' && move.until > Date.now()) {
         execution.record({ type: 'role.waiting', role, until: new Date(move.until).toISOString() });
-        await waitOut(execution, key, move.until);
+        await waitOut(execution, move.until, () => !state.setbacks.has(key));
       }
-      await waitToStart(execution, assignment.unit);
+      do {
+        const until = sharedRateLimit(state, role);
+        if (until) await waitOut(execution, until, () => sharedRateLimit(state, role) !== until);
+        await waitToStart(execution, assignment.unit);
+      } while (sharedRateLimit(state, role));
       await execution.effect(() => attempt(execution, assignment));
     }
   }
 }
 
 /** Waits for a rate limit to lift, or for the operator to retry or reassign the role. */
-async function waitOut(execution: Execution, key: string, until: number): Promise<void> {
+async function waitOut(execution: Execution, until: number, isLifted: () => boolean): Promise<void> {
   const lifted = new AbortController();
   // By the clock and not by one long timer, which would stand still while the machine sleeps.
   const ticker = setInterval(() => Date.now() >= until && lifted.abort(), CLOCK_CHECK_MS);
+  const wait = (): Promise<void> =>
+    execution.log.until(isLifted, AbortSignal.any([execution.signal, lifted.signal]));
   try {
-    await execution.log.until(
-      (state) => !state.setbacks.has(key),
-      AbortSignal.any([execution.signal, lifted.signal]),
-    );
+    // It counts as work, or a headless run would leave as soon as one of the other tasks had a question.
+    await (execution.state.plan.tasks ? execution.effect(wait) : wait());
   } catch {
     execution.signal.throwIfAborted();
   } finally {

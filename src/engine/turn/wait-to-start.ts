@@ -5,6 +5,8 @@ import type { Execution } from '../scope/execution.ts';
 import { noteFiles } from '../scope/operator-edits.ts';
 import { costOf } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
+import { taskAt } from '../state/tasks.ts';
+import { waitForSlot } from '../tasks/slot.ts';
 
 /** What one press of `step` releases: a turn, or all the turns of a jury. */
 export interface Unit {
@@ -16,19 +18,39 @@ export interface Unit {
 export async function waitToStart(execution: Execution, unit: Unit): Promise<void> {
   const { state } = execution;
   for (;;) {
+    await waitForSlot(execution, unit.key);
     const limit = reachedLimit(state);
     if (limit) {
       await raise(execution, limit);
       continue;
     }
-    if (isHeld(state, unit)) await noteFiles(execution);
-    if (isHeld(state, unit) && !state.controls.held.has(unit.key)) {
-      execution.record({ type: 'step.held', unit: unit.key, label: unit.label });
-    }
-    const isLeaving = execution.ports.audience() === 'headless' && state.questions.length > 0;
+    await hold(execution, unit);
+    // A task that waits for the operator holds up no other.
+    const isLeaving =
+      execution.ports.audience() === 'headless' && state.questions.some(({ task }) => task === null);
     if (!isHeld(state, unit) && !isLeaving) return;
-    const { seq } = state;
-    await execution.until((now) => now.seq > seq);
+    await execution.nextEvent();
+  }
+}
+
+/** Waits until a pause or a freeze lets a unit go. */
+export async function waitWhileHeld(execution: Execution, unit: Unit): Promise<void> {
+  while (isHeld(execution.state, unit)) {
+    await hold(execution, unit);
+    await execution.until((state) => !isHeld(state, unit) || !state.controls.held.has(unit.key));
+  }
+}
+
+async function hold(execution: Execution, unit: Unit): Promise<void> {
+  const { state } = execution;
+  if (isHeld(state, unit)) await noteFiles(execution);
+  if (isHeld(state, unit) && !state.controls.held.has(unit.key)) {
+    const task = taskAt(state, unit.key);
+    execution.record({
+      type: 'step.held',
+      unit: unit.key,
+      label: task ? `${unit.label} (${task.id})` : unit.label,
+    });
   }
 }
 

@@ -1,4 +1,4 @@
-import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -31,15 +31,11 @@ export async function prepareDemo(request: Omit<RunRequest, 'task' | 'cwd'>, pac
     const names = builtIns.map((each) => each.name);
     throw new UsageError(`There is no protocol "${name}" with a demo. ${suggestion(name, names)}`);
   }
-  // A protocol that reads another's config has its roles, and so shares its demo.
+  // A protocol that reads another's config has its roles, and shares what it lacks of a demo.
   const table = protocol.configuredAs ?? protocol.name;
-  const source = join(DEMOS, table);
-  const command = [
-    'env',
-    `ENBANC_DEMO_PACE=${paced ? 'live' : 'full'}`,
-    process.execPath,
-    join(source, 'agent.js'),
-  ];
+  const part = (name: string): string =>
+    [join(DEMOS, protocol.name, name)].find(existsSync) ?? join(DEMOS, table, name);
+  const command = ['env', `ENBANC_DEMO_PACE=${paced ? 'live' : 'full'}`, process.execPath, part('agent.js')];
   const config: ConfigFile = {
     path: 'the demo',
     settings: {
@@ -47,15 +43,15 @@ export async function prepareDemo(request: Omit<RunRequest, 'task' | 'cwd'>, pac
       agents: { scripted: { command } },
       roles: { default: { agent: 'scripted' } },
     },
-    protocols: { [table]: builtInNamed(table)?.unstable?.demoTable },
+    protocols: { [table]: { ...builtInNamed(table)?.unstable?.demoTable, ...protocol.unstable?.demoTable } },
   };
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'enbanc-demo-')));
   const discard = (): void => rmSync(cwd, { recursive: true, force: true });
   try {
-    await makeSample(join(source, 'sample'), cwd);
-    if (protocol.reviews) cpSync(join(source, 'change'), cwd, { recursive: true });
+    await makeSample(part('sample'), cwd);
+    if (protocol.reviews) cpSync(part('change'), cwd, { recursive: true });
     const fromVerb = protocol.reviews ? { fix: 'yes' } : undefined;
-    const task = readTextFile(join(source, 'task.md')).trim();
+    const task = readTextFile(part('task.md')).trim();
     return {
       request: { ...request, protocol: protocol.name, task, cwd, fromVerb },
       planner: async (asked, examinations) => ({

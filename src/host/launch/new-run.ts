@@ -10,6 +10,7 @@ import { openCheckout, withRecords } from '../../runs/checkout.ts';
 import { tryLock } from '../../runs/lock.ts';
 import { RunRecords, recordsHome } from '../../runs/records.ts';
 import { removeFolder } from '../../workspace/folders.ts';
+import { Git } from '../../workspace/git/git.ts';
 import { findOperation } from '../../workspace/git/position.ts';
 import { createWorktree, discardWorktree, firstCommit } from '../../workspace/worktrees/create.ts';
 import { RunShell } from '../workspace/shell.ts';
@@ -73,6 +74,11 @@ export async function finishSettingUp(records: RunRecords, plan: Plan, signal: A
     commit: startCommit,
     wishes: new RunShell(records, plan).wishes(signal),
   });
+  if (plan.tasks && !signal.aborted) {
+    // Each commit on the branch must be green by itself, so the tasks start without the user's uncommitted work.
+    await new Git(path).text(['reset', '--quiet', '--hard']);
+    await new Git(path).text(['clean', '--quiet', '--force', '-d']);
+  }
   if (signal.aborted) await discardWorktree(origin, path, branch);
   signal.throwIfAborted();
   mkdirSync(workFolder(plan), { recursive: true });
@@ -111,7 +117,8 @@ function newId(task: string): string {
   return `${slug}-${suffix}`;
 }
 
-async function placeInWorktree(plan: Plan, records: RunRecords): Promise<Plan> {
+/** The first host makes the worktree, unless `finishSettingUp` has. */
+export async function placeInWorktree(plan: Plan, records: RunRecords): Promise<Plan> {
   const origin = plan.repository.root;
   const { head, commit } = await firstCommit(origin);
   const worktree = { branch: `enbanc/${records.id}`, origin, originCommit: head, startCommit: commit };

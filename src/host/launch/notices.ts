@@ -26,10 +26,13 @@ export async function unjudgedWorkNotices({
   recordPaths,
   base,
   change,
+  tasks,
 }: Plan): Promise<string[]> {
   const paths =
     base || change ? [] : await uncommittedPaths(repository.root, [...recordPaths, PROJECT_CONFIG]);
   if (paths.length === 0) return [];
+  if (tasks)
+    return [`The tasks start from your last commit, without your changes to ${visible(listed(paths))}.`];
   return [
     `Your uncommitted work is part of the starting point, and will not be judged: ${visible(listed(paths))}.`,
   ];

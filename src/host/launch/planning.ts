@@ -6,7 +6,7 @@ import { type ConfigFile, userConfigPath } from '../../config/files.ts';
 import { makePlan, mergeSettings } from '../../config/plan.ts';
 import type { RunRequest } from '../../config/request.ts';
 import { prepareProtocol } from '../../config/setup.ts';
-import type { Plan } from '../../engine/plan.ts';
+import type { Plan, PlannedTask } from '../../engine/plan.ts';
 import { listRuns, readRun } from '../../runs/catalog.ts';
 import { requireFreeCheckout } from '../../runs/checkout-lock.ts';
 import { recordsHome } from '../../runs/records.ts';
@@ -30,7 +30,8 @@ export async function planRun(
   const root = request.configRoot ?? repository.root;
   const config = files ?? configFiles(root, request.configFile);
   const finder = protocolFinder(root);
-  const { name, protocol } = finder.find(request.protocol ?? mergeSettings(config).protocol);
+  const byFlag = finder.builtIns.find(({ chosenBy }) => chosenBy && request.flags?.[chosenBy] !== undefined);
+  const { name, protocol } = finder.find(request.protocol ?? byFlag?.name ?? mergeSettings(config).protocol);
   if (request.change && !protocol.reviews) {
     throw new UsageError(
       `${name} does not review a change that exists. Leave out --protocol, or use \`enbanc run\`.`,
@@ -61,11 +62,13 @@ export async function planRun(
     examinations,
   );
   const { plan } = examined;
+  if (plan.tasks?.length === 0) throw new UsageError(`${plan.task}: all are done. Add one, or clear a box.`);
   for (const seat of plan.seats) {
     for (const { agent } of playersOf(seat)) requireAgent(plan, agent, seat.role);
   }
   requireReadyAgents(examined);
-  if (!request.worktree) requireFreeCheckout(recordsHome(), repository.root);
+  const inWorktree = request.worktree || plan.tasks !== undefined;
+  if (!inWorktree) requireFreeCheckout(recordsHome(), repository.root);
   return {
     ...withSandboxTried(plan),
     notices: [
@@ -80,9 +83,24 @@ export async function planRun(
       ...examined.warnings,
       ...kinshipWarnings(plan, plan.seats),
       ...modeWarnings(plan),
-      ...(request.worktree ? [] : unfinishedRunWarnings(repository.root)),
+      ...(inWorktree ? [] : unfinishedRunWarnings(repository.root)),
     ],
   };
+}
+
+/** The tasks that a request comes to. Unlike a plan, that takes no agent. */
+export async function listTasks(request: RunRequest): Promise<PlannedTask[]> {
+  const repository = await requireRepository(request.cwd);
+  const { root } = repository;
+  const input = {
+    request,
+    files: configFiles(root, request.configFile),
+    finder: protocolFinder(root),
+    installed: [],
+    home: homedir(),
+    repository,
+  };
+  return (await prepareProtocol(request.protocol, input)).tasks ?? [];
 }
 
 /** The protocol that a run in this folder would follow. */

@@ -1,7 +1,7 @@
 import { formatDuration } from '../../base/quantities.ts';
 import type { Event } from '../../engine/journal/events.ts';
 import { isOwnEscalation } from '../../engine/questions.ts';
-import { waitingGate } from '../../engine/state/queries.ts';
+import { playerKey, waitingGate } from '../../engine/state/queries.ts';
 import type { RunState } from '../../engine/state/state.ts';
 import { rolesInDialog } from '../../engine/state/status.ts';
 import { nextMove } from '../../engine/turn/retry.ts';
@@ -62,6 +62,9 @@ function rateLimit(state: RunState, number: number): Occasion | null {
   const hasFallback = state.seats.some(({ role, fallback }) => role === turn?.role && fallback.length > 0);
   if (!turn || move.kind !== 'wait' || hasFallback) return null;
   const wait = formatDuration(move.until - state.updatedAt);
+  // All the tasks of a queue wait out the same limit.
+  const isKnown = state.plan.tasks && (state.rateLimits.get(playerKey(turn)) ?? 0) > state.updatedAt;
+  if (isKnown) return null;
   return { id: `limit ${turn.key}`, text: `waits ${wait}: ${turn.role} has hit a rate limit` };
 }
 

@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import type { Adapter } from '../../../runners/agents/adapter.ts';
 import { homeOf } from '../../../runners/agents/settings-files.ts';
 import type { Sandbox, SandboxRule, TurnRequest } from '../../../runners/contract.ts';
 import { cacheFolders, temporaryFolders } from '../../../runners/sandbox/caches.ts';
 import { realPath } from '../../../runners/sandbox/mounts.ts';
+import { writeWhole } from '../../base/write-whole.ts';
 import { userConfigFolder } from '../../config/files.ts';
 import { readJournal } from '../../engine/journal/file.ts';
 import type { Plan } from '../../engine/plan.ts';
@@ -117,15 +118,18 @@ export class RunSandbox {
   /** `enbanc status` and `enbanc command exec` need a journal. */
   #journalBeforeReviews(role: string): string {
     const { journal, scratch } = this.#records;
+    // It stays the same from the first review on, and a long run would else read its journal for every reviewer.
+    const settled = join(scratch, 'journal-before-reviews.jsonl');
+    if (existsSync(settled)) return settled;
     const authors = this.#plan.seats.filter(({ part }) => part === 'author').map((seat) => seat.role);
     const { events } = readJournal(journal);
     const firstReview = events.findIndex(
       (event) => event.type === 'turn.finished' && !authors.includes(event.role),
     );
     const lines = readFileSync(journal, 'utf8').split('\n', firstReview === -1 ? events.length : firstReview);
-    const path = join(scratch, `journal-for-${role}.jsonl`);
+    const path = firstReview === -1 ? join(scratch, `journal-for-${role}.jsonl`) : settled;
     made([scratch]);
-    writeFileSync(path, `${lines.join('\n')}\n`, { mode: 0o600 });
+    writeWhole(path, `${lines.join('\n')}\n`, { mode: 0o600 });
     return path;
   }
 }

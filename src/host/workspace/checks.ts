@@ -3,7 +3,6 @@ import type { Baseline, CheckResult } from '../../engine/evidence-vocabulary.ts'
 import { baseOf, judgedBaseOf } from '../../engine/gate/baseline.ts';
 import { checksFolderOf } from '../../engine/plan.ts';
 import { pathsOf } from '../../engine/state/queries.ts';
-import type { SideWorktree } from '../../engine/vocabulary.ts';
 import { proposeBuild } from '../../evidence/test-command.ts';
 import type { ReviewCopy } from '../../workspace/copies/review-copy.ts';
 import { parentsOf } from '../../workspace/paths.ts';
@@ -18,6 +17,9 @@ const NOTHING_TO_RUN =
   /^.*(bash: -c: line \d+: (syntax error|unexpected EOF)|python[\d.]*: No module named|Missing script:|No rule to make target '(test|check)'\.|no such command: |: command not found$|\bsh: \d+: .*: not found$|^make.*: No such file or directory$).*$/m;
 const NOT_EXECUTABLE = /^exit 12[67]$/;
 const LAST_LINES = 12;
+
+/** Forks run their checks side by side, so each throwaway copy has a name of its own. */
+let copiesMade = 0;
 
 /** Runs a run's checks, in the checkout or in a copy. */
 export class RunChecks {
@@ -37,14 +39,10 @@ export class RunChecks {
     return this.#run(this.#grounds.checkout.root, commands, signal);
   }
 
-  inWorktree({ root }: SideWorktree, signal: AbortSignal): Promise<CheckResult[]> {
-    return this.#run(root, this.#grounds.state.plan.checks, signal);
-  }
-
   async baseline(signal: AbortSignal): Promise<Baseline & { lacks: string[] }> {
     const { state, checkout } = this.#grounds;
     const base = judgedBaseOf(state);
-    const copy = this.#copies.forChecks(BASELINE_COPY, signal);
+    const copy = this.#copies.forChecks(BASELINE_COPY, signal, checkout);
     this.#baselineCopy = { copy, signal };
     const lacks = await this.#copies.fill(copy, base, base);
     if (state.change) await this.#rebuild(copy.path, signal);
@@ -86,7 +84,7 @@ export class RunChecks {
     const { state, records } = this.#grounds;
     const telling = commands.filter((command) => !state.baseline?.redInCopies?.includes(command));
     if (telling.length === 0) return { checks: [], build: null };
-    const copy = this.#copies.forChecks('_delivered', signal);
+    const copy = this.#copies.forChecks(`_delivered-${++copiesMade}`, signal, this.#grounds.checkout);
     try {
       await copy.remove();
       const from = join(records.copies, BASELINE_COPY);
@@ -126,7 +124,7 @@ export class RunChecks {
 
   /** Runs checks on any tree, in a fresh copy. */
   async onTree(tree: string, commands: string[], signal: AbortSignal): Promise<CheckResult[]> {
-    const copy = this.#copies.forChecks('_checked', signal);
+    const copy = this.#copies.forChecks(`_checked-${++copiesMade}`, signal, this.#grounds.checkout);
     try {
       return await this.#runIn(copy, tree, commands, signal);
     } finally {

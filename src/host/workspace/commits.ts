@@ -129,7 +129,8 @@ export class RunCommits implements CommitsPort {
   /** Commits the result of a run in a worktree on its branch, and writes a patch where a merge would not give it. */
   async deliver(outcome: Outcome, signal?: AbortSignal): Promise<{ patch?: string; warnings: string[] }> {
     const { id, plan, base } = this.#grounds.state;
-    if (!plan.worktree || !base) return { warnings: [] };
+    // Tasks are committed as they pass, and nothing else belongs on their branch.
+    if (!plan.worktree || !base || plan.tasks) return { warnings: [] };
     await openWorktree(plan.repository.root);
     const work = await this.findWork(this.#allFiles);
     const patch = await this.#writePatchIfNeeded(work);

@@ -59,12 +59,14 @@ export class RunCopies {
     seat: Seat,
     candidate: Snapshot,
     base: Snapshot,
+    home: Checkout,
   ): Promise<{ folder: string; lacks: string[] }> {
-    const copy = this.of(seat);
+    const copy = this.of(seat, home);
     const trees = `${base.tree} ${candidate.tree}`;
     const ahead = this.#ahead.get(seat.role);
     this.#ahead.delete(seat.role);
-    if (seat.part === 'reviewer') this.#fillAdvisers(trees, candidate, base);
+    if (seat.part === 'reviewer' && home === this.#grounds.checkout)
+      this.#fillAdvisers(trees, candidate, base);
     const lacks = (ahead?.trees === trees && (await ahead.lacks)) || (await this.fill(copy, candidate, base));
     // `base` may be an earlier candidate, and then holds the author's own version.
     await copy.revertSteering(candidate, judgedBaseOf(this.#grounds.state));
@@ -74,21 +76,23 @@ export class RunCopies {
     return { folder, lacks };
   }
 
-  of({ role, part }: Seat): ReviewCopy {
+  /** `home` is the checkout or fork whose ignored files it gets. A seat's first copy settles that. */
+  of({ role, part }: Seat, home: Checkout = this.#grounds.checkout): ReviewCopy {
     const copy =
-      this.#bySeat.get(role) ?? this.#open(role, part === 'reviewer' ? 'review' : null, this.#inUse.signal);
+      this.#bySeat.get(role) ??
+      this.#open(role, part === 'reviewer' ? 'review' : null, this.#inUse.signal, home);
     this.#bySeat.set(role, copy);
     return copy;
   }
 
   /** A copy with all of the user's ignored files, unless the code is a pull request's. No role can have a name that starts with `_`. */
-  forChecks(name: `_${string}`, signal: AbortSignal): ReviewCopy {
-    return this.#open(name, this.#grounds.state.plan.pullRequest ? 'review' : 'work', signal);
+  forChecks(name: `_${string}`, signal: AbortSignal, home: Checkout): ReviewCopy {
+    return this.#open(name, this.#grounds.state.plan.pullRequest ? 'review' : 'work', signal, home);
   }
 
   /** A copy with no more of the user's ignored files than a reviewer gets, since models read a proof's output. */
-  forProofs(signal: AbortSignal): ReviewCopy {
-    return this.#open('_proof', 'review', signal);
+  forProofs(signal: AbortSignal, home: Checkout): ReviewCopy {
+    return this.#open('_proof', 'review', signal, home);
   }
 
   fill(
@@ -134,8 +138,13 @@ export class RunCopies {
     }
   }
 
-  #open(name: string, purpose: Wishes['purpose'] | null, signal: AbortSignal): ReviewCopy {
-    const { records, state, checkout, shell } = this.#grounds;
+  #open(
+    name: string,
+    purpose: Wishes['purpose'] | null,
+    signal: AbortSignal,
+    checkout: Checkout,
+  ): ReviewCopy {
+    const { records, state, shell } = this.#grounds;
     return new ReviewCopy({
       checkout,
       source: () => this.#readSource(),

@@ -9,6 +9,7 @@ import { traceChecksIn } from '../../evidence/tampering/reach.ts';
 import { isTestPath } from '../../evidence/test-side/paths.ts';
 import { splitChange } from '../../evidence/test-side/split-change.ts';
 import { parentsOf, repositoryPath } from '../../workspace/paths.ts';
+import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import type { Grounds, RunCopies } from './copies.ts';
 
 /** Why the command gate does not let a line run in a folder, or null. */
@@ -21,9 +22,11 @@ const MOST_HIDDEN = 200;
 export class RunProofs {
   readonly #grounds: Grounds;
   readonly #copies: RunCopies;
+  readonly #homeOf: (worktree: ProofRequest['worktree']) => Checkout;
   readonly #queue = new Queue();
 
-  constructor(grounds: Grounds, copies: RunCopies) {
+  constructor(grounds: Grounds, copies: RunCopies, homeOf: (worktree: ProofRequest['worktree']) => Checkout) {
+    this.#homeOf = homeOf;
     this.#grounds = grounds;
     this.#copies = copies;
   }
@@ -34,7 +37,9 @@ export class RunProofs {
       const { proof } = request;
       const isOffered = request.first === null;
       const { subfolder } = state.plan.repository;
-      const copy = this.#copies.forProofs(signal);
+      const home = this.#homeOf(request.worktree);
+      const copy = this.#copies.forProofs(signal, home);
+      const roots = new Set([home.root, checkout.root, state.plan.worktree?.origin ?? checkout.root]);
       const files = await this.#placeFiles(request);
       if (typeof files === 'string') return unrun(files);
       const refused = await refusal(proof.command, join(copy.path, subfolder));
@@ -47,7 +52,9 @@ export class RunProofs {
         while (runs.length < RUNS && runs.at(-1)?.passed !== isOffered) {
           const lacks = await this.#copies.fill(copy, withFiles, baseOf(state));
           // Its output goes to models, and into reports.
-          const secrets = lacks.slice(0, MOST_HIDDEN).map((path) => join(checkout.root, path));
+          const secrets = lacks
+            .slice(0, MOST_HIDDEN)
+            .flatMap((path) => [...roots].map((root) => join(root, path)));
           const { command, inherits } = proof;
           runs.push(
             await shell.run({

@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { checksFolderOf } from '../../engine/plan.ts';
-import type { TurnJob, WorkspacePort } from '../../engine/ports.ts';
+import type { FolderPort, TurnJob, WorkspacePort } from '../../engine/ports.ts';
 import type { RunState } from '../../engine/state/state.ts';
+import type { SideWorktree } from '../../engine/vocabulary.ts';
 import { gatherEvidence } from '../../evidence/gather-evidence.ts';
+import { withTestsOfRival } from '../../evidence/rival-tests.ts';
 import { findTampering } from '../../evidence/tampering/find-tampering.ts';
 import { openCheckout } from '../../runs/checkout.ts';
 import type { RunRecords } from '../../runs/records.ts';
@@ -12,6 +14,7 @@ import { RunBase } from '../../runs/run-base.ts';
 import { readPosition } from '../../workspace/git/position.ts';
 import { uncommittedPaths } from '../../workspace/git/uncommitted.ts';
 import { writeRecordFiles } from '../../workspace/record-files.ts';
+import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import { RunChecks } from './checks.ts';
 import { RunCommits } from './commits.ts';
 import { RunCopies } from './copies.ts';
@@ -50,12 +53,39 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
   const checks = new RunChecks(grounds, copies);
   const commits = new RunCommits(grounds, checks);
   const worktrees = new SideWorktrees(grounds);
-  const proofs = new RunProofs(grounds, copies);
+  /** The checkout whose ignored files the copies of some work get. A fork that is closed has none to give. */
+  const homeOf = (worktree: SideWorktree | undefined): Checkout =>
+    worktree && existsSync(worktree.root) ? worktrees.filesOf(worktree) : checkout;
+  const proofs = new RunProofs(grounds, copies, homeOf);
   const judgedBy = { checks: plan.checks, subfolder: checksFolderOf(plan), ...plan.tampering };
   const rootOf = ({ seat, place, worktree }: TurnJob): string =>
     place === 'copy' ? copies.of(seat).path : (worktree?.root ?? root);
 
+  const folderPort = (files: () => Promise<Checkout>): FolderPort => {
+    const checksIn = (folder: Checkout): RunChecks =>
+      folder === checkout ? checks : new RunChecks({ ...grounds, checkout: folder }, copies);
+    return {
+      snapshot: async (label) => (await files()).snapshot(label),
+      currentTree: async () => (await files()).currentTree(),
+      restore: async ({ tree }) => (await files()).restore(tree),
+      runChecks: async (signal) => checksIn(await files()).inCheckout(signal),
+      async evidence(request, signal) {
+        const own = checksIn(await files());
+        return gatherEvidence(checkout, request, {
+          ...judgedBy,
+          runChecks: (tree, commands) => own.onMix(tree, commands, signal),
+        });
+      },
+      async undelivered(candidate, green, signal) {
+        const folder = await files();
+        return findUndelivered({ ...grounds, checkout: folder }, checksIn(folder), candidate, green, signal);
+      },
+    };
+  };
+
   return {
+    ...folderPort(async () => checkout),
+    inFork: (worktree) => folderPort(() => worktrees.opened(worktree)),
     records: records.folder,
     worktrees,
     commits,
@@ -69,7 +99,6 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
       return taken;
     },
     takeChange: () => base.takeChange(),
-    snapshot: (label) => checkout.snapshot(label),
     snapshotOf: (commit) => base.snapshotOf(commit),
     baseWithUpstream: (now) => base.withUpstream(now),
     uncommitted: () => uncommittedPaths(root, [...plan.recordPaths, relative(root, records.home)]),
@@ -78,21 +107,13 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
       copies.noteHead(position.head);
       return position;
     },
-    currentTree: () => checkout.currentTree(),
     changes: rememberingLast((from, to) => checkout.changes(from, to)),
     diff: rememberingLast((from, to) => checkout.diff(from, to, { maxBytes: LARGEST_PATCH_BYTES })),
     tampering: (from, to) => findTampering(checkout, from, to, judgedBy),
-    evidence: (request, signal) =>
-      gatherEvidence(checkout, request, {
-        ...judgedBy,
-        runChecks: (tree, commands) => checks.onMix(tree, commands, signal),
-      }),
     readFile: (tree, path) => checkout.readFile(tree, path),
     readFiles: rememberingLast((tree, paths) => checkout.readPlainFiles(tree, paths)),
     lineCount: rememberingLast((tree, path) => checkout.lineCount(tree, path)),
-    restore: ({ tree }) => checkout.restore(tree),
     lostWork: (tree) => findLostWork(grounds, tree),
-    undelivered: (candidate, green, signal) => findUndelivered(grounds, checks, candidate, green, signal),
     async deliver(outcome, signal) {
       const unfinished = outcome === 'stopped' ? await worktrees.keepUnfinished() : [];
       const { patch, warnings } = await commits.deliver(outcome, signal);
@@ -106,13 +127,17 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
       return created;
     },
 
-    runChecks: (signal, worktree) =>
-      worktree ? checks.inWorktree(worktree, signal) : checks.inCheckout(signal),
+    async crossCheck(tested, tests, signal) {
+      const tree = await withTestsOfRival(checkout, tested.base.tree, tested.tree, tests.tree, judgedBy);
+      const own = new RunChecks({ ...grounds, checkout: homeOf(tested.worktree) }, copies);
+      return tree === null ? null : own.onMix(tree, plan.checks, signal);
+    },
     checkInCopy: (tree, signal) => checks.onChange(tree, signal),
     checkBaseline: (signal) => checks.baseline(signal),
 
     warmCopies: () => copies.warm(),
-    prepareCopy: (seat, candidate, against) => copies.prepare(seat, candidate, against),
+    prepareCopy: (seat, candidate, against) =>
+      copies.prepare(seat, candidate, against, homeOf(candidate.worktree)),
     removeCopy: (role) => copies.remove(role),
     alterations: (seat, candidate) => copies.of(seat).alterations(candidate),
     environmentFor: (job) => shell.environment(rootOf(job)),

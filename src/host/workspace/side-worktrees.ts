@@ -2,17 +2,24 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSyn
 import { join } from 'node:path';
 import { Queue } from '../../base/queue.ts';
 import type { WorktreesPort } from '../../engine/ports.ts';
+import { CONFLICT_SIDES, type KeptFile } from '../../engine/ports.ts';
 import { recoveryCommand } from '../../engine/recovery.ts';
 import { pathsOf } from '../../engine/state/queries.ts';
 import { type SideWorktree, sideWorktreeSchema, type Undelivered } from '../../engine/vocabulary.ts';
 import { withRecords } from '../../runs/checkout.ts';
 import { Git } from '../../workspace/git/git.ts';
 import { contains, findCommit } from '../../workspace/git/history.ts';
+import { isLockfile } from '../../workspace/ignored/kinds.ts';
+import { changedPaths } from '../../workspace/snapshots/changes.ts';
 import type { Checkout } from '../../workspace/snapshots/checkout.ts';
+import { mergeTrees } from '../../workspace/snapshots/merge.ts';
+import { rewriteInTree } from '../../workspace/snapshots/rewrite.ts';
 import { runRefs } from '../../workspace/snapshots/snapshots.ts';
 import { createWorktree, discardWorktree, firstCommit } from '../../workspace/worktrees/create.ts';
+import { copyDependencies } from '../../workspace/worktrees/dependencies.ts';
 import { openWorktree } from '../../workspace/worktrees/linked.ts';
 import type { Grounds } from './copies.ts';
+import { SetupError } from './shell.ts';
 import { findUndeliveredApart, ignoredEditsIn } from './undelivered.ts';
 
 /**
@@ -50,32 +57,78 @@ export class SideWorktrees implements WorktreesPort {
       });
       const folder = join(root, state.plan.repository.subfolder);
       mkdirSync(folder, { recursive: true });
-      const start = await this.#filesOf({ root, head: commit }).snapshot(`opened-${name}`);
+      const start = await this.filesOf({ root, head: commit }).snapshot(`opened-${name}`);
       return { name, root, folder, branch, startCommit: start.commit, startTree: start.tree, head: commit };
     });
   }
 
   async changed(worktree: SideWorktree): Promise<string[]> {
-    return (await this.#change(worktree, this.#filesOf(worktree))).paths;
+    return (await this.#change(worktree, this.filesOf(worktree))).paths;
   }
 
-  filesIn(worktree: SideWorktree): ReturnType<WorktreesPort['filesIn']> {
-    // Git would else take a worktree that has lost its `.git` for part of a repository above it.
-    const opened = async (): Promise<Checkout> => {
-      await openWorktree(worktree.root);
-      return this.#filesOf(worktree);
+  /** Git would take a worktree that has lost its `.git` for part of a repository above it, so that is looked for first. */
+  async opened(worktree: SideWorktree): Promise<Checkout> {
+    await openWorktree(worktree.root);
+    return this.filesOf(worktree);
+  }
+
+  async rewrite(worktree: SideWorktree, { path, rewrite }: KeptFile): Promise<void> {
+    const files = await this.opened(worktree);
+    const [store, start, tree] = [
+      await files.store(),
+      worktree.startTree as string,
+      await files.currentTree(),
+    ];
+    const versionIn = async (each: string): Promise<string | undefined> =>
+      (await files.files(each)).get(path)?.object;
+    if ((await versionIn(tree)) === (await versionIn(start))) return;
+    const wanted = await rewriteInTree(store, tree, path, rewrite);
+    const isAsAtStart =
+      (await versionIn(wanted)) === (await versionIn(await rewriteInTree(store, start, path, rewrite)));
+    await files.restore(isAsAtStart ? start : wanted, [path]);
+  }
+
+  async update(
+    ...[worktree, { from, to, leaveOut, kept }, signal]: Parameters<WorktreesPort['update']>
+  ): ReturnType<WorktreesPort['update']> {
+    const { checkout, records, base } = this.#grounds;
+    const [files, ofRun] = [await this.opened(worktree), withRecords(checkout, records)];
+    const [store, start] = [await files.store(), await ofRun.snapshot(`branch-for-${worktree.name}`)];
+    // With all three sides in one form, what the run writes there itself is never a conflict.
+    const side = async (tree: string): Promise<string> =>
+      kept ? rewriteInTree(store, tree, kept.path, kept.rewrite) : tree;
+    const sides = {
+      base: await side((await base.snapshotOf(from)).tree),
+      ours: await side(start.tree),
+      theirs: await side((await base.snapshotOf(to)).tree),
     };
-    return {
-      snapshot: async (label) => (await opened()).snapshot(label),
-      currentTree: async () => (await opened()).currentTree(),
-      restore: async ({ tree }) => (await opened()).restore(tree),
-    };
+    const { tree, paths, conflicts } = await mergeTrees(
+      store,
+      sides,
+      (path) => !leaveOut.includes(path),
+      CONFLICT_SIDES,
+    );
+    await files.restore(tree);
+
+    const { commit: head } = await firstCommit(checkout.root);
+    await new Git(worktree.root).text(['reset', '--quiet', head, '--']);
+    const added =
+      worktree.startTree === start.tree
+        ? []
+        : await changedPaths(store.git, worktree.startTree as string, start.tree);
+    if (added.some(isLockfile)) await this.#install(ofRun, worktree.root, paths.some(isLockfile), signal);
+    return { worktree: { ...worktree, startCommit: start.commit, startTree: start.tree, head }, conflicts };
+  }
+
+  async shareDependencies(worktree: SideWorktree, paths: string[], signal: AbortSignal): Promise<void> {
+    if (paths.some(isLockfile))
+      await this.#install(await this.opened(worktree), this.#grounds.checkout.root, false, signal);
   }
 
   async undelivered(worktree: SideWorktree): Promise<Undelivered[]> {
     // The protocol deals with a worktree that has lost its repository.
     if (!(await openWorktree(worktree.root).catch(() => null))) return [];
-    const files = this.#filesOf(worktree);
+    const files = this.filesOf(worktree);
     return findUndeliveredApart(this.#grounds.state, files, await this.#change(worktree, files));
   }
 
@@ -111,10 +164,19 @@ export class SideWorktrees implements WorktreesPort {
     return notes;
   }
 
+  async #install(from: Checkout, root: string, keepsOwn: boolean, signal: AbortSignal): Promise<void> {
+    const { setup } = this.#grounds.shell.wishes(signal);
+    if (!setup) return copyDependencies(from, root, keepsOwn);
+    // A lockfile that is in conflict cannot be installed from. The checks then say what is missing.
+    await setup(root).catch((error: unknown) => {
+      if (!(error instanceof SetupError)) throw error;
+    });
+  }
+
   /** The last snapshot also has the ignored files that the builder wrote. Empty when it wrote nothing at all. */
   async #keepAll(worktree: SideWorktree): Promise<string> {
     await openWorktree(worktree.root);
-    const files = this.#filesOf(worktree);
+    const files = this.filesOf(worktree);
     const change = await this.#change(worktree, files);
     const isUsers = await files.isLeftOut();
     const ignored = (await ignoredEditsIn(this.#grounds.state, files, change)).sources.filter(
@@ -128,7 +190,7 @@ export class SideWorktrees implements WorktreesPort {
     worktree: Pick<SideWorktree, 'name' | 'root' | 'head'>,
   ): Promise<{ commit: string; tree: string }> {
     await openWorktree(worktree.root);
-    return this.#filesOf(worktree).snapshot(`worktree-${worktree.name}`);
+    return this.filesOf(worktree).snapshot(`worktree-${worktree.name}`);
   }
 
   async #change({ startCommit }: SideWorktree, files: Checkout): Promise<{ tree: string; paths: string[] }> {
@@ -150,7 +212,7 @@ export class SideWorktrees implements WorktreesPort {
   }
 
   /** A worktree from a run folder of version 1 has no `head`, and its start is read without the protocol's records. */
-  #filesOf({ root, head }: Pick<SideWorktree, 'root' | 'head'>): Checkout {
+  filesOf({ root, head }: Pick<SideWorktree, 'root' | 'head'>): Checkout {
     const { checkout, records, state } = this.#grounds;
     return head === undefined
       ? checkout.at(root, state.plan.recordPaths)

@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import { listed } from '../../base/quantities.ts';
 import { baseOf } from '../../engine/gate/baseline.ts';
 import { isAllowed, takenAlong } from '../../engine/state/queries.ts';
-import type { RunState } from '../../engine/state/state.ts';
+import type { RunState, Turn } from '../../engine/state/state.ts';
 import type { Candidate, Undelivered } from '../../engine/vocabulary.ts';
 import { Git } from '../../workspace/git/git.ts';
 import { findCommit } from '../../workspace/git/history.ts';
@@ -94,7 +94,7 @@ export async function ignoredEditsIn(
   { tree, paths }: Change,
 ): Promise<IgnoredEdits> {
   return findIgnoredEdits(checkout.root, await checkout.ignored(), {
-    isAuthors: writtenInTurn(state),
+    isAuthors: writtenInTurn(state, checkout.root),
     async manifests() {
       const manifests = [...(await checkout.files(tree)).keys()].filter(isLockfile);
       return { texts: await checkout.readFiles(tree, manifests), haveChanged: paths.some(isLockfile) };
@@ -102,9 +102,15 @@ export async function ignoredEditsIn(
   });
 }
 
-export function writtenInTurn({ turns }: RunState): (times: FileTimes) => boolean {
+/** A fork's ignored files are copied while the authors of other forks work, so only its own turns count. */
+export function writtenInTurn(
+  { turns, plan }: RunState,
+  root = plan.repository.root,
+): (times: FileTimes) => boolean {
+  const isHere = ({ worktree }: Turn): boolean =>
+    worktree === null || root === plan.repository.root || worktree === basename(root);
   const spans = turns
-    .filter(({ inCopy }) => !inCopy)
+    .filter((turn) => !turn.inCopy && isHere(turn))
     .map(({ number, startedAt, ended }) => ({
       from: startedAt - CLOCK_TICK_MS,
       // A turn whose host died has no end of its own.

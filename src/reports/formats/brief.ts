@@ -1,10 +1,13 @@
 import type { LedgerEntry } from '../../engine/findings/hearing.ts';
 import { isOpen, ledger, placeOf } from '../../engine/findings/ledger.ts';
 import { judgedIterations } from '../../engine/state/queries.ts';
+import type { RunState, TaskRecord } from '../../engine/state/state.ts';
+import { taskState } from '../../engine/state/tasks.ts';
 import type { ChangedFile, RecordedFinding } from '../../engine/vocabulary.ts';
 import { SCRIPTED_NOTICE } from '../plan.ts';
 import { capped, literal, section } from '../receipt/markdown.ts';
 import type { ReceiptInput } from '../receipt/receipt.ts';
+import { taskStanding } from '../tasks.ts';
 import { proofHistory, waiverOf } from './finding-facts.ts';
 import { resultOf, staleness } from './result.ts';
 import { checkLines, extent, testLines, voteLines, warningLines } from './run-facts.ts';
@@ -12,6 +15,7 @@ import { shareable } from './shareable.ts';
 
 const MOST_ITEMS = 8;
 const MOST_FILES = 10;
+const MOST_TASKS = 50;
 /** How Enbanc begins the task of a review that was given none. A colleague needs only the commit messages after it. */
 const STOCK_OPENING = /^Review the change in .*(\n\nIts commit messages:\n\n)?/;
 const LONGEST_TASK = 800;
@@ -51,10 +55,17 @@ export function brief(input: ReceiptInput): string {
     notice && `> **${safe(notice)}**`,
     state.plan.scripted ? SCRIPTED_NOTICE : '',
     section(
+      'Tasks',
+      list(
+        [...state.tasks.values()].map((task) => taskLine(state, task)),
+        MOST_TASKS,
+      ),
+    ),
+    section(
       'What changed',
       safe(state.plan.task.replace(STOCK_OPENING, ''), LONGEST_TASK),
       list(state.additions.map(({ text }) => `Added to the task: ${text}`)),
-      safe(extent(input)),
+      state.plan.tasks ? '' : safe(extent(input)),
       list(largestFirst(candidate?.files ?? []).map(fileLine), MOST_FILES),
     ),
     section(
@@ -63,7 +74,10 @@ export function brief(input: ReceiptInput): string {
         .filter(Boolean)
         .join('\n'),
     ),
-    section('Reviewers', list(voteLines(input)) || 'No reviewer has voted on these files.'),
+    section(
+      'Reviewers',
+      list(voteLines(input)) || (state.plan.tasks ? '' : 'No reviewer has voted on these files.'),
+    ),
     section(
       'Waived, overridden or allowed',
       [capped(waived, MOST_ITEMS), list(overrides(input)), list(allowances(input))]
@@ -75,6 +89,10 @@ export function brief(input: ReceiptInput): string {
     `_Run ${safe(state.id)}${candidate ? `, tree ${safe(candidate.tree.slice(0, 12))}` : ''}. The reviewers are coding agents._`,
   ];
   return blocks.filter(Boolean).join('\n\n');
+}
+
+function taskLine(state: RunState, task: TaskRecord): string {
+  return `${task.id} ${taskState(state, task)}: ${task.text} (${taskStanding(state, task)})`;
 }
 
 function driftNotice(input: ReceiptInput): string {

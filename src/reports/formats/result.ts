@@ -2,6 +2,7 @@ import { counted, listed } from '../../base/quantities.ts';
 import { currentIteration, decisionOf } from '../../engine/state/queries.ts';
 import type { ReceiptInput } from '../receipt/receipt.ts';
 import { standing } from '../summary.ts';
+import { taskCounts } from '../tasks.ts';
 
 export interface Result {
   word: 'passed' | 'passed by override' | 'failed' | 'not finished';
@@ -15,6 +16,13 @@ export function resultOf({ state, vitals }: ReceiptInput): Result {
   const record = currentIteration(state);
   const explanation = record && decisionOf(state, record)?.explanation;
   const override = record?.gate?.override;
+  if (state.plan.tasks && state.outcome === 'rejected') {
+    return {
+      word: 'failed',
+      passed: false,
+      why: `Not all tasks passed: ${taskCounts(state)}. The branch has only those that did.`,
+    };
+  }
   switch (state.outcome) {
     case 'accepted':
       return { word: 'passed', passed: true, why: '' };

@@ -13,6 +13,7 @@ import { cost } from '../facts.ts';
 import { plain } from '../plain.ts';
 import { SCRIPTED_NOTICE } from '../plan.ts';
 import { standing } from '../summary.ts';
+import { taskCounts } from '../tasks.ts';
 import { bullets, literal, section } from './markdown.ts';
 import {
   actionsTable,
@@ -22,6 +23,7 @@ import {
   rolesTable,
   scoresTable,
   supersededTable,
+  tasksTable,
 } from './tables.ts';
 
 export interface ReceiptInput {
@@ -48,6 +50,8 @@ export function receipt(input: ReceiptInput): string {
     approval(state),
     section('Task', task(state)),
     section('Run', bullets(facts(state, candidate))),
+    section('Tasks', tasksTable(state)),
+    section('Candidates', bullets(state.pick?.why.split('\n').map((line) => literal(line)) ?? [])),
     section('Roles', rolesTable(state)),
     section('Checks', checks(state, candidate)),
     section(
@@ -77,6 +81,7 @@ function driftNotice({ candidate, changedSince }: ReceiptInput): string {
 }
 
 function approval(state: RunState): string {
+  if (state.plan.tasks) return `Each task had its own gate: ${taskCounts(state)}.`;
   const record = currentIteration(state);
   const gate = record?.gate;
   if (!record || !gate?.passed || !state.outcome) return 'No gate has passed this work.';

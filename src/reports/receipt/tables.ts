@@ -1,18 +1,22 @@
 import { formatDuration } from '../../base/quantities.ts';
 import { ledger, placeOf } from '../../engine/findings/ledger.ts';
 import type { Event } from '../../engine/journal/events.ts';
-import { redChecks } from '../../engine/state/queries.ts';
+import { redChecks, reviewsOfPart, seatOf } from '../../engine/state/queries.ts';
 import type { IterationRecord, RunState, Turn, Waiver } from '../../engine/state/state.ts';
+import { taskState } from '../../engine/state/tasks.ts';
 import type { Candidate } from '../../engine/vocabulary.ts';
 import { cost, gateResult, score, vote } from '../facts.ts';
 import { operatorAction } from '../progress.ts';
+import { taskStanding } from '../tasks.ts';
 import { literal, table } from './markdown.ts';
 
 /** A row for each agent and model that played a role, so that a swap shows. */
 export function rolesTable({ seats, turns }: RunState): string {
   const ended = turns.filter(({ state }) => state !== 'running');
-  const rows = seats.flatMap(({ role }) => {
-    const own = ended.filter((turn) => turn.role === role);
+  // Each task has seats of its own, which count for their role.
+  const roleOf = new Map(seats.map(({ role, like = role, task }) => [role, task ? like : role]));
+  const rows = [...new Set(roleOf.values())].flatMap((role) => {
+    const own = ended.filter((turn) => roleOf.get(turn.role) === role);
     return [...new Set(own.map(playerOf))].map((player) => {
       const played = own.filter((turn) => playerOf(turn) === player);
       const time = formatDuration(played.reduce((sum, turn) => sum + (turn.ended?.elapsedMs ?? 0), 0));
@@ -21,6 +25,24 @@ export function rolesTable({ seats, turns }: RunState): string {
     });
   });
   return literalTable(['Role', 'Agent and model', 'Turns', 'Time', 'Tokens in / out', 'Cost'], rows);
+}
+
+export function tasksTable(state: RunState): string {
+  const rows = [...state.tasks.values()].map((task) => {
+    const { key = '', checks = [] } = task.submissions.at(-1) ?? {};
+    const votes = reviewsOfPart(state, key).flatMap(([role, review]) =>
+      review.vote ? `${seatOf(state, role).like ?? role} ${vote(review)}` : [],
+    );
+    return [
+      task.id,
+      task.text,
+      taskState(state, task),
+      taskStanding(state, task),
+      checks.length > 0 ? checksCell({ checks }) : '',
+      votes.sort().join(', '),
+    ];
+  });
+  return literalTable(['Id', 'Task', 'State', 'Result', 'Checks', 'Last votes'], rows);
 }
 
 export function checksTable(candidate: Candidate | null): string {
@@ -133,7 +155,7 @@ function judgesOf({ seats, lastTurns }: RunState): string[] {
   return judges.filter(({ role, like }) => !like || !lastTurns.get(role)?.submission).map(({ role }) => role);
 }
 
-function checksCell(candidate: Candidate | null): string {
+function checksCell(candidate: Pick<Candidate, 'checks'> | null): string {
   if (!candidate?.checks.length) return 'none';
   if (redChecks(candidate).length > 0) return 'red';
   return candidate.checks.every(({ passed }) => passed) ? 'green' : 'red, advisory';

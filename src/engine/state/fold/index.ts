@@ -4,6 +4,7 @@ import { initialState, type RunState } from '../state.ts';
 import type { Handlers } from './handlers.ts';
 import { operatorHandlers } from './operator.ts';
 import { runHandlers } from './run.ts';
+import { taskHandlers } from './tasks.ts';
 import { turnHandlers } from './turns.ts';
 import { workHandlers } from './work.ts';
 
@@ -27,4 +28,10 @@ export function apply(state: RunState, event: Event): void {
   handle(state, event);
 }
 
-const handlers: Handlers = { ...runHandlers, ...workHandlers, ...turnHandlers, ...operatorHandlers };
+const handlers: Handlers = {
+  ...runHandlers,
+  ...workHandlers,
+  ...taskHandlers,
+  ...turnHandlers,
+  ...operatorHandlers,
+};

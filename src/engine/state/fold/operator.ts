@@ -1,6 +1,6 @@
 import { isGuard } from '../../gate/guards.ts';
 import { isOwnEscalation } from '../../questions.ts';
-import { iterationRecord, RAN_OUT } from '../queries.ts';
+import { iterationRecord, playerKey, RAN_OUT, seatOf } from '../queries.ts';
 import type { RunState, Turn } from '../state.ts';
 import { forgiveSetbacks, type Handlers, letLapse, reseat, withdraw } from './handlers.ts';
 
@@ -85,9 +85,12 @@ export const operatorHandlers = {
     withdraw(state, ({ kind }) => kind === 'outvoted');
   },
 
-  'operator.noted'(state, { seq, role, text, interrupts, amends, forAnyAuthor }) {
-    if (amends) state.additions.push({ id: seq, text });
-    state.notes.push({ id: seq, role, text, forAnyAuthor: Boolean(amends || forAnyAuthor) });
+  'operator.noted'(
+    state,
+    { seq, role, text, interrupts, amends, forAnyAuthor, task = seatOf(state, role).task },
+  ) {
+    if (amends) state.additions.push({ id: seq, text, task });
+    state.notes.push({ id: seq, role, text, forAnyAuthor: Boolean(amends || forAnyAuthor), task });
     if (interrupts) interrupt(state, role, 'message');
   },
 
@@ -103,6 +106,7 @@ export const operatorHandlers = {
 
   'operator.retried'(state, { role }) {
     interrupt(state, role, 'retry');
+    state.rateLimits.delete(playerKey(seatOf(state, role)));
     forgiveSetbacks(state, role);
   },
 
@@ -130,6 +134,18 @@ export const operatorHandlers = {
   },
 
   'operator.acted'() {},
+
+  'operator.picked'(state, { submission }) {
+    const { pick } = state;
+    if (!pick) return;
+    Object.assign(pick, { chosen: submission, wasChanged: true });
+    for (const work of state.forkWork.values()) {
+      for (const { key } of work) Object.assign(state.subjects.get(key) ?? {}, { isApart: true });
+    }
+    for (const later of state.iterations.slice(pick.iteration)) later.abandoned = true;
+    state.iteration = pick.iteration;
+    state.conversations.clear();
+  },
 
   'operator.rewound'(state, { iteration }) {
     for (const later of state.iterations.slice(iteration)) later.abandoned = true;

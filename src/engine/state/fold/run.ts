@@ -9,8 +9,11 @@ import {
   runningTurns,
 } from '../queries.ts';
 import type { RunState } from '../state.ts';
+import { taskAt } from '../tasks.ts';
 import { type Handlers, letLapse, withdraw } from './handlers.ts';
 import { renameSteps } from './rename-steps.ts';
+
+const FAILURES_OF_ALL_TASKS = ['login', 'quota', 'rate-limit', 'not-started'];
 
 export const runHandlers = {
   'run.started'() {},
@@ -149,6 +152,7 @@ export const runHandlers = {
       if (turn && !turn.submission && record && !record.abandoned) record.reviews.delete(turn.role);
       state.steps.delete(key);
       state.reports.delete(key);
+      if (state.pick?.key === key) state.pick = null;
       state.timesSuperseded.set(key, (state.timesSuperseded.get(key) ?? 0) + 1);
     }
     letLapse(state);
@@ -167,7 +171,12 @@ export const runHandlers = {
     if (kind === 'fault') dropWorkInProgress(state);
     state.hasWaited = true;
     state.questionsAsked++;
-    state.questions.push({ id, key, kind, byProtocol, text, detail, role, choices });
+    const task = taskAt(state, key);
+    state.questions.push({ id, key, kind, byProtocol, text, detail, role, choices, task: task?.id ?? null });
+    if (kind === 'gate' || kind === 'pick') state.controls.nextGate = null;
+    // An agent is still at work while its command waits. And any task that took the place would meet the same login.
+    const failure = state.setbacks.get(key)?.at(-1)?.failure?.kind ?? '';
+    if (task && kind !== 'command' && !FAILURES_OF_ALL_TASKS.includes(failure)) task.hasSlot = false;
   },
 
   'question.answered'(state, { id, choice, text }) {
@@ -196,6 +205,7 @@ export const runHandlers = {
 /** What a dead host or a fault left unfinished is nobody's failure, and simply runs again. */
 function dropWorkInProgress(state: RunState): void {
   state.checking = false;
+  for (const task of state.tasks.values()) if (task.doing !== 'committing') task.doing = null;
   // Whoever wanted to run the command is gone.
   withdraw(state, ({ kind }) => kind === 'command');
   for (const turn of runningTurns(state)) {

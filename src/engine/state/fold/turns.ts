@@ -1,7 +1,8 @@
 import type { EventOf } from '../../journal/events.ts';
 import { type RecordedReview, turnFactsSchema } from '../../vocabulary.ts';
-import { iterationRecord, seatOf, subjectAt } from '../queries.ts';
+import { iterationRecord, playerKey, seatOf, subjectAt } from '../queries.ts';
 import type { RunState, Turn } from '../state.ts';
+import { taskAt } from '../tasks.ts';
 import { type Handlers, reseat } from './handlers.ts';
 
 export const turnHandlers = {
@@ -22,6 +23,7 @@ export const turnHandlers = {
       subject: event.shown ? subjectAt(state, iteration, event.submission) : null,
       shown: event.shown ?? null,
       inCopy: event.inCopy ?? false,
+      worktree: event.worktree ?? null,
       startedAt: state.updatedAt,
       state: 'running',
       ended: null,
@@ -32,6 +34,7 @@ export const turnHandlers = {
     };
     if (!turn.inCopy) state.restingTree = null;
     state.turns.push(turn);
+    taskAt(state, key)?.turns.push(turn);
     state.lastTurns.set(role, turn);
   },
 
@@ -56,7 +59,9 @@ export const turnHandlers = {
 
   'turn.compacted'() {},
 
-  'role.waiting'() {},
+  'role.waiting'(state, { role, until }) {
+    state.rateLimits.set(playerKey(seatOf(state, role)), Date.parse(until));
+  },
 
   'role.fell-back'(state, { role, agent, model }) {
     reseat(state, role, { agent, model, fallback: seatOf(state, role).fallback.slice(1) });

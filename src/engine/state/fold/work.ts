@@ -1,8 +1,10 @@
 import { ownFindingsOf } from '../../findings/own-findings.ts';
 import { subjectOf } from '../../findings/subject.ts';
 import { isOwnEscalation } from '../../questions.ts';
+import type { Submission } from '../../vocabulary.ts';
 import { currentIteration, iterationRecord, reviewedKey } from '../queries.ts';
 import type { RunState } from '../state.ts';
+import { taskAt } from '../tasks.ts';
 import { type Handlers, withdraw } from './handlers.ts';
 
 export const workHandlers = {
@@ -60,6 +62,26 @@ export const workHandlers = {
     state.submissions.set(submission.key, submission);
     state.subjects.set(submission.key, subjectOf(submission));
     state.steps.set(submission.key, { result: submission });
+    for (const finding of ownFindingsOf(submission)) {
+      state.findings.set(finding.id, finding);
+      state.foundIn.set(finding.id, state.subjects.get(submission.key) ?? null);
+    }
+    const { name } = submission.worktree ?? {};
+    if (name) state.forkWork.set(name, withLatest(state.forkWork.get(name) ?? [], submission));
+    const task = taskAt(state, submission.key);
+    if (task) Object.assign(task, { doing: null, submissions: withLatest(task.submissions, submission) });
+  },
+
+  'submission.decided'(state, { key, submission, decision, override }) {
+    const gate = { key, passed: override?.passed ?? decision.passed, decision, override };
+    state.partGates.set(submission, gate);
+    Object.assign(taskAt(state, key) ?? {}, { decidedAt: state.seq });
+    state.steps.set(key, { result: gate });
+  },
+
+  'submission.picked'(state, { key, iteration, among, chosen, why, before }) {
+    state.pick = { key, iteration, among, proposed: chosen, why, chosen, before, wasChanged: false };
+    state.steps.set(key, { result: null });
   },
 
   'submission.adopted'(state, { key }) {
@@ -173,4 +195,9 @@ export const workHandlers = {
 function rest(state: RunState, tree: string | null): void {
   state.restingTree = tree;
   state.hasWaited = false;
+}
+
+/** A submission whose step was taken back has the key of the one that replaces it. */
+function withLatest(earlier: Submission[], latest: Submission): Submission[] {
+  return [...earlier.filter(({ key }) => key !== latest.key), latest];
 }

@@ -4,6 +4,7 @@ import type { LedgerEntry } from '../../findings/hearing.ts';
 import { citeFinding, openBlockers, openFindings, raisedIn } from '../../findings/ledger.ts';
 import { ENBANC, OPERATOR } from '../../findings/own-findings.ts';
 import { hasRedProof, standingProofs } from '../../findings/proofs.ts';
+import { labelOf } from '../../findings/subject.ts';
 import { evidenceLines } from '../../gate/evidence-lines.ts';
 import { recurrences } from '../../gate/warnings.ts';
 import type { PlannedSkill } from '../../plan.ts';
@@ -11,10 +12,10 @@ import authorPrompt from '../../prompts/author.md';
 import closingPrompt from '../../prompts/closing.md';
 import prefacePrompt from '../../prompts/preface.md';
 import reviewerPrompt from '../../prompts/reviewer.md';
-import { amendedRunKey, judgedIterations } from '../../state/queries.ts';
-import type { Note, RunState } from '../../state/state.ts';
-import type { Candidate, Seat } from '../../vocabulary.ts';
-import { isAddition } from '../notes.ts';
+import { amendedRunKey, judgedIterations, reviewsOfPart } from '../../state/queries.ts';
+import type { IterationRecord, Note, RunState } from '../../state/state.ts';
+import type { Candidate, Seat, SideWorktree } from '../../vocabulary.ts';
+import { additionsFor, isAddition } from '../notes.ts';
 import { correctionFor } from '../retry.ts';
 
 /** A judge gets every alteration by name, and this many as a hunk. The diff has the rest. */
@@ -39,8 +40,8 @@ export interface Briefing {
   /** Where the role can read the project's guides, and the whole patch. */
   guides: string[];
   patchFile: string | null;
-  /** It works on a part, away from the checkout. */
-  isAside: boolean;
+  /** The fork that it works in, away from the checkout. */
+  worktree: SideWorktree | null;
 }
 
 /** A protocol's brief, between what the supervisor has to say before it and after it. */
@@ -48,7 +49,7 @@ export function wholeBrief(state: RunState, briefing: Briefing, brief: string): 
   const { seat, key, notes, skills, candidate, referrals, repliesInJson, guides, patchFile } = briefing;
   const preface = fill(prefacePrompt, {
     skills,
-    additions: state.additions,
+    additions: additionsFor(state, seat),
     notes: notes.filter((note) => !isAddition(state, note)),
     focus: seat.focus,
     correction: correctionFor(state.setbacks.get(key) ?? []),
@@ -68,8 +69,10 @@ export function wholeBrief(state: RunState, briefing: Briefing, brief: string): 
   return `${preface}${forPart}${brief.trimEnd()}\n\n${closing}`;
 }
 
-function forAuthor(state: RunState, { isAside }: Briefing): string {
-  const last = isAside ? undefined : judgedIterations(state).at(-1);
+function forAuthor(state: RunState, { seat, worktree }: Briefing): string {
+  const isAside = worktree !== null;
+  const judged = isAside ? undefined : judgedIterations(state).at(-1);
+  const last = worktree ? lastInFork(state, worktree) : judged;
   const raised = last ? raisedIn(last) : [];
   // The protocol's brief has the last candidate's red checks, and the findings of its reviews.
   const blockers = (last?.subject ? openBlockers(state, last.subject) : []).filter(
@@ -79,8 +82,10 @@ function forAuthor(state: RunState, { isAside }: Briefing): string {
     ({ finding: { id }, holders }) =>
       !holders.includes(OPERATOR) && !raised.some(({ finding }) => finding.id === id),
   );
-  const comments = (isAside || state.comments.length === 0 ? [] : openFindings(state)).filter(({ holders }) =>
-    holders.includes(OPERATOR),
+  const isOwn = ({ subject }: LedgerEntry): boolean =>
+    isAside ? labelOf(subject) === seat.task : subject.part === null;
+  const comments = (state.comments.length === 0 ? [] : openFindings(state)).filter(
+    (entry) => entry.holders.includes(OPERATOR) && isOwn(entry),
   );
   return fill(authorPrompt, {
     waivers: waiverViews(state),
@@ -92,8 +97,22 @@ function forAuthor(state: RunState, { isAside }: Briefing): string {
     comments: comments.map(({ finding }) => citeFinding(finding)),
     stillOpen: stillOpen.map(({ finding }) => citeFinding(finding)),
     proofs: standingProofs(blockers).map(({ output }) => fenced(output)),
-    recurrences: last?.candidate && !last.gate.passed ? recurrences(state, last.candidate) : [],
+    recurrences: judged?.candidate && !judged.gate.passed ? recurrences(state, judged.candidate) : [],
   });
+}
+
+function lastInFork(
+  state: RunState,
+  { name }: SideWorktree,
+): Pick<IterationRecord, 'candidate' | 'subject' | 'reviews'> | undefined {
+  const candidate = state.forkWork.get(name)?.at(-1);
+  return (
+    candidate && {
+      candidate,
+      subject: state.subjects.get(candidate.key) ?? null,
+      reviews: new Map(reviewsOfPart(state, candidate.key)),
+    }
+  );
 }
 
 function forReviewer(state: RunState, candidate: Candidate, { lacks }: Briefing): string {
