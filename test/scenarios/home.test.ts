@@ -52,3 +52,27 @@ test('home follows a run from elsewhere, says what it waits for, replays it and 
   terminal.press('q', 's');
   await terminal.sees(/› ■ stopped[\s\S]*c resume/);
 });
+
+test('home finds a checklist, and the launch screen lists all 200 tasks and saves the cap of each', async () => {
+  const boxes = Array.from({ length: 200 }, (_, index) => `- [ ] Chore number ${index + 1}\n`);
+  const project = makeProject({
+    cast: { actor: (turn) => turn.cue('never') },
+    files: { 'docs/tasks.md': boxes.join('') },
+  });
+  const terminal = project.open([], { cols: 80, rows: 24 });
+  await terminal.sees('Work through a queue');
+  terminal.press('u');
+  await terminal.sees('1  docs/tasks.md');
+  terminal.press(KEY.enter);
+  await terminal.sees(/200 tasks, 1 at a time[\s\S]*↓ more/);
+  terminal.press(KEY.end);
+  await terminal.sees(/200 +Chore number 200\n ⏎ start/);
+
+  terminal.press(KEY.home, 'l', '\x7f', '2', KEY.enter, 's');
+  await terminal.sees(/2 iterations for each task[\s\S]*✓ Saved/);
+  expect(project.read('enbanc.toml')).toContain('[tribunal]\nmax_iterations = 2');
+  terminal.press(KEY.enter);
+  await project.untilCalls('actor', 1);
+  terminal.press('q', 'd');
+  await terminal.sees(/1 running, 199 pending\n +░{10} 0 of 200 tasks passed/);
+});

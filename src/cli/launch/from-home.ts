@@ -1,15 +1,21 @@
 import type { Starter } from '../../../ui/pages/home/home.tsx';
 import { type Draft, fillInRun } from '../../../ui/pages/home/new-run-form.tsx';
 import { askAtHome } from '../../../ui/pages/home/questions.tsx';
+import { withProgress } from '../../../ui/terminal/progress.ts';
 import { builtIns } from '../../api/built-in.ts';
 import { listProtocols } from '../../api/catalog.ts';
 import { errorMessage, UsageError } from '../../base/errors.ts';
 import { parseCount } from '../../base/quantities.ts';
 import { configuredProtocol, requireRepository } from '../../host/launch/planning.ts';
+import { Git } from '../../workspace/git/git.ts';
 import { demo } from '../commands/demo.ts';
+import { queue } from '../commands/queue.ts';
 import { type ReviewFlags, review } from '../commands/review.ts';
 import { requestFrom, start } from './start.ts';
 
+const EMPTY_BOX = '^[[:space:]]*([-*+]|[0-9]+[.)]) +\\[ \\]';
+/** With the two other options, each then has a number. */
+const MOST_CHECKLISTS = 7;
 const NO_TASK = { before: '', after: '' };
 
 /** The ways to start a run from home. */
@@ -26,6 +32,7 @@ export async function loadStarters(): Promise<Starter[]> {
   return [
     { key: 'n', label: 'Start a new run here', obstacle, start: startNew },
     { key: 'v', label: 'Review a change that exists', obstacle, start: reviewFromHome },
+    { key: 'u', label: 'Work through a queue of tasks', obstacle, start: queueFromHome },
     { key: 'd', label: 'Watch a demo: under a minute, no account needed', start: demoFromHome },
   ];
 }
@@ -77,6 +84,42 @@ async function reviewFromHome(): Promise<void> {
   });
   if (flags?.pr === 0) throw new UsageError('A pull request goes by its number, such as 42.');
   if (flags) await review(undefined, flags);
+}
+
+async function queueFromHome(): Promise<void> {
+  const files = await withProgress('Looking for checklists', () => findChecklists(process.cwd()));
+  const source = await askAtHome<{ file?: string; issues?: string }>({
+    title: 'Which tasks?',
+    options: [
+      ...files.map((file) => ({ label: file, value: () => ({ file }) })),
+      { label: 'A Markdown checklist…', asks: 'Its path, from this folder.', value: (file) => ({ file }) },
+      { label: 'The open issues with a label…', asks: 'The label.', value: (issues) => ({ issues }) },
+    ],
+  });
+  if (source) await queue(source.file, { issues: source.issues });
+}
+
+/** The Markdown files below a folder that have an empty box, the nearest first. A template's boxes are no tasks. */
+async function findChecklists(folder: string): Promise<string[]> {
+  const search = [
+    'grep',
+    '--untracked',
+    '--no-recurse-submodules',
+    '--no-full-name',
+    '--no-color',
+    '-lzE',
+    EMPTY_BOX,
+  ];
+  const { output } = await new Git(folder).attempt([
+    ...search,
+    '--',
+    ':(icase)*.md',
+    ':(exclude,icase)*template*',
+  ]);
+  const files = output.toString().split('\0').filter(Boolean);
+  return files
+    .sort((one, other) => one.split('/').length - other.split('/').length)
+    .slice(0, MOST_CHECKLISTS);
 }
 
 async function demoFromHome(): Promise<void> {

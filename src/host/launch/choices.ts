@@ -15,9 +15,23 @@ export interface Choices extends Pick<RunRequest, 'protocol' | 'players' | 'opti
 /** A request with the choices in it, but for the checks, which no protocol sees. */
 export function chosenRequest(request: RunRequest, choices: Choices, firstProtocol: string): RunRequest {
   const { protocol = request.protocol, players = {}, options, caps } = choices;
+  const chosen = { ...request, players, options, caps: { ...request.caps, ...caps } };
+  // A command that runs many tasks names the protocol of each, and that is the one to change.
+  if (request.fromVerb?.protocol && choices.protocol) {
+    return { ...chosen, fromVerb: { ...request.fromVerb, protocol: choices.protocol } };
+  }
   // The flags that a protocol declares would be refused by another.
   const flags = (choices.protocol ?? firstProtocol) === firstProtocol ? request.flags : undefined;
-  return { ...request, protocol, players, options, flags, caps: { ...request.caps, ...caps } };
+  return { ...chosen, protocol, flags };
+}
+
+/** The protocol whose roles do the work, and its cap on iterations. In a run of many tasks, those of each task. */
+export function workingProtocol({ tasks, called = {}, protocol, caps }: Plan): {
+  name: string;
+  cap: number | null;
+} {
+  const [name, given] = (tasks && Object.entries(called)[0]) || [];
+  return name && given ? { name, cap: given.maxRounds } : { name: protocol, cap: caps.maxIterations };
 }
 
 /** `default` stands for all roles, and so undoes the choices for single ones. */

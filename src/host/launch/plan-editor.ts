@@ -6,7 +6,7 @@ import { counted } from '../../base/quantities.ts';
 import type { RunRequest } from '../../config/request.ts';
 import type { Plan } from '../../engine/plan.ts';
 import { proposeChecks } from '../../evidence/test-command.ts';
-import { type Choices, chosenRequest, type Part } from './choices.ts';
+import { type Choices, chosenRequest, type Part, workingProtocol } from './choices.ts';
 import { requireNoOperation } from './new-run.ts';
 import type { Examinations } from './readiness.ts';
 
@@ -17,6 +17,8 @@ export type Planner = (request: RunRequest, examinations: Examinations) => Promi
 export interface Proposal {
   plan: Plan;
   choices: Choices;
+  /** The protocol that a choice of one would replace. */
+  protocol: string;
   /** The checks were found in the project, not given by the user. */
   isCheckProposed: boolean;
 }
@@ -64,12 +66,11 @@ export class PlanEditor {
     if (isDeepStrictEqual(proposal.plan, current.plan)) {
       return { proposal: current, outcome: { ok: true, text: 'The plan is as it was.' } };
     }
-    const { protocol, caps } = proposal.plan;
+    const { name, cap } = workingProtocol(proposal.plan);
     const asked = choices.caps?.maxIterations;
     const isNew = asked && asked !== current.choices.caps?.maxIterations;
-    if (!isNew || caps.maxIterations === null || caps.maxIterations === asked)
-      return { proposal, outcome: null };
-    const text = `You asked for ${counted(asked, 'iteration')}, which comes to ${caps.maxIterations} in this run of ${protocol}.`;
+    if (!isNew || cap === null || cap === asked) return { proposal, outcome: null };
+    const text = `You asked for ${counted(asked, 'iteration')}, which comes to ${cap} in this run of ${name}.`;
     return { proposal, outcome: { ok: true, text } };
   }
 
@@ -93,7 +94,7 @@ export class PlanEditor {
     if (scripted && (part === 'roles' || part === 'protocol')) {
       return 'A demo’s agents are scripts that were written for its protocol, so both stay as they are.';
     }
-    if (part === 'protocol' && fromVerb && !change) {
+    if (part === 'protocol' && fromVerb && !fromVerb.protocol && !change) {
       return `This command runs ${protocol}. For another protocol, use \`enbanc run\`.`;
     }
     return part === 'jury' && !jury ? `${protocol} has no jury to add to or remove from.` : null;
@@ -127,7 +128,7 @@ export class PlanEditor {
       ...(checks && { checks: checks.lines, checksFolder: checks.folder }),
       ...(this.#savedConfig && { savedConfig: this.#savedConfig }),
     };
-    return { plan, choices, isCheckProposed };
+    return { plan, choices, protocol: request.fromVerb?.protocol ?? plan.protocol, isCheckProposed };
   }
 }
 

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { configFiles, protocolFinder } from '../../api/catalog.ts';
+import { UsageError } from '../../base/errors.ts';
 import { formatLimit } from '../../base/quantities.ts';
 import { shellWord } from '../../base/shell-word.ts';
 import { tableNamesFor } from '../../config/casting.ts';
@@ -14,7 +15,7 @@ import type { RunRequest } from '../../config/request.ts';
 import type { Plan } from '../../engine/plan.ts';
 import { uncommittedPaths } from '../../workspace/git/uncommitted.ts';
 import { isExternal } from '../roster.ts';
-import type { Choices } from './choices.ts';
+import { type Choices, workingProtocol } from './choices.ts';
 import { openPreview, type Preview, projectConfigPath } from './preview.ts';
 
 /** The option in which a protocol's table keeps its cap on iterations, if it has one. */
@@ -99,7 +100,7 @@ function protocolEntry({ plan, choices }: Saving): Entry[] {
   if (choices.protocol === undefined) return [];
   if (plan.change)
     return [{ name, obstacle: 'the config names the protocol of `enbanc run`, not of a review' }];
-  return [{ name, edits: [{ path: ['protocol'], value: plan.protocol }] }];
+  return [{ name, edits: [{ path: ['protocol'], value: choices.protocol }] }];
 }
 
 /** The config's checks run at the root. */
@@ -132,12 +133,12 @@ async function iterationsEntry(saving: Saving): Promise<Entry[]> {
   const value = choices.caps?.maxIterations;
   if (value === undefined || value === null) return [];
   const name = 'the iterations';
-  const { protocol } = protocolFinder(plan.repository.root).find(plan.protocol);
+  const { name: table, protocol } = protocolFinder(plan.repository.root).find(workingProtocol(plan).name);
   if (!protocol.options?.shape[ITERATIONS_OPTION]) {
-    return [{ name, obstacle: `${plan.protocol} has no option "${ITERATIONS_OPTION}"` }];
+    return [{ name, obstacle: `${table} has no option "${ITERATIONS_OPTION}"` }];
   }
-  const edit = { path: [protocol.configuredAs ?? plan.protocol, ITERATIONS_OPTION], value };
-  return [await optionEntry(saving, name, edit, ({ caps }) => caps.maxIterations)];
+  const edit = { path: [protocol.configuredAs ?? table, ITERATIONS_OPTION], value };
+  return [await optionEntry(saving, name, edit, (each) => workingProtocol(each).cap)];
 }
 
 async function juryEntry(saving: Saving): Promise<Entry[]> {
@@ -159,7 +160,7 @@ async function optionEntry(
   if (isDeepStrictEqual(effectOn(next), effectOn(saving.plan))) return { name, edits: [edit] };
   return {
     name,
-    obstacle: `${saving.plan.protocol} would not follow ${edit.path.join('.')} here: another of its settings comes first`,
+    obstacle: `${workingProtocol(saving.plan).name} would not follow ${edit.path.join('.')} here: another of its settings comes first`,
   };
 }
 
@@ -186,6 +187,18 @@ async function rolesEntry(saving: Saving, earlier: Edit[]): Promise<Entry[]> {
   if (assignments.size === 0) return unseated;
   // Another protocol with a role of that name could not seat a client.
   const isForProtocolAlone = [...assignments.values()].some(({ agent }) => isExternal(plan, agent));
-  const edits = editsFor(assignments, { project, protocol: plan.protocol, isForProtocolAlone, cast });
-  return [{ name: 'the roles', edits }, ...unseated];
+  const name = 'the roles';
+  try {
+    const scope = { project, protocol: workingProtocol(plan).name, isForProtocolAlone, cast };
+    return [{ name, edits: editsFor(assignments, scope) }, ...unseated];
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return [
+      {
+        name,
+        obstacle:
+          'another setting would still win, such as a model in [roles.default] or in your user config',
+      },
+    ];
+  }
 }

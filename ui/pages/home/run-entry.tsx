@@ -8,6 +8,7 @@ import { phaseOf, rolesInDialog, waitsUntil } from '../../../src/engine/state/st
 import type { ListedRun } from '../../../src/host/inspect-run.ts';
 import { clockTime, cost, gateResult, iterationText, pauseReason } from '../../../src/reports/facts.ts';
 import { oneLine } from '../../../src/reports/plain.ts';
+import { taskCounts } from '../../../src/reports/tasks.ts';
 import { glyph, mark, tone } from '../../style/tone.ts';
 import { joinFitting } from '../../style/width.ts';
 import { Line, Pointer, Toned } from '../components/text.tsx';
@@ -18,6 +19,7 @@ export type ReadableRun = Exclude<ListedRun, { damage: string }>;
 export const ROWS_PER_RUN = 4;
 const LEAD_WIDTH = 16;
 const MOST_GATES = 8;
+const BAR_WIDTH = 10;
 
 /** Where a run stands and its task, what it waits for, and how far it has come. */
 export function RunEntry({ run, isChosen }: { run: ListedRun; isChosen: boolean }): ReactNode {
@@ -72,6 +74,7 @@ function ageOf({ startedAt }: RunState): string {
 
 /** A finished run waits for nothing, and has its last gate here. */
 function waitsFor({ state, vitals }: ReadableRun): string {
+  if (state.outcome && state.plan.tasks) return tone.faint(taskCounts(state));
   if (state.outcome) {
     const last = judgedIterations(state).at(-1);
     return tone.faint(last ? `the last gate ${gateResult(last.gate)}` : 'it reached no gate');
@@ -81,6 +84,8 @@ function waitsFor({ state, vitals }: ReadableRun): string {
     state.questions[0]?.text ?? (dialog && `${dialog.role} ${dialog.reason}`) ?? pauseReason(state);
   if (need) return tone.attention(oneLine(need));
   if (!vitals) return tone.attention('it was cut off, and waits to be resumed');
+
+  if (state.plan.tasks) return taskCounts(state);
 
   const roles = runningTurns(state).map(({ role }) => role);
   const limited = [...state.lastTurns.keys()].flatMap((role) => {
@@ -102,11 +107,21 @@ function progressOf(state: RunState, width: number): string {
     state.iteration > 0 ? [oneLine(iterationText(state)), gates.slice(-MOST_GATES).join('')] : [];
   const blockers = openFindings(state).filter(({ finding }) => finding.blocking).length;
   const facts = [
-    { text: iteration.join(' ').trim(), rank: 4 },
+    {
+      text: state.plan.tasks ? `${tasksBar(state)} ${iterationText(state)}` : iteration.join(' ').trim(),
+      rank: 4,
+    },
     { text: blockers > 0 ? counted(blockers, 'blocker') : '', rank: 2 },
     { text: tone.faint(state.id), rank: 3 },
     { text: tone.faint(state.plan.protocol), rank: 1 },
     { text: tone.faint(state.plan.scripted ? 'demo' : cost(state)), rank: 0 },
   ];
   return joinFitting(facts, tone.faint(' · '), width);
+}
+
+/** Full once every task has ended, in whatever way. */
+function tasksBar({ tasks }: RunState): string {
+  const ended = [...tasks.values()].filter((task) => task.ended).length;
+  const full = Math.floor((BAR_WIDTH * ended) / Math.max(1, tasks.size));
+  return glyph.bar[1].repeat(full) + tone.faint(glyph.bar[0].repeat(BAR_WIDTH - full));
 }

@@ -3,7 +3,13 @@ import { formatLimit, parseCount, parseDuration, parseUsd } from '../../../src/b
 import { agentLabel } from '../../../src/engine/controls/command.ts';
 import type { Caps } from '../../../src/engine/plan.ts';
 import { EXTERNAL_AGENT } from '../../../src/engine/service.ts';
-import { type Choices, withChecks, withJury, withPlayer } from '../../../src/host/launch/choices.ts';
+import {
+  type Choices,
+  withChecks,
+  withJury,
+  withPlayer,
+  workingProtocol,
+} from '../../../src/host/launch/choices.ts';
 import { agentsOnOffer } from '../../../src/host/launch/lineup.ts';
 import type { Proposal } from '../../../src/host/launch/plan-editor.ts';
 import { columns } from '../../../src/reports/columns.ts';
@@ -63,12 +69,12 @@ export function JuryDialog({ proposal: { plan, choices }, onEdit, ...dialog }: E
 }
 
 export function ProtocolDialog({
-  proposal: { plan, choices },
+  proposal: { protocol, choices },
   protocols,
   onEdit,
   ...dialog
 }: EditProps): ReactNode {
-  const initial = protocols.findIndex(({ name }) => name === plan.protocol);
+  const initial = protocols.findIndex(({ name }) => name === protocol);
   const labels = columns(
     protocols.map(({ name, summary }, index) => [labelled(name, index === initial), summary]),
   );
@@ -113,7 +119,7 @@ const LIMITS = [
 export function LimitsDialog({ proposal: { plan, choices }, onEdit, ...dialog }: EditProps): ReactNode {
   const [mistake, setMistake] = useState<string | null>(null);
   const values = LIMITS.map(({ cap, write }) => {
-    const value = choices.caps?.[cap] ?? plan.caps[cap];
+    const value = choices.caps?.[cap] ?? { ...plan.caps, maxIterations: workingProtocol(plan).cap }[cap];
     return value === null ? '' : write(value);
   });
   const submit = (texts: string[]): void => {

@@ -93,7 +93,7 @@ function Launch({ first, editor, onEnd }: LaunchProps): ReactNode {
   ];
   return (
     <Page>
-      <Scroller isActive={isIdle}>
+      <Scroller key={proposal.protocol} isActive={isIdle}>
         <PlanSummary {...proposal} inWorktree={editor.inWorktree} />
       </Scroller>
       <Foot>

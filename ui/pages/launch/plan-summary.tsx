@@ -1,7 +1,9 @@
-import type { ReactNode } from 'react';
-import { formatDuration } from '../../../src/base/quantities.ts';
-import { checksFolderOf, type Plan, workFolder } from '../../../src/engine/plan.ts';
+import { Text } from 'ink';
+import { type ReactNode, useMemo } from 'react';
+import { counted, formatDuration } from '../../../src/base/quantities.ts';
+import { checksFolderOf, type Plan, type PlannedTask, workFolder } from '../../../src/engine/plan.ts';
 import { gateNotices, gateWarnings } from '../../../src/host/command-gate/disclosure.ts';
+import { workingProtocol } from '../../../src/host/launch/choices.ts';
 import { sandboxNotices } from '../../../src/host/sandbox/disclosure.ts';
 import { columns } from '../../../src/reports/columns.ts';
 import { oneLine } from '../../../src/reports/plain.ts';
@@ -13,6 +15,8 @@ import {
   SCRIPTED_NOTICE,
   scoringLines,
 } from '../../../src/reports/plan.ts';
+import { plannedTaskLines } from '../../../src/reports/tasks.ts';
+import { wrap } from '../../style/width.ts';
 import { Line, Paragraph, Toned, Warning } from '../components/text.tsx';
 import { useSize } from '../terminal/context.ts';
 
@@ -34,11 +38,13 @@ export function PlanSummary({ plan, isCheckProposed, inWorktree }: PlanSummaryPr
   return (
     <>
       <Line>
-        <Toned as="strong">enbanc</Toned> · {plan.protocol} · ready to start
+        <Toned as="strong">enbanc</Toned> ·{' '}
+        {[...new Set([plan.protocol, workingProtocol(plan).name])].join(' of ')} · ready to start
       </Line>
       {plan.scripted && <Paragraph text={SCRIPTED_NOTICE} as="attention" />}
       <Line />
       <Fact name="task" text={oneLine(plan.task, 3 * cols)} />
+      {plan.tasks && <Fact text={tasksText(plan.tasks, plan.parallel)} />}
       <Fact name="folder" text={oneLine(workFolder(plan))} />
       <Line />
       <Roster plan={plan} />
@@ -57,7 +63,9 @@ export function PlanSummary({ plan, isCheckProposed, inWorktree }: PlanSummaryPr
       <Fact name="shell" text={gateNotices(plan).join('\n')} />
       <Fact name="sandbox" text={sandboxNotices(plan).join('\n')} />
       {(!plan.change || inWorktree) && <Fact name="git" text={plan.commits ?? gitNotice(inWorktree)} />}
-      {plan.commits !== null && inWorktree && <Fact text="The run gets a folder and a branch of its own." />}
+      {plan.commits !== null && inWorktree && !plan.tasks && (
+        <Fact text="The run gets a folder and a branch of its own." />
+      )}
       {[...new Set(plan.notices)].map((text) => (
         <Fact key={text} name="note" text={text} />
       ))}
@@ -65,6 +73,7 @@ export function PlanSummary({ plan, isCheckProposed, inWorktree }: PlanSummaryPr
       {[...new Set(warnings)].map((text) => (
         <Warning key={text} text={text} />
       ))}
+      {plan.tasks && <Tasks tasks={plan.tasks} />}
     </>
   );
 }
@@ -95,4 +104,29 @@ function Roster({ plan }: { plan: Plan }): ReactNode {
       <Paragraph key={index} lead={lead} leadAs={as} text={powers} as={as} />
     );
   });
+}
+
+function tasksText(tasks: PlannedTask[], parallel = 1): string {
+  const skipped = tasks.filter(({ skip }) => skip).length;
+  return `${counted(tasks.length, 'task')}${skipped > 0 ? ` (${skipped} skipped)` : ''}, ${parallel} at a time, listed below`;
+}
+
+/** They come last, so that a long list does not bury a warning. */
+function Tasks({ tasks }: { tasks: PlannedTask[] }): ReactNode {
+  const { cols } = useSize();
+  const rows = useMemo(() => {
+    const indent = Math.max(...tasks.map(({ id }) => id.length)) + 2;
+    return plannedTaskLines(tasks).flatMap((line) =>
+      wrap(line.slice(indent), cols - 2, line.slice(0, indent)),
+    );
+  }, [tasks, cols]);
+  return (
+    <>
+      <Line />
+      <Line>
+        <Toned as="faint">tasks, as they were read</Toned>
+      </Line>
+      <Text>{rows.join('\n')}</Text>
+    </>
+  );
 }
