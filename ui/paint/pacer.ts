@@ -1,7 +1,7 @@
 import type { Terminal } from '../../src/host/screen.ts';
 
 /** For output that is only watched, which nobody reads faster. */
-const FRAME_MS = 1000 / 12;
+const FRAME_MS = 1000 / 10;
 /** For a while after a key, as what it causes may come in several pieces. The first of those is painted at once. */
 const BRISK_FRAME_MS = 1000 / 25;
 const BRISK_FOR_MS = 2000;
