@@ -5,6 +5,8 @@ import { Queue } from '../../base/queue.ts';
 import type { GitPosition, Snapshot } from '../../engine/vocabulary.ts';
 import { missingFolder, WorkspaceError } from '../error.ts';
 import { ensureFolder, removeFolder } from '../folders.ts';
+import { Git } from '../git/git.ts';
+import { treeOf } from '../git/history.ts';
 import { destinationOf, enclosing, isWithin } from '../paths.ts';
 import type { Checkout } from '../snapshots/checkout.ts';
 import { backdateIndex } from '../snapshots/store.ts';
@@ -167,7 +169,7 @@ export class ReviewCopy {
       const isPlain =
         model.head !== null &&
         model.skipped.length === 0 &&
-        (await source.treeOf(model.head)) === committedTree;
+        (await treeOf(new Git(site.root), model.head)) === committedTree;
       if (!isPlain || !known) await fillIndex(git, model);
       else if (known.tree !== committedTree) await git.text(['read-tree', '--reset', committedTree]);
       const paths = isPlain ? [] : await git.records(['ls-files', '-z']);

@@ -1,13 +1,10 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Git } from '../git/git.ts';
-import { treeOf } from '../git/history.ts';
 import { parseIndex } from '../git/index-entries.ts';
 import { onDisk } from '../git/path-bytes.ts';
 import { readPosition } from '../git/position.ts';
 import { childPath } from '../paths.ts';
 import type { Checkout } from '../snapshots/checkout.ts';
-import { RecentAnswers } from '../snapshots/recent-answers.ts';
 import { inspector, type NestedRepository } from '../snapshots/working-files.ts';
 import type { Layout } from './layout.ts';
 import { chooseOriginals, type Wishes } from './originals.ts';
@@ -20,8 +17,6 @@ export type Source = {
   top: Omit<RepositoryModel, 'head' | 'branch'>;
   /** A submodule that is not checked out has no model, and gets an empty folder. */
   submodules: { folder: string; model: RepositoryModel | null }[];
-  /** The id of a commit's own tree. */
-  treeOf(commit: string): Promise<string>;
 };
 
 export async function readSource(checkout: Checkout): Promise<Source> {
@@ -42,11 +37,9 @@ export async function readSource(checkout: Checkout): Promise<Source> {
     const { head, branch } = await readPosition(repository.git.folder);
     submodules.set(repository.folder, { ...(await read(repository)), head, branch });
   }
-  const trees = new RecentAnswers<string>(1);
   return {
     top,
     submodules: [...submodules].map(([folder, model]) => ({ folder, model })),
-    treeOf: (commit) => trees.get(commit, () => treeOf(new Git(checkout.root), commit)),
   };
 }
 

@@ -8,6 +8,8 @@ type Variables = Record<string, string>;
 type RunOptions = { input?: Buffer | string; maxBytes?: number };
 export type GitResult = { ok: boolean; output: Buffer; complaint: string; cut: boolean };
 
+export const OBJECT_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
+
 const MAX_OUTPUT_BYTES = 2 ** 30;
 
 /** Of git's variables, only those that say where git and its config are. The rest redirect or reshape it. */

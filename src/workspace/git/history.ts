@@ -1,5 +1,10 @@
-import type { Git } from './git.ts';
+import { RecentAnswers } from '../snapshots/recent-answers.ts';
+import { type Git, OBJECT_ID } from './git.ts';
 import { splitRecords } from './path-bytes.ts';
+
+const TREES_KEPT = 32;
+/** Of commits that were named by their id, since a name may move. */
+const recentTrees = new RecentAnswers<string>(TREES_KEPT);
 
 /** Null when the name leads to no commit. */
 export async function findCommit(git: Git, name: string): Promise<string | null> {
@@ -8,7 +13,8 @@ export async function findCommit(git: Git, name: string): Promise<string | null>
 }
 
 export function treeOf(git: Git, commit: string): Promise<string> {
-  return git.text(['rev-parse', `${commit}^{tree}`]);
+  const ask = (): Promise<string> => git.text(['rev-parse', `${commit}^{tree}`]);
+  return OBJECT_ID.test(commit) ? recentTrees.get(`${commit} ${git.folder}`, ask) : ask();
 }
 
 export function emptyTree(git: Git): Promise<string> {

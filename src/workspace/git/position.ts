@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { GitPosition } from '../../engine/vocabulary.ts';
 import { Git } from './git.ts';
 
@@ -39,6 +39,6 @@ const OPERATIONS = {
 
 /** The git command that is under way in a checkout, and into which a commit would fall. */
 export async function findOperation(root: string): Promise<string | null> {
-  const gitFolder = await new Git(root).text(['rev-parse', '--absolute-git-dir']);
+  const gitFolder = dirname(await new Git(root).path('HEAD'));
   return Object.entries(OPERATIONS).find(([marker]) => existsSync(join(gitFolder, marker)))?.[1] ?? null;
 }

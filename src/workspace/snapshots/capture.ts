@@ -22,8 +22,11 @@ type Selection = Omit<Capture, 'name'>;
 /** What an index holds, and which of those files differ on disk. `tree` is null when it is not known. */
 type Indexed = { tree: string | null; paths: Iterable<string>; touched: string[] };
 
-/** The index that this process wrote last, and the tree that it holds. Another process may have replaced its file. */
-const lastWritten = new WeakMap<Store, { index: Buffer; tree: string }>();
+/**
+ * By its file, the index that this process wrote last, and the tree that it holds. Another process may have replaced
+ * the file. It is not kept on disk, since after a crash only git can say whether the tree's objects are still there.
+ */
+const lastWritten = new Map<string, { digest: string; tree: string }>();
 
 /**
  * Stores exactly the files of a folder that `list` finds, and returns their tree. The last index spares reading
@@ -40,7 +43,7 @@ export function captureWhileListing(
     const git = inFolder(storeGit, folder);
     // The last index is only a cache. It may be absent or damaged.
     const comparing = copyIndex(lastIndex, index)
-      .then(() => compareIndex(store, git, index))
+      .then(() => compareIndex(git, index, lastIndex))
       .catch(() => null);
     const selection = await list().finally(() => comparing);
     const indexed = await comparing;
@@ -49,7 +52,7 @@ export function captureWhileListing(
       await rm(index, { force: true });
       tree = await writeTree(git, { tree: null, paths: [], touched: [] }, selection);
     }
-    lastWritten.set(store, { index: await readFile(index), tree });
+    lastWritten.set(lastIndex, { digest: await digestOf(index), tree });
     await rename(index, lastIndex);
     return tree;
   });
@@ -61,9 +64,15 @@ export async function copyIndex(from: string, to: string): Promise<void> {
   await backdateIndex(to, mtimeMs);
 }
 
-async function compareIndex(store: Store, git: Git, index: string): Promise<Indexed> {
-  const last = lastWritten.get(store);
-  const tree = last?.index.equals(await readFile(index)) ? last.tree : null;
+async function digestOf(index: string): Promise<string> {
+  return createHash('sha1')
+    .update(await readFile(index))
+    .digest('hex');
+}
+
+async function compareIndex(git: Git, index: string, lastIndex: string): Promise<Indexed> {
+  const last = lastWritten.get(lastIndex);
+  const tree = last && last.digest === (await digestOf(index)) ? last.tree : null;
   const listing = tree === null ? undefined : recallListing(tree);
   const [paths, touched] = await Promise.all([
     listing?.then(({ files }) => files.keys()) ?? git.records(['ls-files', '-z']),

@@ -1,5 +1,5 @@
 import type { ChangedFile } from '../../engine/vocabulary.ts';
-import type { Git } from '../git/git.ts';
+import { type Git, OBJECT_ID } from '../git/git.ts';
 import { encodePath } from '../git/path-bytes.ts';
 import { isWithin } from '../paths.ts';
 import { RecentAnswers } from './recent-answers.ts';
@@ -16,7 +16,6 @@ const SOURCE_NAME =
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 /** Their paths must fit on one command line. */
 const MOST_FILES_AT_ONCE = 100;
-const OBJECT_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
 
 /** The gate, the search for tampering and every reviewer's copy compare the same few pairs of trees. */
 const COMPARISONS_KEPT = 8;

@@ -115,8 +115,7 @@ async function trackAsInCheckout(
 
 /** git-crypt looks for its keys in each worktree's own part of the user's git folder. */
 async function copyEncryptionKeys(user: Git, worktree: Git): Promise<void> {
-  const keysOf = async (git: Git): Promise<string> =>
-    join(await git.text(['rev-parse', '--absolute-git-dir']), 'git-crypt');
+  const keysOf = (git: Git): Promise<string> => git.path('git-crypt');
   const keys = await keysOf(user);
   if (existsSync(keys)) await cp(keys, await keysOf(worktree), { recursive: true });
 }
