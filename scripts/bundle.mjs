@@ -55,7 +55,9 @@ async function asFunction({ path, text }) {
     minifyWhitespace: true,
     lineLimit: 200,
   });
-  const part = `(function (module, require, programFolder, programUrl) { "use strict";\n${code}});\n`;
+  // That would copy every export, only to mark the copy as a module's.
+  const body = code.replace(/module\.exports=\s*__toCommonJS\((part_exports)\)/, 'module.exports=$1');
+  const part = `(function (module, require, programFolder, programUrl) { "use strict";\n${body}});\n`;
   return [`./${basename(path)}`, inAscii(part)];
 }
 

@@ -19,7 +19,10 @@ const NO_WORK_TREE = /not a git repository \(or any|must be run in a work tree/;
 
 /** The repository whose work tree holds the folder, or null. Writes nothing. */
 export async function findRepository(dir: string): Promise<Repository | null> {
-  const { ok, output, complaint } = await new Git(dir).attempt(['rev-parse', '--show-toplevel']);
+  const [{ ok, output, complaint }, remoteUrl] = await Promise.all([
+    new Git(dir).attempt(['rev-parse', '--show-toplevel']),
+    findRemoteUrl(new Git(dir)),
+  ]);
   if (!ok && NO_WORK_TREE.test(complaint)) return null;
   if (!ok) {
     throw new WorkspaceError(
@@ -27,7 +30,7 @@ export async function findRepository(dir: string): Promise<Repository | null> {
     );
   }
   const git = new Git(await realpath(output.toString().replace(/\n$/, '')));
-  const [mainCheckout, remoteUrl] = await Promise.all([findMainCheckout(git), findRemoteUrl(git)]);
+  const mainCheckout = await findMainCheckout(git);
   return { root: git.folder, subfolder: relative(git.folder, await realpath(dir)), mainCheckout, remoteUrl };
 }
 

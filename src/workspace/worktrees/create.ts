@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { cp, mkdir } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { layOut } from '../copies/layout.ts';
 import type { Wishes } from '../copies/originals.ts';
 import { rebuild } from '../copies/rebuild.ts';
