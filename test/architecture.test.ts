@@ -48,7 +48,7 @@ const ALLOWED = {
   themes: [],
 };
 const PROTOCOLS = readdirSync('protocols');
-/** A review has Tribunal's judges, with their prompts and their rubric. */
+/** A review and best-of have Tribunal's judges, with their prompts and their rubric. The queue's demo has its meta-judge. */
 const BUILT_ON = {
   'protocols/review': ['protocols/tribunal'],
   'protocols/best-of': ['protocols/tribunal'],
