@@ -1,25 +1,39 @@
 import { realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { type PlannedTask, type Project, prose, repo, type Setup, UsageError, userInput } from 'enbanc';
+import {
+  type PlannedTask,
+  type Project,
+  prompts,
+  prose,
+  repo,
+  type Setup,
+  UsageError,
+  userInput,
+} from 'enbanc';
 import { readChecklist } from './list/checklist.ts';
 import { readIssues } from './list/issues.ts';
 import type { Item } from './list/item.ts';
+import taskPrompt from './prompts/task.md';
 
 export interface Settings {
   /** The one that each task goes through. */
   protocol: string;
-  /** As it is shown. Null for issues. */
-  file: string | null;
-  preamble: string;
-  /** All that were open, also those that `--only` leaves out, so that no author's tick stays on any. */
-  items: Item[];
+  areIssues: boolean;
+  /** All the tasks that were open, also those that `--only` leaves out, so that no author's tick stays on any. */
+  boxes: Pick<Item, 'id' | 'written'>[];
 }
 
-/** What a list holds. `ticked` are the ids of the tasks that are done. */
-interface List extends Omit<Settings, 'protocol'> {
+interface List {
+  /** From the root, where it is in the repository. Null for issues. */
+  file: string | null;
+  preamble: string;
+  items: Item[];
+  /** The ids of the tasks that are done. */
   ticked: string[];
 }
 
+/** Every task's brief repeats it. */
+const LONGEST_PREAMBLE = 8000;
 const LARGEST_LIST_MB = 8;
 
 /** The run's task is the path of the list. `fromVerb` has the flags of `enbanc queue`. */
@@ -31,7 +45,11 @@ export async function prepare(project: Project<{ parallel: number }>): Promise<S
     join(root, subfolder),
     issues === undefined ? { file: project.task } : { label: issues },
   );
-  const { file, preamble } = list;
+  const { file } = list;
+  const preamble =
+    list.preamble.length > LONGEST_PREAMBLE
+      ? `${list.preamble.slice(0, LONGEST_PREAMBLE)}… (the file has the rest)`
+      : list.preamble;
   const items = chosenItems(list, only);
   const passedIn = await commitsToMerge(root, items, merge?.split('\n') ?? []);
   const isTracked =
@@ -39,9 +57,10 @@ export async function prepare(project: Project<{ parallel: number }>): Promise<S
 
   const ids = new Set(items.map(({ id }) => id));
   const tasks = items.map(
-    ({ id, text, needs, after, blockedOutside }): PlannedTask => ({
+    ({ id, text, detail, needs, after, blockedOutside }): PlannedTask => ({
       id,
       text,
+      brief: prompts.fill(taskPrompt, { id, text, detail, file, preamble }).trim(),
       needs: needs.filter((other) => ids.has(other)),
       after: after.filter((other) => ids.has(other)),
       skip:
@@ -59,9 +78,8 @@ export async function prepare(project: Project<{ parallel: number }>): Promise<S
     taskList: isTracked ? file : undefined,
     settings: {
       protocol,
-      file,
-      preamble,
-      items: list.items.map((item) => ({ ...item, needs: [], after: [] })),
+      areIssues: file === null,
+      boxes: list.items.map(({ id, written }) => ({ id, written })),
     },
     notices:
       file === null || isTracked ? [] : [`${file} is not committed in this repository, so no box is ticked.`],

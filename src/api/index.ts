@@ -20,7 +20,6 @@ export type {
   Fork,
   ForkOptions,
   Gate,
-  Merged,
   Proposal,
   Review,
   Round,

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { flagsOf } from '../api/flags.ts';
 import type { Project, Protocol, RoleSpec, Setup } from '../api/protocol.ts';
@@ -5,7 +6,7 @@ import { errorMessage, UsageError } from '../base/errors.ts';
 import { parseInput } from '../base/parse-input.ts';
 import { normalizeName } from '../base/spelling.ts';
 import { eitherOf } from '../base/toml-line.ts';
-import type { Given, Jury, Plan, Sources } from '../engine/plan.ts';
+import type { Given, Jury, Plan, PlannedTask, Sources } from '../engine/plan.ts';
 import { asJournalled, placeInSources } from '../engine/protocol-error.ts';
 import { type ConfigFile, PROJECT_CONFIG, roleTables } from './files.ts';
 import type { RunRequest } from './request.ts';
@@ -44,6 +45,7 @@ export interface Prepared extends Setup {
   jury?: Jury;
   roles: Record<string, RoleSpec>;
   called: Record<string, Given>;
+  byTask?: Given['byTask'];
   sources: Sources;
   warnings: string[];
 }
@@ -70,19 +72,16 @@ export async function prepareProtocol(name: string | undefined, input: SetupInpu
   for (const calledName of waiting) {
     const found = input.finder.find(calledName);
     if (Object.hasOwn(prepared.called, calledName)) continue;
-    if (
-      found.name === own.name ||
-      found.protocol.unstable?.startService ||
-      found.protocol.unstable?.whyNotResume
-    ) {
+    const { startService, whyNotResume } = found.protocol.unstable ?? {};
+    // The records of a task's protocol are in the run's own worktree, where no later run takes them over.
+    if (found.name === own.name || startService || (whyNotResume && !prepared.tasks)) {
       throw new UsageError(`${own.name} cannot call ${found.name}, which needs a run of its own.`);
     }
-    const callee = await prepareOne(found, asCalled);
-    if (prepared.tasks) requireFitForTasks(found, callee);
-    prepared = withCallee(prepared, calledName, {
-      ...callee,
-      maxRounds: callee.maxRounds ?? forwarded.caps.maxIterations,
-    });
+    const callee = await (prepared.tasks
+      ? prepareForTasks(found, asCalled, prepared.tasks)
+      : prepareOne(found, asCalled));
+    const { maxRounds = forwarded.caps.maxIterations } = callee;
+    prepared = withCallee(prepared, calledName, { ...callee, maxRounds });
     waiting.push(...(callee.calls ?? []));
   }
   if (Object.keys(prepared.roles).length === 0) {
@@ -112,21 +111,35 @@ export function readOptions(
   };
 }
 
-function requireFitForTasks(
-  { name, protocol }: FoundProtocol,
-  { commits, files = [], roles, tasks }: Prepared,
-): void {
+/** Asks a protocol about each task, as if that were its whole run. The first answer settles all but the settings. */
+async function prepareForTasks(
+  found: FoundProtocol,
+  input: SetupInput,
+  tasks: PlannedTask[],
+): Promise<Prepared> {
+  const prepareFor = (task: PlannedTask | undefined): Promise<Prepared> =>
+    prepareOne(found, {
+      ...input,
+      request: { ...input.request, worktree: true, task: task?.brief ?? task?.text ?? input.request.task },
+    });
+  const first = await prepareFor(tasks[0]);
   const reasons: [boolean, string][] = [
-    [Boolean(commits || tasks), 'makes commits of its own'],
-    [protocol.reviews === true, 'reviews a change that exists'],
-    [files.length > 0, 'keeps its records in the checkout'],
-    [Object.values(roles).some(({ pooled }) => pooled), 'opens worktrees of its own'],
+    [Boolean(first.commits || first.tasks), 'makes commits of its own'],
+    [found.protocol.reviews === true, 'reviews a change that exists'],
+    [Object.values(first.roles).some(({ pooled }) => pooled), 'opens worktrees of its own'],
   ];
   const [, reason] = reasons.find(([holds]) => holds) ?? [];
   if (reason)
     throw new UsageError(
-      `${name} ${reason}, so it cannot work on one of many tasks. Choose another protocol.`,
+      `${found.name} ${reason}, so it cannot work on one of many tasks. Choose another protocol.`,
     );
+
+  const byTask: Record<string, unknown> = {};
+  for (const task of tasks.slice(1)) {
+    const { settings } = await prepareFor(task);
+    if (!isDeepStrictEqual(settings, first.settings)) byTask[task.id] = settings;
+  }
+  return { ...first, byTask };
 }
 
 function tableOf({ name, protocol }: FoundProtocol): string {
@@ -255,12 +268,12 @@ function withCallee(caller: Prepared, name: string, callee: Prepared): Prepared 
   if (clash)
     throw new UsageError(`${caller.name} and ${name} have different roles called "${clash[0]}". Rename one.`);
 
-  const { options, settings, maxRounds = null } = callee;
+  const { options, settings, maxRounds = null, byTask } = callee;
   const hasRoles = Object.keys(caller.roles).length > 0;
   return {
     ...caller,
     roles: { ...caller.roles, ...callee.roles, ...caller.roles },
-    called: { ...caller.called, [name]: { options, settings, maxRounds } },
+    called: { ...caller.called, [name]: { options, settings, maxRounds, byTask } },
     sources: { ...caller.sources, ...callee.sources },
     commits: [caller.commits, callee.commits].filter(Boolean).join(' ') || undefined,
     checkpoints: caller.checkpoints || callee.checkpoints,

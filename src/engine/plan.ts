@@ -46,6 +46,8 @@ const givenSchema = z.object({
   options: z.unknown(),
   settings: z.unknown(),
   maxRounds: z.number().int().positive().nullable(),
+  /** In a run of many tasks: the settings that it makes for each, by id, where those are not the ones above. */
+  byTask: z.record(z.string(), z.unknown()).optional(),
 });
 export type Given = z.infer<typeof givenSchema>;
 
@@ -112,6 +114,8 @@ export const plannedTaskSchema = z.object({
   id: z.string().regex(/^\w[\w.-]{0,39}$/),
   /** One line. */
   text: z.string(),
+  /** All that its roles are told of it. By default, its text. */
+  brief: z.string().optional(),
   /** The tasks that must pass before it begins. If one fails, it is skipped. */
   needs: z.array(z.string()).optional(),
   /** The tasks that go before it, whatever becomes of them. */

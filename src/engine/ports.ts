@@ -155,7 +155,7 @@ export interface WorkspacePort extends FolderPort {
     signal?: AbortSignal,
   ): Promise<{ patch?: string; warnings: string[] } | undefined>;
   /** Returns the paths at which there was no file before. */
-  writeRecords(files: RecordFiles): Promise<string[]>;
+  writeRecords(files: RecordFiles, alsoIn?: SideWorktree): Promise<string[]>;
 
   /** Runs the checks on one piece of work with the tests of another. Null where that other changes no test. */
   crossCheck(tested: Submission, tests: Submission, signal: AbortSignal): Promise<CheckResult[] | null>;

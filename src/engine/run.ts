@@ -187,20 +187,11 @@ export interface Task<Role extends string = string, Options = unknown, Settings 
   /** As the setup listed it. */
   readonly item: { id: string; text: string; passedIn: string | null };
   /**
-   * Puts the work that passed the gate on top of the run's branch, runs the checks on that, and commits it. Otherwise the
-   * worktree is left with the merged files, for the author and a new gate. With no gate, the work is the item's `passedIn`.
+   * Puts the work that passed the gate on top of the run's branch, runs the checks on that, and commits it. At a conflict or
+   * a red check it returns false: the worktree then has the merged files, the next briefs say why, and the work needs a
+   * new gate. With no gate, the work is the item's `passedIn`.
    */
-  merge(gate: Gate | null, message: string): Promise<Merged>;
-}
-
-/** What became of a merge. */
-export interface Merged {
-  /** It is on the branch, and the task has passed. */
-  passed: boolean;
-  /** The paths that both sides changed. Where both are text, the file has conflict markers. */
-  conflicts: string[];
-  /** The checks that fail on the merged files. */
-  red: Candidate['checks'];
+  merge(gate: Gate | null, message: string): Promise<boolean>;
 }
 
 /** How `tasks` keeps their list. */

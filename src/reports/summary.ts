@@ -48,7 +48,11 @@ export function summary(state: RunState, records: RunRecords, vitals: Vitals | n
     `records: ${records.folder}`,
   ];
   const heading = `${state.id}: ${standing(state, vitals)} (${figures.join(', ')})`;
-  const reports = [...state.reports.values()].flatMap((report) => [report.trim(), '']);
+  // Those of all the tasks would bury the page. The cockpit has them.
+  const reports = [...(state.plan.tasks ? [] : state.reports.values())].flatMap((report) => [
+    report.trim(),
+    '',
+  ]);
   return plain(
     [...reports, heading, ...body.map((line) => `  ${line}`), ...nextSteps(state, vitals)].join('\n'),
   );

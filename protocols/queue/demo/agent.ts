@@ -24,7 +24,7 @@ async function work(helper: Helper, brief: string): Promise<string> {
 
   await show('action', `Write src/${name}.js`);
   const isLater =
-    brief.includes('has been done once') || section(brief, 'Why the last attempt came back') !== undefined;
+    brief.includes('back from its merge') || section(brief, 'Why the last attempt came back') !== undefined;
   writeFileSync(`src/${name}.js`, drafts.at(isLater ? -1 : 0) ?? '');
   const asserts = cases
     .slice(0, isLater ? undefined : 1)

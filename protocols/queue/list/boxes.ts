@@ -10,7 +10,7 @@ type Edit = Span & { text: string };
  * Ticks the listed tasks that passed, and takes back every other tick on a listed task. `text` may be an edited
  * version of the file that was listed. A box gets one spelling whoever ticked it, so that versions merge cleanly.
  */
-export function setBoxes(text: string, listed: Item[], passed: string[]): string {
+export function setBoxes(text: string, listed: Pick<Item, 'id' | 'written'>[], passed: string[]): string {
   const entries = findEntries(readLines(text).lines);
   const byId = groupBy(entries, ({ title }) => idKey(readLabel(title)?.id ?? ''));
   const byWording = groupBy(entries, ({ title }) => wordingOf(title));

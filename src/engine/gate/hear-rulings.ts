@@ -3,11 +3,12 @@ import { fill } from '../../base/template.ts';
 import { openBlockers } from '../findings/ledger.ts';
 import prompt from '../prompts/rulings.md';
 import type { Execution } from '../scope/execution.ts';
-import { iterationRecord } from '../state/queries.ts';
+import { iterationRecord, subjectAt } from '../state/queries.ts';
+import type { RunState } from '../state/state.ts';
 import { diffView } from '../turn/brief/diff-view.ts';
 import type { Job, ReviewOptions } from '../turn/job.ts';
 import { keyOn, takeReview } from '../turn/review.ts';
-import type { Candidate } from '../vocabulary.ts';
+import type { Candidate, Submission } from '../vocabulary.ts';
 
 type RulingJob = Required<Pick<ReviewOptions, 'job' | 'rulesOn'>> & { task: string };
 
@@ -15,14 +16,12 @@ type RulingJob = Required<Pick<ReviewOptions, 'job' | 'rulesOn'>> & { task: stri
 export async function hearRulings(
   execution: Execution,
   role: string,
-  candidate: Candidate,
+  candidate: Candidate | Submission,
   { task, ...job }: RulingJob,
 ): Promise<void> {
   const { state } = execution;
   const key = execution.keys.take(keyOn(candidate, role, `${job.job}:rulings`));
-  const { subject, gate } = iterationRecord(state, candidate.iteration);
-  if (gate || !subject || !openBlockers(state, subject).some(({ holders }) => holders.some(job.rulesOn)))
-    return;
+  if (!execution.finished(key) && !needsRulings(state, candidate, job.rulesOn)) return;
   const hearing: Job = {
     ...job,
     brief: ({ diff }) => fill(prompt, { task, diff: diffView(diff) }),
@@ -36,4 +35,17 @@ export async function hearRulings(
     }),
   };
   await takeReview(execution, role, candidate, hearing, true, key);
+}
+
+function needsRulings(
+  state: RunState,
+  candidate: Candidate | Submission,
+  rulesOn: RulingJob['rulesOn'],
+): boolean {
+  const part = 'key' in candidate ? candidate.key : null;
+  const gate = part ? state.partGates.get(part) : iterationRecord(state, candidate.iteration).gate;
+  const subject = subjectAt(state, candidate.iteration, part);
+  return (
+    !gate && subject !== null && openBlockers(state, subject).some(({ holders }) => holders.some(rulesOn))
+  );
 }

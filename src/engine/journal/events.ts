@@ -177,7 +177,12 @@ const taskEvents = [
   /** Its checks run: on its own work, or on that with what the other tasks have added meanwhile. */
   event('task.checking', { task, isMerge: z.boolean() }),
   /** With a `setback`, the work goes back to its author. Without one, it is committed next. */
-  event('task.merged', { task, setback: z.string().nullable(), checks: z.array(checkResultSchema) }),
+  event('task.merged', {
+    task,
+    setback: z.string().nullable(),
+    conflicts: z.array(z.string()),
+    checks: candidateSchema.shape.checks,
+  }),
   /** `tree` has the files of the run's branch after it. `commit` is null where it had nothing to add. */
   event('task.passed', { task, commit: z.string().nullable(), tree: z.string() }),
   /** `work` is the snapshot that keeps its files. */

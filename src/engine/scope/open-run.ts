@@ -190,12 +190,14 @@ function runOf(scope: Scope): Run {
       ownStep(scope, 'commit', (world) => commitPassed(world, scope.play.passes, { ...how, gate, message })),
     ),
 
-    show: (board) => execution.show(board),
+    // The scoreboard of a run of many tasks is the list of them.
+    show: (board) => void (scope.fork?.task || execution.show(board)),
     showPipeline(stages) {
       const { latest } = scope.play.iterations;
       if (latest && !scope.fork) execution.showPipeline(latest.number, stages);
     },
-    showDocument: (title, markdown) => execution.showDocument(title, markdown),
+    showDocument: (title, markdown) =>
+      execution.showDocument(scope.fork?.task ? `${title} of task ${scope.fork.task.id}` : title, markdown),
     report: tracked((markdown) => giveReport(scope, markdown)),
     warn: tracked(async (text) => worldOf(execution).warn(text)),
     write: tracked((files) => writeRecords(scope, files)),
@@ -252,6 +254,7 @@ async function call(outer: Scope, name: string, task = outer.task): Promise<Gate
   const base = outer.fork ? outer.base : (passed ?? outer.base);
   const scope = innerScope(outer, name, {
     ...given,
+    settings: given.byTask?.[outer.fork?.task?.id ?? ''] ?? given.settings,
     task,
     base,
     iteration: outer.fork && outer.iteration,

@@ -20,7 +20,12 @@ export async function giveReport(scope: Scope, markdown: string): Promise<void> 
 export async function writeRecords(scope: Scope, files: RecordFiles): Promise<void> {
   const { execution } = scope.play;
   await step(execution, nextKey(scope, 'write', recordsKey), async () => {
-    removeOnRewind(execution, await execution.ports.workspace.writeRecords(files));
+    // A task's roles find them where they would in a run of their own. The checkout keeps them after the task.
+    const created = await execution.ports.workspace.writeRecords(
+      files,
+      scope.fork?.task ? scope.fork.worktree : undefined,
+    );
+    if (!scope.fork?.task) removeOnRewind(execution, created);
     return files;
   });
 }

@@ -58,6 +58,7 @@ export async function reviewBy(
   const job: Job = {
     ...how,
     job: how.job ?? 'review',
+    rulesOn: how.rulesOn && byRole(scope, how.rulesOn),
     brief: briefOf(scope, subject, prompt, how),
     reply: how.reply ?? (how.toReview ? undefined : verdictSchema),
     toReview: how.toReview ?? ((reply) => reviewOfVerdict(reply as Verdict)),
@@ -112,9 +113,16 @@ export async function hearRulingsIn(
   candidate: Candidate,
   how: Required<Pick<ReviewOptions, 'job' | 'rulesOn'>>,
 ): Promise<void> {
-  requireSeat(scope, role);
-  if (!scope.fork)
-    await hearRulings(scope.play.execution, role, recorded(scope, candidate), { ...how, task: scope.task });
+  const subject = recorded(scope, candidate);
+  const { name, ready } = seatFor(scope, role);
+  await ready;
+  const job = { ...how, rulesOn: byRole(scope, how.rulesOn), task: scope.task };
+  await inTurn(scope, name, () => hearRulings(scope.play.execution, name, subject, job));
+}
+
+/** In a fork, findings are raised by its own seats, which the protocol knows by their roles. */
+function byRole({ fork }: Scope, test: (raiser: string) => boolean): (raiser: string) => boolean {
+  return (raiser) => test([...(fork?.seats ?? [])].find(([, { name }]) => name === raiser)?.[0] ?? raiser);
 }
 
 export async function positionOf(

@@ -2,7 +2,9 @@ import { join } from 'node:path';
 import { folderOf } from '../ports.ts';
 import { asJournalled } from '../protocol-error.ts';
 import { checkOutput, playersOf, seatOf } from '../state/queries.ts';
-import type { SideWorktree } from '../vocabulary.ts';
+import type { RunState } from '../state/state.ts';
+import { seatsOfTask, worktreeOfTask } from '../state/tasks.ts';
+import type { Conversation, SideWorktree } from '../vocabulary.ts';
 import type { World } from '../world.ts';
 import type { Execution } from './execution.ts';
 import { restoreFiles } from './operator-edits.ts';
@@ -45,7 +47,7 @@ export function worldOf(
       return { agent, model };
     },
     players: () => playersOf(state),
-    conversations: () => structuredClone(Object.fromEntries(state.conversations)),
+    conversations: () => structuredClone(Object.fromEntries(conversationsIn(state, worktree))),
     keep: (name, value) =>
       execution.log.record({ type: 'memo.kept', name, value: asJournalled(value, `The value of "${name}"`) }),
     recall: <Value>(name: string) => structuredClone(state.memos.get(name)) as Value | undefined,
@@ -53,4 +55,14 @@ export function worldOf(
       if (!state.warnings.includes(text)) execution.log.record({ type: 'warning.raised', text });
     },
   };
+}
+
+/** A task knows only the seats that are its own, and by their roles. */
+function conversationsIn(state: RunState, worktree: SideWorktree | null): Iterable<[string, Conversation]> {
+  const task = [...state.tasks.values()].find((each) => worktreeOfTask(state, each)?.name === worktree?.name);
+  if (!task || !worktree) return state.conversations;
+  return seatsOfTask(state, task).flatMap(({ role, like = role }): [string, Conversation][] => {
+    const conversation = state.conversations.get(role);
+    return conversation ? [[like, conversation]] : [];
+  });
 }

@@ -1,12 +1,13 @@
 import { listed } from '../../base/quantities.ts';
 import { Queue } from '../../base/queue.ts';
+import type { CheckResult } from '../evidence-vocabulary.ts';
 import { openBlockers } from '../findings/ledger.ts';
 import { OPERATOR } from '../findings/own-findings.ts';
 import { partNamed } from '../findings/subject.ts';
 import { underStandings } from '../gate/baseline.ts';
 import { checkUntilSettled } from '../gate/checks.ts';
 import { ProtocolError } from '../protocol-error.ts';
-import type { Gate, Merged } from '../run.ts';
+import type { Gate } from '../run.ts';
 import { landTask } from '../scope/commits.ts';
 import { nextKey, type OpenFork, type Scope } from '../scope/scope.ts';
 import { step } from '../scope/step.ts';
@@ -33,7 +34,8 @@ interface Passed {
 }
 
 /** What came of putting a task's work on top of the branch. */
-interface Tried extends Omit<Merged, 'passed'> {
+interface Tried {
+  conflicts: string[];
   /** With the branch's files as its start. */
   worktree: SideWorktree;
   /** The files that the checks were green on, and the paths of the work among them. Null after a setback. */
@@ -49,7 +51,7 @@ export async function mergeTask(
   lane: Lane,
   gate: Gate | null,
   message: string,
-): Promise<Merged> {
+): Promise<boolean> {
   const { execution } = scope.play;
   const fork = scope.fork as OpenFork;
   const task = execution.state.tasks.get(fork.task?.id ?? '') as TaskRecord;
@@ -75,11 +77,11 @@ export async function mergeTask(
     await waitWhileHeld(execution, { key, label: 'the merge' });
     await waitForSlot(execution, key);
   }
-  const { worktree, green, ...merged } = earlier && !earlier.green ? earlier : await lane.merges.run(merge);
+  const { worktree, green, conflicts } = earlier && !earlier.green ? earlier : await lane.merges.run(merge);
 
-  Object.assign(fork, { worktree, conflicts: merged.conflicts });
+  Object.assign(fork, { worktree, conflicts });
   scope.base = { ...(scope.base as Base), commit: worktree.startCommit, tree: worktree.startTree as string };
-  return { ...structuredClone(merged), passed: green !== null };
+  return green !== null;
 }
 
 /** Goes by the engine's own record of the gate, and not by the protocol's copy. */
@@ -119,16 +121,16 @@ async function tryMerge(scope: Scope, task: TaskRecord, { from, to, output }: Pa
   const red = redChecks({ checks });
   const changes = checked ? await workspace.changes(worktree.startTree as string, checked.snapshot.tree) : [];
   const setback = whyNot(conflicts, red) ?? lateComment(state, task);
-  execution.record({ type: 'task.merged', task: task.id, setback, checks });
-  if (setback !== null || !checked) return { worktree, conflicts, red, green: null };
+  execution.record({ type: 'task.merged', task: task.id, setback, conflicts, checks });
+  if (setback !== null || !checked) return { worktree, conflicts, green: null };
 
   const work = changes.filter(
     ({ path, status }) => !(status === 'added' && checked.generated.includes(path)),
   );
-  return { worktree, conflicts, red, green: { files: checked.snapshot, paths: pathsOf(work) } };
+  return { worktree, conflicts, green: { files: checked.snapshot, paths: pathsOf(work) } };
 }
 
-function whyNot(conflicts: string[], red: Merged['red']): string | null {
+function whyNot(conflicts: string[], red: CheckResult[]): string | null {
   if (conflicts.length > 0) return `it conflicts with the branch in ${listed(conflicts)}`;
   if (red.length === 0) return null;
   return `merged with the branch, ${red.map(({ command, ending }) => `${command} is red (${ending})`).join('; ')}`;

@@ -125,7 +125,7 @@ async function tryTask(
   const name = scopeOfTask(task.id);
   // Its calls and its fork are its own, so that one which is given up leaves nothing for the run to wait on.
   const own = { ...outer, play: { ...outer.play, pending: new Set<Error>(), forks: new Set<Scope>() } };
-  const open = (): Promise<Scope> => openFork(own, name, { task: task.text, label: task.id });
+  const open = (): Promise<Scope> => openFork(own, name, { task: task.brief ?? task.text, label: task.id });
   const opened = ownKey(`${outer.path}/${name}/opened`);
   if (!execution.finished(opened)) {
     await execution.catchUp();

@@ -119,7 +119,8 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
       const { patch, warnings } = await commits.deliver(outcome, signal);
       return { patch, warnings: [...unfinished, ...warnings] };
     },
-    async writeRecords(files) {
+    async writeRecords(files, alsoIn) {
+      if (alsoIn) await writeRecordFiles(alsoIn.root, plan.recordPaths, files);
       const created = Object.keys(files).filter(
         (path) => files[path] !== null && !existsSync(join(root, path)),
       );

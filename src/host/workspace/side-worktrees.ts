@@ -91,9 +91,9 @@ export class SideWorktrees implements WorktreesPort {
   async update(
     ...[worktree, { from, to, leaveOut, kept }, signal]: Parameters<WorktreesPort['update']>
   ): ReturnType<WorktreesPort['update']> {
-    const { checkout, records, base } = this.#grounds;
-    const [files, ofRun] = [await this.opened(worktree), withRecords(checkout, records)];
-    const [store, start] = [await files.store(), await ofRun.snapshot(`branch-for-${worktree.name}`)];
+    const { checkout, base } = this.#grounds;
+    const files = await this.opened(worktree);
+    const [store, start] = [await files.store(), await checkout.snapshot(`branch-for-${worktree.name}`)];
     // With all three sides in one form, what the run writes there itself is never a conflict.
     const side = async (tree: string): Promise<string> =>
       kept ? rewriteInTree(store, tree, kept.path, kept.rewrite) : tree;
@@ -116,7 +116,7 @@ export class SideWorktrees implements WorktreesPort {
       worktree.startTree === start.tree
         ? []
         : await changedPaths(store.git, worktree.startTree as string, start.tree);
-    if (added.some(isLockfile)) await this.#install(ofRun, worktree.root, paths.some(isLockfile), signal);
+    if (added.some(isLockfile)) await this.#install(checkout, worktree.root, paths.some(isLockfile), signal);
     return { worktree: { ...worktree, startCommit: start.commit, startTree: start.tree, head }, conflicts };
   }
 
@@ -211,10 +211,10 @@ export class SideWorktrees implements WorktreesPort {
     if (tip || existsSync(root)) await discardWorktree(this.#git.folder, root, branch);
   }
 
-  /** A worktree from a run folder of version 1 has no `head`, and its start is read without the protocol's records. */
+  /** A worktree from a run folder of version 1 has no `head`, and its start is read without the protocol's records. So is a task's. */
   filesOf({ root, head }: Pick<SideWorktree, 'root' | 'head'>): Checkout {
     const { checkout, records, state } = this.#grounds;
-    return head === undefined
+    return head === undefined || state.plan.tasks
       ? checkout.at(root, state.plan.recordPaths)
       : withRecords(checkout, records, root);
   }

@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { approve, TRIBUNAL } from '../../support/kit.ts';
+import { ASSESSMENT, DESIGN, RULING } from '../trident/replies.ts';
 import { meeting, ownFile, refuse, startQueue, taskOf } from './support.ts';
 
 const TWO = '- [ ] T1 First\n- [ ] T2 Second\n';
@@ -328,3 +329,29 @@ test('a protocol cannot have work merged that did not pass', async () => {
   ]);
   expect(run.subjects()).toEqual([]);
 });
+
+test('each task gets a design and a loop of its own from Trident, whose records stay off the branch', async () => {
+  const review = ({ role }) => (role === 'arbiter' ? RULING : ASSESSMENT);
+  const cited = (turn) => ({ ...review(turn), citations: [{ file: 'tasks.md', line: 1 }] });
+  const agents = { design: () => DESIGN, implement: ownFile, 'review-design': cited, 'review-code': cited };
+  const run = await startQueue(TWO, { agents, parallel: 2, fromVerb: { protocol: 'trident' } });
+  expect(await run.play()).toMatchObject({ outcome: 'accepted', questions: [] });
+  expect(run.briefs('generator', 'T2')).toEqual([expect.stringContaining('Second'), expect.any(String)]);
+  expect(run.briefs('generator', 'T2')[0]).not.toContain('First');
+  expect([run.filesOf('T1'), run.filesOf('T2')]).toEqual([
+    ['T1.txt', 'tasks.md'],
+    ['T2.txt', 'tasks.md'],
+  ]);
+  expect(
+    readdirSync(`${run.status().dir}/.trident`).filter((name) => /^(first|second)-/.test(name)),
+  ).toHaveLength(2);
+});
+
+test.each(['trio', 'triad', 'triforge', 'review', 'queue'])(
+  '%s is refused as the protocol of a task',
+  async (protocol) => {
+    await expect(startQueue(TWO, { fromVerb: { protocol } })).rejects.toThrow(
+      new RegExp(`${protocol}.*(many tasks|a run of its own)`),
+    );
+  },
+);

@@ -8,15 +8,18 @@ import { labelOf } from '../../findings/subject.ts';
 import { evidenceLines } from '../../gate/evidence-lines.ts';
 import { recurrences } from '../../gate/warnings.ts';
 import type { PlannedSkill } from '../../plan.ts';
+import { CONFLICT_SIDES } from '../../ports.ts';
 import authorPrompt from '../../prompts/author.md';
 import closingPrompt from '../../prompts/closing.md';
+import mergePrompt from '../../prompts/merge.md';
 import prefacePrompt from '../../prompts/preface.md';
 import reviewerPrompt from '../../prompts/reviewer.md';
-import { amendedRunKey, judgedIterations, reviewsOfPart } from '../../state/queries.ts';
+import { amendedRunKey, judgedIterations, redChecks, reviewsOfPart } from '../../state/queries.ts';
 import type { IterationRecord, Note, RunState } from '../../state/state.ts';
 import type { Candidate, Seat, SideWorktree } from '../../vocabulary.ts';
 import { additionsFor, isAddition } from '../notes.ts';
 import { correctionFor } from '../retry.ts';
+import { checkViews } from './views.ts';
 
 /** A judge gets every alteration by name, and this many as a hunk. The diff has the rest. */
 const MOST_HUNKS = 10;
@@ -66,7 +69,15 @@ export function wholeBrief(state: RunState, briefing: Briefing, brief: string): 
     isAuthor: seat.part === 'author',
   });
   const forPart = candidate ? forReviewer(state, candidate, briefing) : forAuthor(state, briefing);
-  return `${preface}${forPart}${brief.trimEnd()}\n\n${closing}`;
+  return `${preface}${afterMerge(state, seat)}${forPart}${brief.trimEnd()}\n\n${closing}`;
+}
+
+/** Judges are told too, since the change that they see has become a part of the merge. */
+function afterMerge({ tasks }: RunState, { task = '' }: Seat): string {
+  const merge = tasks.get(task)?.merges.at(-1);
+  if (!merge) return '';
+  const red = checkViews({ checks: redChecks(merge) });
+  return fill(mergePrompt, { ...CONFLICT_SIDES, conflicts: merge.conflicts, red });
 }
 
 function forAuthor(state: RunState, { seat, worktree }: Briefing): string {
