@@ -35,6 +35,14 @@ export function listProtocols(root: string): ListedProtocol[] {
   return all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
 }
 
+/** Those that need nothing but a task. The others have a command or a flag of their own. */
+export function protocolsForATask(root: string): ListedProtocol[] {
+  return listProtocols(root).filter(({ name }) => {
+    const { reviews, chosenBy, forwardsFlags } = builtInNamed(name) ?? {};
+    return !(reviews || chosenBy || forwardsFlags);
+  });
+}
+
 /** The files that lie among the user's protocols and that no run would load, each with the reason. */
 export function unusedProtocols(root: string): { name: string; warning: string }[] {
   const listed = listProtocols(root);

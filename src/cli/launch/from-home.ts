@@ -3,7 +3,7 @@ import { type Draft, fillInRun } from '../../../ui/pages/home/new-run-form.tsx';
 import { askAtHome } from '../../../ui/pages/home/questions.tsx';
 import { withProgress } from '../../../ui/terminal/progress.ts';
 import { builtIns } from '../../api/built-in.ts';
-import { listProtocols } from '../../api/catalog.ts';
+import { protocolsForATask } from '../../api/catalog.ts';
 import { errorMessage, UsageError } from '../../base/errors.ts';
 import { parseCount } from '../../base/quantities.ts';
 import { configuredProtocol, requireRepository } from '../../host/launch/planning.ts';
@@ -46,7 +46,7 @@ async function runFromForm(root: string, first: Draft): Promise<Draft> {
     hasBegun = true;
   };
   while (!hasBegun) {
-    const form = await fillInRun({ draft, protocols: listProtocols(root), problem });
+    const form = await fillInRun({ draft, protocols: protocolsForATask(root), problem });
     draft = form.draft;
     if (!form.isSubmitted) return draft;
     const flags = { protocol: draft.protocol, worktree: draft.inWorktree };

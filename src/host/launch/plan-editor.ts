@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { type ListedProtocol, listProtocols } from '../../api/catalog.ts';
+import { type ListedProtocol, listProtocols, protocolsForATask } from '../../api/catalog.ts';
 import { errorMessage, UsageError } from '../../base/errors.ts';
 import { counted } from '../../base/quantities.ts';
 import type { RunRequest } from '../../config/request.ts';
@@ -50,7 +50,12 @@ export class PlanEditor {
   }
 
   get protocols(): ListedProtocol[] {
-    return listProtocols(this.#first?.repository.root ?? this.#request.cwd);
+    const { repository, protocol, tasks, change } = this.#first ?? {};
+    const root = repository?.root ?? this.#request.cwd;
+    const usual = change ? [] : protocolsForATask(root).map(({ name }) => name);
+    return listProtocols(root).filter(
+      ({ name, file }) => file || usual.includes(name) || (name === protocol && !tasks),
+    );
   }
 
   /** The plan as the command line and the config have it. */
