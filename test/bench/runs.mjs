@@ -62,10 +62,11 @@ export function gitProcesses() {
 
 /** The agents' own time, a few milliseconds each, is left in. */
 export function iteration(files) {
-  return onStage((stage) => {
+  return onStage(async (stage) => {
     writeSources(stage, files, 'value');
     stage.commitProject();
     stage.enbanc('run', 'Be measured', '--max-iterations', '5');
+    await untilCopiesAreGone(stage);
     const ends = eventsOf(stage).flatMap(({ type, at }) => (type === 'gate.decided' ? Date.parse(at) : []));
     return {
       iterationMs: percentile(
@@ -88,9 +89,7 @@ export function review(files) {
       writeSources(stage, 50, name);
       const ms = timed(() => stage.enbanc('review', '--check', 'true'));
       if (stage.status().outcome !== 'rejected') throw new Error('The review did not come to its end.');
-      // The copies are removed after the command has ended, which is not to slow the next one.
-      const copies = join(stage.status().records, '../../copies');
-      while (existsSync(copies) && readdirSync(copies).length > 0) await sleep(100);
+      await untilCopiesAreGone(stage);
       return ms;
     };
     const [gitStatusMs] = mediansInTurns(() => stage.run('git', 'status'));
@@ -135,6 +134,12 @@ export function resume(iterations) {
     await session.close();
     return { resumeMs, peakMb };
   });
+}
+
+/** Large ones are removed after the command has ended, which is not to slow what is measured next. */
+async function untilCopiesAreGone(stage) {
+  const copies = join(stage.status().records, '../../copies');
+  while (existsSync(copies) && readdirSync(copies).length > 0) await sleep(100);
 }
 
 function bareNode(stage) {
