@@ -102,6 +102,19 @@ describe('a commit', () => {
     expect(repository.git('log', '--format=%s')).toBe('Work');
   });
 
+  test.each([
+    ['Work\n\nEnbanc-Task: T1', 'Enbanc-Task Enbanc-Step'],
+    ['fix: a subject is no trailer', 'Enbanc-Step'],
+    ['Work\n\nNote: this is prose,\nover two lines.', 'Enbanc-Step'],
+    ['Work\n\nEnbanc-Step: another', 'Enbanc-Step'],
+  ])('of %j keeps its trailers where git reads them', async (message, keys) => {
+    const repository = makeRepository({ 'a.txt': 'a' });
+    const run = await openRun(repository);
+    repository.write({ 'a.txt': 'b' });
+    await run.commits().commit({ message });
+    expect(repository.git('log', '-1', '--format=%(trailers:keyonly,separator=%x20)')).toBe(keys);
+  });
+
   test('on an earlier parent folds in those since', async () => {
     const repository = makeRepository({ 'a.txt': 'a' });
     const parent = repository.git('rev-parse', 'HEAD');

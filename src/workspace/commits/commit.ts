@@ -48,7 +48,8 @@ const traceSchema = z.object({
 /** Commits work on a checkout's HEAD. Changes to other paths stay as they are, staged or not. */
 export function commitWork(checkout: Checkout, plan: CommitPlan): Promise<CommitResult> {
   const user = new Git(checkout.root);
-  const message = `${commitText(plan.message)}\n${plan.id ? `\n${TRAILER}: ${plan.id}\n` : ''}`;
+  const text = commitText(plan.message);
+  const message = `${plan.id ? withStep(text, plan.id) : text}\n`;
   return withWorkStaged(checkout, plan.work, async (git, index) => {
     const head = await findCommit(user, 'HEAD');
     const parent = plan.parent === undefined ? head : plan.parent;
@@ -89,6 +90,14 @@ export async function findEarlierTry(root: string, id: string): Promise<string |
   if (!commit) return null;
   await updateUsersIndex(git, parents?.split(' ')[0] || (await emptyTree(git)), commit);
   return commit;
+}
+
+/** Git reads trailers only in a message's last paragraph, so the step's joins any that are there. It stays the only step. */
+function withStep(text: string, id: string): string {
+  const last = text.split('\n\n').slice(1).at(-1) ?? '';
+  const areTrailers = last.split('\n').every((line) => /^[a-z][a-z-]*: \S/i.test(line));
+  const joins = areTrailers && !last.toLowerCase().includes(TRAILER.toLowerCase());
+  return `${text}\n${joins ? '' : '\n'}${TRAILER}: ${id}`;
 }
 
 async function commitWithHooks(
