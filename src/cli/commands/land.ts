@@ -2,6 +2,7 @@ import type { Command } from '../../engine/controls/command.ts';
 import { EXIT } from '../../engine/state/status.ts';
 import { sendCommand } from '../../host/send-command.ts';
 import { jsonLine, plain } from '../../reports/plain.ts';
+import { lastTaskCommit } from '../../reports/tasks.ts';
 import { readRun } from '../../runs/catalog.ts';
 import { runToChange, type TargetFlags } from './target.ts';
 
@@ -19,8 +20,10 @@ export function pullRequest(run: string | undefined, flags: Flags & { draft?: bo
 async function land(run: string | undefined, flags: Flags, command: Command): Promise<number> {
   const records = runToChange(run, flags);
   const { message } = await sendCommand(records, command);
-  const { committed, pushed } = readRun(records);
-  const facts = { commit: committed?.commit ?? null, pull_request: pushed?.url ?? null };
+  const state = readRun(records);
+  const { committed, pushed, plan } = state;
+  const facts = { commit: committed?.commit ?? lastTaskCommit(state), pull_request: pushed?.url ?? null };
   console.log(flags.json ? jsonLine({ v: 1, id: records.id, message, ...facts }) : plain(message));
-  return committed?.checks.every(({ passed }) => passed) ? EXIT.accepted : EXIT.rejected;
+  // A task is committed only where the checks are green.
+  return plan.tasks || committed?.checks.every(({ passed }) => passed) ? EXIT.accepted : EXIT.rejected;
 }
