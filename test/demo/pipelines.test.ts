@@ -4,6 +4,14 @@ import { pipelineFaults } from '../support/pipeline.ts';
 import { makeProject, readLines } from '../support/project.ts';
 
 const ANSWERS = { command: 'allow', 'human-gate': 'finish' };
+/** What a demo is there to show. */
+const STORIES = {
+  queue: { type: 'task.merged', setback: 'it conflicts with the branch in src/index.js' },
+  'best-of': {
+    type: 'submission.picked',
+    why: expect.stringMatching(/^Candidate 2 wins.*prefer 2 to 1.*Candidate 3 drops out: With the tests/s),
+  },
+};
 
 test.each(builtIns.map(({ name }) => name))('the demo of %s goes as its pipeline says', async (name) => {
   const project = makeProject();
@@ -16,6 +24,8 @@ test.each(builtIns.map(({ name }) => name))('the demo of %s goes as its pipeline
   await expect.poll(outcome, { interval: 1000, timeout: 200_000 }).toBe('accepted');
 
   expect(pipelineFaults(project.events())).toEqual([]);
+  if (STORIES[name])
+    expect(project.events(STORIES[name].type)).toContainEqual(expect.objectContaining(STORIES[name]));
 });
 
 test('a pipeline in the wrong order is found out', () => {
