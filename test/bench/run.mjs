@@ -1,5 +1,6 @@
 // Measures Enbanc beside tmux, git and a bare Node. Name some benchmarks to run only those. docs/performance.md has the method.
 import { echo, flood, steady } from './panes.mjs';
+import { queue } from './queue.mjs';
 import { amongRuns, gitProcesses, iteration, resume, review, start, status } from './runs.mjs';
 import { percentile, removeCodeCache } from './stage.mjs';
 import { coldStats } from './stats.mjs';
@@ -95,6 +96,15 @@ const BENCHMARKS = {
   async stats() {
     const [{ statsMs, nodeMs }] = await inTurns(() => coldStats(1000));
     compare('stats of 1,000 runs, with no code cache yet, ms', statsMs, ['node -e 0', nodeMs], 40);
+  },
+  async queue() {
+    // The long one takes minutes, so it is run once.
+    const [few] = await inTurns(() => queue(20));
+    const many = await queue(200);
+    compare('a queue of 200 tasks: wall, ms', many.wallMs, ['of 20', few.wallMs], 12);
+    compare('the same: CPU of all its processes, ms', many.cpuMs, ['of 20', few.cpuMs], 12);
+    compare('the same: CPU of the host alone, ms', many.ownMs, ['of 20', few.ownMs], 12);
+    compare('the same: peak memory of the host, MB', many.peakMb, ['of 20', few.peakMb], 2);
   },
   async resume() {
     const [long, short] = await inTurns(

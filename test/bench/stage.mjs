@@ -34,6 +34,7 @@ export async function onStage(work, { isInstallWritable = true } = {}) {
   };
   const stage = {
     folder,
+    program,
     run,
     write,
     enbanc: (...args) =>
@@ -47,8 +48,8 @@ export async function onStage(work, { isInstallWritable = true } = {}) {
     open: (program, ...args) => openSession(program, args, { cwd, env }),
     openEnbanc: (...args) => stage.open(process.execPath, program, ...args),
     /** `judges` has a shell script for each judge that is not to be a quick one. */
-    commitProject({ judges = [] } = {}) {
-      write('quick.sh', QUICK_AGENT);
+    commitProject({ agent: script = QUICK_AGENT, judges = [] } = {}) {
+      write('quick.sh', script);
       const agent = (name, script) => `agents.${name}.command = ["sh", "${script}"]`;
       const names = judges.map((_, index) => `pane${index}`);
       const config = [
