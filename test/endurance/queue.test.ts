@@ -50,6 +50,8 @@ test(`a queue has each passed task on its branch exactly once, however it is kil
     const run = await attend(project, project.enbanc('queue', 'tasks.md', '--parallel', '3', '--wait'));
     await run.attendUntil(({ turns }) => turns.length > 0);
     while (kills.length < KILLS && !run.state().outcome) {
+      const target = run.state().seq + 1 + Math.floor(random() * 16);
+      await run.attendUntil(({ seq }) => seq >= target);
       const killed = await BLOWS[kills.length % BLOWS.length](run, random);
       if (!killed) continue;
       kills.push(killed);
@@ -121,8 +123,6 @@ async function killAgent(run) {
 }
 
 async function killHostSoon(run, random) {
-  const target = run.state().seq + 1 + Math.floor(random() * 30);
-  await run.attendUntil(({ seq }) => seq >= target);
   // Not to wait for anything: it moves the blow off the event, and into whatever follows.
   await sleep(random() * 150);
   return !run.state().outcome && (await killHost(run)) && 'the host';
