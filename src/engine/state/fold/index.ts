@@ -1,7 +1,8 @@
 import type { Event } from '../../journal/events.ts';
 import { isWorking } from '../queries.ts';
-import { initialState, type RunState } from '../state.ts';
+import type { RunState } from '../state.ts';
 import type { Handlers } from './handlers.ts';
+import { initialState } from './initial.ts';
 import { operatorHandlers } from './operator.ts';
 import { runHandlers } from './run.ts';
 import { taskHandlers } from './tasks.ts';
