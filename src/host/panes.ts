@@ -3,6 +3,7 @@ import { plainLine } from '../../runners/output/plain-text.ts';
 import { type Cast, Recording, readCast } from '../../runners/output/recording.ts';
 import { Emulator, type Size } from '../../runners/terminal/emulator.ts';
 import type { RunState, Turn } from '../engine/state/state.ts';
+import { taskIdIn } from '../engine/state/tasks.ts';
 import type { RunRecords } from '../runs/records.ts';
 
 export type { Cast };
@@ -82,9 +83,11 @@ export function turnText(records: RunRecords, turn: Turn): string {
   return text;
 }
 
-export function announceTurn(pane: Emulator, { iteration, job }: Turn): void {
+export function announceTurn(pane: Emulator, { iteration, job, key }: Turn): void {
+  // All the tasks of a queue work in the run's one iteration.
+  const when = taskIdIn(key) === undefined ? `iteration ${iteration} · ` : '';
   const gap = pane.cursor.y > 0 ? '\r\n' : '';
-  pane.write(`${gap}\x1b[2m── iteration ${iteration} · ${job} ──\x1b[0m\r\n`);
+  pane.write(`${gap}\x1b[2m── ${when}${job} ──\x1b[0m\r\n`);
 }
 
 function replayTurn(pane: Emulator, cast: Cast | null, turn: Turn): void {

@@ -107,7 +107,8 @@ function whatIsBefore({ tasks }: RunState, { needs = [], after = [], startedAt }
   return open(after).length > 0 ? `it comes after ${listed(open(after))}` : 'it waits for its turn';
 }
 
-function keptWork({ id }: RunState, { ended }: TaskRecord): string[] {
+/** How to get at the files of a task that has failed. */
+export function keptWork({ id }: RunState, { ended }: TaskRecord): string[] {
   const commit = ended?.type === 'task.failed' && ended.work;
   return commit ? [`to get a file of its work: ${recoveryCommand({ commit })} --run ${id}`] : [];
 }

@@ -15,7 +15,10 @@ export async function replay(
   }
   const playback = new Playback(records);
   playback.setSpeed(flags.speed ?? 1);
-  if (!flags.paused) playback.toggle();
+  // What became of a queue's tasks is what its reader wants first.
+  const isAtEnd = playback.state.plan.tasks !== undefined && flags.speed === undefined;
+  if (isAtEnd) playback.seek(playback.lengthMs);
+  else if (!flags.paused) playback.toggle();
   await showLocally((terminal) => openCockpit(terminal, playback, records, playback)).finally(() =>
     playback.pause(),
   );
