@@ -50,6 +50,7 @@ export const bindings = {
     type: [['enter'], 'Type into the pane, or message a streaming agent'],
     zoom: [['z'], 'Zoom the pane to the whole screen, and back'],
   }),
+  ...group('Panes', 'all', { 'open-task': [['O'], 'In a queue: open the task of the pane in focus'] }, true),
   ...group('Panes', 'typing', {
     'stop-typing': [['ctrl+]'], 'Stop typing into the pane'],
   }),
@@ -71,7 +72,10 @@ export const bindings = {
     mark: [['space'], 'While choosing lines: begin the selection here'],
   }),
   ...group('Inspector and diff', 'inspection', {
-    follow: [['enter'], 'From a finding to its line in the diff, and from there to its judge'],
+    follow: [
+      ['enter'],
+      'From a finding to its line in the diff, and from there to its judge; opens a task or a candidate',
+    ],
     earlier: [['left'], 'The iteration before'],
     later: [['right'], 'The iteration after'],
     'next-finding': [[']'], 'Next finding'],

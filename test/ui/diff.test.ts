@@ -3,12 +3,12 @@ import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { styled } from '../../ui/components/text.tsx';
+import { DiffRow } from '../../ui/diff/diff-row.tsx';
+import { addCitedLines, lineOf, makeDocument } from '../../ui/diff/document.ts';
+import { highlight } from '../../ui/diff/highlight.ts';
+import { parsePatch } from '../../ui/diff/patch.ts';
+import { layOutRows } from '../../ui/diff/rows.ts';
 import { rowStarts, widthOf } from '../../ui/style/width.ts';
-import { DiffRow } from '../../ui/views/diff/diff-row.tsx';
-import { addCitedLines, lineOf, makeDocument } from '../../ui/views/diff/document.ts';
-import { highlight } from '../../ui/views/diff/highlight.ts';
-import { parsePatch } from '../../ui/views/diff/patch.ts';
-import { layOutRows } from '../../ui/views/diff/rows.ts';
 import { makeRepository } from '../support/repository.ts';
 
 const numbered = (count) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join('');

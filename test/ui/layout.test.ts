@@ -4,7 +4,7 @@ import { bodySize, layOut } from '../../ui/cockpit/panes/layout.ts';
 
 const rolesOf = (count) => Array.from({ length: count }, (_, index) => `role-${index}`);
 const plan = (size, roles, wanted = roles) =>
-  layOut({ size, zoomed: false, roles, wanted, judges: roles.length - 2 });
+  layOut({ size, zoomed: false, roles, wanted, boardCols: 19 + 5 * roles.length, stripRows: 2 });
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 test('at 200×50 eight working panes are on screen, and at 80×24 one is', () => {

@@ -2,8 +2,10 @@ import { ITERATIONS_TO_FIX } from '../../src/engine/controls/resume.ts';
 import { hasPassed, isOnlyReview } from '../../src/engine/state/queries.ts';
 import type { RunState } from '../../src/engine/state/state.ts';
 import { proposeMessage } from '../../src/host/commit-message.ts';
+import { lastTaskCommit } from '../../src/reports/tasks.ts';
 import { send } from '../state/commands.ts';
 import { openMenu, openPrompt } from '../state/dialog.ts';
+import { getWholeRun } from '../state/run.ts';
 import { say } from '../state/toast.ts';
 import { getUi } from '../state/ui.ts';
 
@@ -72,16 +74,22 @@ export function whyNoFix(state: RunState): string | null {
   return state.outcome === 'rejected' && isOnlyReview(state) ? null : 'That is for a review that has failed.';
 }
 
-export function whyNoAmend({ outcome }: RunState): string | null {
+export function whyNoAmend({ outcome, plan }: RunState): string | null {
+  if (plan.tasks) return 'Add a task to the list, and start a new queue.';
   return outcome && outcome !== 'stopped'
     ? null
     : 'The run has not come to its end. Add to its task with a note.';
 }
 
 export function whyNoCommit(state: RunState): string | null {
+  if (state.plan.tasks) return 'Each task that has passed is a commit already.';
   return hasPassed(state) ? null : 'Only work that has passed is committed.';
 }
 
 export function whyNoPullRequest(state: RunState): string | null {
+  if (state.plan.tasks) {
+    if (!state.outcome) return 'The queue has not finished. Wait for it, or stop it first.';
+    return lastTaskCommit(getWholeRun()) ? null : 'No task has made a commit, so there is nothing to push.';
+  }
   return hasPassed(state) ? null : 'Only work that has passed is pushed.';
 }

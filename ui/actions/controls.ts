@@ -1,15 +1,22 @@
 import { agentLabel, type Command } from '../../src/engine/controls/command.ts';
-import { authorOf, hasIterationsLeft, waitingGate, wasSparedReview } from '../../src/engine/state/queries.ts';
+import {
+  authorOf,
+  hasIterationsLeft,
+  seatOf,
+  waitingGate,
+  wasSparedReview,
+} from '../../src/engine/state/queries.ts';
 import type { OpenGate, RunState } from '../../src/engine/state/state.ts';
 import type { BreakMode } from '../../src/engine/vocabulary.ts';
 import { showQuestion } from '../places/show-question.ts';
 import { send } from '../state/commands.ts';
 import { openMenu, openPrompt } from '../state/dialog.ts';
 import type { Describe } from '../state/dialog-kinds.ts';
-import { getPlayback, getRun, paneSeats } from '../state/run.ts';
+import { paneSeats } from '../state/pane-seats.ts';
+import { getPlayback, getRun, getWholeRun } from '../state/run.ts';
 import { getTerminal } from '../state/terminal.ts';
 import { getUi, setUi } from '../state/ui.ts';
-import { onceFinished } from './availability.ts';
+import { onceFinished, onceTaskEnded } from './availability.ts';
 import { chooseAgent } from './choose-agent.ts';
 
 const BREAKS: { mode: BreakMode; key: string; label: string }[] = [
@@ -68,7 +75,7 @@ export function openEscalation(): void {
             choose: isUnjudged ? () => send({ name: 'second-opinion' }) : askSecondOpinion,
           },
           { key: 'r', label: 'Reassign a role to another agent or model', choose: chooseRoleToReassign },
-        ],
+        ].filter(({ key }) => key !== 's' || !run.plan.tasks),
       }
     );
   });
@@ -87,16 +94,34 @@ export function openBreak(): void {
   });
 }
 
-/** For the pane that the operator chose, and otherwise for the author. */
+/** For the pane that the operator chose, and otherwise for the author. In a queue it is otherwise for the open task, or for all. */
 export function openNote(now: RunState): void {
-  const { pinned, focus } = getUi();
+  const { pinned, focus, task } = getUi();
+  if (now.plan.tasks && !pinned) {
+    openNoteForTask(task?.id);
+    return;
+  }
   const role = pinned ? focus : authorOf(now).role;
+  const { task: id } = seatOf(now, role);
   openPrompt(
     (run) =>
-      onceFinished(run) ?? {
+      onceFinished(run) ??
+      onceTaskEnded(getWholeRun(), id) ?? {
         title: `Note for ${role}`,
         intro: 'It goes into the next brief, and interrupts nothing.',
-        submit: (text) => send({ name: 'note', role, text }),
+        submit: (text) => send({ name: 'note', role, text, task: id }),
+      },
+  );
+}
+
+export function openNoteForTask(task: string | undefined): void {
+  openPrompt(
+    (run) =>
+      onceFinished(run) ??
+      onceTaskEnded(run, task) ?? {
+        title: task ? `Note for task ${task}` : 'Note for every task that has not passed yet',
+        intro: 'It is added to the task, for the next brief of its author and for the judges.',
+        submit: (text) => send({ name: 'note', text, task }),
       },
   );
 }
@@ -209,7 +234,8 @@ function chooseRoleToReassign(): void {
     );
   openMenu((run) => {
     // A pooled seat has no pane, and whoever has it plays the seats that are yet to come.
-    const seats = run.seats.filter((seat) => seat.pooled || paneSeats(run).includes(seat));
+    const shown = paneSeats(run);
+    const seats = run.seats.filter((seat) => seat.pooled || shown.includes(seat));
     const items = seats.map((seat) => ({
       label: `${seat.role} (${agentLabel(seat)})`,
       choose: () => reassign(seat.role),

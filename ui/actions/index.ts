@@ -5,7 +5,10 @@ import type { Playback } from '../../src/host/replay/playback.ts';
 import { readForReceipt } from '../../src/reports/receipt/read.ts';
 import { receipt } from '../../src/reports/receipt/receipt.ts';
 import type { Action } from '../bindings.ts';
+import { taskInFocus } from '../places/tasks.ts';
 import { send, toggle } from '../state/commands.ts';
+import { openTask } from '../state/navigation.ts';
+import { showsAllTasks } from '../state/pane-seats.ts';
 import type { Motion } from '../state/reader.ts';
 import { getArchive, getPlayback, getVitals } from '../state/run.ts';
 import { copy, getTerminal } from '../state/terminal.ts';
@@ -25,6 +28,9 @@ import {
   isHalted,
   mayJudgeAgain,
   onceFinished,
+  onceTaskEnded,
+  whyNoOverride,
+  whyNoPane,
   whyNoRewind,
   whyNoTyping,
   whyNoWaiver,
@@ -48,11 +54,11 @@ import { openThemes } from './themes.ts';
 export const actions: Partial<Record<Action, Behaviour>> = {
   step: untilFinished(() => send({ name: 'step' })),
   pause: { press: pauseOrGoOn, disabled: (run) => !mayJudgeAgain(run) && onceFinished(run) },
-  override: untilFinished(openOverride),
+  override: untilFinished(openOverride, whyNoOverride),
   escalate: untilFinished(openEscalation),
   freeze: untilFinished(() => toggle(({ controls }) => ({ name: controls.frozen ? 'thaw' : 'freeze' }))),
   break: untilFinished(openBreak),
-  note: untilFinished(openNote),
+  note: untilFinished(openNote, (run) => onceTaskEnded(run, getUi().task?.id)),
   retry: untilFinished(
     openRetry,
     ({ lastTurns }) => !lastTurns.has(getUi().focus) && `${getUi().focus} has had no turn yet.`,
@@ -74,11 +80,17 @@ export const actions: Partial<Record<Action, Behaviour>> = {
   receipt: { press: copyReceipt },
   theme: { press: openThemes },
 
-  pane: { press: choosePane },
+  pane: { press: choosePane, disabled: whyNoPane },
   next: { press: (run) => chooseNextPane(run, 1) },
   previous: { press: (run) => chooseNextPane(run, -1) },
-  type: { press: typeOrCopy, disabled: whyNoTyping },
-  zoom: { press: () => setUi({ zoomed: !getUi().zoomed, view: null }) },
+  type: { press: typeOrCopy, disabled: (run) => whyNoPane(run) ?? whyNoTyping(run) },
+  'open-task': {
+    press: () => openTask(taskInFocus() ?? ''),
+    disabled: (run) =>
+      (!showsAllTasks(run) || taskInFocus() === null) &&
+      'That is for the pane of a task, on the main screen of a queue.',
+  },
+  zoom: { press: () => setUi({ zoomed: !getUi().zoomed, view: null }), disabled: whyNoPane },
   'stop-typing': { press: () => setUi({ typing: false }) },
 
   up: moving({ rows: -1 }),
@@ -87,8 +99,8 @@ export const actions: Partial<Record<Action, Behaviour>> = {
   'page-down': moving({ pages: 1 }),
   top: moving({ rows: -Infinity }),
   bottom: moving({ rows: Infinity }),
-  search: { press: openSearch },
-  copy: { press: () => currentReader()?.copy() },
+  search: { press: openSearch, disabled: whyNoPane },
+  copy: { press: () => currentReader()?.copy(), disabled: whyNoPane },
   'next-match': { press: () => findAgain(1) },
   'previous-match': { press: () => findAgain(-1) },
   mark: { press: markLine },
@@ -135,7 +147,7 @@ function untilFinished(press: Behaviour['press'], disabled?: Behaviour['disabled
 }
 
 function moving(motion: Motion): Behaviour {
-  return { press: () => currentReader()?.move(motion) };
+  return { press: () => currentReader()?.move(motion), disabled: whyNoPane };
 }
 
 function inReplay(press: (playback: Playback) => void): Behaviour {

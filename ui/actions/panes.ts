@@ -3,8 +3,8 @@ import type { RunState } from '../../src/engine/state/state.ts';
 import { describeSeat } from '../../src/host/roster.ts';
 import { send } from '../state/commands.ts';
 import { openPrompt } from '../state/dialog.ts';
-import { leaveView } from '../state/navigation.ts';
-import { paneSeats } from '../state/run.ts';
+import { leaveTask, leaveView } from '../state/navigation.ts';
+import { paneSeats } from '../state/pane-seats.ts';
 import { refuse } from '../state/toast.ts';
 import { getUi, setUi } from '../state/ui.ts';
 
@@ -42,13 +42,13 @@ export function enterPane(now: RunState): void {
     setUi({ typing: true, topLine: null, selection: null, search: null });
     return;
   }
-  openPrompt(({ lastTurns }) => {
+  openPrompt(({ lastTurns, plan }) => {
     const turn = lastTurns.get(role);
     if (turn?.state !== 'running') return `The turn of ${role} has ended.`;
     return {
       title: `Message to ${role}`,
       intro: 'Sending interrupts the turn, and resumes its conversation with your words.',
-      subject: `${role} is at work in iteration ${turn.iteration}.`,
+      subject: `${role} is at work in ${plan.tasks ? `turn ${turn.number}` : `iteration ${turn.iteration}`}.`,
       submit: (text) => send({ name: 'message', role, text }),
     };
   });
@@ -56,10 +56,11 @@ export function enterPane(now: RunState): void {
 
 /** Undoes one thing at a time, the innermost first. */
 export function goBack(): void {
-  const { search, selection, view, topLine, zoomed } = getUi();
+  const { search, selection, view, topLine, zoomed, task } = getUi();
   if (search && view) setUi({ search: null });
   else if (view) leaveView();
   else if (search || selection || topLine !== null) setUi({ search: null, selection: null, topLine: null });
   else if (zoomed) setUi({ zoomed: false });
+  else if (task) leaveTask();
   else setUi({ pinned: false });
 }

@@ -1,9 +1,10 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
+import { oneLine } from '../../src/reports/plain.ts';
 import { Column, Room } from '../components/room.tsx';
 import { Text } from '../components/text.tsx';
 import { ViewTitle } from '../components/view-frame.tsx';
-import { getPlayback, useRun } from '../state/run.ts';
+import { getPlayback, ShownTask, useRun } from '../state/run.ts';
 import { useUi } from '../state/ui.ts';
 import { viewNamed } from '../views/index.ts';
 import { DialogBox } from './chrome/dialog-box.tsx';
@@ -26,11 +27,15 @@ export function Cockpit(): ReactNode {
     <Box flexDirection="column" width={size.cols} height={size.rows + (playback ? 1 : 0)}>
       <Room {...size}>
         {isTooSmall ? (
-          <TooSmall />
+          <ShownTask value={null}>
+            <TooSmall />
+          </ShownTask>
         ) : (
           <>
             <Column margin={1}>
-              <Header />
+              <ShownTask value={null}>
+                <Header />
+              </ShownTask>
               <Pipeline />
             </Column>
             <Column height={bodySize(size).rows}>
@@ -43,7 +48,9 @@ export function Cockpit(): ReactNode {
               <Footer />
             </Column>
             {playback && <Timeline playback={playback} />}
-            <SetUp />
+            <ShownTask value={null}>
+              <SetUp />
+            </ShownTask>
             <DialogBox />
           </>
         )}
@@ -54,9 +61,10 @@ export function Cockpit(): ReactNode {
 
 function Body(): ReactNode {
   const view = useUi((ui) => viewNamed(ui.view));
+  const task = useUi((ui) => ui.task?.id);
   if (!view) return <Panes />;
   return (
-    <ViewTitle value={view.title}>
+    <ViewTitle value={view.showsOneTask && task ? `${view.title} · ${oneLine(task)}` : view.title}>
       <view.Component />
     </ViewTitle>
   );

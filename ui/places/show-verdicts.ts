@@ -39,5 +39,5 @@ export function showVerdicts(place: Entry & Partial<VerdictsPlace>, how?: { come
 }
 
 export function turnOf({ turns }: RunState, { turn }: Entry): Turn | undefined {
-  return turn === null ? undefined : turns[turn - 1];
+  return turn === null ? undefined : turns.findLast(({ number }) => number === turn);
 }

@@ -25,7 +25,10 @@ export function byJudge(run: RunState, record: IterationRecord | undefined, most
     .slice(0, most);
   const judges = all.filter((judge) => critical.includes(judge));
   return {
-    columns: judges.map(({ role, review }) => ({ heading: role, scoreOf: (name) => review?.scores[name] })),
+    columns: judges.map(({ role, review }) => ({
+      heading: judgeName(run, role),
+      scoreOf: (name) => review?.scores[name],
+    })),
     votes: [{ name: 'vote', reviews: judges.map(({ review }) => review) }],
   };
 }
@@ -36,9 +39,9 @@ export function byIteration(run: RunState, records: IterationRecord[]): Grid {
       heading: record.label?.short ?? String(record.number),
       scoreOf: (name) => lowestScore(record, name),
     })),
-    votes: judgesIn(run, records.at(-1)).map((name) => ({
-      name,
-      reviews: records.map(({ reviews }) => reviews.get(name)),
+    votes: judgesIn(run, records.at(-1)).map((role) => ({
+      name: judgeName(run, role),
+      reviews: records.map(({ reviews }) => reviews.get(role)),
     })),
   };
 }
@@ -60,4 +63,10 @@ export function iterationsUpTo(run: RunState, record: IterationRecord | undefine
 export function lowestScore({ reviews }: IterationRecord, criterion: string): number | undefined {
   const scores = [...reviews.values()].flatMap((review) => review?.scores[criterion] ?? []);
   return scores.length === 0 ? undefined : Math.min(...scores);
+}
+
+/** The table of one task need not repeat its id for each judge. */
+function judgeName({ seats }: RunState, name: string): string {
+  const task = seats.find(({ role }) => role === name)?.task;
+  return task !== undefined && name.endsWith(`-${task}`) ? name.slice(0, -task.length - 1) : name;
 }

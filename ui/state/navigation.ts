@@ -1,4 +1,4 @@
-import { getUi, setUi } from './ui.ts';
+import { getUi, type OpenTask, setUi } from './ui.ts';
 
 const DEAF_MS = 600;
 
@@ -25,9 +25,36 @@ export function closeView(): void {
 
 /** Goes back to the view from which this one was opened, or else to the panes. */
 export function leaveView(): void {
-  const { origin } = getUi();
+  const { origin, task } = getUi();
   closeView();
   if (origin) setUi(origin);
+  else if (task?.isForView) leaveTask();
+}
+
+/** Has the screen show one task of a queue, as it would a run. */
+export function openTask(id: string, { isForView = false } = {}): void {
+  const { view, scroll } = getUi();
+  changeTask({ id, from: { view, scroll }, isForView });
+}
+
+/** Goes back to where the open task was opened from. */
+export function leaveTask(): void {
+  const from = getUi().task?.from;
+  changeTask(null);
+  if (from) setUi(from);
+}
+
+function changeTask(task: OpenTask | null): void {
+  setUi({
+    task,
+    view: null,
+    origin: null,
+    search: null,
+    pinned: false,
+    typing: false,
+    topLine: null,
+    selection: null,
+  });
 }
 
 let deafness: NodeJS.Timeout | undefined;

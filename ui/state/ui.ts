@@ -24,6 +24,8 @@ export interface UiState {
   scroll: number;
   /** The view to which Escape leads. */
   origin: Pick<UiState, 'view' | 'scroll' | 'origin'> | null;
+  /** The task of a queue that the screen shows in place of the whole run. */
+  task: OpenTask | null;
   dialog: Dialog | null;
   /** What was last typed into a dialog that has closed. */
   lastText: string;
@@ -33,6 +35,14 @@ export interface UiState {
   /** The paths that have changed since the run passed. */
   stale: string[];
   slices: Record<symbol, object>;
+}
+
+export interface OpenTask {
+  id: string;
+  /** Where the operator was before, and so where Escape leads. */
+  from: Pick<UiState, 'view' | 'scroll'>;
+  /** It was opened for one view, and closes with that. */
+  isForView: boolean;
 }
 
 /** A cell of a pane. Its line keeps its number as the pane scrolls. */
@@ -65,6 +75,7 @@ export function useUi<Part>(select: (ui: UiState) => Part): Part {
 }
 
 export const getUi = store.getState;
+export const onUiChange = store.subscribe;
 
 export function setUi(changes: Partial<UiState>): void {
   store.setState(changes);
@@ -83,6 +94,7 @@ export function resetUi(start: Pick<UiState, 'size' | 'keymap' | 'focus'>): void
     view: null,
     scroll: 0,
     origin: null,
+    task: null,
     dialog: null,
     lastText: '',
     toast: null,

@@ -15,6 +15,8 @@ export interface View {
   /** Every new view sets this, so that a config which has given its key to another action keeps working. */
   givesWay?: boolean;
   Component: ComponentType;
+  /** In a queue it is about one task, which its key opens first. It then reads that task as the run. */
+  showsOneTask?: boolean;
   /** What the keys do while it is open: shared actions that it takes over, and its own. */
   actions?: Record<string, ViewAction>;
 
@@ -28,6 +30,8 @@ export interface View {
   offer?(run: RunState): { label: string; rank: number } | null;
   /** The footer while it is open. By default: scroll, search and copy. */
   hints?(run: RunState): Offer[];
+  /** The task for which such a view is opened from this one. By default, the open one or that of the pane in focus. */
+  taskAtCursor?(run: RunState): string | null;
   /** For keys that cannot be rebound. It is asked first, and returns whether it took the key. */
   onKey?(run: RunState, key: string): boolean;
 }

@@ -5,6 +5,7 @@ import { Line } from '../../components/line.tsx';
 import { Text } from '../../components/text.tsx';
 import { keyLabel, pairLabel } from '../../keymap.ts';
 import type { Dialog } from '../../state/dialog-kinds.ts';
+import { showsAllTasks } from '../../state/pane-seats.ts';
 import { getPlayback, useRun } from '../../state/run.ts';
 import { type UiState, useUi } from '../../state/ui.ts';
 import type { Hint } from '../../style/hints.ts';
@@ -80,12 +81,13 @@ function controls(run: RunState, { focus }: UiState): Offer[] {
     ['step', 'step', 7],
     ['pause', mayJudgeAgain(run) ? 'judge again' : isHalted(run) ? 'continue' : 'pause', 8],
     ['override', 'override', 6],
-    ['escalate', 'escalate', 6],
+    ['escalate', 'escalate', run.plan.tasks ? 1 : 6],
     ['freeze', run.controls.frozen ? 'thaw' : 'freeze', 1],
     ['break', 'break', 0],
-    ['note', 'note', 1],
+    ['note', 'note', run.plan.tasks ? 4 : 1],
     ['retry', 'retry', run.lastTurns.get(focus)?.state === 'failed' ? 7 : 0],
-    ['waive', 'waive', 1],
+    // Whether a finding is open takes the whole ledger, which is long in a queue.
+    !showsAllTasks(run) && ['waive', 'waive', 1],
     ['rewind', 'rewind', 0],
     ['act', 'actions', 2],
     ['fix', 'fix', 8],
@@ -95,13 +97,15 @@ function controls(run: RunState, { focus }: UiState): Offer[] {
   ];
 }
 
-function looking(run: RunState, { zoomed }: UiState): Offer[] {
+function looking(run: RunState, { zoomed, task }: UiState): Offer[] {
   const ofViews = views.map(({ id, title, offer }): Offer => {
     const hint = offer ? offer(run) : { label: title.toLowerCase(), rank: 5 };
     return hint !== null && [id, hint.label, hint.rank];
   });
   return [
     run.outcome !== null && ['receipt', 'copy receipt', 6],
+    ['open-task', 'open task', 8],
+    task !== null && ['back', 'back', 9],
     ...ofViews,
     ['type', 'type', 4],
     ['zoom', zoomed ? 'unzoom' : 'zoom', 2],

@@ -7,6 +7,7 @@ import { cost, iterationText, pauseReason } from '../../../src/reports/facts.ts'
 import { Line } from '../../components/line.tsx';
 import { Live, Text } from '../../components/text.tsx';
 import { WindowTitle } from '../../paint/regions.tsx';
+import { hasRunningTask } from '../../places/tasks.ts';
 import { getPlayback, getVitals, msSinceLastEvent, useRun } from '../../state/run.ts';
 import { useUi } from '../../state/ui.ts';
 import { glyph } from '../../style/tone.ts';
@@ -54,7 +55,8 @@ export function RunStatus({ run }: { run: RunState }): ReactNode {
   if (outcome) return <Text tone="bad" bold>{`${glyph.fail} ${outcome}`}</Text>;
   if (controls.stopping) return <Text tone="attention">stopping</Text>;
   if (controls.frozen) return <Text tone="attention">{glyph.frozen} frozen</Text>;
-  const reason = questions.length > 0 && !isWorking(run) ? 'waiting for you' : pauseReason(run);
+  const goesOn = questions.every(({ task }) => task !== null) && hasRunningTask(run);
+  const reason = questions.length > 0 && !isWorking(run) && !goesOn ? 'waiting for you' : pauseReason(run);
   return reason ? (
     <Text tone="attention">{`${glyph.paused} ${reason}`}</Text>
   ) : (

@@ -8,7 +8,9 @@ import type { Outcome } from '../../../src/engine/vocabulary.ts';
 import type { Playback } from '../../../src/host/replay/playback.ts';
 import { oneLine } from '../../../src/reports/plain.ts';
 import { describeEvent } from '../../../src/reports/progress.ts';
+import { lastTaskCommit, taskStanding } from '../../../src/reports/tasks.ts';
 import { mayJudgeAgain } from '../../actions/availability.ts';
+import { useKeyLabel } from '../../components/signs.tsx';
 import { Text } from '../../components/text.tsx';
 import { TextField } from '../../components/text-field.tsx';
 import type { Keymap } from '../../keymap.ts';
@@ -43,9 +45,13 @@ export function Notice(): ReactNode {
   if (toast?.isRefusal) return <Text tone="attention">{`${glyph.warning} ${oneLine(toast.text)}`}</Text>;
   if (toast) return <Text>{oneLine(toast.text)}</Text>;
   if (playback) return <Caption playback={playback} />;
+  const task = run.tasks.get(ui.task?.id ?? '');
+  if (task?.ended) return <Text>{`${oneLine(task.id)}: ${taskStanding(run, task)}`}</Text>;
   if (run.outcome && stale.length === 0) return <Text>{ending(run, run.outcome, keymap)}</Text>;
   const need = needOf(run, ui);
-  return <Text tone={need === null ? 'faint' : 'attention'}>{oneLine(need ?? run.plan.task)}</Text>;
+  return (
+    <Text tone={need === null ? 'faint' : 'attention'}>{oneLine(need ?? task?.text ?? run.plan.task)}</Text>
+  );
 }
 
 /** In a replay: what happened last. */
@@ -54,6 +60,7 @@ function Caption({
 }: {
   playback: Playback;
 }): ReactNode {
+  const playKey = useKeyLabel('play');
   if (positionMs >= lengthMs && !state.outcome) {
     return (
       <Text tone="attention">
@@ -61,6 +68,8 @@ function Caption({
       </Text>
     );
   }
+  if (positionMs >= lengthMs && state.plan.tasks)
+    return <Text>This is the end of the run. {playKey} plays it from the start.</Text>;
   const event = landmarks.findLast(({ ms }) => ms <= positionMs)?.event;
   if (!event) return <Text />;
   return (
@@ -74,6 +83,7 @@ function Caption({
 function ending(run: RunState, outcome: Outcome, keymap: Keymap): string {
   const { committed, pushed, plan } = run;
   if (committed && pushed?.commit === committed.commit) return `The work is in ${oneLine(pushed.url)}`;
+  if (plan.tasks) return afterTasks(run, keymap);
   if (committed) {
     return `The work is committed, as ${committed.commit.slice(0, 7)}. ${keymap.label('pull-request')} opens a pull request.`;
   }
@@ -85,14 +95,23 @@ function ending(run: RunState, outcome: Outcome, keymap: Keymap): string {
     : `${ends} passed.`;
 }
 
+function afterTasks(run: RunState, keymap: Keymap): string {
+  const commit = lastTaskCommit(run);
+  if (!commit) return 'No task has made a commit.';
+  if (run.pushed?.commit === commit) return `The work is in ${oneLine(run.pushed.url)}`;
+  return `What passed is ${whereIsWork(run)}. ${keymap.label('pull-request')} opens a pull request.`;
+}
+
 function needOf(run: RunState, { stale, keymap, view }: UiState): string | null {
   if (run.outcome) {
     const next = mayJudgeAgain(run) ? ` ${keymap.label('pause')} judges the files again.` : '';
     return `The pass is stale: ${listed(stale)} changed since.${next}`;
   }
-  const [question] = run.questions;
-  if (question) return view === 'inbox' ? '' : `${glyph.working} ${question.text}`;
+  const question = run.questions.find(({ task }) => run.tasks.has(task ?? '')) ?? run.questions[0];
   const [dialog] = rolesInDialog(getVitals());
+  // A task's question may wait all night, while an agent's dialog holds up a task that is at work.
+  if (question && !(question.task && dialog))
+    return view === 'inbox' ? '' : `${glyph.working} ${question.text}`;
   if (dialog)
     return `${dialog.role} ${dialog.reason}. Choose its pane, and press ${keymap.label('type')} to answer.`;
   const gate = waitingGate(run);

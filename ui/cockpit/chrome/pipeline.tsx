@@ -6,14 +6,20 @@ import {
   pipelineOf,
   redChecks,
 } from '../../../src/engine/state/queries.ts';
-import type { RunState } from '../../../src/engine/state/state.ts';
+import type { RunState, TaskRecord } from '../../../src/engine/state/state.ts';
+import { taskState } from '../../../src/engine/state/tasks.ts';
 import type { Candidate } from '../../../src/engine/vocabulary.ts';
+import { oneLine } from '../../../src/reports/plain.ts';
 import { Line } from '../../components/line.tsx';
 import { Mark } from '../../components/signs.tsx';
 import { Text } from '../../components/text.tsx';
-import { getVitals, paneSeats, useRun } from '../../state/run.ts';
+import { roleStatus } from '../../scores/role-status.ts';
+import { TASK_SIGNS, TaskCounts } from '../../scores/tasks.tsx';
+import { paneSeats, showsAllTasks } from '../../state/pane-seats.ts';
+import { isContest, rivalsOf } from '../../state/rivals.ts';
+import { getVitals, useRun } from '../../state/run.ts';
+import { useUi } from '../../state/ui.ts';
 import { glyph, tone } from '../../style/tone.ts';
-import { roleStatus } from '../panes/role-status.ts';
 
 interface Stage {
   name: string;
@@ -26,6 +32,10 @@ interface Stage {
 /** The stages of this iteration. The one whose turn it is stands in brackets. */
 export function Pipeline(): ReactNode {
   const run = useRun();
+  const id = useUi(({ task }) => task?.id);
+  const task = run.tasks.get(id ?? '');
+  if (task) return <TaskPipeline run={run} task={task} />;
+  if (showsAllTasks(run) && run.iteration > 0) return <TaskCounts />;
   if (run.iteration === 0) {
     return (
       <Text tone="faint">
@@ -51,6 +61,38 @@ export function Pipeline(): ReactNode {
   );
 }
 
+/** The stages of an open task, which ends with its merge. */
+function TaskPipeline({ run, task }: { run: RunState; task: TaskRecord }): ReactNode {
+  const state = taskState(run, task);
+  const { sign, tone: stateTone } = TASK_SIGNS[state];
+  const stages = [...pipelineOf(run).map((name) => stageOf(run, name)), mergeStage(run, task)];
+  const isAtMerge = currentIteration(run)?.gate?.passed;
+  const isUnderWay = !run.outcome && !task.ended && run.iteration > 0;
+  const current = isUnderWay && (isAtMerge ? stages.at(-1) : currentStage(run, stages.slice(0, -1)));
+  return (
+    <Line right={<Text tone={stateTone}>{`${sign} ${state}`}</Text>}>
+      <Text bold>{oneLine(task.id)}</Text>
+      {run.iteration > 0 && <Text rank={0}>{` · iteration ${run.iteration}`}</Text>}
+      {stages.map((stage, index) => (
+        <Text key={stage.name}>
+          {index === 0 ? '  ' : tone.faint(' ─ ')}
+          <StageLabel {...stage} isCurrent={stage === current} />
+        </Text>
+      ))}
+    </Line>
+  );
+}
+
+function mergeStage(run: RunState, { ended, doing, merges, decidedAt }: TaskRecord): Stage {
+  const last = merges.at(-1);
+  const isSetBack = Boolean(last?.setback && last.seq > decidedAt && currentIteration(run)?.gate);
+  const isOver = ended?.type === 'task.passed' || isSetBack;
+  const working = (doing === 'merging' || doing === 'committing') && (
+    <Text tone="accent">{glyph.working}</Text>
+  );
+  return { name: 'merge', signs: working || (isOver && <Mark passed={!isSetBack} />), isOver };
+}
+
 function StageLabel({ name, signs, isCurrent }: Stage & { isCurrent: boolean }): ReactNode {
   return (
     <Text>
@@ -67,6 +109,7 @@ function StageLabel({ name, signs, isCurrent }: Stage & { isCurrent: boolean }):
 function preparation(run: RunState, current: Stage | undefined): string | null {
   const { paused, frozen } = run.controls;
   if (!current || paused || frozen || isWorking(run) || needsPerson(run)) return null;
+  if (isContest(run)) return null;
   if (current.name === 'checks') return 'taking a snapshot…';
   const isReview = paneSeats(run).some(({ stage, part }) => stage === current.name && part === 'reviewer');
   return isReview && !current.signs ? 'preparing the review…' : null;
@@ -75,7 +118,7 @@ function preparation(run: RunState, current: Stage | undefined): string | null {
 function currentStage(run: RunState, stages: Stage[]): Stage | undefined {
   // A protocol may leave a stage out, so the turn is with the last one that has begun, or the next.
   const lastBegun =
-    run.gate || currentIteration(run)?.escalated
+    run.gate || currentIteration(run)?.escalated || isTaskAtGate(run)
       ? stages.length - 1
       : stages.findLastIndex(({ signs }) => signs);
   const next = stages.slice(Math.max(0, lastBegun)).find(({ isOver }) => !isOver);
@@ -83,9 +126,14 @@ function currentStage(run: RunState, stages: Stage[]): Stage | undefined {
   return stages.findLast(({ isAtWork }) => isAtWork) ?? next;
 }
 
+function isTaskAtGate({ questions, tasks }: RunState): boolean {
+  return questions.some(({ task, key }) => tasks.has(task ?? '') && /\/gate(#\d+)?\//.test(key));
+}
+
 function stageOf(run: RunState, name: string): Stage {
   const { gate, candidate } = currentIteration(run) ?? {};
   if (name === 'gate') return { name, signs: gate && <Mark passed={gate.passed} />, isOver: Boolean(gate) };
+  if (name === 'checks' && isContest(run)) return rivalsChecks(run);
   if (name === 'checks') {
     if (run.checking) return { name, signs: <Text tone="accent">{glyph.working}</Text>, isOver: false };
     return { name, signs: candidate && <ChecksSign candidate={candidate} />, isOver: Boolean(candidate) };
@@ -105,9 +153,21 @@ function stageOf(run: RunState, name: string): Stage {
           </Text>
         ))
       : null,
-    isOver: statuses.every(({ phase }) => phase === 'over'),
+    // A task gets each seat with its first turn.
+    isOver: statuses.every(({ phase }) => phase === 'over') && (statuses.length > 0 || !run.plan.tasks),
     isAtWork: statuses.some(({ phase }) => phase === 'working'),
   };
+}
+
+function rivalsChecks(run: RunState): Stage {
+  const rivals = rivalsOf(run);
+  const signs = rivals.map(({ label, turn, work }) => (
+    <Text key={label} tone={work ? 'none' : 'accent'}>
+      {work ? <ChecksSign candidate={work} /> : turn?.state === 'done' ? glyph.working : glyph.idle}
+    </Text>
+  ));
+  const hasBegun = rivals.some(({ turn, work }) => work || turn?.state === 'done');
+  return { name: 'checks', signs: hasBegun && signs, isOver: rivals.every(({ work }) => work) };
 }
 
 function hasWorkedIn({ seats, lastTurns, iteration }: RunState, stage: string): boolean {

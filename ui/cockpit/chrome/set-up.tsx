@@ -21,9 +21,23 @@ export function SetUp(): ReactNode {
   return isShown && !isCovered && <Steps />;
 }
 
-export function isSettingUp({ turns, outcome, questions, gate, controls, iterations }: RunState): boolean {
+export function isSettingUp({
+  turns,
+  outcome,
+  questions,
+  gate,
+  controls,
+  iterations,
+  tasks,
+}: RunState): boolean {
   const isWaiting = questions.length > 0 || gate !== null || controls.held.size > 0 || controls.frozen;
-  return turns.length === 0 && iterations.length <= 1 && !outcome && !isWaiting;
+  return (
+    turns.length === 0 &&
+    iterations.length <= 1 &&
+    ![...tasks.values()].some(({ ended }) => ended?.type === 'task.passed') &&
+    !outcome &&
+    !isWaiting
+  );
 }
 
 function Steps(): ReactNode {

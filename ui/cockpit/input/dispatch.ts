@@ -2,9 +2,10 @@ import { inReplay } from '../../actions/availability.ts';
 import type { Behaviour } from '../../actions/behaviour.ts';
 import { actions } from '../../actions/index.ts';
 import type { Action, Scope } from '../../bindings.ts';
+import { taskInFocus } from '../../places/tasks.ts';
 import { mountedHandler } from '../../state/mounted.ts';
-import { closeView, showView } from '../../state/navigation.ts';
-import { getPlayback, getRun } from '../../state/run.ts';
+import { closeView, leaveTask, openTask, showView } from '../../state/navigation.ts';
+import { getPlayback, getRun, runOf } from '../../state/run.ts';
 import { refuse } from '../../state/toast.ts';
 import { getUi } from '../../state/ui.ts';
 import { viewNamed } from '../../views/index.ts';
@@ -49,6 +50,23 @@ function behaviourOf(action: string): Behaviour | undefined {
 /** The key that opens a view also closes it. */
 function viewToggle(id: string): Behaviour | undefined {
   const view = viewNamed(id);
-  if (view && getUi().view === id) return { press: closeView };
-  return view && { press: view.open ?? (() => showView(id)), disabled: view.disabled };
+  if (view && getUi().view === id) return { press: getUi().task?.isForView ? leaveTask : closeView };
+  if (!view) return undefined;
+  const { open = () => showView(id), disabled } = view;
+  if (!view.showsOneTask || !getRun().plan.tasks) return { press: open, disabled };
+
+  const { taskAtCursor = taskInFocus } = viewNamed(getUi().view) ?? {};
+  const task = taskAtCursor(getRun());
+  if (task === null)
+    return {
+      press() {},
+      disabled: () => `Choose a task first: ${getUi().keymap.label('tasks')} lists them.`,
+    };
+  return {
+    press() {
+      if (task !== getUi().task?.id) openTask(task, { isForView: true });
+      open(runOf(task));
+    },
+    disabled: () => disabled?.(runOf(task)) ?? null,
+  };
 }

@@ -3,6 +3,8 @@ import { copySelection, scrollPane } from '../../actions/scrollback.ts';
 import type { Rect } from '../../paint/grid.ts';
 import { contains } from '../../paint/placement.ts';
 import { mountedClickTargets, mountedReader } from '../../state/mounted.ts';
+import { openTask } from '../../state/navigation.ts';
+import { showsAllTasks } from '../../state/pane-seats.ts';
 import type { Motion } from '../../state/reader.ts';
 import { getLiveRun, getPlayback, getRun } from '../../state/run.ts';
 import { getUi, type Spot, setUi, uiSlice } from '../../state/ui.ts';
@@ -10,6 +12,7 @@ import type { Key, Mouse } from '../../terminal/keys.ts';
 import { timelineFraction } from '../chrome/timeline.tsx';
 import { arrangement } from '../panes/arrangement.ts';
 import { BODY_TOP, bodySize, placesOf } from '../panes/layout.ts';
+import { boardRows } from '../panes/task-board.tsx';
 import { perform } from './dispatch.ts';
 
 const WHEEL: Partial<Record<Mouse['action'], Motion>> = {
@@ -53,9 +56,18 @@ function onPanes(mouse: Mouse): void {
   const wheel = WHEEL[mouse.action];
   if (role === undefined) {
     const { rows } = bodySize(getUi().size);
-    const isOnScores = layout.scoreboard ? mouse.x >= layout.panesWidth : mouse.y === BODY_TOP + rows - 1;
+    const [isQueue, stripTop] = [showsAllTasks(getRun()), BODY_TOP + rows - layout.stripRows];
+    const isOnScores = layout.scoreboard
+      ? mouse.x >= layout.panesWidth
+      : mouse.y > stripTop || (isQueue && mouse.y === stripTop);
     const isInBody = mouse.y >= BODY_TOP && mouse.y < BODY_TOP + rows;
-    if (mouse.action === 'press' && isOnScores && isInBody && getRun().turns.length > 0) perform('verdicts');
+    if (mouse.action !== 'press' || !isOnScores || !isInBody) return;
+    if (isQueue) {
+      const [top, room] = layout.scoreboard ? [BODY_TOP, rows] : [stripTop, layout.stripRows];
+      const row = boardRows(getRun(), room).rows[mouse.y - top];
+      if (row) openTask(row.task.id);
+      else perform('tasks');
+    } else if (getRun().turns.length > 0) perform('verdicts');
     return;
   }
   if (!wheel && mouse.action !== 'press') return;

@@ -3,13 +3,13 @@ import type { Rect } from '../../paint/grid.ts';
 
 /** The header and the pipeline above, the notice and the footer below. */
 const CHROME_ROWS = 4;
-/** On a narrow screen, the roles and the scores get a line each. */
-const STRIP_ROWS = 2;
 const NARROWEST_WIDE: Size = { cols: 110, rows: 24 };
 const SMALLEST_PANE: Size = { cols: 36, rows: 10 };
 /** Panes are made as near to this shape as the room allows. */
 const IDEAL_PANE: Size = { cols: 80, rows: 24 };
 
+/** On a narrow screen, the roles and the scores get a line each. */
+export const FEWEST_STRIP_ROWS = 2;
 export const BODY_TOP = 2;
 export const SMALLEST_SCREEN: Size = { cols: 36, rows: 10 };
 
@@ -20,8 +20,10 @@ export interface LayoutInput {
   roles: string[];
   /** The roles that deserve a pane, the most deserving first. The first always gets one. */
   wanted: string[];
-  /** How many judges the scoreboard has a column for. */
-  judges: number;
+  /** The columns that the scoreboard would like. */
+  boardCols: number;
+  /** The rows below the one pane of a narrow screen. The pane keeps its least height. */
+  stripRows: number;
 }
 
 export interface Layout {
@@ -32,21 +34,24 @@ export interface Layout {
   panesWidth: number;
   /** Null where the strips stand in for it. */
   scoreboard: Size | null;
+  stripRows: number;
 }
 
 export function bodySize({ cols, rows }: Size): Size {
   return { cols, rows: rows - CHROME_ROWS };
 }
 
-export function layOut({ size, zoomed, roles, wanted, judges }: LayoutInput): Layout {
+export function layOut({ size, zoomed, roles, wanted, boardCols, stripRows }: LayoutInput): Layout {
   const body = bodySize(size);
+  if (roles.length === 0) return { grid: [], folded: [], panesWidth: 0, scoreboard: body, stripRows: 0 };
   const hasLineForEach = roles.length - 1 <= body.rows - SMALLEST_PANE.rows;
   if (zoomed || size.cols < NARROWEST_WIDE.cols || size.rows < NARROWEST_WIDE.rows || !hasLineForEach) {
-    const grid = tile(wanted.slice(0, 1), { cols: body.cols, rows: body.rows - STRIP_ROWS });
-    return { grid, folded: [], panesWidth: body.cols, scoreboard: null };
+    const below = Math.min(stripRows, Math.max(FEWEST_STRIP_ROWS, body.rows - SMALLEST_PANE.rows));
+    const grid = tile(wanted.slice(0, 1), { cols: body.cols, rows: body.rows - below });
+    return { grid, folded: [], panesWidth: body.cols, scoreboard: null, stripRows: below };
   }
   const roomy = Math.min(Math.floor(size.cols / 4), 52);
-  const scoreboardWidth = Math.min(Math.max(29 + 5 * judges, 42, roomy), Math.floor(size.cols * 0.4));
+  const scoreboardWidth = Math.min(Math.max(boardCols, 42, roomy), Math.floor(size.cols * 0.4));
   const panesWidth = body.cols - scoreboardWidth;
 
   let count = wanted.length;
@@ -62,6 +67,7 @@ export function layOut({ size, zoomed, roles, wanted, judges }: LayoutInput): La
     folded,
     panesWidth,
     scoreboard: { cols: scoreboardWidth, rows: body.rows },
+    stripRows: 0,
   };
 }
 

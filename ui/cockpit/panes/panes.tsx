@@ -7,6 +7,7 @@ import { Line } from '../../components/line.tsx';
 import { Column } from '../../components/room.tsx';
 import { Live, styled, Text } from '../../components/text.tsx';
 import { PaneCells } from '../../paint/regions.tsx';
+import { showsAllTasks } from '../../state/pane-seats.ts';
 import { getLiveRun, useRun } from '../../state/run.ts';
 import { type UiState, useUi } from '../../state/ui.ts';
 import { widthOf } from '../../style/width.ts';
@@ -14,6 +15,7 @@ import { arrangement } from './arrangement.ts';
 import { RoleStrip, Status, Title } from './roles.tsx';
 import { ScoreStrip } from './score-strip.tsx';
 import { Scoreboard } from './scoreboard.tsx';
+import { TaskBoard } from './task-board.tsx';
 
 /** The panes, with the scoreboard beside them or its strip below. */
 export function Panes(): ReactNode {
@@ -21,7 +23,8 @@ export function Panes(): ReactNode {
   const size = useUi((ui) => ui.size);
   const zoomed = useUi((ui) => ui.zoomed);
   const focus = useUi((ui) => ui.focus);
-  const { grid, folded, panesWidth, scoreboard } = arrangement(run, { size, zoomed, focus });
+  const { grid, folded, panesWidth, scoreboard, stripRows } = arrangement(run, { size, zoomed, focus });
+  const isQueue = showsAllTasks(run);
   return (
     <Box>
       <Column width={panesWidth}>
@@ -40,15 +43,21 @@ export function Panes(): ReactNode {
           ))}
         </Column>
         {!scoreboard && (
-          <Column margin={1}>
-            <RoleStrip />
-            <ScoreStrip />
+          <Column margin={1} height={stripRows}>
+            {isQueue ? (
+              <TaskBoard />
+            ) : (
+              <>
+                <RoleStrip />
+                <ScoreStrip />
+              </>
+            )}
           </Column>
         )}
       </Column>
       {scoreboard && (
         <Column width={scoreboard.cols} height={scoreboard.rows} margin={1}>
-          <Scoreboard />
+          {isQueue ? <TaskBoard /> : <Scoreboard />}
         </Column>
       )}
     </Box>

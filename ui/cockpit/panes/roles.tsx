@@ -6,11 +6,12 @@ import { oneLine } from '../../../src/reports/plain.ts';
 import { Line } from '../../components/line.tsx';
 import { useRoom } from '../../components/room.tsx';
 import { Live, styled, Text } from '../../components/text.tsx';
-import { getVitals, paneSeats, useRun } from '../../state/run.ts';
+import { roleStatus } from '../../scores/role-status.ts';
+import { paneSeats } from '../../state/pane-seats.ts';
+import { getVitals, useRun } from '../../state/run.ts';
 import { useUi } from '../../state/ui.ts';
 import { glyph } from '../../style/tone.ts';
 import { clip, joinFitting, widthOf } from '../../style/width.ts';
-import { roleStatus } from './role-status.ts';
 
 /** With less room than this, a title leaves the agent out. */
 const SHORTEST_LABEL = 4;

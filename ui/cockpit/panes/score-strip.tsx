@@ -12,8 +12,10 @@ import { shownIteration } from '../../places/turns.ts';
 import { countText } from '../../scores/board.ts';
 import { CheckSummary } from '../../scores/checks.tsx';
 import { GateSentence, gateWords } from '../../scores/gate.tsx';
+import { RivalName, RivalStanding } from '../../scores/rivals.tsx';
 import { Comparison } from '../../scores/scores.tsx';
 import { allWarnings } from '../../scores/warnings.tsx';
+import { isContest, rivalsOf } from '../../state/rivals.ts';
 import { useRun } from '../../state/run.ts';
 import { glyph } from '../../style/tone.ts';
 
@@ -21,6 +23,15 @@ import { glyph } from '../../style/tone.ts';
 export function ScoreStrip(): ReactNode {
   const run = useRun();
   const { cols } = useRoom();
+  if (isContest(run)) {
+    return rivalsOf(run).map((rival) => (
+      <Line key={rival.label}>
+        <Text tone="faint">candidate</Text> <RivalName run={run} rival={rival} />
+        {'  '}
+        <RivalStanding rival={rival} />
+      </Line>
+    ));
+  }
   const record = shownIteration(run);
   const decision = record && decisionOf(run, record);
   const gate = record && gateWords(run, record);

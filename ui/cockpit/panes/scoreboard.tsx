@@ -4,6 +4,7 @@ import { judgedIterations, liveIterations } from '../../../src/engine/state/quer
 import type { IterationRecord } from '../../../src/engine/state/state.ts';
 import { nameOf, score } from '../../../src/reports/facts.ts';
 import { oneLine } from '../../../src/reports/plain.ts';
+import { taskStanding } from '../../../src/reports/tasks.ts';
 import { Column, useRoom } from '../../components/room.tsx';
 import { Mark, useKeyLabel } from '../../components/signs.tsx';
 import { Text } from '../../components/text.tsx';
@@ -12,9 +13,12 @@ import { shownIteration } from '../../places/turns.ts';
 import { Checks } from '../../scores/checks.tsx';
 import { Ledger } from '../../scores/findings.tsx';
 import { gateWords } from '../../scores/gate.tsx';
+import { RivalName, Rivals } from '../../scores/rivals.tsx';
 import { Scores } from '../../scores/scores.tsx';
 import { Warnings } from '../../scores/warnings.tsx';
-import { useRun } from '../../state/run.ts';
+import { isContest, rivalsOf } from '../../state/rivals.ts';
+import { getWholeRun, useRun } from '../../state/run.ts';
+import { useUi } from '../../state/ui.ts';
 
 const HISTORY_LENGTH = 5;
 
@@ -35,12 +39,20 @@ export function Scoreboard(): ReactNode {
   const hasOwnBoard = run.plan.board === 'own';
   return (
     <>
-      {earlier && !hasOwnBoard && <Text tone="faint">from {earlier}</Text>}
+      {earlier && !hasOwnBoard && !run.plan.tasks && <Text tone="faint">from {earlier}</Text>}
       <Box flexGrow={1}>
         <Box ref={content} position="absolute" flexDirection="column" width="100%" rowGap={1}>
-          <Scores record={record} />
+          <OpenTask />
+          {isContest(run) ? (
+            <Rivals />
+          ) : (
+            <>
+              <Picked />
+              <Scores record={record} />
+            </>
+          )}
           <Documents />
-          {record && <Gate record={record} when={hasOwnBoard ? earlier : null} />}
+          {record && <Gate record={record} when={hasOwnBoard || run.plan.tasks ? earlier : null} />}
           <Checks candidate={record?.candidate} />
           <Warnings record={record} />
           {record && <Ledger record={record} most={rows} />}
@@ -50,6 +62,40 @@ export function Scoreboard(): ReactNode {
       </Box>
       {isCut && <Text tone="faint">… {verdictsKey} shows all</Text>}
     </>
+  );
+}
+
+function OpenTask(): ReactNode {
+  const id = useUi(({ task }) => task?.id);
+  const task = useRun(({ tasks }) => tasks.get(id ?? ''));
+  if (!task) return null;
+  return (
+    <Column>
+      <Text wrap maxRows={3}>
+        <Text bold>{oneLine(task.id)}</Text> {oneLine(task.text)}
+      </Text>
+      <Text wrap maxRows={4} tone="faint">
+        {taskStanding(getWholeRun(), task)}
+      </Text>
+    </Column>
+  );
+}
+
+function Picked(): ReactNode {
+  const run = useRun();
+  const key = useKeyLabel('candidates');
+  const rival = run.pick && rivalsOf(run).find(({ work }) => work?.key === run.pick?.chosen);
+  if (!rival) return null;
+  return (
+    <Column>
+      <Text>
+        <Text bold>CANDIDATES</Text> <Text tone="accent">{key}</Text>{' '}
+        <Text tone="faint">compares all {run.pick?.among.length}</Text>
+      </Text>
+      <Text>
+        <RivalName run={run} rival={rival} />
+      </Text>
+    </Column>
   );
 }
 

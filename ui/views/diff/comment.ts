@@ -1,9 +1,10 @@
 import type { RunState } from '../../../src/engine/state/state.ts';
 import { oneLine } from '../../../src/reports/plain.ts';
-import { inReplay, onceFinished } from '../../actions/availability.ts';
+import { inReplay, onceFinished, onceTaskEnded } from '../../actions/availability.ts';
+import type { CodeLine, FilePatch } from '../../diff/patch.ts';
 import { send } from '../../state/commands.ts';
 import { openPrompt } from '../../state/dialog.ts';
-import type { CodeLine, FilePatch } from './patch.ts';
+import { getUi } from '../../state/ui.ts';
 import { latestTree, lineAtCursor, reading } from './reading.ts';
 
 const LONGEST_QUOTE = 200;
@@ -14,6 +15,7 @@ export function openComment(): void {
   if (!target) return;
   const { file, code } = target;
   const { tree } = reading.get();
+  const task = getUi().task?.id;
   const line = code.sign === '-' ? nearestKeptLine(file, code) : code.number;
   const quote = `"${oneLine(code.raw, LONGEST_QUOTE)}"`;
   openPrompt((run) => {
@@ -22,19 +24,22 @@ export function openComment(): void {
     const about =
       code.sign === '-' ? `About the removed line ${quote}: ` : isLatest ? '' : `About the line ${quote}: `;
     return (
-      onceFinished(run) ?? {
+      onceFinished(run) ??
+      onceTaskEnded(run, task) ?? {
         title: `Comment on ${file.path}:${line}`,
         intro:
           `${code.sign} ${oneLine(code.raw, LONGEST_QUOTE)}\n\nIt is a blocking finding: the work cannot pass while it is open.`.trimStart(),
         subject: isLatest ? undefined : 'There is newer work than this diff, so the line will be quoted.',
-        submit: (text) => send({ name: 'comment', file: file.path, line, text: about + text }),
+        submit: (text) => send({ name: 'comment', file: file.path, line, text: about + text, task }),
       }
     );
   });
 }
 
 export function whyNoComment(run: RunState): string | null {
-  const ended = run.outcome && `${onceFinished(run)} Amend it to ask for more.`;
+  const ended = run.plan.tasks
+    ? (onceTaskEnded(run, getUi().task?.id) ?? onceFinished(run))
+    : run.outcome && `${onceFinished(run)} Amend it to ask for more.`;
   return inReplay() ?? ended ?? (codeAtCursor() ? null : 'Move the cursor to a line of code first.');
 }
 

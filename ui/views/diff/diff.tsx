@@ -7,13 +7,13 @@ import { useRoom } from '../../components/room.tsx';
 import { Tabs } from '../../components/tabs.tsx';
 import { Text } from '../../components/text.tsx';
 import { ViewFrame } from '../../components/view-frame.tsx';
+import { ChangeSize, DiffRow } from '../../diff/diff-row.tsx';
+import type { DiffDocument, DiffLine } from '../../diff/document.ts';
+import { layOutRows, type Row, textOf } from '../../diff/rows.ts';
 import { diffPlace } from '../../places/show-diff.ts';
 import { useRun } from '../../state/run.ts';
 import { glyph } from '../../style/tone.ts';
-import { ChangeSize, DiffRow } from './diff-row.tsx';
-import type { DiffDocument, DiffLine } from './document.ts';
 import { reading, useReading } from './reading.ts';
-import { layOutRows, type Row, textOf } from './rows.ts';
 
 /** Room for a file's name in the narrowest list. */
 const LONGEST_PATH = 20;
@@ -26,7 +26,10 @@ interface DocumentProps {
 export function Diff(): ReactNode {
   const place = diffPlace.use();
   const { document, cursor } = useReading(place);
-  const label = useRun(({ submissions }) => submissions.get(place.submission ?? '')?.label);
+  const label = useRun(({ submissions, pick }) => {
+    const work = submissions.get(place.submission ?? '');
+    return work && pick?.among.includes(work.key) ? `candidate ${work.label}` : work?.label;
+  });
   const against = place.against === null ? '' : ` against iteration ${place.against}`;
   const subject = oneLine(label ?? `iteration ${place.iteration}`) + against;
   if (typeof document === 'string' || document.lines.length === 0) {

@@ -3,9 +3,6 @@ import { errorMessage } from '../../../src/base/errors.ts';
 import { openFindings, raisedIn } from '../../../src/engine/findings/ledger.ts';
 import { OPERATOR } from '../../../src/engine/findings/own-findings.ts';
 import type { RunState } from '../../../src/engine/state/state.ts';
-import type { DiffPlace } from '../../places/show-diff.ts';
-import { getArchive, getRun, useRun } from '../../state/run.ts';
-import { uiSlice } from '../../state/ui.ts';
 import {
   addCitedLines,
   type DiffDocument,
@@ -13,8 +10,11 @@ import {
   lineOf,
   makeDocument,
   type Raised,
-} from './document.ts';
-import { parsePatch } from './patch.ts';
+} from '../../diff/document.ts';
+import { parsePatch } from '../../diff/patch.ts';
+import type { DiffPlace } from '../../places/show-diff.ts';
+import { getArchive, getRun, useRun } from '../../state/run.ts';
+import { uiSlice } from '../../state/ui.ts';
 
 interface Reading {
   /** A sentence while there is none. */
@@ -77,7 +77,7 @@ async function read(run: RunState, place: DiffPlace): Promise<Reading> {
   const isKnown = typeof earlier !== 'string' && tree === work.tree;
   const [files, { highlight }] = await Promise.all([
     isKnown ? earlier.files : archive.diff(base.tree, work.tree).then(parsePatch),
-    import('./highlight.ts'),
+    import('../../diff/highlight.ts'),
   ]);
   const raised = findingsOn(run, place);
   const cited = [

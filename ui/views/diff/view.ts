@@ -9,6 +9,8 @@ import {
   stepIteration,
 } from '../../actions/inspecting.ts';
 import { askToWaive } from '../../actions/second-thoughts.ts';
+import type { Raised } from '../../diff/document.ts';
+import { textOf } from '../../diff/rows.ts';
 import { diffPlace, latestWork, showDiff, whyNoDiff } from '../../places/show-diff.ts';
 import { showVerdicts } from '../../places/show-verdicts.ts';
 import { shownIteration } from '../../places/turns.ts';
@@ -20,9 +22,7 @@ import { getUi } from '../../state/ui.ts';
 import type { View } from '../view.ts';
 import { openComment, whyNoComment } from './comment.ts';
 import { Diff } from './diff.tsx';
-import type { Raised } from './document.ts';
 import { lineAtCursor, raisedAtCursor, reading } from './reading.ts';
-import { textOf } from './rows.ts';
 
 const place = diffPlace.get;
 
@@ -32,6 +32,7 @@ export const diff: View = {
   title: 'Diff',
   help: 'Diff, with the findings beside their lines',
   Component: Diff,
+  showsOneTask: true,
   actions: {
     comment: {
       key: '#',

@@ -9,7 +9,8 @@ import { Text } from '../../components/text.tsx';
 import { ViewFrame } from '../../components/view-frame.tsx';
 import { inboxPlace } from '../../places/show-question.ts';
 import { PositionColumns } from '../../scores/positions.tsx';
-import { useRun } from '../../state/run.ts';
+import { Rivals } from '../../scores/rivals.tsx';
+import { ShownTask, useRun } from '../../state/run.ts';
 import type { ToneName } from '../../style/tone.ts';
 
 const LONGEST_DETAIL = 20_000;
@@ -21,7 +22,6 @@ export function Inbox(): ReactNode {
   const { rows } = useRoom();
   const { question: id, selected } = inboxPlace.use();
   const questions = useRun((run) => run.questions);
-  const record = useRun(currentIteration);
   const question = questions.find((each) => each.id === id);
   if (!question) return null;
 
@@ -29,11 +29,19 @@ export function Inbox(): ReactNode {
   return (
     <ViewFrame details={[place, question.kind.replaceAll('-', ' ')]} tone="attention">
       <Page gap={1}>
-        <Text wrap bold>
-          {oneLine(question.text, 2000)}
-        </Text>
+        {question.kind === 'pick' ? (
+          <Rivals />
+        ) : (
+          <Text wrap bold>
+            {oneLine(question.text, 2000)}
+          </Text>
+        )}
         {question.detail !== '' && <Detail question={question} />}
-        {question.kind === 'escalation' && record && <PositionColumns record={record} />}
+        {(question.kind === 'escalation' || (question.kind === 'gate' && question.task !== null)) && (
+          <ShownTask value={question.task}>
+            <Positions />
+          </ShownTask>
+        )}
       </Page>
       <Column>
         <Text />
@@ -45,6 +53,11 @@ export function Inbox(): ReactNode {
       </Column>
     </ViewFrame>
   );
+}
+
+function Positions(): ReactNode {
+  const record = useRun(currentIteration);
+  return record && <PositionColumns record={record} />;
 }
 
 function Detail({ question: { kind, detail } }: { question: OpenQuestion }): ReactNode {

@@ -2,6 +2,7 @@ import type { RunState } from '../../../src/engine/state/state.ts';
 import { keyLabel, pairLabel } from '../../keymap.ts';
 import { inboxPlace, showQuestion } from '../../places/show-question.ts';
 import { movedSelection } from '../../state/dialog.ts';
+import { getUi } from '../../state/ui.ts';
 import type { View } from '../view.ts';
 import { answer } from './answer.ts';
 import { Inbox } from './inbox.tsx';
@@ -13,7 +14,9 @@ export const inbox: View = {
   help: 'Inbox: the questions that wait for you',
   Component: Inbox,
   disabled: ({ questions }) => questions.length === 0 && 'The inbox is empty: nothing waits for you.',
-  open: ({ questions }) => showQuestion(questions[0]?.id ?? ''),
+  open: ({ questions }) =>
+    showQuestion((questions.find(({ task }) => task === getUi().task?.id) ?? questions[0])?.id ?? ''),
+  taskAtCursor: ({ questions }) => questions.find(({ id }) => id === inboxPlace.get().question)?.task ?? null,
   isGone: ({ questions }) => !questions.some(({ id }) => id === inboxPlace.get().question),
   offer: () => ({ label: 'inbox', rank: 8 }),
   hints: ({ questions }) => [
@@ -25,6 +28,7 @@ export const inbox: View = {
       rank: 9,
     },
     [['page-up', 'page-down'], 'scroll', 4],
+    ['candidates', 'compare', 9],
     ['verdicts', 'verdicts', 5],
     ['diff', 'diff', 3],
   ],

@@ -7,8 +7,10 @@ import { Check, Checks } from '../../scores/checks.tsx';
 import { Ledger } from '../../scores/findings.tsx';
 import { GateSentence, gateWords } from '../../scores/gate.tsx';
 import { objectorsFirst, Position } from '../../scores/positions.tsx';
+import { Rivals } from '../../scores/rivals.tsx';
 import { Scores } from '../../scores/scores.tsx';
 import { Warnings } from '../../scores/warnings.tsx';
+import { isContest } from '../../state/rivals.ts';
 import { useRun } from '../../state/run.ts';
 import { WIDEST_PROSE } from '../../style/width.ts';
 
@@ -19,6 +21,11 @@ export function Overview({ iteration }: { iteration: number }): ReactNode {
   if (!record) return <Warnings record={record} />;
 
   const gate = gateWords(run, record);
+  const question = iteration === run.iteration && run.questions.find(({ task }) => run.tasks.has(task ?? ''));
+  const noGate = question ? oneLine(question.text, 2000) : 'The gate has not been reached.';
+  const isOfRivals =
+    !record.candidate &&
+    (run.pick ? run.pick.iteration === iteration : iteration === run.iteration && isContest(run));
   const hasSpoken = (role: string): boolean =>
     record.reviews.has(role) || run.turns.some((turn) => turn.role === role && turn.iteration === iteration);
   const seats = objectorsFirst(run, record).filter(({ role }) => hasSpoken(role));
@@ -28,11 +35,11 @@ export function Overview({ iteration }: { iteration: number }): ReactNode {
     <Column gap={1}>
       <Column width={WIDEST_PROSE} gap={1}>
         <Column>
-          <Text wrap>{gate ? <GateSentence {...gate} /> : 'The gate has not been reached.'}</Text>
+          {isOfRivals ? <Rivals /> : <Text wrap>{gate ? <GateSentence {...gate} /> : noGate}</Text>}
           <Checks candidate={record.candidate} />
           <Warnings record={record} />
         </Column>
-        <Scores record={record} />
+        {!isOfRivals && <Scores record={record} />}
         {seats.map((seat) => (
           <Position key={seat.role} record={record} seat={seat} />
         ))}

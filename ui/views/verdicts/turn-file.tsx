@@ -20,7 +20,7 @@ export function TurnFile({ turn, part }: { turn: Turn; part: TurnPart }): ReactN
   // biome-ignore lint/correctness/useExhaustiveDependencies: the file changes with the version.
   const lines = useMemo(
     () => getArchive().turnPart(turn, part)?.trimEnd().split('\n').map(visible) ?? [],
-    [turn, part, version],
+    [turn.number, part, version],
   );
   const rows = useMemo(() => lines.flatMap((line) => rowsOf(line, cols)), [lines, cols]);
   if (rows.length === 0) return <Text tone="faint">This turn has left no {part}.</Text>;

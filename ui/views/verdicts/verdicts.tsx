@@ -120,7 +120,8 @@ function Standing({ run, turn }: { run: RunState; turn: Turn }): ReactNode {
   const { review, state, key, iteration } = turn;
   if (state === 'running') return <Text tone="accent">{glyph.working}</Text>;
   if (state === 'failed') return <Text tone="attention">{glyph.warning} no result</Text>;
-  const isSetAside = run.steps.get(key)?.turn !== turn && !run.iterations[iteration - 1]?.abandoned;
+  const isSetAside =
+    run.steps.get(key)?.turn?.number !== turn.number && !run.iterations[iteration - 1]?.abandoned;
   if (isSetAside) return <Text tone="faint">set aside</Text>;
   if (!review?.vote) return null;
   return (

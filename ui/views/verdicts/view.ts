@@ -32,6 +32,7 @@ export const verdicts: View = {
   title: 'Verdicts',
   help: 'Verdicts: the inspector, at the judge in focus or the one who objects',
   Component: Verdicts,
+  showsOneTask: true,
   actions: {
     follow: { press: follow },
     diff: { press: showDiffOfPlace, disabled: whyNoDiff },
@@ -62,7 +63,7 @@ export const verdicts: View = {
   open: (run) => showVerdicts(entryOfInterest(run)),
   isGone: ({ iterations, turns }) =>
     [place(), place().beside ?? place()].some(
-      ({ iteration, turn }) => iteration > iterations.length || (turn ?? 0) > turns.length,
+      ({ iteration, turn }) => iteration > iterations.length || (turn ?? 0) > (turns.at(-1)?.number ?? 0),
     ),
   hints(run) {
     const hasFinding = chosenFinding(run) !== undefined;

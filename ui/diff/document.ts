@@ -1,5 +1,5 @@
-import type { Citation, RecordedFinding } from '../../../src/engine/vocabulary.ts';
-import { visible } from '../../../src/reports/plain.ts';
+import type { Citation, RecordedFinding } from '../../src/engine/vocabulary.ts';
+import { visible } from '../../src/reports/plain.ts';
 import type { Highlighter } from './highlight.ts';
 import type { CodeLine, FilePatch, Hunk } from './patch.ts';
 

@@ -1,5 +1,5 @@
-import { oneLine } from '../../../src/reports/plain.ts';
-import { rowStarts } from '../../style/width.ts';
+import { oneLine } from '../../src/reports/plain.ts';
+import { rowStarts } from '../style/width.ts';
 import type { DiffDocument, DiffLine } from './document.ts';
 
 /** One row of the screen: a line of the document, or a part of a long one. */

@@ -1,10 +1,10 @@
-import { formatDuration } from '../../../src/base/quantities.ts';
-import { currentIteration } from '../../../src/engine/state/queries.ts';
-import type { RunState, Turn } from '../../../src/engine/state/state.ts';
-import { roleState, type Vitals } from '../../../src/engine/state/status.ts';
-import { nextMove } from '../../../src/engine/turn/retry.ts';
-import { vote } from '../../../src/reports/facts.ts';
-import { glyph, type ToneName } from '../../style/tone.ts';
+import { formatDuration } from '../../src/base/quantities.ts';
+import { currentIteration } from '../../src/engine/state/queries.ts';
+import type { RunState, Turn } from '../../src/engine/state/state.ts';
+import { roleState, type Vitals } from '../../src/engine/state/status.ts';
+import { nextMove } from '../../src/engine/turn/retry.ts';
+import { vote } from '../../src/reports/facts.ts';
+import { glyph, type ToneName } from '../style/tone.ts';
 
 /** Where a role stands in this iteration: a glyph for the pipeline, and words for its pane. */
 export interface RoleStatus {
@@ -77,10 +77,14 @@ function turnStatus(state: RunState, turn: Turn, vitals: Vitals): RoleStatus {
 
 /** After a rewind, the author's latest turn is not the one that made the candidate. */
 function isAuthorOfCandidate(state: RunState, role: string): boolean {
+  // The work of the first iteration after a pick was done in a fork, under another seat.
+  const isAdopted =
+    state.pick !== null &&
+    !state.turns.some((turn) => turn.role === role && turn.iteration >= state.iteration);
   return (
     Boolean(currentIteration(state)?.candidate) &&
     state.seats.some((seat) => seat.role === role && seat.part === 'author') &&
-    state.turns.some((turn) => turn.role === role && turn.iteration === state.iteration)
+    (isAdopted || state.turns.some((turn) => turn.role === role && turn.iteration === state.iteration))
   );
 }
 

@@ -1,4 +1,4 @@
-import { visible } from '../../../src/reports/plain.ts';
+import { visible } from '../../src/reports/plain.ts';
 
 export interface CodeLine {
   sign: ' ' | '+' | '-';

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { oneLine } from '../../../src/reports/plain.ts';
-import { Pointer } from '../../components/signs.tsx';
-import { styled, Text } from '../../components/text.tsx';
-import { look } from '../../style/appearance.ts';
-import { glyph, onBackground, tone } from '../../style/tone.ts';
-import { exactly, spread } from '../../style/width.ts';
+import { oneLine } from '../../src/reports/plain.ts';
+import { Pointer } from '../components/signs.tsx';
+import { styled, Text } from '../components/text.tsx';
+import { look } from '../style/appearance.ts';
+import { glyph, onBackground, tone } from '../style/tone.ts';
+import { exactly, spread } from '../style/width.ts';
 import type { DiffDocument, DiffLine } from './document.ts';
 import type { Token } from './highlight.ts';
 import type { FilePatch } from './patch.ts';
