@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from 'node:fs';
+import { cpSync, lstatSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -68,6 +68,16 @@ test('installed into a project from a git URL, it builds itself and runs the dem
   const machine = makeMachine();
   await machine.install(`git+file://${CHECKOUT}`);
   await expectDemo(machine, join(machine.project, 'node_modules/.bin/enbanc'));
+});
+
+test('installed globally from a git URL, it builds itself, outlives the clone, and runs the demo', async () => {
+  const machine = makeMachine();
+  await machine.install('--global', '--prefix', machine.prefix, `git+file://${CHECKOUT}`);
+  const installed = join(machine.prefix, 'lib/node_modules');
+  expect(readdirSync(installed)).toEqual(['enbanc']);
+  expect(lstatSync(join(installed, 'enbanc')).isDirectory()).toBe(true);
+  expect(readdirSync(join(installed, 'enbanc/node_modules'))).toEqual(['node-addon-api', 'node-pty']);
+  await expectDemo(machine, join(machine.prefix, 'bin/enbanc'));
 });
 
 test('a project that has installed it gets the types, and tests a protocol on the kit', async () => {
