@@ -7,7 +7,7 @@ import { optionsSchema, portSchema } from './settings.ts';
 const NAME = 'enbanc-triad';
 
 export const skill = defineVerb({
-  summary: 'write a skill with which an agent in another terminal plays an external role',
+  summary: 'write a skill that lets an agent in another terminal play an external role',
   flags: z.object({
     dir: z
       .string()
@@ -16,7 +16,7 @@ export const skill = defineVerb({
       .describe(`the folder of skills to write it in (default: ${userInput.SKILLS_FOLDER} in the repository)`)
       .meta({ valueName: 'folder' }),
     port: portSchema.optional().describe('the port to use, in place of the configured one'),
-    force: z.boolean().optional().describe('replace a skill that is there and differs'),
+    force: z.boolean().optional().describe('replace an existing skill that differs'),
     json: z.boolean().optional().describe('print JSON'),
   }),
   async run({ flags, root, options, requireOperator, print, printJson }) {

@@ -8,10 +8,10 @@ const flags = z.object({
 });
 
 const note = defineVerb({
-  summary: 'leave a note that wakes nobody; with no message, read the last one',
+  summary: 'leave a note without starting a turn; with no message, print the last note',
   arguments: '[message...]',
   flags: flags.extend({
-    session: z.string().optional().describe('an external client’s session').meta({ valueName: 'id' }),
+    session: z.string().optional().describe('the session id of an external client').meta({ valueName: 'id' }),
   }),
   async run({ args, flags, unstable, print, printJson }) {
     const run = await unstable.callersRun(flags.run);
@@ -38,7 +38,7 @@ const note = defineVerb({
 });
 
 const gate = defineVerb({
-  summary: 'open the human gate: begin the next cycle, with a message for the worker',
+  summary: 'begin the next cycle, with a message for the worker',
   arguments: '[message...]',
   flags,
   async run({ args, flags, unstable }) {
@@ -53,7 +53,7 @@ const gate = defineVerb({
 export const verbs = {
   note,
   gate,
-  rollback: actionVerb('rollback', 'put the files back to the review snapshot, and start the turn again'),
+  rollback: actionVerb('rollback', 'restore the files from the review snapshot, and start the turn again'),
   reset: actionVerb('reset', 'start again from the first cycle; files and commits stay'),
   skill,
 };

@@ -3,9 +3,11 @@ import { defineVerb, prose, UsageError, userInput, z } from 'enbanc';
 import { gateLine } from './gate-lines.ts';
 
 export const gateVerb = defineVerb({
-  summary: 'decide gates from JSON Lines, for tuning a rubric',
+  summary: 'try a rubric on verdicts given as JSON Lines',
   arguments: '[file]',
-  flags: z.object({ json: z.boolean().optional().describe('the output is JSON Lines either way') }),
+  flags: z.object({
+    json: z.boolean().optional().describe('has no effect, since the output is always JSON Lines'),
+  }),
   run({ args: [file = '-'], printJson }) {
     const name = file === '-' ? 'stdin' : file;
     // All lines are decided before any is printed, so that a bad one leaves no half answer.

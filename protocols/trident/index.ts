@@ -26,7 +26,7 @@ export default defineProtocol({
   verbs: {
     new: designVerb('new', 'design a change until its reviewers agree, and write no code'),
     apply: applyVerb,
-    auto: designVerb('auto', 'new and then apply, with no stop between them'),
+    auto: designVerb('auto', 'design a change and then implement it, without stopping'),
     status: statusVerb,
     archive: archiveVerb,
   },

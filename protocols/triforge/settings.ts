@@ -23,7 +23,10 @@ export type Settings = z.infer<typeof settingsSchema>;
 
 /** The `[triforge]` table. */
 export const optionsSchema = z.strictObject({
-  quick: z.boolean().default(false).describe('for a small change: no analysis, plan check or review lanes'),
+  quick: z
+    .boolean()
+    .default(false)
+    .describe('skip the analysis, plan check and review lanes, for a small change'),
   parallel: z
     .int()
     .min(1, 'must be 1 or more.')

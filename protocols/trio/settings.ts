@@ -33,10 +33,14 @@ const pollSchema = z.number().positive().max(LONGEST_POLL_SECONDS);
 export const optionsSchema = z.object({
   max_iterations: countSchema.optional(),
   parallel: countSchema.max(MOST_BUILDERS).default(1),
-  mailbox: z.string().optional().describe('the loop’s folder (default: loop)').meta({ valueName: 'dir' }),
+  mailbox: z
+    .string()
+    .optional()
+    .describe('keep the loop’s files in this folder (default: loop)')
+    .meta({ valueName: 'dir' }),
   once: z.boolean().optional().describe('stop after one iteration'),
-  open_loop: z.boolean().optional().describe('lead and evaluator work at the same time'),
-  lockstep: z.boolean().optional().describe('one role at a time, even where there is a QUEUE.md'),
+  open_loop: z.boolean().optional().describe('let the lead and the evaluator work at the same time'),
+  lockstep: z.boolean().optional().describe('run one role at a time, even if there is a QUEUE.md'),
   poll_seconds: pollSchema.default(30).describe('how often the open loop looks at its queue'),
 });
 type TrioProject = Project<z.output<typeof optionsSchema>>;

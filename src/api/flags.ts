@@ -34,7 +34,7 @@ export function flagsOf(schema: z.ZodObject | undefined): Flag[] {
     if (!property) return [];
     const type = property.type === 'integer' ? 'number' : property.type;
     const name = flagName(key);
-    const showsDefault = type !== 'boolean' && property.default !== undefined;
+    const showsDefault = type !== 'boolean' && property.default !== undefined && property.default !== '';
     return {
       key,
       name,

@@ -1,8 +1,10 @@
-import { Argument, Command, Option } from 'commander';
+import { Argument, Command, Help, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addCommandGateVerbs } from './commands/command-gate/verbs.ts';
 import { addProtocolCommands } from './commands/protocol/verbs.ts';
+import { EXAMPLES, withExamples } from './examples.ts';
 import {
+  BREAK_HELP,
   BREAK_MODES,
   count,
   factor,
@@ -14,19 +16,32 @@ import {
 } from './flags.ts';
 import { lazy } from './lazy.ts';
 
-const RUN_HELP = 'an id or a unique prefix (default: this project’s latest run)';
+const RUN_HELP = 'a run’s id, or the start of one (default: this project’s latest run)';
+const CLOSING_HELP = `
+To see Enbanc at work with no account, run: enbanc demo
+To see the flags of a command, run: enbanc COMMAND --help`;
+const COMPLETION_HELP = `
+Add the line for your shell to its start-up file:
+  source <(enbanc completion bash)   # ~/.bashrc; needs bash-completion
+  source <(enbanc completion zsh)    # ~/.zshrc, after compinit
+  enbanc completion fish | source    # ~/.config/fish/config.fish`;
 
 /** The commands that these arguments may need. Protocols are loaded only for a command that has to do with them. */
 export async function commandLine(args: string[]): Promise<Command> {
   const program = new Command('enbanc')
     .description(
-      'Supervises coding agents that check each other. With no command, opens this project’s home.',
+      'Enbanc supervises coding agents that check each other. With no command, it opens this project’s home screen.',
     )
-    .version(manifest.version)
+    .version(manifest.version, undefined, 'print the version')
+    .helpOption(undefined, 'print this help')
+    .configureHelp({ subcommandTerm, visibleCommands })
+    .addHelpText('after', CLOSING_HELP)
     .showSuggestionAfterError()
     .exitOverride();
-  addRuns(program.commandsGroup('Runs:'));
-  addControls(program.commandsGroup('Controls, from another terminal:'));
+  addStarts(program.commandsGroup('Start here:'));
+  addFollowUps(program.commandsGroup('After a run:'));
+  addInspection(program.commandsGroup('Looking at runs:'));
+  addControls(program.commandsGroup('Controlling a run from another terminal:'));
   addMeasures(program.commandsGroup('Choosing judges:'));
   addSetup(program.commandsGroup('Setting up and tidying:'));
   addProtocolTools(program.commandsGroup('Protocols:'));
@@ -43,7 +58,18 @@ export async function commandLine(args: string[]): Promise<Command> {
   if (args[0] !== '--version' && (!own || mayNeedProtocols(own, args))) {
     await (await import('./protocols/extend.ts')).extendCommandLine(program, args);
   }
+  if (args[0] === 'complete') (await import('./commands/completion.ts')).addCompleteCommand(program);
   return program;
+}
+
+/** Commander would add `[options]` to each, which leaves too little of 80 columns for the descriptions. */
+function subcommandTerm(command: Command): string {
+  return new Help().subcommandTerm(command).replace(' [options]', '');
+}
+
+/** `help COMMAND` works, but in the list it would need a heading of its own. */
+function visibleCommands(command: Command): Command[] {
+  return new Help().visibleCommands(command).filter((child) => child.name() !== 'help');
 }
 
 /** Protocols add verbs, and flags to the commands that start a run. Only `--help` and an unknown flag ask for those. */
@@ -53,97 +79,102 @@ function mayNeedProtocols(command: Command, args: string[]): boolean {
   return args.some((argument) => argument.startsWith('-') && !known.includes(argument));
 }
 
-function addRuns(program: Command): void {
-  withRunFlags(program.command('run [task]').description('start a run in this repository'))
-    .option('--task-file <file>', 'read the task from a file; - is standard input')
-    .action(lazy(async () => (await import('./commands/run.ts')).run));
-  withRunFlags(
-    program
-      .command('review [task]')
-      .description('judge a change that exists; by default, all that differs from the default branch'),
-  )
+function addStarts(program: Command): void {
+  const start = (usage: string, description: string): Command =>
+    withExamples(program.command(usage).description(description));
+
+  start('demo [protocol]', 'watch scripted agents on a sample repository').action(
+    lazy(async () => (await import('./commands/demo.ts')).demo),
+  );
+  start('review [task]', 'have agents judge a change that exists already')
     .option('--task-file <file>', 'read what the change is meant to do from a file; - is standard input')
-    .option('--base <ref>', 'compare with the merge base with this branch or commit')
-    .addOption(new Option('--staged', 'only what is staged').conflicts(['commit', 'pr', 'worktree']))
-    .option('--commit <rev>', 'one commit')
-    .addOption(new Option('--pr <number>', 'a pull request').argParser(count).conflicts(['commit', 'base']))
-    .option('--fix', 'hand the open findings to an author')
+    .option('--base <ref>', 'review all changes since this branch or commit (default: the default branch)')
+    .addOption(new Option('--staged', 'review only what is staged').conflicts(['commit', 'pr', 'worktree']))
+    .option('--commit <rev>', 'review one commit')
     .addOption(
-      new Option('--post', 'with --pr: leave the findings there as a review').conflicts(['detach', 'fix']),
+      new Option('--pr <number>', 'review a pull request').argParser(count).conflicts(['commit', 'base']),
+    )
+    .option('--fix', 'have an agent fix the open findings')
+    .addOption(
+      new Option('--post', 'with --pr: post the findings on the pull request').conflicts(['detach', 'fix']),
     )
     .action(lazy(async () => (await import('./commands/review.ts')).review));
-  withRunFlags(
-    program
-      .command('queue [file]')
-      .description('run each open task of a Markdown checklist, on a new branch'),
-  )
-    .option('--issues <label>', 'in place of a file: the open GitHub issues with this label')
-    .option('--list', 'show the tasks as they were read, and start nothing')
-    .option('--only <id>', 'run just this task; may be repeated', repeated)
+  start('run [task]', 'have one agent do a task, and others judge it')
+    .option('--task-file <file>', 'read the task from a file; - is standard input')
+    .action(lazy(async () => (await import('./commands/run.ts')).run));
+  start('queue [file]', 'run each open task of a Markdown checklist, on a new branch')
+    .option('--issues <label>', 'take the tasks from the open GitHub issues with this label')
+    .option('--list', 'show the tasks as Enbanc reads them, and start nothing')
+    .option('--only <id>', 'run only this task; may be repeated', repeated)
     .option(
       '--merge <branch>',
-      'merge the tasks that another queue has passed there; may be repeated',
+      'merge the tasks that another queue has passed on this branch; may be repeated',
       repeated,
     )
     .action(lazy(async () => (await import('./commands/queue.ts')).queue));
-  withResumeFlags(program.command('amend <text>').description('go on from a finished run, with more to do'))
+  // The shared flags come last, so that each command's help begins with its own.
+  for (const command of program.commands.filter((each) => each.name() in EXAMPLES)) withRunFlags(command);
+}
+
+function addFollowUps(program: Command): void {
+  onRun(program, 'commit', 'commit the change that a run has passed')
+    .option('-m, --message <text>', 'use this message in place of the one that Enbanc proposes')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/land.ts')).commit));
+  onRun(program, 'pr', 'push a run’s commit, and open or update a pull request')
+    .option('--draft', 'open the pull request as a draft')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/land.ts')).pullRequest));
+  withResumeFlags(program.command('amend <text>').description('give a finished run more to do'))
     .option('--run <run>', RUN_HELP)
     .addOption(new Option('-y, --yes').hideHelp())
     .action(lazy(async () => (await import('./commands/resume.ts')).amend));
-  onRun(program, 'commit', 'commit the change of a run that has passed, and nothing else')
-    .option('-m, --message <text>', 'in place of the message that Enbanc proposes')
-    .option('--json', 'print JSON')
-    .action(lazy(async () => (await import('./commands/land.ts')).commit));
-  onRun(program, 'pr', 'push that commit, and open or update a pull request')
-    .option('--draft', 'open it as a draft')
-    .option('--json', 'print JSON')
-    .action(lazy(async () => (await import('./commands/land.ts')).pullRequest));
-  withRunFlags(
-    program.command('demo [protocol]').description('a run on a sample repository, with scripted agents'),
-  ).action(lazy(async () => (await import('./commands/demo.ts')).demo));
-  onRun(program, 'attach', 'show a run in this terminal').action(
-    lazy(async () => (await import('./commands/attach.ts')).attach),
-  );
-  withResumeFlags(onRun(program, 'resume', 'go on with a run from its last finished step'))
-    .option('--reload', 'take up what you have changed in the code of its protocol')
+  withResumeFlags(onRun(program, 'resume', 'continue a run from its last finished step'))
+    .option('--reload', 'load the protocol’s code again, with your edits')
     .action(lazy(async () => (await import('./commands/resume.ts')).resume));
-  onRun(program, 'status', 'where a run stands')
+  program
+    .command('restore')
+    .description('get files back from a snapshot; the current files are saved first')
+    .argument('<snapshot>', 'a snapshot’s id, "base", or the number of an iteration')
+    .argument('<path...>', 'the files or folders to restore')
+    .option('--run <run>', RUN_HELP)
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/restore.ts')).restore));
+}
+
+function addInspection(program: Command): void {
+  program
+    .command('list')
+    .description('list this project’s runs')
+    .option('--all', 'list the runs of every project')
+    .option('--json', 'print JSON')
+    .action(lazy(async () => (await import('./commands/list.ts')).list));
+  onRun(program, 'status', 'print a run’s state, and what to do next')
     .option('--json', 'print JSON')
     .action(lazy(async () => (await import('./commands/status.ts')).status));
-  onRun(program, 'report', 'a receipt of a run, or a report for a pull request or for CI')
+  onRun(program, 'attach', 'open a run’s cockpit in this terminal').action(
+    lazy(async () => (await import('./commands/attach.ts')).attach),
+  );
+  onRun(program, 'logs', 'print what has happened in a run')
+    .option('--role <role>', 'print what this role’s pane showed')
+    .option('-f, --follow', 'keep printing while the run is live')
+    .option('--json', 'print the events as JSON Lines')
+    .action(lazy(async () => (await import('./commands/logs.ts')).logs));
+  onRun(program, 'report', 'print a report of a run, for you or for CI')
     .addOption(
       oneOf(
         ['markdown', 'brief', 'sarif', 'github'],
         new Option('--format <format>', 'the kind of report').default('markdown'),
       ),
     )
-    .option('--post', 'leave a finished review on its pull request')
+    .option('--post', 'post a finished review on its pull request')
     .option('--pr <number>', 'with --post: refuse unless the review is of this pull request', count)
     .option('--json', 'print JSON')
     .action(lazy(async () => (await import('./commands/report.ts')).report));
-  onRun(program, 'replay', 'watch a run again: its panes, scores and your actions')
-    .option('--speed <factor>', 'such as 4, or 0.5', factor)
+  onRun(program, 'replay', 'watch a recording of a run')
+    .option('--speed <factor>', 'play at this speed, such as 4 or 0.5', factor)
     .option('--paused', 'start paused')
     .action(lazy(async () => (await import('./commands/replay.ts')).replay));
-  onRun(program, 'logs', 'what has happened in a run')
-    .option('--role <role>', 'print what this role’s pane showed')
-    .option('-f, --follow', 'keep printing while the run has a host')
-    .option('--json', 'print the events as JSON Lines')
-    .action(lazy(async () => (await import('./commands/logs.ts')).logs));
-  program
-    .command('restore')
-    .description('get files back from a snapshot, and keep what they replace')
-    .argument('<snapshot>', 'its id, "base", or the number of an iteration')
-    .argument('<path...>', 'files or folders')
-    .option('--run <run>', RUN_HELP)
-    .option('--json', 'print JSON')
-    .action(lazy(async () => (await import('./commands/restore.ts')).restore));
-  program
-    .command('list')
-    .description('this project’s runs')
-    .option('--all', 'the runs of every project')
-    .option('--json', 'print JSON')
-    .action(lazy(async () => (await import('./commands/list.ts')).list));
 }
 
 function addControls(program: Command): void {
@@ -154,49 +185,53 @@ function addControls(program: Command): void {
       .description(description)
       .option(
         '--run <run>',
-        'an id or a unique prefix (default: this project’s live run, or else its latest)',
+        'a run’s id, or the start of one (default: this project’s live run, or else its latest)',
       )
       .option('--json', 'print JSON')
       .action(lazy(async () => (await import('./commands/controls.ts')).controls[name]));
   };
   control('pause [run]', 'let running turns finish, and start nothing new');
-  control('freeze [run]', 'stop the agents and their clocks now');
-  control('continue [run]', 'go on after a pause, a freeze or a break');
-  control('step [run]', 'release one turn, jury or gate, then pause again');
-  control('stop [run]', 'end the run; the files stay as they are');
-  control('break', 'choose when gates wait for you').addArgument(oneOf(BREAK_MODES, new Argument('<when>')));
-  control('override', 'pass or fail the waiting gate')
-    .addArgument(oneOf(['pass', 'fail'], new Argument('<result>')))
-    .requiredOption('--reason <text>', 'why; it goes on the record')
-    .addOption(new Option('--iteration <n>', 'refuse unless this is the gate that waits').argParser(count));
-  control('escalate', 'decide yourself, get a second opinion, or reassign a role')
-    .addArgument(oneOf(['decide', 'second-opinion', 'reassign'], new Argument('<how>')))
+  control('freeze [run]', 'suspend the agents and their timers at once');
+  control('continue [run]', 'continue after a pause, a freeze or a break');
+  control('step [run]', 'run the next turn, jury or gate, and then pause');
+  control('stop [run]', 'end the run, and leave the files as they are');
+  control('break', 'choose when the run waits for you at a gate').addArgument(
+    oneOf(BREAK_MODES, new Argument('<when>', BREAK_HELP)),
+  );
+  control('override', 'pass or fail the gate that is waiting')
+    .addArgument(oneOf(['pass', 'fail'], new Argument('<result>', 'your decision')))
+    .requiredOption('--reason <text>', 'your reason, which is kept in the run’s journal')
+    .addOption(
+      new Option('--iteration <n>', 'refuse unless the waiting gate is this iteration’s').argParser(count),
+    );
+  control('escalate', 'decide a gate yourself, add a judge, or give a role to another agent')
+    .addArgument(oneOf(['decide', 'second-opinion', 'reassign'], new Argument('<how>', 'what to do')))
     .option('--role <role>', 'the role to reassign, or the judge whose method the second opinion follows')
-    .option('--agent <agent>', '[ROLE=]AGENT[:MODEL]');
-  control('note <text>', 'add to the task, or guide one role')
-    .option('--role <role>', 'for this role’s next brief alone')
-    .option('--task <id>', 'in a queue: for this task alone');
+    .option('--agent <agent>', 'the agent to use, as [ROLE=]AGENT[:MODEL]');
+  control('note <text>', 'add an instruction to the task, or for one role')
+    .option('--role <role>', 'give the note only to this role, in its next turn')
+    .option('--task <id>', 'in a queue: give the note only to this task');
   control('comment <file:line> <text>', 'add a blocking finding of your own').option(
     '--task <id>',
-    'in a queue: the task whose work is meant',
+    'in a queue: the task that the finding is about',
   );
-  control('pick <candidate>', 'go on with another of the authors’ tries');
+  control('pick <candidate>', 'in best-of: choose which author’s work to keep');
   control('retry <role>', 'end a role’s turn and start it again');
-  control('waive <id>', 'stop a finding from blocking')
-    .requiredOption('--reason <text>', 'why; the judges are told')
-    .option('--false', 'the finding is untrue, as opposed to tolerated');
-  control('rewind', 'restore an earlier candidate, and wait at its gate')
-    .argument('<iteration>', '', count)
-    .option('--force', 'also when HEAD has moved since the run');
-  control('answer <choice>', 'answer a question')
-    .option('--text <text>', 'what the choice needs: guidance, an agent, an amount')
-    .option('--question <id>', 'needed when several questions wait');
+  control('waive <id>', 'stop a finding from blocking the run')
+    .requiredOption('--reason <text>', 'your reason, which the judges will read')
+    .option('--false', 'record that the finding is wrong, and not merely tolerated');
+  control('rewind', 'restore the files of an earlier iteration, and wait at its gate')
+    .argument('<iteration>', 'the number of the iteration', count)
+    .option('--force', 'rewind even if HEAD has moved since the run');
+  control('answer <choice>', 'answer a question that the run has asked')
+    .option('--text <text>', 'the guidance, agent or amount that the choice needs')
+    .option('--question <id>', 'the question to answer, if several are waiting');
 }
 
 function addMeasures(program: Command): void {
   program
     .command('stats')
-    .description('what each judge has found and cost in this project’s runs')
+    .description('show what each judge has found and cost')
     .option('--json', 'print JSON')
     .action(lazy(async () => (await import('./commands/stats.ts')).stats));
   withCalibrateFlags(
@@ -210,26 +245,34 @@ function addSetup(program: Command): void {
   reporting('doctor', 'check this machine and project, and say what to fix').action(
     lazy(async () => (await import('./commands/doctor.ts')).doctor),
   );
-  reporting('init', 'write a short enbanc.toml from what is found here')
-    .option('--force', 'replace one that exists, and keep an old enbanc.toml beside the new one')
-    .option('--skill', 'instead, write a skill with which a coding agent asks for a review of its work')
-    .option('--dir <folder>', 'with --skill: the folder of skills (default: .agents/skills)')
+  reporting('init', 'write a short enbanc.toml for this project')
+    .option('--force', 'replace an existing file; an old enbanc.toml is kept as a backup')
+    .option('--skill', 'write no config, but a skill that lets your coding agent ask for a review')
+    .option('--dir <folder>', 'with --skill: the folder to write the skill in (default: .agents/skills)')
     .action(lazy(async () => (await import('./commands/init.ts')).init));
-  reporting('models [role=agent:model...]', 'show and choose who plays each role')
-    .option('--protocol <name>', 'show this protocol’s roles, and change only its own tables')
+  reporting('models [role=agent:model...]', 'show or choose each role’s agent and model')
+    .option('--protocol <protocol>', 'show and change only this protocol’s roles')
     .action(lazy(async () => (await import('./commands/models.ts')).models));
   reporting('clean', 'remove what finished runs left behind, but never unmerged work')
-    .option('--run <run>', 'only this run')
-    .option('--all', 'the runs of every project')
-    .option('--dry-run', 'only list')
-    .option('-y, --yes', 'do not ask')
+    .option('--run <run>', 'clean only this run')
+    .option('--all', 'clean the runs of every project')
+    .option('--dry-run', 'list what would be removed, and remove nothing')
+    .option('-y, --yes', 'remove without asking')
     .action(lazy(async () => (await import('./commands/clean.ts')).clean));
+  program
+    .command('completion')
+    .description('print a script for Tab completion in your shell')
+    .addArgument(oneOf(['bash', 'zsh', 'fish'], new Argument('<shell>', 'your shell')))
+    .addHelpText('after', COMPLETION_HELP)
+    .action(lazy(async () => (await import('./commands/completion.ts')).completion));
 }
 
 function addProtocolTools(program: Command): void {
   addProtocolCommands(program.command('protocol').description('write and list protocols of your own'));
   addCommandGateVerbs(
-    program.command('command').description('the command gate, which judges agents’ shell commands'),
+    program
+      .command('command')
+      .description('use the command gate, which allows or denies agents’ shell commands'),
   );
 }
 
@@ -238,5 +281,5 @@ function onRun(program: Command, name: string, description: string): Command {
     .command(name)
     .description(description)
     .argument('[run]', RUN_HELP)
-    .option('--run <run>', 'the same');
+    .option('--run <run>', 'name the run with a flag instead');
 }

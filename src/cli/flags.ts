@@ -6,6 +6,7 @@ import type { Caps } from '../engine/plan.ts';
 import type { BreakMode } from '../engine/vocabulary.ts';
 
 export const BREAK_MODES: BreakMode[] = ['gate', 'dissent', 'never'];
+export const BREAK_HELP = 'wait for you at every gate, only when the judges disagree, or never';
 
 export interface ResumeFlags {
   /** `AGENT[:MODEL]` by role. */
@@ -53,17 +54,17 @@ export function oneOf<Input extends Option | Argument>(words: string[], input: I
 export function withRunFlags(command: Command): Command {
   return withResumeFlags(
     command
-      .option('--protocol <name>', 'how the agents check each other (default: tribunal)')
-      .option('--check <command>', 'a shell line that must pass; may be repeated', addCheck)
+      .option('--protocol <protocol>', 'choose how the agents check each other (default: tribunal)')
+      .option('--check <command>', 'require this shell command to pass; may be repeated', addCheck)
       .addOption(new Option('--no-checks', 'run no check, so that only the judges decide').conflicts('check'))
-      .option('--config <file>', 'read this in place of enbanc.toml')
+      .option('--config <file>', 'read this file in place of enbanc.toml')
       .option('--worktree', 'give the run a branch and a folder of its own')
       .option('--step', 'start paused')
-      .addOption(oneOf(BREAK_MODES, new Option('--pause-on <when>', 'when gates wait for you')))
+      .addOption(oneOf(BREAK_MODES, new Option('--pause-on <when>', BREAK_HELP)))
       .option('-y, --yes', 'skip the launch screen')
       .option('--dry-run', 'show what would run, and start nothing')
       .option('--no-sandbox', 'run roles and checks without Enbanc’s sandbox')
-      .option('--allow-full-access', 'lift the agents’ own sandboxes and permission prompts'),
+      .option('--allow-full-access', 'turn off the agents’ own sandboxes and permission prompts'),
   );
 }
 
@@ -71,32 +72,32 @@ export function withResumeFlags(command: Command): Command {
   return command
     .option(
       '--agent <role=agent[:model]>',
-      'who plays a role, or "default" for all; may be repeated',
+      'choose the agent for a role; the role "default" means all of them; may be repeated',
       addAgent,
     )
-    .option('--max-iterations <n>', 'the cap on iterations', count)
+    .option('--max-iterations <n>', 'allow at most this many iterations', count)
     .option(
       '--budget <usd>',
-      'start no turn once this much is spent',
+      'start no more turns once this many dollars are spent',
       reader(parseUsd, 'an amount, such as 20'),
     )
     .option(
       '--time-limit <duration>',
-      'start no turn after this much work',
+      'start no more turns after this much working time, such as 90m',
       reader(parseDuration, 'a duration, such as 90m'),
     )
     .addOption(new Option('--detach', 'run in the background').conflicts(['headless', 'wait']))
-    .option('--headless', 'print progress, with no cockpit')
-    .option('--wait', 'headless: stay and take commands when a person is needed')
-    .option('--json', 'headless: print events as JSON Lines');
+    .option('--headless', 'print progress as lines of text, with no cockpit')
+    .option('--wait', 'run headless, and wait for your commands instead of exiting when the run needs you')
+    .option('--json', 'run headless, and print events as JSON Lines');
 }
 
 /** Of the flags of `run`, those that choose the judges and limit them. */
 export function withCalibrateFlags(command: Command): Command {
   const shared = /^--(agent|budget|time-limit|config|dry-run|no-sandbox|allow-full-access)$/;
   command
-    .option('--cases <n>', 'how many bugs, and as many other commits', count, 10)
-    .option('--fresh', 'pay again for the reviews that an earlier calibration got');
+    .option('--cases <n>', 'test on this many bugs, and as many other commits', count, 10)
+    .option('--fresh', 'run every review again, instead of reusing those of an earlier calibration');
   for (const option of withRunFlags(new Command()).options) {
     if (shared.test(option.long ?? '')) command.addOption(option);
   }

@@ -22,7 +22,7 @@ const flagsSchema = z.object({
 });
 
 export const archiveVerb = defineVerb({
-  summary: 'put a finished task away',
+  summary: 'move a finished task to the archive',
   arguments: '[slug]',
   flags: flagsSchema,
   async run(cli) {

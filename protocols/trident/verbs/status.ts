@@ -20,7 +20,7 @@ interface Dashboard {
 }
 
 export const statusVerb = defineVerb({
-  summary: 'the tasks in .trident/',
+  summary: 'list the tasks in .trident/',
   flags: z.object({ json: z.boolean().optional().describe('print JSON') }),
   async run(cli) {
     const board = dashboard(await cli.root());

@@ -5,7 +5,7 @@ import { chooseMailbox, mailboxFlags } from './locate.ts';
 const EXIT = { passed: 0, missing: 1, unreadable: 2 };
 
 export const checkVerb = defineVerb({
-  summary: 'the commit gate: exit 1 if a slice lacks its commit, 2 if the plan cannot be read',
+  summary: 'check that each slice has its commit; exit 1 if not, and 2 if the plan cannot be read',
   arguments: '[dir]',
   flags: mailboxFlags.extend({
     slice: z.string().optional().describe('check one slice').meta({ valueName: 'id' }),

@@ -4,7 +4,7 @@ import { driftOf, driftTotals, type MailboxDrift } from '../history/drift.ts';
 import { findMailboxes, mailboxFlags } from './locate.ts';
 
 export const driftVerb = defineVerb({
-  summary: 'what slices touched, against what they declared',
+  summary: 'compare the files that each slice changed with those that it declared',
   arguments: '[dir]',
   flags: mailboxFlags.extend({
     root: z.string().optional().describe('look for mailboxes in this folder').meta({ valueName: 'dir' }),

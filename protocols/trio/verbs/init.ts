@@ -8,11 +8,15 @@ import { DEFAULT_MAX_ITERATIONS } from '../mailbox/state.ts';
 import { mailboxFlags } from './locate.ts';
 
 export const initVerb = defineVerb({
-  summary: 'make a mailbox, and start nothing',
+  summary: 'create a mailbox, the folder of a loop’s files, and start nothing',
   arguments: '[goal]',
   readsTask: 'goal',
   flags: mailboxFlags.extend({
-    maxIterations: z.int().min(1).default(DEFAULT_MAX_ITERATIONS).describe('the cap on iterations'),
+    maxIterations: z
+      .int()
+      .min(1)
+      .default(DEFAULT_MAX_ITERATIONS)
+      .describe('allow at most this many iterations'),
     openLoop: z.boolean().optional().describe('add QUEUE.md, so that lead and evaluator work at once'),
   }),
   run({ args: [argument], flags, readTask, print, printJson }) {

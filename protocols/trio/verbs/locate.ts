@@ -6,7 +6,11 @@ import { type Survey, survey } from '../mailbox/survey.ts';
 
 /** The flags that every verb takes. */
 export const mailboxFlags = z.object({
-  mailbox: z.string().optional().describe('the mailbox (default: loop)').meta({ valueName: 'dir' }),
+  mailbox: z
+    .string()
+    .optional()
+    .describe('the folder of the loop’s files (default: loop)')
+    .meta({ valueName: 'dir' }),
   json: z.boolean().optional().describe('print JSON'),
 });
 

@@ -10,7 +10,7 @@ const WIDTH = 100;
 const LOG_LINES = 5;
 
 export const statusVerb = defineVerb({
-  summary: 'read a mailbox, however partial',
+  summary: 'print the state of a mailbox, even an incomplete one',
   arguments: '[dir]',
   flags: mailboxFlags,
   async run({ args: [folder], flags, printJson, unstable }) {

@@ -11,7 +11,7 @@ const FEWEST_LOG_LINES = 3;
 const PLAIN_SIZE = { cols: 100, logLines: 1 };
 
 export const watchVerb = defineVerb({
-  summary: 'follow a mailbox live, whichever tool drives it',
+  summary: 'watch a mailbox as it changes, even if another tool writes it',
   arguments: '[dir]',
   flags: mailboxFlags.extend({
     json: mailboxFlags.shape.json.describe('print a line of JSON at each change'),

@@ -4,7 +4,7 @@ import { lazy } from '../../lazy.ts';
 export function addProtocolCommands(protocol: Command): void {
   protocol
     .command('new <name>')
-    .description('write .enbanc/protocols/NAME.ts, a short protocol that works as it is')
+    .description('write .enbanc/protocols/NAME.ts, a short working protocol to start from')
     .option('--json', 'print JSON')
     .action(lazy(async () => (await import('./new.ts')).create));
   protocol
@@ -14,7 +14,7 @@ export function addProtocolCommands(protocol: Command): void {
     .action(lazy(async () => (await import('./types.ts')).types));
   protocol
     .command('list')
-    .description('the protocols that can be run here')
+    .description('list the protocols that can be run here')
     .option('--json', 'print JSON')
     .action(lazy(async () => (await import('./list.ts')).list));
   protocol
