@@ -25,7 +25,9 @@ export function timelineOf(events: Event[]): Moment[] {
 
 /** What a person would look for. */
 export function isLandmark({ event: { type } }: Moment): boolean {
-  return /^(operator\.|question\.a|turn\.(started|finished|failed)|gate\.decided|run\.finished)/.test(type);
+  return /^(operator\.|question\.a|turn\.(started|finished|failed)|gate\.decided|task\.(passed|failed)|run\.finished)/.test(
+    type,
+  );
 }
 
 /** The clock's time at a place between two moments. */

@@ -10,6 +10,8 @@ import { glyph, mark, tone } from '../../style/tone.ts';
 /** Before the bar: whether it plays, and its speed. After it: two durations. */
 const LEAD = 9;
 const TAIL = 17;
+/** In a queue, the end of a task is marked as a gate is. */
+const ENDS: Event['type'][] = ['gate.decided', 'task.passed', 'task.failed'];
 
 /** The whole run on one line, with its gates, questions and the operator's actions. */
 export function Timeline({ playback }: { playback: Playback }): ReactNode {
@@ -39,7 +41,7 @@ function barOf({ positionMs, lengthMs, landmarks }: Playback, cells: number): st
   // A gate is drawn last, over whatever led to it.
   for (const isGate of [false, true]) {
     for (const { ms, event } of landmarks) {
-      const sign = (event.type === 'gate.decided') === isGate && signOf(event);
+      const sign = ENDS.includes(event.type) === isGate && signOf(event);
       if (sign) bar[cellOf(ms)] = sign;
     }
   }
@@ -53,6 +55,7 @@ function barCells(width: number): number {
 
 function signOf(event: Event): string | null {
   if (event.type === 'gate.decided') return mark(event.passed);
+  if (ENDS.includes(event.type)) return mark(event.type === 'task.passed');
   if (event.type === 'question.asked') return tone.attention(glyph.warning);
   return event.type.startsWith('operator.') || event.type === 'question.answered'
     ? tone.attention(glyph.operator)

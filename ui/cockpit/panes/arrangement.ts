@@ -19,7 +19,7 @@ export function arrangement(
   const seats = paneSeats(run);
   const roles = seats.map(({ role }) => role);
   const inPhase = (phase: RoleStatus['phase']): string[] =>
-    roles.filter((role) => roleStatus(run, role, getVitals()).phase === phase);
+    roles.filter((role) => run.lastTurns.has(role) && roleStatus(run, role, getVitals()).phase === phase);
   const isQueue = showsAllTasks(run);
   // The focus, then who is at work, then who has had a say in this iteration.
   const claims = [focus, ...CLAIM_ON_ROOM.flatMap(inPhase), ...(isQueue ? roles : [])];

@@ -69,6 +69,7 @@ function OpenTask(): ReactNode {
   const id = useUi(({ task }) => task?.id);
   const task = useRun(({ tasks }) => tasks.get(id ?? ''));
   if (!task) return null;
+  const setback = task.merges.findLast((merge) => merge.setback)?.setback;
   return (
     <Column>
       <Text wrap maxRows={3}>
@@ -77,6 +78,11 @@ function OpenTask(): ReactNode {
       <Text wrap maxRows={4} tone="faint">
         {taskStanding(getWholeRun(), task)}
       </Text>
+      {setback && (
+        <Text wrap maxRows={3} tone={task.ended ? 'faint' : 'attention'}>
+          It came back from a merge: {oneLine(setback)}
+        </Text>
+      )}
     </Column>
   );
 }

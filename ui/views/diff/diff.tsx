@@ -11,6 +11,7 @@ import { ChangeSize, DiffRow } from '../../diff/diff-row.tsx';
 import type { DiffDocument, DiffLine } from '../../diff/document.ts';
 import { layOutRows, type Row, textOf } from '../../diff/rows.ts';
 import { diffPlace } from '../../places/show-diff.ts';
+import { rivalsOf } from '../../state/rivals.ts';
 import { useRun } from '../../state/run.ts';
 import { glyph } from '../../style/tone.ts';
 import { reading, useReading } from './reading.ts';
@@ -26,9 +27,11 @@ interface DocumentProps {
 export function Diff(): ReactNode {
   const place = diffPlace.use();
   const { document, cursor } = useReading(place);
-  const label = useRun(({ submissions, pick }) => {
-    const work = submissions.get(place.submission ?? '');
-    return work && pick?.among.includes(work.key) ? `candidate ${work.label}` : work?.label;
+  const label = useRun((run) => {
+    const work = run.submissions.get(place.submission ?? '');
+    return work && rivalsOf(run).some((rival) => rival.work === work)
+      ? `candidate ${work.label}`
+      : work?.label;
   });
   const against = place.against === null ? '' : ` against iteration ${place.against}`;
   const subject = oneLine(label ?? `iteration ${place.iteration}`) + against;
