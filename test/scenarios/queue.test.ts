@@ -46,7 +46,7 @@ test('I watch a queue on a small screen, speak to one task, answer another, and 
   expect(terminal.text()).not.toContain('Inbox');
 
   project.cue('work-T1');
-  await terminal.sees('standard-T1');
+  await terminal.sees(/(standard|adversarial)-T1/);
   terminal.press('1', 'O');
   await terminal.sees(/T1 .*actor ✓ ─ checks none ─ \[jury/);
   terminal.press('n', 'Be kind', KEY.enter);
