@@ -40,6 +40,13 @@ test('a program of the user’s own is enough', async () => {
   expect(report.roles[0]).toEqual({ role: 'actor', agent: 'mine', model: null, provider: null });
 });
 
+test('it names the test command that a run would find by itself', async () => {
+  const files = { 'package.json': '{"scripts": {"test": "node --test"}}' };
+  const machine = makeMachine({ programs: TWO_AGENTS, files });
+  expect((await machine.enbanc('doctor')).stdout).toMatch(/✓ checks +npm test \(found in the project/);
+  expect((await machine.json('run', 'A task', '--dry-run')).plan.checks).toEqual(['npm test']);
+});
+
 test('Antigravity is marked as never run, and so is an ACP agent that is installed', async () => {
   const { stdout } = await makeMachine({
     programs: { ...TWO_AGENTS, agy: 'echo 1.2.3', copilot: '' },

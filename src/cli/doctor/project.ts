@@ -1,6 +1,7 @@
 import { configFiles } from '../../api/catalog.ts';
 import { errorMessage } from '../../base/errors.ts';
 import type { Plan } from '../../engine/plan.ts';
+import { withProposedChecks } from '../../host/launch/plan-editor.ts';
 import { configuredProtocol, planRun } from '../../host/launch/planning.ts';
 import { bareRequest, previewReadyPlan } from '../../host/launch/preview.ts';
 import { findRepository } from '../../workspace/git/repository.ts';
@@ -52,14 +53,10 @@ async function examineConfig(repository: Plan['repository']): Promise<Omit<Proje
       paths.length > 0
         ? ok('config', `valid: ${paths.join(', over ')}`)
         : note('config', 'none, and none is needed. `enbanc init` writes one.');
-    const checks =
-      plan.checks.length > 0
-        ? ok('checks', `${plan.checks.join('; ')} (not run)`)
-        : note('checks', 'none in the config. A headless run has only those that it is given.');
     const observations = [
       source,
       ok('protocol', plan.protocol),
-      checks,
+      examineChecks(plan),
       ...examineRoles(plan),
       ...examineSkills(plan),
     ];
@@ -67,6 +64,15 @@ async function examineConfig(repository: Plan['repository']): Promise<Omit<Proje
   } catch (error) {
     return { plan: null, observations: [problem('config', 'config', errorMessage(error))] };
   }
+}
+
+function examineChecks(plan: Plan): Observation {
+  const { checks } = withProposedChecks(plan);
+  if (checks.length === 0) {
+    return note('checks', 'none in the config, and no test command was found. Give a run one with --check.');
+  }
+  const origin = plan.checks.length > 0 ? '' : 'found in the project; ';
+  return ok('checks', `${checks.join('; ')} (${origin}not run)`);
 }
 
 /** The last word goes to the planning that a run itself does, so that the two cannot disagree. */
