@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
 
-const PAGES = ['.', 'docs']
+const PAGES = ['.', 'docs', 'docs/internals']
   .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
   .filter((path) => path.endsWith('.md'));
 
