@@ -122,6 +122,11 @@ async function prepareForTasks(
       ...input,
       request: { ...input.request, worktree: true, task: task?.brief ?? task?.text ?? input.request.task },
     });
+  const refusal = (reason: string): UsageError =>
+    new UsageError(
+      `${found.name} ${reason}, so it cannot work on one of many tasks. Choose another protocol.`,
+    );
+  if (found.protocol.chosenBy) throw refusal(`is chosen by --${found.protocol.chosenBy}`);
   const first = await prepareFor(tasks[0]);
   const reasons: [boolean, string][] = [
     [Boolean(first.commits || first.tasks), 'makes commits of its own'],
@@ -129,10 +134,7 @@ async function prepareForTasks(
     [Object.values(first.roles).some(({ pooled }) => pooled), 'opens worktrees of its own'],
   ];
   const [, reason] = reasons.find(([holds]) => holds) ?? [];
-  if (reason)
-    throw new UsageError(
-      `${found.name} ${reason}, so it cannot work on one of many tasks. Choose another protocol.`,
-    );
+  if (reason) throw refusal(reason);
 
   const byTask: Record<string, unknown> = {};
   for (const task of tasks.slice(1)) {

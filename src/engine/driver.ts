@@ -147,7 +147,9 @@ async function finishing(
   try {
     const { patch, warnings = [] } = (await workspace.deliver(outcome, signal)) ?? {};
     return [
-      ...warnings.map((text): EventBody => ({ type: 'warning.raised', text })),
+      ...warnings.map(
+        (text): EventBody => ({ type: 'warning.raised', text, isOfStop: outcome === 'stopped' || undefined }),
+      ),
       ...(outcome === 'stopped' ? await wayBack(state, workspace) : []),
       { ...finished, patch },
     ];
@@ -166,7 +168,7 @@ async function wayBack({ plan, base }: RunState, workspace: WorkspacePort): Prom
   if (branch === null || branch === from.branch) return [];
   const back = from.branch ?? `--detach ${from.head?.slice(0, 12)}`;
   const text = `When the run was stopped, the checkout was on ${branch}. To go back: git switch ${back}`;
-  return [{ type: 'warning.raised', text }];
+  return [{ type: 'warning.raised', text, isOfStop: true }];
 }
 
 function endsExecution({ type }: Event): boolean {

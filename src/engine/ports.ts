@@ -98,7 +98,8 @@ export type Replaced = Snapshot & { paths: string[] };
 export interface FolderPort {
   snapshot(label: string): Promise<Snapshot>;
   currentTree(): Promise<string>;
-  restore(target: Snapshot): Promise<Replaced>;
+  /** All files, or those in `only`. */
+  restore(target: Snapshot, only?: string[]): Promise<Replaced>;
   runChecks(signal: AbortSignal): Promise<CheckResult[]>;
   /** Whether a candidate's checks were earned. `tampering` is what a person must see in any case. */
   evidence(

@@ -41,6 +41,7 @@ export const CHOICES = {
   moreIterations: { id: 'more-iterations', label: 'Grant more iterations' },
   reload: { id: 'reload', label: 'I have mended the protocol’s file: load it again' },
   leavePath: { id: 'new-path', label: 'The protocol was meant to change: go on along its new path' },
+  giveUp: { id: 'give-up', label: 'Give this task up' },
   stop: { id: 'stop', label: 'Stop the run' },
 } as const satisfies Record<string, Choice>;
 

@@ -9,6 +9,7 @@ import {
   hasIterationsLeft,
   isOnlyReview,
   liveIterations,
+  pickLines,
   seatsIn,
   waitingGate,
   warningsOf,
@@ -34,7 +35,7 @@ export function summary(state: RunState, records: RunRecords, vitals: Vitals | n
   const body = [
     ...liveIterations(state).slice(-MOST_ITERATIONS).flatMap(iterationLines),
     ...taskLines(state),
-    ...(state.pick?.why.split('\n') ?? []),
+    ...pickLines(state),
     ...(state.outcome || state.plan.tasks
       ? []
       : [

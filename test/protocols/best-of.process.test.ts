@@ -85,7 +85,7 @@ test('if all drop out, the nearest goes back to its author, and nobody is paid t
   });
   expect(run.turns.find(({ seat }) => seat === 'winner')).toMatchObject({
     model: 'red',
-    brief: expect.stringContaining('node --test'),
+    brief: expect.stringMatching(/The work has moved.*node --test/s),
   });
   expect(comparisons(run)).toEqual([]);
 });
@@ -107,6 +107,16 @@ test('the operator can pick another at a break, and again after the run, and tha
   expect(run.read('half.js') + run.read('test/new.test.js')).toMatch(/Math.trunc.*negative/s);
   expect(run.turns.findLast(({ job }) => job === 'judge').brief).toContain('Math.trunc');
   expect(comparisons(run)).toHaveLength(4);
+});
+
+test('picking another leaves the files that only the operator has changed', async () => {
+  const run = await startRivals(['floor', 'trunc'], preferring('Math.trunc'));
+  await run.play();
+  run.sh('echo mine > notes.txt');
+  await run.command({ name: 'pick', candidate: '1' });
+  expect((await run.play()).outcome).toBe('accepted');
+  expect(run.read('notes.txt')).toBe('mine\n');
+  expect(run.read('half.js') + run.read('test/new.test.js')).toMatch(/Math.floor.*odd/s);
 });
 
 test('an amendment goes to the winner', async () => {

@@ -26,7 +26,7 @@ export function tasksByState(run: RunState): Record<TaskState, TaskRecord[]> {
   // Each task is given its own question only, since all of them may have one.
   const questions = new Map(run.questions.map((question) => [question.task, [question]]));
   for (const task of run.tasks.values())
-    groups[taskState({ questions: questions.get(task.id) ?? [] }, task)].push(task);
+    groups[taskState({ questions: questions.get(task.id) ?? [], outcome: run.outcome }, task)].push(task);
   return groups;
 }
 

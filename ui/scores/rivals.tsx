@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { agentLabel } from '../../src/engine/controls/command.ts';
-import { redChecks } from '../../src/engine/state/queries.ts';
+import { pickLines, redChecks } from '../../src/engine/state/queries.ts';
 import type { RunState } from '../../src/engine/state/state.ts';
 import { oneLine, plain } from '../../src/reports/plain.ts';
 import { Column } from '../components/room.tsx';
@@ -60,12 +60,8 @@ export function RivalStanding({ rival }: { rival: Rival }): ReactNode {
   return <Text tone={tone}>{`${sign} ${oneLine(words)}`}</Text>;
 }
 
-/** The protocol's own words, after the operator's choice where that is another. */
-export function whyPicked({ pick, submissions }: RunState): string {
-  if (!pick) return '';
-  const label = oneLine(submissions.get(pick.chosen)?.label ?? '');
-  const own = pick.chosen === pick.proposed ? '' : `You have picked ${label}. Before that:\n`;
-  return own + plain(pick.why).trim();
+export function whyPicked(run: RunState): string {
+  return plain(pickLines(run).join('\n'));
 }
 
 /** What Enbanc knows of a try. Whether it drops out for that is the protocol's to say. */

@@ -71,6 +71,7 @@ function consequences(
   });
   const addition = choice === 'send-back' && text !== '' ? [{ ...note(text), amends: true }] : [];
 
+  if (question.task !== null && choice === CHOICES.giveUp.id) return [];
   // Whoever asked acts on these.
   if ((question.byProtocol || question.kind === 'command') && choice !== CHOICES.stop.id) return addition;
   if (question.kind === 'pick' && choice !== CHOICES.stop.id)

@@ -73,7 +73,7 @@ async function examineFork(execution: Execution, key: string, offer: ForkOffer):
   const { workspace } = execution.ports;
   const { label, worktree, standings, isDesign, kept } = offer;
   const task = taskAt(state, key);
-  if (task) execution.record({ type: 'task.checking', task: task.id, isMerge: false });
+  execution.record({ type: 'submission.started', key });
   if (kept) await workspace.worktrees.rewrite(worktree, kept);
 
   const known =

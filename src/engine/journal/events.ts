@@ -73,7 +73,8 @@ const runEvents = [
   event('cap.set', { key, maxIterations: z.number().int().positive() }),
   event('host.started', { pid: z.number() }),
   event('host.woke', { sleptMs: z.number() }),
-  event('warning.raised', { text: z.string() }),
+  /** One that `isOfStop` says how a stop has left things, and lapses when the run goes on. */
+  event('warning.raised', { text: z.string(), isOfStop: z.boolean().optional() }),
   event('step.finished', { key, result: z.unknown() }),
   event('report.given', { key, markdown: z.string() }),
   event('step.held', { unit: key, label: z.string() }),
@@ -107,6 +108,8 @@ const workEvents = [
   }),
   event('checks.started', { iteration }),
   event('checks.finished', { checks: candidateSchema.shape.checks }),
+  /** The checks begin on a fork's work. */
+  event('submission.started', { key }),
   event('submission.examined', { submission: submissionSchema }),
   event('submission.decided', {
     key,
@@ -174,8 +177,8 @@ const task = z.string();
 const taskEvents = [
   /** It gets one of the places among the tasks at work: at first, and again after it has waited for the operator. */
   event('task.started', { task }),
-  /** Its checks run: on its own work, or on that with what the other tasks have added meanwhile. */
-  event('task.checking', { task, isMerge: z.boolean() }),
+  /** Its work is put on top of what the other tasks have added meanwhile, and checked there. */
+  event('task.merging', { task }),
   /** With a `setback`, the work goes back to its author. Without one, it is committed next. */
   event('task.merged', {
     task,

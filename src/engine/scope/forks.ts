@@ -4,6 +4,7 @@ import { baseOf } from '../gate/baseline.ts';
 import { ProtocolError } from '../protocol-error.ts';
 import type { ForkOptions, SeatOptions } from '../run.ts';
 import { ownKey, seatOf } from '../state/queries.ts';
+import type { RunState } from '../state/state.ts';
 import type { Seat } from '../vocabulary.ts';
 import { iterationOf } from './rounds.ts';
 import { innerScope, nextKey, type OpenFork, type Scope } from './scope.ts';
@@ -76,7 +77,7 @@ export function addSeat(
   const { execution } = scope.play;
   const { fork } = scope;
   requireSeat(scope, role);
-  const name = how.as ?? `${role}-${slugOf(scope.label)}`;
+  const name = how.as ?? seatName(execution.state, role, scope.label);
   if (!how.as && !scope.label)
     throw new ProtocolError('Outside a fork, seat() needs a name. Give it one with "as".');
   if (!SEAT_NAME.test(name) || execution.state.plan.seats.some((planned) => planned.role === name)) {
@@ -120,6 +121,12 @@ export function requireSeat({ play }: Scope, role: string): Seat {
   if (seat) return seat;
   const known = seats.map((each) => each.role);
   throw new ProtocolError(`This run has no role "${role}". ${suggestion(String(role), known)}`);
+}
+
+/** A role with a count has seats such as `critic-2`, which `critic` in the fork `2` must not be taken for. */
+function seatName({ plan }: RunState, role: string, label: string): string {
+  const isNumbered = plan.seats.some((planned) => planned.role.startsWith(`${role}-`));
+  return `${role}${isNumbered ? '.' : '-'}${slugOf(label)}`;
 }
 
 /** Fit for the name of a file or a branch. Two labels never get the same one. */

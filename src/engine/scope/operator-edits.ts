@@ -34,17 +34,19 @@ export async function noticeEdits(execution: Execution, { evenWithoutWait = fals
   else if (state.questions.length === 0) execution.record({ type: 'files.noted', tree: before });
 }
 
-/** Puts all files back as in a snapshot, and tells the operator how to get back what that replaced. */
+/** Puts all files back as in a snapshot, or those in `only`, and tells the operator how to get back what that replaced. */
 export async function restoreFiles(
   execution: Execution,
   target: Snapshot,
   worktree: SideWorktree | null = null,
+  only?: string[],
 ): Promise<void> {
   const { workspace } = execution.ports;
-  const replaced = await folderOf(workspace, worktree).restore(target);
+  const replaced = await folderOf(workspace, worktree).restore(target, only);
   const { paths } = replaced;
   const text = `Putting the files back replaced ${listed(paths)}. To undo that: ${recoveryCommand(replaced, paths)}`;
-  if (!worktree) execution.log.record({ type: 'files.noted', tree: target.tree });
+  if (!worktree)
+    execution.log.record({ type: 'files.noted', tree: only ? await workspace.currentTree() : target.tree });
   if (paths.length > 0) execution.log.record({ type: 'warning.raised', text });
 }
 

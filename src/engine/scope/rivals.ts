@@ -3,11 +3,13 @@ import { breakAt } from '../gate/gate.ts';
 import { ProtocolError } from '../protocol-error.ts';
 import { CHOICES } from '../questions.ts';
 import type { Candidate, Proposal } from '../run.ts';
+import { pathsOf } from '../state/queries.ts';
 import type { Picked } from '../state/state.ts';
 import type { Submission } from '../vocabulary.ts';
 import { ask, isOpen } from './ask.ts';
 import { isPart, recorded } from './candidates.ts';
-import { restoreFiles } from './operator-edits.ts';
+import type { Execution } from './execution.ts';
+import { noticeEdits, restoreFiles } from './operator-edits.ts';
 import { nextKey, type Scope } from './scope.ts';
 import { step } from './step.ts';
 
@@ -37,6 +39,7 @@ export async function pick(
 
   if (!execution.finished(key)) {
     await execution.effect(async () => {
+      await noticeEdits(execution, { evenWithoutWait: true });
       const before = await execution.ports.workspace.snapshot('before-pick');
       execution.record({
         type: 'submission.picked',
@@ -64,9 +67,22 @@ export async function pick(
     await ask(execution, { key: asking, kind: 'pick', text: why, detail: '', role: null, choices });
   }
   await step(execution, `${key}/cleared`, async () => {
-    if (picked.wasChanged) await restoreFiles(execution, picked.before);
+    if (picked.wasChanged) await takeOutWork(execution, picked);
   });
   return candidates.find((candidate) => candidate.key === picked.chosen) as Candidate;
+}
+
+/** Puts back the files that the run has changed since it picked. Those that only the operator has changed stay. */
+async function takeOutWork(execution: Execution, { before, editsBefore }: Picked): Promise<void> {
+  const { workspace } = execution.ports;
+  await noticeEdits(execution, { evenWithoutWait: true });
+  const edits = execution.state.operatorEdits.slice(editsBefore);
+  const starts = [before.tree, ...edits.map(({ after }) => after.tree)];
+  const ends = [...edits.map((edit) => edit.before), await workspace.currentTree()];
+  const paths: string[][] = [];
+  for (const [index, start] of starts.entries())
+    paths.push(pathsOf(await workspace.changes(start, ends[index] as string)));
+  await restoreFiles(execution, before, null, paths.flat());
 }
 
 function ofFork(scope: Scope, candidate: Candidate, method: string): Submission {

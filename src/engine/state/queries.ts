@@ -143,8 +143,8 @@ export function isWorking(state: RunState): boolean {
   const waitsForLeave = ({ role }: Turn): boolean =>
     state.questions.some((question) => question.kind === 'command' && question.role === role);
   if (state.controls.frozen) return false;
-  if (state.checking || !runningTurns(state).every(waitsForLeave)) return true;
-  return [...state.tasks.values()].some(({ doing }) => doing === 'checking' || doing === 'merging');
+  if (state.checking || state.examining.size > 0 || !runningTurns(state).every(waitsForLeave)) return true;
+  return [...state.tasks.values()].some(({ doing }) => doing === 'merging');
 }
 
 /** The gate that waits for the operator, as opposed to one that is passing through. */
@@ -268,4 +268,14 @@ export function reviewsOfPart({ turns }: RunState, key: string): [string, Record
     review && submission === key ? [[role, review]] : [],
   );
   return [...new Map(given)];
+}
+
+/** Why the run went on with one of several candidates: the protocol's own words, after the operator's choice where that is another. */
+export function pickLines({ pick, submissions }: RunState): string[] {
+  if (!pick) return [];
+  const own =
+    pick.chosen === pick.proposed
+      ? []
+      : [`You have picked ${submissions.get(pick.chosen)?.label}. Before that:`];
+  return [...own, ...pick.why.trim().split('\n')];
 }

@@ -71,6 +71,8 @@ export interface RunState {
   /** A file with the result, where the run's branch does not give it. */
   patch: string | null;
   checking: boolean;
+  /** The keys of the forks' submissions whose checks are running. */
+  examining: Set<string>;
   /** The iteration at work; 0 before the first. After a rewind it is not the highest. */
   iteration: number;
   /** Every iteration that began, at index `number - 1`. */
@@ -124,6 +126,8 @@ export interface RunState {
   /** What the operator has added to the task, each by the number of its event. */
   additions: { id: number; text: string; task?: string }[];
   warnings: string[];
+  /** Those of them that hold only while the run is stopped. */
+  warningsOfStop: string[];
   /** What the protocol has announced, in Markdown, by key. */
   reports: Map<string, string>;
   /** The latest version of each of the protocol's documents, in Markdown, by title. The one that changed last is last. */
@@ -205,6 +209,8 @@ export interface Picked {
   chosen: string;
   /** The checkout's files without any of them. */
   before: Snapshot;
+  /** How many of the operator's edits that snapshot has. */
+  editsBefore: number;
   /** The operator has picked another at some time, so the checkout may hold the work of an earlier choice. */
   wasChanged: boolean;
 }
@@ -220,6 +226,8 @@ export interface TaskRecord extends PlannedTask {
   submissions: Submission[];
   /** The number of the event that decided its latest gate. */
   decidedAt: number;
+  /** The question at which the operator gave it up. */
+  givenUpAt: string | null;
   /** Each time that its work was merged with the branch. */
   merges: EventOf<'task.merged'>[];
   ended: (EventOf<'task.passed' | 'task.failed' | 'task.skipped'> & { atMs: number }) | null;

@@ -9,10 +9,10 @@ export type TaskState = 'pending' | 'running' | 'waiting' | 'passed' | 'failed' 
 const ENDINGS = { 'task.passed': 'passed', 'task.failed': 'failed', 'task.skipped': 'skipped' } as const;
 
 /** A task whose question has been answered is `pending` again until there is room for it. */
-export function taskState(state: Pick<RunState, 'questions'>, task: TaskRecord): TaskState {
+export function taskState(state: Pick<RunState, 'questions' | 'outcome'>, task: TaskRecord): TaskState {
   if (task.ended) return ENDINGS[task.ended.type];
   if (state.questions.some((question) => question.task === task.id)) return 'waiting';
-  return task.hasSlot ? 'running' : 'pending';
+  return task.hasSlot && state.outcome === null ? 'running' : 'pending';
 }
 
 /** The name of a task's scope, which is therefore in the key of each of its steps and questions. */

@@ -109,7 +109,7 @@ async function tryMerge(scope: Scope, task: TaskRecord, { from, to, output }: Pa
   const { state, signal } = execution;
   const { workspace } = execution.ports;
   const fork = scope.fork as OpenFork;
-  execution.record({ type: 'task.checking', task: task.id, isMerge: true });
+  execution.record({ type: 'task.merging', task: task.id });
   const change = { from, to, leaveOut: output, kept: fork.task?.list(task.id) ?? null };
   const { worktree, conflicts } = await workspace.worktrees.update(fork.worktree, change, signal);
 

@@ -1,6 +1,6 @@
 import { failureMessage } from '../../base/disk-errors.ts';
 import { DivergenceError, ProtocolError, placeInSources } from '../protocol-error.ts';
-import { type Answer, CHOICES } from '../questions.ts';
+import { CHOICES } from '../questions.ts';
 import type { TaskOptions } from '../run.ts';
 import { ask, isOpen } from '../scope/ask.ts';
 import { requireNothingPending } from '../scope/calls.ts';
@@ -17,8 +17,6 @@ import { waitForSlot } from './slot.ts';
 
 /** The protocol's work on one task, in the scope of that task's fork. */
 type Work = (scope: Scope, lane: Lane) => Promise<unknown>;
-
-const GIVE_UP = { id: 'give-up', label: 'Give this task up' };
 
 /** Takes each of the plan's tasks through `work`, as its turn comes. Returns when all have ended. */
 export async function playTasks(outer: Scope, work: Work, how: TaskOptions): Promise<void> {
@@ -53,7 +51,7 @@ export async function playTasks(outer: Scope, work: Work, how: TaskOptions): Pro
   await Promise.all(playing.values());
 }
 
-/** An error in one task is a question about that task, so that the others go on. */
+/** Plays a task until it has passed, failed or been given up, and closes its fork. */
 async function playTask(
   outer: Scope,
   task: TaskRecord,
@@ -64,36 +62,54 @@ async function playTask(
   const { execution } = outer.play;
   const { state } = execution;
   const path = `${outer.path}/${scopeOfTask(task.id)}`;
-  let why: string | null = null;
+  const isOver = (): boolean =>
+    Boolean(task.ended || task.givenUpAt || execution.finished(ownKey(`${path}/closed`)));
+  const isAtRest = (): boolean => task.doing === null && task.turns.every((turn) => turn.state !== 'running');
+  let isPlayed = false;
+  await Promise.race([
+    tryUntilOver(outer, task, path, isOver, () => tryTask(outer, task, lane, work, how)),
+    execution.until(() => isPlayed || (task.givenUpAt !== null && isAtRest())),
+  ]);
+  isPlayed = true;
 
-  for (let faults = 1; !task.ended && !execution.finished(ownKey(`${path}/closed`)); faults++) {
+  execution.keys.skip(path);
+  const kept = await closeTask(outer, task, path);
+  if (task.ended) return;
+  await execution.catchUp();
+  execution.record({ type: 'task.failed', task: task.id, why: whyFailed(state, task), work: kept });
+}
+
+/** An error in one task is a question about that task, so that the others go on. */
+async function tryUntilOver(
+  { play: { execution } }: Scope,
+  task: TaskRecord,
+  path: string,
+  isOver: () => boolean,
+  tryOnce: () => Promise<void>,
+): Promise<void> {
+  const { state } = execution;
+  for (let faults = 1; !isOver(); ) {
     const key = `faults/${scopeOfTask(task.id)}/${faults}`;
-    const answer = execution.finished<Answer>(key)?.result;
-    if (answer?.choice === CHOICES.retry.id) continue;
-    if (answer) {
-      why = `you gave it up after an error: ${state.memos.get(key)}`;
-      break;
+    if (execution.finished(key)) {
+      faults++;
+      continue;
     }
     if (isOpen(state, key)) {
       execution.keys.skip(path);
       await execution.until(() => !isOpen(state, key));
-      faults--;
       continue;
     }
 
     execution.keys.forget(path);
-    const error = await tryTask(outer, task, lane, work, how).then(
+    const error = await tryOnce().then(
       () => null,
       (thrown: unknown) => thrown ?? 'Unknown error',
     );
-    if (error === null || error instanceof OutOfRounds) break;
+    if (error === null || error instanceof OutOfRounds) return;
     if (execution.signal.aborted || error instanceof DivergenceError) throw error;
     const place = placeInSources(error, state.sources);
     const [text, ...detail] = `${place ? `${place}: ` : ''}${failureMessage(error)}`.split('\n');
     execution.keys.skip(path);
-    await execution.catchUp();
-    execution.record({ type: 'memo.kept', name: key, value: text });
-    const choices = [CHOICES.retry, GIVE_UP, CHOICES.stop];
     await ask(execution, {
       key,
       kind: 'task-error',
@@ -101,16 +117,9 @@ async function playTask(
       text: `It cannot go on: ${text}`,
       detail: detail.join('\n'),
       role: null,
-      choices,
+      choices: [CHOICES.retry, CHOICES.stop],
     });
-    faults--;
   }
-
-  execution.keys.skip(path);
-  const kept = await closeTask(outer, task, path);
-  if (task.ended) return;
-  await execution.catchUp();
-  execution.record({ type: 'task.failed', task: task.id, why: why ?? whyFailed(state, task), work: kept });
 }
 
 async function tryTask(
@@ -161,6 +170,7 @@ function closeTask({ play: { execution } }: Scope, task: TaskRecord, path: strin
 }
 
 function whyFailed(state: RunState, task: TaskRecord): string {
+  if (task.givenUpAt) return `you gave it up when asked: ${task.givenUpAt}`;
   const gate = gatesOfTask(state, task).at(-1);
   if (gate && !gate.passed)
     return gate.override ? `you turned it down: ${gate.override.reason}` : gate.decision.explanation;

@@ -12,7 +12,7 @@ export function nextMove(state: RunState): EventBody | null {
 
   const isHeldUp = state.controls.frozen || state.questions.some(({ task }) => task === null);
   if (isHeldUp || open.filter(({ hasSlot }) => hasSlot).length >= (state.plan.parallel ?? 1)) return null;
-  const pending = open.filter((task) => taskState(state, task) === 'pending');
+  const pending = open.filter((task) => taskState(state, task) === 'pending' && !task.givenUpAt);
   const isOutOfTheWay = outOfTheWay(state);
   const next =
     pending.find(({ startedAt }) => startedAt !== null) ??

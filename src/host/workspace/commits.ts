@@ -217,7 +217,10 @@ export async function mergeInto(
   const [known, inspect] = [await checkout.files(ours), inspector(checkout.root)];
   // A file that is there and in no snapshot is an ignored one, which may be the operator's only copy.
   const blocked = [...conflicts, ...paths.filter((path) => !known.has(path) && isFileOrLink(inspect(path)))];
-  if (blocked.length === 0 && tree !== ours) await checkout.restore(tree, paths);
+  if (blocked.length === 0 && tree !== ours) {
+    await checkout.restore(tree, paths);
+    await checkout.trackIfIgnored(tree, paths);
+  }
   return { paths, conflicts: blocked };
 }
 

@@ -67,7 +67,7 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
     return {
       snapshot: async (label) => (await files()).snapshot(label),
       currentTree: async () => (await files()).currentTree(),
-      restore: async ({ tree }) => (await files()).restore(tree),
+      restore: async ({ tree }, only) => (await files()).restore(tree, only),
       runChecks: async (signal) => checksIn(await files()).inCheckout(signal),
       async evidence(request, signal) {
         const own = checksIn(await files());

@@ -112,6 +112,7 @@ export class SideWorktrees implements WorktreesPort {
 
     const { commit: head } = await firstCommit(checkout.root);
     await new Git(worktree.root).text(['reset', '--quiet', head, '--']);
+    await files.trackIfIgnored(tree, paths);
     const added =
       worktree.startTree === start.tree
         ? []

@@ -5,7 +5,7 @@ import { ledger } from '../../engine/findings/ledger.ts';
 import { evidenceLines, proofStanding } from '../../engine/gate/evidence-lines.ts';
 import type { Event } from '../../engine/journal/events.ts';
 import { checksFolderOf } from '../../engine/plan.ts';
-import { currentIteration, decisionOf, NO_CHECKS } from '../../engine/state/queries.ts';
+import { currentIteration, decisionOf, NO_CHECKS, pickLines } from '../../engine/state/queries.ts';
 import type { RunState } from '../../engine/state/state.ts';
 import type { Vitals } from '../../engine/state/status.ts';
 import type { Candidate } from '../../engine/vocabulary.ts';
@@ -51,7 +51,7 @@ export function receipt(input: ReceiptInput): string {
     section('Task', task(state)),
     section('Run', bullets(facts(state, candidate))),
     section('Tasks', tasksTable(state)),
-    section('Candidates', bullets(state.pick?.why.split('\n').map((line) => literal(line)) ?? [])),
+    section('Candidates', bullets(pickLines(state).map((line) => literal(line)))),
     section('Roles', rolesTable(state)),
     section('Checks', checks(state, candidate)),
     section(

@@ -112,6 +112,9 @@ class JudgingReader {
       case 'gate.decided':
         this.#decide(event.iteration, event.decision, event.override !== null);
         break;
+      case 'submission.decided':
+        this.#decide(dirname(event.submission), event.decision, event.override !== null);
+        break;
       case 'step.finished':
         if (event.result) this.#decide(dirname(event.key), event.result, false);
         break;

@@ -42,7 +42,8 @@ const SCHEMAS = {
   'proof.finished': z.object({ id, outcome: z.string(), offered: z.object({}).optional() }),
   'operator.waived': z.object({ id, isFalse: z.boolean().optional() }),
   'gate.decided': z.object({ iteration: z.number(), decision, override: z.object({}).nullable() }),
-  /** Only the step that is a fork's gate. */
+  'submission.decided': z.object({ submission: id, decision, override: z.object({}).nullable() }),
+  /** Only the step that is a fork's gate, in a journal of version 1. */
   'step.finished': z.object({ key: z.string(), result: decision.nullable().catch(null) }),
 };
 

@@ -47,6 +47,12 @@ export function stageFiles(git: Git, paths: string[], ...flags: string[]): Promi
   return updateIndex(git, paths, '--add', '--remove', '--replace', ...flags);
 }
 
+/** Makes files count as tracked whatever the ignore rules say, and stages none of their content. */
+export async function intendToAdd(git: Git, paths: string[]): Promise<void> {
+  const flags = ['--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];
+  await git.with({ GIT_LITERAL_PATHSPECS: '1' }).text(['add', ...flags], { input: joinRecords(paths) });
+}
+
 export async function updateIndex(git: Git, paths: string[], ...flags: string[]): Promise<void> {
   if (paths.length === 0) return;
   await git.text(['update-index', ...flags, '-z', '--stdin'], { input: joinRecords(paths) });

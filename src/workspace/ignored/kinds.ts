@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { parentOf, parentsOf } from '../paths.ts';
 
@@ -45,6 +45,8 @@ const CACHE =
   /^(__pycache__|\.(cache|vite|vite-temp|vitest|tmp|turbo|parcel-cache|nyc_output|tox|nox|hypothesis|eslintcache|coverage|DS_Store)|\.\w+_cache|.*\.(pyc|tsbuildinfo|swp))$/;
 /** The same, under names that a package may use for its own files. */
 const LEFTOVER = /^(coverage|htmlcov|test-results|playwright-report|.*\.log)$/;
+/** What a tool's report has at its top, beside the scripts of its pages. */
+const REPORT = /\.(html|info|xml)$|^(coverage-\w+|\.last-run|status)\.json$/;
 
 /** Lockfiles, and the manifests that stand in for them in a project that has none. */
 const LOCKFILE =
@@ -64,7 +66,7 @@ export function kindOf(root: string, path: string): IgnoredKind {
   const steps = [...parentsOf(path), path];
   if (steps.some((step) => isDependencyName(basename(step)))) return 'dependencies';
   if (existsSync(join(root, path, 'pyvenv.cfg'))) return 'dependencies';
-  if (LEFTOVER.test(name)) return 'cache';
+  if (LEFTOVER.test(name) && !holdsSource(join(root, path))) return 'cache';
   // `src/build/` is as likely to be source that an ignore rule catches by accident.
   const isAtProjectTop = (step: string): boolean =>
     parentOf(step) === '' || MANIFESTS.some((manifest) => existsSync(join(root, parentOf(step), manifest)));
@@ -72,6 +74,12 @@ export function kindOf(root: string, path: string): IgnoredKind {
     steps.some((step) => pattern.test(basename(step)) && isAtProjectTop(step));
   if (has(COMPILED)) return 'compiled';
   return has(OUTPUT) || steps.some((step) => GENERATED.test(basename(step))) ? 'output' : 'other';
+}
+
+/** A rule such as `coverage` also catches `lib/coverage/`, which may be a module. */
+function holdsSource(folder: string): boolean {
+  const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
+  return names.some(isCodeName) && !names.some((name) => REPORT.test(name));
 }
 
 export function isDependencyName(name: string): boolean {

@@ -2,6 +2,7 @@ import { Queue } from '../../base/queue.ts';
 import type { ChangedFile, Snapshot } from '../../engine/vocabulary.ts';
 import { WorkspaceError } from '../error.ts';
 import { Git } from '../git/git.ts';
+import { intendToAdd } from '../git/index-entries.ts';
 import { listUncommitted, type Uncommitted } from '../git/uncommitted.ts';
 import { readReflog } from '../git/upstream.ts';
 import { findSecretCopies, fingerprintSecrets } from '../ignored/secret-copies.ts';
@@ -46,7 +47,7 @@ export type Look = WorkingFiles & {
   withheld: string[];
 };
 
-/** The working files of one folder, as snapshots. Its index, stash, HEAD and branches are never written. */
+/** The working files of one folder, as snapshots. Its stash, HEAD and branches are never written. */
 export class Checkout {
   readonly root: string;
   readonly #options: CheckoutOptions;
@@ -208,6 +209,24 @@ export class Checkout {
       });
       return { ...replaced, paths: [...new Set([...plan.inTheWay, ...plan.remove])].sort() };
     });
+  }
+
+  /**
+   * Has git see those of a tree's files at these paths that are on disk and ignored, so that snapshots and commits hold them.
+   * Work that comes from another folder may meet an ignore rule that it did not meet there. This writes the index.
+   */
+  async trackIfIgnored(tree: string, paths: string[]): Promise<void> {
+    const [wanted, isLeftOut] = [await this.files(tree), await this.isLeftOut()];
+    const unseen = async (): Promise<string[]> => {
+      const seen = await this.files(await this.currentTree());
+      return paths.filter((path) => wanted.has(path) && !seen.has(path) && !isLeftOut(path));
+    };
+    const hidden = await unseen();
+    if (hidden.length === 0) return;
+    await intendToAdd(new Git(this.root), hidden);
+    const [lost] = await unseen();
+    if (lost !== undefined)
+      throw new WorkspaceError(`Git does not see ${lost} in ${this.root}. Change the rule that ignores it.`);
   }
 
   async changes(fromTree: string, toTree: string): Promise<ChangedFile[]> {

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parentsOf } from '../paths.ts';
-import { changedPaths } from './changes.ts';
+import { changedPaths, listChanges } from './changes.ts';
 import { type Store, withScratchFolder } from './store.ts';
 import { editTree, LINK_MODE, listTree, type TreeEdits, type TreeFile } from './trees.ts';
 
@@ -9,7 +9,10 @@ type Sides<Side> = { base: Side; ours: Side; theirs: Side };
 /** Null where the file does not exist. */
 export type Version = TreeFile | null;
 
-/** Adds to `ours` what changed from `base` to `theirs`. A path in conflict stays as in `ours`, unless `marks` names the sides. */
+/**
+ * Adds to `ours` what changed from `base` to `theirs`. A path in conflict stays as in `ours`. With `marks`, which names
+ * the sides, the result is for an author to go on with: an edit follows its file's rename, and a conflict gets markers.
+ */
 export async function mergeTrees(
   store: Store,
   trees: Sides<string>,
@@ -23,23 +26,49 @@ export async function mergeTrees(
     listTree(git, trees.ours),
     listTree(git, trees.theirs),
   ]);
+  const versionsAt = (path: string): Sides<Version> => ({
+    base: base.files.get(path) ?? null,
+    ours: ours.files.get(path) ?? null,
+    theirs: theirs.files.get(path) ?? null,
+  });
+  const versions = new Map(paths.map((path) => [path, versionsAt(path)]));
+  if (marks) await followRenames(store, trees, versions, versionsAt);
+
   const isOursAlone = (path: string): boolean => ours.files.has(path) && !base.files.has(path);
   const edits: TreeEdits = new Map();
   const conflicts: string[] = [];
-  for (const path of paths) {
-    const [inBase = null, inOurs = null, inTheirs = null] = [base, ours, theirs].map(({ files }) =>
-      files.get(path),
-    );
-    const merged = await mergeFile(store, { base: inBase, ours: inOurs, theirs: inTheirs });
+  for (const [path, sides] of versions) {
+    const merged = await mergeFile(store, sides);
     const isBlocked =
       (ours.folders.has(path) && !base.folders.has(path)) || parentsOf(path).some(isOursAlone);
     if (merged === 'conflict' || (merged && isBlocked)) conflicts.push(path);
-    else if (!isSame(merged, inOurs)) edits.set(path, merged);
-    if (merged === 'conflict' && marks && !isBlocked) {
-      edits.set(path, await withMarkers(store, { base: inBase, ours: inOurs, theirs: inTheirs }, marks));
+    else if (!isSame(merged, versionsAt(path).ours)) edits.set(path, merged);
+    if (merged === 'conflict' && marks && !isBlocked) edits.set(path, await withMarkers(store, sides, marks));
+  }
+  return { tree: await editTree(store, trees.ours, edits), paths: [...versions.keys()], conflicts };
+}
+
+/** Where one side has renamed a file that the other has edited, all three versions are put under the new name. */
+async function followRenames(
+  { git }: Store,
+  trees: Sides<string>,
+  versions: Map<string, Sides<Version>>,
+  versionsAt: (path: string) => Sides<Version>,
+): Promise<void> {
+  for (const [mover, editor] of [
+    ['ours', 'theirs'],
+    ['theirs', 'ours'],
+  ] as const) {
+    const isTorn = (sides: Sides<Version> | undefined): sides is Sides<Version> =>
+      Boolean(sides?.base && !sides[mover] && sides[editor] && !isSame(sides.base, sides[editor]));
+    if (![...versions.values()].some(isTorn)) continue;
+    for (const { path, renamedFrom = '' } of await listChanges(git, trees.base, trees[mover])) {
+      const [old, moved] = [versions.get(renamedFrom), versionsAt(path)];
+      if (!isTorn(old) || moved[editor]) continue;
+      versions.set(path, { ...moved, base: old.base, [editor]: { ...old[editor], path } });
+      versions.set(renamedFrom, { base: old.ours, ours: old.ours, theirs: null });
     }
   }
-  return { tree: await editTree(store, trees.ours, edits), paths, conflicts };
 }
 
 export async function mergeFile(store: Store, sides: Sides<Version>): Promise<Version | 'conflict'> {
@@ -55,17 +84,17 @@ export async function mergeFile(store: Store, sides: Sides<Version>): Promise<Ve
   return { path: ours.path, mode: base.mode === ours.mode ? theirs.mode : ours.mode, object };
 }
 
-/** Where one side has deleted the file, it is the other's. Where either is no text, it is ours. */
+/** A side that has deleted the file counts as empty. A file that is no text stays as ours, if there is one. */
 async function withMarkers(
   store: Store,
   sides: Sides<Version>,
   marks: Omit<Sides<string>, 'base'>,
 ): Promise<Version> {
-  const { ours, theirs } = sides;
-  if (!ours || !theirs || ours.mode === LINK_MODE || theirs.mode === LINK_MODE) return ours ?? theirs;
+  const kept = (sides.ours ?? sides.theirs) as TreeFile;
+  if (sides.ours?.mode === LINK_MODE || sides.theirs?.mode === LINK_MODE) return kept;
   const { output } = await mergeText(store, sides, ['-L', marks.ours, '-L', 'before', '-L', marks.theirs]);
-  if (output.length === 0) return ours;
-  return { ...ours, object: await store.git.text(['hash-object', '-w', '--stdin'], { input: output }) };
+  if (output.length === 0) return kept;
+  return { ...kept, object: await store.git.text(['hash-object', '-w', '--stdin'], { input: output }) };
 }
 
 function mergeText(

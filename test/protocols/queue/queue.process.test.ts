@@ -1,4 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { unanimous } from 'enbanc';
 import { expect, test } from 'vitest';
 import { approve, TRIBUNAL } from '../../support/kit.ts';
 import { ASSESSMENT, DESIGN, RULING } from '../trident/replies.ts';
@@ -242,7 +243,7 @@ test('at a break, the operator can pass a task over its judges, and the run is t
   const run = await startQueue('- [ ] T1 First\n', { agents: { judge: () => refuse('No.') } });
   await run.command({ name: 'break', mode: 'gate' });
   expect((await run.play()).questions).toMatchObject([
-    { kind: 'gate', choices: ['continue', 'accept', 'send-back', 'stop'] },
+    { kind: 'gate', choices: ['continue', 'accept', 'send-back', 'give-up', 'stop'] },
   ]);
   await expect(run.command({ name: 'override', passed: true, reason: 'x' })).rejects.toThrow('enbanc answer');
   expect((await run.answer('accept', 'It is fine.')).outcome).toBe('overridden');
@@ -273,6 +274,99 @@ test('a login that fails is asked about once, and no other task begins meanwhile
   const run = await startQueue(TWO, { agents: { work: (turn) => turn.fail('login') } });
   expect((await run.play()).questions).toHaveLength(1);
   expect(run.states()).toEqual({ T1: 'waiting', T2: 'pending' });
+});
+
+/** Two tasks that begin together, of which T2 merges last. `edits` are their first turns, and `mend` any later one. */
+async function startRace(files, edits, mend = () => {}) {
+  const together = meeting(2);
+  const work = async (turn) => {
+    if (turn.env.ENBANC_ITERATION !== '1') mend(turn);
+    else {
+      turn.sh(edits[taskOf(turn)]);
+      await together();
+      if (taskOf(turn) === 'T2') await until(() => run.states().T1).toBe('passed');
+    }
+    return 'Done.';
+  };
+  const run = await startQueue(TWO, { files, agents: { work }, parallel: 2 });
+  return run;
+}
+
+test('a file that was judged is committed, though another task has since had git ignore it', async () => {
+  const run = await startRace(
+    {},
+    { T1: 'echo data/ > .gitignore', T2: 'mkdir data; echo seed > "data/[a].json"' },
+  );
+  expect((await run.play()).outcome).toBe('accepted');
+  expect(run.filesOf('T2')).toEqual(['data/[a].json', 'tasks.md']);
+});
+
+const LINES = 'one\ntwo\nthree\nfour\nfive\n';
+const [RENAME, EDIT] = ['mv old.txt new.txt', 'sed -i s/five/5/ old.txt'];
+
+test.each([
+  ['first', { T1: RENAME, T2: EDIT }],
+  ['last', { T1: EDIT, T2: RENAME }],
+])('an edit follows the file that another task renames, if the rename merges %s', async (_, edits) => {
+  const run = await startRace({ 'old.txt': LINES }, edits);
+  expect((await run.play()).tasks).toMatchObject([{ state: 'passed' }, { state: 'passed', iterations: 1 }]);
+  expect(run.sh(`git ls-tree --name-only ${run.status().branch}`)).toBe('new.txt\ntasks.md');
+  expect(run.onBranch('new.txt')).toBe('one\ntwo\nthree\nfour\n5');
+});
+
+test('an author that does nothing about a file that another task has deleted does not bring it back', async () => {
+  const run = await startRace({ 'old.txt': LINES }, { T1: 'rm old.txt', T2: EDIT });
+  await run.play();
+  expect(run.briefs('actor', 'T2')[2]).toContain('conflict markers are left in old.txt');
+  expect(run.sh(`git ls-tree --name-only ${run.status().branch}`)).toBe('tasks.md');
+});
+
+test('source in a folder that is named like a report does not pass unseen', async () => {
+  const work = (turn) => {
+    turn.write('lib/coverage/index.js', 'exports.x = 1;\n');
+    return ownFile(turn);
+  };
+  const run = await startQueue('- [ ] T1 First\n', {
+    files: { '.gitignore': 'coverage\n', 'lib/index.js': '' },
+    agents: { work },
+    checks: ['test ! -e T1.txt || test -e lib/coverage/index.js'],
+  });
+  expect((await run.play()).questions).toMatchObject([{ kind: 'undelivered', task: 'T1' }]);
+});
+
+test.each([
+  ['blocked', { work: (turn) => (taskOf(turn) === 'T1' ? 'BLOCKED: no idea' : ownFile(turn)) }],
+  ['empty-change', { work: (turn) => (taskOf(turn) === 'T1' ? 'Done.' : ownFile(turn)) }],
+  ['failure', { judge: (turn) => (taskOf(turn) === 'T1' ? 'Lovely.' : TRIBUNAL.judge()) }],
+])(
+  'the operator can give a task up at a question of the kind %s, and the queue ends',
+  async (kind, agents) => {
+    const run = await startQueue(`${TWO}- [ ] T3 Third (depends on T1)\n`, { agents });
+    const [question] = (await run.play()).questions;
+    expect(question.kind).toBe(kind);
+    const turns = run.turns.length;
+    await run.command({ name: 'answer', question: question.id, choice: 'give-up' });
+    expect(await run.play()).toMatchObject({ outcome: 'rejected', questions: [] });
+    expect(run.states()).toEqual({ T1: 'failed', T2: 'passed', T3: 'skipped' });
+    expect(run.status().tasks[0].why).toContain('you gave it up');
+    expect(run.turns).toHaveLength(turns);
+  },
+);
+
+test('a queue that was stopped has no running task, and forgets its unfinished work once it goes on', async () => {
+  const meta = async (turn) => {
+    if (turn.call === 1 && !run.events().some(({ type }) => type === 'operator.stopped'))
+      await run.command({ name: 'stop' });
+    return TRIBUNAL.meta();
+  };
+  const run = await startQueue('- [ ] T1 First\n', { agents: { meta } });
+  expect((await run.play()).warnings.join()).toContain('Unfinished work');
+  expect(run.states()).toEqual({ T1: 'pending' });
+  await run.command({ name: 'resume', caps: {}, agents: {} });
+  expect(await run.play()).toMatchObject({
+    outcome: 'accepted',
+    warnings: expect.not.arrayContaining([expect.stringContaining('Unfinished')]),
+  });
 });
 
 const own = (play) => ({
@@ -311,6 +405,24 @@ test.each([
   expect(run.briefs('coder', 'T1')).toHaveLength(1);
 });
 
+test('a task’s number is not taken for that of a seat', async () => {
+  const protocol = {
+    ...own(async (task) => {
+      await task.turn('coder', task.task);
+      const candidate = await task.candidate();
+      return task.gate(candidate, unanimous(await task.review('critic', candidate, 'Judge it.')));
+    }),
+    roles: { coder: { can: 'write' }, critic: { can: 'read', judges: true, count: 2 } },
+  };
+  const run = await startQueue('- [ ] First\n- [ ] Second\n', {
+    calls: [protocol],
+    fromVerb: { protocol: 'own' },
+    agents: { critic: approve },
+  });
+  expect((await run.play()).outcome).toBe('accepted');
+  expect(run.briefs('critic', '2')).toHaveLength(2);
+});
+
 test('a protocol cannot have work merged that did not pass', async () => {
   const protocol = own(async (task) => {
     await task.turn('coder', task.task);
@@ -347,7 +459,7 @@ test('each task gets a design and a loop of its own from Trident, whose records 
   ).toHaveLength(2);
 });
 
-test.each(['trio', 'triad', 'triforge', 'review', 'queue'])(
+test.each(['trio', 'triad', 'triforge', 'review', 'queue', 'best-of'])(
   '%s is refused as the protocol of a task',
   async (protocol) => {
     await expect(startQueue(TWO, { fromVerb: { protocol } })).rejects.toThrow(

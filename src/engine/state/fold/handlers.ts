@@ -1,5 +1,5 @@
 import type { Event, EventOf } from '../../journal/events.ts';
-import type { Question } from '../../questions.ts';
+import type { OpenQuestion } from '../../questions.ts';
 import type { Seat } from '../../vocabulary.ts';
 import type { RunState } from '../state.ts';
 
@@ -7,7 +7,7 @@ import type { RunState } from '../state.ts';
 export type Handlers = { [Type in Event['type']]: (state: RunState, event: EventOf<Type>) => void };
 
 /** Closes questions that events have overtaken. A step that still needs its answer asks again. */
-export function withdraw(state: RunState, isMoot: (question: Question) => boolean): void {
+export function withdraw(state: RunState, isMoot: (question: OpenQuestion) => boolean): void {
   state.questions = state.questions.filter((question) => !isMoot(question));
 }
 

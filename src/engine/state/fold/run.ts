@@ -8,7 +8,7 @@ import {
   iterationRecord,
   runningTurns,
 } from '../queries.ts';
-import type { RunState } from '../state.ts';
+import type { RunState, TaskRecord } from '../state.ts';
 import { taskAt } from '../tasks.ts';
 import { type Handlers, letLapse, withdraw } from './handlers.ts';
 import { renameSteps } from './rename-steps.ts';
@@ -32,6 +32,8 @@ export const runHandlers = {
 
   'run.reopened'(state) {
     state.outcome = null;
+    state.warnings = state.warnings.filter((text) => !state.warningsOfStop.includes(text));
+    state.warningsOfStop = [];
     letLapse(state);
   },
 
@@ -85,8 +87,9 @@ export const runHandlers = {
     state.workedMs = Math.max(0, state.workedMs - sleptMs);
   },
 
-  'warning.raised'(state, { text }) {
+  'warning.raised'(state, { text, isOfStop }) {
     if (!state.warnings.includes(text)) state.warnings.push(text);
+    if (isOfStop) state.warningsOfStop.push(text);
   },
 
   'step.finished'(state, { key, result }) {
@@ -161,6 +164,7 @@ export const runHandlers = {
     if (state.questions.some(isOwnEscalation)) state.controls.nextGate = 'escalate';
     state.outcome = null;
     state.checking = false;
+    state.examining.clear();
     state.gate = null;
     state.questions = [];
     state.controls.held.clear();
@@ -172,6 +176,7 @@ export const runHandlers = {
     state.hasWaited = true;
     state.questionsAsked++;
     const task = taskAt(state, key);
+    if (task && kind === 'task-error') dropChecks(state, task);
     state.questions.push({ id, key, kind, byProtocol, text, detail, role, choices, task: task?.id ?? null });
     if (kind === 'gate' || kind === 'pick') state.controls.nextGate = null;
     // An agent is still at work while its command waits. And any task that took the place would meet the same login.
@@ -185,6 +190,12 @@ export const runHandlers = {
     state.questions = state.questions.filter((open) => open !== question);
     // Stopping answers nothing: a step that still needs the answer asks again on resume.
     if (choice === CHOICES.stop.id) return;
+    const task = taskAt(state, question.key);
+    if (task && choice === CHOICES.giveUp.id) {
+      Object.assign(task, { givenUpAt: question.text.replace(`Task ${task.id}: `, ''), hasSlot: false });
+      withdraw(state, (open) => open.task === task.id && open.kind !== 'command');
+      return;
+    }
     const failedTurn = state.setbacks.get(question.key)?.at(-1);
     if (!failedTurn) {
       state.steps.set(question.key, { result: { choice, text } });
@@ -205,6 +216,7 @@ export const runHandlers = {
 /** What a dead host or a fault left unfinished is nobody's failure, and simply runs again. */
 function dropWorkInProgress(state: RunState): void {
   state.checking = false;
+  state.examining.clear();
   for (const task of state.tasks.values()) if (task.doing !== 'committing') task.doing = null;
   // Whoever wanted to run the command is gone.
   withdraw(state, ({ kind }) => kind === 'command');
@@ -212,6 +224,12 @@ function dropWorkInProgress(state: RunState): void {
     turn.state = 'failed';
     turn.failure = { kind: 'interrupted', message: 'The run was cut off.', lastLines: [] };
   }
+}
+
+/** An error has ended whatever Enbanc was checking for the task. */
+function dropChecks(state: RunState, task: TaskRecord): void {
+  task.doing = null;
+  for (const key of state.examining) if (taskAt(state, key) === task) state.examining.delete(key);
 }
 
 /** The worktrees that these steps have opened, and that are still open. */

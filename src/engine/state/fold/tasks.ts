@@ -9,8 +9,8 @@ export const taskHandlers = {
     task.hasSlot = true;
   },
 
-  'task.checking'(state, event) {
-    taskOf(state, event).doing = event.isMerge ? 'merging' : 'checking';
+  'task.merging'(state, event) {
+    taskOf(state, event).doing = 'merging';
   },
 
   'task.merged'(state, event) {

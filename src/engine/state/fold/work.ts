@@ -58,7 +58,13 @@ export const workHandlers = {
     state.checking = false;
   },
 
+  'submission.started'(state, { key }) {
+    state.examining.add(key);
+    Object.assign(taskAt(state, key) ?? {}, { doing: 'checking' });
+  },
+
   'submission.examined'(state, { submission }) {
+    state.examining.delete(submission.key);
     state.submissions.set(submission.key, submission);
     state.subjects.set(submission.key, subjectOf(submission));
     state.steps.set(submission.key, { result: submission });
@@ -80,7 +86,18 @@ export const workHandlers = {
   },
 
   'submission.picked'(state, { key, iteration, among, chosen, why, before }) {
-    state.pick = { key, iteration, among, proposed: chosen, why, chosen, before, wasChanged: false };
+    const editsBefore = state.operatorEdits.length;
+    state.pick = {
+      key,
+      iteration,
+      among,
+      proposed: chosen,
+      why,
+      chosen,
+      before,
+      editsBefore,
+      wasChanged: false,
+    };
     state.steps.set(key, { result: null });
   },
 

@@ -101,6 +101,8 @@ function forAuthor(state: RunState, { seat, worktree }: Briefing): string {
   return fill(authorPrompt, {
     waivers: waiverViews(state),
     isAmended: !isAside && state.steps.has(amendedRunKey(1)),
+    hasMoved:
+      !isAside && state.pick !== null && !state.turns.some(({ role, ended }) => role === seat.role && ended),
     refusal: state.commitRefusals.slice(-1).map((check) => ({ ...check, output: fenced(check.output) })),
     unverified: raised.flatMap(({ finding }) =>
       finding.unverified ? { finding: citeFinding(finding), why: finding.unverified } : [],
