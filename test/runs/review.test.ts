@@ -223,7 +223,7 @@ test('a large change is read whole, in parts, and what nobody was shown is liste
   project.write({
     'big.js': all['big.js'].join('\n'),
     'small.js': all['small.js'].join('\n'),
-    'yarn.lock': 'x\n',
+    'yarn.lock': 'x\n'.repeat(5000),
   });
 
   expect((await project.review()).exitCode).toBe(0);

@@ -12,10 +12,9 @@ import { copyEnvironment, withoutGitLocation } from '../../workspace/copies/envi
 import type { Wishes } from '../../workspace/copies/originals.ts';
 import { withImportsRedirected } from '../../workspace/copies/python-imports.ts';
 import { RunSandbox } from '../sandbox/run-sandbox.ts';
+import { CREDENTIAL, maskCredentials } from './credentials.ts';
 
 const GITHUB_TOKEN = /^(GH|GITHUB)_\w*TOKEN$/;
-const CREDENTIAL =
-  /TOKEN|SECRET|PASSW|CREDENTIAL|(^|_)(API|ACCESS|PRIVATE)?_?KEY(_|$)|WEBHOOK|(^|_)DSN$|DATABASE_URL/i;
 
 export interface Line {
   command: string;
@@ -69,7 +68,8 @@ export class RunShell {
     const timeoutMs = this.#plan.timeouts.checkMs;
     const sandbox = new RunSandbox(this.#records, this.#plan).forLine(root, writable, secrets);
     const request = { command, cwd, env, sandbox, signal, timeoutMs, folder: logFolder };
-    return count ? runCounted(request, line) : { command, ...(await runShell(request)) };
+    const result = count ? await runCounted(request, line) : { command, ...(await runShell(request)) };
+    return { ...result, output: maskCredentials(result.output, env, [...new Set([root, cwd])]) };
   }
 
   /** The user's environment; in a copy or a worktree, without what leads back to the checkout. */

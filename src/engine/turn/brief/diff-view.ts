@@ -54,7 +54,7 @@ export function diffView(diff: string): string | null {
 
 /**
  * Divides a patch into parts that a brief shows whole, with neighbours together. A file that is too long for one is cut
- * between lines. `unread` are the files that no part has: binaries, and those that tools write.
+ * between lines. `unread` are the files that no part has: binaries, and large changes to files that tools write.
  */
 export function splitDiff(diff: string): { parts: { files: string[]; diff: string }[]; unread: string[] } {
   const parts: { files: string[]; diff: string }[] = [];
@@ -94,6 +94,22 @@ function filesIn(diff: string): FilePatch[] {
     const path = pathIn(header);
     files.push({ path, kind: kindOf(path, header), text });
     start = end;
+  }
+  return withHandEdits(files);
+}
+
+/**
+ * A file's name does not show that a tool wrote the change to it. So the small changes are read, as many as fit in a
+ * little room, and so is a generated file where nothing has changed that it could have been generated from.
+ */
+function withHandEdits(files: FilePatch[]): FilePatch[] {
+  const byTools = files.filter(({ kind }) => kind === 'lockfile' || kind === 'generated');
+  let room = RESERVED;
+  for (const file of byTools.toSorted((one, other) => one.text.length - other.text.length)) {
+    room -= file.text.length;
+    const hasNoCause =
+      file.kind === 'generated' && !file.path.includes('node_modules/') && byTools.length === files.length;
+    if (room >= 0 || hasNoCause) file.kind = 'other';
   }
   return files;
 }
