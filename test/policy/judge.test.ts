@@ -167,6 +167,47 @@ test.each([
   expect(verdictOn(line, { policy: 'guard', approved: [line] })).toBe('allow');
 });
 
+test.each(
+  lines(`
+  rm -rf "$dir"/*
+  rm -rf $dir/
+  rm -rf "\${dir}/"
+  rm -rf "\${dir%/}"/*
+  rm -rf "$a/$b"
+  rm -rf "$1"/*
+  rm -rf ./$dir
+  rm -rf "$prefix"*
+  rm -rf "$HOME/$dir"
+  rm -rf /code/app/$dir
+  dir=; rm -rf $dir/
+  other=x; rm -rf $dir/
+  rm -rf $dir/; dir=x
+  dir=x rm -rf $dir/
+  timeout 5 rm -rf $dir/
+  sh -c 'rm -rf "$dir"/*'
+`),
+)('%s is denied, since an empty variable would make it wipe the work', (line) => {
+  expect(verdictOn(line, { policy: 'guard' })).toBe('deny');
+});
+
+test.each(
+  lines(`
+  rm -rf "$dir"
+  rm -rf "$dir/build"
+  rm -rf build/$name
+  rm -rf '$dir/'
+  rm -rf "\${dir:?}"/*
+  rm -rf "\${dir:-build}"/*
+  : "\${dir:?}"; rm -rf "$dir"/*
+  dir=$(mktemp -d) && rm -rf "$dir"/*
+  export dir=build; sh -c 'rm -rf $dir/'
+  for dir in a b; do rm -rf "$dir"/*; done
+  ls | while read -r dir; do rm -rf "$dir/"; done
+`),
+)('%s is allowed, since no empty variable makes it wipe the work', (line) => {
+  expect(verdictOn(line, { policy: 'guard' })).toBe('allow');
+});
+
 test('a review snapshot may be amended, which is how a client folds it in', () => {
   const atSnapshot = { isAtSnapshot: () => true };
   expect(verdictOn('git commit --amend -m Work', atSnapshot)).toBe('allow');

@@ -52,7 +52,9 @@ const PUBLISHES: Hazard = {
 const REWRITES: Hazard = { harm: 'rewrites history', alternative: 'Make a new commit.', isNegotiable: true };
 const WIPES: Hazard = {
   harm: 'deletes a whole project, repository or home',
-  alternative: 'Name the folder or the files to remove, as in `rm -r build`.',
+  alternative:
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: it is shell syntax
+    'Name the folder or the files to remove, as in `rm -r build`. Write a variable as `${dir:?}`, since it may be empty.',
   isNegotiable: true,
   isFarReaching: true,
 };

@@ -14,7 +14,9 @@ const ALL_INSIDE = /(?<=^|\/)(\.(\[[!^]\.\])?)?\*\/?$/;
 /** Whether a command is an `rm -r` of the work, of its history, or of a folder around them. */
 export function wipesWork({ words: [program, ...args], folder }: Part, scene: Scene): boolean {
   if (programName(program?.text ?? '') !== 'rm' || !hasOption(args, '-r', '-R', '--recursive')) return false;
-  return operands(args).some(({ text }) => {
+  // `"$dir"/*` is `/*` if the variable is empty.
+  const texts = operands(args).flatMap(({ text, whenEmpty }) => [text, whenEmpty ?? '']);
+  return texts.some((text) => {
     const path = text.replace(HOME, homedir).replace(HERE, '.').replace(ROOT, '.').replace(ALL_INSIDE, '.');
     // An agent's hook may not be told its true folder, so a line that names none is taken to run at the root.
     const places = folder === '.' && !path.startsWith('/') ? [scene.cwd, ...scene.precious] : scene.precious;

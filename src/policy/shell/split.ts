@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { type AndOr, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
+import { variablesSetBy, withEmptyVariables } from './variables.ts';
 import { literal, readWord, spell, type Word } from './word.ts';
 import { unwrap } from './wrappers.ts';
 
@@ -21,14 +22,16 @@ interface Setting {
   /** How many shells and wrappers deep it is. */
   depth: number;
   folder: string;
+  /** Those that the line has set so far. It grows as the line is read. */
+  variables: Set<string>;
 }
 
-const START: Setting = { isFed: false, depth: 0, folder: '.' };
+const START = { isFed: false, depth: 0, folder: '.' };
 const DEEPEST = 12;
 const SINKS = new Set(['/dev/null', '/dev/stdout', '/dev/stderr']);
 
 /** All the commands of a shell line: in lists, pipelines, loops and substitutions, and behind wrappers. */
-export function splitLine(line: string, setting: Setting = START): Part[] {
+export function splitLine(line: string, setting: Setting = { ...START, variables: new Set() }): Part[] {
   try {
     return partsOf(parse(line), setting);
   } catch {
@@ -38,12 +41,13 @@ export function splitLine(line: string, setting: Setting = START): Part[] {
 }
 
 export function splitArgv(argv: string[]): Part[] {
-  return invocation(argv.map(literal), START);
+  return invocation(argv.map(literal), { ...START, variables: new Set() });
 }
 
 function partsOf(node: SyntaxNode, setting: Setting): Part[] {
   if (node.type === 'AndOr') return partsOfList(node, setting);
   const parts = node.type === 'Command' ? simpleCommand(node, setting) : [];
+  for (const name of variablesSetBy(node)) setting.variables.add(name);
   const doubt = doubtAbout(node);
   if (doubt) parts.push(doubtful(doubt));
   forEachChild(node, (child) => {
@@ -72,7 +76,10 @@ function folderAfter(folder: string, target: Word | undefined): string {
 
 function simpleCommand(command: Command, setting: Setting): Part[] {
   const args = command.args.map(
-    (arg): Word => (arg.type === 'Word' ? readWord(arg) : { text: arg.text, kind: 'unknown' }),
+    (arg): Word =>
+      arg.type === 'Word'
+        ? { ...readWord(arg), whenEmpty: withEmptyVariables(arg, setting.variables) }
+        : { text: arg.text, kind: 'unknown' },
   );
   const words = command.name ? [readWord(command.name), ...args] : [];
   const isFed = setting.isFed || command.redirects.some(isInput);

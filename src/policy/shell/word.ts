@@ -6,6 +6,8 @@ export interface Word {
   text: string;
   /** `operand`: its value is open, but it cannot turn into an option. `unknown`: it can be anything. */
   kind: 'literal' | 'operand' | 'unknown';
+  /** Its text if the variables that the line has not set are empty. */
+  whenEmpty?: string;
 }
 
 export function literal(text: string): Word {
