@@ -1,4 +1,4 @@
-import { lstatSync, type Stats, unlinkSync } from 'node:fs';
+import { closeSync, constants, lstatSync, openSync, readSync, type Stats, unlinkSync } from 'node:fs';
 import { chmod, mkdir, readdir, rm, rmdir, unlink } from 'node:fs/promises';
 import { hasCode } from './error.ts';
 import { decodePath, onDisk } from './git/path-bytes.ts';
@@ -52,6 +52,21 @@ export function statsAt(root: string, path: string): Stats | null {
   } catch (error) {
     if (hasCode(error, 'ENOTDIR')) return null;
     throw error;
+  }
+}
+
+/** The first bytes of a file, one character for each. Null when it cannot be read. */
+export function startOf(root: string, path: string, bytes: number): string | null {
+  let file: number | undefined;
+  try {
+    // A link may lead to a pipe, which would never open.
+    file = openSync(onDisk(root, path), constants.O_RDONLY | constants.O_NONBLOCK);
+    const buffer = Buffer.allocUnsafe(bytes);
+    return buffer.toString('latin1', 0, readSync(file, buffer));
+  } catch {
+    return null;
+  } finally {
+    if (file !== undefined) closeSync(file);
   }
 }
 

@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { onDisk } from '../git/path-bytes.ts';
+import { saysGenerated } from './built.ts';
 import { findInstalled, type Manifests } from './installs.ts';
 import { isBinaryName } from './kinds.ts';
 import type { FileTimes, Ignored } from './survey.ts';
@@ -19,9 +18,6 @@ export type EditSearch = {
   manifests(): Promise<Manifests>;
 };
 
-const GENERATED_NOTICE =
-  /@generated|do not edit|(auto-?|code |automatically )generated|^\W*(this \w+ (is|was|has been) )?generated\b/im;
-const NOTICE_BYTES = 600;
 const LARGEST_READ_BYTES = 2 ** 20;
 
 /** The ignored files that were added or edited, less caches, installs of declared dependencies and generated files. */
@@ -42,7 +38,8 @@ export async function findIgnoredEdits(
       continue;
     }
     const isGenerated = (path: string): boolean =>
-      isBinaryName(path) || ((entry.files.get(path)?.size ?? 0) <= LARGEST_READ_BYTES && saysSo(root, path));
+      isBinaryName(path) ||
+      ((entry.files.get(path)?.size ?? 0) <= LARGEST_READ_BYTES && saysGenerated(root, path));
     const written = changed.filter((path) => !isGenerated(path));
     if (entry.kind === 'output') {
       outputs = outputs.concat(changed);
@@ -50,12 +47,4 @@ export async function findIgnoredEdits(
     } else sources = sources.concat(written);
   }
   return { sources, outputs, unmarked };
-}
-
-function saysSo(root: string, path: string): boolean {
-  try {
-    return GENERATED_NOTICE.test(readFileSync(onDisk(root, path)).toString('latin1', 0, NOTICE_BYTES));
-  } catch {
-    return false;
-  }
 }

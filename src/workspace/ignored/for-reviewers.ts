@@ -1,37 +1,39 @@
-import { readFileSync } from 'node:fs';
-import { onDisk } from '../git/path-bytes.ts';
+import { startOf } from '../folders.ts';
 import { parentsOf } from '../paths.ts';
-import { isBinaryName, isCodeName, isSecretName, isSettingsName, stemOf } from './kinds.ts';
+import { findBuilt, saysGenerated } from './built.ts';
+import { isBinaryName, isCodeName, isSecretName, isSettingsName } from './kinds.ts';
 import type { Ignored } from './survey.ts';
 
-const LARGEST_SEARCHED_BYTES = 2 ** 20;
-const SECRET_TEXT =
-  /PRIVATE KEY-----|\b(sk|gh[pousr]|xox[abp]|glpat)[-_][\w-]{16,}|\bAKIA[0-9A-Z]{16}|(secret|passw[a-z]{0,3}|api[_-]?key|token)["']?\s{0,4}[:=]\s{0,4}(["'][^\s"']{6,}["']|[\w/+-]{12,}$)/im;
+const SEARCHED_BYTES = 2 ** 20;
+const SECRET_TEXTS = [
+  /PRIVATE KEY-----|\b(sk|gh[pousr]|github_pat|xox[abp]|glpat)[-_][\w-]{16,}|\bAKIA[0-9A-Z]{16}|\bAIza[\w-]{35}/i,
+  /(secret([_-]?key)?|passw[a-z]{0,3}|api[_-]?key|token)["']?\s{0,4}[:=]\s{0,4}(["'][^\s"']{6,}["']|[\w/+-]{12,}$)/im,
+  // A password in a URL, as in `postgres://app:PASSWORD@host/db`.
+  /:\/\/[^\s/:@"']{0,200}:[^\s/@"']{1,200}@/,
+];
 
 /**
- * Says which ignored files a reviewer's copy may have: build output, and what the task names.
- * Anything else may be a secret, whatever its name, and what a reviewer reads goes to its provider.
+ * Says which ignored files a reviewer's copy may have: what a build made, and what the task names.
+ * A person who has git ignore a file of their own often does so for a secret in it, and no search finds every secret.
+ * What a reviewer reads goes to its provider.
  */
 export function reviewersMayHave(
   root: string,
   tracked: ReadonlyMap<string, unknown>,
   task: string,
 ): (entry: Ignored, file: string) => boolean {
+  const built = findBuilt(() => tracked.keys());
   let isNamed: ((path: string) => boolean) | undefined;
-  let sourceNames: Set<string> | undefined;
 
-  return ({ path, kind, files }, file) => {
+  return (entry, file) => {
     if (isBinaryName(file)) return true;
-    if (kind === 'output') return isCodeName(file) || !isSecretName(file);
-    if (isCodeName(file) && file !== path && !isSecretName(path)) {
-      sourceNames ??= new Set([...tracked.keys()].map(stemOf));
-      // `lib/config.js` is what a compiler made of `src/config.ts`.
-      if (sourceNames.has(stemOf(file))) return true;
-    }
+    if (entry.kind === 'output') return isCodeName(file) || !isSecretName(file);
+    const origin = built(entry, file);
+    if (origin === 'compiled' && file !== entry.path && !isSecretName(entry.path)) return true;
     if (isSecretName(file) || isSettingsName(file)) return false;
     isNamed ??= namedIn(task.replaceAll(`${root}/`, ''));
-    const isWanted = isCodeName(file) || isNamed(file);
-    return isWanted && !holdsSecret(root, file, files.get(file)?.size ?? 0);
+    const isWanted = origin !== null || isNamed(file) || (isCodeName(file) && saysGenerated(root, file));
+    return isWanted && !holdsSecret(root, file);
   };
 }
 
@@ -47,10 +49,7 @@ function namedIn(task: string): (path: string) => boolean {
     [path, ...parentsOf(path)].some(isMentioned) || (path.includes(' ') && task.includes(path));
 }
 
-function holdsSecret(root: string, file: string, size: number): boolean {
-  try {
-    return size <= LARGEST_SEARCHED_BYTES && SECRET_TEXT.test(readFileSync(onDisk(root, file), 'latin1'));
-  } catch {
-    return true;
-  }
+function holdsSecret(root: string, file: string): boolean {
+  const text = startOf(root, file, SEARCHED_BYTES);
+  return text === null || SECRET_TEXTS.some((pattern) => pattern.test(text));
 }
