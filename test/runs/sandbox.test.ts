@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findProgram } from '../../runners/agents/find-program.ts';
@@ -82,6 +82,19 @@ describe.skipIf(sandboxFault())('in the sandbox', () => {
     );
     expect(project.git('log', '--all', '--format=%s')).toContain('Own commit');
     expect(project.git('status', '--porcelain')).toBe('');
+  });
+
+  test('no check makes a hook in a folder that was missing, and the home gains no git config', async () => {
+    const project = makeProject();
+    const folders = ['.git/hooks', '.git/own-hooks', '.git/modules/library/hooks'];
+    rmSync(join(project.dir, '.git/hooks'), { recursive: true, force: true });
+    project.git('config', 'core.hooksPath', '.git/own-hooks');
+    project.git('init', '--quiet', '--bare', '--template=', '.git/modules/library');
+    const check = folders.map((folder) => `mkdir -p ${folder}; touch ${folder}/post-merge`).join('; ');
+
+    expect((await project.run('--check', `${check}; true`)).exitCode).toBe(0);
+    expect(folders.filter((folder) => existsSync(join(project.dir, folder, 'post-merge')))).toEqual([]);
+    expect(existsSync(join(project.stage, '.gitconfig'))).toBe(false);
   });
 
   test('a judge finds no other review, of this iteration or the last, and still has its history, logs and status', async () => {

@@ -10,7 +10,7 @@ test.each([
   const repository = makeRepository({ a: '' });
   repository.write(before);
   const hooks = join(repository.dir, 'moved');
-  for (let time = 0; time < 3; time++) expect(findGitFiles(repository.dir).settings).not.toContain(hooks);
+  for (let time = 0; time < 3; time++) expect(findGitFiles(repository.dir).hooks).not.toContain(hooks);
   repository.write({ [`.git/${file}`]: '[core]\nhooksPath = moved\n' });
-  expect(findGitFiles(repository.dir).settings).toContain(hooks);
+  expect(findGitFiles(repository.dir).hooks).toContain(hooks);
 });

@@ -10,7 +10,9 @@ export interface GitFiles {
   common: string;
   /** That of this checkout alone. */
   own: string;
-  /** Every hook folder and config file that git reads here, the user's global ones included. */
+  /** The hook folders, whether or not they exist. */
+  hooks: string[];
+  /** Every config file that git reads here, the user's global ones included. */
   settings: string[];
   /** What a signed commit writes to. */
   keyring: string[];
@@ -34,8 +36,8 @@ export function findGitFiles(checkout: string): GitFiles {
   return {
     common,
     own,
+    hooks: [hooks, join(common, 'hooks'), ...submoduleHooks(join(common, 'modules'))],
     settings: [
-      ...[hooks, join(common, 'hooks'), ...submoduleHooks(join(common, 'modules'))],
       ...[join(common, 'config'), join(own, 'config.worktree')],
       ...[join(homeOf(env), '.gitconfig'), join(xdgFolder(env, 'CONFIG'), 'git')],
       ...origins,

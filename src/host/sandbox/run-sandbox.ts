@@ -86,8 +86,9 @@ export class RunSandbox {
     const isCopy = liesIn(root, this.#records.copies);
     // Such as `.husky`. They are part of the work, and git itself must be able to replace them.
     const isProjectFile = (path: string): boolean => liesIn(path, root) && !liesIn(path, git.common);
-    const settings = [...git.settings, ...(configFile ? [configFile] : [])];
-    if (existsSync(git.common)) made([join(git.common, 'hooks')]);
+    const settings = [...git.hooks, ...git.settings, ...(configFile ? [configFile] : [])];
+    // A missing one elsewhere is left missing, since it would stay behind in the user's folders.
+    if (existsSync(git.common)) made(git.hooks.filter((folder) => isWithin(folder, git.common)));
     // A worktree's commits go to the shared git folder, which also holds the index and HEAD of the user's checkouts.
     const others = [
       ...(realPath(root) === realPath(this.#usersCheckout) ? [] : [git.own]),
