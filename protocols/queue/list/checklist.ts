@@ -4,7 +4,7 @@ import { type Entry, findEntries, type Group, isTicked } from './entries.ts';
 import { hasParallelMark, readOwnIds, withoutParallelMark, wordingOf } from './ids.ts';
 import type { Item } from './item.ts';
 import { joinLines, type Line, readLines, type Unclosed } from './lines.ts';
-import { readBox, readTaskHeading } from './marks.ts';
+import { readBox, readDrawnBox, readTaskHeading } from './marks.ts';
 import { Needs, type Task } from './needs.ts';
 
 export type Checklist = {
@@ -23,6 +23,7 @@ export function readChecklist(text: string, file: string): Checklist {
   const { lines, unclosed } = readLines(text);
   if (unclosed) refuseHiddenTasks(text, unclosed, file);
   const named = nameEntries(findEntries(lines));
+  refuseDrawnBoxes(lines, named, file);
   // An empty box, as editors leave at the end of a list, is no task.
   const tasks = named.filter(({ title, body }) => title.trim() !== '' || body.length > 0);
   const [first] = tasks;
@@ -120,6 +121,17 @@ function refuseHiddenTasks(text: string, { line, what }: Unclosed, file: string)
   throw new UsageError(
     `${file}:${line}: this ${what} is never closed, so it hides the tasks below it. Close it.`,
   );
+}
+
+/** A drawn box cannot be ticked, and its task must not be left out in silence. Within a task it is only text. */
+function refuseDrawnBoxes(lines: Line[], entries: Entry[], file: string): void {
+  if (entries.some(({ heading }) => heading)) return;
+  const nested = new Set(entries.flatMap(({ body }) => body.filter(({ indent }) => indent > 0)));
+  for (const line of lines) {
+    const sign = nested.has(line) ? null : readDrawnBox(line);
+    if (sign)
+      throw new UsageError(`${file}:${line.number}: ${sign} is not a Markdown box. Write [ ] in its place.`);
+  }
 }
 
 /** `[-]` and `[~]` mean "dropped" to some people and "begun" to others. */

@@ -10,9 +10,13 @@ export type Box = Span & { inside: string; title: string };
 export type TaskHeading = Span & { title: string; box: Box | null; doneMarks: Span[] };
 
 const TICK = String.raw`[✓✔✅☑]\ufe0f?`;
-const BRACKETS = String.raw`\[(\s{0,3}(?:(?:[xX~/>!?-]|${TICK})\s{0,3})?)\](?!\([^\s)]*[./#][^\s)]*\))`;
-const LIST_BOX = new RegExp(String.raw`^\s*(?:(?:[-*+•–]|\d+[.)])\s*)?${BRACKETS}(?!:)`, 'd');
-const HEADING_BOX = new RegExp(String.raw`^\s*#+\s*${BRACKETS}`, 'd');
+const INSIDE = String.raw`(\s{0,3}(?:(?:[xX~/>!?-]|${TICK})\s{0,3})?)`;
+const NO_LINK = String.raw`(?!\([^\s)]*[./#][^\s)]*\))`;
+const BULLET = String.raw`(?:[-*+•◦▪–—]|\d+[.)])\s*`;
+/** Formatters and exports that know no boxes write `- \[ ]` or `- \[ \]`. With no bullet, `\[x\]` is a formula. */
+const LIST_BOX = new RegExp(String.raw`^\s*(?:${BULLET}\\?)?\[${INSIDE}\\?\]${NO_LINK}(?!:)`, 'd');
+const HEADING_BOX = new RegExp(String.raw`^\s*#+\s*\[${INSIDE}\]${NO_LINK}`, 'd');
+const DRAWN_BOX = new RegExp(String.raw`^\s*(?:${BULLET})?([☐□⬜])`);
 const TICKED = new RegExp(`x|${TICK}`, 'i');
 
 const DONE = String.raw`\*{0,2}(?:done|completed?)\*{0,2}`;
@@ -23,9 +27,14 @@ const TRAILING_MARK = new RegExp(String.raw`\s?(?:[-–—]\s)?${DONE_MARK}$|\s[
 export function readBox(line: Line, pattern = LIST_BOX): Box | null {
   const match = pattern.exec(line.text);
   const [start, end] = match?.indices?.[1] ?? [];
-  if (start === undefined || end === undefined) return null;
-  const [inside, title] = [line.text.slice(start, end), line.text.slice(end + 1)];
+  if (!match || start === undefined || end === undefined) return null;
+  const [inside, title] = [line.text.slice(start, end), line.text.slice(match[0].length)];
   return { start: line.start + start, end: line.start + end, inside, title };
+}
+
+/** The empty box that a word processor draws at the start of a line. */
+export function readDrawnBox({ kind, text }: Line): string | null {
+  return (kind === 'prose' && DRAWN_BOX.exec(text)?.[1]) || null;
 }
 
 export function isTick(inside: string): boolean {

@@ -11,6 +11,11 @@ test('ticks a task and its steps, and keeps every other byte', () => {
   expect(set(text, text, '1')).toBe(text.replace('[] a', '[x] a').replace('[ ] c', '[x] c'));
 });
 
+test('ticks an escaped box, and leaves it escaped', () => {
+  const text = '- \\[ \\] a\n- \\[ ] b\n';
+  expect(set(text, text, '1', '2')).toBe('- \\[x\\] a\n- \\[x] b\n');
+});
+
 test('finds a task by its id or its text, and equal texts by their order', () => {
   const listed = '- [x] Test\n- [ ] T7 Build\n- [ ] Test\n- [ ] Test\n- [ ] Gone\n';
   const edited = '- [ ] New\n- [x] Test\n- [ ] Test\n- [x] Test\n- [ ] **T7** Build it all\n';

@@ -150,6 +150,21 @@ test('finds a box behind what a paste left unseen', () => {
   });
 });
 
+test('finds a box that a formatter has escaped, or that stands behind a word processor’s bullet', () => {
+  const lines = [
+    '- \\[ ] a',
+    '* \\[x\\] b',
+    '1. \\[ \\] c',
+    '— [ ] d',
+    '▪ [ ] e',
+    '  ☐ a step',
+    '',
+    '\\[x\\]',
+  ];
+  expect(column('text', ...lines)).toEqual({ 1: 'a', 3: 'c', 4: 'd', 5: 'e' });
+  expect(read(...lines).ticked).toEqual(['2']);
+});
+
 const EARLIER = ['- [ ] T001 a', '- [ ] T002 b', '- [ ] T003 c', '  - [ ] T003a step', '- [x] T004 d'];
 
 test.each([
@@ -219,6 +234,8 @@ test.each([
   ],
   [['- [ ] a', '```', '- [ ] b'], 'tasks.md:2: this code fence is never closed'],
   [['- [ ] a', '<!--', '- [ ] b'], 'tasks.md:2: this comment is never closed'],
+  [['- [ ] a', '- ☐ b'], 'tasks.md:2: ☐ is not a Markdown box.'],
+  [['- [ ] a', '☐ b'], 'tasks.md:2: ☐ is not a Markdown box.'],
   [['- [~] a'], 'tasks.md:1: the box [~] is neither open nor ticked.'],
 ])('refuses %j', (lines, message) => {
   expect(refusalOf(...lines)).toContain(message);
