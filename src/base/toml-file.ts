@@ -45,6 +45,7 @@ function parseToml(text: string, path: string): unknown {
 
 function hintFor(line: string): string {
   if (line.includes('\u00a0')) return 'Replace the no-break space there with a plain one.';
+  if (/^\s*```/.test(line)) return 'That is a Markdown code fence. Remove it, and the one that closes it.';
   if (/[=[,]\s*[“”‘’]/.test(line)) return 'Replace the curly quotes there with straight ones.';
   if (/=\s*(True|TRUE|False|FALSE)\b/.test(line)) return 'TOML writes true and false in lower case.';
   return 'Mend the TOML there.';

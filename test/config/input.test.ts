@@ -112,6 +112,7 @@ test.each([
   ['[roles.actor]\n[roles.Actor]', 'roles.actor: found "actor" twice'],
   ['[tribunal]\nblind = true\nBLIND = false', 'tribunal.blind: found "blind" twice'],
   ['tribunal.rubrics = [{id = "Default"}, {id = "default"}]', '"Default" is the same id'],
+  ['```toml\nchecks = []\n```', 'That is a Markdown code fence.'],
   ['allow_empty_change = True', 'true and false in lower case'],
   [`${'a.'.repeat(70)}a = 1`, 'nested more than 64 levels'],
 ])('%j is refused with its place and cause', async (text, message) => {
