@@ -62,9 +62,11 @@ export function describeEvent(event: Event): string[] {
     case 'checks.finished':
       return ['checks', ...event.checks.map(checkLine)];
     case 'submission.examined': {
-      const { label, files, checks } = event.submission;
+      const { key, label, files, checks } = event.submission;
+      // A bare number would not say what it counts.
+      const kind = /^\d+$/.test(label) ? `${taskIdIn(key) ? 'task' : 'candidate'} ` : '';
       return [
-        `${oneLine(label)}: ${counted(files.length, 'file')} for review`,
+        `${kind}${oneLine(label)}: ${counted(files.length, 'file')} for review`,
         ...checks.map(checkLine),
         ...doubtLines(event.submission),
       ];

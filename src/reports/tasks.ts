@@ -18,8 +18,8 @@ import { oneLine } from './plain.ts';
 const STATES: TaskState[] = ['passed', 'running', 'pending', 'skipped', 'failed', 'waiting'];
 const DOINGS = {
   checking: 'its checks run',
-  merging: 'it is merged and checked',
-  committing: 'it is committed',
+  merging: 'it is being merged and checked',
+  committing: 'it is being committed',
 };
 
 /** The tasks as they were read, one line each. */
@@ -100,7 +100,11 @@ export function lastTaskCommit({ tasks }: RunState): string | null {
   return passes.sort((one, other) => other.seq - one.seq)[0]?.commit ?? null;
 }
 
-function whatIsBefore({ tasks }: RunState, { needs = [], after = [], startedAt }: TaskRecord): string {
+function whatIsBefore(
+  { tasks, outcome }: RunState,
+  { needs = [], after = [], startedAt }: TaskRecord,
+): string {
+  if (outcome) return `the run ended before it ${startedAt === null ? 'began' : 'was done'}`;
   const open = (ids: string[]): string[] =>
     startedAt === null ? ids.filter((id) => !tasks.get(id)?.ended) : [];
   if (open(needs).length > 0) return `it depends on ${listed(open(needs))}`;

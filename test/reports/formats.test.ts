@@ -175,3 +175,8 @@ test('a red check is an error, also once the operator has overridden it', async 
     { ruleId: 'red-check', level: 'error', message: { text: expect.stringContaining('doubles') } },
   ]);
 });
+
+test('the summary has no empty line under an iteration that no judge saw', async () => {
+  const { state } = await inputOf(await playShop([{ 'price.sh': BUGGY }], { maxIterations: 1 }));
+  expect(summary(state, { folder: 'records' }, null)).toMatch(/1\. blocked: .*\n {2}\S/);
+});
