@@ -137,6 +137,11 @@ test('folding a line loses nothing, and no row is too wide', () => {
   );
 });
 
+test('a line is folded between words, also with a character outside ASCII', () => {
+  expect(rowStarts('gives short., not short', 15)).toEqual([0, 14]);
+  expect(rowStarts('gives short…, not short', 15)).toEqual([0, 14]);
+});
+
 test('the quick measure of a width agrees with the slow one on every character', () => {
   const characters = Array.from({ length: 0x3000 }, (_, point) => `a${String.fromCodePoint(point)}`);
   expect(characters.filter((text) => widthOf(text) !== stringWidth(text))).toEqual([]);

@@ -71,10 +71,17 @@ export function rowStarts(line: string, width: number): number[] {
     return starts;
   }
   let used = 0;
+  // Where the row's last word begins, and the columns before it.
+  let [word, beforeWord] = [0, 0];
   for (const { 0: character, index } of line.matchAll(/\P{M}\p{M}*/gu)) {
     const columns = character.length === 1 && character <= '~' ? 1 : cachedWidth(character);
-    if (used + columns > width && used > 0) starts.push(index);
-    used = used + columns > width ? columns : used + columns;
+    if (used + columns > width && used > 0) {
+      const movesWord = beforeWord - 1 > width / 2;
+      starts.push(movesWord ? word : index);
+      [used, beforeWord] = [movesWord ? used - beforeWord : 0, 0];
+    }
+    used += columns;
+    if (character === ' ') [word, beforeWord] = [index + 1, used];
   }
   return starts;
 }
