@@ -25,6 +25,9 @@ test('I watch three authors, compare their diffs, and pick another: at the quest
   await terminal.sees(
     /checks ✓✓✗[\s\S]*2 cast neat +◆ proposed[\s\S]*prefer 2 to 1[\s\S]*3 drops out[\s\S]*c compare/,
   );
+  // A candidate's key is its own number, whichever one is proposed.
+  terminal.press('2');
+  await terminal.sees(/1 +Take 1 instead[\s\S]*› 2 +Go on with 2[\s\S]*4 +Stop the run/);
   await project.enbanc('break', 'never');
   terminal.press('c');
   await terminal.sees(/\+by plain +│ +1 \+by neat/);
@@ -32,11 +35,20 @@ test('I watch three authors, compare their diffs, and pick another: at the quest
   await terminal.sees(/✓ accepted[\s\S]*1 cast plain +◆ your pick/);
   expect(project.read('work.txt')).toBe('by plain\n');
 
+  for (const command of ['status', 'report'])
+    expect((await project.enbanc(command)).stdout).toMatch(/operator picked candidate 1\. Before that:/);
+
+  expect((await project.enbanc('logs')).stdout).toContain('candidate 2: 1 file for review');
+
   terminal.resize({ cols: 80, rows: 24 });
+  await terminal.sees(/C commit.*d diff {2}\?/);
   terminal.press('c', 'W');
   await terminal.sees(/\+by plain[\s\S]*gone on with candidate 1 already/);
-  terminal.press(KEY.right);
-  await terminal.sees('+by neat');
+  terminal.press(KEY.enter, KEY.right);
+  await terminal.sees(/Diff · candidate 2[\s\S]*\+by neat[\s\S]*←→ candidate/);
+  expect(terminal.text()).not.toContain('finding');
+  terminal.press(KEY.escape);
+  await terminal.sees(/Candidates · 2 of 3[\s\S]*\+by neat/);
   expect(terminal.text()).not.toContain('+by plain');
   terminal.press('W', 'p');
   await terminal.sees(/iteration 3.*✓ accepted/);

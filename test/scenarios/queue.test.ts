@@ -67,10 +67,19 @@ test('I watch a queue on a small screen, speak to one task, answer another, and 
   project.cue('work-T3');
   await terminal.sees(/WAITING 1[\s\S]*T2[\s\S]*FAILED 1[\s\S]*T3 Write three +✗\.20 ✗\.20[\s\S]*PASSED 1/);
   await terminal.sees('i inbox');
+  terminal.press(KEY.end, KEY.enter);
+  await terminal.sees(/T1 .*merge ✓/);
   terminal.press('i');
   await terminal.sees(/Inbox[\s\S]*Task T2/);
+  expect(terminal.text()).not.toContain('merge ✓');
   await project.enbanc('stop');
   await terminal.sees(/✗ stopped[\s\S]*P pull request/);
+  expect((await project.enbanc('status')).stdout).toMatch(
+    /T2 +Write two\n +the run ended before it was done/,
+  );
+  // A refusal that is wider than the screen still says what to do.
+  terminal.press('P', 'p');
+  await terminal.sees(/no\s+remote[\s\S]*OWNER\/NAME\.git/);
   await terminal.close();
 
   for (const command of ['attach', 'replay']) {

@@ -10,6 +10,7 @@ import { viewNamed } from '../views/index.ts';
 import { DialogBox } from './chrome/dialog-box.tsx';
 import { Footer } from './chrome/footer.tsx';
 import { Header, RunStatus } from './chrome/header.tsx';
+import { LongRefusal } from './chrome/long-refusal.tsx';
 import { Notice } from './chrome/notice.tsx';
 import { Pipeline } from './chrome/pipeline.tsx';
 import { SetUp } from './chrome/set-up.tsx';
@@ -51,6 +52,7 @@ export function Cockpit(): ReactNode {
             <ShownTask value={null}>
               <SetUp />
             </ShownTask>
+            <LongRefusal />
             <DialogBox />
           </>
         )}

@@ -24,7 +24,12 @@ export function Header(): ReactNode {
       <Text tone="faint" rank={4}>
         <Live>{() => `  ${formatDuration(workedMs(run))}`}</Live>
       </Text>
-      {needs > 0 && <Text tone="attention" bold>{`  ${glyph.working} ${needs} needs you`}</Text>}
+      {needs > 0 && (
+        <Text
+          tone="attention"
+          bold
+        >{`  ${glyph.working} ${needs} ${needs === 1 ? 'needs' : 'need'} you`}</Text>
+      )}
     </>
   );
   return (

@@ -1,6 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
 import type { RunState } from '../../../src/engine/state/state.ts';
-import type { Submission } from '../../../src/engine/vocabulary.ts';
 import { oneLine } from '../../../src/reports/plain.ts';
 import { DIVIDER_WIDTH } from '../../components/columns.tsx';
 import { Line } from '../../components/line.tsx';
@@ -12,30 +11,14 @@ import { ViewFrame } from '../../components/view-frame.tsx';
 import { DiffRow } from '../../diff/diff-row.tsx';
 import type { DiffLine } from '../../diff/document.ts';
 import { textOf } from '../../diff/rows.ts';
+import { type Checked, checkedRivals, chosen, chosenRival } from '../../places/candidates.ts';
 import { RivalName, RivalStanding, whyPicked } from '../../scores/rivals.tsx';
-import { type Rival, rivalsOf } from '../../state/rivals.ts';
 import { useRun } from '../../state/run.ts';
-import { uiSlice } from '../../state/ui.ts';
 import { glyph } from '../../style/tone.ts';
 import { wrap } from '../../style/width.ts';
 import { alignByFile, type Side, useDiffs } from './comparison.ts';
 
 const NARROWEST_DIFF = 48;
-
-type Checked = Rival & { work: Submission };
-
-/** The label of the candidate that the keys act on. Null is the one that the run has picked. */
-export const chosen = uiSlice<{ label: string | null }>({ label: null });
-
-export function checkedRivals(run: RunState): Checked[] {
-  return rivalsOf(run).filter((rival): rival is Checked => rival.work !== undefined);
-}
-
-export function chosenRival(run: RunState): Checked | undefined {
-  const rivals = checkedRivals(run);
-  const named = rivals.find(({ label }) => label === chosen.get().label);
-  return named ?? rivals.find(({ work }) => work.key === run.pick?.chosen) ?? rivals[0];
-}
 
 /** The candidates' diffs side by side, as many as fit, under the reasons for the pick. */
 export function Candidates(): ReactNode {

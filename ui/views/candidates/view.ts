@@ -1,14 +1,21 @@
+import { runningTurns } from '../../../src/engine/state/queries.ts';
 import type { RunState } from '../../../src/engine/state/state.ts';
 import { oneLine } from '../../../src/reports/plain.ts';
 import { inReplay } from '../../actions/availability.ts';
-import { showDiff } from '../../places/show-diff.ts';
+import {
+  checkedRivals,
+  chooseNeighbour,
+  chosen,
+  chosenRival,
+  showChosenDiff,
+} from '../../places/candidates.ts';
 import { standingOf } from '../../scores/rivals.tsx';
 import { send } from '../../state/commands.ts';
 import { openMenu } from '../../state/dialog.ts';
 import { closeView, showView } from '../../state/navigation.ts';
 import { refuse } from '../../state/toast.ts';
 import type { View } from '../view.ts';
-import { Candidates, checkedRivals, chosen, chosenRival } from './candidates.tsx';
+import { Candidates } from './candidates.tsx';
 
 export const candidates: View = {
   id: 'candidates',
@@ -24,13 +31,13 @@ export const candidates: View = {
       press: askToPick,
       disabled: whyNoPick,
     },
-    next: { press: (run) => step(run, 1) },
-    previous: { press: (run) => step(run, -1) },
-    later: { press: (run) => step(run, 1) },
-    earlier: { press: (run) => step(run, -1) },
+    next: { press: (run) => chooseNeighbour(run, 1) },
+    previous: { press: (run) => chooseNeighbour(run, -1) },
+    later: { press: (run) => chooseNeighbour(run, 1) },
+    earlier: { press: (run) => chooseNeighbour(run, -1) },
     pane: { press: chooseByNumber },
-    follow: { press: showChosen },
-    diff: { press: showChosen },
+    follow: { press: showChosenDiff },
+    diff: { press: showChosenDiff },
   },
   disabled: (run) => checkedRivals(run).length === 0 && 'There are no candidates to compare.',
   isGone: (run) => checkedRivals(run).length === 0,
@@ -49,21 +56,11 @@ export const candidates: View = {
   ],
 };
 
-function step(run: RunState, by: 1 | -1): void {
-  const labels = checkedRivals(run).map(({ label }) => label);
-  chosen.set({ label: labels.at((labels.indexOf(chosenRival(run)?.label ?? '') + by) % labels.length) });
-}
-
 function chooseByNumber(run: RunState, key: string): void {
   const rivals = checkedRivals(run);
   const rival = rivals.find(({ label }) => label === key) ?? (run.pick && rivals[Number(key) - 1]);
   if (rival) chosen.set({ label: rival.label });
   else refuse(`There is no candidate ${key} to show.`);
-}
-
-function showChosen(run: RunState): void {
-  const { work } = chosenRival(run) ?? {};
-  if (work) showDiff({ iteration: work.iteration, submission: work.key, against: null }, { comesBack: true });
 }
 
 function whyNoPick(run: RunState): string | null {
@@ -95,7 +92,8 @@ function askToPick(now: RunState): void {
       if (isTaken) closeView();
     };
     const { sign, words } = standingOf(rival);
-    const replaces = question ? '' : ' Running turns end, and what it replaces is kept as a snapshot.';
+    const ending = runningTurns(run).length > 0 ? ' Running turns end.' : '';
+    const replaces = question ? '' : `${ending} A snapshot keeps what it replaces.`;
     return (
       whyNoPick(run) ?? {
         title: `Go on with candidate ${oneLine(label)}`,

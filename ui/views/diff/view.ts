@@ -1,3 +1,4 @@
+import { hasPassed } from '../../../src/engine/state/queries.ts';
 import type { RunState } from '../../../src/engine/state/state.ts';
 import type { Citation } from '../../../src/engine/vocabulary.ts';
 import { whyNoRewind, whyNoWaiver } from '../../actions/availability.ts';
@@ -11,6 +12,7 @@ import {
 import { askToWaive } from '../../actions/second-thoughts.ts';
 import type { Raised } from '../../diff/document.ts';
 import { textOf } from '../../diff/rows.ts';
+import { type Checked, checkedRivals, chooseNeighbour, showChosenDiff } from '../../places/candidates.ts';
 import { diffPlace, latestWork, showDiff, whyNoDiff } from '../../places/show-diff.ts';
 import { showVerdicts } from '../../places/show-verdicts.ts';
 import { shownIteration } from '../../places/turns.ts';
@@ -66,14 +68,17 @@ export const diff: View = {
     place().submission === null
       ? !iterations[place().iteration - 1]?.candidate
       : !submissions.has(place().submission ?? ''),
-  offer: () => ({ label: 'diff', rank: 3 }),
+  // What has passed should be read before it is committed, also on a narrow screen.
+  offer: (run) => ({ label: 'diff', rank: hasPassed(run) ? 7 : 3 }),
   hints: (run) => [
     judgeAtCursor(run) !== undefined && ['follow', 'judge', 8],
     raisedAtCursor() !== undefined && ['waive', 'waive', 5],
     ['comment', 'comment', 7],
     ['next', 'file', 7],
-    [['previous-finding', 'next-finding'], 'finding', 6],
-    run.iterations.length > 1 && [['earlier', 'later'], 'iteration', 5],
+    findingLines().length > 0 && [['previous-finding', 'next-finding'], 'finding', 6],
+    shownRival(run)
+      ? [['earlier', 'later'], 'candidate', 8]
+      : run.iterations.length > 1 && [['earlier', 'later'], 'iteration', 5],
     ['compare', 'compare', 3],
     ['edit', 'edit', 3],
     ['search', 'search', 2],
@@ -106,7 +111,19 @@ function showInspector(): void {
   else showVerdicts({ iteration: place().iteration, turn: null });
 }
 
-function showNeighbour({ iterations }: RunState, step: 1 | -1): void {
+function shownRival(run: RunState): Checked | undefined {
+  return checkedRivals(run).find(({ work }) => work.key === place().submission);
+}
+
+function showNeighbour(run: RunState, step: 1 | -1): void {
+  const rival = shownRival(run);
+  if (rival) {
+    chooseNeighbour(run, step, rival);
+    showChosenDiff(run);
+  } else showIteration(run, step);
+}
+
+function showIteration({ iterations }: RunState, step: 1 | -1): void {
   const { iteration, against } = place();
   const at = { file: lineAtCursor()?.file.path };
   stepIteration(
@@ -121,9 +138,14 @@ function showNeighbour({ iterations }: RunState, step: 1 | -1): void {
   );
 }
 
+function findingLines(): number[] {
+  const { document } = reading.get();
+  return typeof document === 'string' ? [] : document.findingLines;
+}
+
 function stepFinding(step: 1 | -1): void {
-  const { document, cursor } = reading.get();
-  const lines = typeof document === 'string' ? [] : document.findingLines;
+  const { cursor } = reading.get();
+  const lines = findingLines();
   const next = step === 1 ? lines.find((line) => line > cursor) : lines.findLast((line) => line < cursor);
   const target = next ?? lines.at(step === 1 ? 0 : -1);
   if (target === undefined) refuse('No finding cites this diff.');

@@ -12,6 +12,7 @@ import { PositionColumns } from '../../scores/positions.tsx';
 import { Rivals } from '../../scores/rivals.tsx';
 import { ShownTask, useRun } from '../../state/run.ts';
 import type { ToneName } from '../../style/tone.ts';
+import { keyedChoices } from './choices.ts';
 
 const LONGEST_DETAIL = 20_000;
 /** The frame's edges, and two rows that the answers leave for the question. */
@@ -21,7 +22,8 @@ const PATCH_TONES: Record<string, ToneName> = { '@': 'accent', '+': 'good', '-':
 export function Inbox(): ReactNode {
   const { rows } = useRoom();
   const { question: id, selected } = inboxPlace.use();
-  const questions = useRun((run) => run.questions);
+  const run = useRun();
+  const { questions } = run;
   const question = questions.find((each) => each.id === id);
   if (!question) return null;
 
@@ -46,7 +48,7 @@ export function Inbox(): ReactNode {
       <Column>
         <Text />
         <Menu
-          items={question.choices.map(({ label }) => ({ label }))}
+          items={keyedChoices(run, question).map(({ key, label }) => ({ key, label }))}
           selected={selected}
           maxRows={rows - ROWS_BESIDE_ANSWERS}
         />

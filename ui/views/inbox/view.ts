@@ -5,6 +5,7 @@ import { movedSelection } from '../../state/dialog.ts';
 import { getUi } from '../../state/ui.ts';
 import type { View } from '../view.ts';
 import { answer } from './answer.ts';
+import { keyedChoices } from './choices.ts';
 import { Inbox } from './inbox.tsx';
 
 export const inbox: View = {
@@ -36,18 +37,20 @@ export const inbox: View = {
 };
 
 /** The keys that it does not take go to the key map, so the controls work here too. */
-function pressInInbox({ questions }: RunState, key: string): boolean {
+function pressInInbox(run: RunState, key: string): boolean {
+  const { questions } = run;
   const { question: id, selected } = inboxPlace.get();
   const question = questions.find((each) => each.id === id);
   if (!question) return false;
-  const { choices } = question;
+  const choices = keyedChoices(run, question);
   const step = { left: -1, right: 1 }[key];
   const moved = movedSelection(selected, choices.length, key);
   if (step) showQuestion((questions[questions.indexOf(question) + step] ?? question).id);
   else if (moved !== null) inboxPlace.set({ selected: moved });
   else if (/^\d$/.test(key)) {
     // Elsewhere a digit chooses a pane. Pressed out of habit, it must not accept the work.
-    if (choices[Number(key) - 1]) inboxPlace.set({ selected: Number(key) - 1 });
+    const index = choices.findIndex((choice) => choice.key === key);
+    if (index !== -1) inboxPlace.set({ selected: index });
   } else if (key !== 'enter') return false;
   else if (choices[selected]) answer(question, choices[selected]);
   return true;
