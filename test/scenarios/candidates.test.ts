@@ -53,4 +53,7 @@ test('I watch three authors, compare their diffs, and pick another: at the quest
   terminal.press('W', 'p');
   await terminal.sees(/iteration 3.*✓ accepted/);
   expect(project.read('work.txt')).toBe('by neat\n');
+
+  terminal.press('P');
+  await terminal.sees(/Only committed work is pushed[\s\S]*\bC\./);
 });

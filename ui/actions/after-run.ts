@@ -59,7 +59,7 @@ export function openPullRequest(): void {
     (run) =>
       whyNoPullRequest(run) ?? {
         title: 'Pull request',
-        intro: 'Its body is a short report of this run.',
+        intro: `${commitAdvice(run)}Its body is a short report of this run.`,
         items: [
           { key: 'p', label: 'Push, and open or update the pull request', choose: push(false) },
           { key: 'd', label: 'The same, as a draft', choose: push(true) },
@@ -68,6 +68,12 @@ export function openPullRequest(): void {
         selected: -1,
       },
   );
+}
+
+/** It is no refusal, since the operator may have committed with git, which only the push finds out. */
+function commitAdvice({ committed, plan }: RunState): string {
+  if (committed || plan.tasks || plan.commits !== null) return '';
+  return `Only committed work is pushed. Unless you have used git, go back and press ${getUi().keymap.label('commit')}.\n\n`;
 }
 
 export function whyNoFix(state: RunState): string | null {
