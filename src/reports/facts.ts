@@ -52,14 +52,6 @@ export function iterationText(state: RunState): string {
   );
 }
 
-/** Why the run has gone on with one of several candidates. The protocol's words name its own winner. */
-export function pickLines({ pick, submissions }: RunState): string[] {
-  if (!pick) return [];
-  const label = oneLine(submissions.get(pick.chosen)?.label ?? '');
-  const own = pick.chosen === pick.proposed ? [] : [`The operator picked candidate ${label}. Before that:`];
-  return [...own, ...pick.why.split('\n')];
-}
-
 /** Why nothing new starts, or null while the run is free to go on. */
 export function pauseReason(state: RunState): string | null {
   const { paused, frozen, held } = state.controls;

@@ -19,7 +19,7 @@ import { phaseOf, roleState, rolesInDialog, type Vitals, waitsUntil } from '../e
 import type { RunRecords } from '../runs/records.ts';
 import { takingInstructions } from '../workspace/worktrees/taking.ts';
 import { columns } from './columns.ts';
-import { clockTime, cost, gateResult, iterationText, pauseReason, pickLines, score, vote } from './facts.ts';
+import { clockTime, cost, gateResult, iterationText, pauseReason, score, vote } from './facts.ts';
 import { oneLine, plain } from './plain.ts';
 import { lastTaskCommit, taskLines } from './tasks.ts';
 

@@ -36,7 +36,7 @@ test('I watch three authors, compare their diffs, and pick another: at the quest
   expect(project.read('work.txt')).toBe('by plain\n');
 
   for (const command of ['status', 'report'])
-    expect((await project.enbanc(command)).stdout).toMatch(/operator picked candidate 1\. Before that:/);
+    expect((await project.enbanc(command)).stdout).toMatch(/You have picked 1\. Before that:/);
 
   expect((await project.enbanc('logs')).stdout).toContain('candidate 2: 1 file for review');
 

@@ -9,7 +9,7 @@ import { currentIteration, decisionOf, NO_CHECKS, pickLines } from '../../engine
 import type { RunState } from '../../engine/state/state.ts';
 import type { Vitals } from '../../engine/state/status.ts';
 import type { Candidate } from '../../engine/vocabulary.ts';
-import { cost, pickLines } from '../facts.ts';
+import { cost } from '../facts.ts';
 import { plain } from '../plain.ts';
 import { SCRIPTED_NOTICE } from '../plan.ts';
 import { standing } from '../summary.ts';
