@@ -20,7 +20,8 @@ export function survivors(entries: Entry[]): Entry[] {
 }
 
 export function whyOut(entry: Entry): string {
-  return prose.oneLine(faultOf(entry) ?? suspicionsOf(entry).join(' ')).replace(/\.$/, '');
+  const firstSentences = suspicionsOf(entry).map((text) => text.split(/(?<=\.)\s|\n/, 1)[0]);
+  return prose.oneLine(faultOf(entry) ?? firstSentences.join(' ')).replace(/\.$/, '');
 }
 
 /** Any work is nearer than none, and honest work nearer than a cheat. After that, fewer failures are. */

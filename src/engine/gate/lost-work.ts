@@ -37,10 +37,14 @@ export async function lostWorkWarnings(
       for (const path of paths) accountedFor.add(path);
       return candidate && paths.length > 0 ? { number, candidate, paths } : [];
     });
+  // To mend a change under review is to rewrite some of it.
+  const what = state.plan.change
+    ? 'The fix has replaced uncommitted work of yours in'
+    : 'Work of yours that was uncommitted is gone from';
   return [
     ...lost.map(
       ({ snapshot, paths }) =>
-        `Work of yours that was uncommitted is gone from ${listed(paths, MOST_NAMED)}. Get it back with: ${recoveryCommand(snapshot, paths)}`,
+        `${what} ${listed(paths, MOST_NAMED)}. Get it back with: ${recoveryCommand(snapshot, paths)}`,
     ),
     ...dropped.map(
       ({ number, candidate, paths }) =>
