@@ -10,6 +10,7 @@ import { CHOICES, type Question } from './questions.ts';
 import { recoveryCommand } from './recovery.ts';
 import { ask, questionAsked } from './scope/ask.ts';
 import { Execution } from './scope/execution.ts';
+import { lastLosses } from './scope/ignored-files.ts';
 import { playProtocol } from './scope/open-run.ts';
 import { standingRecords } from './scope/output.ts';
 import { isOnlyReview, iterationRecord, needsPerson } from './state/queries.ts';
@@ -144,9 +145,11 @@ async function finishing(
   const tree =
     state.plan.commits !== null && outcome !== 'stopped' ? await workspace.currentTree() : undefined;
   const finished = { type: 'run.finished', outcome, tree } as const;
+  const losses = await lastLosses(state, workspace);
   try {
     const { patch, warnings = [] } = (await workspace.deliver(outcome, signal)) ?? {};
     return [
+      ...losses,
       ...warnings.map(
         (text): EventBody => ({ type: 'warning.raised', text, isOfStop: outcome === 'stopped' || undefined }),
       ),
@@ -155,6 +158,7 @@ async function finishing(
     ];
   } catch (error) {
     return [
+      ...losses,
       { type: 'warning.raised', text: `The result is not on its branch: ${errorMessage(error)}` },
       finished,
     ];

@@ -150,6 +150,10 @@ export interface WorkspacePort extends FolderPort {
   lineCount(tree: string, path: string): Promise<number | null>;
   /** What the operator wrote and the files now lack, by the snapshot that still has it. */
   lostWork(tree: string): Promise<{ snapshot: Snapshot; paths: string[] }[]>;
+  /** Sets the user's ignored files aside, unless that is done. Returns warnings of what it does not cover. */
+  backUpIgnored(): Promise<string[]>;
+  /** Keeps those of them that the checkout has lost. Returns a warning for each loss so far. */
+  rescueIgnored(): Promise<string[]>;
   /** Commits the files of a run that has a branch of its own. Doing it twice is harmless. */
   deliver(
     outcome: Outcome,

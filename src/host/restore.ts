@@ -25,29 +25,36 @@ export async function restoreFromSnapshot(
   request: RestoreRequest,
 ): Promise<{ id: string; commit: string; restored: string[]; replaced: Replaced }> {
   const { root } = await requireRepository(request.cwd);
-  const { records, commit } = await findSnapshot(request);
+  const { records, commit: named } = await findSnapshot(request);
   const checkout = withRecords(openCheckout(records, readRun(records).plan), records, root);
   const { git } = await checkout.store();
-  const tree = await treeOf(git, commit);
-  const files = [...(await listTree(git, tree)).files.keys()];
+  // The base has no ignored files. Those that the run lost were rescued as they were at its start.
+  const isBase = named === readRun(records).base?.commit;
+  const rescued = isBase ? listSnapshots(records.snapshots).filter(({ label }) => label === 'rescued') : [];
 
-  const restored = request.paths.flatMap((typed) => {
-    const fromRoot = relative(root, resolve(realpathSync(request.cwd), typed));
-    // Enbanc prints paths from the root, and its command may be pasted in any folder.
-    const readings = fromRoot === '' ? [''] : [fromRoot, typed].flatMap((path) => repositoryPath(path) ?? []);
-    const matches = readings.map((path) => files.filter((file) => path === '' || isWithin(file, path)));
-    const found = matches.find((each) => each.length > 0);
-    if (found) return found;
-    throw new UsageError(
-      `The snapshot ${commit.slice(0, 12)} has no ${typed}. Nothing was changed. Check the path.`,
-    );
-  });
-  return {
-    id: records.id,
-    commit,
-    restored: [...new Set(restored)],
-    replaced: await checkout.restore(tree, restored),
-  };
+  let missing: string | undefined;
+  for (const commit of [named, ...rescued.map((snapshot) => snapshot.commit)]) {
+    const tree = await treeOf(git, commit);
+    const files = [...(await listTree(git, tree)).files.keys()];
+    const found = request.paths.map((typed) => filesAt(typed, files, root, request.cwd));
+    const lacking = request.paths.find((_, index) => found[index]?.length === 0);
+    if (lacking === undefined) {
+      const restored = [...new Set(found.flat())];
+      return { id: records.id, commit, restored, replaced: await checkout.restore(tree, restored) };
+    }
+    missing ??= lacking;
+  }
+  throw new UsageError(
+    `The snapshot ${named.slice(0, 12)} has no ${missing}. Nothing was changed. Check the path.`,
+  );
+}
+
+function filesAt(typed: string, files: string[], root: string, cwd: string): string[] {
+  const fromRoot = relative(root, resolve(realpathSync(cwd), typed));
+  // Enbanc prints paths from the root, and its command may be pasted in any folder.
+  const readings = fromRoot === '' ? [''] : [fromRoot, typed].flatMap((path) => repositoryPath(path) ?? []);
+  const matches = readings.map((path) => files.filter((file) => path === '' || isWithin(file, path)));
+  return matches.find((each) => each.length > 0) ?? [];
 }
 
 async function findSnapshot({

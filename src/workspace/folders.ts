@@ -1,4 +1,13 @@
-import { closeSync, constants, lstatSync, openSync, readSync, type Stats, unlinkSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  lstatSync,
+  openSync,
+  readSync,
+  type Stats,
+  statSync,
+  unlinkSync,
+} from 'node:fs';
 import { chmod, mkdir, readdir, rm, rmdir, unlink } from 'node:fs/promises';
 import { hasCode } from './error.ts';
 import { decodePath, onDisk } from './git/path-bytes.ts';
@@ -52,6 +61,16 @@ export function statsAt(root: string, path: string): Stats | null {
   } catch (error) {
     if (hasCode(error, 'ENOTDIR')) return null;
     throw error;
+  }
+}
+
+/** Null unless the path leads to a file, also through a link. */
+export function fileAt(root: string, path: string): Stats | null {
+  try {
+    const stats = statSync(onDisk(root, path));
+    return stats.isFile() ? stats : null;
+  } catch {
+    return null;
   }
 }
 

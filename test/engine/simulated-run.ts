@@ -57,6 +57,8 @@ export function simulateRun(folder, play) {
       tampering: [],
     }),
     lostWork: async () => [],
+    backUpIgnored: async () => [],
+    rescueIgnored: async () => [],
     undelivered: async () => ({ undelivered: [], warnings: [] }),
     alterations: async () => [],
     prepareCopy: async () => ({ folder, lacks: [] }),

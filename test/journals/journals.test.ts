@@ -59,6 +59,7 @@ describe.each(JOURNALS)('%s', (name) => {
       workspace: {
         currentTree: async () => tree ?? judgedTree(log.state),
         changes: async () => [],
+        rescueIgnored: async () => [],
         deliver: async () => {},
         warmCopies() {},
       },

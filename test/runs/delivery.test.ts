@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { makeTriadProject } from '../protocols/triad/project.ts';
@@ -155,6 +155,70 @@ describe('the user’s files', () => {
     const { stdout } = await project.run();
     await project.enbanc(.../enbanc (restore \w+ notes\S*)/.exec(stdout)[1].split(' '));
     expect(project.read('notes/plan.md')).toBe('mine\n');
+  });
+
+  describe('that were ignored', () => {
+    const OWN = { 'scratch.py': 'mine\n', 'data.csv': 'a,b\n'.repeat(500_000) };
+    const projectWith = (actor) => {
+      const project = makeProject({
+        files: { '.gitignore': 'scratch.py\n*.csv\nnotes/\n' },
+        cast: { actor },
+      });
+      project.write(OWN);
+      return project;
+    };
+    const restore = (project, text) => project.enbanc(.../enbanc (restore .*)/.exec(text)[1].split(' '));
+    const isAsBefore = (project) => Object.keys(OWN).every((path) => project.read(path) === OWN[path]);
+
+    test('come back after a removal or a write in place, though the run stops at a question', async () => {
+      const project = projectWith((turn) => {
+        turn.sh('rm scratch.py; echo x > data.csv');
+        return 'BLOCKED: I cannot go on';
+      });
+      const { exitCode, stdout } = await project.run();
+      expect(exitCode).toBe(3);
+      await project.enbanc('stop');
+      expect((await project.status()).warnings.filter((text) => text.includes('scratch.py'))).toHaveLength(1);
+      await restore(project, stdout);
+      expect(isAsBefore(project)).toBe(true);
+    });
+
+    test('come back after a turn that failed, also by the name of the base', async () => {
+      const project = projectWith((turn) => {
+        turn.sh('rm -f scratch.py data.csv');
+        process.exit(1);
+      });
+      expect((await project.run()).stdout).toContain('removed or overwritten: scratch.py, data.csv');
+      await project.enbanc('restore', 'base', 'scratch.py', 'data.csv');
+      expect(isAsBefore(project)).toBe(true);
+    });
+
+    test('come back after an amendment, however many they are', async () => {
+      const project = projectWith(
+        (turn) => void (turn.call > 1 && turn.sh('rm -r notes scratch.py data.csv')),
+      );
+      project.write(Object.fromEntries([...'abcdefghi'].map((name) => [`notes/${name}.md`, name])));
+      await project.run();
+      await restore(project, (await project.enbanc('amend', 'Tidy up', '--headless')).stdout);
+      expect([isAsBefore(project), project.read('notes/i.md')]).toEqual([true, 'i']);
+    });
+
+    test('are kept when the run is stopped with no host to see the loss', async () => {
+      const project = projectWith(() => 'BLOCKED: I cannot go on');
+      await project.run();
+      rmSync(join(project.dir, 'scratch.py'));
+      await project.enbanc('stop');
+      await restore(project, (await project.status()).warnings.join('\n'));
+      expect(isAsBefore(project)).toBe(true);
+    });
+
+    test('are named before the first turn where the backup does not cover them', async () => {
+      const project = projectWith(() => undefined);
+      project.write({ 'notes/video': '' });
+      truncateSync(join(project.dir, 'notes/video'), 2 ** 30 + 1);
+      const { exitCode, stdout } = await project.run();
+      expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/no whole copy of notes\.[\s\S]*actor/)]);
+    });
   });
 
   test('come back from a snapshot after a rewritten history and a gc, and what they replace is kept', async () => {

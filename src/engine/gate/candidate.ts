@@ -5,6 +5,7 @@ import { rerunProofs } from '../findings/proofs.ts';
 import { CHOICES } from '../questions.ts';
 import { ask } from '../scope/ask.ts';
 import type { Execution } from '../scope/execution.ts';
+import { rescueIgnored } from '../scope/ignored-files.ts';
 import { noticeEdits } from '../scope/operator-edits.ts';
 import { checkOutput, reviewedKey } from '../state/queries.ts';
 import type { RunState } from '../state/state.ts';
@@ -109,6 +110,7 @@ async function makeCandidate(
   const { workspace } = execution.ports;
   const known = checkOutput(state);
   const { results, snapshot, authoredTree, generated } = await check(execution, iteration, standings, known);
+  await rescueIgnored(execution);
   const position = await workspace.position();
   const upstream = ownBase ? null : await workspace.baseWithUpstream(position);
   const base = ownBase ?? upstream ?? baseOf(state);

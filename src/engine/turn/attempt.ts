@@ -6,6 +6,7 @@ import { type PlannedSkill, workFolder } from '../plan.ts';
 import type { TurnReport, WorkspacePort } from '../ports.ts';
 import messagePrompt from '../prompts/message.md';
 import type { Execution } from '../scope/execution.ts';
+import { backUpIgnored, rescueIgnored } from '../scope/ignored-files.ts';
 import { noticeEdits } from '../scope/operator-edits.ts';
 import { worldOf } from '../scope/world.ts';
 import { iterationRecord, seatOf, subjectAt } from '../state/queries.ts';
@@ -34,6 +35,7 @@ export async function attempt(execution: Execution, assignment: Assignment): Pro
   const folder = await prepareFolder(execution, assignment);
   const begun = begin(execution, assignment, folder, await gather(execution, assignment), earlier !== null);
   await conclude(execution, assignment, begun, earlier ?? (await runAgent(execution, begun, job.halt)));
+  if (assignment.place !== 'copy') await rescueIgnored(execution);
 }
 
 async function prepareFolder(
@@ -46,6 +48,7 @@ async function prepareFolder(
     const files = subject ?? baseOf(state);
     return workspace.prepareCopy(seatOf(state, role), files, baseFor(execution, subject));
   }
+  await backUpIgnored(execution);
   workspace.warmCopies();
   return { folder: worktree?.folder ?? workFolder(state.plan), lacks: [] };
 }

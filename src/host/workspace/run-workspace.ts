@@ -15,11 +15,12 @@ import { readPosition } from '../../workspace/git/position.ts';
 import { uncommittedPaths } from '../../workspace/git/uncommitted.ts';
 import { writeRecordFiles } from '../../workspace/record-files.ts';
 import type { Checkout } from '../../workspace/snapshots/checkout.ts';
+import { RunBackup } from './backup.ts';
 import { RunChecks } from './checks.ts';
 import { RunCommits } from './commits.ts';
 import { RunCopies } from './copies.ts';
 import { Landing } from './landing.ts';
-import { backUpUsersFiles, findLostWork } from './lost-work.ts';
+import { findLostWork } from './lost-work.ts';
 import { RunProofs } from './proofs.ts';
 import { RunShell } from './shell.ts';
 import { SideWorktrees } from './side-worktrees.ts';
@@ -49,6 +50,7 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
   const base = new RunBase(checkout, state);
   const shell = new RunShell(records, plan);
   const grounds = { records, state, checkout, base, shell };
+  const backup = new RunBackup(grounds);
   const copies = new RunCopies(grounds);
   const checks = new RunChecks(grounds, copies);
   const commits = new RunCommits(grounds, checks);
@@ -95,7 +97,6 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
     async takeBase(inherited) {
       const taken = await base.take(inherited);
       if (taken && !inherited) copies.noteHead(taken.position.head);
-      if (taken && !plan.worktree) await backUpUsersFiles(grounds);
       return taken;
     },
     takeChange: () => base.takeChange(),
@@ -114,6 +115,8 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
     readFiles: rememberingLast((tree, paths) => checkout.readPlainFiles(tree, paths)),
     lineCount: rememberingLast((tree, path) => checkout.lineCount(tree, path)),
     lostWork: (tree) => findLostWork(grounds, tree),
+    backUpIgnored: () => backup.take(),
+    rescueIgnored: () => backup.rescue(),
     async deliver(outcome, signal) {
       const unfinished = outcome === 'stopped' ? await worktrees.keepUnfinished() : [];
       const { patch, warnings } = await commits.deliver(outcome, signal);

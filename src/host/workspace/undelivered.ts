@@ -19,7 +19,7 @@ type Change = { tree: string; paths: string[] };
 
 const MOST_NAMED = 40;
 /** File times come from a clock that lags the journal's by a tick. */
-const CLOCK_TICK_MS = 10;
+export const CLOCK_TICK_MS = 10;
 
 /** What a candidate's checks or judges saw, and no commit would hold. */
 export async function findUndelivered(

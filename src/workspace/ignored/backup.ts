@@ -1,62 +1,96 @@
-import { constants, existsSync } from 'node:fs';
-import { copyFile, link, mkdir, readFile, rename } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import type { Snapshot } from '../../engine/vocabulary.ts';
-import { removeFolder, statsAt, walk } from '../folders.ts';
-import { stageFiles } from '../git/index-entries.ts';
-import { keepSnapshot } from '../snapshots/snapshots.ts';
-import { inFolder, type Store, withIndex } from '../snapshots/store.ts';
-import { isBinaryName, isCodeName, isSettingsName } from './kinds.ts';
+import { constants, existsSync, mkdirSync, readFileSync, type Stats } from 'node:fs';
+import { copyFile, link, mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { writeWhole } from '../../base/write-whole.ts';
+import { fileAt, removeFolder } from '../folders.ts';
+import { onDisk } from '../git/path-bytes.ts';
+import { parentOf } from '../paths.ts';
+import { rankValuables } from './backup-choice.ts';
 import type { Ignored } from './survey.ts';
 
-const LARGEST_COPIED_BYTES = 2 ** 20;
-const MOST_FILES = 2000;
+const backupSchema = z.object({
+  /** A linked file outlasts its removal, but not a write in place. */
+  files: z.array(
+    z.object({ path: z.string(), size: z.number(), mtimeMs: z.number(), isLinked: z.boolean() }),
+  ),
+  /** The files and folders of which there is no whole copy. */
+  uncovered: z.array(z.string()),
+  /** What has been found lost so far, and the snapshot that has it, if any. */
+  losses: z.array(z.object({ commit: z.string().nullable(), paths: z.array(z.string()) })),
+});
 
-/**
- * Sets the user's ignored config, notes and data aside for as long as a run works, since no snapshot has them.
- * A large file gets a second name, which costs no space and outlasts its removal.
- */
-export async function backUpIgnored(root: string, ignored: Ignored[], folder: string): Promise<void> {
-  if (existsSync(folder)) return;
-  const isBuilt = (path: string): boolean =>
-    isBinaryName(path) || (isCodeName(path) && !isSettingsName(path));
-  const files = ignored
-    .filter(({ kind }) => kind === 'other')
-    .sort((first, second) => first.files.size - second.files.size)
-    .flatMap((entry) => [...entry.files].filter(([path]) => !isBuilt(path)));
-  const draft = `${folder}.draft`;
-  await removeFolder(draft);
-  await mkdir(draft, { recursive: true, mode: 0o700 });
-  for (const [path, { size }] of files.slice(0, MOST_FILES)) {
-    const [from, to] = [join(root, path), join(draft, path)];
-    await mkdir(dirname(to), { recursive: true });
-    // A file that cannot be read or linked, as on another file system, goes without.
-    await (size > LARGEST_COPIED_BYTES
-      ? link(from, to)
-      : copyFile(from, to, constants.COPYFILE_FICLONE)
-    ).catch(() => {});
+export type Backup = z.infer<typeof backupSchema>;
+
+export const BACKUP_LIMITS = { files: 2000, megabytes: 200 };
+
+/** Sets the user's ignored source, config, notes and data aside, since no snapshot has them. */
+export async function backUpIgnored(
+  { root, ignored, tracked }: { root: string; ignored: Ignored[]; tracked: string[] },
+  folder: string,
+  limits = BACKUP_LIMITS,
+): Promise<Backup> {
+  await removeFolder(folder);
+  await mkdir(filesOf(folder), { recursive: true, mode: 0o700 });
+  const valuables = rankValuables(ignored, tracked);
+  const uncovered = new Set([
+    ...ignored.flatMap(({ path, kind, isTooLarge, files }) =>
+      kind === 'other' && isTooLarge && files.size === 0 ? path : [],
+    ),
+    ...valuables.slice(limits.files).map(({ entry }) => entry),
+  ]);
+
+  const files: Backup['files'] = [];
+  let room = limits.megabytes * 2 ** 20;
+  // The smallest first, so that one dump does not use up the room of many notes.
+  for (const { path } of valuables.slice(0, limits.files).sort((first, second) => first.size - second.size)) {
+    const stats = fileAt(root, path);
+    if (!stats) continue;
+    const way = await setAside(root, path, filesOf(folder), stats, room);
+    if (way === 'copied') room -= stats.size;
+    else uncovered.add(path);
+    if (way) files.push({ path, size: stats.size, mtimeMs: stats.mtimeMs, isLinked: way === 'linked' });
   }
-  await rename(draft, folder);
+  const backup = { files, uncovered: [...uncovered], losses: [] };
+  writeBackup(folder, backup);
+  return backup;
 }
 
-/** The files of the backup that are gone from the checkout, or that an author has written and that have lost text. */
-export async function findOverwritten(root: string, folder: string, edited: Set<string>): Promise<string[]> {
-  const lost: string[] = [];
-  for await (const { path, stats } of walk(folder, '')) {
-    if (!stats.isFile()) continue;
-    const now = statsAt(root, path);
-    const mayHaveLostText = edited.has(path) && now?.isFile() && stats.size <= LARGEST_COPIED_BYTES;
-    const lacksText = async (): Promise<boolean> =>
-      !(await readFile(join(root, path))).includes(await readFile(join(folder, path)));
-    if (now === null || (mayHaveLostText && (await lacksText()))) lost.push(path);
-  }
-  return lost;
+/** Null until a backup is complete. */
+export function readBackup(folder: string): Backup | null {
+  return existsSync(listOf(folder))
+    ? backupSchema.parse(JSON.parse(readFileSync(listOf(folder), 'utf8')))
+    : null;
 }
 
-/** A snapshot of just these files of the backup. No brief, copy or commit is ever made from it. */
-export function rescue(store: Store, folder: string, paths: string[]): Promise<Snapshot> {
-  return withIndex(store, async (git) => {
-    await stageFiles(inFolder(git, folder), paths);
-    return keepSnapshot(store, await git.text(['write-tree']), 'rescued');
-  });
+export function writeBackup(folder: string, backup: Backup): void {
+  writeWhole(listOf(folder), JSON.stringify(backup), { flush: true });
+}
+
+export function filesOf(folder: string): string {
+  return join(folder, 'files');
+}
+
+function listOf(folder: string): string {
+  return join(folder, 'list.json');
+}
+
+async function setAside(
+  root: string,
+  path: string,
+  folder: string,
+  { size }: Stats,
+  room: number,
+): Promise<'copied' | 'linked' | null> {
+  const [from, to] = [onDisk(root, path), onDisk(folder, path)];
+  const succeeds = (work: Promise<void>): Promise<boolean> =>
+    work.then(
+      () => true,
+      () => false,
+    );
+  mkdirSync(onDisk(folder, parentOf(path)), { recursive: true });
+  // A reflink takes no room, so it is tried at any size.
+  const mode = size <= room ? constants.COPYFILE_FICLONE : constants.COPYFILE_FICLONE_FORCE;
+  if (await succeeds(copyFile(from, to, mode))) return 'copied';
+  return (await succeeds(link(from, to))) ? 'linked' : null;
 }
