@@ -53,7 +53,9 @@ async function putBack(log: RunLog, workspace: WorkspacePort, iteration: number)
   const { paths, tip, ...replaced } = restorePoint
     ? await workspace.commits.rewind(restorePoint)
     : { ...(await restore(state, workspace, candidate)), tip: null };
-  await workspace.writeRecords(standingRecords(state));
+  await workspace.writeRecords(standingRecords(state), (text) =>
+    log.record({ type: 'warning.raised', text }),
+  );
   log.record({ type: 'candidate.restored', iteration, replaced, paths, tip: tip ?? undefined });
 }
 

@@ -55,7 +55,7 @@ export async function watchCompactions(host: unstable.ServiceHost): Promise<unst
     const { repository, recordPaths, settings } = host.state.plan;
     const path = `${settingsSchema.parse(settings).folder}/STATE.md`;
     const text = stamped(state, new Date(), `as ${role} compacted its context`);
-    await repo.writeRecordFiles(repository.root, recordPaths, { [path]: marked(path, text) });
+    await repo.writeRecordFiles(repository.root, recordPaths, { [path]: marked(path, text) }, host);
   };
   const report = (error: unknown): void => host.warn(prose.errorMessage(error));
   const unsubscribe = host.subscribe((events) => {

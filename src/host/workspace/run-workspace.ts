@@ -14,6 +14,7 @@ import { RunBase } from '../../runs/run-base.ts';
 import { readPosition } from '../../workspace/git/position.ts';
 import { uncommittedPaths } from '../../workspace/git/uncommitted.ts';
 import { writeRecordFiles } from '../../workspace/record-files.ts';
+import { beginKeeping } from '../../workspace/replaced-records.ts';
 import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import { RunBackup } from './backup.ts';
 import { RunChecks } from './checks.ts';
@@ -95,6 +96,7 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
     landing: new Landing(grounds, checks, commits),
 
     async takeBase(inherited) {
+      if (plan.recordPaths.length > 0) beginKeeping(records.folder);
       const taken = await base.take(inherited);
       if (taken && !inherited) copies.noteHead(taken.position.head);
       return taken;
@@ -122,12 +124,14 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
       const { patch, warnings } = await commits.deliver(outcome, signal);
       return { patch, warnings: [...unfinished, ...warnings] };
     },
-    async writeRecords(files, alsoIn) {
-      if (alsoIn) await writeRecordFiles(alsoIn.root, plan.recordPaths, files);
+    async writeRecords(files, warn, alsoIn) {
+      const keeper = { records: records.folder, warn };
       const created = Object.keys(files).filter(
         (path) => files[path] !== null && !existsSync(join(root, path)),
       );
-      await writeRecordFiles(root, plan.recordPaths, files);
+      await writeRecordFiles(root, plan.recordPaths, files, keeper);
+      // A worktree's files are all new. Written second, those that it took from the checkout are known by now.
+      if (alsoIn) await writeRecordFiles(alsoIn.root, plan.recordPaths, files, keeper);
       return created;
     },
 

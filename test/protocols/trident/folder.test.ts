@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { filesOf, folderOf, readTask } from '../../../protocols/trident/task/folder.ts';
 import { parseGeneratorFile } from '../../../protocols/trident/task/generator-file.ts';
@@ -66,6 +68,28 @@ test('notes that a person adds between new and apply survive', async () => {
   expect((await playAfter(designed, 'apply')).outcome).toBe('accepted');
   expect(file('generator.md')).toContain('- Ticket: X-1');
   expect(file('discriminator.md')).toContain('## My notes\n\nAsk about limits.');
+});
+
+test('an edit during a run is kept before its file is written again, and a warning says where', async () => {
+  const path = '.trident/work/generator.md';
+  const run = await playTrident('auto', { coder: ({ write }) => write(path, 'During a turn\n') });
+  run.write('.trident/work/apply-log.md', 'Before a rewind\n');
+  await run.command({ name: 'rewind', iteration: 1 });
+
+  const copies = run
+    .events()
+    .flatMap(({ text = '' }) => /edited version is kept in (.*)$/.exec(text)?.[1] ?? []);
+  expect(copies.map((copy) => readFileSync(copy, 'utf8'))).toEqual(['During a turn\n', 'Before a rewind\n']);
+});
+
+test('the files that a run finds are kept too, with no warning', async () => {
+  const files = { '.trident/work/tasks.md': 'A remark of mine\n' };
+  const run = await playTrident('apply', {}, { files });
+  const kept = join(run.status().records, 'replaced');
+  const copy = readdirSync(kept, { recursive: true }).find((path) => path.endsWith('tasks.md'));
+
+  expect(readFileSync(join(kept, copy), 'utf8')).toBe('A remark of mine\n');
+  expect(run.status().warnings.join()).not.toContain('edited');
 });
 
 test('apply on a task that is implementing goes on in the round that its log has reached', async () => {
