@@ -11,6 +11,7 @@ import { ENTERED, LAST_RUN } from './mailbox/last-run.ts';
 import { parsePlan } from './mailbox/plan.ts';
 import { parseRepairs, parseState, resumesIteration, statusOf } from './mailbox/state.ts';
 import { parseVerdict } from './mailbox/verdict.ts';
+import { askAboutOtherRepositories } from './other-repositories.ts';
 import { Progress } from './progress.ts';
 import { MAX_REPAIRS } from './rules/routing.ts';
 import { settingsSchema } from './settings.ts';
@@ -120,6 +121,8 @@ async function gateShippedWork(loop: Loop, number: number): Promise<Gate | strin
   );
   const gate = await round.gate(candidate, { passed: !fault, explanation: fault ?? explanation });
   if (!gate.passed) return (await setAside(inRound, obstacleAt(gate, candidate))).text;
+  const refusal = await askAboutOtherRepositories(inRound, candidate);
+  if (refusal) return (await setAside(inRound, { reason: refusal })).text;
 
   await step(inRound, 'shipped', () => setState(mailbox, { status: 'shipped', phase: 'shipped' }));
   if (!fault) await round.report(`# Nothing to do\n\n${explanation}.`);

@@ -11,6 +11,7 @@ import {
   splitVerdict,
   type VerdictLine,
 } from './mailbox/verdict.ts';
+import { askAboutOtherRepositories } from './other-repositories.ts';
 import { assessmentOf } from './rules/assessment.ts';
 import { decide, type Evaluation } from './rules/evaluation.ts';
 import { type Evaluated, evaluate, verdictOnWhole } from './turns/evaluate.ts';
@@ -52,6 +53,8 @@ export async function judge(iteration: Iteration, work: Work): Promise<Gate | Ev
   await assess(iteration, work, candidate, evaluated);
   const gate = await round.gate(candidate, boards.withDissent(decision, progress.assessments));
   progress.lastJudged = gate.override ? null : { tree: candidate.tree, goal: iteration.goal };
+  const refusal = gate.passed && (await askAboutOtherRepositories(iteration, candidate));
+  if (refusal) return setAside(iteration, { reason: refusal });
 
   // The gate looks at product files alone, and a person may have edited the mailbox while it waited.
   const { goal, text } = await step(iteration, 'standing', () => ({

@@ -190,7 +190,7 @@ test('a goal or a verdict that is edited at a waiting gate keeps a SHIP from tak
   expect(project.subjects().at(-1)).toBe('loop: iteration 3 — SHIP');
 });
 
-test('guidance on a scoped fault reaches the lead, and a slice may be in another repository', async () => {
+test('guidance on a scoped fault reaches the lead, and a slice in another repository ships only on the operator’s word', async () => {
   const project = makeTrio(
     {
       plan: ({ usual, get, put }) =>
@@ -203,7 +203,7 @@ test('guidance on a scoped fault reaches the lead, and a slice may be in another
         return git('-C', 'lib', 'commit', '--message', 'slice(work): write it');
       },
       evaluate: ({ number, rule }) => rule(number === 1 ? 'ITERATE scope=local:work.txt' : 'SHIP'),
-      retire: () => 'COMMIT: loop: iteration 2 — SHIP',
+      retire: () => 'COMMIT: loop: iteration 3 — SHIP',
     },
     { files: { '.gitignore': 'lib/\n' } },
   );
@@ -212,8 +212,17 @@ test('guidance on a scoped fault reaches the lead, and a slice may be in another
   await project.answer('send-back', 'Count higher');
   await project.command({ name: 'break', mode: 'never' });
 
-  expect(await project.resume()).toBe(0);
+  expect(await project.resume()).toBe(3);
   expect(project.calls('lead')[2].brief).toContain('Count higher');
+  expect(project.question()).toMatchObject({
+    kind: 'other-repository',
+    text: expect.stringContaining('lib'),
+  });
+  await project.answer('send-back', 'Count to three');
+  expect(await project.resume()).toBe(3);
+  expect(project.calls('lead')[4].brief).toContain('Count to three');
+  await project.answer('allow');
+  expect(await project.resume()).toBe(0);
   expect(project.mail('VERDICT.md')).toContain(`commit: ${project.git('-C', 'lib', 'rev-parse', 'HEAD')}`);
 });
 
