@@ -1,5 +1,12 @@
-import { type Candidate, repo, UsageError, unstable, type World } from 'enbanc';
-import { type Memos, type Role, type Rollback, reviewSnapshot, unfinishedTurn } from './state.ts';
+import { repo, UsageError, unstable, type World } from 'enbanc';
+import {
+  latestCandidate,
+  type Memos,
+  type Role,
+  type Rollback,
+  reviewSnapshot,
+  unfinishedTurn,
+} from './state.ts';
 
 export const ACTIONS = [
   { id: 'rollback', label: 'Roll the files back to the review snapshot' },
@@ -10,13 +17,15 @@ export function act(state: unstable.RunState, action: string): unstable.CommandR
   return action === 'reset' ? reset(state) : rollback(state);
 }
 
-/** Carries out a rollback that was asked for, before a turn begins again. A client resets the files itself. */
+/** Carries out a rollback that was asked for, before a turn begins again. A client resets the files itself, where it safely can. */
 export async function rollBackIfAsked(world: World, role: Role, round: number): Promise<void> {
   const asked = world.recall<Rollback | null>('triad/rollback');
   if (!asked) return;
   // A rewind has left the round that it was meant for.
   if ((asked.round ?? round) !== round) return world.keep('triad/rollback', null);
-  const files = world.seat(role).agent === unstable.EXTERNAL_AGENT ? null : asked.files;
+  // `git reset --hard` needs a commit, and would wipe out the operator's work that the commit lacks.
+  const canReset = asked.sha !== world.recall('triad/stand-in') && !world.recall('triad/beside-operator');
+  const files = world.seat(role).agent === unstable.EXTERNAL_AGENT && canReset ? null : asked.files;
   if (files) await world.restore(files);
   else {
     const command = repo.recoveryCommand(await world.snapshot('before-rollback'));
@@ -38,10 +47,7 @@ function reset(state: unstable.RunState): unstable.CommandResult {
 
 function rollback(state: unstable.RunState): unstable.CommandResult {
   const sha = reviewSnapshot(state);
-  const reviewed = unstable
-    .liveIterations(state)
-    .flatMap(({ candidateKey }) => (state.steps.get(candidateKey)?.result as Candidate | undefined) ?? [])
-    .at(-1);
+  const reviewed = latestCandidate(state);
   const turn = unfinishedTurn(state);
   if (sha === null || (!reviewed && turn?.agent !== unstable.EXTERNAL_AGENT)) {
     throw new UsageError('No review snapshot is recorded. There is one from `verify` until `close`.');

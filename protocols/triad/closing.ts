@@ -8,7 +8,7 @@ import {
   unstable,
 } from 'enbanc';
 import type { Cycle, JudgedRound, OpenRound } from './cycle.ts';
-import { artifactFault, closerMayWrite, reviewDocuments } from './documents.ts';
+import { artifactFault, isClosingDocument, reviewDocuments } from './documents.ts';
 import { commitLine, commitsSince, dropSnapshots, fromFirstSnapshot, isSnapshot } from './history.ts';
 import type { Reply } from './replies.ts';
 import { UNTOLD_TASK } from './settings.ts';
@@ -30,12 +30,12 @@ export async function close(open: OpenRound, judged: JudgedRound): Promise<Close
   const before = await round.step('before-close', (world) => world.position());
   const report = await turns.close(open, judged);
   const { unreviewed, tree, refusal } = await round.step('commits', async (world) => {
-    const changes = await changesSinceGate(world, cycle, judged.candidate);
+    const changes = await changesSinceGate(world, cycle, judged.candidate, report);
     if (changes.unreviewed.length > 0) return { ...changes, refusal: null };
     const message = report.commit_message?.trim() || subjectOf(open);
     const { refusal, changed } = await commitWork(world, cycle, judged, message, changes.closing);
     // A file may have been saved while git was at work.
-    return { ...(await changesSinceGate(world, cycle, judged.candidate, changed)), refusal };
+    return { ...(await changesSinceGate(world, cycle, judged.candidate, report, changed)), refusal };
   });
   if (refusal) {
     cycle.judged.splice(-1, 1, withRedCheck(judged, refusal));
@@ -58,7 +58,7 @@ export async function close(open: OpenRound, judged: JudgedRound): Promise<Close
   });
 }
 
-/** Commits the review snapshot, unless the reviewer is a client and makes its own. Returns the cycle's changes. */
+/** Commits the review snapshot, unless the reviewer is a client and sees to that itself. Returns the cycle's changes. */
 export function commitSnapshot(open: OpenRound, { tree }: Candidate): Promise<ChangedFile[]> {
   const { cycle, round, documents } = open;
   return round.step('snapshot', async (world) => {
@@ -68,6 +68,7 @@ export function commitSnapshot(open: OpenRound, { tree }: Candidate): Promise<Ch
       world.keep('triad/snapshot', commit ?? (await world.position()).head);
       world.keep('triad/snapshot-round', round.number);
     }
+    world.keep('triad/beside-operator', (await world.uncommitted()).operators.length > 0);
     return world.changes(cycle.start.tree, tree);
   });
 }
@@ -102,11 +103,12 @@ async function changesSinceGate(
   world: StepWorld,
   cycle: Cycle,
   passed: Candidate,
+  { artifact }: Reply<'close'>,
   refused: string[] = [],
 ): Promise<{ tree: string; closing: string[]; unreviewed: string[] }> {
   const tree = await world.currentTree();
   const changed = await world.changedSince(passed);
-  const closing = changed.filter(closerMayWrite(cycle.settings.docs));
+  const closing = changed.filter((path) => isClosingDocument(cycle.settings.docs, artifact, path));
   const unreviewed = [...new Set([...refused, ...changed.filter((path) => !closing.includes(path))])];
   if (unreviewed.length > 0) {
     world.warn(

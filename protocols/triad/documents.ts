@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, posix, resolve } from 'node:path';
 import { repo } from 'enbanc';
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
@@ -51,8 +51,16 @@ export function mixesCodeAndTests(docs: string, path: string): boolean {
 }
 
 /** No check runs after `close`, so it writes nothing that could run. */
-export function closerMayWrite(docs: string): (path: string) => boolean {
-  return (path) => repo.isWithin(path, docs) && /\.md$/i.test(path);
+export function isMarkdownIn(docs: string, path: string): boolean {
+  return repo.isWithin(path, docs) && /\.md$/i.test(path);
+}
+
+/** What is committed with no review: a plan, and the next task. Any other document may be the operator's, or part of the product. */
+export function isClosingDocument(docs: string, artifact: string | undefined, path: string): boolean {
+  const isNextTask = artifact !== undefined && path === posix.join(docs, '..', artifact);
+  return (
+    isMarkdownIn(docs, path) && (isNextTask || /^(plan|implement-request)[-.]/i.test(posix.basename(path)))
+  );
 }
 
 /** Why a path cannot be an artifact, or null if it can. */

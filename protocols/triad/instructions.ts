@@ -17,13 +17,15 @@ const REMINDERS = {
   implement: 'Do the next task and leave it uncommitted. Then write a review request, and report `request`.',
   request: 'Write a review request that says which must-fix items it addresses, and report `request`.',
   verify:
-    'Take the snapshot first: commit everything as "wip: review snapshot <date and letter>", and post its sha to ' +
-    '/snapshot. Then test the work, changing only tests and docs/, and report `verify`.',
+    'Take the snapshot first: post {"commit": false} to /snapshot, and commit nothing. Or, if the operator has no ' +
+    'uncommitted work, commit the worker’s as "wip: review snapshot <date and letter>", and post its sha. ' +
+    'Then test the work, changing only tests and docs/, and report `verify`.',
   result: 'Write the review, and report `result` with its path and must_fix.',
   fix: 'Resolve the must-fix and needs-a-test items. Report `fix`, or `request` with a new review request.',
   close:
-    'Give the snapshot the work’s own message with `git commit --amend`; earlier ones are folded in for you. ' +
-    'Update the plan and write the next task, as Markdown under docs/. Commit both, and report `close`.',
+    'Update docs/plan-*.md, write the next task as Markdown under docs/, and report `close` with a commit_message. ' +
+    'What you leave uncommitted is committed for you. Only if you committed a snapshot, you may give it the work’s ' +
+    'own message with `git commit --amend`; earlier ones are folded in.',
   rollback: 'Run `git reset --hard` with this sha through the gate, then poll again. This needs no report.',
 };
 

@@ -1,4 +1,4 @@
-import { type Answer, boards, type Ending, prose, type Run, type World } from 'enbanc';
+import { type Answer, boards, type Ending, prose, type Round, type Run } from 'enbanc';
 import { assessmentOf, labelOf, showStep } from './board.ts';
 import { type Closed, close, commitSnapshot } from './closing.ts';
 import { type Cycle, fixesUsed, type JudgedRound, type OpenRound } from './cycle.ts';
@@ -7,7 +7,7 @@ import { nameDocuments, reviewerMayWrite } from './documents.ts';
 import { confineToInlineTests } from './inline-tests.ts';
 import type { Reply } from './replies.ts';
 import { settingsSchema } from './settings.ts';
-import { HUMAN_GATE, NEXT_CYCLE } from './state.ts';
+import { HUMAN_GATE, NEXT_CYCLE, UNREVIEWED } from './state.ts';
 import * as turns from './turns.ts';
 
 /** Request, verify, result and gate; then a fix, or the close. Cycles follow for as long as the operator wants. */
@@ -90,13 +90,33 @@ async function askHuman(open: OpenRound, { commits, handover, end }: Closed): Pr
     { [NEXT_CYCLE]: 'Begin the next cycle', finish: 'Finish the run' },
     { kind: HUMAN_GATE, detail },
   );
-  if (answer.choice !== NEXT_CYCLE) await round.step('finish', (world) => warnOfEdits(world, end.tree));
+  const last = answer.choice === NEXT_CYCLE ? answer : ((await askAboutEdits(round, end.tree)) ?? answer);
   showStep(open, null);
-  return answer;
+  return last;
 }
 
-/** A next cycle would review what the operator edited at the human gate. When the run finishes, nobody does. */
-async function warnOfEdits(world: World, closedTree: string): Promise<void> {
-  const paths = (await world.changes(closedTree, await world.currentTree())).map(({ path }) => path);
-  if (paths.length > 0) world.warn(`Changed since the last close, and not reviewed: ${prose.listed(paths)}.`);
+/**
+ * A next cycle would review what was edited at the human gate. When the run finishes nobody does, and yet the pass
+ * would cover those files. Returns null once there is no such edit.
+ */
+async function askAboutEdits(round: Round, closedTree: string): Promise<Answer | null> {
+  for (;;) {
+    const paths = await round.step('finish', async (world) =>
+      (await world.changes(closedTree, await world.currentTree())).map(({ path }) => path),
+    );
+    // In older journals the step has no result.
+    if (!paths?.length) return null;
+    const text = `Changed since the last close, and not reviewed: ${prose.listed(paths)}.`;
+    const answer = await round.ask(
+      text,
+      {
+        [NEXT_CYCLE]: 'Begin the next cycle, which reviews them',
+        retry: 'I have taken them out: check again',
+        allow: { label: 'Finish all the same, as an override', accepts: true },
+      },
+      { kind: UNREVIEWED, detail: paths.join('\n') },
+    );
+    if (answer.choice === 'allow') await round.step('allowed', (world) => world.warn(text));
+    if (answer.choice !== 'retry') return answer;
+  }
 }

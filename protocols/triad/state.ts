@@ -1,9 +1,11 @@
-import { type Answer, prompts, type Snapshot, unstable } from 'enbanc';
+import { type Answer, type Candidate, prompts, type Snapshot, unstable } from 'enbanc';
 import type { Action, Reply } from './replies.ts';
 
 /** The kind of the question between two cycles, and the choice that begins the next. */
 export const HUMAN_GATE = 'human-gate';
 export const NEXT_CYCLE = 'next-cycle';
+/** The kind of the question about edits that `finish` would leave unreviewed. It can begin a cycle too. */
+export const UNREVIEWED = 'unreviewed';
 
 export const ROLES = ['worker', 'reviewer'] as const;
 export type Role = (typeof ROLES)[number];
@@ -34,6 +36,10 @@ export interface Memos {
   'triad/snapshot': string;
   /** The round in which that snapshot was made. */
   'triad/snapshot-round': number;
+  /** Enbanc's own snapshot, where that stands in for the commit of a client that makes none. */
+  'triad/stand-in': string;
+  /** The operator had uncommitted work at the latest request. */
+  'triad/beside-operator': boolean;
   'triad/rollback': Rollback;
   /** The latest note, which the engine's command `remark` keeps under its own name. */
   remark: { from: string; text: string };
@@ -55,7 +61,8 @@ export function progressOf(state: unstable.RunState): Progress {
   let cycle = 1;
   for (const [key, { turn, result }] of state.steps) {
     if (turn && isLive(state, turn)) phase = phaseAfter(state, turn) ?? phase;
-    if (key.endsWith(HUMAN_GATE) && (result as Answer).choice === NEXT_CYCLE) {
+    const isBetweenCycles = [HUMAN_GATE, UNREVIEWED].some((kind) => key.replace(/#\d+$/, '').endsWith(kind));
+    if (isBetweenCycles && (result as Answer).choice === NEXT_CYCLE) {
       phase = 'implementing';
       cycle++;
     }
@@ -95,6 +102,13 @@ export function recall<Name extends keyof Memos>(
 export function reviewSnapshot(state: unstable.RunState): string | null {
   const round = recall(state, 'triad/snapshot-round');
   return round && unstable.iterationRecord(state, round).abandoned ? null : recall(state, 'triad/snapshot');
+}
+
+export function latestCandidate(state: unstable.RunState): Candidate | undefined {
+  return unstable
+    .liveIterations(state)
+    .flatMap(({ candidateKey }) => (state.steps.get(candidateKey)?.result as Candidate | undefined) ?? [])
+    .at(-1);
 }
 
 export function lastNote(state: unstable.RunState): string | null {

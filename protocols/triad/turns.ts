@@ -4,7 +4,7 @@ import { showStep } from './board.ts';
 import * as briefs from './briefs.ts';
 import type { JudgedRound, OpenRound } from './cycle.ts';
 import type { Result } from './decision.ts';
-import { artifactFault, closerMayWrite, reviewerMayWrite } from './documents.ts';
+import { artifactFault, isClosingDocument, isMarkdownIn, reviewerMayWrite } from './documents.ts';
 import { type Instruction, instruct, reasonsToFix } from './instructions.ts';
 import { type Action, REPLIES, type Reply, toReview } from './replies.ts';
 import { roleFor } from './state.ts';
@@ -61,11 +61,18 @@ export function result(
 }
 
 export function close(open: OpenRound, judged: JudgedRound): Promise<Reply<'close'>> {
-  const documents = closerMayWrite(open.cycle.settings.docs);
+  const { docs } = open.cycle.settings;
+  const how = begin(open, 'close', instruct('close', judged.result.reply.message));
+  // A reviewer may give the next task a name of its own, which only its reply tells.
+  let artifact: string | undefined;
   return open.round.turn('reviewer', briefs.close(open, judged), {
-    ...begin(open, 'close', instruct('close', judged.result.reply.message)),
-    mayWrite: documents,
-    afterGate: documents,
+    ...how,
+    collect(reply, world) {
+      artifact = reply.artifact;
+      return how.collect?.(reply, world) ?? reply;
+    },
+    mayWrite: (path) => isClosingDocument(docs, artifact, path),
+    afterGate: (path) => isMarkdownIn(docs, path),
   });
 }
 

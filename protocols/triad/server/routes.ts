@@ -5,7 +5,15 @@ import { type unstable, z } from 'enbanc';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { type Settings, TOKEN_FILE } from '../settings.ts';
-import { lastNote, NEXT_CYCLE, openHumanGate, progressOf, ROLES, reviewSnapshot } from '../state.ts';
+import {
+  lastNote,
+  latestCandidate,
+  NEXT_CYCLE,
+  openHumanGate,
+  progressOf,
+  ROLES,
+  reviewSnapshot,
+} from '../state.ts';
 import { bodyOf, type Env, fieldsOf, hostLeft, keyword, refusal, sessionSchema } from './http.ts';
 import { type PendingTurns, reportSchema } from './pending-turns.ts';
 import type { Sessions } from './sessions.ts';
@@ -35,6 +43,7 @@ const snapshotSchema = z.object({
     .trim()
     .regex(/^[0-9a-f]{4,64}$/i, 'is no commit id. Send what `git rev-parse HEAD` prints.'),
 });
+const standInSchema = z.object({ commit: z.boolean().default(true) });
 const execSchema = z.object({
   session_id: sessionSchema.optional(),
   argv: z.array(z.string()).min(1),
@@ -79,7 +88,10 @@ export function clientRoutes({ host, watch, sessions, turns }: Parts): Hono<Env>
   });
 
   routes.post('/snapshot', (context) => {
-    const { sha } = bodyOf(context, snapshotSchema);
+    const { commit } = bodyOf(context, standInSchema);
+    const sha = commit ? bodyOf(context, snapshotSchema).sha : latestCandidate(state)?.commit;
+    if (!sha) throw refusal(409, 'No work has been submitted yet. GET /next for what to do now.');
+    if (!commit) host.keep('triad/stand-in', sha);
     host.keep('triad/snapshot', sha);
     host.keep('triad/snapshot-round', state.iteration);
     context.set('session', sessions.holderOf('reviewer') ?? undefined);

@@ -112,6 +112,8 @@ test('at the gate an edit is reviewed afresh and a waiver lets work close; an ed
 
   worktree.write({ 'src/late.txt': 'late\n' });
   await project.enbanc('answer', 'finish');
+  expect((await project.enbanc('resume')).exitCode).toBe(3);
+  await project.enbanc('answer', 'allow');
   expect((await project.enbanc('resume')).stdout).toContain('not reviewed: src/late.txt');
   expect(project.subjects()).toEqual(['Start']);
 });

@@ -1,6 +1,8 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { progressOf } from '../../../protocols/triad/state.ts';
+import { fold } from '../../../src/engine/state/fold/index.ts';
 import { tableIn } from '../../support/board.ts';
 import { startRun } from '../../support/kit.ts';
 import { USUAL } from './project.ts';
@@ -70,7 +72,7 @@ test('two cycles: a must-fix, the reviewer’s test, messages across the gate, a
   expect(run.sh('git status --porcelain')).toMatch(/^(\?\? docs\/review-(request-)?.{10}[abc]\.md\n?){6}$/);
 });
 
-test('closing documents and edits at the human gate raise no question, and the next cycle reviews the edits', async () => {
+test('the next cycle reviews edits at the human gate, and to finish over them is an override that commits none', async () => {
   const run = await playTriad({ close: (turn) => turn.write('docs/plan-main.md', `${turn.iteration}\n`) });
   run.write('src/between.txt', 'by hand\n');
   await run.answer('next-cycle');
@@ -78,12 +80,46 @@ test('closing documents and edits at the human gate raise no question, and the n
 
   run.write('src/work.txt', 'edited last\n');
   run.write('src/late.txt', 'late\n');
-  const { outcome, warnings } = await run.answer('finish');
-  expect(outcome).toBe('accepted');
+  await run.answer('finish');
+  const { outcome, warnings } = await run.answer('allow');
+  expect(outcome).toBe('overridden');
   expect(warnings.join('\n')).toMatch(/not reviewed: src\/late\.txt.*src\/work\.txt/);
   const questions = run.events().filter(({ type }) => type === 'question.asked');
-  expect(questions.map(({ kind }) => kind)).toEqual(['human-gate', 'human-gate']);
+  expect(questions.map(({ kind }) => kind)).toEqual(['human-gate', 'human-gate', 'unreviewed']);
   expect(run.read('src/work.txt')).toBe('edited last\n');
+  expect(run.sh('git ls-files src')).toBe('src/work.txt');
+  expect(run.sh('git show HEAD:src/work.txt')).toBe('iteration 2');
+});
+
+test('a run that finishes over edits is accepted once they are gone, or a cycle has reviewed them', async () => {
+  const run = await playTriad();
+  run.write('src/late.txt', 'late\n');
+  await run.answer('finish');
+  await run.answer('retry');
+  expect(run.asked()).toEqual(['unreviewed']);
+  await run.answer('next-cycle');
+  expect(run.briefs('verify')[1]).toContain('src/late.txt');
+  expect(progressOf(fold(run.events())).cycle).toBe(2);
+
+  run.write('src/later.txt', 'later\n');
+  await run.answer('finish');
+  run.sh('rm src/later.txt');
+  expect((await run.answer('retry')).outcome).toBe('accepted');
+});
+
+test('the close commits only the plan and the next task, and other Markdown is a question', async () => {
+  const run = await playTriad({
+    close(turn) {
+      turn.write('docs/plan-main.md', 'The plan\n');
+      turn.write('docs/next.md', 'The next task\n');
+      if (turn.iteration === 1) turn.write('docs/diary.md', 'Saved by the operator meanwhile\n');
+      return { artifact: 'docs/next.md' };
+    },
+  });
+  expect(run.status().questions).toMatchObject([{ kind: 'stray-write', detail: 'docs/diary.md' }]);
+  await run.answer('keep');
+  expect(run.briefs('verify')[1]).toContain('docs/diary.md');
+  expect(run.asked()).toEqual(['human-gate']);
 });
 
 test('a result that contradicts itself or lacks its document goes back, and the cap approves nothing', async () => {

@@ -28,13 +28,16 @@ function followSkill(project, role) {
   };
 }
 
-test('the skill’s own commands take both roles through a fix, a rollback and the close', async () => {
+test('the skill’s own commands take both roles through a fix, a rollback and the close, and spare the user’s work', async () => {
   const project = await makeServedProject(['worker', 'reviewer']);
   await project.enbanc('triad', 'skill');
   project.commit('Add the skill');
   project.git('config', 'user.name', 'Client');
   project.git('config', 'user.email', 'client@example.com');
+  project.write({ 'README.md': 'My own edit\n', 'mine.txt': 'My own file\n' });
   await project.run('--detach');
+  await project.untilQuestion('dirty-checkout');
+  await project.enbanc('answer', 'go-on');
   const [worker, reviewer] = ['worker', 'reviewer'].map((role) => followSkill(project, role));
   const [a, b] = [{ STAMP: '2030-01-01a' }, { STAMP: '2030-01-01b' }];
   const told = async (client) => (await client('Wait')).action;
@@ -48,12 +51,11 @@ test('the skill’s own commands take both roles through a fix, a rollback and t
 
   expect(await reviewer('Wait')).toMatchObject({ action: 'verify', message: "It's $HOME `here`" });
   expect((await reviewer('Snapshot', a)).status).toBe(200);
-  expect(project.git('show', '--name-only', '--format=', 'HEAD')).toBe('work.txt');
+  expect(project.git('ls-files', 'mine.txt')).toBe('');
   project.write({ 'work.txt': 'damaged\n' });
   await project.enbanc('triad', 'rollback');
-  await reviewer('Roll back', { '<sha>': (await reviewer('Wait')).sha });
-  expect(project.read('work.txt')).toBe('buggy\n');
   expect(await told(reviewer)).toBe('verify');
+  expect(project.read('work.txt')).toBe('buggy\n');
   await reviewer('Verify');
   expect(await told(reviewer)).toBe('result');
   project.write({ 'docs/review-2030-01-01a.md': 'It is buggy.\n' });
@@ -80,6 +82,33 @@ test('the skill’s own commands take both roles through a fix, a rollback and t
     'Update the plan, and write down the next task',
   ]);
   expect(project.git('show', 'HEAD:work.txt')).toBe('fixed');
+  expect(project.git('log', '--format=%s', '--', 'README.md', 'mine.txt')).toBe('Start');
+  expect([project.read('README.md'), project.read('mine.txt')]).toEqual(['My own edit\n', 'My own file\n']);
+});
+
+test.each([
+  ['resets the files itself on a clean checkout', false],
+  ['is not told to reset the user’s uncommitted work away', true],
+])('in a rollback to a commit, a client %s', async (_, isDirty) => {
+  const project = await makeServedProject(['worker'], { result: () => ({ must_fix: true }) });
+  await project.enbanc('triad', 'skill');
+  project.commit('Add the skill');
+  if (isDirty) project.write({ 'README.md': 'My own edit\n' });
+  const readme = project.read('README.md');
+  await project.run('--detach');
+  if (isDirty) await project.untilQuestion('dirty-checkout').then(() => project.enbanc('answer', 'go-on'));
+  const worker = followSkill(project, 'worker');
+  await worker('Join');
+  project.write({ 'work.txt': 'buggy\n', 'docs/review-request-2030-01-01a.md': 'Please.\n' });
+  await worker('Request', { STAMP: '2030-01-01a' });
+  expect((await worker('Wait')).action).toBe('fix');
+
+  project.write({ 'work.txt': 'damaged\n' });
+  await project.enbanc('triad', 'rollback');
+  const { action, sha } = await worker('Wait');
+  expect(action).toBe(isDirty ? 'fix' : 'rollback');
+  if (sha) await worker('Roll back', { '<sha>': sha });
+  expect([project.read('work.txt'), project.read('README.md')]).toEqual(['buggy\n', readme]);
 });
 
 test('it says where it wrote and what comes next, and replaces a file that differs only with --force', async () => {
