@@ -3,7 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import { expect, test } from 'vitest';
 import { decide } from '../../../protocols/triad/decision.ts';
 import {
-  closerMayWrite,
+  isClosingDocument,
   nameDocuments,
   reviewDocuments,
   reviewerMayWrite,
@@ -89,7 +89,7 @@ test('documents take the day’s first free letter, and are never judged, unlike
   expect(['docs/review-guide.md', 'docs/review-2030-01-02-notes.md'].filter(isRecord)).toEqual([]);
 });
 
-test('the reviewer may write tests and docs, and in closing only Markdown', () => {
+test('the reviewer may write tests and docs, and in closing only the plan and the next task', () => {
   const paths = [
     'src/a.js',
     'src/a.test.js',
@@ -99,7 +99,7 @@ test('the reviewer may write tests and docs, and in closing only Markdown', () =
     'README.md',
   ];
   expect(paths.filter(reviewerMayWrite('docs'))).toEqual(paths.slice(1, 5));
-  expect(paths.filter(closerMayWrite('docs'))).toEqual(['docs/plan-a.md']);
+  expect(paths.filter((path) => isClosingDocument('docs', undefined, path))).toEqual(['docs/plan-a.md']);
   const nested = paths.map((path) => `e2e/app/${path}`);
   expect(nested.filter(reviewerMayWrite('e2e/app/docs'))).toEqual(nested.slice(1, 5));
 });
