@@ -56,6 +56,21 @@ runs:
       working-directory: ${{ github.action_path }}
       run: npm ci --include=dev --no-audit --no-fund
 
+    - name: Install bubblewrap
+      if: inputs.mode == 'review' && runner.os == 'Linux' && runner.environment == 'github-hosted'
+      shell: bash
+      run: |
+        # A job's own container may have no sudo. A review with no sandbox says so.
+        command -v sudo >/dev/null && command -v apt-get >/dev/null || exit 0
+        sudo apt-get update --quiet
+        sudo apt-get install --yes --quiet bubblewrap
+        # Ubuntu 24.04 denies it user namespaces unless it has this profile.
+        if ! bwrap --ro-bind / / true; then
+          sudo apt-get install --yes --quiet apparmor-profiles
+          sudo apparmor_parser --replace /usr/share/apparmor/extra-profiles/bwrap-userns-restrict || true
+          bwrap --ro-bind / / true || echo '::warning title=Enbanc::bubblewrap does not start, so the review has no sandbox.'
+        fi
+
     - name: Review
       id: review
       if: inputs.mode == 'review'

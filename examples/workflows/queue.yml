@@ -80,6 +80,17 @@ jobs:
       - *fetch-enbanc
       - *set-up-node
       - *install-enbanc
+      - &install-sandbox
+        name: Install bubblewrap, for the sandbox
+        run: |
+          sudo apt-get update --quiet
+          sudo apt-get install --yes --quiet bubblewrap
+          # Ubuntu 24.04 denies it user namespaces unless it has this profile.
+          if ! bwrap --ro-bind / / true; then
+            sudo apt-get install --yes --quiet apparmor-profiles
+            sudo apparmor_parser --replace /usr/share/apparmor/extra-profiles/bwrap-userns-restrict
+            bwrap --ro-bind / / true
+          fi
       - &install-tools
         name: Install an agent, and what your checks need
         run: npm install --global @anthropic-ai/claude-code
@@ -101,6 +112,29 @@ jobs:
             git branch "tasks/$TASK" "$commit"
             git bundle create "$RUNNER_TEMP/task/$TASK.bundle" "HEAD..tasks/$TASK"
           fi
+      - name: Pack the work that has not passed
+        if: ${{ !cancelled() }}
+        env:
+          FOLDER: ${{ runner.temp }}/task
+        run: &pack-unpassed |
+          status=$(enbanc status --json) || exit 0
+          # A stop takes a snapshot of each task that still waits.
+          [[ $(jq -r .outcome <<<"$status") != null ]] || enbanc stop
+          snapshots() { git --git-dir "$(jq -r .records <<<"$status")/snapshots.git" "$@"; }
+          latest() { snapshots for-each-ref --sort=-committerdate --count=1 --format='%(objectname)' "refs/snapshots/$1-*"; }
+          mkdir -p "$FOLDER"
+          jq -r '.tasks[] | select(.state != "passed") | "\(.id) \(.snapshot // "")"' <<<"$status" |
+            while read -r id work; do
+              work=${work:-$(latest "worktree-task-${id//./-}??????-??????")}
+              [[ -n $work ]] || continue
+              # The snapshot also has the ignored files that the author wrote. They may hold a secret, so they are left out.
+              scratch=$(mktemp -d)
+              export GIT_INDEX_FILE=$scratch.index GIT_WORK_TREE=$scratch
+              snapshots read-tree --reset -u "$work"
+              snapshots read-tree "$(latest base)"
+              snapshots add --all
+              snapshots diff-index --cached --binary "$(latest base)" >"$FOLDER/$id.patch"
+            done
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:
@@ -123,6 +157,7 @@ jobs:
       - *fetch-enbanc
       - *set-up-node
       - *install-enbanc
+      - *install-sandbox
       - *install-tools
       - uses: actions/download-artifact@v4
         with:
@@ -177,6 +212,11 @@ jobs:
             git bundle create "$RUNNER_TEMP/result/queue.bundle" HEAD..enbanc-result
             echo 'has-commits=true' >>"$GITHUB_OUTPUT"
           fi
+      - name: Pack the work that has not passed
+        if: ${{ !cancelled() }}
+        env:
+          FOLDER: ${{ runner.temp }}/result
+        run: *pack-unpassed
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

@@ -81,6 +81,7 @@ async function makeActions(tasks, options?) {
   return {
     github,
     play,
+    artifact: (path) => readFileSync(join(artifacts, path), 'utf8'),
     artifacts: () =>
       readdirSync(artifacts, { recursive: true })
         .filter((path) => path.includes('/'))
@@ -110,15 +111,15 @@ test('ready tasks run in jobs of their own, and the next job merges them, runs t
   expect(
     tasks.map(({ exitCodes }) => exitCodes.join()),
     tasks[0].log,
-  ).toEqual(['0,0', '0,0', '1,0']);
+  ).toEqual(['0,0,0', '0,0,0', '1,0,0']);
   expect(artifacts().join(' ')).toBe(
-    'task-T1/T1.bundle task-T1/T1.md task-T2/T2.bundle task-T2/T2.md task-T3/T3.md',
+    'task-T1/T1.bundle task-T1/T1.md task-T2/T2.bundle task-T2/T2.md task-T3/T3.md task-T3/T3.patch',
   );
   expect(tasks[2].summary).toContain('It is wrong.');
 
   const merge = await play('merge', { 'needs.list.outputs.ready': ready });
   expect(merge, merge.log).toMatchObject({
-    exitCodes: [1, 0],
+    exitCodes: [1, 0, 0],
     authored: ['T2', 'T6'],
     outputs: { 'has-commits': 'true' },
   });
@@ -135,10 +136,33 @@ test('ready tasks run in jobs of their own, and the next job merges them, runs t
   expect(github.git('show', `${branch}:tasks.md`).match(/(?<=\[x\] )\w+/g)).toEqual(['T1', 'T2', 'T6']);
 });
 
+test('the work of a task that fails or waits is kept as a patch, in its own job and in the one that merges', async () => {
+  const agent = `echo started >"$ENBANC_TASK.txt"; echo secret >.env; . ./agent.sh`;
+  const { github, play, artifact } = await makeActions(['T1 asks', 'T10 fails', 'T1.1 asks'], {
+    files: { '.gitignore': '.env\n' },
+    config: {
+      agents: { shell: { command: ['sh', '-c', `[ "$ENBANC_JOB" = work ] || exec sh agent.sh; ${agent}`] } },
+    },
+  });
+  const [task, merge] = await Promise.all([
+    play('task', { 'matrix.id': 'T1' }),
+    play('merge', { 'needs.list.outputs.ready': '[]' }),
+  ]);
+  expect([task.exitCodes.join(), merge.exitCodes.join()], task.log + merge.log).toEqual(['3,0,0', '3,0,0']);
+
+  for (const path of ['task-T1/T1', 'result/T1', 'result/T10', 'result/T1.1']) {
+    const clone = openFolder(makeFolder());
+    clone.git('clone', '--quiet', github.bare, '.');
+    clone.write({ '.git/work.patch': artifact(`${path}.patch`) });
+    clone.git('apply', '.git/work.patch');
+    expect(clone.git('status', '--porcelain', '--ignored')).toBe(`?? ${path.split('/')[1]}.txt`);
+  }
+});
+
 test('when no task has passed in its job, nothing runs again and nothing is published', async () => {
   const { play } = await makeActions(['T1 First', 'T2 Second (depends on T1)']);
   const merge = await play('merge', { 'needs.list.outputs.ready': '["T1"]' });
-  expect([merge.exitCodes, merge.authored, merge.outputs], merge.log).toEqual([[1, 0], [], {}]);
+  expect([merge.exitCodes, merge.authored, merge.outputs], merge.log).toEqual([[1, 0, 0], [], {}]);
 });
 
 test.each([
