@@ -110,6 +110,7 @@ async function prefer(round: Round, judge: string, a: Side, b: Side): Promise<Si
       job: 'compare',
       group: 'jury',
       reply: choiceSchema,
+      retriesFirst: true,
       inCopy: true,
       readOnly: true,
       async prepare(world) {

@@ -52,7 +52,7 @@ async function tryTask(round: Round, player: Player, label: string): Promise<Ent
     iteration: 1,
     previous: null,
   });
-  const { reply, failure } = await fork.attempt('actor', () => brief);
+  const { reply, failure } = await fork.attempt('actor', () => brief, { retriesFirst: true });
   return { label, player, fork, reply: reply ?? '', failure, candidate: await fork.candidate() };
 }
 

@@ -13,7 +13,7 @@ import { Execution } from './scope/execution.ts';
 import { lastLosses } from './scope/ignored-files.ts';
 import { playProtocol } from './scope/open-run.ts';
 import { standingRecords } from './scope/output.ts';
-import { isOnlyReview, iterationRecord, needsPerson } from './state/queries.ts';
+import { isOnlyReview, iterationRecord, needsPerson, pathsOf } from './state/queries.ts';
 import type { Note, RunState } from './state/state.ts';
 import { allowanceOfNote, citeNote, unreadNotes } from './turn/notes.ts';
 import type { Outcome, Snapshot } from './vocabulary.ts';
@@ -145,7 +145,9 @@ async function finishing(
   signal?: AbortSignal,
 ): Promise<EventBody[]> {
   const tree =
-    state.plan.commits !== null && outcome !== 'stopped' ? await workspace.currentTree() : undefined;
+    state.plan.commits !== null && outcome !== 'stopped'
+      ? await treeAtEnd(state, workspace, outcome)
+      : undefined;
   const finished = { type: 'run.finished', outcome, tree } as const;
   const losses = await lastLosses(state, workspace);
   try {
@@ -165,6 +167,19 @@ async function finishing(
       finished,
     ];
   }
+}
+
+/**
+ * The files that the outcome is about, where the protocol has added its own since the gate. An edit of the operator's
+ * since then was never judged, so it is left out, and makes the pass stale.
+ */
+async function treeAtEnd(state: RunState, workspace: WorkspacePort, outcome: Outcome): Promise<string> {
+  const now = await workspace.currentTree();
+  const edits = state.operatorEdits.slice(state.editsBeforePass);
+  if (!edits[0] || outcome !== 'accepted') return now;
+  const edited = new Set(edits.flatMap(({ paths }) => paths));
+  const changes = await workspace.changes(edits[0].before, now);
+  return pathsOf(changes).some((path) => edited.has(path)) ? edits[0].before : now;
 }
 
 /** A protocol that commits may have moved the checkout, and a stop gives it no chance to say so. */

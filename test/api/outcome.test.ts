@@ -12,6 +12,19 @@ const coding = (rest, more?) =>
   }, more);
 const kinds = (run) => run.status().questions.map(({ kind }) => kind);
 
+test('an edit of the operator’s after the gate makes the pass of a protocol that commits stale', async () => {
+  const play = async (run) => {
+    const gate = await judge(run);
+    await run.ask('Finish?', { yes: 'Finish' });
+    return gate;
+  };
+  const run = await playRun(coding(play, { commits: 'It commits.' }), { agents });
+  const tree = () => run.events().findLast(({ type }) => type === 'run.finished').tree;
+  run.sh('echo mine > a.txt');
+  expect((await run.answer('yes')).outcome).toBe('accepted');
+  expect(tree()).toBe(run.events().find(({ type }) => type === 'candidate.examined').candidate.tree);
+});
+
 describe('a run is accepted', () => {
   test('by a gate that passed', async () => {
     expect((await playRun(coding(judge), { agents })).status().outcome).toBe('accepted');

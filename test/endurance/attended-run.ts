@@ -13,7 +13,13 @@ import { RunRecords } from '../../src/runs/records.ts';
 import { openFolder } from '../support/repository.ts';
 
 /** What the operator says in every run, calm or not. Any other question is a fault of the run. */
-const ANSWERS = { failure: 'retry', command: 'allow', 'human-gate': 'finish' };
+const ANSWERS = {
+  failure: 'retry',
+  command: 'allow',
+  'human-gate': 'finish',
+  gate: 'continue',
+  pick: 'continue',
+};
 
 /** Follows the project's only run, which `host` is starting, as its operator. */
 export async function attend(project, host) {

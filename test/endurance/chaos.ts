@@ -48,6 +48,10 @@ export async function killHost(run) {
 
 async function killAgent(run, pick) {
   await run.attendUntil((state) => runningTurns(state).length > 0 && !state.controls.frozen);
+  // A rival author that fails twice drops out, which is rightly another decision.
+  const { plan, setbacks } = run.state();
+  if (plan.protocol === 'best-of' && runningTurns(run.state()).some(({ key }) => setbacks.has(key)))
+    return null;
   const vitals = await fetchVitals(run.records);
   const pid = pick(Object.values(vitals?.turns ?? {}))?.pid;
   try {

@@ -119,6 +119,14 @@ test('picking another leaves the files that only the operator has changed', asyn
   expect(run.read('half.js') + run.read('test/new.test.js')).toMatch(/Math.floor.*odd/s);
 });
 
+test('an author or a judge that crashes once is tried again, and loses no say', async () => {
+  const shaky = (agent) => (turn) => (turn.call === 1 ? turn.fail('crash') : agent(turn));
+  const agents = { ...TRIBUNAL, work: shaky(work), compare: shaky(preferring('Math.floor')) };
+  const run = await startRivals(['trunc', 'floor'], null, { agents });
+  await run.play();
+  expect(verdictOf(run)).toMatch(/^Candidate 2 wins.\nThe judges prefer 2 to 1 \(2 to 0\)/);
+});
+
 test('an amendment goes to the winner', async () => {
   const run = await startRivals(['red', 'floor'], preferring('x'));
   await run.play();

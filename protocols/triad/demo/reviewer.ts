@@ -33,7 +33,8 @@ export async function result(): Promise<object> {
 }
 
 export async function close(): Promise<object> {
-  const done = openItem();
+  // Not the plan's first open item, which is the next one if this turn was cut off after its tick.
+  const done = [...readFileSync(SOURCE_FILE, 'utf8').matchAll(/^export function (\w+)/gm)].at(-1)?.[1];
   writeFileSync(PLAN_FILE, readFileSync(PLAN_FILE, 'utf8').replace(`[ ] ${done}`, `[x] ${done}`));
   await show('action', `Tick ${done} in ${PLAN_FILE}`);
   const next = openItem();

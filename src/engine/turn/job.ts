@@ -22,6 +22,8 @@ export interface TurnOptions<Raw = string, Reply = Raw> {
   job?: string;
   /** Turns of one group are released by one press of `step`. */
   group?: string;
+  /** For `attempt`: a crash or a timeout is tried once more, as for any turn, before it comes back to the protocol. */
+  retriesFirst?: boolean;
   /** Skills for this turn, beside those of the role. */
   skills?: string[];
   /** Whatever the role can do otherwise, in this turn it only reads. */

@@ -53,10 +53,10 @@ export function sharedRateLimit(state: RunState, role: string): number | null {
 }
 
 /** Whether a protocol that deals with failures itself gets this one. Only a person can answer an agent. */
-export function isForProtocol(setbacks: Turn[]): boolean {
+export function isForProtocol(setbacks: Turn[], retriesFirst = false): boolean {
   const turn = setbacks.at(-1);
   if (!turn || turn.failure?.kind === 'blocked' || turn.failure?.kind === 'dialog') return false;
-  return remedyFor(turn) === 'retry' || nextMove(setbacks).kind === 'ask';
+  return (remedyFor(turn) === 'retry' && !retriesFirst) || nextMove(setbacks).kind === 'ask';
 }
 
 /** What the role must be told about its last turn, if it can mend the fault itself. */

@@ -24,7 +24,7 @@ export async function takeTurn<Result>(execution: Execution, assignment: Assignm
     const lastFailure = setbacks.at(-1)?.failure?.kind;
     if (fallback && (lastFailure === 'rate-limit' || lastFailure === 'quota')) {
       execution.record({ type: 'role.fell-back', role, ...fallback });
-    } else if (whenFailed === 'hand-back' && isForProtocol(setbacks)) {
+    } else if (whenFailed === 'hand-back' && isForProtocol(setbacks, assignment.job.retriesFirst)) {
       execution.record({ type: 'step.finished', key: abandonedKey(key), result: setbacks.at(-1)?.failure });
     } else if (move.kind === 'ask' && whenFailed === 'skip') {
       execution.record({ type: 'step.finished', key, result: null });
