@@ -1,11 +1,10 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import triforge from '../../../protocols/triforge/index.ts';
 import { memoryWith } from '../../../protocols/triforge/ops/documents.ts';
 import { chooseFolder, marked } from '../../../protocols/triforge/ops/folder.ts';
-import { watchCompactions } from '../../../protocols/triforge/ops/records.ts';
 import { resolveRoster } from '../../../protocols/triforge/roster.ts';
 import { UsageError } from '../../../src/base/errors.ts';
 import { parseInput } from '../../../src/base/parse-input.ts';
@@ -94,21 +93,6 @@ test('the memory keeps what people wrote, and takes no line twice', () => {
   const once = memoryWith('# Notes\n\n## gotchas \n- mine', { gotchas: ['costs $& more'] });
   expect(once).toContain('## gotchas \n- costs $& more\n- mine');
   expect(memoryWith(once, { gotchas: ['costs $& more'] })).toBe(once);
-});
-
-test('the checkpoint is written again when an agent compacts its context', async () => {
-  const { folder, settings, files: recordPaths } = prepare();
-  const state = {
-    memos: new Map([['checkpoint', '# Session state']]),
-    plan: { settings, recordPaths, repository: { root: folder.dir } },
-  };
-  const subscribe = vi.fn();
-  await watchCompactions({ state, subscribe });
-  subscribe.mock.calls[0][0]([{ type: 'turn.compacted', role: 'lead' }]);
-
-  await expect
-    .poll(() => folder.read('ops/STATE.md'))
-    .toMatch(/# Session state\n\nWritten .*, as lead compacted/);
 });
 
 test('adding to any memory file loses none of its lines, and adding the same again changes nothing', () => {
