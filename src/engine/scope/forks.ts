@@ -22,10 +22,7 @@ export async function openFork(outer: Scope, name: string, how: ForkOptions = {}
 
   scope.iteration = await iterationOf(outer, 'turn');
   const worktree = await step(execution, key, () =>
-    execution.ports.workspace.worktrees.open(
-      `${slugOf(scope.label.replace(':', '-'))}-${digestOf(path)}`,
-      execution.signal,
-    ),
+    execution.ports.workspace.worktrees.open(`${slugOf(scope.label)}-${digestOf(path)}`, execution.signal),
   );
   const { startCommit: commit, startTree: tree = commit } = worktree;
   scope.base = { ...baseOf(execution.state), commit, tree };
