@@ -21,14 +21,14 @@ const REPORTER = `process.on('exit', () => {
 
 /** The whole command, headless, with a Tribunal of two judges for each task. */
 export function queue(count) {
-  return onStage(async (stage) => {
+  return onStage((stage) => {
     const tasks = Array.from({ length: count }, (_, index) => `- [ ] Write file ${index + 1}\n`);
     stage.write('project/tasks.md', tasks.join(''));
     stage.commitProject({ agent: AGREEABLE_AGENT });
     stage.write('reporter.cjs', REPORTER);
     const node = [process.execPath, '--require', join(stage.folder, 'reporter.cjs')];
     const startedAt = performance.now();
-    await stage.runBeside(...node, stage.program, 'queue', 'tasks.md', '--check', 'true', '--headless');
+    stage.run(...node, stage.program, 'queue', 'tasks.md', '--check', 'true', '--headless');
     const wallMs = performance.now() - startedAt;
     if (Number(stage.run('git', 'rev-list', '--count', `HEAD..${stage.status().branch}`)) !== count)
       throw new Error('Some tasks have no commit.');

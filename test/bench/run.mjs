@@ -98,14 +98,9 @@ const BENCHMARKS = {
     compare('stats of 1,000 runs, with no code cache yet, ms', statsMs, ['node -e 0', nodeMs], 40);
   },
   async queue() {
-    // The machine's speed drifts in the minutes that the long one takes, so short ones run beside it all the while.
-    let many;
-    queue(200).then((figures) => {
-      many = figures;
-    });
-    const rounds = [];
-    while (!many) rounds.push(await queue(20));
-    const few = mediansOf(rounds);
+    // The long one takes minutes, so it is run once.
+    const [few] = await inTurns(() => queue(20));
+    const many = await queue(200);
     compare('a queue of 200 tasks: wall, ms', many.wallMs, ['of 20', few.wallMs], 12);
     compare('the same: CPU of all its processes, ms', many.cpuMs, ['of 20', few.cpuMs], 12);
     compare('the same: CPU of the host alone, ms', many.ownMs, ['of 20', few.ownMs], 12);
@@ -135,16 +130,14 @@ async function inTurns(...contenders) {
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, measure] of contenders.entries()) results[index].push(await measure());
   }
-  return results.map(mediansOf);
-}
-
-function mediansOf(rounds) {
-  const medianOf = (figure) =>
+  const medianOf = (rounds, figure) =>
     percentile(
       rounds.map((round) => round[figure]),
       0.5,
     );
-  return Object.fromEntries(Object.keys(rounds[0]).map((figure) => [figure, medianOf(figure)]));
+  return results.map((rounds) =>
+    Object.fromEntries(Object.keys(rounds[0]).map((figure) => [figure, medianOf(rounds, figure)])),
+  );
 }
 
 function compare(work, ours, [rival, theirs], target) {

@@ -1,9 +1,8 @@
-import { execFile, execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { openSession } from './session.mjs';
 
 const ENBANC = resolve(process.env.ENBANC_BUILD ?? 'dist', 'enbanc.cjs');
@@ -37,8 +36,6 @@ export async function onStage(work, { isInstallWritable = true } = {}) {
     folder,
     program,
     run,
-    /** As `run`, but other measurements go on meanwhile. */
-    runBeside: (program, ...args) => promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 30 }),
     write,
     enbanc: (...args) =>
       spawnSync(process.execPath, [program, ...args], { cwd, env, encoding: 'utf8', maxBuffer: 2 ** 30 }),
