@@ -26,10 +26,11 @@ export async function restoreFromSnapshot(
 ): Promise<{ id: string; commit: string; restored: string[]; replaced: Replaced }> {
   const { root } = await requireRepository(request.cwd);
   const { records, commit: named } = await findSnapshot(request);
-  const checkout = withRecords(openCheckout(records, readRun(records).plan), records, root);
+  const { plan, base } = readRun(records);
+  const checkout = withRecords(openCheckout(records, plan), records, root);
   const { git } = await checkout.store();
   // The base has no ignored files. Those that the run lost were rescued as they were at its start.
-  const isBase = named === readRun(records).base?.commit;
+  const isBase = named === base?.commit;
   const rescued = isBase ? listSnapshots(records.snapshots).filter(({ label }) => label === 'rescued') : [];
 
   let missing: string | undefined;

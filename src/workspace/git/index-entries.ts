@@ -49,7 +49,7 @@ export function stageFiles(git: Git, paths: string[], ...flags: string[]): Promi
 
 /** Makes files count as tracked whatever the ignore rules say, and stages none of their content. */
 export async function intendToAdd(git: Git, paths: string[]): Promise<void> {
-  const flags = ['--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];
+  const flags = ['--intent-to-add', '--force', '--sparse', '--pathspec-from-file=-', '--pathspec-file-nul'];
   await git.with({ GIT_LITERAL_PATHSPECS: '1' }).text(['add', ...flags], { input: joinRecords(paths) });
 }
 

@@ -11,8 +11,7 @@ import { WorkspaceError } from '../error.ts';
 import { statsAt } from '../folders.ts';
 import { Git } from '../git/git.ts';
 import { emptyTree, findCommit, writeCommit } from '../git/history.ts';
-import { addToIndex, readIndex } from '../git/index-entries.ts';
-import { joinRecords } from '../git/path-bytes.ts';
+import { addToIndex, intendToAdd, readIndex } from '../git/index-entries.ts';
 import { destinationOf } from '../paths.ts';
 import type { Checkout } from '../snapshots/checkout.ts';
 import { withScratchFolder } from '../snapshots/store.ts';
@@ -102,15 +101,7 @@ async function trackAsInCheckout(
   );
   const paths = added.map(({ path }) => path).filter((path) => files.has(path));
   if (paths.length === 0) return;
-  const add = [
-    'add',
-    '--intent-to-add',
-    '--force',
-    '--sparse',
-    '--pathspec-from-file=-',
-    '--pathspec-file-nul',
-  ];
-  await worktree.with({ GIT_LITERAL_PATHSPECS: '1' }).text(add, { input: joinRecords(paths) });
+  await intendToAdd(worktree, paths);
 }
 
 /** git-crypt looks for its keys in each worktree's own part of the user's git folder. */
