@@ -1,12 +1,6 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { unanimous } from 'enbanc';
 import { expect, test } from 'vitest';
-import { approve, TRIBUNAL } from '../../support/kit.ts';
-import { ASSESSMENT, DESIGN, RULING } from '../trident/replies.ts';
-import { meeting, ownFile, refuse, startQueue, taskOf } from './support.ts';
-
-const TWO = '- [ ] T1 First\n- [ ] T2 Second\n';
-const until = (read) => expect.poll(read);
+import { TRIBUNAL } from '../../support/kit.ts';
+import { meeting, ownFile, refuse, startQueue, TWO, taskOf, until } from './support.ts';
 
 test('each task that passes is one commit with its tick, and the user’s checkout and uncommitted work are left alone', async () => {
   const run = await startQueue('- [x] Old\r\n- [ ] First\r\n- [ ] Second\r\n', {
@@ -71,59 +65,6 @@ test('a task that needs a person gives up its place, and takes one again after t
   expect(run.briefs('actor', 'T002')[0]).not.toContain('port 80');
 });
 
-test('a conflict goes back to its author with markers, which cannot stay, and ticks never conflict', async () => {
-  const together = meeting(2);
-  const work = async (turn) => {
-    const [id, iteration] = [taskOf(turn), turn.env.ENBANC_ITERATION];
-    turn.write('tasks.md', turn.read('tasks.md').replaceAll('[ ]', '[x]'));
-    if (iteration === '1') {
-      turn.write('list.txt', `${turn.read('list.txt')}${id}\n`);
-      await together();
-      if (id === 'T2') await until(() => run.states().T1).toBe('passed');
-    }
-    if (iteration === '3') turn.write('list.txt', turn.read('list.txt').replaceAll(/^[<=>]{7}.*\n/gm, ''));
-    return 'Done.';
-  };
-  const run = await startQueue(`${TWO}- [ ] T3 Third (depends on T2)\n`, {
-    files: { 'list.txt': 'start\n' },
-    agents: { work },
-    parallel: 2,
-    fromVerb: { only: 't1,T2' },
-  });
-  expect((await run.play()).outcome).toBe('accepted');
-  const [, second, third] = run.briefs('actor', 'T2');
-  expect(second).toMatch(/conflict in these files:\s+- list.txt\n/);
-  expect(third).toContain('conflict markers are left in list.txt');
-  expect(run.onBranch('list.txt')).toBe('start\nT1\nT2');
-  expect(run.onBranch('tasks.md')).toBe('- [x] T1 First\n- [x] T2 Second\n- [ ] T3 Third (depends on T2)');
-  expect(run.briefs('standard', 'T1')[0]).not.toContain('+- [x]');
-});
-
-test.each([
-  ['is mended', true, { T1: 'passed', T2: 'passed' }],
-  ['stays', false, { T1: 'passed', T2: 'failed' }],
-])(
-  'a merge that is red goes back to its author, and is never committed (it %s)',
-  async (_, mends, states) => {
-    const together = meeting(2);
-    const work = async (turn) => {
-      if (turn.env.ENBANC_ITERATION !== '1') {
-        if (mends) turn.sh('mv T2.txt T2.md');
-        return 'Done.';
-      }
-      await together();
-      if (taskOf(turn) === 'T2') await until(() => run.states().T1).toBe('passed');
-      return ownFile(turn);
-    };
-    const checks = ['test ! -e T1.txt || test ! -e T2.txt || { echo they clash; false; }'];
-    const run = await startQueue(TWO, { agents: { work }, parallel: 2, checks });
-    await run.play();
-    expect(run.states()).toEqual(states);
-    expect(run.briefs('actor', 'T2')[1]).toContain('they clash');
-    expect(run.sh(`git ls-tree --name-only ${run.status().branch}`)).not.toContain('T2.txt');
-  },
-);
-
 test('an author that only ticks its box has changed nothing', async () => {
   const work = (turn) => {
     turn.write('tasks.md', '- [x] T1 First\n');
@@ -173,27 +114,6 @@ test('the same cheat in two tasks holds each of them, and a task that changes th
   });
   await run.play();
   expect(run.states()).toEqual({ T1: 'passed', T2: 'waiting', T3: 'waiting' });
-});
-
-test('a dependency that one task installs is there for its reviewers, its merge and the later tasks', async () => {
-  const work = (turn) => {
-    if (taskOf(turn) === 'T1') {
-      turn.write('package.json', '{"dependencies": {"left": "1"}}\n');
-      turn.write('node_modules/left/package.json', '{"name": "left"}\n');
-    }
-    return ownFile(turn);
-  };
-  const judge = (turn) =>
-    existsSync(`${turn.cwd}/node_modules/left`) ? TRIBUNAL.judge() : refuse('It is not installed.');
-  const run = await startQueue(TWO, {
-    files: { '.gitignore': 'node_modules\n', 'package.json': '{}\n' },
-    agents: { work, judge },
-    checks: ['! grep -q left package.json || test -d node_modules/left'],
-  });
-  expect((await run.play()).tasks).toMatchObject([
-    { iterations: 1, state: 'passed' },
-    { iterations: 1, state: 'passed' },
-  ]);
 });
 
 test('work in an ignored file does not pass', async () => {
@@ -276,51 +196,6 @@ test('a login that fails is asked about once, and no other task begins meanwhile
   expect(run.states()).toEqual({ T1: 'waiting', T2: 'pending' });
 });
 
-/** Two tasks that begin together, of which T2 merges last. `edits` are their first turns, and `mend` any later one. */
-async function startRace(files, edits, mend = () => {}) {
-  const together = meeting(2);
-  const work = async (turn) => {
-    if (turn.env.ENBANC_ITERATION !== '1') mend(turn);
-    else {
-      turn.sh(edits[taskOf(turn)]);
-      await together();
-      if (taskOf(turn) === 'T2') await until(() => run.states().T1).toBe('passed');
-    }
-    return 'Done.';
-  };
-  const run = await startQueue(TWO, { files, agents: { work }, parallel: 2 });
-  return run;
-}
-
-test('a file that was judged is committed, though another task has since had git ignore it', async () => {
-  const run = await startRace(
-    {},
-    { T1: 'echo data/ > .gitignore', T2: 'mkdir data; echo seed > "data/[a].json"' },
-  );
-  expect((await run.play()).outcome).toBe('accepted');
-  expect(run.filesOf('T2')).toEqual(['data/[a].json', 'tasks.md']);
-});
-
-const LINES = 'one\ntwo\nthree\nfour\nfive\n';
-const [RENAME, EDIT] = ['mv old.txt new.txt', 'sed -i s/five/5/ old.txt'];
-
-test.each([
-  ['first', { T1: RENAME, T2: EDIT }],
-  ['last', { T1: EDIT, T2: RENAME }],
-])('an edit follows the file that another task renames, if the rename merges %s', async (_, edits) => {
-  const run = await startRace({ 'old.txt': LINES }, edits);
-  expect((await run.play()).tasks).toMatchObject([{ state: 'passed' }, { state: 'passed', iterations: 1 }]);
-  expect(run.sh(`git ls-tree --name-only ${run.status().branch}`)).toBe('new.txt\ntasks.md');
-  expect(run.onBranch('new.txt')).toBe('one\ntwo\nthree\nfour\n5');
-});
-
-test('an author that does nothing about a file that another task has deleted does not bring it back', async () => {
-  const run = await startRace({ 'old.txt': LINES }, { T1: 'rm old.txt', T2: EDIT });
-  await run.play();
-  expect(run.briefs('actor', 'T2')[2]).toContain('conflict markers are left in old.txt');
-  expect(run.sh(`git ls-tree --name-only ${run.status().branch}`)).toBe('tasks.md');
-});
-
 test('source in a folder that is named like a report does not pass unseen', async () => {
   const work = (turn) => {
     turn.write('lib/coverage/index.js', 'exports.x = 1;\n');
@@ -368,102 +243,3 @@ test('a queue that was stopped has no running task, and forgets its unfinished w
     warnings: expect.not.arrayContaining([expect.stringContaining('Unfinished')]),
   });
 });
-
-const own = (play) => ({
-  api: 1,
-  name: 'own',
-  summary: 'x',
-  roles: { coder: { can: 'write' }, critic: { can: 'read', judges: true } },
-  play,
-});
-
-test.each([
-  ['retry', 'passed'],
-  ['give-up', 'failed'],
-])('an error in a user’s protocol stops one task, until the answer %s', async (choice, state) => {
-  let isBroken = true;
-  const protocol = own(async (task) => {
-    await task.turn('coder', task.task);
-    await task.step('look', () => {
-      if (isBroken && task.task.includes('First')) throw new Error('No disk.');
-    });
-    const candidate = await task.candidate();
-    await task.review('critic', candidate, 'Judge it.');
-    return task.gate(candidate, { passed: true, explanation: 'fine' });
-  });
-  const run = await startQueue(TWO, {
-    calls: [protocol],
-    fromVerb: { protocol: 'own' },
-    agents: { critic: approve },
-  });
-  expect((await run.play()).questions).toMatchObject([
-    { task: 'T1', kind: 'task-error', text: expect.stringContaining('No disk.') },
-  ]);
-  isBroken = false;
-  await run.answer(choice);
-  expect(run.states()).toEqual({ T1: state, T2: 'passed' });
-  expect(run.briefs('coder', 'T1')).toHaveLength(1);
-});
-
-test('a task’s number is not taken for that of a seat', async () => {
-  const protocol = {
-    ...own(async (task) => {
-      await task.turn('coder', task.task);
-      const candidate = await task.candidate();
-      return task.gate(candidate, unanimous(await task.review('critic', candidate, 'Judge it.')));
-    }),
-    roles: { coder: { can: 'write' }, critic: { can: 'read', judges: true, count: 2 } },
-  };
-  const run = await startQueue('- [ ] First\n- [ ] Second\n', {
-    calls: [protocol],
-    fromVerb: { protocol: 'own' },
-    agents: { critic: approve },
-  });
-  expect((await run.play()).outcome).toBe('accepted');
-  expect(run.briefs('critic', '2')).toHaveLength(2);
-});
-
-test('a protocol cannot have work merged that did not pass', async () => {
-  const protocol = own(async (task) => {
-    await task.turn('coder', task.task);
-    return {
-      ...(await task.gate(await task.candidate(), { passed: true, explanation: 'fine' })),
-      passed: true,
-    };
-  });
-  const run = await startQueue('- [ ] T1 First\n', {
-    calls: [protocol],
-    fromVerb: { protocol: 'own' },
-    checks: ['test ! -e T1.txt'],
-  });
-  expect((await run.play()).questions).toMatchObject([
-    { kind: 'task-error', text: expect.stringContaining('must have passed') },
-  ]);
-  expect(run.subjects()).toEqual([]);
-});
-
-test('each task gets a design and a loop of its own from Trident, whose records stay off the branch', async () => {
-  const review = ({ role }) => (role === 'arbiter' ? RULING : ASSESSMENT);
-  const cited = (turn) => ({ ...review(turn), citations: [{ file: 'tasks.md', line: 1 }] });
-  const agents = { design: () => DESIGN, implement: ownFile, 'review-design': cited, 'review-code': cited };
-  const run = await startQueue(TWO, { agents, parallel: 2, fromVerb: { protocol: 'trident' } });
-  expect(await run.play()).toMatchObject({ outcome: 'accepted', questions: [] });
-  expect(run.briefs('generator', 'T2')).toEqual([expect.stringContaining('Second'), expect.any(String)]);
-  expect(run.briefs('generator', 'T2')[0]).not.toContain('First');
-  expect([run.filesOf('T1'), run.filesOf('T2')]).toEqual([
-    ['T1.txt', 'tasks.md'],
-    ['T2.txt', 'tasks.md'],
-  ]);
-  expect(
-    readdirSync(`${run.status().dir}/.trident`).filter((name) => /^(first|second)-/.test(name)),
-  ).toHaveLength(2);
-});
-
-test.each(['trio', 'triad', 'triforge', 'review', 'queue', 'best-of'])(
-  '%s is refused as the protocol of a task',
-  async (protocol) => {
-    await expect(startQueue(TWO, { fromVerb: { protocol } })).rejects.toThrow(
-      new RegExp(`${protocol}.*(many tasks|a run of its own)`),
-    );
-  },
-);

@@ -1,5 +1,8 @@
+import { expect } from 'vitest';
 import { startRun, TRIBUNAL } from '../../support/kit.ts';
 
+export const TWO = '- [ ] T1 First\n- [ ] T2 Second\n';
+export const until = (read) => expect.poll(read);
 export const taskOf = (turn) => turn.env.ENBANC_TASK;
 
 /** An author that writes a file with its task's name. */
