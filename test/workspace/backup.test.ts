@@ -26,6 +26,22 @@ test('source is backed up, and what a build or an install made is not', async ()
   expect([paths, backup.uncovered]).toEqual([own, []]);
 });
 
+test('a file among build output is backed up last, and is lost only when it is gone', async () => {
+  const files = { 'build/notes.md': 'mine', 'build/stats.json': '1', 'build/app.ts': '', 'table.csv': '' };
+  const { dir, write, paths, losses } = await backUp({
+    ...files,
+    'build/main-1a2b.js': '',
+    '.next/trace': '',
+  });
+  expect(paths).toEqual(['build/notes.md', 'build/stats.json', 'table.csv']);
+  rmSync(join(dir, 'build'), { recursive: true });
+  write({ 'build/stats.json': '2' });
+  expect(await losses()).toEqual({ kept: ['build/notes.md'], destroyed: [] });
+
+  const few = await backUp(files, { files: 2, megabytes: 1 });
+  expect([few.paths, few.backup.uncovered]).toEqual([['build/notes.md', 'table.csv'], []]);
+});
+
 test('of too many files, those of a person come first, and the rest are named', async () => {
   const pages = Array.from({ length: 101 }, (_, index) => [`crawl/${index}.html`, '']);
   const files = { 'scratch.py': '', '.env': '', 'table.csv': '', ...Object.fromEntries(pages) };

@@ -12,7 +12,13 @@ import type { Ignored } from './survey.ts';
 const backupSchema = z.object({
   /** A linked file outlasts its removal, but not a write in place. */
   files: z.array(
-    z.object({ path: z.string(), size: z.number(), mtimeMs: z.number(), isLinked: z.boolean() }),
+    z.object({
+      path: z.string(),
+      size: z.number(),
+      mtimeMs: z.number(),
+      isLinked: z.boolean(),
+      isAmongOutput: z.boolean().optional(),
+    }),
   ),
   /** The files and folders of which there is no whole copy. */
   uncovered: z.array(z.string()),
@@ -37,19 +43,32 @@ export async function backUpIgnored(
     ...ignored.flatMap(({ path, kind, isTooLarge, files }) =>
       kind === 'other' && isTooLarge && files.size === 0 ? path : [],
     ),
-    ...valuables.slice(limits.files).map(({ entry }) => entry),
+    ...valuables.slice(limits.files).flatMap(({ entry, isAmongOutput }) => (isAmongOutput ? [] : entry)),
   ]);
 
   const files: Backup['files'] = [];
   let room = limits.megabytes * 2 ** 20;
   // The smallest first, so that one dump does not use up the room of many notes.
-  for (const { path } of valuables.slice(0, limits.files).sort((first, second) => first.size - second.size)) {
+  const chosen = valuables
+    .slice(0, limits.files)
+    .sort(
+      (first, second) =>
+        Number(first.isAmongOutput) - Number(second.isAmongOutput) || first.size - second.size,
+    );
+  for (const { path, isAmongOutput } of chosen) {
     const stats = fileAt(root, path);
     if (!stats) continue;
     const way = await setAside(root, path, filesOf(folder), stats, room);
     if (way === 'copied') room -= stats.size;
-    else uncovered.add(path);
-    if (way) files.push({ path, size: stats.size, mtimeMs: stats.mtimeMs, isLinked: way === 'linked' });
+    else if (!isAmongOutput) uncovered.add(path);
+    if (way)
+      files.push({
+        path,
+        size: stats.size,
+        mtimeMs: stats.mtimeMs,
+        isLinked: way === 'linked',
+        isAmongOutput,
+      });
   }
   const backup = { files, uncovered: [...uncovered], losses: [] };
   writeBackup(folder, backup);

@@ -27,11 +27,12 @@ export async function findLosses(
   const saved = filesOf(folder);
   const kept: string[] = [];
   const destroyed: string[] = [];
-  for (const { path, size, mtimeMs, isLinked } of files) {
+  for (const { path, size, mtimeMs, isLinked, isAmongOutput } of files) {
     if (known.has(path)) continue;
     const now = fileAt(root, path);
     if (now === null) kept.push(path);
-    else if (!isAuthors(now)) continue;
+    // What is written again in an output folder is a build's.
+    else if (isAmongOutput || !isAuthors(now)) continue;
     else if (isLinked && fileAt(saved, path)?.ino === now.ino) {
       if (now.size !== size || now.mtimeMs !== mtimeMs) destroyed.push(path);
     } else {
