@@ -74,14 +74,14 @@ export function fileAt(root: string, path: string): Stats | null {
   }
 }
 
-/** The first bytes of a file, one character for each. Null when it cannot be read. */
-export function startOf(root: string, path: string, bytes: number): string | null {
+/** The first bytes of a file, or those from an offset on, one character for each. Null when it cannot be read. */
+export function startOf(root: string, path: string, bytes: number, offset = 0): string | null {
   let file: number | undefined;
   try {
     // A link may lead to a pipe, which would never open.
     file = openSync(onDisk(root, path), constants.O_RDONLY | constants.O_NONBLOCK);
     const buffer = Buffer.allocUnsafe(bytes);
-    return buffer.toString('latin1', 0, readSync(file, buffer));
+    return buffer.toString('latin1', 0, readSync(file, buffer, 0, bytes, offset));
   } catch {
     return null;
   } finally {

@@ -97,6 +97,38 @@ test.each([
   expect(lacks.sort()).toEqual(lacking.map((path) => path.replace('scratch/app.js', 'scratch')).sort());
 });
 
+test('reviewers get no build output that has a secret in it, unless it is asked for', async () => {
+  vi.stubEnv('SHOP_TOKEN', 'made-up-in-a-variable');
+  const rules = `${PROJECT['.gitignore']}/lib\n*-local.properties\n`;
+  const repository = makeRepository({ '.gitignore': rules, 'src/config.ts': '' });
+  const properties = 'db.password=made-up-in-properties\n';
+  const leaking = {
+    'dist/bundle.js': `${' '.repeat(2 ** 21 - 12)}fetch("made-up-in-env")`,
+    'dist/settings.txt': 'MAIL_PASS=made-up-in-env',
+    'dist/native.node': '\0made-up-in-a-variable\0',
+    'dist/other.js': `const key = "ghp_${'a1'.repeat(18)}"`,
+    'lib/config.js': 'export default "made-up-in-env"',
+    'target/classes/app-local.properties': properties,
+  };
+  const harmless = {
+    'dist/form.js':
+      'fetch("https://shop.invalid", { password: "password", class: "sk-fading-circle-bounce" })',
+    'dist/asked.js': '"made-up-in-env"',
+    'target/classes/App.class': '',
+  };
+  const env = 'MAIL_PASS=made-up-in-env\nSHOP=https://shop.invalid\n';
+  repository.write({ ...leaking, ...harmless, '.env': env, 'src/app-local.properties': properties });
+  const { copy } = await makeCopy(repository, { copy: ['dist/asked.js'] });
+  const present = () =>
+    Object.keys({ ...leaking, ...harmless }).filter((path) => existsSync(join(copy.path, path)));
+  expect(await copy.warm()).toContain('dist/bundle.js');
+  expect(present()).toEqual(Object.keys(harmless));
+
+  repository.write({ 'dist/form.js': '"made-up-in-env"' });
+  expect(await copy.warm()).toContain('dist/form.js');
+  expect(present()).not.toContain('dist/form.js');
+});
+
 test('build output is copied again once it has changed', async () => {
   const repository = makeRepository({ ...PROJECT, 'dist/app.js': 'old' });
   const { copy, reviewer } = await makeCopy(repository);

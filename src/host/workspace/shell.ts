@@ -11,8 +11,9 @@ import type { RunRecords } from '../../runs/records.ts';
 import { copyEnvironment, withoutGitLocation } from '../../workspace/copies/environment.ts';
 import type { Wishes } from '../../workspace/copies/originals.ts';
 import { withImportsRedirected } from '../../workspace/copies/python-imports.ts';
+import { CREDENTIAL } from '../../workspace/ignored/credentials.ts';
 import { RunSandbox } from '../sandbox/run-sandbox.ts';
-import { CREDENTIAL, maskCredentials } from './credentials.ts';
+import { maskCredentials } from './credentials.ts';
 
 const GITHUB_TOKEN = /^(GH|GITHUB)_\w*TOKEN$/;
 

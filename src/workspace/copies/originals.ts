@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto';
 import { WorkspaceError } from '../error.ts';
-import { reviewersMayHave } from '../ignored/for-reviewers.ts';
+import { withheldFromReviewers } from '../ignored/for-reviewers.ts';
 import { type IgnoredKind, isLockfile } from '../ignored/kinds.ts';
 import { describeIgnored, type Ignored } from '../ignored/survey.ts';
 import { isWithin, repositoryPath } from '../paths.ts';
 import { collides } from '../snapshots/trees.ts';
-import { steersAgents } from '../steering.ts';
 import type { Layout } from './layout.ts';
 import type { Site } from './site.ts';
 
@@ -41,10 +40,8 @@ export async function chooseOriginals(
 ): Promise<{ originals: Original[]; lacks: string[] }> {
   const asked = wishes.copy.map(checkedPath);
   const isAsked = (path: string): boolean => asked.some((wish) => isWithin(path, wish));
-  const mayHave =
-    wishes.purpose === 'review' ? reviewersMayHave(site.root, layout.files, wishes.task) : () => true;
-  // An ignored file has no version in the base.
-  const steers = (file: string): boolean => wishes.purpose === 'review' && steersAgents(file);
+  const withheld =
+    wishes.purpose === 'review' ? withheldFromReviewers(site.root, ignored, layout.files, wishes.task) : null;
   const lockfiles = lockfilesVersion(layout);
   const originals: Original[] = [];
   const lacks: string[] = [];
@@ -55,15 +52,14 @@ export async function chooseOriginals(
     const isNeedless = kind === 'cache' || (wishes.setup !== null && isInstalled(kind));
     if (isNeedless && !isAsked(path)) continue;
     const mayBeSecret = !isAsked(path) && !isInstalled(kind);
-    const except = mayBeSecret
-      ? [...files.keys()].filter((file) => !isAsked(file) && (steers(file) || !mayHave(entry, file)))
-      : [];
+    const except = withheld && !isAsked(path) ? (await withheld(entry)).filter((file) => !isAsked(file)) : [];
     if (mayBeSecret && (isTooLarge || (except.length > 0 && except.length === files.size))) {
       lacks.push(path);
       continue;
     }
     for (const file of except) lacks.push(file);
-    originals.push({ path, source, kind, except, version: digest([lockfiles, source, ...marksOf(entry)]) });
+    const version = digest([lockfiles, source, ...marksOf(entry), ...except]);
+    originals.push({ path, source, kind, except, version });
   }
   return { originals, lacks };
 }

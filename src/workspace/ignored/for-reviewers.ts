@@ -1,39 +1,48 @@
 import { startOf } from '../folders.ts';
 import { parentsOf } from '../paths.ts';
+import { steersAgents } from '../steering.ts';
 import { findBuilt, saysGenerated } from './built.ts';
+import { seemsToHoldSecret } from './credentials.ts';
+import { inlinedSecrets } from './inlined-secrets.ts';
 import { isBinaryName, isCodeName, isSecretName, isSettingsName } from './kinds.ts';
 import type { Ignored } from './survey.ts';
 
 const SEARCHED_BYTES = 2 ** 20;
-const SECRET_TEXTS = [
-  /PRIVATE KEY-----|\b(sk|gh[pousr]|github_pat|xox[abp]|glpat)[-_][\w-]{16,}|\bAKIA[0-9A-Z]{16}|\bAIza[\w-]{35}/i,
-  /(secret([_-]?key)?|passw[a-z]{0,3}|api[_-]?key|token)["']?\s{0,4}[:=]\s{0,4}(["'][^\s"']{6,}["']|[\w/+-]{12,}$)/im,
-  // A password in a URL, as in `postgres://app:PASSWORD@host/db`.
-  /:\/\/[^\s/:@"']{0,200}:[^\s/@"']{1,200}@/,
-];
 
 /**
- * Says which ignored files a reviewer's copy may have: what a build made, and what the task names.
+ * Says which files of an ignored entry a reviewer's copy must lack. It may have what a build made, and what the task names.
  * A person who has git ignore a file of their own often does so for a secret in it, and no search finds every secret.
  * What a reviewer reads goes to its provider.
  */
-export function reviewersMayHave(
+export function withheldFromReviewers(
   root: string,
+  ignored: Ignored[],
   tracked: ReadonlyMap<string, unknown>,
   task: string,
-): (entry: Ignored, file: string) => boolean {
+): (entry: Ignored) => Promise<string[]> {
   const built = findBuilt(() => tracked.keys());
+  const secrets = inlinedSecrets(root, ignored);
   let isNamed: ((path: string) => boolean) | undefined;
 
-  return (entry, file) => {
+  const isWanted = (entry: Ignored, file: string): boolean => {
+    // An ignored file has no version in the base.
+    if (steersAgents(file)) return false;
     if (isBinaryName(file)) return true;
     if (entry.kind === 'output') return isCodeName(file) || !isSecretName(file);
     const origin = built(entry, file);
     if (origin === 'compiled' && file !== entry.path && !isSecretName(entry.path)) return true;
     if (isSecretName(file) || isSettingsName(file)) return false;
     isNamed ??= namedIn(task.replaceAll(`${root}/`, ''));
-    const isWanted = origin !== null || isNamed(file) || (isCodeName(file) && saysGenerated(root, file));
-    return isWanted && !holdsSecret(root, file);
+    const isUseful = origin !== null || isNamed(file) || (isCodeName(file) && saysGenerated(root, file));
+    return isUseful && !holdsSecret(root, file);
+  };
+
+  return async (entry) => {
+    if (entry.kind === 'dependencies') return [];
+    if (entry.kind === 'compiled') return secrets.inCompilersFolder(entry.path);
+    const files = [...entry.files.keys()];
+    const wanted = new Set(files.filter((file) => isWanted(entry, file)));
+    return [...files.filter((file) => !wanted.has(file)), ...(await secrets.among([...wanted]))];
   };
 }
 
@@ -51,5 +60,5 @@ function namedIn(task: string): (path: string) => boolean {
 
 function holdsSecret(root: string, file: string): boolean {
   const text = startOf(root, file, SEARCHED_BYTES);
-  return text === null || SECRET_TEXTS.some((pattern) => pattern.test(text));
+  return text === null || seemsToHoldSecret(text);
 }

@@ -1,0 +1,89 @@
+import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
+import { runPaced, type Steps } from '../../base/pacing.ts';
+import { fileAt, listFolder, startOf } from '../folders.ts';
+import { credentialsAmong, credentialsInFile, ISSUED_KEY } from './credentials.ts';
+import { isBinaryName, isSecretName, isSettingsName } from './kinds.ts';
+import type { Ignored } from './survey.ts';
+
+const MOST_SOURCES = 200;
+const PIECE_BYTES = 2 ** 20;
+/** Pieces overlap by more than any secret's length. */
+const OVERLAP_BYTES = 2 ** 13;
+
+/** Each turn of each reviewer asks about the same files. */
+const answers = new Map<string, { version: string; holdsSecret: boolean }>();
+
+export interface InlinedSecrets {
+  /** Those of the files that hold a key, or a credential of the user's variables or ignored settings. */
+  among(files: string[]): Promise<string[]>;
+  /** A compiler's folder is too large to read, so only its namesakes of those settings are. Maven puts them there. */
+  inCompilersFolder(folder: string): Promise<string[]>;
+}
+
+/** Finds the secrets that a build has put into its output. */
+export function inlinedSecrets(root: string, ignored: Ignored[]): InlinedSecrets {
+  const sources = ignored
+    .flatMap(({ kind, files }) => (kind === 'other' ? [...files.keys()] : []))
+    .filter((path) => isSecretName(path) || isSettingsName(path))
+    .sort((first, second) => first.length - second.length)
+    .slice(0, MOST_SOURCES);
+  const names = new Set(sources.map((path) => basename(path)));
+  let secrets: string[] | undefined;
+  const among = async (files: string[]): Promise<string[]> => {
+    if (files.length === 0) return [];
+    secrets ??= secretsOf(root, sources);
+    return runPaced(search(root, files, secrets));
+  };
+  return {
+    among,
+    inCompilersFolder: async (folder) => (names.size > 0 ? among(await namesakes(root, folder, names)) : []),
+  };
+}
+
+function secretsOf(root: string, sources: string[]): string[] {
+  const inFiles = sources.flatMap((path) => credentialsInFile(path, startOf(root, path, PIECE_BYTES) ?? ''));
+  // Files are read with one character for each byte.
+  const inVariables = credentialsAmong(process.env).map(({ secret }) =>
+    Buffer.from(secret).toString('latin1'),
+  );
+  return [...new Set([...inFiles, ...inVariables])];
+}
+
+function* search(root: string, files: string[], secrets: string[]): Steps<string[]> {
+  const sought = createHash('sha1').update(secrets.join('\0')).digest('hex');
+  const found: string[] = [];
+  for (const file of files) {
+    const stats = fileAt(root, file);
+    if (!stats) continue;
+    const [key, version] = [`${root}/${file}`, `${stats.size} ${stats.ctimeMs} ${sought}`];
+    let answer = answers.get(key);
+    if (answer?.version !== version) {
+      answer = { version, holdsSecret: yield* holdsSecret(root, file, stats.size, secrets) };
+      answers.set(key, answer);
+    }
+    if (answer.holdsSecret) found.push(file);
+    yield;
+  }
+  return found;
+}
+
+function* holdsSecret(root: string, file: string, size: number, secrets: string[]): Steps<boolean> {
+  for (let from = 0; from < size; from += PIECE_BYTES) {
+    const text = startOf(root, file, Math.min(size - from, PIECE_BYTES + OVERLAP_BYTES), from) ?? '';
+    // Libraries have sample keys compiled in, and a copy's tests cannot do without them.
+    if (!isBinaryName(file) && ISSUED_KEY.test(text)) return true;
+    if (secrets.some((secret) => text.includes(secret))) return true;
+    yield;
+  }
+  return false;
+}
+
+async function namesakes(root: string, folder: string, names: Set<string>): Promise<string[]> {
+  const found: string[] = [];
+  for (const { name, kind } of await listFolder(root, folder).catch(() => [])) {
+    if (kind.isDirectory()) found.push(...(await namesakes(root, `${folder}/${name}`, names)));
+    else if (names.has(name)) found.push(`${folder}/${name}`);
+  }
+  return found;
+}
