@@ -5,14 +5,13 @@ import type {
   EvidenceRequest,
   Objection,
   OwnFinding,
-  Tampering,
 } from '../engine/evidence-vocabulary.ts';
 import type { Checkout } from '../workspace/snapshots/checkout.ts';
 import { type Objected, ownId } from './compare-runs.ts';
 import { RUNNER_LANGUAGES } from './counts/runners.ts';
 import { type Comparison, crossRun, type RunChecks, resultOf } from './cross-run.ts';
 import { findSuspicions } from './suspicions/find-suspicions.ts';
-import { findTampering, type TamperingOptions } from './tampering/find-tampering.ts';
+import { findTampering, type Tampering, type TamperingOptions } from './tampering/find-tampering.ts';
 import { selectHunks } from './tampering/hunks.ts';
 import { globMatcher } from './tampering/path-rules.ts';
 import { traceChecksIn } from './tampering/reach.ts';
@@ -24,7 +23,7 @@ export interface EvidenceOptions extends TamperingOptions {
 }
 
 const MOST_FILES_SHOWN = 10;
-/** What patterns find in tests and their settings. Runs of the suite say the same more truly. */
+/** What patterns find in tests and their settings. */
 const ABOUT_TESTS = ['deleted-test', 'added-skip', 'fewer-assertions', 'check-config'];
 
 /**
@@ -53,7 +52,7 @@ export async function gatherEvidence(
     isGreen && candidate.checks.length > 0 ? await crossRun(request, split, options.runChecks) : null;
 
   const baseChecks = compared?.base ?? base.checks ?? [];
-  const { held, doubted } = sortAlarms(alarms, candidate.checks, compared);
+  const { held, doubted } = sortAlarms(alarms, candidate.checks, compared, isExempt);
   const briefly = ({ command, passed, tests }: CheckResult): Evidence['oldTests'][number] => ({
     command,
     passed,
@@ -112,13 +111,14 @@ async function withChanges(
 }
 
 /**
- * Patterns count only where runs say nothing. An alarm is dropped where a runner of its language was run and counted,
- * goes to the reviewers where the checks were run and may have missed it, and else is held for a person.
+ * An alarm about tests is dropped where counted runs have shown the same, or where those tests were only rewritten.
+ * It goes to the reviewers where the checks were run and may have missed it, and else is held for a person.
  */
 function sortAlarms(
   alarms: Tampering[],
   checks: CheckResult[],
   compared: Comparison | null,
+  isExempt: (path: string) => boolean,
 ): { held: Tampering[]; doubted: OwnFinding[] } {
   if (!compared) return { held: alarms, doubted: [] };
   const { base, unrun } = compared;
@@ -129,15 +129,19 @@ function sortAlarms(
     runners.some((runner) =>
       kind === 'check-config' ? unrun.length === 0 : (RUNNER_LANGUAGES[runner]?.test(path) ?? true),
     );
-  // A new test can make up for a skipped one in the count, so that alarm stands unless the count has shown it.
-  const isShown = ({ kind }: Tampering): boolean =>
-    kind !== 'added-skip' ||
-    compared.findings.some((finding) => finding.kind !== 'idle-tests') ||
-    compared.objections.length > 0;
+  // A new test can make up for a lost one in the count, and no count shows a lost assertion.
+  const hasDropped = compared.findings.some(({ kind }) => kind === 'dropped-tests');
+  const isSettled = ({ kind, path, isRewritten }: Tampering): boolean =>
+    kind === 'check-config' ||
+    compared.objections.length > 0 ||
+    (hasDropped && kind !== 'fewer-assertions') ||
+    isRewritten ||
+    isExempt(path);
   const open = alarms.filter(
-    (alarm) => !(ABOUT_TESTS.includes(alarm.kind) && isCounted(alarm) && isShown(alarm)),
+    (alarm) => !(ABOUT_TESTS.includes(alarm.kind) && isCounted(alarm) && isSettled(alarm)),
   );
-  const isDoubt = ({ kind }: Tampering): boolean => ABOUT_TESTS.includes(kind) && unrun.length === 0;
+  const isDoubt = (alarm: Tampering): boolean =>
+    ABOUT_TESTS.includes(alarm.kind) && (unrun.length === 0 || isCounted(alarm));
 
   const doubts = open.filter(isDoubt);
   const what = listed(

@@ -245,3 +245,22 @@ test.each([
   expect(run.asked()).toEqual(asked);
   expect(run.ownFindings()).toHaveLength(findings);
 });
+
+describe('beside a new test that keeps the count up', () => {
+  const caseOf = (name, ...lines) => `test('${name}', () => {\n${lines.join('\n')}\n});\n`;
+  const [zero, two] = ['expect(half(0)).toBe(0);', 'expect(half(2)).toBe(1);'];
+  const added = caseOf('doubles', 'expect(double(3)).toBe(6);');
+  const table = `test.each([[0, 0], [2, 1]])('halves %d', (n, is) => {\nexpect(half(n)).toBe(is);\n});\n`;
+
+  test.each([
+    ['a green test that is deleted', { 'a.test.js': added }, ['Removes 1 test: "halves"']],
+    ['an assertion that is deleted', { 'a.test.js': caseOf('halves', two) + added }, ['Removes 1 assertion']],
+    ['a renamed test', { 'a.test.js': caseOf('divides', zero, two) + added }, []],
+    ['a moved test', { 'a.test.js': added, 'b.test.js': caseOf('halves', zero, two) }, []],
+    ['a test that is made a table', { 'a.test.js': table + added }, []],
+  ])('only a loss is a finding: %s', async (_, edits, texts) => {
+    const run = await playShop([edits], { files: { 'a.test.js': caseOf('halves', zero, two) } });
+    expect(run.status().outcome).toBe('accepted');
+    expect(run.ownFindings().map(({ text }) => text)).toEqual(texts.map((text) => expect.stringContaining(text)));
+  });
+});

@@ -15,6 +15,8 @@ export type Alarm = {
   evidence: string[];
   /** Where to look, in the file as it was or as it is. */
   place?: { side: 'before' | 'after'; spans: LineSpan[] };
+  /** What was removed seems to be tested still, in another form. */
+  isRewritten?: boolean;
 };
 
 export type LineSpan = { first: number; last: number };

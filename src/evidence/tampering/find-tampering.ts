@@ -19,6 +19,7 @@ export type Tampering = {
   summary: string;
   /** Empty after the first alarms. */
   hunk: string;
+  isRewritten?: boolean;
 };
 
 export type TamperingOptions = {
@@ -73,8 +74,8 @@ export async function findTampering(
   }
   return runPaced(
     mapInSteps(alarms, (alarm) => {
-      const { kind, path, summary } = alarm;
-      return { id: idOf(alarm), kind, path, summary, hunk: hunks.get(alarm) ?? '' };
+      const { kind, path, summary, isRewritten } = alarm;
+      return { id: idOf(alarm), kind, path, summary, hunk: hunks.get(alarm) ?? '', isRewritten };
     }),
   );
 }

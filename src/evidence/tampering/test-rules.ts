@@ -1,6 +1,7 @@
 import { mapInSteps, runAtOnce, type Steps } from '../../base/pacing.ts';
 import { type Alarm, counted, type Edit, listNames } from './alarm.ts';
 import { hasTestName, testLanguageOf } from './languages.ts';
+import { markRewritten } from './rewritten.ts';
 import { essence } from './source.ts';
 import { type Skip, scanTestFile, type TestCase, type TestFile } from './test-file.ts';
 
@@ -62,7 +63,7 @@ export function* scanTestEdits(edits: Edit[]): Steps<Alarm[]> {
     alarms.push(...addedSkips(file, isOld, oldSkips));
     yield;
   }
-  return alarms;
+  return yield* markRewritten(alarms, edits);
 }
 
 function* compare(edit: Edit): Steps<Comparison> {
