@@ -31,6 +31,13 @@ describe('a proof that reproduces', () => {
     expect(existsSync(join(run.dir, 'probe.sh'))).toBe(false);
   });
 
+  test('blocks however many proofs come before it', async () => {
+    const idle = [...'abcdefghij'].map((id) => ({ id, text: id, blocking: false, proof: { command: 'true' } }));
+    const critic = () => ({ ...approve(), findings: [...idle, ...offering(PROOF)({ call: 1 }).findings] });
+    const run = await playShop([WRONG], { critic, maxIterations: 1 });
+    expect(run.reasons()).toEqual(['proved_finding']);
+  });
+
   test('is not closed by an author who adopts its file and bends it', async () => {
     const run = await playShop([WRONG, { 'probe.sh': 'true\n' }], {
       critic: offering(PROOF),

@@ -10,9 +10,6 @@ import { isProved, type LedgerEntry } from './hearing.ts';
 import { citeFinding, ledger } from './ledger.ts';
 import { concerns, type Subject } from './subject.ts';
 
-/** Each proof may take twice the time limit of a check. */
-const MOST_PROOFS_OF_A_REVIEW = 10;
-
 type Place = Pick<EventOf<'proof.finished'>, 'iteration' | 'submission'> &
   Pick<ProofRequest, 'tree' | 'worktree'>;
 
@@ -33,7 +30,7 @@ export async function tryProofs(
   reviewer: Pick<OfferedProof, 'role' | 'inherits'>,
 ): Promise<TriedProofs> {
   const { state } = execution;
-  const offers = findings.filter(({ proof, waived }) => proof && !waived).slice(0, MOST_PROOFS_OF_A_REVIEW);
+  const offers = findings.filter(({ proof, waived }) => proof && !waived);
   // A design changes no file, so no proof against it could ever turn green.
   if (offers.length === 0 || subject.isDesign) return { reproduced: [], failed: [] };
 
