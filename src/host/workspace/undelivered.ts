@@ -96,8 +96,12 @@ export async function ignoredEditsIn(
   return findIgnoredEdits(checkout.root, await checkout.ignored(), {
     isAuthors: writtenInTurn(state, checkout.root),
     async manifests() {
-      const manifests = [...(await checkout.files(tree)).keys()].filter(isLockfile);
-      return { texts: await checkout.readFiles(tree, manifests), haveChanged: paths.some(isLockfile) };
+      const all = [...(await checkout.files(tree)).keys()];
+      return {
+        texts: await checkout.readFiles(tree, all.filter(isLockfile)),
+        patches: all.filter((path) => path.endsWith('.patch')),
+        haveChanged: paths.some(isLockfile),
+      };
     },
   });
 }
