@@ -44,17 +44,21 @@ export async function runTrials(
     for (const [index, trials] of byCommit.entries()) {
       const open = trials.filter(({ outcome, judge }) => !outcome.isFinal && !unable.has(judge.role));
       if (open.length === 0) continue;
-      const limit = reachedLimit(plan, byCommit);
-      if (limit) return limit;
-      // No review may be left running when another throws.
-      const results = await Promise.allSettled(
-        open.map(async (trial) => {
-          trial.outcome = await runTrial(plan, trial, () => isStopped);
-          if (LASTING_FAILURES.includes(trial.outcome.failure?.kind ?? '')) unable.add(trial.judge.role);
-        }),
-      );
-      if (isStopped) return 'stopped';
-      for (const result of results) if (result.status === 'rejected') throw result.reason;
+      // A judge's first review may cost anything, so under a budget no other is paid for beside it.
+      const hasPrices = open.every(({ judge }) => reviewsBy(judge, byCommit).length > 0);
+      for (const group of hasPrices || plan.caps.budgetUsd === null ? [open] : open.map((trial) => [trial])) {
+        const limit = reachedLimit(plan, byCommit, group);
+        if (limit) return limit;
+        // No review may be left running when another throws.
+        const results = await Promise.allSettled(
+          group.map(async (trial) => {
+            trial.outcome = await runTrial(plan, trial, () => isStopped);
+            if (LASTING_FAILURES.includes(trial.outcome.failure?.kind ?? '')) unable.add(trial.judge.role);
+          }),
+        );
+        if (isStopped) return 'stopped';
+        for (const result of results) if (result.status === 'rejected') throw result.reason;
+      }
       onCommit(trials, index + 1);
     }
     return 'finished';
@@ -63,11 +67,22 @@ export async function runTrials(
   }
 }
 
-function reachedLimit({ caps }: Plan, byCommit: Trial[][]): Ending | null {
-  const spent = byCommit.flat().reduce((sum, { outcome }) => sum + (outcome.costUsd ?? 0), 0);
-  // Ten times 0.1 is a little less than 1.
-  if (caps.budgetUsd !== null && spent >= caps.budgetUsd - 1e-9) return 'budget';
+/** The budget must have room for the next reviews, each at the price of its judge's dearest so far. */
+function reachedLimit({ caps }: Plan, byCommit: Trial[][], next: Trial[]): Ending | null {
+  const costOf = ({ outcome }: Trial): number => outcome.costUsd ?? 0;
+  const spent = byCommit.flat().reduce((sum, trial) => sum + costOf(trial), 0);
+  const needed = next.reduce(
+    (sum, { judge }) => sum + Math.max(0, ...reviewsBy(judge, byCommit).map(costOf)),
+    0,
+  );
+  // Ten times 0.1 is a little less than 1, and three times 0.1 a little more than 0.3.
+  const left = (caps.budgetUsd ?? Infinity) - spent;
+  if (left < 1e-9 || needed > left + 1e-9) return 'budget';
   const longest = (trials: Trial[]): number => Math.max(...trials.map(({ outcome }) => outcome.timeMs));
   const workedMs = byCommit.reduce((sum, trials) => sum + longest(trials), 0);
   return caps.totalMs !== null && workedMs >= caps.totalMs ? 'time-limit' : null;
+}
+
+function reviewsBy({ role }: Trial['judge'], byCommit: Trial[][]): Trial[] {
+  return byCommit.flat().filter(({ judge, outcome }) => judge.role === role && outcome.state === 'judged');
 }

@@ -15,7 +15,8 @@ export const NOISY_LABELS =
 
 const ENDINGS: Record<Ending, string | null> = {
   finished: null,
-  budget: 'The budget is used up. Run the same command with a higher --budget to go on.',
+  budget:
+    'The budget has no room for the next reviews. Run the same command with a higher --budget to go on.',
   'time-limit': 'The time limit is reached. Run the same command with a higher --time-limit to go on.',
   stopped: 'It was stopped. Run the same command to go on.',
 };

@@ -209,3 +209,12 @@ test('stats counts a reused reply as no review, and a later waiver against the j
     ],
   });
 });
+
+test.each([
+  ['0.1', 0.1],
+  ['0.35', 0.2],
+])('it starts no review that a budget of %s has no room for', async (budget, spent) => {
+  const project = makeHistory({ cast: { standard: sharp, adversarial: sharp } });
+  const { stdout } = await project.calibrate('--yes', '--budget', budget, '--json');
+  expect(JSON.parse(stdout)).toMatchObject({ ending: 'budget', cost_usd: spent });
+});
