@@ -58,3 +58,10 @@ test('whatever an agent writes is drawn within the width', () => {
   );
   expect(drawn('>'.repeat(20_000), 60).join('')).toHaveLength(20_000);
 });
+
+test.each([
+  ['an item of many lines', `- a\n${'b\n'.repeat(99_000)}`],
+  ['a line of wide characters', '漢'.repeat(190_000)],
+])('%s, which takes minutes to lay out, is shown whole all the same', (_, source) => {
+  expect(drawn(source, 60).join('').length).toBeGreaterThan(99_000);
+});

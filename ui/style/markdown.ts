@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm';
 import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from 'marked';
 import { plain } from '../../src/reports/plain.ts';
 import { look } from './appearance.ts';
@@ -6,6 +7,8 @@ import { exactly, paragraphs, rowsOf, WIDEST_PROSE, widthOf, wrap } from './widt
 
 /** The parser can take the square of any of these, and the host must not wait for it. Text with more stays as it is. */
 const MOST = { characters: 200_000, paragraph: 4000, marks: 120 };
+/** No such list is complete, so a text that is not short gets only so long. */
+const PATIENCE = { fromCharacters: 2000, ms: 300 };
 const DEEPEST_INDENT = 60;
 /** A line that is longer was broken for its length, and a shorter one was meant to end. */
 const FILLED_LINE = /(?<=[^\n]{60})\n[ ]*/g;
@@ -16,9 +19,15 @@ export function markdownLines(source: string, width: number): string[] {
   const text = plain(source.replaceAll(/\r\n?/g, '\n').replace(/^\ufeff/, ''));
   const isTooDeep = new RegExp(`^(?:[> ]|[-*+] |\\d+[.)] ){${DEEPEST_INDENT}}`, 'm').test(text);
   if (text.length > MOST.characters || isTooDeep) return verbatim(text, width);
-  return paragraphs(
-    blocksOf(new Lexer({ gfm: true, tokenizer: new PlainQuotes() }).blockTokens(text), width),
-  );
+  const draw = (): string[] =>
+    paragraphs(blocksOf(new Lexer({ gfm: true, tokenizer: new PlainQuotes() }).blockTokens(text), width));
+  if (text.length < PATIENCE.fromCharacters) return draw();
+  try {
+    // This is the one way to interrupt a function that does not yield.
+    return runInNewContext('draw()', { draw }, { timeout: PATIENCE.ms });
+  } catch {
+    return verbatim(text, width);
+  }
 }
 
 /** A quote ends with its last `>`. Letting it run on, as the standard does, takes the parser minutes on some texts. */

@@ -6,13 +6,18 @@ import wrapAnsi from 'wrap-ansi';
 const NARROW = /^[ -~\xa0-\xa8\xaa-\xac\xaf-\u02ff‖’“”•…›←-↓≤≥⏎─-▟■◆◌●♥✓✗]*$/;
 const STYLE = new RegExp(`${'\x1b'}\\[[\\d;]*m`, 'g');
 
+/** Splitting a text into graphemes takes the square of its length. A longer one goes by its characters. */
+const LONGEST_SPLIT = 4000;
+
 /** Longer lines of prose are hard to read. */
 export const WIDEST_PROSE = 110;
 
 /** `string-width` splits graphemes, which for the chrome's own lines was most of an idle cockpit's work. */
 export function widthOf(text: string): number {
   const unstyled = text.replaceAll(STYLE, '');
-  return NARROW.test(unstyled) ? unstyled.length : stringWidth(text);
+  if (NARROW.test(unstyled)) return unstyled.length;
+  if (unstyled.length <= LONGEST_SPLIT) return stringWidth(text);
+  return [...unstyled].reduce((sum, character) => sum + cachedWidth(character), 0);
 }
 
 export function isNarrow(text: string): boolean {
@@ -50,10 +55,13 @@ export function spread(left: string, right: string, width: number, filler = ' ')
 export function wrap(text: string, width: number, lead = ''): string[] {
   const indent = ' '.repeat(widthOf(lead));
   const room = Math.max(1, width - indent.length);
-  // Short lines keep their own spacing, which matters for code.
-  const lines = text
-    .split('\n')
-    .flatMap((line) => (widthOf(line) <= room ? line : wrapAnsi(line, room, { hard: true }).split('\n')));
+  const lines = text.split('\n').flatMap((line) => {
+    // Short lines keep their own spacing, which matters for code.
+    if (widthOf(line) <= room) return line;
+    const unstyled = line.replaceAll(STYLE, '');
+    if (unstyled.length > LONGEST_SPLIT) return rowsOf(unstyled, room);
+    return wrapAnsi(line, room, { hard: true }).split('\n');
+  });
   return lines.map((line, index) => (index === 0 ? lead : indent) + line);
 }
 
