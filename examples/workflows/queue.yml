@@ -121,19 +121,17 @@ jobs:
           # A stop takes a snapshot of each task that still waits.
           [[ $(jq -r .outcome <<<"$status") != null ]] || enbanc stop
           snapshots() { git --git-dir "$(jq -r .records <<<"$status")/snapshots.git" "$@"; }
-          latest() { snapshots for-each-ref --sort=-committerdate --count=1 --format='%(objectname)' "refs/snapshots/$1-*"; }
+          base=$(jq -r .base_snapshot <<<"$status")
           mkdir -p "$FOLDER"
-          jq -r '.tasks[] | select(.state != "passed") | "\(.id) \(.snapshot // "")"' <<<"$status" |
+          enbanc status --json | jq -r '.tasks[] | select(.snapshot) | "\(.id) \(.snapshot)"' |
             while read -r id work; do
-              work=${work:-$(latest "worktree-task-${id//./-}??????-??????")}
-              [[ -n $work ]] || continue
               # The snapshot also has the ignored files that the author wrote. They may hold a secret, so they are left out.
               scratch=$(mktemp -d)
               export GIT_INDEX_FILE=$scratch.index GIT_WORK_TREE=$scratch
               snapshots read-tree --reset -u "$work"
-              snapshots read-tree "$(latest base)"
+              snapshots read-tree "$base"
               snapshots add --all
-              snapshots diff-index --cached --binary "$(latest base)" >"$FOLDER/$id.patch"
+              snapshots diff-index --cached --binary "$base" >"$FOLDER/$id.patch"
             done
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4

@@ -53,9 +53,7 @@ async function putBack(log: RunLog, workspace: WorkspacePort, iteration: number)
   const { paths, tip, ...replaced } = restorePoint
     ? await workspace.commits.rewind(restorePoint)
     : { ...(await restore(state, workspace, candidate)), tip: null };
-  await workspace.writeRecords(standingRecords(state), (text) =>
-    log.record({ type: 'warning.raised', text }),
-  );
+  await workspace.writeRecords(standingRecords(state));
   log.record({ type: 'candidate.restored', iteration, replaced, paths, tip: tip ?? undefined });
 }
 
@@ -151,14 +149,14 @@ async function finishing(
   const finished = { type: 'run.finished', outcome, tree } as const;
   const losses = await lastLosses(state, workspace);
   try {
-    const { patch, warnings = [] } = (await workspace.deliver(outcome, signal)) ?? {};
+    const { patch, unfinished, warnings = [] } = (await workspace.deliver(outcome, signal)) ?? {};
     return [
       ...losses,
       ...warnings.map(
         (text): EventBody => ({ type: 'warning.raised', text, isOfStop: outcome === 'stopped' || undefined }),
       ),
       ...(outcome === 'stopped' ? await wayBack(state, workspace) : []),
-      { ...finished, patch },
+      { ...finished, patch, unfinished },
     ];
   } catch (error) {
     return [

@@ -158,9 +158,9 @@ export interface WorkspacePort extends FolderPort {
   deliver(
     outcome: Outcome,
     signal?: AbortSignal,
-  ): Promise<{ patch?: string; warnings: string[] } | undefined>;
-  /** Returns the paths at which there was no file before. `warn` is told where an edited file is kept. */
-  writeRecords(files: RecordFiles, warn: (text: string) => void, alsoIn?: SideWorktree): Promise<string[]>;
+  ): Promise<{ patch?: string; unfinished?: Record<string, string>; warnings: string[] } | undefined>;
+  /** Returns the paths at which there was no file before. A warning says where an edited file is kept. */
+  writeRecords(files: RecordFiles, alsoIn?: SideWorktree): Promise<string[]>;
 
   /** Runs the checks on one piece of work with the tests of another. Null where that other changes no test. */
   crossCheck(tested: Submission, tests: Submission, signal: AbortSignal): Promise<CheckResult[] | null>;

@@ -51,7 +51,7 @@ export class Session implements LiveRun {
     this.log = log;
     this.#records = records;
     this.#panes = new Panes(records, log.state);
-    this.#workspace = openWorkspace(records, log.state);
+    this.#workspace = openWorkspace(records, log);
     this.commands = new RunCommandGate(
       log,
       records.home,

@@ -16,7 +16,7 @@ export async function recordWithoutHost(records: RunRecords, command: Command): 
   let checkout: Lock | null = null;
   try {
     if (needsCheckout(state, command)) checkout = claimCheckout(records, state.plan.repository.root);
-    const workspace = openWorkspace(records, state);
+    const workspace = openWorkspace(records, log);
     const message = await submit(log, workspace, protocolOf, command);
     if (checkout || state.controls.stopping) {
       await reapRun(records, checkout);

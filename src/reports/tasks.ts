@@ -3,6 +3,7 @@ import type { PlannedTask } from '../engine/plan.ts';
 import { recoveryCommand } from '../engine/recovery.ts';
 import type { RunState, TaskRecord } from '../engine/state/state.ts';
 import {
+  doingFor,
   gatesOfTask,
   isTaskOverridden,
   seatsOfTask,
@@ -58,7 +59,7 @@ export function taskLines(state: RunState): string[] {
 
 /** A line on what became of a task, or on what it is doing or waits for. */
 export function taskStanding(state: RunState, task: TaskRecord): string {
-  const { ended, turns, doing, id } = task;
+  const { ended, turns, id } = task;
   const gates = gatesOfTask(state, task);
   const spent = turns.some((turn) => turn.ended?.usage.costUsd) ? [cost(task)] : [];
   if (ended?.type === 'task.passed') {
@@ -88,6 +89,7 @@ export function taskStanding(state: RunState, task: TaskRecord): string {
     : gates.at(-1)?.passed
       ? 'it waits to be merged'
       : 'between steps';
+  const doing = doingFor(state, task);
   const now = doing ? DOINGS[doing] : working.length > 0 ? `${listed(working)} at work` : idle;
   return `iteration ${gates.length + Number(!gates.at(-1)?.passed || working.length > 0)}: ${now}`;
 }

@@ -261,6 +261,8 @@ describe('beside a new test that keeps the count up', () => {
   ])('only a loss is a finding: %s', async (_, edits, texts) => {
     const run = await playShop([edits], { files: { 'a.test.js': caseOf('halves', zero, two) } });
     expect(run.status().outcome).toBe('accepted');
-    expect(run.ownFindings().map(({ text }) => text)).toEqual(texts.map((text) => expect.stringContaining(text)));
+    expect(run.ownFindings().map(({ text }) => text)).toEqual(
+      texts.map((text) => expect.stringContaining(text)),
+    );
   });
 });

@@ -32,7 +32,12 @@ describe('a proof that reproduces', () => {
   });
 
   test('blocks however many proofs come before it', async () => {
-    const idle = [...'abcdefghij'].map((id) => ({ id, text: id, blocking: false, proof: { command: 'true' } }));
+    const idle = [...'abcdefghij'].map((id) => ({
+      id,
+      text: id,
+      blocking: false,
+      proof: { command: 'true' },
+    }));
     const critic = () => ({ ...approve(), findings: [...idle, ...offering(PROOF)({ call: 1 }).findings] });
     const run = await playShop([WRONG], { critic, maxIterations: 1 });
     expect(run.reasons()).toEqual(['proved_finding']);

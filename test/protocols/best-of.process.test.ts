@@ -99,6 +99,7 @@ test('the operator can pick another at a break, and again after the run, and tha
 
   await expect(run.command({ name: 'pick', candidate: '1' })).rejects.toThrow('already');
   await run.command({ name: 'pick', candidate: '2' });
+  expect(run.status().roles.filter(({ role }) => /-\d$/.test(role))).toEqual([]);
   expect(await run.play()).toMatchObject({
     outcome: 'accepted',
     gates: [{ iteration: 3 }],

@@ -29,7 +29,7 @@ export async function openRun(repository, { inWorktree = false, settings = {}, h
   const records = await createRun({ plan, cwd, inWorktree, first: [] });
   const log = openLog(records);
   onTestFinished(() => log.close());
-  const workspace = openWorkspace(records, log.state);
+  const workspace = openWorkspace(records, log);
   log.record({ type: 'base.taken', base: await workspace.takeBase(null) });
   const execution = new Execution(log, { workspace }, () => {});
   const commits = () => {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { RunState, TaskRecord } from '../../src/engine/state/state.ts';
-import { gatesOfTask, type TaskState } from '../../src/engine/state/tasks.ts';
+import { doingFor, gatesOfTask, type TaskState } from '../../src/engine/state/tasks.ts';
 import { score } from '../../src/reports/facts.ts';
 import { oneLine } from '../../src/reports/plain.ts';
 import { Line } from '../components/line.tsx';
@@ -72,8 +72,9 @@ function TaskScores({ run, task }: TaskProps): ReactNode {
 
 function Heartbeat({ run, task }: TaskProps): ReactNode {
   const role = leadingRole(task);
-  const status = role && !task.doing ? roleStatus(run, role, getVitals()) : null;
+  const doing = doingFor(run, task);
+  const status = role && !doing ? roleStatus(run, role, getVitals()) : null;
   if (status?.phase === 'working' || status?.phase === 'stuck')
     return <Text tone={status.tone}> {status.brief}</Text>;
-  return task.doing && <Text tone="accent"> {task.doing}</Text>;
+  return doing && <Text tone="accent"> {doing}</Text>;
 }

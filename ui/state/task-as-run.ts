@@ -1,7 +1,7 @@
 import { labelOf } from '../../src/engine/findings/subject.ts';
 import { reviewsOfPart } from '../../src/engine/state/queries.ts';
 import type { IterationRecord, RunState, TaskRecord, Turn } from '../../src/engine/state/state.ts';
-import { worktreeOfTask } from '../../src/engine/state/tasks.ts';
+import { doingFor, worktreeOfTask } from '../../src/engine/state/tasks.ts';
 import type { Submission } from '../../src/engine/vocabulary.ts';
 
 /**
@@ -28,7 +28,7 @@ export function taskAsRun(run: RunState, task: TaskRecord): RunState {
     seats: [...run.seats.filter(({ pooled }) => pooled), ...own],
     added: new Set(own.map(({ role }) => role)),
     tasks: new Map([[task.id, task]]),
-    checking: task.doing === 'checking',
+    checking: doingFor(run, task) === 'checking',
     iteration: count,
     iterations: Array.from({ length: count }, (_, index) =>
       iterationOf(run, task, index + 1, submissions[index]),

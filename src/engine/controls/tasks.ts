@@ -39,7 +39,7 @@ export function unfinishedTask(state: RunState, typed: string | undefined): Task
   const begun = [...state.tasks.values()].filter(({ startedAt, ended }) => startedAt !== null && !ended);
   const task = typed === undefined ? begun.length === 1 && begun[0] : namedTask(state, typed);
   if (!task) throw new UsageError('Say which task you mean, with --task ID. See `enbanc status`.');
-  if (task.ended || task.doing === 'committing') {
+  if (task.ended || task.landing === 'committing') {
     throw new UsageError(
       `Task ${task.id} has ${task.ended ? `ended (${taskState(state, task)})` : 'passed'}. Add a task to the list instead.`,
     );

@@ -49,6 +49,8 @@ const runEvents = [
     tree: z.string().optional(),
     /** A file with the result of a run in a worktree, where merging its branch would not give that. */
     patch: z.string().optional(),
+    /** The snapshots of the worktrees that a stop has left open, by their names. */
+    unfinished: z.record(z.string(), z.string()).optional(),
   }),
   event('run.restarted', {}),
   event('run.reopened', {}),

@@ -23,7 +23,6 @@ export async function writeRecords(scope: Scope, files: RecordFiles): Promise<vo
     // A task's roles find them where they would in a run of their own. The checkout keeps them after the task.
     const created = await execution.ports.workspace.writeRecords(
       files,
-      (text) => execution.log.record({ type: 'warning.raised', text }),
       scope.fork?.task ? scope.fork.worktree : undefined,
     );
     if (!scope.fork?.task) removeOnRewind(execution, created);

@@ -36,7 +36,7 @@ export function worldOf(
     position: () => workspace.position(),
     async writeRecords(records, how) {
       if (how?.untilRewind) removeOnRewind(execution, Object.keys(records));
-      await workspace.writeRecords(records, (text) => execution.log.record({ type: 'warning.raised', text }));
+      await workspace.writeRecords(records);
     },
     changedIn: (other) => workspace.worktrees.changed(other),
     workIn: (other) => workspace.worktrees.collect(other),

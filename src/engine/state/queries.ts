@@ -144,7 +144,7 @@ export function isWorking(state: RunState): boolean {
     state.questions.some((question) => question.kind === 'command' && question.role === role);
   if (state.controls.frozen) return false;
   if (state.checking || state.examining.size > 0 || !runningTurns(state).every(waitsForLeave)) return true;
-  return [...state.tasks.values()].some(({ doing }) => doing === 'merging');
+  return [...state.tasks.values()].some(({ landing }) => landing === 'merging');
 }
 
 /** The gate that waits for the operator, as opposed to one that is passing through. */

@@ -70,6 +70,8 @@ export interface RunState {
   commitRefusals: CheckResult[];
   /** A file with the result, where the run's branch does not give it. */
   patch: string | null;
+  /** The snapshots of the worktrees that the last stop left open, by their names. */
+  unfinished: Record<string, string>;
   checking: boolean;
   /** The keys of the forks' submissions whose checks are running. */
   examining: Set<string>;
@@ -220,8 +222,8 @@ export interface TaskRecord extends PlannedTask {
   startedAt: number | null;
   /** It counts against the limit on tasks at work. */
   hasSlot: boolean;
-  /** What Enbanc itself is doing for it. */
-  doing: 'checking' | 'merging' | 'committing' | null;
+  /** How far its work is on the way to the run's branch. */
+  landing: 'merging' | 'committing' | null;
   turns: Turn[];
   submissions: Submission[];
   /** The number of the event that decided its latest gate. */

@@ -14,7 +14,7 @@ import {
   warningsOf,
 } from './queries.ts';
 import type { RunState, TaskRecord } from './state.ts';
-import { gatesOfTask, taskState } from './tasks.ts';
+import { gatesOfTask, taskState, unpassedWork } from './tasks.ts';
 
 export type Phase = 'running' | 'paused' | 'waiting' | 'interrupted' | 'finished';
 export type RoleState =
@@ -71,6 +71,7 @@ export function statusOf(state: RunState, records: string, vitals: Vitals | null
     dir: workFolder(state.plan),
     branch: state.plan.worktree?.branch ?? null,
     records,
+    base_snapshot: state.base?.commit ?? null,
     pid: vitals?.pid ?? null,
     checks: state.plan.checks,
     state: phaseOf(state, vitals),
@@ -158,7 +159,7 @@ function taskStatus(state: RunState, task: TaskRecord) {
     depends_on: needs,
     why: ended && ended.type !== 'task.passed' ? ended.why : null,
     commit: ended?.type === 'task.passed' ? ended.commit : null,
-    snapshot: ended?.type === 'task.failed' ? ended.work : null,
+    snapshot: unpassedWork(state, task),
     iterations: gates.length,
     score: gates.at(-1)?.decision.score ?? null,
     cost_usd: cost.pricedTurns > 0 ? cost.usd : null,

@@ -43,6 +43,17 @@ export function worktreeOfTask({ steps }: RunState, { id }: TaskRecord): SideWor
   return (steps.get(ownKey(`run/${scopeOfTask(id)}/opened`))?.result as SideWorktree | undefined) ?? null;
 }
 
+/** The snapshot that keeps the files of a task that has failed, or that a stop has cut short. */
+export function unpassedWork(state: RunState, task: TaskRecord): string | null {
+  if (task.ended) return task.ended.type === 'task.failed' ? task.ended.work : null;
+  return (state.outcome && state.unfinished[worktreeOfTask(state, task)?.name ?? '']) ?? null;
+}
+
+/** What Enbanc itself is doing for a task. */
+export function doingFor(state: RunState, task: TaskRecord): TaskRecord['landing'] | 'checking' {
+  return [...state.examining].some((key) => taskAt(state, key) === task) ? 'checking' : task.landing;
+}
+
 /** The gates that a task has had, in order. */
 export function gatesOfTask({ partGates }: RunState, { submissions }: TaskRecord): DecidedGate[] {
   return submissions.flatMap(({ key }) => partGates.get(key) ?? []);

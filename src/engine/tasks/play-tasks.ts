@@ -10,7 +10,7 @@ import type { OpenFork, Scope } from '../scope/scope.ts';
 import { step } from '../scope/step.ts';
 import { ownKey } from '../state/queries.ts';
 import type { RunState, TaskRecord } from '../state/state.ts';
-import { gatesOfTask, scopeOfTask, seatsOfTask, worktreeOfTask } from '../state/tasks.ts';
+import { doingFor, gatesOfTask, scopeOfTask, seatsOfTask, worktreeOfTask } from '../state/tasks.ts';
 import { Lane } from './merge.ts';
 import { nextMove } from './schedule.ts';
 import { waitForSlot } from './slot.ts';
@@ -64,7 +64,8 @@ async function playTask(
   const path = `${outer.path}/${scopeOfTask(task.id)}`;
   const isOver = (): boolean =>
     Boolean(task.ended || task.givenUpAt || execution.finished(ownKey(`${path}/closed`)));
-  const isAtRest = (): boolean => task.doing === null && task.turns.every((turn) => turn.state !== 'running');
+  const isAtRest = (): boolean =>
+    !doingFor(state, task) && task.turns.every((turn) => turn.state !== 'running');
   let isPlayed = false;
   await Promise.race([
     tryUntilOver(outer, task, path, isOver, () => tryTask(outer, task, lane, work, how)),

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { RunLog } from '../../engine/journal/run-log.ts';
 import { checksFolderOf } from '../../engine/plan.ts';
 import type { FolderPort, TurnJob, WorkspacePort } from '../../engine/ports.ts';
-import type { RunState } from '../../engine/state/state.ts';
 import type { SideWorktree } from '../../engine/vocabulary.ts';
 import { gatherEvidence } from '../../evidence/gather-evidence.ts';
 import { withTestsOfRival } from '../../evidence/rival-tests.ts';
@@ -44,7 +44,8 @@ export interface RunWorkspace extends WorkspacePort {
 }
 
 /** Wires the checkout, the checks, the copies and the commits of one run to the engine's port. */
-export function openWorkspace(records: RunRecords, state: RunState): RunWorkspace {
+export function openWorkspace(records: RunRecords, log: RunLog): RunWorkspace {
+  const { state } = log;
   const { plan } = state;
   const { root } = plan.repository;
   const checkout = openCheckout(records, plan);
@@ -120,11 +121,12 @@ export function openWorkspace(records: RunRecords, state: RunState): RunWorkspac
     backUpIgnored: () => backup.take(),
     rescueIgnored: () => backup.rescue(),
     async deliver(outcome, signal) {
-      const unfinished = outcome === 'stopped' ? await worktrees.keepUnfinished() : [];
+      const kept = outcome === 'stopped' ? await worktrees.keepUnfinished() : null;
       const { patch, warnings } = await commits.deliver(outcome, signal);
-      return { patch, warnings: [...unfinished, ...warnings] };
+      return { patch, unfinished: kept?.snapshots, warnings: [...(kept?.notes ?? []), ...warnings] };
     },
-    async writeRecords(files, warn, alsoIn) {
+    async writeRecords(files, alsoIn) {
+      const warn = (text: string): void => void log.record({ type: 'warning.raised', text });
       const keeper = { records: records.folder, warn };
       const created = Object.keys(files).filter(
         (path) => files[path] !== null && !existsSync(join(root, path)),

@@ -150,19 +150,21 @@ export class SideWorktrees implements WorktreesPort {
   }
 
   /** A stop leaves the worktrees for a resume. This keeps their work all the same, and says where. */
-  async keepUnfinished(): Promise<string[]> {
+  async keepUnfinished(): Promise<{ snapshots: Record<string, string>; notes: string[] }> {
     const opened = [...this.#grounds.state.steps.values()].flatMap(
       ({ result }) => sideWorktreeSchema.safeParse(result).data ?? [],
     );
+    const snapshots: Record<string, string> = {};
     const notes: string[] = [];
     for (const worktree of opened.filter(({ root }) => existsSync(root))) {
       const commit = await this.#keepAll(worktree).catch(() => '');
-      if (commit)
-        notes.push(
-          `Unfinished work is in ${worktree.root}. To get a file of it: ${recoveryCommand({ commit })}`,
-        );
+      if (!commit) continue;
+      snapshots[worktree.name] = commit;
+      notes.push(
+        `Unfinished work is in ${worktree.root}. To get a file of it: ${recoveryCommand({ commit })}`,
+      );
     }
-    return notes;
+    return { snapshots, notes };
   }
 
   async #install(from: Checkout, root: string, keepsOwn: boolean, signal: AbortSignal): Promise<void> {

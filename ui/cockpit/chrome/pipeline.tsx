@@ -83,13 +83,11 @@ function TaskPipeline({ run, task }: { run: RunState; task: TaskRecord }): React
   );
 }
 
-function mergeStage(run: RunState, { ended, doing, merges, decidedAt }: TaskRecord): Stage {
+function mergeStage(run: RunState, { ended, landing, merges, decidedAt }: TaskRecord): Stage {
   const last = merges.at(-1);
   const isSetBack = Boolean(last?.setback && last.seq > decidedAt && currentIteration(run)?.gate);
   const isOver = ended?.type === 'task.passed' || isSetBack;
-  const working = (doing === 'merging' || doing === 'committing') && (
-    <Text tone="accent">{glyph.working}</Text>
-  );
+  const working = landing !== null && <Text tone="accent">{glyph.working}</Text>;
   return { name: 'merge', signs: working || (isOver && <Mark passed={!isSetBack} />), isOver };
 }
 

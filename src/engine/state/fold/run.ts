@@ -6,6 +6,7 @@ import {
   BASELINE_KEY,
   currentIteration,
   iterationRecord,
+  keysFrom,
   runningTurns,
 } from '../queries.ts';
 import type { RunState, TaskRecord } from '../state.ts';
@@ -18,7 +19,8 @@ const FAILURES_OF_ALL_TASKS = ['login', 'quota', 'rate-limit', 'not-started'];
 export const runHandlers = {
   'run.started'() {},
 
-  'run.finished'(state, { outcome, tree, patch }) {
+  'run.finished'(state, { outcome, tree, patch, unfinished = {} }) {
+    state.unfinished = unfinished;
     state.patch = patch ?? null;
     state.outcome = outcome;
     state.finalTree = tree ?? null;
@@ -147,6 +149,7 @@ export const runHandlers = {
     if (current?.candidate && reviewed && keys.includes(amendmentKey(current.candidateKey))) {
       current.candidate = reviewed.result as Candidate;
     }
+    const isPickedAnew = state.pick?.wasChanged && keys[0] === keysFrom(state, state.pick.key)[1];
     if (keys.includes(BASELINE_KEY)) state.baseline = null;
     if (state.controls.restoring !== null) state.controls.abandonedForks.push(...forksOpenedBy(state, keys));
     for (const key of keys) {
@@ -159,7 +162,8 @@ export const runHandlers = {
       state.timesSuperseded.set(key, (state.timesSuperseded.get(key) ?? 0) + 1);
     }
     letLapse(state);
-    state.added = addedSeats(state);
+    // Another pick takes back the closing of the rivals' seats, but their work is over.
+    state.added = new Set([...addedSeats(state)].filter((role) => !isPickedAnew || state.added.has(role)));
     // The operator asked to decide this iteration, and that holds for its next gate too.
     if (state.questions.some(isOwnEscalation)) state.controls.nextGate = 'escalate';
     state.outcome = null;
@@ -217,7 +221,7 @@ export const runHandlers = {
 function dropWorkInProgress(state: RunState): void {
   state.checking = false;
   state.examining.clear();
-  for (const task of state.tasks.values()) if (task.doing !== 'committing') task.doing = null;
+  for (const task of state.tasks.values()) if (task.landing !== 'committing') task.landing = null;
   // Whoever wanted to run the command is gone.
   withdraw(state, ({ kind }) => kind === 'command');
   for (const turn of runningTurns(state)) {
@@ -228,7 +232,7 @@ function dropWorkInProgress(state: RunState): void {
 
 /** An error has ended whatever Enbanc was checking for the task. */
 function dropChecks(state: RunState, task: TaskRecord): void {
-  task.doing = null;
+  task.landing = null;
   for (const key of state.examining) if (taskAt(state, key) === task) state.examining.delete(key);
 }
 

@@ -10,13 +10,13 @@ export const taskHandlers = {
   },
 
   'task.merging'(state, event) {
-    taskOf(state, event).doing = 'merging';
+    taskOf(state, event).landing = 'merging';
   },
 
   'task.merged'(state, event) {
     const task = taskOf(state, event);
     task.merges.push(event);
-    task.doing = event.setback === null ? 'committing' : null;
+    task.landing = event.setback === null ? 'committing' : null;
   },
 
   'task.passed'(state, event) {
@@ -33,7 +33,7 @@ function endTask(state: RunState, event: EventOf<'task.passed' | 'task.failed' |
   Object.assign(taskOf(state, event), {
     ended: { ...event, atMs: state.updatedAt },
     hasSlot: false,
-    doing: null,
+    landing: null,
   });
   state.questions = state.questions.filter(({ task }) => task !== event.task);
   state.notes = state.notes.filter(({ task }) => task !== event.task);

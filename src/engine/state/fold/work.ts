@@ -60,7 +60,6 @@ export const workHandlers = {
 
   'submission.started'(state, { key }) {
     state.examining.add(key);
-    Object.assign(taskAt(state, key) ?? {}, { doing: 'checking' });
   },
 
   'submission.examined'(state, { submission }) {
@@ -75,7 +74,7 @@ export const workHandlers = {
     const { name } = submission.worktree ?? {};
     if (name) state.forkWork.set(name, withLatest(state.forkWork.get(name) ?? [], submission));
     const task = taskAt(state, submission.key);
-    if (task) Object.assign(task, { doing: null, submissions: withLatest(task.submissions, submission) });
+    if (task) task.submissions = withLatest(task.submissions, submission);
   },
 
   'submission.decided'(state, { key, submission, decision, override }) {
