@@ -24,8 +24,14 @@ export function readPreferences({ root, configFile }: ConfigPlace): (PreferenceT
   }));
 }
 
-export function configPlaceOf({ worktree, repository, configFile, pullRequest }: Plan): ConfigPlace {
-  // The checkout may be the pull request's, whose author must not choose where notifications go.
-  if (pullRequest) return { root: userConfigFolder(), configFile };
+export function configPlaceOf({
+  worktree,
+  repository,
+  configFile,
+  pullRequest,
+  configCommit,
+}: Plan): ConfigPlace {
+  // The checkout may be the reviewed change's, whose author must not choose where notifications go.
+  if (pullRequest || configCommit) return { root: userConfigFolder(), configFile };
   return { root: worktree?.origin ?? repository.root, configFile };
 }

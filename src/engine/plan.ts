@@ -188,6 +188,8 @@ export const planSchema = z.object({
   change: changeSchema.optional(),
   /** The pull request that has that change. */
   pullRequest: pullRequestSchema.optional(),
+  /** The commit whose config the run has, in place of the checkout's. */
+  configCommit: z.string().optional(),
   /** The last review of a change of that name. */
   earlier: earlierReviewSchema.optional(),
   /** In a run of many tasks: those, in order, and how many may be at work at once. */

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { makeProject } from '../support/project.ts';
@@ -56,6 +56,46 @@ test('judges commits, edits and untracked files, on a red check too, and writes 
     /Add b, for a reason[\s\S]*\+committed[\s\S]*\+untracked/,
   );
   expect(traces(project)).toEqual(before);
+});
+
+describe('a change to the config', () => {
+  const withCheck = (config, name) => `checks = ["touch $HOME/${name}"]\n${config}`;
+  const ran = (project, name) => existsSync(join(project.stage, name));
+
+  test('runs none of its own commands, unless it is uncommitted or asked for', async () => {
+    const project = makeBranch();
+    const config = project.read('enbanc.toml');
+    project.commit({ 'enbanc.toml': withCheck(config, 'base') });
+    project.git('branch', '--force', 'main');
+    project.commit({ 'enbanc.toml': withCheck(config, 'changed') });
+    const { exitCode, stdout } = await project.review('--base', 'main');
+    expect([exitCode, ran(project, 'base'), ran(project, 'changed')]).toEqual([1, true, false]);
+    expect(stdout).toContain('The change edits enbanc.toml, so the config is that of main');
+
+    const checksOf = async (...args) => (await project.json(...args, '--dry-run')).plan.checks.join();
+    expect(await checksOf('review', '--commit', 'HEAD')).toContain('base');
+    expect(await checksOf('run', 'Look', '--protocol', 'review')).toContain('base');
+    expect(await checksOf('review', '--config', 'enbanc.toml')).toContain('changed');
+    project.write({ 'enbanc.toml': withCheck(config, 'own') });
+    expect(await checksOf('review')).toContain('own');
+  });
+
+  test('that is the project’s first is used only if the user has committed it', async () => {
+    const project = makeBranch();
+    const config = project.read('enbanc.toml');
+    project.git('config', 'user.name', 'Test');
+    project.git('config', 'user.email', 'test@example.com');
+    project.git('rm', '--quiet', 'enbanc.toml');
+    project.commit({});
+    project.git('branch', '--force', 'main');
+    project.commit({ 'enbanc.toml': withCheck(config, 'first') });
+    expect((await project.review('--dry-run')).stdout).toContain('$HOME/first');
+    project.git('commit', '--quiet', '--amend', '--no-edit', '--author', 'Other <other@example.invalid>');
+    mkdirSync(join(project.stage, '.config/enbanc'), { recursive: true });
+    writeFileSync(join(project.stage, '.config/enbanc/config.toml'), config);
+    const { exitCode, stdout } = await project.review('--dry-run');
+    expect([exitCode, stdout.includes('$HOME/first')]).toEqual([0, false]);
+  });
 });
 
 test('--staged checks and judges the index, and commit then takes just that', async () => {

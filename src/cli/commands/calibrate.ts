@@ -98,6 +98,8 @@ async function planReviews(root: string, { bugs }: Cases, flags: CalibrateFlags)
     task: '',
     cwd: process.cwd(),
     change: await findChange(root, { commit: bugs[0]?.commit.id }),
+    // The judges to measure are today's, whatever that commit did to the config.
+    configRoot: root,
     // No review takes place in the checkout, so a run may be at work there.
     worktree: true,
   });

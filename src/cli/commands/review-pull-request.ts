@@ -1,24 +1,18 @@
-import { mkdtempSync, realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { withProgress } from '../../../ui/terminal/progress.ts';
 import { UsageError } from '../../base/errors.ts';
 import type { RunRequest } from '../../config/request.ts';
 import { readJournal } from '../../engine/journal/file.ts';
-import type { Change, Plan } from '../../engine/plan.ts';
+import type { Change } from '../../engine/plan.ts';
 import { fold } from '../../engine/state/fold/index.ts';
 import { currentIteration } from '../../engine/state/queries.ts';
 import { findPullRequest } from '../../github/find-pull-request.ts';
 import { postReview, requireLogin } from '../../github/post-review.ts';
+import { planFromCommit } from '../../host/launch/base-config.ts';
 import { requireCheckedOut, requireDifference } from '../../host/launch/change.ts';
-import { withProposedChecks } from '../../host/launch/plan-editor.ts';
 import { planRun } from '../../host/launch/planning.ts';
-import type { Examinations } from '../../host/launch/readiness.ts';
 import { requireOperator } from '../../host/operator.ts';
 import { reviewToPost } from '../../reports/formats/review-comments.ts';
 import type { RunRecords } from '../../runs/records.ts';
-import { removeFolder } from '../../workspace/folders.ts';
-import { Git } from '../../workspace/git/git.ts';
 import type { RunFlags } from '../flags.ts';
 import { isWatched } from '../launch/present.ts';
 import { start } from '../launch/start.ts';
@@ -56,7 +50,9 @@ export async function reviewPullRequest(
   let records: RunRecords | undefined;
   const code = await start({ ...request, task, change, pullRequest }, flags, {
     async planner(asked, examinations) {
-      const plan = await planFromBase(root, baseCommit, asked, examinations);
+      const plan = await planFromCommit(root, baseCommit, (configRoot) =>
+        planRun({ ...asked, configRoot }, undefined, examinations),
+      );
       return { ...plan, warnings: [...warnings, ...plan.warnings] };
     },
     onBegin(begun) {
@@ -108,40 +104,4 @@ export async function postFindings(
     );
   }
   return `Posted ${await postReview(pullRequest, reviewToPost(input))}`;
-}
-
-/** Config, rubrics, skills, protocols and checks come from the files of the base, which the change's author cannot touch. */
-async function planFromBase(
-  root: string,
-  commit: string,
-  request: RunRequest,
-  examinations: Examinations,
-): Promise<Plan> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'enbanc-base-')));
-  const configRoot = join(folder, 'files');
-  try {
-    const git = new Git(root, { GIT_INDEX_FILE: join(folder, 'index'), GIT_LFS_SKIP_SMUDGE: '1' }, [
-      'core.sparseCheckout=false',
-    ]);
-    await git.text(['read-tree', commit]);
-    await git.text(['checkout-index', '--all', `--prefix=${configRoot}/`]);
-    const plan = withProposedChecks(
-      await planRun({ ...request, configRoot }, undefined, examinations),
-      configRoot,
-    );
-    // That folder is about to go, so the skills' text goes into the briefs.
-    return {
-      ...JSON.parse(JSON.stringify(plan).replaceAll(inJson(configRoot), () => inJson(root))),
-      skillMode: 'injection',
-    };
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    throw new UsageError(error.message.replaceAll(`${configRoot}/`, `${commit.slice(0, 7)}:`));
-  } finally {
-    await removeFolder(folder);
-  }
-}
-
-function inJson(text: string): string {
-  return JSON.stringify(text).slice(1, -1);
 }

@@ -105,10 +105,11 @@ export class PlanEditor {
     return part === 'jury' && !jury ? `${protocol} has no jury to add to or remove from.` : null;
   }
 
-  whyNotSave({ scripted, pullRequest, change }: Plan): string | null {
+  whyNotSave({ scripted, pullRequest, configCommit, change }: Plan): string | null {
     if (scripted) return 'A demo has no config to save to.';
     if (pullRequest)
       return 'A pull request is reviewed with the config of its base, so nothing is saved here.';
+    if (configCommit) return 'This change is reviewed with the config of its base, so nothing is saved here.';
     // A review that mends starts from the files on disk, whichever change it was given.
     if (change?.head.of === 'files' || (change && this.#request.fromVerb)) {
       return 'Nothing was saved, since the config would become part of the change under review. The choices hold for this review.';
@@ -124,9 +125,9 @@ export class PlanEditor {
     const planned = await this.#planner(request, this.#examinations);
     await requireNoOperation(planned);
     const { checks } = choices;
-    // A pull request's checks are chosen from the files of its base, so none may be proposed from those on disk.
+    // Where the checks are chosen from the files of the base, none may be proposed from those on disk.
     const isCheckProposed =
-      !checks && this.#wantsChecks && planned.checks.length === 0 && !planned.pullRequest;
+      !checks && this.#wantsChecks && planned.checks.length === 0 && !planned.configCommit;
     const plan = {
       ...(isCheckProposed ? withProposedChecks(planned) : planned),
       ...(!this.#wantsChecks && { checks: [] }),

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { builtInAgents } from '../../../runners/agents/index.ts';
 import { configFiles, listedAs, protocolFinder } from '../../api/catalog.ts';
 import { errorMessage, UsageError } from '../../base/errors.ts';
-import { type ConfigFile, userConfigPath } from '../../config/files.ts';
+import { type ConfigFile, PROJECT_CONFIG, userConfigPath } from '../../config/files.ts';
 import { makePlan, mergeSettings } from '../../config/plan.ts';
 import type { RunRequest } from '../../config/request.ts';
 import { prepareProtocol } from '../../config/setup.ts';
@@ -13,6 +13,7 @@ import { recordsHome } from '../../runs/records.ts';
 import { findRepository } from '../../workspace/git/repository.ts';
 import { kinshipWarnings, modeWarnings, playersOf, requireAgent } from '../roster.ts';
 import { withSandboxTried } from '../sandbox/state.ts';
+import { isConfigUnderReview, planFromCommit } from './base-config.ts';
 import { findChange, stockTask } from './change.ts';
 import { billingNotices, budgetNotices, commandNotices, unjudgedWorkNotices } from './notices.ts';
 import { castReadyAgents, type Examinations, requireReadyAgents } from './readiness.ts';
@@ -28,6 +29,15 @@ export async function planRun(
 ): Promise<Plan> {
   const repository = await requireRepository(request.cwd);
   const root = request.configRoot ?? repository.root;
+  const commit = request.change?.base.commit;
+  const readsCheckout = !files && !request.configRoot && !request.configFile;
+  if (request.change && commit && readsCheckout && (await isConfigUnderReview(root, request.change))) {
+    const plan = await planFromCommit(root, commit, (configRoot) =>
+      planRun({ ...request, configRoot }, undefined, examinations),
+    );
+    const notice = `The change edits ${PROJECT_CONFIG}, so the config is that of ${request.change.base.label}. To use the edited one, add --config ${PROJECT_CONFIG}.`;
+    return { ...plan, notices: [notice, ...plan.notices] };
+  }
   const config = files ?? configFiles(root, request.configFile);
   const finder = protocolFinder(root);
   const byFlag = finder.builtIns.find(({ chosenBy }) => chosenBy && request.flags?.[chosenBy] !== undefined);
@@ -37,7 +47,14 @@ export async function planRun(
       `${name} does not review a change that exists. Leave out --protocol, or use \`enbanc run\`.`,
     );
   }
-  const change = request.change ?? (protocol.reviews ? await findChange(repository.root, {}) : undefined);
+  const { change } = request;
+  if (protocol.reviews && !change) {
+    return planRun(
+      { ...request, protocol: name, change: await findChange(repository.root, {}) },
+      files,
+      examinations,
+    );
+  }
   const task = request.task || (change ? await stockTask(repository.root, change) : '');
   if (task === '' && !request.fromVerb && !protocol.findsOwnTask) {
     throw new UsageError('The task is empty. Say what to do, as in: enbanc run "add retries to the client"');
