@@ -214,6 +214,16 @@ test('a review snapshot may be amended, which is how a client folds it in', () =
   expect(verdictOn('cd ../other && git commit --amend', atSnapshot)).toBe('escalate');
 });
 
+test.each(['git branch -d old', 'git branch -m main old', 'git tag -d v1', 'git fetch . +HEAD:main'])(
+  '%s is risky, outside a copy',
+  (line) => {
+    const verdicts = [{}, { policy: 'guard' }, { policy: 'guard', isInCopy: true }].map((rules) =>
+      verdictOn(line, { ...rules, entries: [] }),
+    );
+    expect(verdicts).toEqual(['escalate', 'deny', 'allow']);
+  },
+);
+
 test('a file is not taken for a branch after a change of folder', () => {
   expect(verdictOn('cd lib && git checkout Makefile', { policy: 'guard' })).toBe('deny');
 });
@@ -254,6 +264,7 @@ test.each(
   git checkout main
   git config user.name me
   git tag v1
+  git fetch -f git@host.invalid:app +main:refs/remotes/origin/main
   rg --pre ./x y
   find . -delete
   find . -exec rm {} +

@@ -13,7 +13,7 @@ export interface Hazard {
   alternative: string;
   /** Where the operator is asked about commands, this one can be allowed. */
   isNegotiable?: true;
-  /** It is all that the subcommand does, so whoever wrote an entry for that meant to allow it. */
+  /** It is an everyday use of the subcommand, so whoever wrote an entry for that meant to allow it. */
   isListable?: true;
   /** It reaches past the repository in which it runs. */
   isFarReaching?: true;
@@ -38,6 +38,12 @@ const DELETES: Hazard = {
   alternative: 'Remove each file by its name, with `rm`.',
 };
 const DROPS_BRANCH: Hazard = { harm: 'can drop commits that no other branch has', alternative: ASK_OPERATOR };
+const MOVES_REF: Hazard = {
+  harm: 'moves or removes a branch or a tag',
+  alternative: ASK_OPERATOR,
+  isNegotiable: true,
+  isListable: true,
+};
 const FORCES_PUSH: Hazard = {
   harm: 'overwrites or deletes what was published',
   alternative: ASK_OPERATOR,
@@ -91,7 +97,13 @@ function gitHazard({ subcommand, args, isRedirected }: GitCall, folder: string, 
     case 'worktree':
       return action === 'remove' && has('-f', '--force') ? { ...DELETES, isNegotiable: true } : null;
     case 'branch':
-      return has('-D', '-M', '-C', '-f', '--force') ? DROPS_BRANCH : null;
+      if (has('-D', '-M', '-C', '-f', '--force')) return DROPS_BRANCH;
+      return has('-d', '-m', '--delete', '--move') ? MOVES_REF : null;
+    case 'tag':
+      return has('-d', '-f', '--delete', '--force') ? MOVES_REF : null;
+    case 'fetch':
+    case 'pull':
+      return overwritesBranch(args) ? MOVES_REF : null;
     case 'push': {
       const isForced = has('-f', '-d', '--force-with-lease', '--delete', '--mirror', '--prune');
       return isForced || operands(args).some(({ text }) => /^[+:]/.test(text)) ? FORCES_PUSH : PUBLISHES;
@@ -111,6 +123,14 @@ function gitHazard({ subcommand, args, isRedirected }: GitCall, folder: string, 
     default:
       return null;
   }
+}
+
+/** As `git fetch . +HEAD:main` does. The first operand is the remote. */
+function overwritesBranch(args: Word[]): boolean {
+  const isForced = hasOption(args, '-f', '--force');
+  return operands(args)
+    .slice(1)
+    .some(({ text }) => /:(?!refs\/remotes\/)./.test(text) && (isForced || text.startsWith('+')));
 }
 
 function checksOutFiles(args: Word[], isPath: (name: string) => boolean): boolean {
