@@ -1,6 +1,6 @@
-import { adapterFor } from '../../runners/agents/index.ts';
+import { adapterFor, builtInAgents } from '../../runners/agents/index.ts';
 import { COMMON_VARIABLES, pickVariables } from '../../runners/agents/variables.ts';
-import type { ProjectLogin, RunningTurn, TurnRequest } from '../../runners/contract.ts';
+import type { ProjectLogin, RunningTurn, TurnOutcome, TurnRequest } from '../../runners/contract.ts';
 import { whyNotListed } from '../../runners/skills/listing.ts';
 import { startTurn } from '../../runners/turn.ts';
 import type { RunLog } from '../engine/journal/run-log.ts';
@@ -77,7 +77,7 @@ export class Agents implements AgentsPort {
     job.signal.addEventListener('abort', interrupt);
     this.#options.onHeartbeat();
     try {
-      const outcome = await running.outcome;
+      const outcome = withoutModelKeys(await running.outcome);
       const dialog = this.#unanswered.get(role);
       if (dialog === undefined || outcome.failure?.kind !== 'interrupted') return withLoginHint(outcome, job);
       const message = `${job.seat.agent} ${dialog}. Resume in a terminal, and answer it in its pane.`;
@@ -238,6 +238,25 @@ function inherited(
   const adapter = adapterFor(agent) ?? adapterFor({ name: agent.name });
   const needed = adapter?.variables({ ...env, ...projectLogin?.env }) ?? [];
   return pickVariables(env, [...names, ...COMMON_VARIABLES, ...needed]);
+}
+
+/** An agent has its own key among its variables, and what it says goes on into briefs, the journal and pull requests. */
+function withoutModelKeys(outcome: TurnOutcome): TurnOutcome {
+  const variables = pickVariables(
+    process.env,
+    builtInAgents.flatMap((agent) => agent.variables(process.env)),
+  );
+  // Unlike a model's key, a password such as that of a local store may be in the project's tests, and in a proof.
+  const keys = Object.fromEntries(
+    Object.entries(variables).filter(([name]) => /(API_KEY|TOKEN)$/.test(name)),
+  );
+  const mask = (text: string): string => maskCredentials(text, keys, []);
+  if (outcome.failure === null) return { ...outcome, result: mask(outcome.result) };
+  const { message, lastLines } = outcome.failure;
+  return {
+    ...outcome,
+    failure: { ...outcome.failure, message: mask(message), lastLines: lastLines.map(mask) },
+  };
 }
 
 /** A login that works in the user's own terminal may not reach every role. */

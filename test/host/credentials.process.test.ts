@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { startRun, TRIBUNAL } from '../support/kit.ts';
+import { makeProject } from '../support/project.ts';
 
 test('credentials that a check prints reach no brief and no journal', async () => {
   vi.stubEnv('SHOP_API_KEY', 'made-up-key-from-a-variable');
@@ -22,4 +23,17 @@ test('credentials that a check prints reach no brief and no journal', async () =
     expect(brief).toContain(line);
   }
   expect(JSON.stringify(run.events()) + run.turns.map((turn) => turn.brief)).not.toContain('made-up');
+});
+
+test('a model’s key that a judge quotes reaches no journal and no report', async () => {
+  const project = makeProject({
+    env: { ANTHROPIC_API_KEY: 'made-up-key-of-a-model' },
+    cast: {
+      judge: ({ verdict }) => verdict(0.9, { feedback_summary: `It has ${process.env.ANTHROPIC_API_KEY}.` }),
+    },
+  });
+  expect((await project.run()).exitCode).toBe(0);
+  const told = JSON.stringify(project.events()) + (await project.enbanc('report')).stdout;
+  expect(told).toContain('It has [ANTHROPIC_API_KEY].');
+  expect(told).not.toContain('made-up');
 });
