@@ -54,13 +54,17 @@ export interface Sandbox {
   elsewhere: 'read' | 'write';
   /** The rule for the nearest folder counts, and of two for one path the later. A missing path has none. */
   rules: SandboxRule[];
+  /** Missing paths that nothing may create. No mount can hold to that, so whoever starts the program takes them away after it. */
+  forbidden?: string[];
+  /** The agent's `transcripts` have stand-ins. */
+  hasOwnTranscripts?: boolean;
 }
 
 export interface SandboxRule {
   path: string;
   /** With `none`, a folder looks empty. */
   access: 'none' | 'read' | 'write';
-  /** A file to show in its place. */
+  /** A file or folder to show in its place. */
   standIn?: string;
 }
 

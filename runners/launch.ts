@@ -82,6 +82,7 @@ function launchBuiltIn(adapter: Adapter, request: TurnRequest, files: TurnFiles)
     env: request.env,
     isJudge: request.isJudge ?? false,
     isSandboxed: request.sandbox !== undefined,
+    hasOwnTranscripts: request.sandbox?.hasOwnTranscripts,
     loginSettings: request.projectLogin?.settings ?? {},
     gate: request.gate && adapter.gateDialect ? installGateClient(request.gate.socket, files.write) : null,
     skills: writeSkillCopies(request),

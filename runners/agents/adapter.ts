@@ -73,6 +73,10 @@ export interface AgentFiles {
   state(env: Environment): string[];
   /** The user's settings for it, which may lie within `state`. No role has cause to write them. */
   settings(env: Environment): string[];
+  /** The places within `state` that hold or list its conversations. A name with no extension is a folder's. */
+  transcripts(env: Environment): string[];
+  /** It cannot work with empty stand-ins for those. */
+  hasLoginAmongTranscripts?: boolean;
 }
 
 /** Where an agent would be started. */
@@ -144,6 +148,8 @@ export interface TurnSetup extends Place {
   isJudge: boolean;
   /** It runs in Enbanc's sandbox, in which its own may not start. */
   isSandboxed: boolean;
+  /** In that sandbox, its `transcripts` have stand-ins. */
+  hasOwnTranscripts?: boolean;
   /** Those of `projectLogin`. Its variables are in `env`. */
   loginSettings: ProjectLogin['settings'];
   gate: GateHook | null;

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import stripJsonComments from 'strip-json-comments';
@@ -27,6 +27,17 @@ export function readSettings(path: string): string | null {
     return statSync(path).isFile() ? readFileSync(path, 'utf8') : null;
   } catch {
     return null;
+  }
+}
+
+/** The SQLite databases in a folder, with the logs that hold their latest rows. */
+export function databasesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => /\.(db|sqlite)(-wal)?$/.test(name))
+      .map((name) => join(folder, name));
+  } catch {
+    return [];
   }
 }
 

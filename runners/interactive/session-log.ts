@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import type { TurnRequest } from '../contract.ts';
 import { HOOK_LOG } from '../hooks/script.ts';
+import { pathOutside } from '../sandbox/mounts.ts';
 import type { AgentEvent, Decoder } from '../stream/events.ts';
 import { FileTail } from './file-tail.ts';
 
@@ -21,13 +23,15 @@ export type SessionEvent = AgentEvent | { type: 'prompted'; prompt: string };
 /** What an agent's TUI has done in this turn, from our hooks and from the transcript that they name. */
 export class SessionLog {
   readonly #decoder: Decoder;
+  readonly #sandbox: TurnRequest['sandbox'];
   readonly #hooks: FileTail;
   readonly #startedAt = Date.now();
   #transcript: FileTail | null = null;
 
-  constructor(turnFolder: string, decoder: Decoder) {
+  constructor({ folder, sandbox }: Pick<TurnRequest, 'folder' | 'sandbox'>, decoder: Decoder) {
+    this.#sandbox = sandbox;
     this.#decoder = decoder;
-    this.#hooks = new FileTail(join(turnFolder, HOOK_LOG));
+    this.#hooks = new FileTail(join(folder, HOOK_LOG));
   }
 
   /** What is new since the last call. */
@@ -42,7 +46,7 @@ export class SessionLog {
     switch (hook?.hook_event_name) {
       case 'SessionStart': {
         // It comes again after each compaction, with the same transcript.
-        const path = hook.transcript_path;
+        const path = hook.transcript_path && pathOutside(hook.transcript_path, this.#sandbox);
         if (path && path !== this.#transcript?.path) this.#transcript = new FileTail(path);
         return [{ type: 'conversation', id: hook.session_id }];
       }

@@ -45,7 +45,7 @@ export class TuiReader implements Reader {
     this.#adapter = adapter;
     this.#options = options;
     this.#ledger = new Ledger({ request, adapter, mode: tui, draw: null });
-    this.#session = new SessionLog(request.folder, tui.createDecoder());
+    this.#session = new SessionLog(request, tui.createDecoder());
     this.#status = new ProgramStatus(request.pane);
   }
 

@@ -13,6 +13,15 @@ export function mountArguments({ elsewhere, rules }: Sandbox): string[] {
   return [...machine, ...mounts.flatMap(argumentsOf), ...sealed];
 }
 
+/** Where the file is that a program in the sandbox knows by this path. */
+export function pathOutside(path: string, sandbox: Sandbox | undefined): string {
+  for (const { path: inner, standIn } of sandbox?.rules ?? []) {
+    const folder = standIn && [inner, realPath(inner)].find((each) => each && path.startsWith(`${each}/`));
+    if (folder) return standIn + path.slice(folder.length);
+  }
+  return path;
+}
+
 /** Null for a path that does not exist. */
 export function realPath(path: string): string | null {
   try {

@@ -20,8 +20,10 @@ import { ProjectLogins } from './project-logins.ts';
 import { agentSpec, isExternal, isSameModel, kinshipWarnings } from './roster.ts';
 import { sandboxParagraph } from './sandbox/brief.ts';
 import { RunSandbox } from './sandbox/run-sandbox.ts';
+import { setAside } from './sandbox/startup-files.ts';
 import { lostSandboxWarnings } from './sandbox/state.ts';
 import { steeringNote } from './steering-note.ts';
+import { maskCredentials } from './workspace/credentials.ts';
 import type { RunWorkspace } from './workspace/run-workspace.ts';
 
 export interface AgentsOptions {
@@ -157,7 +159,7 @@ export class Agents implements AgentsPort {
       sandbox && sandboxParagraph(plan, job, sandbox),
     ];
     for (const text of lostSandboxWarnings(plan)) this.#warn(text);
-    return startTurn({
+    const running = startTurn({
       agent,
       model: seat.model,
       access: seat.access,
@@ -183,6 +185,8 @@ export class Agents implements AgentsPort {
       onCompaction: () => this.#noteCompaction(job),
       onWarning: ({ text }) => this.#warn(`${seat.role}, iteration ${turn.iteration}: ${text}`),
     });
+    void running.outcome.then(() => setAside(sandbox?.forbidden ?? [], records));
+    return running;
   }
 
   #noteHeartbeat({ seat, isUnattended }: TurnJob): void {

@@ -62,6 +62,21 @@ export class RunRecords {
     return join(this.folder, 'commands');
   }
 
+  /** Files that appeared where the sandbox allows none. */
+  get setAside(): string {
+    return join(this.folder, 'set-aside');
+  }
+
+  /** What a reviewer's agent keeps of its conversations, in place of its own home. */
+  transcripts(role: string): string {
+    return join(this.folder, 'transcripts', role);
+  }
+
+  /** The same, for a conversation that a later run may carry on. */
+  conversation(id: string): string {
+    return join(this.home, 'conversations', encodeURIComponent(id).replaceAll('.', '%2E'));
+  }
+
   /** Apart from the rest, so that a judge who looks around its copy finds no other judge's review. */
   get copies(): string {
     return join(this.home, 'copies', this.id);

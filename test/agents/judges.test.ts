@@ -1,8 +1,12 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../runners/rig.ts';
+import { sandboxFault } from '../../runners/sandbox/bubblewrap.ts';
+import { ownTranscripts } from '../../src/host/sandbox/transcripts.ts';
+import { RunRecords } from '../../src/runs/records.ts';
+import { resuming, scratchFolder } from '../runners/rig.ts';
 import { makeProject } from '../support/project.ts';
 import { openFolder } from '../support/repository.ts';
 import { rigAgents } from './rig.ts';
@@ -102,6 +106,32 @@ test.each([
 
     expect(exitCode, stdout).toBe(0);
     expect(json(project.events())).not.toContain('dummy');
+  },
+);
+
+test.skipIf(sandboxFault()).each([
+  ['claude', true],
+  ['codex', true],
+  ['gemini', false],
+  ['kimi', false],
+])(
+  'a judge on %s (in its TUI: %s) resumes a conversation that is not in its home',
+  async (name, interactive) => {
+    const { start, cwd, env, model, trust } = await seat(name, [{ text: 'Marzipan.' }, { text: 'Again.' }]);
+    trust(cwd);
+    const job = { seat: { role: 'critic', part: 'reviewer' }, conversation: { handle: null } };
+    const rules = ownTranscripts(new RunRecords(scratchFolder()), job, { agent: { name }, env });
+    const request = {
+      interactive,
+      isJudge: !interactive,
+      sandbox: { elsewhere: 'write', rules, hasOwnTranscripts: true },
+    };
+    const first = await start(request).turn.outcome;
+    const second = await start({ ...request, ...resuming(first) }).turn.outcome;
+
+    expect(second).toMatchObject({ result: 'Again.', usage: { outputTokens: name === 'kimi' ? null : 20 } });
+    expect(model.requests.at(-1).body).toContain('Marzipan.');
+    expect(spawnSync('grep', ['-rla', 'Marzipan', env.HOME], { encoding: 'utf8' }).stdout).toBe('');
   },
 );
 

@@ -1,6 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { sandboxFault } from '../../runners/sandbox/bubblewrap.ts';
 import { makeProject } from '../support/project.ts';
 import { KEY } from '../support/terminal.ts';
 import { rigAgents } from './rig.ts';
@@ -61,6 +62,31 @@ test.each(
   expect(crashes.filter((message) => message !== 'opencode exited with code 1.')).toEqual([]);
   expect((await project.status()).gates).toMatchObject([{ reason: 'low_score' }, { passed: true }]);
   expectSandboxedSuite(env, ['actor', 'adversarial']);
+});
+
+test.skipIf(sandboxFault()).each([
+  ['claude', 'claude'],
+  ['codex', 'codex'],
+  ['gemini', 'gemini'],
+  ['opencode', 'claude'],
+])('with the actor on %s, a judge on %s finds no transcript but its own', async (actor, judges) => {
+  const search = `grep -rhao 'thought-of-[a-z]*-end' ~ >"$TMPDIR/found"; `;
+  const { env } = await rigAgents((request) => {
+    const { text = '', shell } = twoIterations(request);
+    // The actor's last words and the meta-judge's may be quoted in a brief.
+    const isPrivate = request.model === 'actor' ? shell : request.model !== 'meta';
+    return {
+      text: isPrivate ? `thought-of-${request.model}-end\n${text}` : text,
+      shell: shell && request.model === 'adversarial' ? search + shell : shell,
+    };
+  });
+  const project = makeProject({ env, files: SUITE_FILES });
+
+  const { exitCode, stdout } = await project.run(...seating(actor, judges));
+
+  expect(exitCode, stdout).toBe(0);
+  const found = readFileSync(join(env.TMPDIR, 'found'), 'utf8').trim().split('\n');
+  expect(new Set(found)).toEqual(new Set(['thought-of-adversarial-end']));
 });
 
 test('with no config, the judges come from another vendor than the actor, and doctor finds every version', async () => {

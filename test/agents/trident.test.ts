@@ -54,6 +54,7 @@ test.each(['claude', 'codex'])(
     for (const sessions of ['.claude/projects', '.codex/sessions']) {
       rmSync(join(project.env.HOME, sessions), { recursive: true, force: true });
     }
+    rmSync(join(project.home, 'conversations'), { recursive: true, force: true });
     await trident('apply');
 
     expect(remembering('discriminator')).toEqual([false, true, false]);

@@ -5,7 +5,7 @@ import { findProgram } from '../../runners/agents/find-program.ts';
 import { sandboxFault } from '../../runners/sandbox/bubblewrap.ts';
 import { makeMachine, TWO_AGENTS } from '../support/machine.ts';
 import { ENBANC, makeProject, readLines } from '../support/project.ts';
-import { makeFolder } from '../support/repository.ts';
+import { makeFolder, openFolder } from '../support/repository.ts';
 
 /** Notes, under the name in `$1`, which of the places it can write. */
 const TRY_WRITES = `
@@ -82,6 +82,50 @@ describe.skipIf(sandboxFault())('in the sandbox', () => {
     );
     expect(project.git('log', '--all', '--format=%s')).toContain('Own commit');
     expect(project.git('status', '--porcelain')).toBe('');
+  });
+
+  test('in a worktree, no branch of the user’s can be moved or deleted, and no other made', async () => {
+    const changes = [
+      'branch -f loose',
+      'branch -D packed',
+      'update-ref refs/heads/packed HEAD',
+      'switch -c extra',
+    ];
+    const project = makeProject({
+      files: { 'branches.sh': `${changes.map((change) => `git ${change}`).join('\n')}\ntrue\n` },
+      config: { checks: ['sh branches.sh'] },
+      cast: {
+        work({ sh, write }) {
+          write('own.txt', 'committed by the author\n');
+          sh('git add own.txt && git -c user.name=A -c user.email=a@example.invalid commit -qm "Own commit"');
+          sh('sh branches.sh');
+        },
+      },
+    });
+    project.git('branch', 'packed');
+    project.git('pack-refs', '--all');
+    project.git('branch', 'loose');
+    const branches = () => project.git('for-each-ref', 'refs/heads/*');
+    const before = branches();
+    expect((await project.run('--worktree')).exitCode).toBe(0);
+    expect(branches()).toBe(before);
+    expect(project.git('log', '--branches=enbanc', '--format=%s')).toContain('Own commit');
+  });
+
+  test('no startup file in the home is changed, and none that a check or a role makes stays', async () => {
+    const project = makeProject({
+      config: { checks: ['echo ran >>~/.bashrc; git config --global core.pager ran; true'] },
+      cast: { work: ({ sh }) => void sh('echo ran >~/.zshenv; echo done >work.txt') },
+    });
+    delete project.env.GIT_CONFIG_GLOBAL;
+    const home = openFolder(project.stage);
+    home.write({ '.bashrc': '# mine\n' });
+    expect((await project.run()).exitCode).toBe(0);
+    expect(home.read('.bashrc')).toBe('# mine\n');
+    for (const path of ['.gitconfig', '.zshenv'].map((name) => join(project.stage, name))) {
+      expect(existsSync(path)).toBe(false);
+      expect((await project.status()).warnings.join()).toContain(`${path} appeared while`);
+    }
   });
 
   test('no check makes a hook in a folder that was missing, and the home gains no git config', async () => {

@@ -14,6 +14,7 @@ const NO_FILES: AgentFiles = {
   skills: { project: [], user: [] },
   state: () => [],
   settings: () => [],
+  transcripts: () => [],
 };
 const WORK = 'edits, shell; not sandboxed';
 

@@ -7,4 +7,5 @@ export const antigravityFiles: AgentFiles = {
   skills: { project: [], user: [] },
   state: (env) => [join(homeOf(env), '.gemini')],
   settings: (env) => [join(homeOf(env), '.gemini/antigravity-cli/settings.json')],
+  transcripts: () => [],
 };

@@ -12,6 +12,7 @@ export const claudeFiles: AgentFiles = {
     // In a read-only home it would rewrite this in place and with no lock. It does without if it cannot.
     join(homeOf(env), '.claude.json'),
   ],
+  transcripts: (env) => ['projects', 'history.jsonl'].map((name) => join(configFolder(env), name)),
 };
 
 function configFolder(env: Environment): string {

@@ -17,7 +17,7 @@ import briefInContext from '../../prompts/brief-in-context.md';
 import type { Adapter, GateHook, Invocation, TurnSetup } from '../adapter.ts';
 import { fitsInArgument, option } from '../arguments.ts';
 import { codexVariables, examineCodex } from './account.ts';
-import { codexFiles } from './files.ts';
+import { codexFiles, codexHome } from './files.ts';
 import { isolationSettings } from './isolation.ts';
 import { sandboxArguments, sandboxNote } from './sandbox.ts';
 import { CodexStream } from './stream.ts';
@@ -118,6 +118,10 @@ function flags(setup: TurnSetup, hooks: Hook[]): string[] {
     // Its commands run in a login shell, whose profile may replace the PATH that the pane was given.
     ...(env.PATH ? ['-c', `shell_environment_policy.set.PATH=${JSON.stringify(env.PATH)}`] : []),
     ...(gate ? gateSettings(gate) : []),
+    // Its databases hold every conversation too. SQLite needs a folder for them, and `sessions` has a stand-in.
+    ...(setup.hasOwnTranscripts
+      ? ['-c', `sqlite_home=${JSON.stringify(join(codexHome(env), 'sessions/databases'))}`]
+      : []),
   ];
 }
 

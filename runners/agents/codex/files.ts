@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Environment } from '../../contract.ts';
 import type { AgentFiles } from '../adapter.ts';
-import { homeOf } from '../settings-files.ts';
+import { databasesIn, homeOf } from '../settings-files.ts';
 
 export const codexFiles: AgentFiles = {
   steering: ['.codex', '.agents', 'AGENTS.md', 'AGENTS.override.md'],
@@ -9,6 +9,12 @@ export const codexFiles: AgentFiles = {
   state: (env) => [codexHome(env)],
   settings: (env) =>
     ['config.toml', 'hooks.json', 'AGENTS.md', 'rules'].map((name) => join(codexHome(env), name)),
+  transcripts: (env) => [
+    ...['sessions', 'archived_sessions', 'memories', 'history.jsonl'].map((name) =>
+      join(codexHome(env), name),
+    ),
+    ...databasesIn(codexHome(env)),
+  ],
 };
 
 export function codexHome(env: Environment): string {

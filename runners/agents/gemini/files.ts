@@ -11,6 +11,7 @@ export const geminiFiles: AgentFiles = {
     ['settings.json', 'trustedFolders.json', 'GEMINI.md', 'policies', 'extensions'].map((name) =>
       join(userHome(env), '.gemini', name),
     ),
+  transcripts: (env) => [join(userHome(env), '.gemini/tmp')],
 };
 
 /** The folder that holds the user's `.gemini`. */

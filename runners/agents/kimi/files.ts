@@ -8,6 +8,8 @@ export const kimiFiles: AgentFiles = {
   skills: { project: [], user: [] },
   state: (env) => [kimiHome(env)],
   settings: (env) => ['config.toml', 'mcp.json', 'AGENTS.md'].map((name) => join(kimiHome(env), name)),
+  transcripts: (env) =>
+    ['sessions', 'session_index.jsonl', 'cache/query-store'].map((name) => join(kimiHome(env), name)),
 };
 
 export function kimiHome(env: Environment): string {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Environment } from '../../contract.ts';
 import type { AgentFiles } from '../adapter.ts';
-import { xdgFolder } from '../settings-files.ts';
+import { databasesIn, xdgFolder } from '../settings-files.ts';
 
 export const CONFIG_NAMES = ['opencode.json', 'opencode.jsonc'];
 
@@ -15,6 +15,8 @@ export const opencodeFiles: AgentFiles = {
     ...['config.json', ...CONFIG_NAMES].map((name) => join(configFolder(env), name)),
     ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []),
   ],
+  transcripts: (env) => databasesIn(join(xdgFolder(env, 'DATA'), 'opencode')),
+  hasLoginAmongTranscripts: true,
 };
 
 export function configFolder(env: Environment): string {

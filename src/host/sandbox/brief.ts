@@ -8,11 +8,13 @@ import paragraph from './sandbox.md';
 export function sandboxParagraph(plan: Plan, { seat, place }: TurnJob, { elsewhere }: Sandbox): string {
   const isConfined = elsewhere === 'read';
   const isReadOnly = isConfined && seat.access === 'read';
+  const isApart = place !== 'checkout' || plan.worktree !== null;
   return fillTrimmed(paragraph, {
     isConfined,
     isReadOnly,
     isCopy: place === 'copy',
-    isApart: place !== 'checkout' || plan.worktree !== null,
+    isApart,
+    isWorktree: isApart && place !== 'copy',
     more: plan.sandbox?.writable,
     shared: isReadOnly || plan.worktree ? [] : plan.sandbox?.shared,
   });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import type { Adapter } from '../../../runners/agents/adapter.ts';
 import { homeOf } from '../../../runners/agents/settings-files.ts';
@@ -14,7 +14,9 @@ import type { RunRecords } from '../../runs/records.ts';
 import { isWithin } from '../../workspace/paths.ts';
 import { shimFolder } from '../command-gate/shim.ts';
 import { findGitFiles, type GitFiles } from './git-files.ts';
+import { startupFiles, startupFolders } from './startup-files.ts';
 import { confinedAdapter, isSandboxed } from './state.ts';
+import { ownTranscripts } from './transcripts.ts';
 
 /** Decides what each turn and shell line of one run may write and read. Its answers are undefined without a sandbox. */
 export class RunSandbox {
@@ -39,11 +41,12 @@ export class RunSandbox {
         ...rules('write', writable),
         ...hidden.flatMap(hiding),
       ],
+      forbidden: this.#missingSettings(git),
     };
   }
 
   forTurn(
-    { seat, place, turn }: TurnJob,
+    { seat, place, turn, conversation }: TurnJob,
     root: string,
     { agent, env }: Pick<TurnRequest, 'agent' | 'env'>,
   ): Sandbox | undefined {
@@ -53,6 +56,7 @@ export class RunSandbox {
     const adapter = confinedAdapter(plan, agent, seat.access);
     const access = adapter && seat.access === 'read' ? 'read' : 'write';
     const shared = (plan.sandbox?.shared ?? []).map((path) => join(plan.repository.root, path));
+    const transcripts = ownTranscripts(this.#records, { seat, conversation }, { agent, env });
     return {
       elsewhere: adapter ? 'read' : 'write',
       rules: [
@@ -63,8 +67,11 @@ export class RunSandbox {
         ...this.#around(root, git, access),
         ...rules(access, shared),
         ...(place === 'copy' && seat.part === 'reviewer' ? this.#withoutReviews(seat.role) : []),
+        ...transcripts,
         ...rules('write', made([this.#records.turn(turn)])),
       ],
+      forbidden: adapter ? [] : this.#missingSettings(git),
+      hasOwnTranscripts: transcripts.length > 0,
     };
   }
 
@@ -86,7 +93,8 @@ export class RunSandbox {
     const isCopy = liesIn(root, this.#records.copies);
     // Such as `.husky`. They are part of the work, and git itself must be able to replace them.
     const isProjectFile = (path: string): boolean => liesIn(path, root) && !liesIn(path, git.common);
-    const settings = [...git.hooks, ...git.settings, ...(configFile ? [configFile] : [])];
+    const startup = [...startupFiles(process.env), ...startupFolders(process.env)];
+    const settings = [...git.hooks, ...git.settings, ...startup, ...(configFile ? [configFile] : [])];
     // A missing one elsewhere is left missing, since it would stay behind in the user's folders.
     if (existsSync(git.common)) made(git.hooks.filter((folder) => isWithin(folder, git.common)));
     // A worktree's commits go to the shared git folder, which also holds the index and HEAD of the user's checkouts.
@@ -98,12 +106,21 @@ export class RunSandbox {
       ...rules('read', [repository.mainCheckout, this.#usersCheckout, repository.root]),
       ...rules('read', [this.#records.home, ...made([userConfigFolder()]), ...others]),
       ...rules(isCopy ? 'read' : access, [git.common]),
+      ...(isCopy || realPath(root) === realPath(this.#usersCheckout) ? [] : branchRules(git, access)),
       ...rules(access, [root]),
       ...rules(
         'read',
         settings.filter((path) => !isProjectFile(path)),
       ),
     ];
+  }
+
+  /** Hooks in a checkout are part of the work, or read-only with it. */
+  #missingSettings({ hooks, common }: GitFiles): string[] {
+    const covered = [this.#usersCheckout, this.#plan.repository.mainCheckout, common];
+    return [...startupFiles(process.env), ...hooks].filter(
+      (path) => isMissing(path) && !covered.some((folder) => liesIn(path, folder)),
+    );
   }
 
   /** Reviews are in the journal, in turns' folders, in other copies and in protocols' stores, so all else is hidden. */
@@ -135,6 +152,16 @@ export class RunSandbox {
   }
 }
 
+/** A worktree shares the git folder that has the user's branches and submodules. Its own branch is among Enbanc's, and a loose ref counts before a packed one. */
+function branchRules({ common }: GitFiles, access: 'read' | 'write'): SandboxRule[] {
+  const branches = join(common, 'refs/heads');
+  if (!existsSync(branches)) return [];
+  return [
+    ...rules('read', [branches, join(common, 'packed-refs'), join(common, 'modules')]),
+    ...rules(access, made([join(branches, 'enbanc')], 0o777)),
+  ];
+}
+
 /** In its own TUI an agent saves what the operator answers to its dialogs. */
 function agentRules({ files }: Adapter, env: TurnRequest['env'], isInteractive: boolean): SandboxRule[] {
   const state = files.state(env);
@@ -152,11 +179,20 @@ function hiding(path: string): SandboxRule[] {
   return [stats.isDirectory() ? { path, access: 'none' } : { path, access: 'read', standIn: '/dev/null' }];
 }
 
+/** A link that leads nowhere is the user's, and so is what lies in a folder that cannot be read. */
+function isMissing(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) === undefined;
+  } catch {
+    return false;
+  }
+}
+
 /** Only what exists can be mounted. */
-function made(folders: string[]): string[] {
+function made(folders: string[], mode = 0o700): string[] {
   for (const folder of folders) {
     try {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      mkdirSync(folder, { recursive: true, mode });
     } catch {
       // It is a file, or no role could make it either.
     }

@@ -16,6 +16,7 @@ import { uncommittedPaths } from '../../workspace/git/uncommitted.ts';
 import { writeRecordFiles } from '../../workspace/record-files.ts';
 import { beginKeeping } from '../../workspace/replaced-records.ts';
 import type { Checkout } from '../../workspace/snapshots/checkout.ts';
+import { setAsideWarnings } from '../sandbox/startup-files.ts';
 import { RunBackup } from './backup.ts';
 import { RunChecks } from './checks.ts';
 import { RunCommits } from './commits.ts';
@@ -119,7 +120,7 @@ export function openWorkspace(records: RunRecords, log: RunLog): RunWorkspace {
     lineCount: rememberingLast((tree, path) => checkout.lineCount(tree, path)),
     lostWork: (tree) => findLostWork(grounds, tree),
     backUpIgnored: () => backup.take(),
-    rescueIgnored: () => backup.rescue(),
+    rescueIgnored: async () => [...(await backup.rescue()), ...setAsideWarnings(records)],
     async deliver(outcome, signal) {
       const kept = outcome === 'stopped' ? await worktrees.keepUnfinished() : null;
       const { patch, warnings } = await commits.deliver(outcome, signal);

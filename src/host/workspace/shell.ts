@@ -13,6 +13,7 @@ import type { Wishes } from '../../workspace/copies/originals.ts';
 import { withImportsRedirected } from '../../workspace/copies/python-imports.ts';
 import { CREDENTIAL } from '../../workspace/ignored/credentials.ts';
 import { RunSandbox } from '../sandbox/run-sandbox.ts';
+import { setAside } from '../sandbox/startup-files.ts';
 import { maskCredentials } from './credentials.ts';
 
 const GITHUB_TOKEN = /^(GH|GITHUB)_\w*TOKEN$/;
@@ -69,8 +70,12 @@ export class RunShell {
     const timeoutMs = this.#plan.timeouts.checkMs;
     const sandbox = new RunSandbox(this.#records, this.#plan).forLine(root, writable, secrets);
     const request = { command, cwd, env, sandbox, signal, timeoutMs, folder: logFolder };
-    const result = count ? await runCounted(request, line) : { command, ...(await runShell(request)) };
-    return { ...result, output: maskCredentials(result.output, env, [...new Set([root, cwd])]) };
+    try {
+      const result = count ? await runCounted(request, line) : { command, ...(await runShell(request)) };
+      return { ...result, output: maskCredentials(result.output, env, [...new Set([root, cwd])]) };
+    } finally {
+      setAside(sandbox?.forbidden ?? [], this.#records);
+    }
   }
 
   /** The user's environment; in a copy or a worktree, without what leads back to the checkout. */
