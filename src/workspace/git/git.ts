@@ -84,7 +84,8 @@ export class Git {
     const settings = [...SETTINGS, ...this.#settings].flatMap((setting) => ['-c', setting]);
     const { output, errors, fault, isCut, isMissing } = await runProgram('git', [...settings, ...args], {
       cwd: this.folder,
-      env: { ...inheritedVariables(), LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', ...this.#variables },
+      env: { ...inheritedVariables(), LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0' },
+      variables: this.#variables,
       input,
       maxBytes,
     });

@@ -1,8 +1,13 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { resolve } from 'node:path';
+import { shellWord } from '../../base/shell-word.ts';
+import { Shell } from './shell.ts';
 
 export type Invocation = {
   cwd: string;
+  /** What most invocations have in common. */
   env: NodeJS.ProcessEnv;
+  /** Set on top of `env`. */
+  variables: Record<string, string>;
   input: Buffer | string;
   /** A program that writes more is ended, and its output is cut there. */
   maxBytes: number;
@@ -18,72 +23,35 @@ export type Ending = {
   isMissing: boolean;
 };
 
-const MOST_ERROR_BYTES = 2 ** 20;
+const EXIT_MISSING = 127;
 
-const running = new Set<ChildProcess>();
-process.on('exit', () => {
-  for (const child of running) child.kill();
-});
-
-/** Runs a program to its end. Execa's streams and signal handlers cost more than most git commands do. */
+/**
+ * Runs a program to its end. Node forks to start one, which holds up the event loop for longer than most git commands
+ * take, and for longer the more memory it has. So programs are started by a few small shells that wait for the next.
+ */
 export async function runProgram(program: string, args: string[], invocation: Invocation): Promise<Ending> {
-  const { cwd, env, input, maxBytes } = invocation;
-  const [output, errors] = [new Collector(maxBytes), new Collector(MOST_ERROR_BYTES)];
-  let isMissing = false;
+  const { cwd, env, variables, input, maxBytes } = invocation;
+  const assignments = Object.entries(variables).map(([name, value]) => `${name}=${shellWord(value)}`);
+  const command = [
+    `cd -P ${shellWord(resolve(cwd))} || exit ${EXIT_MISSING};`,
+    ...assignments.map((assignment) => `export ${assignment};`),
+    'exec',
+    ...[program, ...args].map(shellWord),
+  ].join(' ');
+  // A shell would drop it, and so run another command than this.
+  if (command.includes('\0')) return failed(`An argument of ${program} holds a null character`);
 
-  const fault = await new Promise<string | null>((resolve, reject) => {
-    const child = spawn(program, args, {
-      cwd,
-      env,
-      stdio: [input.length > 0 ? 'pipe' : 'ignore', 'pipe', 'pipe'],
-    });
-    running.add(child);
-    child.on('error', reject);
-    child.on('close', (code, signal) => {
-      running.delete(child);
-      resolve(code === 0 ? null : `${program} ended with ${signal ?? `exit code ${code}`}`);
-    });
-    child.stdout?.on('error', reject).on('data', (chunk: Buffer) => {
-      output.add(chunk);
-      if (output.isCut) child.stdout?.destroy();
-    });
-    child.stderr?.on('error', reject).on('data', (chunk: Buffer) => errors.add(chunk));
-    // A program that leaves its input unread says by its exit code whether it failed.
-    child.stdin?.on('error', () => {}).end(input);
-  }).catch((error: NodeJS.ErrnoException) => {
-    isMissing = error.code === 'ENOENT';
-    return error.message;
-  });
-
-  return {
-    output: output.bytes(),
-    errors: errors.bytes(),
-    fault: output.isCut ? `${program} wrote more than ${maxBytes} bytes` : fault,
-    isCut: output.isCut,
-    isMissing,
-  };
+  try {
+    const { output, errors, code } = await Shell.idle(env).run(command, Buffer.from(input), maxBytes);
+    const isCut = code === null;
+    const failure = isCut ? `wrote more than ${maxBytes} bytes` : `ended with exit code ${code}`;
+    const fault = code === 0 ? null : `${program} ${failure}`;
+    return { output, errors, fault, isCut, isMissing: code === EXIT_MISSING };
+  } catch (error) {
+    return failed(`${program} could not be run: ${(error as Error).message}`);
+  }
 }
 
-class Collector {
-  readonly #chunks: Buffer[] = [];
-  readonly #maxBytes: number;
-  #length = 0;
-
-  constructor(maxBytes: number) {
-    this.#maxBytes = maxBytes;
-  }
-
-  get isCut(): boolean {
-    return this.#length > this.#maxBytes;
-  }
-
-  add(chunk: Buffer): void {
-    if (this.isCut) return;
-    this.#chunks.push(chunk);
-    this.#length += chunk.length;
-  }
-
-  bytes(): Buffer {
-    return Buffer.concat(this.#chunks, Math.min(this.#length, this.#maxBytes));
-  }
+function failed(fault: string): Ending {
+  return { output: Buffer.of(), errors: Buffer.of(), fault, isCut: false, isMissing: false };
 }

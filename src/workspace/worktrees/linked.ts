@@ -2,7 +2,6 @@ import { realpath } from 'node:fs/promises';
 import { WorkspaceError } from '../error.ts';
 import { removeFolder } from '../folders.ts';
 import { Git } from '../git/git.ts';
-import { findRepository } from '../git/repository.ts';
 import { destinationOf } from '../paths.ts';
 
 /** What a repository knows of one of its worktrees, whether or not the folder is still there. */
@@ -10,9 +9,10 @@ export type Registration = { folder: string; head: string | null; isLocked: bool
 
 /** Git in a worktree. Without its `.git` file, git would work on whatever repository lies above. */
 export async function openWorktree(path: string): Promise<Git> {
-  const repository = await findRepository(path);
-  const folder = await realpath(path);
-  if (repository?.root === folder && repository.mainCheckout !== folder) return new Git(folder);
+  const questions = ['--show-cdup', '--path-format=absolute', '--git-dir', '--git-common-dir'];
+  const { ok, output } = await new Git(path).attempt(['rev-parse', ...questions]);
+  const [wayToRoot, own, common] = output.toString().split('\n');
+  if (ok && wayToRoot === '' && own !== common) return new Git(await realpath(path));
   throw new WorkspaceError(
     `${path} is no longer a linked worktree. Its files are still there. ` +
       'Run `git worktree repair` in your checkout, then try again.',
