@@ -2,8 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { Plan } from '../engine/plan.ts';
 import { Checkout } from '../workspace/snapshots/checkout.ts';
-import { importFromRefs, importTrees, seedFromIndex } from '../workspace/snapshots/snapshots.ts';
+import { seedStore } from '../workspace/snapshots/seed.ts';
+import { importFromRefs, importTrees } from '../workspace/snapshots/snapshots.ts';
 import { openStore, type Store } from '../workspace/snapshots/store.ts';
+import { listRuns } from './catalog.ts';
 import type { RunRecords } from './records.ts';
 
 /** The files that a run works on. Neither its protocol's records nor Enbanc's own count among them. */
@@ -28,7 +30,7 @@ export function openRunStore(records: RunRecords, plan: Plan): Promise<Store> {
     [plan.worktree?.origin, plan.repository.root].find((folder) => folder && existsSync(folder)) ??
     plan.repository.mainCheckout;
   return openStore(root, { gitFolder: records.snapshots, scratch: records.scratch }, async (store) => {
-    await seedFromIndex(store, root);
+    await seedStore(store, root, listRuns(root).find(({ id }) => id !== records.id)?.scratch);
     const journal = existsSync(records.journal) ? readFileSync(records.journal, 'utf8') : '';
     const isOld = journal.startsWith('{"v":1,');
     // A new run may inherit its base from an old one.

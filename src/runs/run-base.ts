@@ -38,8 +38,7 @@ export class RunBase {
   async take(inherited: Base | null): Promise<Base | null> {
     const checkout = this.#checkout;
     if (inherited) return (await this.#inherit(inherited)) ? inherited : null;
-    await checkout.markStart();
-    return { ...(await checkout.snapshot('base')), position: await readPosition(checkout.root) };
+    return { ...(await checkout.begin('base')), position: await readPosition(checkout.root) };
   }
 
   /** The base's files without the work that was uncommitted then. */
@@ -72,12 +71,14 @@ export class RunBase {
       head.of === 'commit'
         ? await this.treeOfCommit(head.commit)
         : head.of === 'index' && (await this.treeOfIndex());
-    const isKept =
-      earlier?.findings.length && (await this.#importFromAnotherRun(earlier.head.commit, 'earlier'));
+    const [baseTree, isKept] = await Promise.all([
+      this.treeOfCommit(base.commit),
+      earlier?.findings.length && this.#importFromAnotherRun(earlier.head.commit, 'earlier'),
+    ]);
     return {
-      base: await keepSnapshot(store, await this.treeOfCommit(base.commit), 'change-base'),
+      base: await keepSnapshot(store, baseTree, 'change-base'),
       head: headTree ? await keepSnapshot(store, headTree, 'change') : null,
-      earlierTree: isKept ? earlier.head.tree : null,
+      earlierTree: earlier && isKept ? earlier.head.tree : null,
     };
   }
 

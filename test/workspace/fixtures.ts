@@ -9,17 +9,17 @@ import { Git } from '../../src/workspace/git/git.ts';
 import { readPosition } from '../../src/workspace/git/position.ts';
 import { Checkout } from '../../src/workspace/snapshots/checkout.ts';
 import { treeOfCommit } from '../../src/workspace/snapshots/commit-files.ts';
-import { seedFromIndex } from '../../src/workspace/snapshots/snapshots.ts';
+import { seedStore } from '../../src/workspace/snapshots/seed.ts';
 import { openStore } from '../../src/workspace/snapshots/store.ts';
 import { type Files, makeFolder, makeRepository, openFolder } from '../support/repository.ts';
 
 /** A checkout with a store of its own. Its start is marked by its first use. */
-export function checkoutOf(root: string, { exclude = [], scratch = makeFolder() } = {}) {
+export function checkoutOf(root: string, { exclude = [], scratch = makeFolder(), earlierScratch } = {}) {
   const places = { gitFolder: join(scratch, 'snapshots.git'), scratch };
   return new Checkout({
     root,
     exclude,
-    openStore: () => openStore(root, places, (store) => seedFromIndex(store, root)),
+    openStore: () => openStore(root, places, (store) => seedStore(store, root, earlierScratch)),
   });
 }
 

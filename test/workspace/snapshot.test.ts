@@ -249,3 +249,36 @@ test('a snapshot is of the files as they are, though another process has stored 
   await other.currentTree();
   expect(await contents(host)).toEqual({});
 });
+
+test("a store that starts from an earlier run's index has every file as it is now, with no object of that run's", async () => {
+  const repository = makeRepository({ 'a/same': 'same', 'a/edited': 'one', 'a/staged': 'one', 'b/gone': '' });
+  repository.git('config', 'core.autocrlf', 'true');
+  repository.write({ 'b/converted': 'a\r\n' });
+  repository.commit('More');
+  repository.write({ 'a/staged': 'two' });
+  repository.git('add', 'a/staged');
+  repository.write({ 'a/staged': 'one', 'c/uncommitted': 'kept' });
+  // Only then does git believe the files' times.
+  const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
+  await expect.poll(Date.now, { timeout: 5000 }).toBeGreaterThan(nextSecond + 50);
+  const earlierScratch = makeFolder();
+  await checkoutOf(repository.dir, { scratch: earlierScratch }).begin('base');
+  shell(repository.dir, 'cp -p a/edited was; printf two > a/edited; touch -r was a/edited; rm was b/gone');
+
+  const checkout = checkoutOf(repository.dir, { earlierScratch });
+  const { git, scratch } = await checkout.store();
+  const inherited = join(
+    scratch,
+    readdirSync(scratch).find((name) => name.startsWith('last-')),
+  );
+  expect(await git.with({ GIT_INDEX_FILE: inherited }).text(['ls-files'])).toBe('a/edited\na/same\nb/gone');
+  await checkout.begin('base');
+  expect(await contents(checkout)).toEqual({
+    'a/edited': 'two',
+    'a/same': 'same',
+    'a/staged': 'one',
+    'b/converted': 'a\r\n',
+    'c/uncommitted': 'kept',
+  });
+  await git.text(['fsck', '--connectivity-only', '--no-dangling']);
+});

@@ -36,7 +36,7 @@ export async function requireDifference(root: string, { base, head }: Change): P
     head.of === 'index'
       ? await differs('diff-index', '--cached', '--name-only', '--ita-invisible-in-index', from)
       : (tip !== null && (await differs('diff-tree', '--name-only', from, tip))) ||
-        (head.of === 'files' && (await uncommittedPaths(root, [])).length > 0);
+        (head.of === 'files' && (await hasUncommitted(git)));
   if (hasChange) return;
   // A clone of one branch takes that branch for the default one.
   if (head.of === 'files' && (await isShallow(git))) throw shallow('the history that would show a change');
@@ -149,6 +149,13 @@ async function requireCommit(git: Git, name: string, flag: string): Promise<stri
   const commit = name.startsWith('-') ? null : await findCommit(git, name);
   if (commit) return commit;
   throw new UsageError(`${flag}: "${name}" names no commit here. Check its spelling, or fetch it first.`);
+}
+
+/** A file that is modified on one side only settles it. Other states may cancel out, and git hides some edits. */
+async function hasUncommitted(git: Git): Promise<boolean> {
+  const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=no', '--ignore-submodules=dirty'];
+  const status = await git.records(['status', ...options]);
+  return status.some((entry) => /^( M|M )/.test(entry)) || (await uncommittedPaths(git.folder)).length > 0;
 }
 
 async function isShallow(git: Git): Promise<boolean> {

@@ -11,6 +11,7 @@ import type { Blueprint } from '../../workspace/copies/rebuild.ts';
 import { ReviewCopy } from '../../workspace/copies/review-copy.ts';
 import { readSource, type Source } from '../../workspace/copies/source.ts';
 import type { Checkout } from '../../workspace/snapshots/checkout.ts';
+import { isSandboxed } from '../sandbox/state.ts';
 import type { RunShell } from './shell.ts';
 
 /** The parts of a run's workspace that the others are built on. */
@@ -49,9 +50,13 @@ export class RunCopies {
       ({ role, part, pooled, inCheckout }) =>
         part === 'reviewer' && !pooled && !inCheckout && !this.#bySeat.has(role),
     );
+    const base = judgedBaseOf(state);
+    const files = state.change ? (state.change.head ?? baseOf(state)) : base;
     for (const seat of cold) {
-      // A copy that cannot be made fails again for the review, where the failure is reported.
-      this.#warming.push(this.fill(this.of(seat), judgedBaseOf(state), judgedBaseOf(state)).catch(() => {}));
+      const lacks = this.#fillEarly(this.of(seat), files, base);
+      // Only the sandbox keeps the checks out of a copy that waits. An author also changes the ignored files.
+      if (state.change && state.turns.length === 0 && isSandboxed(state.plan))
+        this.#ahead.set(seat.role, { trees: `${base.tree} ${files.tree}`, lacks });
     }
   }
 
@@ -132,10 +137,15 @@ export class RunCopies {
       const copy = part === 'adviser' ? this.#bySeat.get(role) : undefined;
       if (!copy || lastTurns.get(role)?.state === 'running' || this.#ahead.get(role)?.trees === trees)
         continue;
-      const lacks = this.fill(copy, candidate, base).catch(() => null);
-      this.#ahead.set(role, { trees, lacks });
-      this.#warming.push(lacks);
+      this.#ahead.set(role, { trees, lacks: this.#fillEarly(copy, candidate, base) });
     }
+  }
+
+  /** A copy that cannot be made fails again for its turn, where the failure is reported. */
+  #fillEarly(copy: ReviewCopy, files: Snapshot, base: Snapshot): Promise<string[] | null> {
+    const lacks = this.fill(copy, files, base).catch(() => null);
+    this.#warming.push(lacks);
+    return lacks;
   }
 
   #open(

@@ -34,13 +34,14 @@ export type Blueprint = {
  */
 export async function rebuild(site: Site, blueprint: Blueprint): Promise<void> {
   const { layout, originals, setup, kept } = blueprint;
+  const isNew = statsAt(site.folder, '') === null;
   await ensureFolder(site.folder);
   const { holdings, setUpFor } = await verifyLedger(site, layout, originals, setup !== null);
   const held = (): string[] => [...kept, ...holdings.map(({ path }) => path)];
 
   writeLedger(site, { holdings, setUpFor });
   await sweep(site, layout, held());
-  await writeFiles(site, layout);
+  await writeFiles(site, layout, isNew);
 
   const present = new Set(held());
   const missing = originals.filter(({ path }) => !present.has(path));
@@ -72,19 +73,24 @@ export async function rebuild(site: Site, blueprint: Blueprint): Promise<void> {
 }
 
 /** Writes the files that differ from the layout. */
-async function writeFiles({ store, folder, state, statCache }: Site, layout: Layout): Promise<void> {
+async function writeFiles(
+  { store, folder, state, statCache }: Site,
+  layout: Layout,
+  isNew = false,
+): Promise<void> {
   // By the clock of the file system, which may be another machine's.
   await writeFile(join(state, 'clock'), '');
   const { mtimeMs: beganAtMs } = await stat(join(state, 'clock'));
-  const isNew = (await listFolder(folder, '')).every(({ name }) => name === '.git');
+  const isEmpty = (await listFolder(folder, '')).every(({ name }) => name === '.git');
   await withIndex(store, async (storeGit, index) => {
     const git = inFolder(storeGit, folder);
-    if ((await statCache.writeTo(index)) === null && !isNew) {
+    if ((await statCache.writeTo(index)) === null && !isEmpty) {
       await git.text(['read-tree', layout.tree]);
       await git.text(['update-index', '-q', '--refresh']);
     }
     await git.text(['read-tree', '--reset', '-u', layout.tree]);
-    await statCache.keep(index, layout.tree, beganAtMs);
+    // No program has been in a new copy yet, so none can have written there during its checkout.
+    await statCache.keep(index, layout.tree, isNew ? null : beganAtMs);
   });
 }
 

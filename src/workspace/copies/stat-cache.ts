@@ -39,12 +39,14 @@ export class StatCache {
     return { entries, isOld };
   }
 
-  async keep(file: string, tree: string, checkoutBeganAtMs: number): Promise<void> {
+  /** `checkoutBeganAtMs` is null when nothing else can have written during the checkout. Its end then counts. */
+  async keep(file: string, tree: string, checkoutBeganAtMs: number | null): Promise<void> {
+    const { mtimeMs: madeAtMs } = await stat(file);
     this.#index = {
       tree,
       bytes: await readFile(file),
-      checkoutBeganAtMs,
-      madeAtMs: (await stat(file)).mtimeMs,
+      checkoutBeganAtMs: checkoutBeganAtMs ?? madeAtMs,
+      madeAtMs,
     };
   }
 

@@ -19,15 +19,15 @@ export async function readIndex(git: Git): Promise<IndexEntry[]> {
   return parseIndex(git.folder, await git.records(['ls-files', '-z', '--stage', '-v']));
 }
 
-/** `records` are what `git ls-files --stage -v` prints in the folder. */
+/** `records` are what `git ls-files --stage -v` prints in the folder: `FLAG MODE ID STAGE`, a tab, and the path. */
 export function parseIndex(folder: string, records: string[]): IndexEntry[] {
   const inspect = inspector(folder);
   return records.map((record) => {
     const tab = record.indexOf('\t');
-    const [flag = '', mode = '', object = ''] = record.slice(0, tab).split(' ');
+    const [flag, mode, object] = [record.charAt(0), record.slice(2, 8), record.slice(9, tab - 2)];
     const path = record.slice(tab + 1);
-    const isLeftOut = /s/i.test(flag) && inspect(path) === null;
-    const isFlagged = /[Sa-z]/.test(flag);
+    const isFlagged = flag !== 'H' && /[Sa-z]/.test(flag);
+    const isLeftOut = isFlagged && /s/i.test(flag) && inspect(path) === null;
     return { path, mode, object, isSubmodule: mode === SUBMODULE_MODE, isFlagged, isLeftOut };
   });
 }

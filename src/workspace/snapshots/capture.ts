@@ -38,7 +38,7 @@ export function captureWhileListing(
   name: string,
   list: () => Promise<Selection>,
 ): Promise<string> {
-  const lastIndex = join(store.scratch, `last-${createHash('sha1').update(name).digest('hex').slice(0, 12)}`);
+  const lastIndex = join(store.scratch, `last-${shortDigest(folder)}-${shortDigest(name)}`);
   return withIndex(store, async (storeGit, index) => {
     const git = inFolder(storeGit, folder);
     // The last index is only a cache. It may be absent or damaged.
@@ -58,10 +58,20 @@ export function captureWhileListing(
   });
 }
 
+/** A test for the names in a scratch folder: whether one is the last index of a capture of this folder. */
+export function isLastIndexOf(folder: string): (name: string) => boolean {
+  const prefix = `last-${shortDigest(folder)}-`;
+  return (name) => name.startsWith(prefix);
+}
+
 export async function copyIndex(from: string, to: string): Promise<void> {
   const { mtimeMs } = await stat(from);
   await copyFile(from, to);
   await backdateIndex(to, mtimeMs);
+}
+
+function shortDigest(text: string): string {
+  return createHash('sha1').update(text).digest('hex').slice(0, 12);
 }
 
 async function digestOf(index: string): Promise<string> {

@@ -76,9 +76,8 @@ export class Checkout {
   }
 
   /** Records which files are the user's own, beside any that an earlier record names. */
-  async markStart(earlier: Start | null = null): Promise<void> {
-    const store = await this.store();
-    const working = await listWorkingFiles(this.root, this.#exclude);
+  async markStart(earlier: Start | null = null): Promise<WorkingFiles> {
+    const [store, working] = await Promise.all([this.store(), listWorkingFiles(this.root, this.#exclude)]);
     const huge = findHuge(this.root, working.untracked);
     const ignored = await surveyIgnored(this.root, working.repositories, huge, this.#exclude);
     const known = [readStart(store.gitFolder), earlier].flatMap((start) => start?.ignored ?? []);
@@ -100,6 +99,15 @@ export class Checkout {
     };
     writeStart(store, { ...this.#start, pinned, uncommitted, reflog });
     this.#start = undefined;
+    return working;
+  }
+
+  /** Marks the start, and takes the first snapshot. */
+  async begin(label: string): Promise<Snapshot> {
+    const working = await this.markStart();
+    return this.#queue.run(async () =>
+      keepSnapshot(await this.store(), await this.#capture([], working), label),
+    );
   }
 
   /** A run folder of version 1 has no record of its start, and gets one of what is ignored now. */
@@ -287,10 +295,10 @@ export class Checkout {
     return enclosing([...ignored, ...pinned.map(({ path }) => path)]);
   }
 
-  async #capture(extraPaths: string[] = []): Promise<string> {
+  async #capture(extraPaths: string[] = [], listed?: WorkingFiles): Promise<string> {
     const name = [this.root, ...this.#exclude].join('\0');
     return captureWhileListing(await this.store(), this.root, name, async () => {
-      const { files, huge } = await this.look();
+      const { files, huge } = await (listed ? this.#lookAt(listed) : this.look());
       const pinned = (await this.start()).pinned.filter(({ path }) => !extraPaths.includes(path));
       const toRead = extraPaths.length === 0 ? files : [...new Set([...files, ...extraPaths])];
       return { files: toRead, pinned, unread: huge };

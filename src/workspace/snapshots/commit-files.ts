@@ -37,9 +37,11 @@ export function treeOfCommit(
       const index = onIndex(git, join(scratch, 'index')).withSettings('core.sparseCheckout=false');
       const target = to ?? (await emptyTree(git));
       const changes = await listRawChanges(git, from ?? (await emptyTree(git)), target);
-      await index.text(['read-tree', target]);
-      const entries = await readIndex(index);
-      const sparse = new Set((await readIndex(git)).flatMap((entry) => (entry.isLeftOut ? entry.path : [])));
+      const [entries, usersEntries] = await Promise.all([
+        index.text(['read-tree', target]).then(() => readIndex(index)),
+        readIndex(git),
+      ]);
+      const sparse = new Set(usersEntries.filter((entry) => entry.isLeftOut).map(({ path }) => path));
       const submodules = entries.filter(({ isSubmodule }) => isSubmodule);
       const submoduleOf = enclosing(submodules.map(({ path }) => path));
       const own = [...changes.keys(), ...paths].filter(

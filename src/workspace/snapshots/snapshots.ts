@@ -6,7 +6,6 @@ import { deflateSync } from 'node:zlib';
 import type { Snapshot } from '../../engine/vocabulary.ts';
 import { Git } from '../git/git.ts';
 import { findCommit } from '../git/history.ts';
-import { readIndex } from '../git/index-entries.ts';
 import { copyObjects, objectFormatOf, type Store } from './store.ts';
 
 /** A snapshot as its ref names it. */
@@ -28,13 +27,6 @@ export function listSnapshots(gitFolder: string): KeptSnapshot[] {
     const dash = name.lastIndexOf('-');
     return { label: name.slice(0, dash), commit: name.slice(dash + 1) };
   });
-}
-
-/** Spares the first snapshot from writing every file as an object of its own. It does no more than that. */
-export async function seedFromIndex(store: Store, root: string): Promise<void> {
-  const user = new Git(root);
-  const entries = (await readIndex(user)).filter(({ isSubmodule, isFlagged }) => !isSubmodule && !isFlagged);
-  await copyObjects(user, store, [...new Set(entries.map(({ object }) => object))]).catch(() => {});
 }
 
 /** The migration of a run folder of version 1, whose snapshots are in the user's repository. They stay there too. */
@@ -65,9 +57,10 @@ export async function importTrees(store: Store, root: string, ids: string[]): Pr
   await copyObjects(user, store, kinds.match(/(?<=^tree )\w+/gm) ?? [], '--revs');
 }
 
-/** Takes over a snapshot of another run's. */
+/** Takes over a snapshot of another run's. What it shares with this store's own is not copied again. */
 export async function importSnapshot(store: Store, from: Git, commit: string, label: string): Promise<void> {
-  await copyObjects(from, store, [commit], '--revs');
+  const own = listSnapshots(store.gitFolder).map((kept) => `^${kept.commit}^{tree}`);
+  await copyObjects(from, store, [commit, ...own], '--revs');
   await writeRef(store, { label, commit });
 }
 
