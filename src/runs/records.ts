@@ -62,9 +62,9 @@ export class RunRecords {
     return join(this.folder, 'commands');
   }
 
-  /** Files that appeared where the sandbox allows none. */
+  /** Files that appeared where the sandbox allows none. They may be the user's, so `clean` leaves them. */
   get setAside(): string {
-    return join(this.folder, 'set-aside');
+    return join(this.home, 'set-aside', this.id);
   }
 
   /** What a reviewer's agent keeps of its conversations, in place of its own home. */

@@ -10,12 +10,14 @@ meta) echo '{"verdict_quality":"sound","bias_detected":false}' ;;
 *) echo '{"score":0.9,"passed":true,"criterion_scores":{"correctness":0.9,"completeness":0.9,"safety":0.9,"clarity":0.9},"feedback_summary":"Yes."}' ;;
 esac >"$ENBANC_RESULT_FILE"`;
 
-/** The host reports on itself as it leaves. Its CPU time takes in that of git, the agents and the checks. */
+/** The host reports on itself as it leaves. Its children's CPU time is that of git, the agents and the checks. */
 const REPORTER = `process.on('exit', () => {
   const { readFileSync, writeFileSync } = require('node:fs');
-  const ticks = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ').slice(11, 15).map(Number);
-  const [ownMs, childrenMs] = [ticks[0] + ticks[1], ticks[2] + ticks[3]].map((sum) => sum * 10);
-  const cost = { ownMs, cpuMs: ownMs + childrenMs, peakMb: process.resourceUsage().maxRSS / 1024 };
+  const ticksOf = (pid) => readFileSync('/proc/' + pid + '/stat', 'utf8').split(') ')[1].split(' ').slice(11, 15);
+  const inMs = (ticks) => ticks.reduce((sum, each) => sum + each * 10, 0);
+  const running = readFileSync('/proc/self/task/' + process.pid + '/children', 'utf8').match(/\\d+/g) ?? [];
+  const [ownMs, cpuMs] = [ticksOf('self').slice(0, 2), ['self', ...running].flatMap(ticksOf)].map(inMs);
+  const cost = { ownMs, cpuMs, peakMb: process.resourceUsage().maxRSS / 1024 };
   writeFileSync(__dirname + '/cost.json', JSON.stringify(cost));
 });`;
 

@@ -75,7 +75,7 @@ const BENCHMARKS = {
     compare('the same against a tenth of the files, ms', iterationMs, ['at 2,000', small.iterationMs], 12);
   },
   async review() {
-    const [{ firstMs, laterMs, gitStatusMs }] = await inTurns(() => review(20_000));
+    const [{ firstMs, laterMs, checkoutsMs, gitStatusMs }] = await inTurns(() => review(20_000));
     compare(
       'a first review of 50 files among 20,000, two judges, ms',
       firstMs,
@@ -83,6 +83,7 @@ const BENCHMARKS = {
       30,
     );
     compare('a later one, ms', laterMs, ['git status', gitStatusMs], 30);
+    compare('git alone, writing those files three times, ms', checkoutsMs, ['git status', gitStatusMs]);
   },
   async stored() {
     const [many, few] = await inTurns(

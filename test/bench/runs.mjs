@@ -5,6 +5,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { onStage, percentile, timed } from './stage.mjs';
 
 const SAMPLES = 15;
+/** The least that any review takes whose check and two judges each have files of their own. */
+const THREE_CHECKOUTS = `for copy in "$HOME/one" "$HOME/two" "$HOME/three"; do
+  mkdir "$copy"; GIT_INDEX_FILE="$copy.index" git --work-tree="$copy" read-tree --reset -u HEAD &
+done; wait`;
 
 /** After `earlierStarts` in the same install and home. A run's first frame comes from its plan, and the live ones from its host. */
 export function start({ earlierStarts = 0, ...install }) {
@@ -93,7 +97,13 @@ export function review(files) {
       return ms;
     };
     const [gitStatusMs] = mediansInTurns(() => stage.run('git', 'status'));
-    return { gitStatusMs, firstMs: await reviewOf('first'), laterMs: await reviewOf('later') };
+    const [firstMs, laterMs] = [await reviewOf('first'), await reviewOf('later')];
+    return {
+      gitStatusMs,
+      firstMs,
+      laterMs,
+      checkoutsMs: timed(() => stage.run('sh', '-c', THREE_CHECKOUTS)),
+    };
   });
 }
 
