@@ -13,6 +13,7 @@ export interface Keeper {
 /** The time at which the run began, and then a line for each version of a file that it has written or kept. */
 const KNOWN = 'known-records';
 const COPIES = 'replaced';
+const KEPT_IN = 'The edited version is kept in ';
 
 /**
  * Copies a record file that is about to be replaced or removed, unless the run itself wrote it so. No snapshot has it,
@@ -33,15 +34,20 @@ export function keepBeforeReplacing(keeper: Keeper, root: string, name: string, 
       // An older file is usually an earlier run's, and the protocol has read it.
       if (stats.mtimeMs > Number(began)) {
         const done = next === null ? 'removed' : 'rewritten';
-        keeper.warn(
-          `${name} was edited during the run, and Enbanc has ${done} it. The edited version is kept in ${copy}`,
-        );
+        keeper.warn(`${name} was edited during the run, and Enbanc has ${done} it. ${KEPT_IN}${copy}`);
       }
       appendFileSync(list, `${id}\n`);
     }
   }
   // Earlier versions stay known, since a rewind or a change of branch brings them back.
   if (nextId && !known.includes(nextId)) appendFileSync(list, `${nextId}\n`);
+}
+
+/** The copies that a run's warnings name, and that are still there. Each is the only one of somebody's edit. */
+export function editedCopies(records: string, warnings: string[]): string[] {
+  return warnings
+    .flatMap((text) => text.split(KEPT_IN)[1] ?? [])
+    .filter((copy) => copy.startsWith(join(records, COPIES)) && existsSync(copy));
 }
 
 /** From the first call on, a change to a record file is an edit during the run. Returns the list of known versions. */

@@ -6,6 +6,7 @@ import type { Plan } from '../../engine/plan.ts';
 import type { RunState } from '../../engine/state/state.ts';
 import { removeFolder } from '../../workspace/folders.ts';
 import { Git } from '../../workspace/git/git.ts';
+import { editedCopies } from '../../workspace/replaced-records.ts';
 import { discardWorktree } from '../../workspace/worktrees/create.ts';
 import { readRun } from '../catalog.ts';
 import { reapRun } from '../leftovers.ts';
@@ -47,10 +48,14 @@ async function survey(records: RunRecords, state: RunState): Promise<Item[]> {
   const work = isDemo(state.plan)
     ? await surveySample(records, state)
     : await surveyRepository(records, state);
-  const ownRecords: Item = work.some(isKept)
-    ? { kind: 'records', where: records.folder, reason: 'they say where the kept work is' }
-    : removableRecords(records);
-  return [...copies, ...work, ownRecords];
+  const edits = editedCopies(records.folder, state.warnings).map(shellWord);
+  const kept = { kind: 'records', where: records.folder, reason: 'they say where the kept work is' } as const;
+  if (edits.length > 0) {
+    const reason = 'they hold an edit that Enbanc replaced during the run';
+    const look = edits.map((copy) => `cat ${copy}`);
+    return [...copies, ...work, { ...kept, reason, look, drop: `rm ${edits.join(' ')}` }];
+  }
+  return [...copies, ...work, work.some(isKept) ? kept : removableRecords(records)];
 }
 
 async function surveyRepository(records: RunRecords, state: RunState): Promise<Item[]> {

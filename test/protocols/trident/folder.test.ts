@@ -4,6 +4,8 @@ import { expect, test } from 'vitest';
 import { filesOf, folderOf, readTask } from '../../../protocols/trident/task/folder.ts';
 import { parseGeneratorFile } from '../../../protocols/trident/task/generator-file.ts';
 import { currentVersion, designIn } from '../../../protocols/trident/task/version.ts';
+import { surveyIdleRun } from '../../../src/runs/clean/survey.ts';
+import { RunRecords } from '../../../src/runs/records.ts';
 import { FOREIGN } from './foreign-folder.ts';
 import { mustFix } from './replies.ts';
 import { playTrident } from './scripted.ts';
@@ -80,6 +82,17 @@ test('an edit during a run is kept before its file is written again, and a warni
     .events()
     .flatMap(({ text = '' }) => /edited version is kept in (.*)$/.exec(text)?.[1] ?? []);
   expect(copies.map((copy) => readFileSync(copy, 'utf8'))).toEqual(['During a turn\n', 'Before a rewind\n']);
+});
+
+test('clean keeps the records that hold such an edit, until it is dropped', async () => {
+  const run = await playTrident('auto', {
+    coder: ({ write }) => write('.trident/work/generator.md', 'Mine\n'),
+  });
+  const ownRecords = async () => (await surveyIdleRun(new RunRecords(run.status().records))).at(-1);
+  const { reason, drop } = await ownRecords();
+  expect(reason).toContain('hold an edit');
+  run.sh(drop);
+  expect((await ownRecords()).drop).toBeUndefined();
 });
 
 test('the files that a run finds are kept too, with no warning', async () => {
