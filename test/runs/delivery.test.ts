@@ -41,6 +41,19 @@ describe('a green check', () => {
     });
   });
 
+  test('that no copy can run is held when the author has patched a package', async () => {
+    const project = makeProject({
+      files: { '.gitignore': 'node_modules/\n' },
+      cast: { actor: (turn) => void turn.write('node_modules/left/index.js', 'patched\n') },
+    });
+    project.write({ 'node_modules/left/index.js': '', 'node_modules/left/package.json': '{}' });
+    expect((await project.run('--check', `test "$PWD" = '${project.dir}'`)).exitCode).toBe(3);
+    expect(await questionOf(project)).toMatchObject({
+      kind: 'undelivered',
+      text: expect.stringContaining('node_modules/left/index.js'),
+    });
+  });
+
   test('passes once the author has made git see the file', async () => {
     const project = makeProject({
       files: { '.gitignore': 'lib/\n' },

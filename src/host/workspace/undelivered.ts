@@ -55,14 +55,26 @@ export async function findUndelivered(
     workspace.setup !== null && kindOf(checkout.root, path) === 'dependencies';
   const reverted = suspects.filter((path) => !isInstalledAnew(path));
   const { checks: results, build } = await checks.inCopy(tree, green, reverted, signal);
+  const advice = [
+    'Move that work into files that git tracks, or change the ignore rule that hides it. Declare a dependency in the project’s manifest.',
+    ...paths.slice(0, MOST_NAMED),
+  ];
   const red = results.find(({ passed }) => !passed);
-  if (!red) return { undelivered, warnings };
+  if (!red) {
+    // A check that no copy can run may rest on any edit. Logs and data are often written in passing, and packages are not.
+    const patched = edits.sources.filter(
+      (path) => isCodeName(path) && kindOf(checkout.root, path) === 'dependencies',
+    );
+    const untried = green.find((command) => state.baseline?.redInCopies?.includes(command));
+    if (!untried || patched.length === 0) return { undelivered, warnings };
+    const summary = `"${untried}" runs only in the checkout, and so on ${await describe(checkout, patched)}`;
+    return { undelivered: [...undelivered, { paths, summary, detail: advice.join('\n') }], warnings: taken };
+  }
   undelivered.push({
     paths,
     summary: `"${red.command}" fails without ${await describe(checkout, paths)}`,
     detail: [
-      'Move that work into files that git tracks, or change the ignore rule that hides it. Declare a dependency in the project’s manifest.',
-      ...paths.slice(0, MOST_NAMED),
+      ...advice,
       ...(build?.passed === false
         ? ['', `In a fresh copy, ${build.command} failed (${build.ending}):`, build.output]
         : []),
