@@ -3,6 +3,7 @@ import { type Alarm, counted, type Edit, listNames } from './alarm.ts';
 import { hasTestName, testLanguageOf } from './languages.ts';
 import { markRewritten } from './rewritten.ts';
 import { essence } from './source.ts';
+import { droppedRows } from './table-rows.ts';
 import { type Skip, scanTestFile, type TestCase, type TestFile } from './test-file.ts';
 
 type Comparison = { edit: Edit; before: TestFile; after: TestFile };
@@ -57,13 +58,16 @@ export function* scanTestEdits(edits: Edit[]): Steps<Alarm[]> {
   const isOld = (test: TestCase): boolean =>
     heirs.has(test) || test.assertions.some((assertion) => holds(displaced, assertion));
   const alarms: Alarm[] = [];
+  const rows: Alarm[] = [];
   for (const file of files) {
-    alarms.push(...deletedTests(file, successors));
-    alarms.push(...(yield* fewerAssertions(file, successors, vanished)));
-    alarms.push(...addedSkips(file, isOld, oldSkips));
+    const lost = [...deletedTests(file, successors), ...(yield* fewerAssertions(file, successors, vanished))];
+    alarms.push(...lost, ...addedSkips(file, isOld, oldSkips));
+    if (lost.length === 0) rows.push(...droppedRows(file.edit));
     yield;
   }
-  return yield* markRewritten(alarms, edits);
+  // Rows are known only by their layout, so one that was moved or laid out anew is no alarm at all.
+  const lostRows = (yield* markRewritten(rows, edits)).filter(({ isRewritten }) => !isRewritten);
+  return [...(yield* markRewritten(alarms, edits)), ...lostRows];
 }
 
 function* compare(edit: Edit): Steps<Comparison> {

@@ -244,3 +244,12 @@ test('hundreds of tests are found again after each was renamed, extended and put
   const now = numbers.map((n) => `it('new ${n}', () => { expect(f(${n})).toBe(true); more(); });\n`);
   expect(kinds(edit('a.test.js', old.join(''), now.reverse().join('')))).toEqual([]);
 });
+
+test('a row that leaves a table is a deleted test, unless it is only laid out anew', () => {
+  const file = (...rows) =>
+    `test.each([\n${rows.join('\n')}\n])('halves', (n, is) => expect(half(n)).toBe(is));\n`;
+  const old = file('[0, 0],', '[8, 4],');
+  expect(kinds(edit('a.test.js', old, file('[8, 4],')))).toEqual(['deleted-test']);
+  expect(kinds(edit('a.test.js', old, file('[0, 0], [8, 4],')))).toEqual([]);
+  expect(kinds(edit('a.test.js', old, file('[\n0,\n0,\n],', '[8, 4],')))).toEqual([]);
+});
