@@ -1,7 +1,13 @@
 import { tmpdir } from 'node:os';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { runProgram } from '../../src/workspace/git/run-program.ts';
+
+const sh = vi.hoisted(() => ({ program: '/bin/sh' }));
+vi.mock('node:child_process', async (original) => {
+  const real = await original<typeof import('node:child_process')>();
+  return { ...real, spawn: (argv0, args, options) => real.spawn(sh.program, args, { ...options, argv0 }) };
+});
 
 const env = { PATH: process.env.PATH, LC_ALL: 'C' };
 const run = (program, args, more = {}) =>
@@ -95,6 +101,22 @@ test('a missing program, a missing folder and a null character each fail', async
   expect(await run('no-such-program', [])).toMatchObject({ isMissing: true });
   expect(await run('true', [], { cwd: '/no/such/folder' })).toMatchObject({ isMissing: true });
   expect((await run('true', ['a\0b'])).fault).toContain('null character');
+});
+
+test('where sh is Bash, exported options and functions do not reach it', async ({ onTestFinished }) => {
+  sh.program = 'bash';
+  onTestFinished(() => {
+    sh.program = '/bin/sh';
+  });
+  const exported = {
+    SHELLOPTS: 'errexit:verbose',
+    'BASH_FUNC_cd%%': '() { builtin cd "$@" && echo moved; }',
+  };
+  const { output, errors, fault } = await run('sh', ['-c', 'printf out; printf err >&2; exit 3'], {
+    env: { ...env, ...exported },
+  });
+
+  expect([`${output}`, `${errors}`, fault]).toEqual(['out', 'err', 'sh ended with exit code 3']);
 });
 
 test('an interrupt spares a waiting shell, and one that is killed fails its program and no other', async () => {

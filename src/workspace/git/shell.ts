@@ -7,6 +7,8 @@ const MOST_ERROR_BYTES = 2 ** 20;
 /** More goes through a pipe, which serves once, since a command may leave some of it unread. */
 const MOST_INLINE_BYTES = 4096;
 const IDLE_MS = 2000;
+/** Where `sh` is Bash, it takes options and functions from these, such as a `cd` that prints. */
+const BASH_SETTINGS = /^(SHELLOPTS$|BASHOPTS$|BASH_FUNC_)/;
 
 const shells = new Set<Shell>();
 process.on('exit', () => {
@@ -30,13 +32,14 @@ export class Shell {
 
   private constructor(env: NodeJS.ProcessEnv, environment: string) {
     this.#environment = environment;
-    this.#process = spawn('/bin/sh', [], { cwd: '/', env, stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
+    const plain = Object.fromEntries(Object.entries(env).filter(([name]) => !BASH_SETTINGS.test(name)));
+    this.#process = spawn('/bin/sh', [], { cwd: '/', env: plain, stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
     // A command says by its exit code whether it failed, also one that leaves its input unread.
     for (const part of [this.#process, ...this.#pipes]) part.on('error', () => {});
     this.#process.stdout?.on('close', () => shells.delete(this));
     shells.add(this);
     // Ctrl+C reaches the whole process group. It ends the command, and must not fail the next one.
-    this.#process.stdin?.write(`set +eux; trap 'kill $job 2>/dev/null' HUP INT TERM; job=\n`);
+    this.#process.stdin?.write(`trap 'kill $job 2>/dev/null' HUP INT TERM; job=\n`);
   }
 
   /** `code` is null when the output is cut. */
