@@ -112,6 +112,25 @@ describe.skipIf(sandboxFault())('in the sandbox', () => {
     expect(project.git('log', '--branches=enbanc', '--format=%s')).toContain('Own commit');
   });
 
+  test('in a worktree, an author can still commit once the user has packed the refs', async () => {
+    const project = makeProject({
+      cast: {
+        async work({ cue, sh, write }) {
+          await cue('packed');
+          write('own.txt', 'committed by the author\n');
+          sh('git add own.txt && git -c user.name=A -c user.email=a@example.invalid commit -qm "Own commit"');
+        },
+      },
+    });
+    const running = project.run('--worktree');
+    await project.untilCalls('actor', 1);
+    project.git('pack-refs', '--all');
+    project.cue('packed');
+    expect((await running).exitCode).toBe(0);
+    expect(project.calls('actor')).toHaveLength(1);
+    expect(project.git('log', '--branches=enbanc', '--format=%s')).toContain('Own commit');
+  });
+
   test('no startup file in the home is changed, and none that a check or a role makes stays', async () => {
     const project = makeProject({
       config: { checks: ['echo ran >>~/.bashrc; git config --global core.pager ran; true'] },

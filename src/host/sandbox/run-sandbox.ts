@@ -156,9 +156,12 @@ export class RunSandbox {
 function branchRules({ common }: GitFiles, access: 'read' | 'write'): SandboxRule[] {
   const branches = join(common, 'refs/heads');
   if (!existsSync(branches)) return [];
+  const own = join(branches, 'enbanc');
+  // The user's `git gc` removes a folder that it has emptied, and the mount would go with it. Git skips this name.
+  made([join(own, '.keep')], 0o777);
   return [
     ...rules('read', [branches, join(common, 'packed-refs'), join(common, 'modules')]),
-    ...rules(access, made([join(branches, 'enbanc')], 0o777)),
+    ...rules(access, [own]),
   ];
 }
 
