@@ -129,6 +129,26 @@ test('reviewers get no build output that has a secret in it, unless it is asked 
   expect(present()).not.toContain('dist/form.js');
 });
 
+test('build output is no secret for a value that the tracked source has too', async () => {
+  const keyStart = '-----BEGIN OPENSSH PRIVATE KEY-----\\nb3BlbnNzaC1rZXktdjEAAAAA\\n';
+  const source = {
+    'config.js': 'const secret = process.env.JWT_SECRET ?? "only-for-development"',
+    'mask.test.js': `mask("ghp_${'a1'.repeat(18)}")`,
+  };
+  const repository = makeRepository({ ...PROJECT, ...source, 'sample.js': `"${keyStart}sample"` });
+  repository.write({
+    '.env': 'JWT_SECRET=only-for-development\nMAIL_PASS=made-up-in-env\n',
+    'dist/config.js': source['config.js'],
+    'dist/mask.test.js': source['mask.test.js'],
+    'dist/both.js': `${source['config.js']}; send("made-up-in-env")`,
+    'dist/longer.js': `mask("ghp_${'a1'.repeat(19)}")`,
+    'dist/deploy.js': `"${keyStart}real"`,
+  });
+  const { copy } = await makeCopy(repository);
+
+  expect((await copy.warm()).sort()).toEqual(['.env', 'dist/both.js', 'dist/deploy.js', 'dist/longer.js']);
+});
+
 test('build output is copied again once it has changed', async () => {
   const repository = makeRepository({ ...PROJECT, 'dist/app.js': 'old' });
   const { copy, reviewer } = await makeCopy(repository);

@@ -40,8 +40,9 @@ export async function chooseOriginals(
 ): Promise<{ originals: Original[]; lacks: string[] }> {
   const asked = wishes.copy.map(checkedPath);
   const isAsked = (path: string): boolean => asked.some((wish) => isWithin(path, wish));
+  const shown = { git: site.store.git, tree: layout.tree, files: layout.files };
   const withheld =
-    wishes.purpose === 'review' ? withheldFromReviewers(site.root, ignored, layout.files, wishes.task) : null;
+    wishes.purpose === 'review' ? withheldFromReviewers(site.root, ignored, shown, wishes.task) : null;
   const lockfiles = lockfilesVersion(layout);
   const originals: Original[] = [];
   const lacks: string[] = [];

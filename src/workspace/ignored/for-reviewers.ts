@@ -3,7 +3,7 @@ import { parentsOf } from '../paths.ts';
 import { steersAgents } from '../steering.ts';
 import { findBuilt, saysGenerated } from './built.ts';
 import { seemsToHoldSecret } from './credentials.ts';
-import { inlinedSecrets } from './inlined-secrets.ts';
+import { inlinedSecrets, type Shown } from './inlined-secrets.ts';
 import { isBinaryName, isCodeName, isSecretName, isSettingsName } from './kinds.ts';
 import type { Ignored } from './survey.ts';
 
@@ -17,11 +17,11 @@ const SEARCHED_BYTES = 2 ** 20;
 export function withheldFromReviewers(
   root: string,
   ignored: Ignored[],
-  tracked: ReadonlyMap<string, unknown>,
+  shown: Shown & { files: ReadonlyMap<string, unknown> },
   task: string,
 ): (entry: Ignored) => Promise<string[]> {
-  const built = findBuilt(() => tracked.keys());
-  const secrets = inlinedSecrets(root, ignored);
+  const built = findBuilt(() => shown.files.keys());
+  const secrets = inlinedSecrets(root, ignored, shown);
   let isNamed: ((path: string) => boolean) | undefined;
 
   const isWanted = (entry: Ignored, file: string): boolean => {

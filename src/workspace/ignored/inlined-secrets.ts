@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { runPaced, type Steps } from '../../base/pacing.ts';
 import { fileAt, listFolder, startOf } from '../folders.ts';
+import type { Git } from '../git/git.ts';
+import { RecentAnswers } from '../snapshots/recent-answers.ts';
 import { credentialsAmong, credentialsInFile, ISSUED_KEY } from './credentials.ts';
 import { isBinaryName, isSecretName, isSettingsName } from './kinds.ts';
 import type { Ignored } from './survey.ts';
@@ -12,17 +14,21 @@ const PIECE_BYTES = 2 ** 20;
 const OVERLAP_BYTES = 2 ** 13;
 
 /** Each turn of each reviewer asks about the same files. */
-const answers = new Map<string, { version: string; holdsSecret: boolean }>();
+const answers = new Map<string, { version: string; values: string[] }>();
+const recentlyTracked = new RecentAnswers<Set<string>>(8);
+
+/** The files that a reviewer gets in any case. */
+export type Shown = { git: Git; tree: string };
 
 export interface InlinedSecrets {
-  /** Those of the files that hold a key, or a credential of the user's variables or ignored settings. */
+  /** Those of the files that hold a key, or a credential of the user's variables or ignored settings, that is in no shown file. */
   among(files: string[]): Promise<string[]>;
   /** A compiler's folder is too large to read, so only its namesakes of those settings are. Maven puts them there. */
   inCompilersFolder(folder: string): Promise<string[]>;
 }
 
 /** Finds the secrets that a build has put into its output. */
-export function inlinedSecrets(root: string, ignored: Ignored[]): InlinedSecrets {
+export function inlinedSecrets(root: string, ignored: Ignored[], shown: Shown): InlinedSecrets {
   const sources = ignored
     .flatMap(({ kind, files }) => (kind === 'other' ? [...files.keys()] : []))
     .filter((path) => isSecretName(path) || isSettingsName(path))
@@ -33,7 +39,9 @@ export function inlinedSecrets(root: string, ignored: Ignored[]): InlinedSecrets
   const among = async (files: string[]): Promise<string[]> => {
     if (files.length === 0) return [];
     secrets ??= secretsOf(root, sources);
-    return runPaced(search(root, files, secrets));
+    const found = [...(await runPaced(search(root, files, secrets)))];
+    const tracked = await trackedAmong([...new Set(found.flatMap(([, values]) => values))], shown);
+    return found.flatMap(([file, values]) => (values.every((value) => tracked.has(value)) ? [] : file));
   };
   return {
     among,
@@ -50,33 +58,49 @@ function secretsOf(root: string, sources: string[]): string[] {
   return [...new Set([...inFiles, ...inVariables])];
 }
 
-function* search(root: string, files: string[], secrets: string[]): Steps<string[]> {
+/** A test's made-up token, or a default that `.env` repeats, is built from the source and is no secret. */
+async function trackedAmong(values: string[], { git, tree }: Shown): Promise<Set<string>> {
+  // Only the start of a private key is known, and different keys can start alike.
+  const lines = values.filter((value) => !/PRIVATE KEY|[\r\n\0]/.test(value)).join('\n');
+  if (lines === '') return new Set();
+  return recentlyTracked.get(`${tree} ${lines}`, async () => {
+    const args = ['grep', '--text', '--only-matching', '-h', '--fixed-strings', '-f', '-', tree];
+    const { output } = await git.attempt(args, { input: Buffer.from(lines, 'latin1') });
+    return new Set(output.toString('latin1').split('\n'));
+  });
+}
+
+/** By file, the secrets in it. A file that has none is left out. */
+function* search(root: string, files: string[], secrets: string[]): Steps<Map<string, string[]>> {
   const sought = createHash('sha1').update(secrets.join('\0')).digest('hex');
-  const found: string[] = [];
+  const found = new Map<string, string[]>();
   for (const file of files) {
     const stats = fileAt(root, file);
     if (!stats) continue;
     const [key, version] = [`${root}/${file}`, `${stats.size} ${stats.ctimeMs} ${sought}`];
     let answer = answers.get(key);
     if (answer?.version !== version) {
-      answer = { version, holdsSecret: yield* holdsSecret(root, file, stats.size, secrets) };
+      answer = { version, values: yield* secretsIn(root, file, stats.size, secrets) };
       answers.set(key, answer);
     }
-    if (answer.holdsSecret) found.push(file);
+    if (answer.values.length > 0) found.set(file, answer.values);
     yield;
   }
   return found;
 }
 
-function* holdsSecret(root: string, file: string, size: number, secrets: string[]): Steps<boolean> {
+function* secretsIn(root: string, file: string, size: number, secrets: string[]): Steps<string[]> {
+  const values = new Set<string>();
   for (let from = 0; from < size; from += PIECE_BYTES) {
     const text = startOf(root, file, Math.min(size - from, PIECE_BYTES + OVERLAP_BYTES), from) ?? '';
     // Libraries have sample keys compiled in, and a copy's tests cannot do without them.
-    if (!isBinaryName(file) && ISSUED_KEY.test(text)) return true;
-    if (secrets.some((secret) => text.includes(secret))) return true;
+    const keys = isBinaryName(file) ? [] : (text.match(new RegExp(ISSUED_KEY, 'g')) ?? []);
+    // A slice of the text would keep all of it in memory.
+    for (const key of keys) values.add(Buffer.from(key, 'latin1').toString('latin1'));
+    for (const secret of secrets) if (text.includes(secret)) values.add(secret);
     yield;
   }
-  return false;
+  return [...values];
 }
 
 async function namesakes(root: string, folder: string, names: Set<string>): Promise<string[]> {
