@@ -26,7 +26,7 @@ export async function writeRecordFiles(
       );
     }
     if (content !== null) await mkdir(dirname(path), { recursive: true });
-    if (keeper) keepBeforeReplacing(keeper, realRoot, realName, content);
+    if (keeper) await keepBeforeReplacing(keeper, realRoot, realName, content);
     if (content === null) await rm(path, { force: true });
     else writeWhole(path, content, { flush: true });
   }

@@ -14,7 +14,6 @@ import { RunBase } from '../../runs/run-base.ts';
 import { readPosition } from '../../workspace/git/position.ts';
 import { uncommittedPaths } from '../../workspace/git/uncommitted.ts';
 import { writeRecordFiles } from '../../workspace/record-files.ts';
-import { beginKeeping } from '../../workspace/replaced-records.ts';
 import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import { setAsideWarnings } from '../sandbox/startup-files.ts';
 import { RunBackup } from './backup.ts';
@@ -98,7 +97,6 @@ export function openWorkspace(records: RunRecords, log: RunLog): RunWorkspace {
     landing: new Landing(grounds, checks, commits),
 
     async takeBase(inherited) {
-      if (plan.recordPaths.length > 0) beginKeeping(records.folder);
       const taken = await base.take(inherited);
       if (taken && !inherited) copies.noteHead(taken.position.head);
       return taken;

@@ -51,7 +51,7 @@ async function survey(records: RunRecords, state: RunState): Promise<Item[]> {
   const edits = editedCopies(records.folder, state.warnings).map(shellWord);
   const kept = { kind: 'records', where: records.folder, reason: 'they say where the kept work is' } as const;
   if (edits.length > 0) {
-    const reason = 'they hold an edit that Enbanc replaced during the run';
+    const reason = 'they hold an edit that Enbanc replaced';
     const look = edits.map((copy) => `cat ${copy}`);
     return [...copies, ...work, { ...kept, reason, look, drop: `rm ${edits.join(' ')}` }];
   }

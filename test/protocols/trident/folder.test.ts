@@ -1,5 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { filesOf, folderOf, readTask } from '../../../protocols/trident/task/folder.ts';
 import { parseGeneratorFile } from '../../../protocols/trident/task/generator-file.ts';
@@ -95,14 +94,13 @@ test('clean keeps the records that hold such an edit, until it is dropped', asyn
   expect((await ownRecords()).drop).toBeUndefined();
 });
 
-test('the files that a run finds are kept too, with no warning', async () => {
-  const files = { '.trident/work/tasks.md': 'A remark of mine\n' };
-  const run = await playTrident('apply', {}, { files });
-  const kept = join(run.status().records, 'replaced');
-  const copy = readdirSync(kept, { recursive: true }).find((path) => path.endsWith('tasks.md'));
+test('clean also keeps an edit that was made before the run', async () => {
+  const change = { '.trident/work/tasks.md': 'A remark of mine\n' };
+  const run = await playTrident('apply', {}, { change });
+  const { look } = (await surveyIdleRun(new RunRecords(run.status().records))).at(-1);
 
-  expect(readFileSync(join(kept, copy), 'utf8')).toBe('A remark of mine\n');
-  expect(run.status().warnings.join()).not.toContain('edited');
+  expect(run.sh(look.join(';')).trim()).toBe('A remark of mine');
+  expect(run.status().warnings.join()).toContain('tasks.md had been edited');
 });
 
 test('apply on a task that is implementing goes on in the round that its log has reached', async () => {

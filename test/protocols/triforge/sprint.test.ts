@@ -41,7 +41,7 @@ test('six tasks in two waves have three builders at work at once, and land as on
   release();
 
   expect(await playing).toBe('accepted');
-  expect(sprint.warnings()).not.toContain('was edited during the run');
+  expect(sprint.warnings()).not.toContain('had been edited');
   const pairs = ['cast:a, reviewed by cast:c', 'understudy:b, reviewed by cast:a'];
   expect(sprint.gained()).toEqual([
     ...tasks.map(({ id }, place) => `lease(${id}): merged from ${pairs[place % 2]}`),
