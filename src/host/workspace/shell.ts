@@ -1,17 +1,23 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { COMMON_VARIABLES, pickVariables } from '../../../runners/agents/variables.ts';
 import { runShell, type ShellRequest } from '../../../runners/shell.ts';
 import type { CheckResult } from '../../engine/evidence-vocabulary.ts';
-import type { Plan } from '../../engine/plan.ts';
+import { checksFolderOf, type Plan } from '../../engine/plan.ts';
 import { TestCounter } from '../../evidence/counts/counter.ts';
 import { withVerboseGo } from '../../evidence/counts/verbose-go.ts';
 import type { RunRecords } from '../../runs/records.ts';
 import { copyEnvironment, withoutGitLocation } from '../../workspace/copies/environment.ts';
 import type { Wishes } from '../../workspace/copies/originals.ts';
+import {
+  environmentIn,
+  type PythonProject,
+  withOwnEnvironment,
+} from '../../workspace/copies/python-environments.ts';
 import { withImportsRedirected } from '../../workspace/copies/python-imports.ts';
 import { CREDENTIAL } from '../../workspace/ignored/credentials.ts';
+import { parentsOf } from '../../workspace/paths.ts';
 import { RunSandbox } from '../sandbox/run-sandbox.ts';
 import { setAside } from '../sandbox/startup-files.ts';
 import { maskCredentials } from './credentials.ts';
@@ -43,6 +49,8 @@ export class SetupError extends Error {}
 export class RunShell {
   readonly #records: RunRecords;
   readonly #plan: Plan;
+  /** By the folder of their project. */
+  readonly #environments = new Map<string, Promise<string | null>>();
   #count: number | undefined;
 
   constructor(records: RunRecords, plan: Plan) {
@@ -82,22 +90,52 @@ export class RunShell {
   environment(root: string): NodeJS.ProcessEnv {
     const { worktree, repository } = this.#plan;
     const sources = [repository.root, ...(worktree ? [worktree.origin] : [])].filter((each) => each !== root);
-    if (root === (worktree?.origin ?? repository.root)) return withoutGitLocation(process.env);
-    const env = copyEnvironment(process.env, sources, root);
+    if (root === this.#usersCheckout) return withoutGitLocation(process.env);
+    const own = withOwnEnvironment(process.env, this.#usersCheckout, root, this.#checkedFolders);
+    const env = copyEnvironment(own, sources, root);
     const name = createHash('sha1').update(root).digest('hex').slice(0, 12);
     return withImportsRedirected(env, sources, root, join(this.#records.copies, '_python', name));
   }
 
   /** What the config asks for in every copy. */
-  wishes(signal: AbortSignal): Pick<Wishes, 'copy' | 'setup'> {
+  wishes(signal: AbortSignal): Pick<Wishes, 'copy' | 'setup' | 'locate'> {
     const { copy, setup: command } = this.#plan.workspace;
-    if (command === null) return { copy, setup: null };
+    if (command === null) return { copy, setup: null, locate: (project) => this.#locate(project, signal) };
     const setup = async (root: string): Promise<void> => {
       const { passed, ending, output } = await this.run({ command, root, signal });
       if (!passed)
         throw new SetupError(`workspace.setup "${command}" failed in ${root} (${ending}).\n${output}`);
     };
     return { copy, setup };
+  }
+
+  /** Only the tool knows its settings. It is asked as a check is run, since it reads what an author may have written. */
+  async #locate({ folder, question: command }: PythonProject, signal: AbortSignal): Promise<string | null> {
+    const root = this.#usersCheckout;
+    if (!existsSync(join(root, folder))) return null;
+    const answer =
+      this.#environments.get(folder) ??
+      this.run({ command, root, folder, signal }).then(({ output }) => environmentIn(output));
+    this.#environments.set(folder, answer);
+    let found: string | null = null;
+    try {
+      found = await answer;
+      return found;
+    } finally {
+      // An author may yet install the project that is checked. Others, such as fixtures, are not worth asking again.
+      if (!found && (signal.aborted || this.#checkedFolders.includes(folder)))
+        this.#environments.delete(folder);
+    }
+  }
+
+  get #usersCheckout(): string {
+    return this.#plan.worktree?.origin ?? this.#plan.repository.root;
+  }
+
+  /** The folder in which the checks run, and those above it. */
+  get #checkedFolders(): string[] {
+    const folder = checksFolderOf(this.#plan);
+    return ['', ...parentsOf(folder), folder];
   }
 }
 

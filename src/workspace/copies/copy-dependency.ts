@@ -1,5 +1,5 @@
 import { constants } from 'node:fs';
-import { cp, mkdir } from 'node:fs/promises';
+import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { hasCode, WorkspaceError } from '../error.ts';
@@ -17,6 +17,9 @@ export async function bring(site: Site, original: Original, originals: Original[
   await mkdir(dirname(destination), { recursive: true });
   const whole = await clone(original.source, destination);
   for (const path of original.except) await removeFolder(`${site.folder}/${path}`);
+  // A virtual environment from elsewhere has no ignore rule, and a worktree would commit it.
+  if (statsAt(destination, 'pyvenv.cfg') && !statsAt(destination, '.gitignore'))
+    await writeFile(join(destination, '.gitignore'), '*\n');
   await relocate(site, original, originals);
   return whole;
 }

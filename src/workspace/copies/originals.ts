@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
+import { basename, dirname } from 'node:path';
 import { WorkspaceError } from '../error.ts';
 import { withheldFromReviewers } from '../ignored/for-reviewers.ts';
 import { type IgnoredKind, isLockfile } from '../ignored/kinds.ts';
 import { describeIgnored, type Ignored } from '../ignored/survey.ts';
-import { isWithin, repositoryPath } from '../paths.ts';
+import { childPath, isWithin, repositoryPath } from '../paths.ts';
 import { collides } from '../snapshots/trees.ts';
 import type { Layout } from './layout.ts';
+import { findPythonProjects, OWN_ENVIRONMENT, type PythonProject } from './python-environments.ts';
 import type { Site } from './site.ts';
 
 /** What a copy gets beside the files of a snapshot. */
@@ -18,6 +20,8 @@ export type Wishes = {
   task: string;
   /** Installs the dependencies, in place of copying the usual folders. */
   setup: ((cwd: string) => Promise<void>) | null;
+  /** Finds the virtual environment that a project of the checkout has elsewhere. */
+  locate?(project: PythonProject): Promise<string | null>;
 };
 
 /** Something ignored of the user's that a copy needs. */
@@ -47,7 +51,8 @@ export async function chooseOriginals(
   const originals: Original[] = [];
   const lacks: string[] = [];
 
-  for (const entry of await withUnlisted(site, ignored, [...asked, ...layout.dependencyLinks])) {
+  const entries = await withUnlisted(site, ignored, [...asked, ...layout.dependencyLinks]);
+  for (const entry of [...entries, ...(await environmentsElsewhere(site, layout, wishes))]) {
     const { path, source, kind, files, isTooLarge } = entry;
     if (collides(layout, path) || isWithin(site.folder, source)) continue;
     const isNeedless = kind === 'cache' || (wishes.setup !== null && isInstalled(kind));
@@ -84,6 +89,17 @@ async function withUnlisted({ root }: Site, ignored: Ignored[], paths: string[])
     );
     const entry = isListed ? null : await describeIgnored(root, path);
     if (entry) entries.push(entry);
+  }
+  return entries;
+}
+
+/** They are copied like one in the checkout, so that no install in a copy reaches the user's. */
+async function environmentsElsewhere({ root }: Site, layout: Layout, { locate }: Wishes): Promise<Ignored[]> {
+  const entries: Ignored[] = [];
+  for (const project of locate ? findPythonProjects(root, layout.files.keys()) : []) {
+    const found = await locate?.(project);
+    const entry = found && (await describeIgnored(dirname(found), basename(found)));
+    if (entry) entries.push({ ...entry, path: childPath(project.folder, OWN_ENVIRONMENT) });
   }
   return entries;
 }

@@ -10,8 +10,9 @@ import type { Site } from './site.ts';
 /** A folder of the user's, and its counterpart in the copy. */
 type Move = { from: string; to: string };
 
-/** Where installers write absolute paths: launchers, and Python's editable installs. */
-const HOLDS_PATHS = /(^|\/)(\.?bin\/[^/]+|[^/]+\.(pth|egg-link)|__editable__[^/]*\.py|direct_url\.json)$/;
+/** Where installers write absolute paths: launchers, Python's editable installs, and the list of files that a reinstall removes. */
+const HOLDS_PATHS =
+  /(^|\/)(\.?bin\/[^/]+|[^/]+\.(pth|egg-link)|__editable__[^/]*\.py|direct_url\.json|RECORD)$/;
 const MAX_LAUNCHER_BYTES = 1_000_000;
 const MAX_SHEBANG_LENGTH = 127;
 
