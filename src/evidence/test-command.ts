@@ -21,7 +21,7 @@ const LOCKFILES = {
   'package-lock.json': 'npm',
 };
 
-type Proposer = (dir: string) => string | null;
+type Proposer = (dir: string, installedIn: string) => string | null;
 
 const ECOSYSTEMS: Proposer[] = [node, cargo, go, python, maven, gradle, ruby];
 /** Folders whose tests are not the project's own. */
@@ -29,17 +29,20 @@ const NO_PROJECT =
   /^(\..*|_.*|node_modules|vendor|third[-_]?party|extern(al)?|deps|examples?|samples?|demos?|docs?|templates?|fixtures?|test(s|data)?|spec|dist|build|target|v?env)$/i;
 const DEEPEST_SUBPROJECT = 2;
 
-/** The project's test commands, one for each suite, judged by the files in the folder. Runs nothing. */
-export function proposeChecks(folder: string): string[] {
+/**
+ * The project's test commands, one for each suite, judged by the files in the folder. Runs nothing.
+ * Where those are only a commit's files, `installedIn` is the same folder in the user's checkout.
+ */
+export function proposeChecks(folder: string, installedIn = folder): string[] {
   const dir = resolve(folder);
   const subprojects = listSubfolders(dir, '', DEEPEST_SUBPROJECT);
-  const own = ECOSYSTEMS.flatMap((propose) => propose(dir) ?? []);
+  const own = ECOSYSTEMS.flatMap((propose) => propose(dir, installedIn) ?? []);
   const makefile = readMakefile(dir);
   const hasTarget = /^test[ \t]*:(?!:?=)/m.test(makefile);
   if (hasTarget && own.length === 0) return ['make test'];
   // A suite at the top is taken to cover the packages of its ecosystem below it.
-  const below = ECOSYSTEMS.filter((propose) => propose(dir) === null).flatMap((propose) =>
-    proposeBelow(dir, subprojects, propose),
+  const below = ECOSYSTEMS.filter((propose) => propose(dir, installedIn) === null).flatMap((propose) =>
+    proposeBelow(subprojects, (path) => propose(join(dir, path), join(installedIn, path))),
   );
   const isWrapper = own.some((command) => makefile.includes(runnerOf(command)));
   return [...own, ...below, ...(hasTarget && !isWrapper ? ['make test'] : [])];
@@ -57,11 +60,11 @@ export function isPlaceholderScript(script: string): boolean {
   return PLACEHOLDER.test(script);
 }
 
-function proposeBelow(dir: string, subfolders: string[], propose: Proposer): string[] {
+function proposeBelow(subfolders: string[], propose: (folder: string) => string | null): string[] {
   const suites = new Map<string, string>();
   for (const folder of subfolders) {
     const isCovered = parentsOf(folder).some((parent) => suites.has(parent));
-    const command = isCovered ? null : propose(join(dir, folder));
+    const command = isCovered ? null : propose(folder);
     if (command !== null) suites.set(folder, command);
   }
   return [...suites].map(([folder, command]) => `cd ${shellWord(`./${folder}`)} && ${command}`);
@@ -105,7 +108,7 @@ function go(dir: string): string | null {
   return has(dir, 'go.mod') ? 'go test ./...' : null;
 }
 
-function python(dir: string): string | null {
+function python(dir: string, installedIn: string): string | null {
   const configs = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'requirements.txt', 'requirements-dev.txt'];
   const paths = ['', 'test', 'tests'].flatMap((folder) =>
     list(dir, folder).map((name) => childPath(folder, name)),
@@ -126,7 +129,7 @@ function python(dir: string): string | null {
   const runner = usesPytest ? 'pytest' : `unittest discover${start}`;
   const manager = ['uv', 'poetry'].find((name) => has(dir, `${name}.lock`));
   if (manager) return `${manager} run ${usesPytest ? '' : 'python -m '}${runner}`;
-  const venv = ['.venv', 'venv'].find((name) => has(dir, `${name}/bin/python`));
+  const venv = ['.venv', 'venv'].find((name) => has(installedIn, `${name}/bin/python`));
   return `${venv === undefined ? 'python3' : `${venv}/bin/python`} -m ${runner}`;
 }
 

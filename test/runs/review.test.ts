@@ -80,6 +80,26 @@ describe('a change to the config', () => {
     expect(await checksOf('review')).toContain('own');
   });
 
+  test('leaves the proposed check with the user’s virtual environment', async () => {
+    const project = makeBranch();
+    project.commit({ '.gitignore': '.venv\n', 'pytest.ini': '' });
+    project.git('branch', '--force', 'main');
+    project.commit({ 'enbanc.toml': `# Edited.\n${project.read('enbanc.toml')}` });
+    project.write({ '.venv/bin/python': '' });
+    expect((await project.json('review', '--dry-run')).plan.checks).toEqual(['.venv/bin/python -m pytest']);
+  });
+
+  test('that mends the base’s is refused with the way to use it', async () => {
+    const project = makeBranch();
+    const config = project.read('enbanc.toml');
+    project.commit({ 'enbanc.toml': `cheks = []\n${config}` });
+    project.git('branch', '--force', 'main');
+    project.commit({ 'enbanc.toml': config });
+    const { exitCode, stderr } = await project.review('--dry-run');
+    expect(exitCode).toBe(2);
+    expect(stderr).toMatch(/unknown key "cheks".*\n.*add --config enbanc.toml/);
+  });
+
   test('that is the project’s first is used only if the user has committed it', async () => {
     const project = makeBranch();
     const config = project.read('enbanc.toml');

@@ -141,9 +141,9 @@ export class PlanEditor {
 /** A run with no check of the user's gets the project's tests: those of the folder it starts in, or else the root's. */
 export function withProposedChecks(plan: Plan, root = plan.repository.root): Plan {
   if (plan.checks.length > 0) return plan;
-  const { subfolder } = plan.repository;
-  const here = subfolder === '' ? [] : proposeChecks(join(root, subfolder));
+  const { subfolder, root: checkout } = plan.repository;
+  const here = subfolder === '' ? [] : proposeChecks(join(root, subfolder), join(checkout, subfolder));
   return here.length > 0
     ? { ...plan, checks: here, checksFolder: subfolder }
-    : { ...plan, checks: proposeChecks(root), checksFolder: '' };
+    : { ...plan, checks: proposeChecks(root, checkout), checksFolder: '' };
 }

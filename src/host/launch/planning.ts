@@ -32,10 +32,13 @@ export async function planRun(
   const commit = request.change?.base.commit;
   const readsCheckout = !files && !request.configRoot && !request.configFile;
   if (request.change && commit && readsCheckout && (await isConfigUnderReview(root, request.change))) {
+    const notice = `The change edits ${PROJECT_CONFIG}, so the config is that of ${request.change.base.label}. To use the edited one, add --config ${PROJECT_CONFIG}.`;
     const plan = await planFromCommit(root, commit, (configRoot) =>
       planRun({ ...request, configRoot }, undefined, examinations),
-    );
-    const notice = `The change edits ${PROJECT_CONFIG}, so the config is that of ${request.change.base.label}. To use the edited one, add --config ${PROJECT_CONFIG}.`;
+    ).catch((error: unknown) => {
+      // The change may be what mends that config.
+      throw error instanceof UsageError ? new UsageError(`${error.message}\n${notice}`) : error;
+    });
     return { ...plan, notices: [notice, ...plan.notices] };
   }
   const config = files ?? configFiles(root, request.configFile);
