@@ -83,3 +83,20 @@ test.each([
 ])('the project’s script "%s", with %j, leaves %j as patches', (postinstall, patches, expected) => {
   expect(patchesIn('node_modules', PATCHED, { scripts: { postinstall }, patches })).toEqual(expected);
 });
+
+test.each([
+  ['as its patch file leaves it', 'patch-package', 'mended\n', true],
+  ['edited again since', 'patch-package', 'mended twice\n', false],
+  ['whose patch file no install applies', 'husky', 'mended\n', false],
+])('a file of an old package, %s', (_, postinstall, text, expected) => {
+  const root = makeFolder();
+  const [path, patch] = ['node_modules/left/index.js', 'patches/left+1.0.0.patch'];
+  const id = createHash('sha1').update('blob 7\0mended\n').digest('hex').slice(0, 7);
+  write(join(root, patch), `diff --git a/${path} b/${path}\nindex 1234567..${id} 100644\n`);
+  write(join(root, path), text);
+  const files = new Map([path, 'node_modules/left/package.json'].map((each) => [each, { mtimeMs: 0 }]));
+  const manifest = JSON.stringify({ dependencies: { left: '1' }, scripts: { postinstall } }, null, 2);
+  const manifests = { texts: new Map([['package.json', manifest]]), patches: [patch], haveChanged: false };
+
+  expect(findInstalled(root, { path: 'node_modules', files }, [path], manifests)(path)).toBe(expected);
+});

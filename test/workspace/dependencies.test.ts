@@ -207,6 +207,7 @@ test('dependencies are copied when they appear, and again only for a lockfile or
   expect(await versionAfter({ 'node_modules/a': '2', 'src/app.js': 'edited' })).toBe('1');
   expect(await versionAfter({ 'package-lock.json': '2' })).toBe('2');
   expect(await versionAfter({ 'node_modules/a': '3', 'node_modules/b': '' })).toBe('3');
+  expect(await versionAfter({ 'node_modules/a': '4', 'patches/a+1.0.0.patch': '' })).toBe('4');
 });
 
 test("sources are newer than the user's build output, so that it is never taken for theirs", async () => {

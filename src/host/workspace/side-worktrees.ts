@@ -9,7 +9,7 @@ import { type SideWorktree, sideWorktreeSchema, type Undelivered } from '../../e
 import { withRecords } from '../../runs/checkout.ts';
 import { Git } from '../../workspace/git/git.ts';
 import { contains, findCommit } from '../../workspace/git/history.ts';
-import { isLockfile } from '../../workspace/ignored/kinds.ts';
+import { decidesInstall } from '../../workspace/ignored/kinds.ts';
 import { changedPaths } from '../../workspace/snapshots/changes.ts';
 import type { Checkout } from '../../workspace/snapshots/checkout.ts';
 import { mergeTrees } from '../../workspace/snapshots/merge.ts';
@@ -117,12 +117,13 @@ export class SideWorktrees implements WorktreesPort {
       worktree.startTree === start.tree
         ? []
         : await changedPaths(store.git, worktree.startTree as string, start.tree);
-    if (added.some(isLockfile)) await this.#install(checkout, worktree.root, paths.some(isLockfile), signal);
+    if (added.some(decidesInstall))
+      await this.#install(checkout, worktree.root, paths.some(decidesInstall), signal);
     return { worktree: { ...worktree, startCommit: start.commit, startTree: start.tree, head }, conflicts };
   }
 
   async shareDependencies(worktree: SideWorktree, paths: string[], signal: AbortSignal): Promise<void> {
-    if (paths.some(isLockfile))
+    if (paths.some(decidesInstall))
       await this.#install(await this.opened(worktree), this.#grounds.checkout.root, false, signal);
   }
 

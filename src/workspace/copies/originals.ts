@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { basename, dirname } from 'node:path';
 import { WorkspaceError } from '../error.ts';
 import { withheldFromReviewers } from '../ignored/for-reviewers.ts';
-import { type IgnoredKind, isLockfile } from '../ignored/kinds.ts';
+import { decidesInstall, type IgnoredKind } from '../ignored/kinds.ts';
 import { describeIgnored, type Ignored } from '../ignored/survey.ts';
 import { childPath, isWithin, repositoryPath } from '../paths.ts';
 import { collides } from '../snapshots/trees.ts';
@@ -74,7 +74,7 @@ export function lockfilesVersion({ files }: Layout): string {
   const known = lockfilesVersions.get(files);
   if (known !== undefined) return known;
   const marks: string[] = [];
-  for (const { path, object } of files.values()) if (isLockfile(path)) marks.push(path, object);
+  for (const { path, object } of files.values()) if (decidesInstall(path)) marks.push(path, object);
   const version = digest(marks);
   lockfilesVersions.set(files, version);
   return version;

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { startOf } from '../folders.ts';
+import { madeByPatchPackage } from './patch-package.ts';
 import { findStragglers } from './stragglers.ts';
 import type { Ignored } from './survey.ts';
 
@@ -49,11 +50,15 @@ export function findInstalled(
 
   if (basename(folder) === 'node_modules') {
     const declared = declaredPackages(root, [...files.keys()], manifests);
+    const project = dirname(folder);
+    const scripts = afterInstall(manifests.texts.get(join(project, 'package.json')) ?? '');
+    const isPatching = scripts.some((command) => command.includes('patch-package'));
+    const patched = madeByPatchPackage(root, project, isPatching ? manifests.patches : []);
     return (path) => {
       const name = NODE_PACKAGE.exec(path)?.[1] ?? '';
       // Launchers, and what a manager or a generator keeps for itself, are in folders such as `.bin`.
       if (name.startsWith('.') && !name.startsWith('.pnpm/')) return true;
-      return isWhole(path) && (name.startsWith('.') || declared.has(name));
+      return patched.has(path) || (isWhole(path) && (name.startsWith('.') || declared.has(name)));
     };
   }
   const words = new Set([...manifests.texts.values()].flatMap((text) => simplified(text).split(/[^\w]+/)));
@@ -73,9 +78,7 @@ function findLate(
   { texts, patches }: Manifests,
 ): (path: string) => boolean {
   const isNode = basename(folder) === 'node_modules';
-  const scripts = [...texts.values()].flatMap((text) =>
-    [...text.matchAll(AFTER_INSTALL)].flatMap(([, line = '']) => line.split(/&&|\|\||;/)),
-  );
+  const scripts = [...texts.values()].flatMap(afterInstall);
   if (isNode && !scripts.every((command) => LEAVES_PACKAGES.test(command))) return () => false;
 
   const timeOf = (path: string): number => files.get(path)?.mtimeMs ?? 0;
@@ -96,6 +99,11 @@ function findLate(
     }),
   );
   return (path) => late.has(path);
+}
+
+/** The commands of a manifest's scripts that run after an install. */
+function afterInstall(manifest: string): string[] {
+  return [...manifest.matchAll(AFTER_INSTALL)].flatMap(([, line = '']) => line.split(/&&|\|\||;/));
 }
 
 /** Python's installers end each package with a record of its files, which later installs leave alone. */

@@ -94,6 +94,11 @@ export function isLockfile(path: string): boolean {
   return LOCKFILE.test(path);
 }
 
+/** A patch file changes what is installed too, and no lockfile need record it. */
+export function decidesInstall(path: string): boolean {
+  return isLockfile(path) || /(^|\/)patches\/[^/]+\.patch$/.test(path);
+}
+
 export function isBinaryName(path: string): boolean {
   return BINARY.test(path);
 }
