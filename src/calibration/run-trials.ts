@@ -2,7 +2,8 @@ import { UsageError } from '../base/errors.ts';
 import type { Plan } from '../engine/plan.ts';
 import { STOP_SIGNALS } from '../host/launch/new-run.ts';
 import { holderOf, type Lock, tryLock } from '../runs/lock.ts';
-import { removeFolder } from '../workspace/folders.ts';
+import { RunRecords } from '../runs/records.ts';
+import { listFolder, removeFolder } from '../workspace/folders.ts';
 import { calibrationHome, runTrial, type Trial } from './trial.ts';
 
 /** Why a calibration ended. */
@@ -37,7 +38,9 @@ export async function runTrials(
   const unable = new Set<string>();
   // A calibration that was killed has left its last commit's files, and those may be later history.
   const home = calibrationHome(plan.repository.root);
-  for (const folder of ['repositories', 'copies']) await removeFolder(`${home}/${folder}`);
+  await removeFolder(`${home}/repositories`);
+  for (const { name } of await listFolder(home, 'runs'))
+    await removeFolder(new RunRecords(`${home}/runs/${name}`).copies);
 
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
   try {

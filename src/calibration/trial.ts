@@ -10,7 +10,8 @@ import { requireRepository } from '../host/launch/planning.ts';
 import { sendCommand } from '../host/send-command.ts';
 import { reapRun } from '../runs/leftovers.ts';
 import { RunRecords, recordsHome } from '../runs/records.ts';
-import { removeFolder } from '../workspace/folders.ts';
+import { chooseWorkHome, workFolders } from '../runs/work-home.ts';
+import { removeFolder, removeIfEmpty } from '../workspace/folders.ts';
 import type { PastCommit } from './history.ts';
 import { readOutcome, type TrialOutcome } from './outcome.ts';
 import { makePastRepository } from './past-repository.ts';
@@ -66,6 +67,7 @@ export async function runTrial(plan: Plan, trial: Trial, isStopped: () => boolea
   } finally {
     await removeFolder(past);
     await removeFolder(records.copies);
+    await removeIfEmpty(workFolders(records));
   }
   const outcome = readOutcome(records);
   // They hold all the files of a commit, which would be later history for another trial.
@@ -99,6 +101,7 @@ async function createTrial(plan: Plan, { judge, commit, records }: Trial, past: 
   };
   await removeFolder(records.folder);
   mkdirSync(records.folder, { recursive: true, mode: 0o700 });
+  chooseWorkHome(records);
   RunLog.create(records.journal, records.id, planned, []);
 }
 

@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { relative } from 'node:path';
 import type { Plan } from '../engine/plan.ts';
 import { Checkout } from '../workspace/snapshots/checkout.ts';
 import { seedStore } from '../workspace/snapshots/seed.ts';
@@ -11,17 +10,13 @@ import type { RunRecords } from './records.ts';
 /** The files that a run works on. Neither its protocol's records nor Enbanc's own count among them. */
 export function openCheckout(records: RunRecords, plan: Plan): Checkout {
   const { root } = plan.repository;
-  const exclude = [...plan.recordPaths, relative(root, records.home)];
+  const exclude = [...plan.recordPaths, ...records.homesFrom(root)];
   return new Checkout({ root, exclude, openStore: () => openRunStore(records, plan) });
 }
 
 /** A folder's files with the protocol's records, which builders are given and some protocols commit. */
-export function withRecords(
-  checkout: Checkout,
-  { home }: RunRecords,
-  root: string = checkout.root,
-): Checkout {
-  return checkout.at(root, [relative(root, home)]);
+export function withRecords(checkout: Checkout, records: RunRecords, root: string = checkout.root): Checkout {
+  return checkout.at(root, records.homesFrom(root));
 }
 
 export function openRunStore(records: RunRecords, plan: Plan): Promise<Store> {

@@ -1,5 +1,6 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 
 /** Where Enbanc keeps its records: outside any repository. */
 export function recordsHome(): string {
@@ -19,6 +20,21 @@ export class RunRecords {
 
   get home(): string {
     return dirname(dirname(this.folder));
+  }
+
+  /** Where its copies and worktrees are. */
+  get workHome(): string {
+    return existsSync(this.workHomeNote) ? readFileSync(this.workHomeNote, 'utf8') : this.home;
+  }
+
+  /** It names `workHome` where that is not `home`. */
+  get workHomeNote(): string {
+    return join(this.folder, 'work-home');
+  }
+
+  /** Enbanc's own folders as seen from a checkout, which may hold them. */
+  homesFrom(root: string): string[] {
+    return [...new Set([this.home, this.workHome])].map((folder) => relative(root, folder));
   }
 
   get journal(): string {
@@ -79,11 +95,17 @@ export class RunRecords {
 
   /** Apart from the rest, so that a judge who looks around its copy finds no other judge's review. */
   get copies(): string {
-    return join(this.home, 'copies', this.id);
+    return join(this.workHome, 'copies', this.id);
+  }
+
+  /** A place among the copies. Only the user can enter their folder, since they may hold `.env`. */
+  amongCopies(name: string): string {
+    mkdirSync(this.copies, { recursive: true, mode: 0o700 });
+    return join(this.copies, name);
   }
 
   get sideWorktrees(): string {
-    return join(this.home, 'side-worktrees', this.id);
+    return join(this.workHome, 'side-worktrees', this.id);
   }
 
   turn({ number, role }: { number: number; role: string }): string {

@@ -34,6 +34,11 @@ export async function removeFolder(path: string): Promise<void> {
   await rmdir(file).catch(() => rm(file, { recursive: true, force: true, maxRetries: 3 }));
 }
 
+/** One after the other, so a folder may follow those in it. */
+export async function removeIfEmpty(folders: string[]): Promise<void> {
+  for (const folder of folders) await rmdir(folder).catch(() => {});
+}
+
 /** Leaves a real, writable folder at the path, in place of a link or a file. */
 export async function ensureFolder(path: string): Promise<void> {
   const stats = statsAt(path, '');

@@ -1,5 +1,5 @@
 // What Enbanc itself takes to start, to report, to go round, and to take up a long run.
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onStage, percentile, timed } from './stage.mjs';
@@ -148,8 +148,7 @@ export function resume(iterations) {
 
 /** Large ones are removed after the command has ended, which is not to slow what is measured next. */
 async function untilCopiesAreGone(stage) {
-  const copies = join(stage.status().records, '../../copies');
-  while (existsSync(copies) && readdirSync(copies).length > 0) await sleep(100);
+  while (existsSync(join(stage.folder, 'enbanc-work'))) await sleep(100);
 }
 
 function bareNode(stage) {

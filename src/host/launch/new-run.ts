@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorMessage, UsageError } from '../../base/errors.ts';
 import type { EventBody } from '../../engine/journal/events.ts';
@@ -9,9 +9,11 @@ import { discardRun, fileRun } from '../../runs/catalog.ts';
 import { openCheckout, withRecords } from '../../runs/checkout.ts';
 import { tryLock } from '../../runs/lock.ts';
 import { RunRecords, recordsHome } from '../../runs/records.ts';
-import { removeFolder } from '../../workspace/folders.ts';
+import { chooseWorkHome, workFolders } from '../../runs/work-home.ts';
+import { discardCopies } from '../../workspace/copies/discard.ts';
 import { Git } from '../../workspace/git/git.ts';
 import { findOperation } from '../../workspace/git/position.ts';
+import { destinationOf } from '../../workspace/paths.ts';
 import { createWorktree, discardWorktree, firstCommit } from '../../workspace/worktrees/create.ts';
 import { RunShell } from '../workspace/shell.ts';
 import { findEarlierReview } from './earlier-review.ts';
@@ -50,7 +52,7 @@ export async function createRun({ plan, cwd, inWorktree, first, signal }: NewRun
     await finishSettingUp(records, placed, interruption.signal);
     return records;
   } catch (error) {
-    await removeFolder(records.copies);
+    await discardCopies(records.copies, workFolders(records));
     discardRun(records);
     throw new UsageError(errorMessage(error));
   } finally {
@@ -101,6 +103,7 @@ function reserveRun(task: string): RunRecords {
   try {
     mkdirSync(dirname(records.folder), { recursive: true, mode: 0o700 });
     mkdirSync(records.folder, { mode: 0o700 });
+    chooseWorkHome(records);
   } catch (error) {
     throw new UsageError(
       `Records cannot be kept in ${records.home} (${errorMessage(error)}). Point ENBANC_HOME at a folder that you can write to.`,
@@ -123,6 +126,6 @@ export async function placeInWorktree(plan: Plan, records: RunRecords): Promise<
   const { head, commit } = await firstCommit(origin);
   const worktree = { branch: `enbanc/${records.id}`, origin, originCommit: head, startCommit: commit };
   writeFileSync(records.settingUp, '');
-  const root = join(realpathSync(records.home), 'worktrees', records.id);
+  const root = join(await destinationOf(records.workHome), 'worktrees', records.id);
   return { ...plan, worktree, repository: { ...plan.repository, root } };
 }

@@ -82,7 +82,7 @@ export class RunSandbox {
   /** No setting opens what the sandbox is there to protect. */
   #commonPlaces(env: TurnRequest['env']): string[] {
     const isOurs = (path: string): boolean =>
-      [this.#records.home, userConfigFolder()].some((folder) => liesIn(path, folder));
+      [this.#records.home, this.#records.workHome, userConfigFolder()].some((folder) => liesIn(path, folder));
     const listed = (this.#plan.sandbox?.writable ?? []).filter((path) => !isOurs(path));
     return [...temporaryFolders(env), ...made([...cacheFolders(env), ...listed])];
   }
@@ -104,7 +104,12 @@ export class RunSandbox {
     ].flatMap((folder) => [join(folder, 'index'), join(folder, 'HEAD')]);
     return [
       ...rules('read', [repository.mainCheckout, this.#usersCheckout, repository.root]),
-      ...rules('read', [this.#records.home, ...made([userConfigFolder()]), ...others]),
+      ...rules('read', [
+        this.#records.home,
+        this.#records.workHome,
+        ...made([userConfigFolder()]),
+        ...others,
+      ]),
       ...rules(isCopy ? 'read' : access, [git.common]),
       ...(isCopy || realPath(root) === realPath(this.#usersCheckout) ? [] : branchRules(git, access)),
       ...rules(access, [root]),
@@ -125,9 +130,9 @@ export class RunSandbox {
 
   /** Reviews are in the journal, in turns' folders, in other copies and in protocols' stores, so all else is hidden. */
   #withoutReviews(role: string): SandboxRule[] {
-    const { home, card, lock, snapshots, commands, copies, journal } = this.#records;
+    const { home, workHome, card, lock, snapshots, commands, copies, journal } = this.#records;
     return [
-      ...rules('none', [home]),
+      ...rules('none', [home, workHome]),
       ...rules('read', [shimFolder(home), card, lock, snapshots, commands, join(copies, '_python')]),
       { path: journal, access: 'read', standIn: this.#journalBeforeReviews(role) },
     ];

@@ -14,6 +14,7 @@ import { findLosses, rescue } from '../../workspace/ignored/losses.ts';
 import type { Grounds } from './copies.ts';
 import { CLOCK_TICK_MS, writtenInTurn } from './undelivered.ts';
 
+const NAME = '_backup';
 const MOST_NAMED = 8;
 
 /** Keeps the user's ignored files while a run works in their checkout. Its answers are warnings, the same each time. */
@@ -24,7 +25,7 @@ export class RunBackup {
 
   constructor(grounds: Grounds) {
     this.#grounds = grounds;
-    this.#folder = join(grounds.records.copies, '_backup');
+    this.#folder = join(grounds.records.copies, NAME);
   }
 
   /** The backup goes when the run ends, so a run that is reopened makes another. */
@@ -55,9 +56,9 @@ export class RunBackup {
   }
 
   async #make(): Promise<Backup> {
-    const { checkout } = this.#grounds;
+    const { checkout, records } = this.#grounds;
     const [{ files: tracked }, ignored] = [await checkout.lastLook(), await checkout.ignored()];
-    const backup = await backUpIgnored({ root: checkout.root, ignored, tracked }, this.#folder);
+    const backup = await backUpIgnored({ root: checkout.root, ignored, tracked }, records.amongCopies(NAME));
     // A link changes a file's times, which must not fall into the turn that follows.
     if (backup.files.some(({ isLinked }) => isLinked)) await sleep(2 * CLOCK_TICK_MS);
     return backup;

@@ -5,6 +5,7 @@ import type { RunState } from '../../engine/state/state.ts';
 import type { Seat, Snapshot } from '../../engine/vocabulary.ts';
 import type { RunRecords } from '../../runs/records.ts';
 import type { RunBase } from '../../runs/run-base.ts';
+import { workFolders } from '../../runs/work-home.ts';
 import { discardCopies } from '../../workspace/copies/discard.ts';
 import type { Wishes } from '../../workspace/copies/originals.ts';
 import type { Blueprint } from '../../workspace/copies/rebuild.ts';
@@ -127,7 +128,8 @@ export class RunCopies {
 
   async removeAll(): Promise<void> {
     await this.close();
-    await discardCopies(this.#grounds.records.copies);
+    const { records } = this.#grounds;
+    await discardCopies(records.copies, workFolders(records));
   }
 
   /** An adviser that has had a copy follows the reviewers, so its copy is filled while they work. */
@@ -158,7 +160,7 @@ export class RunCopies {
     return new ReviewCopy({
       checkout,
       source: () => this.#readSource(),
-      path: join(records.copies, name),
+      path: records.amongCopies(name),
       wishes: purpose && { ...shell.wishes(signal), purpose, task: state.plan.task },
     });
   }

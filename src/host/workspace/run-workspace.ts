@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { RunLog } from '../../engine/journal/run-log.ts';
 import { checksFolderOf } from '../../engine/plan.ts';
@@ -104,7 +104,7 @@ export function openWorkspace(records: RunRecords, log: RunLog): RunWorkspace {
     takeChange: () => base.takeChange(),
     snapshotOf: (commit) => base.snapshotOf(commit),
     baseWithUpstream: (now) => base.withUpstream(now),
-    uncommitted: () => uncommittedPaths(root, [...plan.recordPaths, relative(root, records.home)]),
+    uncommitted: () => uncommittedPaths(root, [...plan.recordPaths, ...records.homesFrom(root)]),
     async position() {
       const position = await readPosition(root);
       copies.noteHead(position.head);

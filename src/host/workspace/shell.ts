@@ -94,7 +94,7 @@ export class RunShell {
     const own = withOwnEnvironment(process.env, this.#usersCheckout, root, this.#checkedFolders);
     const env = copyEnvironment(own, sources, root);
     const name = createHash('sha1').update(root).digest('hex').slice(0, 12);
-    return withImportsRedirected(env, sources, root, join(this.#records.copies, '_python', name));
+    return withImportsRedirected(env, sources, root, join(this.#records.amongCopies('_python'), name));
   }
 
   /** What the config asks for in every copy. */

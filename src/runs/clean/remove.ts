@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { errorMessage } from '../../base/errors.ts';
+import { removeIfEmpty } from '../../workspace/folders.ts';
 import { tryLock } from '../lock.ts';
+import { workFolders } from '../work-home.ts';
 import { isKept, isRemovable } from './item.ts';
 import type { Listing } from './listing.ts';
 import { keptLive, surveyIdleRun } from './survey.ts';
@@ -16,6 +18,7 @@ export async function removeListed(listing: Listing): Promise<Listing> {
   if (!existsSync(records.journal)) return outcome;
   const lock = tryLock(records.lock, { run: records.id, socket: null });
   if (lock === null) return { ...outcome, keep: [keptLive(records)] };
+  const emptied = workFolders(records);
   try {
     const items = await surveyIdleRun(records);
     outcome.keep = items.filter(isKept);
@@ -28,6 +31,7 @@ export async function removeListed(listing: Listing): Promise<Listing> {
   } catch (error) {
     outcome.failure = errorMessage(error);
   } finally {
+    await removeIfEmpty(emptied);
     lock.release();
   }
   return outcome;

@@ -1,10 +1,9 @@
 import { existsSync, rmSync } from 'node:fs';
-import { rmdir } from 'node:fs/promises';
 import { errorMessage } from '../../base/errors.ts';
 import { shellWord } from '../../base/shell-word.ts';
 import type { Plan } from '../../engine/plan.ts';
 import type { RunState } from '../../engine/state/state.ts';
-import { removeFolder } from '../../workspace/folders.ts';
+import { removeFolder, removeIfEmpty } from '../../workspace/folders.ts';
 import { Git } from '../../workspace/git/git.ts';
 import { editedCopies } from '../../workspace/replaced-records.ts';
 import { discardWorktree } from '../../workspace/worktrees/create.ts';
@@ -98,7 +97,7 @@ function removableRecords({ folder, journal, sideWorktrees }: RunRecords): Remov
       rmSync(journal);
       await removeFolder(folder);
       // Only an empty folder is left there by now.
-      await rmdir(sideWorktrees).catch(() => {});
+      await removeIfEmpty([sideWorktrees]);
     },
   };
 }

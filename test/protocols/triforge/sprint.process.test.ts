@@ -43,7 +43,7 @@ test('a kill -9 and a stop in the middle of a wave lose no work, and repeat no f
 });
 
 test('kill -9 after each git command that merges or promotes merges nothing twice', async () => {
-  // A git that kills its caller, the host, the first time that it has done each of these.
+  // A git that kills the host, which is its shell's parent, the first time that it has done each of these.
   const bin = makeFolder();
   const moments = [
     'checkout-index',
@@ -52,7 +52,8 @@ test('kill -9 after each git command that merges or promotes merges nothing twic
     'moving to main',
   ];
   const cases = moments.map(
-    (words, index) => `*${words.replaceAll(' ', '\\ ')}*) mkdir ${bin}/${index} 2>&- && kill -9 $PPID;;`,
+    (words, index) =>
+      `*${words.replaceAll(' ', '\\ ')}*) mkdir ${bin}/${index} 2>&- && kill -9 $(ps -o ppid= -p $PPID);;`,
   );
   const git = findProgram('git', process.env, '.');
   writeFileSync(
