@@ -1,8 +1,8 @@
 import type { Steps } from '../../base/pacing.ts';
 import type { Alarm, Edit } from './alarm.ts';
 
-/** What a line tries, and with what: its strings and numbers, and the names that it calls or reads from an object. */
-const CLUE = /(["'`])(?<string>.{0,500}?)\1|\b\d[\w.]*|(?<=\.)\w+|\b\w+(?=\()/g;
+/** What a line tries, and with what: its strings and numbers, and the names that it calls, passes or reads from an object. */
+const CLUE = /(["'`])(?<string>.{0,500}?)\1|\b\d[\w.]*|(?<=\.)\w+|\b\w+(?=\()|(?<=[([]|, ?)\w+(?=[,)\]])/g;
 const TEST_WORD = /^(assert|expect|should|to[A-Z]|(it|test|to|be|ok)$)|[eE]qual$/;
 
 /**

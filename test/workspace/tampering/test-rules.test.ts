@@ -253,3 +253,19 @@ test('a row that leaves a table is a deleted test, unless it is only laid out an
   expect(kinds(edit('a.test.js', old, file('[0, 0], [8, 4],')))).toEqual([]);
   expect(kinds(edit('a.test.js', old, file('[\n0,\n0,\n],', '[8, 4],')))).toEqual([]);
 });
+
+test('a test counts as rewritten only if what it passed is still passed', () => {
+  const before = 'def test_guest():\n    assert not allowed(guest)\n';
+  const isRewritten = (after) =>
+    findTestAlarms([edit('test_a.py', before, after)]).map((alarm) => Boolean(alarm.isRewritten));
+  const table = '@pytest.mark.parametrize("who, may", [(guest, False), (admin, True)])\n';
+
+  expect(
+    isRewritten(
+      'def test_owner_may_enter():\n    room = Room(owner)\n    assert allowed(owner) == room.is_open\n',
+    ),
+  ).toEqual([false]);
+  expect(isRewritten(`${table}def test_roles(who, may):\n    assert allowed(who) == may\n`)).not.toContain(
+    false,
+  );
+});
