@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { readFile, readlink, symlink, unlink, writeFile } from 'node:fs/promises';
+import type { Stats } from 'node:fs';
+import { readFile, readlink, symlink, unlink, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import { type Entry, ensureFolder, statsAt, walk } from '../folders.ts';
+import { ensureFolder, statsAt, walk } from '../folders.ts';
 import { onDisk } from '../git/path-bytes.ts';
 import { destinationOf, isWithin } from '../paths.ts';
 import type { Original } from './originals.ts';
@@ -13,17 +14,22 @@ type Move = { from: string; to: string };
 /** Where installers write absolute paths: launchers, Python's editable installs, and the list of files that a reinstall removes. */
 const HOLDS_PATHS =
   /(^|\/)(\.?bin\/[^/]+|[^/]+\.(pth|egg-link)|__editable__[^/]*\.py|direct_url\.json|RECORD)$/;
+/** What CMake, Meson and `configure` write. With these turned, a build makes the rest again, since its sources are newer. */
+const BUILD_RULES =
+  /(^|\/)(CMakeCache\.txt|CMakeFiles\/.*\.(txt|internal|rsp)|(GNUm|M)akefile2?|config\.status|[^/]+\.(cmake|make|mk|ninja|d|Pl?o))$/;
 const MAX_LAUNCHER_BYTES = 1_000_000;
 const MAX_SHEBANG_LENGTH = 127;
 
-/** Turns all that leads from a fresh copy of a dependency to the user's files toward the copy's own. */
+/** Turns all that leads from a fresh copy of an ignored file or folder to the user's files toward the copy's own. */
 export async function relocate(site: Site, original: Original, originals: Original[]): Promise<void> {
   const { root, folder } = site;
-  if (!statsAt(folder, original.path)?.isDirectory()) return;
+  const top = statsAt(folder, original.path);
+  if (!top || !(top.isDirectory() || holdsPaths(original.path, top))) return;
   const moves = originals
     .map(({ path, source }) => ({ from: source, to: join(folder, path) }))
     .concat({ from: root, to: folder })
     .sort((one, other) => other.from.length - one.from.length);
+  if (top.isFile()) return rewrite(join(folder, original.path), top, moves);
   await ensureFolder(join(folder, original.path));
   for await (const entry of walk(folder, original.path)) {
     const file = join(folder, entry.path);
@@ -34,10 +40,15 @@ export async function relocate(site: Site, original: Original, originals: Origin
     } else if (entry.name === '.git') {
       // Such a file points at a git folder of the user's.
       await unlink(onDisk(file, ''));
-    } else if (entry.stats.isFile() && HOLDS_PATHS.test(entry.path)) {
-      await rewrite(file, entry, moves);
+    } else if (holdsPaths(entry.path, entry.stats)) {
+      await rewrite(file, entry.stats, moves);
     }
   }
+}
+
+function holdsPaths(path: string, stats: Stats): boolean {
+  if (!stats.isFile()) return false;
+  return BUILD_RULES.test(path) || (HOLDS_PATHS.test(path) && stats.size <= MAX_LAUNCHER_BYTES);
 }
 
 async function relink(link: string, originalLink: string, root: string, moves: Move[]): Promise<void> {
@@ -55,8 +66,7 @@ async function relink(link: string, originalLink: string, root: string, moves: M
   }
 }
 
-async function rewrite(path: string, { stats }: Entry, moves: Move[]): Promise<void> {
-  if (stats.size > MAX_LAUNCHER_BYTES) return;
+async function rewrite(path: string, stats: Stats, moves: Move[]): Promise<void> {
   const file = onDisk(path, '');
   const bytes = await readFile(file);
   if (!isUtf8(bytes) || bytes.includes(0)) return;
@@ -65,11 +75,14 @@ async function rewrite(path: string, { stats }: Entry, moves: Move[]): Promise<v
   if (moved === text) return;
   await unlink(file);
   await writeFile(file, withRunnableShebang(moved), { mode: stats.mode });
+  // A build would run again every step that depends on a newer file, such as a download.
+  await utimes(file, stats.atime, stats.mtime);
 }
 
 function movePaths(text: string, moves: Move[]): string {
   const folders = moves.map(({ from }) => from.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
-  const wholeFolder = new RegExp(`(?<![\\w.-])(${folders.join('|')})(?![\\w.-])`, 'g');
+  // A compiler's flag, such as `-I`, has no space before its path.
+  const wholeFolder = new RegExp(`(?=/)(?<=^|[^\\w.-]|\\s-[A-Za-z]+)(${folders.join('|')})(?![\\w.-])`, 'g');
   return text.replaceAll(wholeFolder, (folder) => moves.find(({ from }) => from === folder)?.to ?? folder);
 }
 

@@ -1,0 +1,41 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { makeRepository } from '../support/repository.ts';
+import { fingerprint, makeCopy, shell } from './fixtures.ts';
+
+const has = (...programs: string[]) => programs.every((name) => spawnSync(name, ['--version']).status === 0);
+
+test.each([
+  'build/CMakeCache.txt',
+  'build/CMakeFiles/app.dir/link.txt',
+  'build/CMakeFiles/app.dir/flags.make',
+  'build/build.ninja',
+  'config.status',
+  'Makefile',
+  'src/app.d',
+])('the paths in an ignored %s lead into the copy, and it keeps its date', async (path) => {
+  const repository = makeRepository({ '.gitignore': `build/\n/${path}\n`, 'src/app.c': '' });
+  const rule = (root: string) => `cc -I${root}/src ${root}/src/app.c ${repository.dir}-other`;
+  repository.write({ [path]: `${'#'.repeat(1_100_000)}\n${rule(repository.dir)}` });
+  shell(repository.dir, `touch -t 202001010000 ${path}`);
+  const { copy } = await makeCopy(repository, { purpose: 'work' });
+  await copy.warm();
+  expect(readFileSync(join(copy.path, path), 'utf8').split('\n')[1]).toBe(rule(copy.path));
+  expect(statSync(join(copy.path, path)).mtime.getFullYear()).toBe(2020);
+});
+
+test.skipIf(!has('cmake', 'make', 'cc'))("a copy of CMake's folder builds the copy's source", async () => {
+  const repository = makeRepository({
+    '.gitignore': 'build/\n',
+    'CMakeLists.txt': 'cmake_minimum_required(VERSION 3.10)\nproject(app C)\nadd_executable(app app.c)\n',
+    'app.c': '#include <stdio.h>\nint main(void) { puts(__FILE__); }\n',
+  });
+  shell(repository.dir, 'cmake -B build && cmake --build build');
+  const { copy } = await makeCopy(repository);
+  const before = fingerprint(repository.dir);
+  await copy.warm();
+  expect(shell(copy.path, 'cmake --build build >&2; build/app')).toBe(join(copy.path, 'app.c'));
+  expect(fingerprint(repository.dir)).toEqual(before);
+});
