@@ -325,3 +325,19 @@ test.each(['../secrets', '/etc', '.', '.git/config'])('%s cannot be brought', as
   const { copy } = await makeCopy(makeRepository(PROJECT), { copy: [path], setup: null });
   await expect(copy.warm()).rejects.toThrow(/workspace\.copy/);
 });
+
+test.each(['work', 'review'])(
+  'a link that is ignored by itself leads to the files of a copy for %s',
+  async (purpose) => {
+    const repository = makeRepository({ '.gitignore': 'node_modules/*\n/current\n', 'lib/index.js': 'base' });
+    repository.write({ 'node_modules/.pnpm/a/index.js': '' });
+    const links = { 'node_modules/lib': '../lib', 'node_modules/a': '.pnpm/a', current: 'lib/index.js' };
+    for (const [path, target] of Object.entries(links)) symlinkSync(target, join(repository.dir, path));
+    const { copy, base } = await makeCopy(repository, { purpose });
+    repository.write({ 'lib/index.js': 'mine' });
+    await copy.prepare(base);
+    await copy.prepare(base);
+    expect(shell(copy.path, 'cat node_modules/lib/index.js current')).toBe('basebase');
+    expect(realpathSync(join(copy.path, 'node_modules/a'))).toBe(join(copy.path, 'node_modules/.pnpm/a'));
+  },
+);

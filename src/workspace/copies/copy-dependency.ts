@@ -1,6 +1,6 @@
 import { constants } from 'node:fs';
-import { cp, mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { cp, mkdir, symlink, writeFile } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
 import { execa } from 'execa';
 import { hasCode, WorkspaceError } from '../error.ts';
 import { isFileOrLink, removeFolder, statsAt } from '../folders.ts';
@@ -15,6 +15,10 @@ const CLONE_FLAGS = process.platform === 'darwin' ? ['-cRPp'] : ['-RPp', '--refl
 export async function bring(site: Site, original: Original, originals: Original[]): Promise<boolean> {
   const destination = join(site.folder, original.path);
   await mkdir(dirname(destination), { recursive: true });
+  if (original.isLink) {
+    await symlink(relative(dirname(join(site.root, original.path)), original.source) || '.', destination);
+    return true;
+  }
   const whole = await clone(original.source, destination);
   for (const path of original.except) await removeFolder(`${site.folder}/${path}`);
   // A virtual environment from elsewhere has no ignore rule, and a worktree would commit it.

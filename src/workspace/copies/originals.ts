@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, relative } from 'node:path';
 import { WorkspaceError } from '../error.ts';
 import { withheldFromReviewers } from '../ignored/for-reviewers.ts';
 import { decidesInstall, type IgnoredKind } from '../ignored/kinds.ts';
@@ -30,6 +30,8 @@ export type Original = Pick<Ignored, 'path' | 'source' | 'kind'> & {
   version: string;
   /** Files in it that stay behind. */
   except: string[];
+  /** See `staysLink`. */
+  isLink: boolean;
 };
 
 /** Every copy of one snapshot has the same listing of files. */
@@ -57,6 +59,10 @@ export async function chooseOriginals(
     if (collides(layout, path) || isWithin(site.folder, source)) continue;
     const isNeedless = kind === 'cache' || (wishes.setup !== null && isInstalled(kind));
     if (isNeedless && !isAsked(path)) continue;
+    if (staysLink(site.root, entry, ignored)) {
+      originals.push({ path, source, kind, except: [], version: source, isLink: true });
+      continue;
+    }
     const mayBeSecret = !isAsked(path) && !isInstalled(kind);
     const except = withheld && !isAsked(path) ? (await withheld(entry)).filter((file) => !isAsked(file)) : [];
     if (mayBeSecret && (isTooLarge || (except.length > 0 && except.length === files.size))) {
@@ -65,9 +71,21 @@ export async function chooseOriginals(
     }
     for (const file of except) lacks.push(file);
     const version = digest([lockfiles, source, ...marksOf(entry), ...except]);
-    originals.push({ path, source, kind, except, version });
+    originals.push({ path, source, kind, except, version, isLink: false });
   }
   return { originals, lacks };
+}
+
+/**
+ * Whether it is a link to what a copy has in any case: the project's own files, or what is built or installed.
+ * Under a rule such as `node_modules/*`, a workspace's link is an entry of its own, and its content
+ * would be the checkout's version of the package.
+ */
+export function staysLink(root: string, { path, source }: Ignored, ignored: Ignored[]): boolean {
+  const target = relative(root, source);
+  if (target === path || !isWithin(source, root)) return false;
+  const holder = ignored.find((entry) => isWithin(target, entry.path));
+  return holder === undefined || holder.kind === 'output' || isInstalled(holder.kind);
 }
 
 export function lockfilesVersion({ files }: Layout): string {

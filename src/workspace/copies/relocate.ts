@@ -26,6 +26,7 @@ export async function relocate(site: Site, original: Original, originals: Origin
   const top = statsAt(folder, original.path);
   if (!top || !(top.isDirectory() || holdsPaths(original.path, top))) return;
   const moves = originals
+    .filter(({ isLink }) => !isLink)
     .map(({ path, source }) => ({ from: source, to: join(folder, path) }))
     .concat({ from: root, to: folder })
     .sort((one, other) => other.from.length - one.from.length);

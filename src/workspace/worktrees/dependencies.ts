@@ -1,9 +1,10 @@
-import { existsSync, lstatSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { cp, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { bring } from '../copies/copy-dependency.ts';
+import { staysLink } from '../copies/originals.ts';
 import { StatCache } from '../copies/stat-cache.ts';
-import { removeFolder } from '../folders.ts';
+import { removeFolder, statsAt } from '../folders.ts';
 import type { Checkout } from '../snapshots/checkout.ts';
 import { withScratchFolder } from '../snapshots/store.ts';
 
@@ -13,25 +14,21 @@ import { withScratchFolder } from '../snapshots/store.ts';
  */
 export async function copyDependencies(from: Checkout, to: string, keepsOwn: boolean): Promise<void> {
   await from.look();
-  const installed = (await from.ignored()).filter(({ kind }) => kind === 'dependencies');
-  const originals = installed.map(({ path, source, kind }) => ({
-    path,
-    source,
-    kind,
-    version: '',
-    except: [],
-  }));
+  const ignored = await from.ignored();
+  const originals = ignored
+    .filter(({ kind }) => kind === 'dependencies')
+    .map((entry) => ({ ...entry, version: '', except: [], isLink: staysLink(from.root, entry, ignored) }));
   const store = await from.store();
   for (const original of originals) {
     await withScratchFolder(store, async (state) => {
       const [folder, old] = [join(to, original.path), join(state, 'old')];
-      if (existsSync(folder)) await rename(folder, old);
+      if (statsAt(folder, '')) await rename(folder, old);
       await bring(
         { root: from.root, folder: to, state, store, statCache: new StatCache() },
         original,
         originals,
       );
-      if (keepsOwn && existsSync(old)) {
+      if (keepsOwn && !original.isLink && statsAt(old, '')) {
         await cp(old, folder, {
           recursive: true,
           verbatimSymlinks: true,
