@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { makeRepository } from '../support/repository.ts';
+import { makeFolder, makeRepository, openFolder } from '../support/repository.ts';
 import { fingerprint, makeCopy, shell } from './fixtures.ts';
 
 const has = (...programs: string[]) => programs.every((name) => spawnSync(name, ['--version']).status === 0);
@@ -38,4 +38,17 @@ test.skipIf(!has('cmake', 'make', 'cc'))("a copy of CMake's folder builds the co
   await copy.warm();
   expect(shell(copy.path, 'cmake --build build >&2; build/app')).toBe(join(copy.path, 'app.c'));
   expect(fingerprint(repository.dir)).toEqual(before);
+});
+
+test("a copy does not build in the target folder that the user's crates share", async () => {
+  const { copy } = await makeCopy(makeRepository({ 'Cargo.toml': '' }));
+  const home = openFolder(makeFolder());
+  const targetWith = (env: NodeJS.ProcessEnv) =>
+    copy.environment({ HOME: home.dir, ...env }).CARGO_TARGET_DIR;
+  expect(targetWith({ CARGO_TARGET_DIR: '/shared' })).toBeUndefined();
+  expect(targetWith({ CARGO_TARGET_DIR: 'out' })).toBe('out');
+  home.write({ 'dotfiles/cargo.toml': '[build]\ntarget-dir = "/shared"\n' });
+  shell(home.dir, 'mkdir .cargo; ln -s ../dotfiles/cargo.toml .cargo/config.toml');
+  expect(targetWith({})).toBe('target');
+  expect(targetWith({ CARGO_TARGET_DIR: '/shared' })).toBe('target');
 });
