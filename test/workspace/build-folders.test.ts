@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeFolder, makeRepository, openFolder } from '../support/repository.ts';
@@ -24,6 +24,16 @@ test.each([
   await copy.warm();
   expect(readFileSync(join(copy.path, path), 'utf8').split('\n')[1]).toBe(rule(copy.path));
   expect(statSync(join(copy.path, path)).mtime.getFullYear()).toBe(2020);
+});
+
+test('so does a path that reached the checkout through a link', async () => {
+  const repository = makeRepository({ '.gitignore': 'build/\n' });
+  const alias = join(makeFolder(), 'project');
+  symlinkSync(repository.dir, alias);
+  repository.write({ 'build/Makefile': `cc -I${alias} ${alias}/app.c /usr/lib` });
+  const { copy } = await makeCopy(repository);
+  await copy.warm();
+  expect(shell(copy.path, 'cat build/Makefile')).toBe(`cc -I${copy.path} ${copy.path}/app.c /usr/lib`);
 });
 
 test.skipIf(!has('cmake', 'make', 'cc'))("a copy of CMake's folder builds the copy's source", async () => {

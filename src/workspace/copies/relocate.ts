@@ -5,6 +5,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { ensureFolder, statsAt, walk } from '../folders.ts';
 import { onDisk } from '../git/path-bytes.ts';
 import { destinationOf, isWithin } from '../paths.ts';
+import { findAliases } from './aliases.ts';
 import type { Original } from './originals.ts';
 import type { Site } from './site.ts';
 
@@ -30,7 +31,10 @@ export async function relocate(site: Site, original: Original, originals: Origin
     .map(({ path, source }) => ({ from: source, to: join(folder, path) }))
     .concat({ from: root, to: folder })
     .sort((one, other) => other.from.length - one.from.length);
-  if (top.isFile()) return rewrite(join(folder, original.path), top, moves);
+  const aliasesIn = findAliases(root);
+  const move = async (text: string): Promise<string> =>
+    movePaths(text, [...moves, ...(await aliasesIn(text)).map((from) => ({ from, to: folder }))]);
+  if (top.isFile()) return rewrite(join(folder, original.path), top, move);
   await ensureFolder(join(folder, original.path));
   for await (const entry of walk(folder, original.path)) {
     const file = join(folder, entry.path);
@@ -42,7 +46,7 @@ export async function relocate(site: Site, original: Original, originals: Origin
       // Such a file points at a git folder of the user's.
       await unlink(onDisk(file, ''));
     } else if (holdsPaths(entry.path, entry.stats)) {
-      await rewrite(file, entry.stats, moves);
+      await rewrite(file, entry.stats, move);
     }
   }
 }
@@ -67,12 +71,12 @@ async function relink(link: string, originalLink: string, root: string, moves: M
   }
 }
 
-async function rewrite(path: string, stats: Stats, moves: Move[]): Promise<void> {
+async function rewrite(path: string, stats: Stats, move: (text: string) => Promise<string>): Promise<void> {
   const file = onDisk(path, '');
   const bytes = await readFile(file);
   if (!isUtf8(bytes) || bytes.includes(0)) return;
   const text = bytes.toString();
-  const moved = movePaths(text, moves);
+  const moved = await move(text);
   if (moved === text) return;
   await unlink(file);
   await writeFile(file, withRunnableShebang(moved), { mode: stats.mode });
