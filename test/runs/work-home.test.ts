@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -51,4 +52,12 @@ test('a check cannot write into a judge’s copy', async ({ skip }) => {
   project.write({ 'new.txt': 'new\n' });
 
   expect((await project.enbanc('review', '--check', '! mkdir -p ../standard/planted')).exitCode).toBe(0);
+});
+
+test.each(['touch', 'git init -q'])('what the user has made there with %s is left alone', async (command) => {
+  const project = makeProject({ env: { ENBANC_HOME: undefined } });
+  execSync(`${command} enbanc-work`, { cwd: project.stage });
+
+  expect((await project.run('--worktree')).exitCode).toBe(0);
+  expect((await project.status()).dir).toContain('/.local/state/enbanc/worktrees/');
 });
