@@ -36,6 +36,14 @@ test('so does a path that reached the checkout through a link', async () => {
   expect(shell(copy.path, 'cat build/Makefile')).toBe(`cc -I${copy.path} ${copy.path}/app.c /usr/lib`);
 });
 
+test('so do the rules that are put back from another copy', async () => {
+  const { copy, base } = await makeCopy(makeRepository({ '.gitignore': 'build/\n' }));
+  const other = openFolder(makeFolder());
+  other.write({ 'build/Makefile': `cc ${other.dir}/app.c` });
+  await copy.prepare(base, [{ path: 'build/Makefile', from: other.dir }]);
+  expect(shell(copy.path, 'cat build/Makefile')).toBe(`cc ${copy.path}/app.c`);
+});
+
 test.skipIf(!has('cmake', 'make', 'cc'))("a copy of CMake's folder builds the copy's source", async () => {
   const repository = makeRepository({
     '.gitignore': 'build/\n',

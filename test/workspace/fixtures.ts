@@ -50,9 +50,9 @@ export async function makeCopy(repository, wishes = {}, name = 'judge') {
       path,
       wishes: wishes && { purpose: 'review', copy: [], task: '', setup: null, ...wishes },
     });
-    const prepare = async (candidate) => {
+    const prepare = async (candidate, replacements = []) => {
       await checkout.look();
-      return copy.prepare(candidate, async () => ({ base, position, committedTree }));
+      return copy.prepare(candidate, async () => ({ base, position, committedTree }), replacements);
     };
     return {
       path,

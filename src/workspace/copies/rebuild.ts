@@ -13,6 +13,7 @@ import { returnToInventory, takeInventory } from './inventory.ts';
 import type { Layout } from './layout.ts';
 import { type Holding, type Ledger, readLedger, writeLedger } from './ledger.ts';
 import { lockfilesVersion, type Original, type Wishes } from './originals.ts';
+import { relocate } from './relocate.ts';
 import type { Site } from './site.ts';
 import { findStrays, sweep } from './sweep.ts';
 
@@ -65,6 +66,7 @@ export async function rebuild(site: Site, blueprint: Blueprint): Promise<void> {
     await sweep(site, layout, held());
     await writeFiles(site, layout);
     await replaceFiles(site, {
+      layout,
       replacements: blueprint.replacements.filter(({ path }) => layout.files.has(path)),
     });
   }
@@ -95,15 +97,19 @@ async function writeFiles(
 }
 
 async function replaceFiles(
-  { folder }: Site,
-  { replacements }: Pick<Blueprint, 'replacements'>,
+  site: Site,
+  { replacements, layout }: Pick<Blueprint, 'replacements' | 'layout'>,
 ): Promise<void> {
+  const { folder } = site;
   const inspect = inspector(folder);
   for (const { path, from } of replacements) {
     if (inspect(path) !== null) await removeFolder(join(folder, path));
     if (statsAt(from, path) === null) continue;
     await mkdir(dirname(join(folder, path)), { recursive: true });
     await clone(join(from, path), join(folder, path));
+    // A build's rules hold the path of the copy that they come from.
+    if (!layout.files.has(path))
+      await relocate({ ...site, root: from }, { path, source: join(from, path) }, []);
   }
 }
 

@@ -22,7 +22,11 @@ const MAX_LAUNCHER_BYTES = 1_000_000;
 const MAX_SHEBANG_LENGTH = 127;
 
 /** Turns all that leads from a fresh copy of an ignored file or folder to the user's files toward the copy's own. */
-export async function relocate(site: Site, original: Original, originals: Original[]): Promise<void> {
+export async function relocate(
+  site: Site,
+  original: Pick<Original, 'path' | 'source'>,
+  originals: Original[],
+): Promise<void> {
   const { root, folder } = site;
   const top = statsAt(folder, original.path);
   if (!top || !(top.isDirectory() || holdsPaths(original.path, top))) return;
