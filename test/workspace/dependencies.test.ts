@@ -333,11 +333,16 @@ test.each(['work', 'review'])(
     repository.write({ 'node_modules/.pnpm/a/index.js': '' });
     const links = { 'node_modules/lib': '../lib', 'node_modules/a': '.pnpm/a', current: 'lib/index.js' };
     for (const [path, target] of Object.entries(links)) symlinkSync(target, join(repository.dir, path));
-    const { copy, base } = await makeCopy(repository, { purpose });
+    const { checkout, copy, base } = await makeCopy(repository, {
+      purpose,
+      copy: ['node_modules/lib/index.js'],
+    });
     repository.write({ 'lib/index.js': 'mine' });
     await copy.prepare(base);
     await copy.prepare(base);
     expect(shell(copy.path, 'cat node_modules/lib/index.js current')).toBe('basebase');
+    const ignored = (await checkout.ignored()).flatMap(({ files }) => [...files.keys()]);
+    expect(ignored.sort()).toEqual(['node_modules/.pnpm/a/index.js', 'node_modules/a/index.js']);
     expect(realpathSync(join(copy.path, 'node_modules/a'))).toBe(join(copy.path, 'node_modules/.pnpm/a'));
   },
 );

@@ -103,7 +103,9 @@ async function withUnlisted({ root }: Site, ignored: Ignored[], paths: string[])
   const entries = [...ignored];
   for (const path of paths) {
     const isListed = entries.some(
-      (entry) => isWithin(entry.path, path) || (isWithin(path, entry.path) && entry.files.size > 0),
+      (entry) =>
+        isWithin(entry.path, path) ||
+        (isWithin(path, entry.path) && (entry.files.size > 0 || staysLink(root, entry, ignored))),
     );
     const entry = isListed ? null : await describeIgnored(root, path);
     if (entry) entries.push(entry);

@@ -14,7 +14,7 @@ export type Ignored = {
   /** Where it really is, since the path may be a link. */
   source: string;
   kind: IgnoredKind;
-  /** By path from the root. Empty for caches and compilers' folders, which nobody edits, and when it is too large. */
+  /** By path from the root. Empty for caches and compilers' folders, which nobody edits, for a link to the project's own files, and when it is too large. */
   files: Map<string, FileTimes>;
   /** A data set, or another checkout. No copy gets it unasked. */
   isTooLarge: boolean;
@@ -46,7 +46,12 @@ export async function surveyIgnored(
     const entry = await describeIgnored(root, path);
     if (entry) found.push(entry);
   }
-  return found;
+  // What a link shows of the project's own files is not ignored, and an edit to it is no hidden one.
+  const isOwn = (source: string): boolean =>
+    isWithin(source, root) && !found.some(({ path }) => isWithin(source, join(root, path)));
+  return found.map((entry) =>
+    entry.source !== join(root, entry.path) && isOwn(entry.source) ? { ...entry, files: new Map() } : entry,
+  );
 }
 
 /** Null for a path that leads nowhere, or to a folder above the checkout. */
