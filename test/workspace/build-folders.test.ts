@@ -44,6 +44,14 @@ test('so do the rules that are put back from another copy', async () => {
   expect(shell(copy.path, 'cat build/Makefile')).toBe(`cc ${copy.path}/app.c`);
 });
 
+test("TypeScript's record of what is built stays behind", async () => {
+  const repository = makeRepository({ '.gitignore': 'dist/\n' });
+  repository.write({ 'dist/app.js': '', 'dist/tsconfig.tsbuildinfo': '{}' });
+  const { copy } = await makeCopy(repository);
+  await copy.warm();
+  expect(shell(copy.path, 'ls dist')).toBe('app.js');
+});
+
 test.skipIf(!has('cmake', 'make', 'cc'))("a copy of CMake's folder builds the copy's source", async () => {
   const repository = makeRepository({
     '.gitignore': 'build/\n',

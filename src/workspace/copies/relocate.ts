@@ -49,6 +49,9 @@ export async function relocate(
     } else if (entry.name === '.git') {
       // Such a file points at a git folder of the user's.
       await unlink(onDisk(file, ''));
+    } else if (entry.name.endsWith('.tsbuildinfo')) {
+      // TypeScript would believe it, and not write again the output that a copy lacks or has in an older version.
+      await unlink(onDisk(file, ''));
     } else if (holdsPaths(entry.path, entry.stats)) {
       await rewrite(file, entry.stats, move);
     }
