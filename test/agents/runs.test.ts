@@ -159,7 +159,7 @@ test.each(['claude', 'codex'])(
     const { env, model, trust } = await rigAgents((request) =>
       request.model !== 'actor' || request.body.includes('Use tabs')
         ? twoIterations(request)
-        : { shell: 'until [ -f "$HOME/go" ]; do sleep 0.1; done' },
+        : { shell: 'until [ -f "$HOME/carry-on" ]; do sleep 0.1; done' },
     );
     const project = makeProject({ env, config: INTERACTIVE });
     trust(project.dir);
@@ -171,7 +171,7 @@ test.each(['claude', 'codex'])(
     await terminal.sees('Use tabs');
     terminal.press(KEY.enter, KEY.leavePane);
     await terminal.seesNo('Typing into');
-    writeFileSync(join(env.HOME, 'go'), '');
+    writeFileSync(join(env.HOME, 'carry-on'), '');
 
     await terminal.sees('paused at the gate');
     expect(project.read('answer.txt')).toBe('draft\n');
