@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isFileOrLink, statsAt, walk } from '../folders.ts';
-import { anyOf, childPath, isWithin, parentsOf } from '../paths.ts';
+import { anyOf, childPath, isWithin, parentOf, parentsOf } from '../paths.ts';
 import type { NestedRepository } from '../snapshots/working-files.ts';
 import { type IgnoredKind, isCacheName, kindOf } from './kinds.ts';
 
@@ -37,6 +37,9 @@ export async function surveyIgnored(
   }
   // Git also lists a folder that holds nothing but ignored ones, whose own name tells nothing.
   const holders = new Set(listed.flatMap(parentsOf));
+  // A tool's folder that ignores itself, such as `.pytest_cache`, is listed with its parts, and is still one thing.
+  for (const folder of listed.filter((path) => path.endsWith('/.gitignore')).map(parentOf))
+    if (kindOf(root, folder) !== 'other') holders.delete(folder);
   const paths = new Set([...listed.filter((path) => !holders.has(path)), ...alsoLeftOut]);
   const isExcluded = anyOf(exclude);
   const found: Ignored[] = [];
