@@ -4,6 +4,8 @@ export const COMMON_VARIABLES = [
   ...['NODE_EXTRA_CA_CERTS', 'NODE_USE_SYSTEM_CA', 'SSL_CERT_FILE', 'SSL_CERT_DIR'],
   ...['XDG_*', 'DBUS_SESSION_BUS_ADDRESS'],
   ...['DO_NOT_TRACK', 'DISABLE_*'],
+  // Without these, Cargo's config would have all worktrees build in one folder.
+  ...['CARGO_TARGET_DIR', 'CARGO_BUILD_BUILD_DIR'],
 ];
 
 /** Those of `env` that `names` lists. `NAME_*` stands for a prefix. */

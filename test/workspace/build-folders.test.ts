@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withOwnCargoTarget } from '../../src/workspace/copies/cargo-target.ts';
 import { makeFolder, makeRepository, openFolder } from '../support/repository.ts';
 import { fingerprint, makeCopy, shell } from './fixtures.ts';
 
@@ -66,15 +67,55 @@ test.skipIf(!has('cmake', 'make', 'cc'))("a copy of CMake's folder builds the co
   expect(fingerprint(repository.dir)).toEqual(before);
 });
 
-test("a copy does not build in the target folder that the user's crates share", async () => {
-  const { copy } = await makeCopy(makeRepository({ 'Cargo.toml': '' }));
-  const home = openFolder(makeFolder());
-  const targetWith = (env: NodeJS.ProcessEnv) =>
-    copy.environment({ HOME: home.dir, ...env }).CARGO_TARGET_DIR;
-  expect(targetWith({ CARGO_TARGET_DIR: '/shared' })).toBeUndefined();
-  expect(targetWith({ CARGO_TARGET_DIR: 'out' })).toBe('out');
-  home.write({ 'dotfiles/cargo.toml': '[build]\ntarget-dir = "/shared"\n' });
-  shell(home.dir, 'mkdir .cargo; ln -s ../dotfiles/cargo.toml .cargo/config.toml');
-  expect(targetWith({})).toBe('target');
-  expect(targetWith({ CARGO_TARGET_DIR: '/shared' })).toBe('target');
+const SHARED = '[build]\ntarget-dir = "/shared"\n';
+
+test.each<[string, NodeJS.ProcessEnv, Record<string, string>, boolean]>([
+  ['nothing', {}, {}, false],
+  ['a variable', { CARGO_TARGET_DIR: '/shared' }, {}, true],
+  [
+    'a variable, to a folder of the project',
+    { CARGO_TARGET_DIR: 'out' },
+    { 'home/.cargo/config': SHARED },
+    false,
+  ],
+  ["the user's config", {}, { 'home/.cargo/config.toml': SHARED }, true],
+  ["a parent folder's config", {}, { 'code/.cargo/config.toml': 'build = { target-dir = "all" }' }, true],
+  ["the project's config", {}, { 'copy/.cargo/config.toml': "build.target-dir = '../all'" }, true],
+  ["a checked folder's config", {}, { 'copy/crate/.cargo/config.toml': SHARED }, true],
+  ['a comment', {}, { 'copy/.cargo/config.toml': '# target-dir = "/shared"' }, false],
+  [
+    "the project's config, to a folder of its own",
+    {},
+    { 'copy/.cargo/config.toml': 'build.target-dir = "out"', 'home/.cargo/config.toml': SHARED },
+    false,
+  ],
+])("a copy builds in no folder that is shared, with Cargo's target set by %s", (_, env, files, isShared) => {
+  const top = openFolder(makeFolder());
+  top.write({ ...files, 'copy/Cargo.toml': '' });
+  const copy = join(top.dir, 'copy');
+  const inherited = { HOME: join(top.dir, 'home'), ...env };
+  expect(withOwnCargoTarget(inherited, join(top.dir, 'code/app'), copy, ['crate'])).toEqual(
+    isShared ? { ...inherited, CARGO_TARGET_DIR: join(copy, '.cargo_cache/target') } : inherited,
+  );
+});
+
+test('git sees nothing of what Cargo builds there, in a project that ignores nothing', () => {
+  const { dir } = makeRepository({ 'Cargo.toml': '' });
+  const own = withOwnCargoTarget({ CARGO_BUILD_BUILD_DIR: '/shared' }, '/app', dir, []).CARGO_BUILD_BUILD_DIR;
+  expect(own).toBe(join(dir, '.cargo_cache/target'));
+  expect(shell(dir, `mkdir '${own}' && touch '${own}/app' && git status --porcelain`)).toBe('');
+});
+
+test('a cache that ignores itself stays behind, and such a virtual environment is turned', async () => {
+  const repository = makeRepository({ 'app.py': '' });
+  repository.write({
+    '.pytest_cache/.gitignore': '*\n',
+    '.pytest_cache/v/cache/lastfailed': '{}',
+    'env/.gitignore': '*\n',
+    'env/pyvenv.cfg': '',
+    'env/bin/pytest': `#!${repository.dir}/env/bin/sh`,
+  });
+  const { copy } = await makeCopy(repository);
+  await copy.warm();
+  expect(shell(copy.path, 'test ! -e .pytest_cache; cat env/bin/pytest')).toBe(`#!${copy.path}/env/bin/sh`);
 });

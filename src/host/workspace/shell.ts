@@ -8,6 +8,7 @@ import { checksFolderOf, type Plan } from '../../engine/plan.ts';
 import { TestCounter } from '../../evidence/counts/counter.ts';
 import { withVerboseGo } from '../../evidence/counts/verbose-go.ts';
 import type { RunRecords } from '../../runs/records.ts';
+import { withOwnCargoTarget } from '../../workspace/copies/cargo-target.ts';
 import { copyEnvironment, withoutGitLocation } from '../../workspace/copies/environment.ts';
 import type { Wishes } from '../../workspace/copies/originals.ts';
 import {
@@ -92,7 +93,8 @@ export class RunShell {
     const sources = [repository.root, ...(worktree ? [worktree.origin] : [])].filter((each) => each !== root);
     if (root === this.#usersCheckout) return withoutGitLocation(process.env);
     const own = withOwnEnvironment(process.env, this.#usersCheckout, root, this.#checkedFolders);
-    const env = copyEnvironment(own, sources, root);
+    const moved = copyEnvironment(own, sources, root);
+    const env = withOwnCargoTarget(moved, this.#usersCheckout, root, this.#checkedFolders);
     const name = createHash('sha1').update(root).digest('hex').slice(0, 12);
     return withImportsRedirected(env, sources, root, join(this.#records.amongCopies('_python'), name));
   }

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join, relative } from 'node:path';
 import { isWithin } from '../paths.ts';
-import { withOwnCargoTarget } from './cargo-target.ts';
 
 /** Git sets these for its hooks. They would aim any other git, such as a test's, at the user's repository. */
 const GIT_LOCATION =
@@ -20,7 +19,7 @@ export function copyEnvironment(
   roots: string[],
   copy: string,
 ): NodeJS.ProcessEnv {
-  const variables = withOwnCargoTarget(withoutGitLocation(inherited));
+  const variables = withoutGitLocation(inherited);
   const moved = (path: string): string => {
     const root = roots.find((each) => isWithin(path, each));
     const counterpart = root === undefined ? path : join(copy, relative(root, path));
