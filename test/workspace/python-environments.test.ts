@@ -9,7 +9,7 @@ import { makeCopy, shell } from './fixtures.ts';
 afterEach(() => void vi.unstubAllEnvs());
 
 /** A project in `api/` with an editable install elsewhere, and stand-ins for the tools that say where. */
-async function makeProject(file, setup = null) {
+async function makeProject(file, setup = null, variable = null) {
   const repository = makeRepository({ 'api/pyproject.toml': '', [`api/${file}`]: '', 'api/src/app.py': '' });
   const outside = makeFolder();
   shell(outside, 'python3 -m venv --without-pip .');
@@ -26,6 +26,7 @@ async function makeProject(file, setup = null) {
     chmodSync(join(bin, tool), 0o755);
   }
   vi.stubEnv('PATH', [bin, process.env.PATH].join(delimiter));
+  if (variable) vi.stubEnv(variable, outside);
 
   const lines = new RunShell(new RunRecords(join(makeFolder(), 'runs', 'one')), {
     repository: { root: repository.dir, subfolder: 'api' },
@@ -62,6 +63,15 @@ test("where the user has activated that environment, the copy's takes its place"
   vi.stubEnv('PATH', [join(outside, 'bin'), process.env.PATH].join(delimiter));
   const own = join(copy.path, 'api/.venv');
   expect(inCopy('echo $VIRTUAL_ENV $(command -v python)')).toBe(`${own} ${own}/bin/python`);
+});
+
+test("uv is led to the copy's own version of the environment that its variable names", async () => {
+  const { root, copy, inCopy } = await makeProject('uv.lock', null, 'UV_PROJECT_ENVIRONMENT');
+  expect(inCopy('$UV_PROJECT_ENVIRONMENT/bin/python -Ic "import app; print(app.__file__)"')).toBe(
+    `${copy.path}/api/src/app.py`,
+  );
+  vi.stubEnv('UV_PROJECT_ENVIRONMENT', join(root, 'env'));
+  expect(inCopy('echo $UV_PROJECT_ENVIRONMENT')).toBe(join(copy.path, 'env'));
 });
 
 test.each([

@@ -20,15 +20,26 @@ export function copyEnvironment(
   copy: string,
 ): NodeJS.ProcessEnv {
   const variables = withoutGitLocation(inherited);
-  const moved = (path: string): string => {
+  const counterpartOf = (path: string): string | null => {
     const root = roots.find((each) => isWithin(path, each));
-    const counterpart = root === undefined ? path : join(copy, relative(root, path));
+    return root === undefined ? null : join(copy, relative(root, path));
+  };
+  const moved = (path: string): string => {
+    const counterpart = counterpartOf(path) ?? path;
     return existsSync(counterpart) ? counterpart : path;
   };
+  // `uv run` would install the copy's project in the user's environment.
+  const shared = sharedUvEnvironment(variables);
+  if (shared !== null) variables.UV_PROJECT_ENVIRONMENT = counterpartOf(shared) ?? '.venv';
   for (const name of SEARCH_PATHS) {
     const value = variables[name];
     if (value !== undefined) variables[name] = value.split(delimiter).map(moved).join(delimiter);
   }
   // Without its `.git`, git would look for a repository above the copy.
   return { ...variables, GIT_CEILING_DIRECTORIES: dirname(copy) };
+}
+
+/** The environment that uv is told to use wherever the project is. */
+export function sharedUvEnvironment({ UV_PROJECT_ENVIRONMENT: path = '' }: NodeJS.ProcessEnv): string | null {
+  return /^(\/|\.\.\/)/.test(path) ? path : null;
 }

@@ -1,25 +1,26 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { parentOf } from '../paths.ts';
-import { copyEnvironment } from './environment.ts';
+import { isWithin, parentOf } from '../paths.ts';
+import { copyEnvironment, sharedUvEnvironment } from './environment.ts';
 
 /** A project whose tool keeps its virtual environment elsewhere, and finds it by the project's path. */
 export type PythonProject = { folder: string; question: string };
 
-/** Both tools prefer an environment of this name in the project's folder, so a copy gets its own there. */
+/** These tools prefer an environment of this name in the project's folder, so a copy gets its own there. */
 export const OWN_ENVIRONMENT = '.venv';
 
 const TOOLS = [
   { file: 'poetry.lock', question: 'poetry --no-plugins --no-ansi env info --path' },
   { file: 'Pipfile', question: 'PIPENV_DONT_LOAD_ENV=1 pipenv --venv' },
 ];
+const UV = { file: 'uv.lock', question: 'cd "$UV_PROJECT_ENVIRONMENT" && pwd' };
 const MANIFESTS = ['pyproject.toml', 'Pipfile'];
 
 /** Those among a snapshot's files. A library's `poetry.lock` is often ignored, so it is looked for in `root`. */
 export function findPythonProjects(root: string, files: Iterable<string>): PythonProject[] {
   const folders = new Set([...files].filter((path) => MANIFESTS.includes(basename(path))).map(parentOf));
   return [...folders].flatMap((folder) => {
-    const tool = toolOf(join(root, folder));
+    const tool = toolOf(root, folder);
     return tool && !existsSync(join(root, folder, OWN_ENVIRONMENT))
       ? { folder, question: tool.question }
       : [];
@@ -38,7 +39,7 @@ export function withOwnEnvironment(
   copy: string,
   folders: string[],
 ): NodeJS.ProcessEnv {
-  const folder = folders.findLast((each) => toolOf(join(root, each)));
+  const folder = folders.findLast((each) => toolOf(root, each));
   if (folder === undefined || existsSync(join(root, folder, OWN_ENVIRONMENT))) return env;
   const own = join(copy, folder, OWN_ENVIRONMENT);
   const settings = settingsOf(own);
@@ -49,8 +50,10 @@ export function withOwnEnvironment(
   return { ...moved, POETRY_VIRTUALENVS_IN_PROJECT: 'true', PIPENV_VENV_IN_PROJECT: '1' };
 }
 
-function toolOf(folder: string): (typeof TOOLS)[number] | undefined {
-  return TOOLS.find(({ file }) => existsSync(join(folder, file)));
+function toolOf(root: string, folder: string): (typeof TOOLS)[number] | undefined {
+  const shared = sharedUvEnvironment(process.env);
+  const tools = shared === null || isWithin(shared, root) ? TOOLS : [...TOOLS, UV];
+  return tools.find(({ file }) => existsSync(join(root, folder, file)));
 }
 
 function settingsOf(environment: string): string | null {
