@@ -3,6 +3,7 @@ import type { Alarm, Edit } from './alarm.ts';
 
 /** What a line tries, and with what: its strings and numbers, and the names that it calls, passes or reads from an object. */
 const CLUE = /(["'`])(?<string>.{0,500}?)\1|\b\d[\w.]*|(?<=\.)\w+|\b\w+(?=\()|(?<=[([]|, ?)\w+(?=[,)\]])/g;
+const PARAMETER = /(?<=\(|, ?)[a-z_]\w*(?=[,:)])/gi;
 const TEST_WORD = /^(assert|expect|should|to[A-Z]|(it|test|to|be|ok)$)|[eE]qual$/;
 
 /**
@@ -30,9 +31,13 @@ export function* markRewritten(alarms: Alarm[], edits: Edit[]): Steps<Alarm[]> {
   for (const alarm of alarms) {
     const lines = lostLines.get(alarm.path) ?? [];
     const spans = alarm.place?.side === 'before' ? alarm.place.spans : [];
-    // A test's first line has its name, which need not be kept.
+    // A test's first line has its name, which need not be kept, and its fixtures, which may give way to their values.
     const isRewritten = spans.every(({ first, last }) => {
-      const clues = lines.slice(Math.min(first, last - 1), last).flatMap(cluesOf);
+      const fixtures: string[] = (first < last && lines[first - 1]?.match(PARAMETER)) || [];
+      const clues = lines
+        .slice(Math.min(first, last - 1), last)
+        .flatMap(cluesOf)
+        .filter((clue) => !fixtures.includes(clue));
       return clues.length > 0 && clues.every((clue) => gained.has(clue));
     });
     marked.push(isRewritten && spans.length > 0 ? { ...alarm, isRewritten } : alarm);

@@ -269,3 +269,13 @@ test('a test counts as rewritten only if what it passed is still passed', () => 
     false,
   );
 });
+
+test('a fixture that gives way to its value in a table is no loss', () => {
+  const before =
+    'def test_long(long_call):\n    assert show(long_call) == "12m"\n\ndef test_short():\n    assert show(5) == "0m"\n';
+  const after =
+    '@pytest.mark.parametrize("n, text", [(754, "12m"), (5, "0m")])\ndef test_show(n, text):\n    assert show(n) == text\n';
+  const alarms = findTestAlarms([edit('test_a.py', before, after)]);
+
+  expect(alarms.map(({ isRewritten }) => isRewritten)).toEqual([true]);
+});
