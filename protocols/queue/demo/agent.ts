@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { introduce, playTurn, runTests, section, show } from 'enbanc/demo';
@@ -20,7 +20,13 @@ async function work(helper: Helper, brief: string): Promise<string> {
   const kept = lines.filter((line) => line.startsWith('export'));
   const isConflict = lines.some((line) => line.startsWith('<<<<<<<'));
   if (isConflict) await show('action', `Keep both sides of ${INDEX}`);
-  writeFileSync(INDEX, `${[...new Set([...kept, `export { ${name} } from './${name}.js';`])].join('\n')}\n`);
+  // A turn that was killed as it wrote the index has left it empty, so every module is listed again.
+  const modules = [
+    ...readdirSync('src').flatMap((file) => /^(?!index\.)(\w+)\.js$/.exec(file)?.[1] ?? []),
+    name,
+  ];
+  const exports = modules.map((each) => `export { ${each} } from './${each}.js';`);
+  writeFileSync(INDEX, `${[...new Set([...kept, ...exports])].join('\n')}\n`);
 
   await show('action', `Write src/${name}.js`);
   const isLater =

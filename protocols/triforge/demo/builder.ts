@@ -18,7 +18,8 @@ import { ${task.exported} } from '../${sourceOf(task)}';
   writeFileSync(testOf(task), header + examples.map((example) => testCase(task, example)).join(''));
   if (!isSentBack && task.depends.length === 0) await waitForPeers();
 
-  const source = task.drafts.at(isSentBack ? -1 : 0) ?? '';
+  // A task's reviews are counted across its builders, so one that takes over must not repeat the first mistake.
+  const source = task.drafts.at(isSentBack || brief.includes('Another builder began') ? -1 : 0) ?? '';
   await show('action', `Write ${sourceOf(task)}`);
   writeFileSync(sourceOf(task), source);
   for (const line of source.split('\n').filter(Boolean)) await show('added', line.trim());
