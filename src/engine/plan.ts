@@ -253,3 +253,8 @@ export function workFolder({ repository }: Plan): string {
 export function checksFolderOf({ checksFolder, repository }: Plan): string {
   return checksFolder ?? repository.subfolder;
 }
+
+/** The checkout from which the run was started, also where it works in a worktree. */
+export function usersCheckoutOf({ worktree, repository }: Plan): string {
+  return worktree?.origin ?? repository.root;
+}

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { listed } from '../base/quantities.ts';
 import { ledger } from '../engine/findings/ledger.ts';
+import { usersCheckoutOf } from '../engine/plan.ts';
 import { currentIteration } from '../engine/state/queries.ts';
 import type { RunState } from '../engine/state/state.ts';
 import { subjectLine } from '../workspace/commits/message.ts';
@@ -46,7 +47,7 @@ export async function proposeMessage(state: RunState): Promise<string> {
       .trim()
       .replace(/^#+\s*/, '')
       .split(/(?<=[.!?])\s|\n/, 1)[0] ?? '';
-  const { output } = await new Git(plan.worktree?.origin ?? plan.repository.root).attempt([
+  const { output } = await new Git(usersCheckoutOf(plan)).attempt([
     'log',
     '--no-merges',
     '--no-show-signature',

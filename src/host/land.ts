@@ -2,6 +2,7 @@ import { UsageError } from '../base/errors.ts';
 import { listed } from '../base/quantities.ts';
 import type { CommandOf, CommandResult } from '../engine/controls/command.ts';
 import type { RunLog } from '../engine/journal/run-log.ts';
+import { usersCheckoutOf } from '../engine/plan.ts';
 import type { RunState } from '../engine/state/state.ts';
 import { openPullRequest } from '../github/open-pull-request.ts';
 import { brief } from '../reports/formats/brief.ts';
@@ -80,7 +81,7 @@ async function publish(log: RunLog, landing: Landing, draft: boolean): Promise<C
   const { state } = log;
   const { id, plan } = state;
   const committed = plan.tasks ? resultOfTasks(state) : await committedResult(log, landing);
-  const root = plan.worktree?.origin ?? plan.repository.root;
+  const root = usersCheckoutOf(plan);
   const { commit, from } = committed;
   const subjects = ['log', '--reverse', '--no-merges', '--no-show-signature', '--format=%s'];
   const [title = id] = (

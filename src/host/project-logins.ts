@@ -5,6 +5,7 @@ import { builtInAgents } from '../../runners/agents/index.ts';
 import { readSettings } from '../../runners/agents/settings-files.ts';
 import type { ProjectLogin } from '../../runners/contract.ts';
 import type { RunLog } from '../engine/journal/run-log.ts';
+import { usersCheckoutOf } from '../engine/plan.ts';
 import { Git } from '../workspace/git/git.ts';
 import { warnIfPossible } from './open-log.ts';
 
@@ -57,7 +58,7 @@ export class ProjectLogins {
 
   async #readIgnored(name: string, source: LoginSource): Promise<Texts> {
     const { plan } = this.#log.state;
-    const root = plan.worktree?.origin ?? plan.repository.root;
+    const root = usersCheckoutOf(plan);
     const texts: Texts = new Map();
     for (const path of source.files.flatMap((file) => this.#pathsOf(file))) {
       const text = readSettings(join(root, path));

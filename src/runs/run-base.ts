@@ -1,5 +1,5 @@
 import { baseOf } from '../engine/gate/baseline.ts';
-import type { Change } from '../engine/plan.ts';
+import { type Change, usersCheckoutOf } from '../engine/plan.ts';
 import type { WorkspacePort } from '../engine/ports.ts';
 import { takenAlong } from '../engine/state/queries.ts';
 import type { RunState } from '../engine/state/state.ts';
@@ -155,8 +155,7 @@ export class RunBase {
   /** Returns the run that had the snapshot. */
   async #importFromAnotherRun(commit: string, label: string): Promise<RunRecords | undefined> {
     const store = await this.#checkout.store();
-    const { worktree, repository } = this.#state.plan;
-    const other = listRuns(worktree?.origin ?? repository.root).find(
+    const other = listRuns(usersCheckoutOf(this.#state.plan)).find(
       ({ snapshots }) => snapshots !== store.gitFolder && hasSnapshot(snapshots, commit),
     );
     if (other)

@@ -18,7 +18,7 @@ import { dryReplay } from '../engine/dry-replay.ts';
 import type { Event } from '../engine/journal/events.ts';
 import { readJournal } from '../engine/journal/file.ts';
 import { RunLog } from '../engine/journal/run-log.ts';
-import type { Plan } from '../engine/plan.ts';
+import { type Plan, usersCheckoutOf } from '../engine/plan.ts';
 import { DivergenceError } from '../engine/protocol-error.ts';
 import { needsPerson } from '../engine/state/queries.ts';
 import { statusOf } from '../engine/state/status.ts';
@@ -126,7 +126,7 @@ function openTestRun(
   const agents = new FunctionAgents(options.agents, records);
   const session = new Session(records, { lookUp, agents });
   const { state } = session;
-  const dir = state.plan.worktree?.origin ?? state.plan.repository.root;
+  const dir = usersCheckoutOf(state.plan);
   const status = (): Status => statusOf(state, records.folder, null);
   const events = (): Event[] => readJournal(records.journal).events;
   /** The length of the journal after each write that has not been replayed yet. */

@@ -14,7 +14,6 @@ export function anyOf(places: string[]): (path: string) => boolean {
   const patterns = places
     .filter((place) => /[*?]/.test(place))
     .map((place) => picomatch(place, { dot: true }));
-  if (places.length === 0) return () => false;
   return (path) => places.some((place) => isWithin(path, place)) || patterns.some((matches) => matches(path));
 }
 

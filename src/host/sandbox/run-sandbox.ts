@@ -8,7 +8,7 @@ import { realPath } from '../../../runners/sandbox/mounts.ts';
 import { writeWhole } from '../../base/write-whole.ts';
 import { userConfigFolder } from '../../config/files.ts';
 import { readJournal } from '../../engine/journal/file.ts';
-import type { Plan } from '../../engine/plan.ts';
+import { type Plan, usersCheckoutOf } from '../../engine/plan.ts';
 import type { TurnJob } from '../../engine/ports.ts';
 import type { RunRecords } from '../../runs/records.ts';
 import { isWithin } from '../../workspace/paths.ts';
@@ -31,7 +31,7 @@ export class RunSandbox {
   /** For a check or a set-up command. `root` is the checkout, worktree or copy in which it runs. */
   forLine(root: string, writable: string[], hidden: string[] = []): Sandbox | undefined {
     if (!isSandboxed(this.#plan)) return undefined;
-    const git = findGitFiles(this.#usersCheckout);
+    const git = findGitFiles(usersCheckoutOf(this.#plan));
     const common = this.#commonPlaces(process.env);
     return {
       elsewhere: 'write',
@@ -52,7 +52,7 @@ export class RunSandbox {
   ): Sandbox | undefined {
     const plan = this.#plan;
     if (!isSandboxed(plan)) return undefined;
-    const git = findGitFiles(this.#usersCheckout);
+    const git = findGitFiles(usersCheckoutOf(this.#plan));
     const adapter = confinedAdapter(plan, agent, seat.access);
     const access = adapter && seat.access === 'read' ? 'read' : 'write';
     const shared = (plan.sandbox?.shared ?? []).map((path) => join(plan.repository.root, path));
@@ -75,10 +75,6 @@ export class RunSandbox {
     };
   }
 
-  get #usersCheckout(): string {
-    return this.#plan.worktree?.origin ?? this.#plan.repository.root;
-  }
-
   /** No setting opens what the sandbox is there to protect. */
   #commonPlaces(env: TurnRequest['env']): string[] {
     const isOurs = (path: string): boolean =>
@@ -99,11 +95,11 @@ export class RunSandbox {
     if (existsSync(git.common)) made(git.hooks.filter((folder) => isWithin(folder, git.common)));
     // A worktree's commits go to the shared git folder, which also holds the index and HEAD of the user's checkouts.
     const others = [
-      ...(realPath(root) === realPath(this.#usersCheckout) ? [] : [git.own]),
+      ...(realPath(root) === realPath(usersCheckoutOf(this.#plan)) ? [] : [git.own]),
       ...(realPath(root) === realPath(repository.mainCheckout) || git.own === git.common ? [] : [git.common]),
     ].flatMap((folder) => [join(folder, 'index'), join(folder, 'HEAD')]);
     return [
-      ...rules('read', [repository.mainCheckout, this.#usersCheckout, repository.root]),
+      ...rules('read', [repository.mainCheckout, usersCheckoutOf(this.#plan), repository.root]),
       ...rules('read', [
         this.#records.home,
         this.#records.workHome,
@@ -111,7 +107,7 @@ export class RunSandbox {
         ...others,
       ]),
       ...rules(isCopy ? 'read' : access, [git.common]),
-      ...(isCopy || realPath(root) === realPath(this.#usersCheckout) ? [] : branchRules(git, access)),
+      ...(isCopy || realPath(root) === realPath(usersCheckoutOf(this.#plan)) ? [] : branchRules(git, access)),
       ...rules(access, [root]),
       ...rules(
         'read',
@@ -122,7 +118,7 @@ export class RunSandbox {
 
   /** Hooks in a checkout are part of the work, or read-only with it. */
   #missingSettings({ hooks, common }: GitFiles): string[] {
-    const covered = [this.#usersCheckout, this.#plan.repository.mainCheckout, common];
+    const covered = [usersCheckoutOf(this.#plan), this.#plan.repository.mainCheckout, common];
     return [...startupFiles(process.env), ...hooks].filter(
       (path) => isMissing(path) && !covered.some((folder) => liesIn(path, folder)),
     );

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { COMMON_VARIABLES, pickVariables } from '../../../runners/agents/variables.ts';
 import { runShell, type ShellRequest } from '../../../runners/shell.ts';
 import type { CheckResult } from '../../engine/evidence-vocabulary.ts';
-import { checksFolderOf, type Plan } from '../../engine/plan.ts';
+import { checksFolderOf, type Plan, usersCheckoutOf } from '../../engine/plan.ts';
 import { TestCounter } from '../../evidence/counts/counter.ts';
 import { withVerboseGo } from '../../evidence/counts/verbose-go.ts';
 import type { RunRecords } from '../../runs/records.ts';
@@ -91,10 +91,10 @@ export class RunShell {
   environment(root: string): NodeJS.ProcessEnv {
     const { worktree, repository } = this.#plan;
     const sources = [repository.root, ...(worktree ? [worktree.origin] : [])].filter((each) => each !== root);
-    if (root === this.#usersCheckout) return withoutGitLocation(process.env);
-    const own = withOwnEnvironment(process.env, this.#usersCheckout, root, this.#checkedFolders);
+    if (root === usersCheckoutOf(this.#plan)) return withoutGitLocation(process.env);
+    const own = withOwnEnvironment(process.env, usersCheckoutOf(this.#plan), root, this.#checkedFolders);
     const moved = copyEnvironment(own, sources, root);
-    const env = withOwnCargoTarget(moved, this.#usersCheckout, root, this.#checkedFolders);
+    const env = withOwnCargoTarget(moved, usersCheckoutOf(this.#plan), root, this.#checkedFolders);
     const name = createHash('sha1').update(root).digest('hex').slice(0, 12);
     return withImportsRedirected(env, sources, root, join(this.#records.amongCopies('_python'), name));
   }
@@ -113,7 +113,7 @@ export class RunShell {
 
   /** Only the tool knows its settings. It is asked as a check is run, since it reads what an author may have written. */
   async #locate({ folder, question: command }: PythonProject, signal: AbortSignal): Promise<string | null> {
-    const root = this.#usersCheckout;
+    const root = usersCheckoutOf(this.#plan);
     if (!existsSync(join(root, folder))) return null;
     const answer =
       this.#environments.get(folder) ??
@@ -128,10 +128,6 @@ export class RunShell {
       if (!found && (signal.aborted || this.#checkedFolders.includes(folder)))
         this.#environments.delete(folder);
     }
-  }
-
-  get #usersCheckout(): string {
-    return this.#plan.worktree?.origin ?? this.#plan.repository.root;
   }
 
   /** The folder in which the checks run, and those above it. */

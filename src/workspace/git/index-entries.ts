@@ -16,7 +16,11 @@ export type IndexEntry = {
 export const SUBMODULE_MODE = '160000';
 
 export async function readIndex(git: Git): Promise<IndexEntry[]> {
-  return parseIndex(git.folder, await git.records(['ls-files', '-z', '--stage', '-v']));
+  return parseIndex(git.folder, await readIndexRecords(git));
+}
+
+export function readIndexRecords(git: Git): Promise<string[]> {
+  return git.records(['ls-files', '-z', '--stage', '-v']);
 }
 
 /** `records` are what `git ls-files --stage -v` prints in the folder: `FLAG MODE ID STAGE`, a tab, and the path. */

@@ -1,11 +1,10 @@
 import { readdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Git } from '../git/git.ts';
-import { updateIndex } from '../git/index-entries.ts';
+import { readIndexRecords, updateIndex } from '../git/index-entries.ts';
 import { copyIndex, isLastIndexOf } from './capture.ts';
 import { copyObjects, inFolder, type Store, withIndex } from './store.ts';
 
-const LIST_INDEX = ['ls-files', '-z', '--stage', '-v'];
 /** A file or a link that has no flag. */
 const PLAIN_RECORD = /^H 1[02]0\d+ (\w+)/;
 
@@ -16,7 +15,7 @@ const PLAIN_RECORD = /^H 1[02]0\d+ (\w+)/;
 export async function seedStore(store: Store, root: string, earlierScratch?: string): Promise<void> {
   const user = new Git(root);
   const [records, folders] = await Promise.all([
-    user.records(LIST_INDEX),
+    readIndexRecords(user),
     // A repository may have no commit.
     user.text(['ls-tree', '-r', '-d', 'HEAD']).catch(() => ''),
   ]);
@@ -48,7 +47,7 @@ async function inheritIndex(
   await withIndex(store, async (storeGit, index) => {
     const git = inFolder(storeGit, root);
     await copyIndex(join(earlierScratch, name), index);
-    const others = (await git.records(LIST_INDEX)).filter((record) => !seeded.has(record));
+    const others = (await readIndexRecords(git)).filter((record) => !seeded.has(record));
     await updateIndex(
       git,
       others.map((record) => record.slice(record.indexOf('\t') + 1)),
